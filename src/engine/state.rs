@@ -1,0 +1,117 @@
+//! What a mod remembers besides the board, and its JSON form.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value as Json;
+
+/// A tree of plain data. Cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct State(Option<Arc<Table>>);
+
+pub type Table = BTreeMap<Key, Value>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Integer(i64),
+    Text(Vec<u8>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Boolean(bool),
+    Integer(i64),
+    /// The bits of a finite float, so that equal means identical.
+    Float(u64),
+    Text(Vec<u8>),
+    Table(Table),
+}
+
+impl State {
+    pub fn new(table: Table) -> Self {
+        Self((!table.is_empty()).then(|| Arc::new(table)))
+    }
+
+    pub fn table(&self) -> &Table {
+        static NOTHING: Table = Table::new();
+        self.0.as_deref().unwrap_or(&NOTHING)
+    }
+
+    /// This state, with the top-level keys of `other` put over its own.
+    pub fn overlaid(&self, other: &Self) -> Self {
+        Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())
+    }
+}
+
+// JSON has only string keys and only Unicode text. So the integer key 5 is written "#5", and text
+// that is not UTF-8, or that starts with one of the two marks, is "%" and its base64.
+
+fn text_to_json(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) if !text.starts_with(['#', '%']) => text.to_owned(),
+        _ => format!("%{}", BASE64_STANDARD.encode(bytes)),
+    }
+}
+
+fn text_from_json(text: &str) -> Option<Vec<u8>> {
+    match text.strip_prefix('%') {
+        Some(encoded) => BASE64_STANDARD.decode(encoded).ok(),
+        None => Some(text.into()),
+    }
+}
+
+fn table_to_json(table: &Table) -> Json {
+    let value = |value: &Value| match value {
+        Value::Boolean(boolean) => Json::from(*boolean),
+        Value::Integer(integer) => Json::from(*integer),
+        Value::Float(bits) => Json::from(f64::from_bits(*bits)),
+        Value::Text(text) => Json::from(text_to_json(text)),
+        Value::Table(table) => table_to_json(table),
+    };
+    let key = |key: &Key| match key {
+        Key::Integer(integer) => format!("#{integer}"),
+        Key::Text(text) => text_to_json(text),
+    };
+    let is_list = !table.is_empty() && table.keys().zip(1..).all(|(key, index)| *key == Key::Integer(index));
+    if is_list {
+        table.values().map(value).collect()
+    } else {
+        table.iter().map(|(k, v)| (key(k), value(v))).collect()
+    }
+}
+
+fn table_from_json(json: &Json) -> Option<Table> {
+    let value = |json: &Json| match json {
+        Json::Bool(boolean) => Some(Value::Boolean(*boolean)),
+        Json::Number(number) if number.is_f64() => Some(Value::Float(number.as_f64()?.to_bits())),
+        Json::Number(number) => number.as_i64().map(Value::Integer),
+        Json::String(text) => text_from_json(text).map(Value::Text),
+        _ => table_from_json(json).map(Value::Table),
+    };
+    let key = |key: &str| match key.strip_prefix('#') {
+        Some(integer) => integer.parse().ok().map(Key::Integer),
+        None => text_from_json(key).map(Key::Text),
+    };
+    match json {
+        Json::Array(list) => {
+            list.iter().zip(1..).map(|(v, index)| Some((Key::Integer(index), value(v)?))).collect()
+        }
+        Json::Object(map) => map.iter().map(|(k, v)| Some((key(k)?, value(v)?))).collect(),
+        _ => None,
+    }
+}
+
+impl Serialize for State {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        table_to_json(self.table()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for State {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let table = table_from_json(&Json::deserialize(deserializer)?);
+        table.map(Self::new).ok_or_else(|| de::Error::custom("`state` holds a value that no game can"))
+    }
+}

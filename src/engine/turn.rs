@@ -1,0 +1,148 @@
+//! The definition of a turn: act, spawn, `after`, judge.
+//!
+//! [`play`] runs the whole of it. The bot calls the same steps one at a time, to look at every tile
+//! that could spawn.
+
+use super::{Board, Dice, Draft, Event, Input, Position, Purpose, Rules, State, Turn};
+use crate::error::{Error, Result};
+
+/// How a game begins.
+#[derive(Clone, Debug, Default)]
+pub struct Opening {
+    pub seed: u64,
+    /// Replaces the board that `setup` made.
+    pub board: Option<Board>,
+    /// Goes over the state that `setup` made.
+    pub state: State,
+}
+
+/// What an input did, if it was a turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    /// It changed the board, so a spawn and `after` follow.
+    Moved,
+    /// It changed only the score, the moves or the state.
+    Noted,
+}
+
+/// Test cases turn spawning off, to have a board that they can predict.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spawning {
+    On,
+    Off,
+}
+
+pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
+    let mut game = Draft::new(&Position::new(Board::empty(rules.outline().size), Dice(opening.seed)));
+    rules.metered(Purpose::Play, || rules.setup(&mut game))?;
+    let mut position = game.position;
+    if let Some(board) = &opening.board {
+        position = Position { board: board.clone(), score: 0, moves: 0, ..position };
+    }
+    position.state = position.state.overlaid(&opening.state);
+    adopt(rules, position)
+}
+
+/// Judges afresh a position that did not come from a turn under these rules.
+pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
+    position.won = false;
+    rules.metered(Purpose::Play, || judge(rules, &mut position))?;
+    position.over = position.over || is_stuck(rules, &position);
+    Ok(position)
+}
+
+/// The turn that `input` makes from `before`, or `None` if it makes none.
+pub fn play(
+    rules: &impl Rules,
+    before: &Position,
+    input: &Input,
+    spawning: Spawning,
+) -> Result<Option<(Turn, Vec<Event>)>> {
+    validate(rules, before, input)?;
+    if before.over {
+        return Ok(None);
+    }
+    let mut game = Draft::traced(before);
+    let after_move = rules.metered(Purpose::Play, || {
+        let Some(effect) = act(rules, &mut game, input)? else { return Ok(None) };
+        let after_move = game.position.board.clone();
+        finish(rules, &mut game, effect, spawning)?;
+        Ok(Some(after_move))
+    })?;
+    Ok(after_move.map(|after_move| {
+        let events = game.events();
+        let mut position = game.position;
+        position.over = position.over || is_stuck(rules, &position);
+        (
+            Turn { input: Some(input.clone()), gained: position.score - before.score, after_move, position },
+            events,
+        )
+    }))
+}
+
+fn validate(rules: &impl Rules, position: &Position, input: &Input) -> Result<()> {
+    let (size, actions) = (position.board.size(), &rules.outline().actions);
+    match input {
+        Input::Click(cell, _) if !size.contains(*cell) => {
+            Err(Error::new(format!("`{input}` is off the {size} board"))
+                .help("give the column, then the row, counted from 1"))
+        }
+        Input::Action(name) if !actions.contains(name) => Err(Error::unknown("action", name, actions)),
+        _ => Ok(()),
+    }
+}
+
+/// Hands the input to the rules, and counts the move. `None` if it was no turn.
+pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option<Effect>> {
+    let before = game.position.clone();
+    rules.act(game, input)?;
+    let now = &game.position;
+    if now.board != before.board {
+        game.count_move()?;
+        return Ok(Some(Effect::Moved));
+    }
+    let noted = (now.score, now.moves, &now.state) != (before.score, before.moves, &before.state);
+    Ok(noted.then_some(Effect::Noted))
+}
+
+/// The rest of a turn after [`act`], short of asking whether the game is stuck.
+pub fn finish(rules: &impl Rules, game: &mut Draft, effect: Effect, spawning: Spawning) -> Result<()> {
+    if effect == Effect::Moved && spawning == Spawning::On {
+        game.spawn(rules)?;
+    }
+    settle(rules, game, effect)
+}
+
+/// The part of [`finish`] that follows the spawn.
+pub fn settle(rules: &impl Rules, game: &mut Draft, effect: Effect) -> Result<()> {
+    if effect == Effect::Moved {
+        rules.after(game)?;
+    }
+    judge(rules, &mut game.position)
+}
+
+fn judge(rules: &impl Rules, position: &mut Position) -> Result<()> {
+    position.won = position.won || rules.win(position)?;
+    position.over = (position.won && !rules.outline().keep_playing) || rules.lose(position)?;
+    Ok(())
+}
+
+/// An input that fails counts as possible: its error is for when it is played.
+fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> bool {
+    !matches!(act(rules, &mut Draft::new(position), input), Ok(None))
+}
+
+fn is_stuck(rules: &impl Rules, position: &Position) -> bool {
+    let mut inputs = rules.outline().inputs(position.board.size());
+    let stuck =
+        rules.metered(Purpose::Probe, || Ok(!inputs.any(|input| is_possible(rules, position, &input))));
+    stuck.unwrap_or(false)
+}
+
+/// The directions and actions that would be a turn.
+pub fn legal(rules: &impl Rules, position: &Position) -> Vec<Input> {
+    let possible = |input: &Input| {
+        rules.metered(Purpose::Probe, || Ok(is_possible(rules, position, input))).unwrap_or(true)
+    };
+    rules.outline().keys().filter(|input| !position.over && possible(input)).collect()
+}

@@ -1,0 +1,204 @@
+//! The one error type: a cause, where it is, and how to fix it.
+
+use std::fmt::{self, Display};
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::text::{self, printable};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// All of an error's text is printable, whoever wrote it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Details {
+    kind: Kind,
+    cause: String,
+    place: Option<Place>,
+    notes: Vec<String>,
+    help: Option<String>,
+}
+
+/// What the exit status depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Data,
+    Usage,
+    ClosedPipe,
+}
+
+/// One line of a file, and the part of it that is to blame.
+#[derive(Clone, Debug, PartialEq)]
+struct Place {
+    file: String,
+    line: usize,
+    text: String,
+    blamed: Range<usize>,
+}
+
+/// A file's text, under the name that errors give it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// The most characters of a message or a source line that are worth showing.
+const LONGEST: usize = 400;
+
+fn tidy(text: &str) -> String {
+    printable(&text::shorten(text, LONGEST))
+}
+
+impl Error {
+    pub fn new(cause: impl Display) -> Self {
+        Self(Box::new(Details {
+            kind: Kind::Data,
+            cause: tidy(&cause.to_string()),
+            place: None,
+            notes: Vec::new(),
+            help: None,
+        }))
+    }
+
+    /// "cannot `verb` `path`: why".
+    pub fn io(verb: &str, path: &Path, why: impl Display) -> Self {
+        Self::new(format!("cannot {verb} {}: {why}", path.display()))
+    }
+
+    /// `name` is not one of `known`: suggests the nearest, or lists them.
+    pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        let known: Vec<S> = known.into_iter().collect();
+        let known: Vec<&str> = known.iter().map(S::as_ref).collect();
+        let help = match text::nearest(name, &known) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if known.is_empty() => "there are none to choose from".to_owned(),
+            None => format!("use one of: {}", known.join(", ")),
+        };
+        Self::new(format!("unknown {what} `{}`", text::shorten(name, 60))).help(help)
+    }
+
+    pub fn help(mut self, fix: impl Display) -> Self {
+        self.0.help = Some(tidy(&fix.to_string()));
+        self
+    }
+
+    /// Adds background, which may run to several lines.
+    pub fn note(mut self, note: impl Display) -> Self {
+        let lines: Vec<String> = note.to_string().lines().map(printable).collect();
+        self.0.notes.push(lines.join("\n"));
+        self
+    }
+
+    /// Says what was being done, in front of the cause.
+    pub fn context(mut self, doing: impl Display) -> Self {
+        self.0.cause = format!("{}: {}", tidy(&doing.to_string()), self.0.cause);
+        self
+    }
+
+    /// Marks a mistake on the command line.
+    pub fn usage(mut self) -> Self {
+        self.0.kind = Kind::Usage;
+        self
+    }
+
+    /// Blames these bytes of `source`, unless the error has a place already.
+    pub fn at(mut self, source: &Source, span: Range<usize>) -> Self {
+        if self.0.place.is_none() {
+            self.0.place = Place::new(source, span);
+        }
+        self
+    }
+
+    /// Blames `word` on this line (from 1), or the whole line if the word is not on it.
+    pub fn at_line(self, source: &Source, line: usize, word: Option<&str>) -> Self {
+        let mut lines = source.text.trim_end().split_inclusive('\n');
+        let line = line.clamp(1, lines.clone().count().max(1));
+        let start: usize = lines.by_ref().take(line - 1).map(str::len).sum();
+        let text = lines.next().unwrap_or_default();
+        let (offset, length) = word
+            .and_then(|word| Some((text::find_word(text, word)?, word.len())))
+            .unwrap_or((text.len() - text.trim_start().len(), text.trim().len()));
+        self.at(source, start + offset..start + offset + length)
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.0.kind
+    }
+
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// The place, the cause and the fix on one line.
+    pub fn summary(&self) -> String {
+        let Details { cause, place, help, .. } = &*self.0;
+        let place = place.as_ref().map(|place| format!("{}:{}: ", place.file, place.line));
+        let help = help.as_ref().map(|help| format!("; {help}"));
+        format!("{}{cause}{}", place.unwrap_or_default(), help.unwrap_or_default())
+    }
+
+    /// The full report with its source line, in colour.
+    pub fn coloured(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let mut report = Group::with_title(Level::ERROR.primary_title(self.cause()));
+        if let Some(place) = &self.0.place {
+            let snippet = Snippet::source(&place.text).line_start(place.line).path(&place.file);
+            report = report.element(snippet.annotation(AnnotationKind::Primary.span(place.blamed.clone())));
+        }
+        let notes = self.0.notes.iter().map(|note| Level::NOTE.message(note));
+        let help = self.0.help.iter().map(|help| Level::HELP.message(help));
+        renderer.render(&[report.elements(notes.chain(help))])
+    }
+}
+
+impl Place {
+    fn new(source: &Source, span: Range<usize>) -> Option<Self> {
+        let (before, rest) = source.text.split_at_checked(span.start)?;
+        let rest = rest.lines().next().unwrap_or_default();
+        let (blamed, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let skip = lead.chars().count().saturating_sub(LONGEST);
+        let lead = printable(&lead.chars().skip(skip).collect::<String>());
+        let blamed = tidy(blamed);
+        Some(Self {
+            file: printable(&source.name),
+            line: before.matches('\n').count() + 1,
+            text: format!("{lead}{blamed}{}", tidy(after)),
+            blamed: lead.len()..lead.len() + blamed.len(),
+        })
+    }
+}
+
+/// The full report with its source line.
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        let mut error = Self::new(&cause);
+        if cause.kind() == io::ErrorKind::BrokenPipe {
+            error.0.kind = Kind::ClosedPipe;
+        }
+        error
+    }
+}
+
+impl Source {
+    pub fn new(name: impl Display, bytes: &[u8]) -> Self {
+        Self { name: name.to_string(), text: text::decode(bytes) }
+    }
+}

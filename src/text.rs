@@ -1,0 +1,70 @@
+//! Text as people save it, and text that is safe to show.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The UTF-16 that text starting with these bytes is in, marked or not.
+pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+/// Reads UTF-8, UTF-16 or Windows-1252, drops the byte order mark, and ends lines with `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let eight_bit = || if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = utf16(bytes).unwrap_or_else(eight_bit).decode(bytes);
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// One line in which nothing can command a terminal or reorder what is around it.
+pub fn printable(text: &str) -> String {
+    let replace = |c: char| match c {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(replace).collect()
+}
+
+/// The first `most` characters, with dots if there were more.
+pub fn shorten(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    let word = shorten(word, 60).to_lowercase();
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&word, &candidate.to_lowercase());
+    let best = candidates.iter().copied().min_by_key(|candidate| distance(candidate))?;
+    (distance(best) <= (word.len() / 3).max(1)).then_some(best)
+}
+
+/// Where `word` stands in `line`, other than as part of a longer name.
+pub fn find_word(line: &str, word: &str) -> Option<usize> {
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let mut starts = line.match_indices(word).map(|(start, _)| start);
+    starts
+        .find(|&start| !line[..start].ends_with(in_name) && !line[start + word.len()..].starts_with(in_name))
+}
+
+/// "1 move", "2 moves".
+pub fn count(number: impl ToString, noun: &str) -> String {
+    let number = number.to_string();
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+/// "4:05", or "1:04:05" from an hour on.
+pub fn clock(time: std::time::Duration) -> String {
+    let seconds = time.as_secs();
+    match seconds / 3600 {
+        0 => format!("{}:{:02}", seconds / 60, seconds % 60),
+        hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
+    }
+}
