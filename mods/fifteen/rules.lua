@@ -1,0 +1,83 @@
+local rules = {}
+
+local GAP = 0
+
+-- The tile that belongs at x, y.
+local function home(game, x, y)
+  return ((y - 1) * game.width + x) % (game.width * game.height)
+end
+
+-- A slide swaps the gap with a tile and takes it one step. So a position can be solved just when
+-- the swaps that made it and the gap's steps from its corner add up to an even number.
+local function shuffle(game)
+  local width, height, swaps = game.width, game.height, 0
+  for x, y in game:cells() do game:set(x, y, home(game, x, y)) end
+  for i = width * height - 1, 1, -1 do
+    local j = math.random(0, i)
+    game:swap(i % width + 1, i // width + 1, j % width + 1, j // width + 1)
+    if i ~= j then swaps = swaps + 1 end
+  end
+  local x, y = game:find(GAP)
+  return (swaps + width - x + height - y) % 2 == 0
+end
+
+-- Dealing again until the deal is good keeps all good deals equally likely.
+---@param game Game
+function rules.setup(game)
+  assert(game.width > 1 and game.height > 1, "this puzzle needs a board of at least 2x2")
+  repeat
+    local solvable = shuffle(game)
+  until solvable and not rules.win(game)
+end
+
+---@param game Game
+---@param dx integer
+---@param dy integer
+function rules.move(game, dx, dy)
+  local x, y = game:find(GAP)
+  if x and game:get(x - dx, y - dy) then game:move(x - dx, y - dy, x, y) end
+end
+
+-- A click in line with the gap slides the whole run. The host counts one move; we count the rest.
+---@param game Game
+---@param x integer
+---@param y integer
+function rules.click(game, x, y)
+  local gap_x, gap_y = game:find(GAP)
+  if not gap_x or (x == gap_x) == (y == gap_y) then return end
+  local run = math.abs(gap_x - x) + math.abs(gap_y - y)
+  for _ = 1, run do rules.move(game, (gap_x - x) // run, (gap_y - y) // run) end
+  game.moves = game.moves + run - 1
+end
+
+---@param game Game
+function rules.win(game)
+  for x, y, tile in game:cells() do
+    if tile ~= home(game, x, y) then return false end
+  end
+  return true
+end
+
+---@param tile integer
+---@param x integer
+---@param y integer
+---@param game Game
+---@return Look?
+function rules.look(tile, x, y, game)
+  if tile ~= GAP then return { shade = tile == home(game, x, y) and 7 or 1 } end
+end
+
+-- For hints: the fewer steps the tiles are from home, the better.
+---@param game Game
+---@return number
+function rules.evaluate(game)
+  local width, steps = game.width, 0
+  for x, y, tile in game:cells() do
+    if tile ~= GAP then
+      steps = steps + math.abs((tile - 1) % width + 1 - x) + math.abs((tile - 1) // width + 1 - y)
+    end
+  end
+  return -steps
+end
+
+return rules

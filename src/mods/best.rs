@@ -1,0 +1,37 @@
+//! How results are ranked.
+
+use serde::Deserialize;
+
+use crate::engine::Position;
+
+/// What makes one result better than another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Best {
+    #[default]
+    Score,
+    /// The fewest moves of a won game.
+    Moves,
+}
+
+impl Best {
+    pub fn name(self) -> &'static str {
+        ["score", "moves"][self as usize]
+    }
+
+    /// The figure that a game is ranked by, once it has one.
+    pub fn result(self, position: &Position) -> Option<i64> {
+        match self {
+            Self::Score => Some(position.score),
+            Self::Moves => position.won.then_some(position.moves),
+        }
+    }
+
+    /// The best of `results`.
+    pub fn of(self, results: impl Iterator<Item = i64>) -> Option<i64> {
+        match self {
+            Self::Score => results.max(),
+            Self::Moves => results.min(),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! `tests.toml`: example positions and their results.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Deserializer, de};
+use serde_untagged::UntaggedEnumVisitor;
+use toml::Spanned;
+
+use super::Options;
+use crate::engine::state::{Key, Table, Value};
+use crate::engine::{Board, State};
+use crate::error::{Error, Result, Source};
+use crate::toml_file;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Case {
+    pub name: Option<String>,
+    #[serde(deserialize_with = "board")]
+    pub board: Option<Board>,
+    pub options: Options,
+    pub seed: u64,
+    #[serde(deserialize_with = "state")]
+    pub state: State,
+    pub spawn: bool,
+    /// Line-mode commands.
+    #[serde(deserialize_with = "one_or_more")]
+    pub play: Vec<String>,
+
+    #[serde(deserialize_with = "board")]
+    pub expect: Option<Board>,
+    pub score: Option<i64>,
+    pub moves: Option<i64>,
+    pub won: Option<bool>,
+    pub over: Option<bool>,
+    pub status: Option<String>,
+
+    /// Where the case stands in its file.
+    #[serde(skip)]
+    pub span: Range<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(default)]
+    case: Vec<Spanned<Case>>,
+}
+
+pub fn parse(source: &Source) -> Result<Vec<Case>> {
+    let checked = |written: Spanned<Case>| {
+        let case = Case { span: written.span(), ..written.into_inner() };
+        if case.expect.is_none()
+            && case.score.or(case.moves).is_none()
+            && case.won.or(case.over).is_none()
+            && case.status.is_none()
+        {
+            return Err(Error::new("this case expects nothing, so it cannot fail")
+                .help("add `expect`, `score`, `moves`, `won`, `over` or `status`")
+                .at(source, case.span));
+        }
+        Ok(case)
+    };
+    toml_file::parse::<Written>(source)?.case.into_iter().map(checked).collect()
+}
+
+fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Board>, D::Error> {
+    String::deserialize(deserializer)?
+        .parse()
+        .map(Some)
+        .map_err(|error: Error| de::Error::custom(error.summary()))
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    UntaggedEnumVisitor::new()
+        .expecting("a command in quotes, or a list of them")
+        .string(|commands| Ok(commands.lines().map(str::to_owned).collect()))
+        .seq(|commands| commands.deserialize())
+        .deserialize(deserializer)
+}
+
+fn state<'de, D: Deserializer<'de>>(deserializer: D) -> Result<State, D::Error> {
+    let table = state_table(toml::Table::deserialize(deserializer)?);
+    table
+        .map(State::new)
+        .ok_or_else(|| de::Error::custom("state holds tables, text, booleans and finite numbers; no dates"))
+}
+
+/// TOML keys are always text, so one that reads as an integer is taken for one.
+fn state_table(table: toml::Table) -> Option<Table> {
+    let key = |key: String| key.parse().map_or_else(|_| Key::Text(key.into()), Key::Integer);
+    table.into_iter().map(|(k, v)| Some((key(k), state_value(v)?))).collect()
+}
+
+fn state_value(value: toml::Value) -> Option<Value> {
+    Some(match value {
+        toml::Value::Boolean(boolean) => Value::Boolean(boolean),
+        toml::Value::Integer(integer) => Value::Integer(integer),
+        toml::Value::Float(float) if float.is_finite() => Value::Float(float.to_bits()),
+        toml::Value::String(text) => Value::Text(text.into()),
+        toml::Value::Table(table) => Value::Table(state_table(table)?),
+        toml::Value::Array(list) => {
+            let entries = list
+                .into_iter()
+                .zip(1..)
+                .map(|(item, index)| Some((Key::Integer(index), state_value(item)?)));
+            Value::Table(entries.collect::<Option<_>>()?)
+        }
+        toml::Value::Float(_) | toml::Value::Datetime(_) => return None,
+    })
+}

@@ -1,0 +1,169 @@
+//! A mod's files: only regular files, only inside the mod, and only so many.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use sha2::{Digest, Sha256};
+
+use super::MANIFEST;
+use crate::error::{Error, Result, Source};
+
+const MAX_FILES: usize = 2_000;
+const MAX_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Files {
+    /// What errors put in front of a file's name.
+    root: PathBuf,
+    /// By path inside the mod, with `/` between folders.
+    contents: BTreeMap<String, Vec<u8>>,
+    bytes: u64,
+}
+
+impl Files {
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), contents: BTreeMap::new(), bytes: 0 }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        // The manifest comes first, so that a folder which is no mod is refused before it is walked.
+        Self::read_manifest(folder)?;
+        let mut files = Self::new(folder);
+        for name in Self::list(folder)? {
+            files.add_from_disk(&name)?;
+        }
+        Ok(files)
+    }
+
+    /// The manifest alone, for listing many mods quickly.
+    pub fn read_manifest(folder: &Path) -> Result<Source> {
+        let mut files = Self::new(folder);
+        if fs::symlink_metadata(folder.join(MANIFEST)).is_ok_and(|file| file.is_file()) {
+            files.add_from_disk(MANIFEST)?;
+        } else {
+            for entry in fs::read_dir(folder).map_err(|why| Error::io("read", folder, why))?.flatten() {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                files.contents.extend((name != MANIFEST).then_some((name, Vec::new())));
+            }
+        }
+        files.source(MANIFEST)
+    }
+
+    /// The names of the files in `folder` that belong to its mod. Links are passed over.
+    pub fn list(folder: &Path) -> Result<Vec<String>> {
+        let (mut names, mut pending, mut folders) = (Vec::new(), vec![String::new()], 0);
+        while let Some(prefix) = pending.pop() {
+            let path = folder.join(&prefix);
+            let unreadable = |why| Error::io("read", &path, why);
+            for entry in fs::read_dir(&path).map_err(unreadable)? {
+                let entry = entry.map_err(unreadable)?;
+                let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+                match entry.file_type().map_err(unreadable)? {
+                    _ if is_clutter(&name) => {}
+                    kind if kind.is_file() => names.push(name),
+                    kind if kind.is_dir() => {
+                        folders += 1;
+                        pending.push(name + "/");
+                    }
+                    _ => {}
+                }
+                if names.len().max(folders) > MAX_FILES {
+                    return Err(too_big(folder));
+                }
+            }
+        }
+        names.sort();
+        Ok(names)
+    }
+
+    fn add_from_disk(&mut self, name: &str) -> Result<()> {
+        let path = self.root.join(name);
+        self.add(name, File::open(&path).map_err(|why| Error::io("read", &path, why))?)
+    }
+
+    /// The one way in, whether from a folder, an archive or a save. Dotfiles are left out.
+    pub fn add(&mut self, name: &str, content: impl Read) -> Result<()> {
+        let leaves = |part: &str| matches!(part, "" | "..") || part.contains(['\\', ':', '\0']);
+        if name.split('/').any(leaves) {
+            return Err(Error::new(format!(
+                "{}: `{name}` is not a path inside the mod",
+                self.root.display()
+            ))
+            .help("a file's name cannot start with `/`, or hold `..`, `\\` or `:`"));
+        }
+        if is_clutter(name) {
+            return Ok(());
+        }
+        let mut bytes = Vec::new();
+        let read = content.take(MAX_BYTES - self.bytes + 1).read_to_end(&mut bytes);
+        self.bytes += read.map_err(|why| Error::io("read", &self.root.join(name), why))? as u64;
+        self.contents.insert(name.to_owned(), bytes);
+        if self.bytes > MAX_BYTES || self.contents.len() > MAX_FILES {
+            return Err(too_big(&self.root));
+        }
+        Ok(())
+    }
+
+    /// In the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.contents.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.contents.contains_key(name)
+    }
+
+    /// A file that was probably meant to be `name`: in other letter case, or with `.txt` added.
+    pub fn misnamed(&self, name: &str) -> Option<&str> {
+        let alike = |other: &&str| other.to_lowercase().trim_end_matches(".txt") == name.to_lowercase();
+        self.contents.keys().map(String::as_str).find(alike)
+    }
+
+    pub fn source(&self, name: &str) -> Result<Source> {
+        let path = self.root.join(name);
+        if let Some(bytes) = self.contents.get(name) {
+            return Ok(Source::new(path.display(), bytes));
+        }
+        let help = match self.misnamed(name) {
+            Some(other) => format!("rename `{other}` to `{name}`"),
+            None if path.is_symlink() => {
+                "it is a link, and a mod is only its own files: copy the file in".to_owned()
+            }
+            None => {
+                "a mod is a folder with a mod.toml and a rules.lua; `tilemod new DIR` makes one".to_owned()
+            }
+        };
+        Err(Error::new(format!("there is no `{name}` in {}", self.root.display())).help(help))
+    }
+
+    /// Equal for two mods with the same files, whatever their line endings.
+    pub fn fingerprint(&self) -> String {
+        let mut hash = Sha256::new();
+        for (name, bytes) in self.iter() {
+            let is_text = str::from_utf8(bytes).is_ok()
+                || [".lua", ".toml", ".md", ".txt"].iter().any(|end| name.ends_with(end));
+            let text = is_text.then(|| crate::text::decode(bytes));
+            for part in [name.as_bytes(), text.as_ref().map_or(bytes, String::as_bytes)] {
+                hash.update((part.len() as u64).to_le_bytes());
+                hash.update(part);
+            }
+        }
+        BASE64_URL_SAFE_NO_PAD.encode(hash.finalize())
+    }
+}
+
+/// What editors, version control and operating systems leave in folders.
+fn is_clutter(name: &str) -> bool {
+    name.ends_with('~')
+        || name
+            .split('/')
+            .any(|part| part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
+}
+
+fn too_big(root: &Path) -> Error {
+    Error::new(format!("{} is too big for a mod", root.display()))
+        .help("a mod holds at most 32 MiB in 2,000 files; move the rest out of its folder")
+}

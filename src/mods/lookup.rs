@@ -1,0 +1,138 @@
+//! Finds mods: in `./mods`, among the installed ones, then among those built in.
+
+use std::fmt::{self, Display};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::{Files, MANIFEST, Manifest, Mod, RULES, folder_name};
+use crate::error::{Error, Result};
+use crate::text::printable;
+
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+
+#[derive(Clone, Debug)]
+pub enum Origin {
+    Local(PathBuf),
+    Installed(PathBuf),
+    BuiltIn(&'static Dir<'static>),
+}
+
+/// A mod of which only the manifest has been read.
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub name: String,
+    pub origin: Origin,
+    pub manifest: Result<Manifest>,
+}
+
+impl Origin {
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Local(folder) | Self::Installed(folder) => Some(folder),
+            Self::BuiltIn(_) => None,
+        }
+    }
+}
+
+impl Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Local(_) => "local",
+            Self::Installed(_) => "installed",
+            Self::BuiltIn(_) => "built-in",
+        })
+    }
+}
+
+impl Listing {
+    fn new(origin: Origin) -> Self {
+        let (folder, manifest) = match &origin {
+            Origin::Local(path) | Origin::Installed(path) => (folder_name(path), Files::read_manifest(path)),
+            Origin::BuiltIn(dir) => {
+                (folder_name(dir.path()), embedded(dir).and_then(|files| files.source(MANIFEST)))
+            }
+        };
+        let manifest = manifest.and_then(|source| Manifest::parse(&source, &folder));
+        let name =
+            manifest.as_ref().map_or_else(|_| Manifest::name_from(&folder), |manifest| manifest.name.clone());
+        Self { name, origin, manifest }
+    }
+
+    pub fn load(&self) -> Result<Mod> {
+        match &self.origin {
+            Origin::Local(folder) | Origin::Installed(folder) => Mod::read(folder),
+            Origin::BuiltIn(dir) => Mod::new(embedded(dir)?, &self.name),
+        }
+    }
+}
+
+fn embedded(root: &Dir) -> Result<Files> {
+    let mut files = Files::new(root.path());
+    let mut pending: Vec<&DirEntry> = root.entries().iter().collect();
+    while let Some(entry) = pending.pop() {
+        pending.extend(entry.children());
+        if let (Some(file), Ok(name)) = (entry.as_file(), entry.path().strip_prefix(root.path())) {
+            files.add(&name.to_string_lossy().replace('\\', "/"), file.contents())?;
+        }
+    }
+    Ok(files)
+}
+
+/// The folders in `parent` that look like an attempt at a mod, by name.
+fn mod_folders(parent: &Path) -> Vec<PathBuf> {
+    let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = |entry: fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase();
+    let is_mod = |folder: &Path| {
+        folder.join(MANIFEST).exists()
+            || entries(folder).map(names).any(|name| name.starts_with(MANIFEST) || name.starts_with(RULES))
+    };
+    let visible = |folder: &Path| !folder_name(folder).starts_with('.');
+    let mut folders: Vec<PathBuf> =
+        entries(parent).map(|entry| entry.path()).filter(|path| visible(path) && is_mod(path)).collect();
+    folders.sort();
+    folders
+}
+
+/// Every mod in the order of lookup, read as it is reached. `installed` is the user's mod folder.
+pub fn all(installed: &Path) -> impl Iterator<Item = Listing> {
+    let local = mod_folders(Path::new("mods")).into_iter().map(Origin::Local);
+    let installed = mod_folders(installed).into_iter().map(Origin::Installed);
+    local.chain(installed).chain(BUILT_IN.dirs().map(Origin::BuiltIn)).map(Listing::new)
+}
+
+/// The mod that each name leads to, by name.
+pub fn available(installed: &Path) -> Vec<Listing> {
+    let mut listings: Vec<Listing> = all(installed).collect();
+    listings.sort_by(|a, b| a.name.cmp(&b.name));
+    listings.dedup_by(|later, first| later.name == first.name);
+    listings
+}
+
+/// Loads the mod with this name, or else the one at this path.
+pub fn find(wanted: &Path, installed: &Path) -> Result<Mod> {
+    let text = wanted.to_string_lossy();
+    if Manifest::is_name(&text)
+        && let Some(listing) = all(installed).find(|listing| listing.name == text)
+    {
+        return listing.load();
+    }
+    if wanted.is_dir() {
+        return Mod::read(wanted);
+    }
+    if wanted.is_file() {
+        // Shells complete to a file in the mod as readily as to its folder.
+        let parent = wanted.parent().filter(|parent| !parent.as_os_str().is_empty());
+        return match wanted.extension().and_then(|extension| extension.to_str()) {
+            Some("lua" | "toml") => Mod::read(parent.unwrap_or(Path::new("."))),
+            _ => Err(Error::new(format!("{text} is a file, and a mod is a folder"))
+                .help("if it is a packed mod, `tilemod install` takes it")),
+        };
+    }
+    if text.contains(std::path::is_separator) {
+        return Err(Error::new(format!("there is no folder {text}"))
+            .help("`tilemod mods` lists the mods that you have"));
+    }
+    Err(Error::unknown("mod", &printable(&text), available(installed).iter().map(|listing| &listing.name)))
+}

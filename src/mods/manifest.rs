@@ -1,0 +1,286 @@
+//! `mod.toml`: first as it is written, then checked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer};
+use serde_untagged::UntaggedEnumVisitor;
+use toml::Spanned;
+
+use super::{Best, Look, OptionSpec, OptionValue};
+use crate::engine::{Board, EMPTY, MAX_NUMBER, Size, Tile};
+use crate::error::{Error, Result, Source};
+use crate::text::printable;
+use crate::toml_file;
+
+/// The newest `api` that this host knows.
+const API: i64 = 1;
+
+/// The characters that the full screen uses, in either case. The list can never grow, since that
+/// would break mods: any later command gets a key that is not a character.
+pub const HOST_KEYS: &str = "wasdhjklurnqiptf? ";
+
+/// All of its text is printable.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    pub name: String,
+    pub title: String,
+    pub description: String,
+    pub version: String,
+    pub authors: Vec<String>,
+    pub license: String,
+    pub size: Size,
+    pub resizable: bool,
+    pub walls: Vec<Tile>,
+    pub best: Best,
+    pub keep_playing: bool,
+    pub hints: bool,
+    pub next: Option<String>,
+    pub options: IndexMap<String, OptionSpec>,
+    pub tiles: BTreeMap<Tile, Look>,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub name: Arc<str>,
+    /// In lower case; it answers to either.
+    pub key: char,
+    pub help: String,
+}
+
+#[derive(Deserialize)]
+struct ApiOnly {
+    api: Option<Spanned<i64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    #[serde(rename = "api")]
+    _api: i64,
+    name: Option<Spanned<String>>,
+    title: Option<String>,
+    description: String,
+    version: String,
+    authors: Vec<String>,
+    license: String,
+    board: WrittenBoard,
+    goal: WrittenGoal,
+    options: IndexMap<Spanned<String>, WrittenOption>,
+    tiles: IndexMap<Spanned<String>, Look>,
+    actions: IndexMap<Spanned<String>, WrittenAction>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenBoard {
+    width: Option<Spanned<i64>>,
+    height: Option<Spanned<i64>>,
+    resizable: Option<bool>,
+    walls: Vec<Spanned<Tile>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenGoal {
+    best: Best,
+    keep_playing: Option<bool>,
+    hints: Option<bool>,
+    next: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenAction {
+    key: Spanned<String>,
+    #[serde(default)]
+    help: String,
+}
+
+/// A bare default, or a table.
+struct WrittenOption(OptionSpec);
+
+impl<'de> Deserialize<'de> for WrittenOption {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = UntaggedEnumVisitor::new()
+            .expecting("a default value, or a table like { default = 1, min = 0 }")
+            .bool(|value| Ok(OptionSpec::bare(OptionValue::Boolean(value))))
+            .i64(|value| Ok(OptionSpec::bare(OptionValue::Integer(value))))
+            .f64(|value| Ok(OptionSpec::bare(OptionValue::Float(value))))
+            .string(|value| Ok(OptionSpec::bare(OptionValue::Text(value.to_owned()))))
+            .map(|table| table.deserialize());
+        visitor.deserialize(deserializer).map(Self)
+    }
+}
+
+impl Manifest {
+    pub fn parse(source: &Source, default_name: &str) -> Result<Self> {
+        // A newer mod has keys that this host does not know, so its `api` must be heard first.
+        check_api(source)?;
+        let written: Written = toml_file::parse(source)?;
+        let name = match &written.name {
+            Some(name) => check_name(name.get_ref()).map_err(|error| error.at(source, name.span()))?,
+            None => Self::name_from(default_name),
+        };
+        let options = options(source, written.options)?;
+        Ok(Self {
+            title: printable(written.title.as_ref().unwrap_or(&name)),
+            name,
+            description: printable(written.description.trim()),
+            version: printable(&written.version),
+            authors: written.authors.iter().map(|author| printable(author)).collect(),
+            license: printable(&written.license),
+            size: size(source, &written.board)?,
+            resizable: written.board.resizable.unwrap_or(true),
+            walls: walls(source, &written.board.walls)?,
+            best: written.goal.best,
+            keep_playing: written.goal.keep_playing.unwrap_or(true),
+            hints: written.goal.hints.unwrap_or(true),
+            next: written.goal.next.map(|next| next_option(source, next, &options)).transpose()?,
+            options,
+            tiles: tiles(source, written.tiles)?,
+            actions: actions(source, written.actions)?,
+        })
+    }
+
+    /// What `[tiles]` says about each cell, row by row.
+    pub fn looks(&self, board: &Board) -> Vec<Look> {
+        board.tiles().iter().map(|tile| self.tiles.get(tile).cloned().unwrap_or_default()).collect()
+    }
+
+    pub fn is_name(text: &str) -> bool {
+        !text.is_empty() && text.chars().all(is_name_character)
+    }
+
+    /// The name for a mod in this folder: "My Café" gives "my-cafe".
+    pub fn name_from(folder: &str) -> String {
+        let plain = deunicode::deunicode(folder).to_lowercase();
+        let words: Vec<&str> =
+            plain.split(|c| !is_name_character(c)).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "mod".to_owned() } else { words.join("-") }
+    }
+}
+
+fn is_name_character(c: char) -> bool {
+    matches!(c, 'a'..='z' | '0'..='9' | '-' | '_')
+}
+
+fn check_api(source: &Source) -> Result<()> {
+    let Some(api) = toml_file::parse::<ApiOnly>(source)?.api else {
+        return Err(Error::new("the key `api` is missing")
+            .help(format!("make `api = {API}` the first line"))
+            .at_line(source, 1, None));
+    };
+    let error = match *api.get_ref() {
+        1..=API => return Ok(()),
+        ..1 => Error::new("`api` counts from 1").help(format!("write `api = {API}`")),
+        newer => Error::new(format!("this mod needs api {newer}, and this tilemod knows api {API}"))
+            .help("upgrade tilemod"),
+    };
+    Err(error.at(source, api.span()))
+}
+
+fn check_name(name: &str) -> Result<String> {
+    if Manifest::is_name(name) {
+        return Ok(name.to_owned());
+    }
+    Err(Error::new("a mod's name takes only a-z, 0-9, - and _")
+        .help(format!("write `name = \"{}\"`; `title` can be any text", Manifest::name_from(name))))
+}
+
+/// Options and actions are named on command lines, so their names are single words.
+fn check_word(source: &Source, what: &str, name: &Spanned<String>) -> Result<()> {
+    let word = name.get_ref();
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        return Ok(());
+    }
+    Err(Error::new(format!("`{word}` cannot be the name of {what}"))
+        .help("use letters, digits, _ and -")
+        .at(source, name.span()))
+}
+
+fn size(source: &Source, board: &WrittenBoard) -> Result<Size> {
+    let sides = [&board.width, &board.height];
+    let [width, height] = sides.map(|side| side.as_ref().map_or(4, |side| *side.get_ref()));
+    Size::new(width, height).map_err(|error| {
+        let wrong = sides.into_iter().flatten().find(|side| Size::new(*side.get_ref(), 1).is_err());
+        error.at(source, wrong.map_or(0..0, Spanned::span))
+    })
+}
+
+fn walls(source: &Source, written: &[Spanned<Tile>]) -> Result<Vec<Tile>> {
+    let wall = |wall: &Spanned<Tile>| match *wall.get_ref() {
+        EMPTY => Err(Error::new("0 is the empty cell, so it cannot be a wall")
+            .help("use -1")
+            .at(source, wall.span())),
+        tile => Ok(tile),
+    };
+    written.iter().map(wall).collect()
+}
+
+fn options(
+    source: &Source,
+    written: IndexMap<Spanned<String>, WrittenOption>,
+) -> Result<IndexMap<String, OptionSpec>> {
+    let option = |(name, WrittenOption(spec)): (Spanned<String>, _)| {
+        check_word(source, "an option", &name)?;
+        let spec = spec.checked(name.get_ref()).map_err(|error| error.at(source, name.span()))?;
+        Ok((name.into_inner(), spec))
+    };
+    written.into_iter().map(option).collect()
+}
+
+fn next_option(
+    source: &Source,
+    name: Spanned<String>,
+    options: &IndexMap<String, OptionSpec>,
+) -> Result<String> {
+    let error = match options.get(name.get_ref()) {
+        Some(spec) if spec.is_ordered() => return Ok(name.into_inner()),
+        Some(_) => {
+            Error::new("this option has no next value").help("make it a whole number, or give it `choices`")
+        }
+        None => Error::unknown("option", name.get_ref(), options.keys()),
+    };
+    Err(error.at(source, name.span()))
+}
+
+fn tiles(source: &Source, written: IndexMap<Spanned<String>, Look>) -> Result<BTreeMap<Tile, Look>> {
+    let tile = |(key, look): (Spanned<String>, Look)| match key.get_ref().parse::<Tile>() {
+        Ok(tile) if (-MAX_NUMBER..=MAX_NUMBER).contains(&tile) => Ok((tile, look)),
+        _ => Err(Error::new(format!("`{}` is not a tile", key.get_ref()))
+            .help("the keys of [tiles] are the tiles' numbers, like `2 = { label = \"two\" }`")
+            .at(source, key.span())),
+    };
+    written.into_iter().map(tile).collect()
+}
+
+fn actions(source: &Source, written: IndexMap<Spanned<String>, WrittenAction>) -> Result<Vec<Action>> {
+    let mut actions: Vec<Action> = Vec::new();
+    for (name, action) in written {
+        check_word(source, "an action", &name)?;
+        let key =
+            free_key(action.key.get_ref(), &actions).map_err(|error| error.at(source, action.key.span()))?;
+        actions.push(Action { name: name.into_inner().into(), key, help: printable(&action.help) });
+    }
+    Ok(actions)
+}
+
+fn free_key(written: &str, taken: &[Action]) -> Result<char> {
+    let owner = |key: char| taken.iter().find(|action| action.key == key);
+    let cause = match written.to_lowercase().parse::<char>() {
+        Ok(key) if HOST_KEYS.contains(key) => format!("tilemod already uses the key `{key}`"),
+        Ok(key) if printable(written) == written => match owner(key) {
+            Some(action) => format!("the action `{}` already uses the key `{key}`", action.name),
+            None => return Ok(key),
+        },
+        _ => "an action's key is one character".to_owned(),
+    };
+    let free: Vec<String> = ('a'..='z')
+        .filter(|&key| !HOST_KEYS.contains(key) && owner(key).is_none())
+        .map(String::from)
+        .collect();
+    Err(Error::new(cause).help(format!("use a digit, or one of: {}", free.join(" "))))
+}

@@ -1,0 +1,238 @@
+//! The `game` object.
+
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
+
+use super::sandbox::{function, run_host_code};
+use super::values::{self, describe, integer, number};
+use super::{Hook, Script, Touch};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Position, Size};
+use crate::error::{Error, Result};
+
+/// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
+pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
+
+const FIELDS: [&str; 5] = ["width", "height", "score", "moves", "state"];
+
+/// Keeping the loop's place in Lua is far cheaper than making a Rust closure for each loop.
+const CELLS: &str = "
+    local check, cell = ...
+    return function(game)
+      check(game)
+      local index = -1
+      return function()
+        index = index + 1
+        return cell(index)
+      end
+    end";
+
+pub(super) fn install(script: &Rc<Script>) -> Result<()> {
+    let lua = &script.lua;
+    let cells = (method(script, "cells", |_, ()| Ok(()))?.1, function(script, nth_cell)?);
+    let methods = [
+        method(script, "get", get)?,
+        method(script, "set", set)?,
+        method(script, "move", move_tile)?,
+        method(script, "swap", swap)?,
+        method(script, "slide", slide)?,
+        method(script, "slid", slid)?,
+        method(script, "spawn", spawn)?,
+        ("cells", run_host_code(lua, CELLS, cells)?),
+        method(script, "empty", empty)?,
+        method(script, "find", find)?,
+        method(script, "count", count)?,
+        method(script, "max", max)?,
+        method(script, "resize", resize)?,
+    ];
+    let members: Vec<&str> = FIELDS.into_iter().chain(methods.iter().map(|(name, _)| *name)).collect();
+    let read =
+        function(script, move |script, (_, name): (Value, Value)| read_field(script, &name, &members))?;
+    let methods = lua.create_table_from(methods)?;
+    methods.set_metatable(Some(lua.create_table_from([("__index", read)])?))?;
+
+    let metatable = lua.create_table()?;
+    metatable.set("__index", methods)?;
+    metatable.set("__newindex", function(script, write_field)?)?;
+    metatable
+        .set("__tostring", function(script, |script, ()| board(script, |board| Ok(board.to_string())))?)?;
+    metatable.set("__name", "game")?;
+    metatable.set("__metatable", false)?;
+    lua.set_type_metatable::<LightUserData>(Some(metatable));
+    Ok(())
+}
+
+fn method<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
+    script: &Rc<Script>,
+    name: &'static str,
+    body: fn(&Script, A) -> Result<R>,
+) -> Result<(&'static str, Function)> {
+    let checked = move |script: &Script, (this, arguments): (Value, A)| match this {
+        Value::LightUserData(_) => body(script, arguments),
+        _ => Err(Error::new(format!("`{name}` is a method, and was called with a dot"))
+            .help(format!("write `game:{name}(...)`, with a colon"))),
+    };
+    Ok((name, function(script, checked)?))
+}
+
+fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> {
+    let field = |read: fn(&Position) -> i64| {
+        script.read(Touch::More, |game| Ok(Value::Integer(read(&game.position))))
+    };
+    match name.as_string().map(|name| name.as_bytes()).as_deref() {
+        Some(b"width") => field(|game| game.board.size().width() as i64),
+        Some(b"height") => field(|game| game.board.size().height() as i64),
+        Some(b"score") => field(|game| game.score),
+        Some(b"moves") => field(|game| game.moves),
+        Some(b"state") => script.state_table().map(Value::Table),
+        _ => Err(Error::unknown("field of `game`", &name.to_string()?, members)
+            .note("a mod's own values go in `game.state`")),
+    }
+}
+
+fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Result<()> {
+    let name = name.to_string()?;
+    script.write("change the game", |game| {
+        match (name.as_str(), &value) {
+            ("score", _) => game.position.score = number(&value, "`game.score`")?,
+            ("moves", _) => game.position.moves = number(&value, "`game.moves`")?,
+            ("state", Value::Table(table)) => drop(script.live_state.replace(Some(table.clone()))),
+            ("state", _) => {
+                return Err(Error::new(format!("`game.state` must be a table, not {}", describe(&value)))
+                    .help("set a field of it, like `game.state.phase = 2`"));
+            }
+            ("width" | "height", _) => {
+                return Err(Error::new(format!("`game.{name}` is read-only"))
+                    .help("call `game:resize(width, height)` in `setup`"));
+            }
+            _ => {
+                return Err(Error::new(format!("`game.{name}` cannot be set"))
+                    .help(format!("keep it in `game.state.{name}`")));
+            }
+        }
+        Ok(())
+    })
+}
+
+fn board<T>(script: &Script, look: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
+    script.read(Touch::More, |game| look(&game.position.board))
+}
+
+/// A cell to write to.
+fn cell(game: &Draft, x: &Value, y: &Value) -> Result<Cell> {
+    let (x, y, size) = (integer(x, "x")?, integer(y, "y")?, game.position.board.size());
+    size.cell(x, y).ok_or_else(|| {
+        Error::new(format!("({x}, {y}) is off the {size} board"))
+            .help("x and y count from 1; `game:get(x, y)` is nil off the board, so test that first")
+    })
+}
+
+fn get(script: &Script, (x, y): (Value, Value)) -> Result<Option<i64>> {
+    let (x, y) = (integer(&x, "x")?, integer(&y, "y")?);
+    board(script, |board| Ok(board.size().cell(x, y).map(|cell| board.get(cell))))
+}
+
+fn set(script: &Script, (x, y, tile): (Value, Value, Value)) -> Result<()> {
+    script.write("set a tile", |game| {
+        game.set(cell(game, &x, &y)?, number(&tile, "a tile")?);
+        Ok(())
+    })
+}
+
+fn move_tile(script: &Script, (x, y, to_x, to_y): (Value, Value, Value, Value)) -> Result<()> {
+    script.write("move a tile", |game| {
+        game.move_tile(cell(game, &x, &y)?, cell(game, &to_x, &to_y)?);
+        Ok(())
+    })
+}
+
+fn swap(script: &Script, (x1, y1, x2, y2): (Value, Value, Value, Value)) -> Result<()> {
+    script.write("swap tiles", |game| {
+        game.swap(cell(game, &x1, &y1)?, cell(game, &x2, &y2)?);
+        Ok(())
+    })
+}
+
+fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool, Vec<usize>)> {
+    let delta = (integer(&dx, "dx")?, integer(&dy, "dy")?);
+    let direction =
+        Direction::ALL.into_iter().find(|direction| direction.delta() == delta).ok_or_else(|| {
+            Error::new(format!("cannot slide by {delta:?}"))
+                .help("one of dx and dy is 0, and the other is 1 or -1")
+        })?;
+    let how = values::slide(&how)?;
+    script.write_with_hooks("slide", |game| {
+        let changed = game.slide(script, direction, how)?;
+        Ok((changed, game.slid().filter(|_| changed).map(|(_, lines)| from_one(lines)).unwrap_or_default()))
+    })
+}
+
+fn slid(script: &Script, (): ()) -> Result<(Option<i64>, Option<i64>, Option<Vec<usize>>)> {
+    Ok(match script.read(Touch::More, |game| Ok(game.slid()))? {
+        Some((direction, lines)) => {
+            (Some(direction.delta().0), Some(direction.delta().1), Some(from_one(lines)))
+        }
+        None => (None, None, None),
+    })
+}
+
+fn from_one(lines: Vec<usize>) -> Vec<usize> {
+    lines.into_iter().map(|line| line + 1).collect()
+}
+
+fn spawn(script: &Script, (): ()) -> Result<()> {
+    if script.running_hook() == Some(Hook::Spawn) {
+        script.touch(Touch::More);
+        return Err(Error::new("`game:spawn()` runs the `spawn` hook, so that hook cannot call it")
+            .help("place more tiles with `game:set`, or call `game:spawn()` in `after`"));
+    }
+    script.write_with_hooks("spawn", |game| game.spawn(script))
+}
+
+fn nth_cell(script: &Script, index: usize) -> Result<(Option<usize>, usize, i64)> {
+    board(script, |board| {
+        let Some(&tile) = board.tiles().get(index) else { return Ok((None, 0, EMPTY)) };
+        let cell = board.size().cell_at(index);
+        Ok((Some(cell.x + 1), cell.y + 1, tile))
+    })
+}
+
+fn empty(script: &Script, (): ()) -> Result<Vec<Table>> {
+    let cells: Vec<Cell> = board(script, |board| Ok(board.find(EMPTY).collect()))?;
+    cells
+        .iter()
+        .map(|cell| Ok(script.lua.create_table_from([("x", cell.x + 1), ("y", cell.y + 1)])?))
+        .collect()
+}
+
+fn find(script: &Script, tile: Value) -> Result<mlua::MultiValue> {
+    let tile = number(&tile, "a tile")?;
+    Ok(match board(script, |board| Ok(board.find(tile).next()))? {
+        Some(cell) => (cell.x + 1, cell.y + 1).into_lua_multi(&script.lua)?,
+        None => Value::Nil.into_lua_multi(&script.lua)?,
+    })
+}
+
+fn count(script: &Script, tile: Value) -> Result<usize> {
+    let tile = number(&tile, "a tile")?;
+    board(script, |board| Ok(board.find(tile).count()))
+}
+
+fn max(script: &Script, (): ()) -> Result<i64> {
+    script.read(Touch::Max, |game| Ok(game.position.board.max()))
+}
+
+/// Keeps the tiles that still fit.
+fn resize(script: &Script, (width, height): (Value, Value)) -> Result<()> {
+    let in_setup = script.running_hook() == Some(Hook::Setup);
+    script.write("resize the board", |game| {
+        if !in_setup {
+            return Err(Error::new("the board can be resized only in `setup`"));
+        }
+        game.position.board = game
+            .position
+            .board
+            .resized(Size::new(integer(&width, "the width")?, integer(&height, "the height")?)?);
+        Ok(())
+    })
+}

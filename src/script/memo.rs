@@ -1,0 +1,93 @@
+//! Remembers answers, because the cheapest call to Lua is the one that is not made.
+//!
+//! A script has no hidden state. So if a call read nothing of the game, its arguments decide its
+//! answer; if it read only `max()`, its arguments and that number do.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Mode, Script};
+use crate::engine::{Merge, Odds, Tile};
+use crate::error::Result;
+
+const MOST_ANSWERS: usize = 1 << 16;
+
+/// How much of the game a call read or changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Touch {
+    #[default]
+    Nothing,
+    Max,
+    More,
+}
+
+#[derive(Default)]
+pub(super) struct Memos {
+    pub merge: Memo<(Tile, Tile), Option<Merge>>,
+    pub spawn: Memo<(), Option<Rc<Odds>>>,
+    pub win: Memo<(), bool>,
+    pub lose: Memo<(), bool>,
+}
+
+pub(super) struct Memo<Arguments, Answer> {
+    always: RefCell<FxHashMap<Arguments, Answer>>,
+    by_max: RefCell<FxHashMap<(Arguments, Tile), Answer>>,
+}
+
+impl<Arguments, Answer> Default for Memo<Arguments, Answer> {
+    fn default() -> Self {
+        Self { always: RefCell::default(), by_max: RefCell::default() }
+    }
+}
+
+impl<Arguments: Copy + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
+    /// The known answer, or that of `call`. `max` gives the game's largest tile, and is not asked
+    /// again after a call that touched more.
+    pub fn recall(
+        &self,
+        script: &Script,
+        arguments: Arguments,
+        max: impl Fn() -> Tile,
+        call: impl FnOnce() -> Result<Answer>,
+    ) -> Result<Answer> {
+        if let Some(answer) = self.always.borrow().get(&arguments) {
+            return Ok(answer.clone());
+        }
+        if let by_max = self.by_max.borrow()
+            && !by_max.is_empty()
+            && let Some(answer) = by_max.get(&(arguments, max()))
+        {
+            script.touch(Touch::Max);
+            return Ok(answer.clone());
+        }
+        let (answer, touched) = script.touching(call);
+        let answer = answer?;
+        let has_room = self.always.borrow().len() + self.by_max.borrow().len() < MOST_ANSWERS;
+        if touched < Touch::More && has_room && script.mode != Mode::Reference {
+            script.audit.run(script)?;
+            match touched {
+                Touch::Nothing => self.always.borrow_mut().insert(arguments, answer.clone()),
+                _ => self.by_max.borrow_mut().insert((arguments, max()), answer.clone()),
+            };
+        }
+        Ok(answer)
+    }
+}
+
+impl Script {
+    pub(super) fn touch(&self, touch: Touch) {
+        self.touched.update(|touched| touched.max(touch));
+    }
+
+    /// Runs `work`, and tells how much of the game its answer depends on.
+    pub fn touching<T>(&self, work: impl FnOnce() -> T) -> (T, Touch) {
+        let outer = self.touched.take();
+        let result = work();
+        let touched = self.touched.get();
+        self.touch(outer);
+        (result, touched)
+    }
+}

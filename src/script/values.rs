@@ -1,0 +1,191 @@
+//! Checks what scripts hand over. mlua's own conversions are too kind: they take "4" for 4.
+
+use mlua::{Table, Value};
+
+use crate::engine::{MAX_NUMBER, Merge, Odds, Slide};
+use crate::error::{Error, Result};
+use crate::mods::{Look, Rgb};
+use crate::text::{printable, shorten};
+
+const LONGEST_STATUS: usize = 1_000;
+
+/// A value as an error names it, without running any of the script's code.
+pub(super) fn describe(value: &Value) -> String {
+    match value {
+        Value::Nil => "nil".to_owned(),
+        Value::Boolean(boolean) => boolean.to_string(),
+        Value::Integer(integer) => integer.to_string(),
+        Value::Number(float) => format!("{float:?}"),
+        Value::String(text) => format!("the string \"{}\"", shorten(&text.to_string_lossy(), 40)),
+        Value::LightUserData(_) => "the game".to_owned(),
+        other => format!("a {}", other.type_name()),
+    }
+}
+
+fn wrong(what: &str, wanted: &str, value: &Value) -> Error {
+    Error::new(format!("{what} must be {wanted}, not {}", describe(value)))
+}
+
+/// An integer, or a float with no fraction, like `8 / 2`.
+#[inline]
+pub(super) fn integer(value: &Value, what: &str) -> Result<i64> {
+    match *value {
+        Value::Integer(integer) => Ok(integer),
+        Value::Number(float) if (float as i64) as f64 == float => Ok(float as i64),
+        _ => Err(not_an_integer(value, what)),
+    }
+}
+
+#[cold]
+fn not_an_integer(value: &Value, what: &str) -> Error {
+    let error = wrong(what, "a whole number", value);
+    match value {
+        Value::Number(float) if float.fract() == 0.0 => error.help("keep it within ±(2^53 - 1)"),
+        Value::Number(_) => error.help("divide with `//`, or round with `math.floor`"),
+        Value::String(_) => error
+            .help("leave out the quotes, or use `tonumber`; a tile gets its text from `label` in [tiles]"),
+        Value::Nil => {
+            error.help("check that the variable is spelled right and has been set; an empty cell is 0")
+        }
+        _ => error,
+    }
+}
+
+/// A tile, a score or a move count.
+pub(super) fn number(value: &Value, what: &str) -> Result<i64> {
+    match integer(value, what)? {
+        number if number.unsigned_abs() <= MAX_NUMBER as u64 => Ok(number),
+        _ => Err(wrong(what, "within ±(2^53 - 1)", value)),
+    }
+}
+
+fn float(value: &Value) -> Option<f64> {
+    value.as_number().or(value.as_integer().map(|integer| integer as f64))
+}
+
+/// The fields of a table that may have only those that are `known`.
+fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result<[Value; N]> {
+    let mut found = [const { Value::Nil }; N];
+    for entry in table.pairs() {
+        let (key, value): (Value, Value) = entry?;
+        let name = key.as_string().map_or_else(|| describe(&key), |name| name.to_string_lossy());
+        let index = known
+            .iter()
+            .position(|field| *field == name)
+            .ok_or_else(|| Error::unknown(what, &name, known))?;
+        found[index] = value;
+    }
+    Ok(found)
+}
+
+fn unless_nil<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+    (!value.is_nil()).then(|| read(value)).transpose()
+}
+
+/// What `spawn` returned.
+pub(super) fn odds(value: &Value) -> Result<Option<Odds>> {
+    let weight = |(tile, weight): (Value, Value)| match float(&weight) {
+        Some(odds) if (0.0..1e300).contains(&odds) => Ok((number(&tile, "a tile")?, odds)),
+        _ => Err(wrong("a tile's weight", "a number from 0", &weight)
+            .help("return a table like `{ [2] = 9, [4] = 1 }`")),
+    };
+    let weights = match value {
+        Value::Nil | Value::Boolean(false) => return Ok(None),
+        Value::Table(table) => table.pairs().map(|entry| weight(entry?)).collect::<Result<_>>()?,
+        tile => vec![(number(tile, "the tile")?, 1.0)],
+    };
+    let no_weight = || Error::new("no tile has a weight above 0").help("to spawn nothing, return nothing");
+    Odds::new(weights).map(Some).ok_or_else(no_weight)
+}
+
+/// What `merge` returned.
+pub(super) fn merge((tile, points): &(Value, Value)) -> Result<Option<Merge>> {
+    let tile = match tile {
+        Value::Nil | Value::Boolean(false) => return Ok(None),
+        Value::Boolean(true) => {
+            return Err(
+                wrong("the answer", "the new tile", tile).help("write `if a == b then return a + b end`")
+            );
+        }
+        tile => number(tile, "the new tile")?,
+    };
+    let points = unless_nil(points, |points| number(points, "the points"))?;
+    Ok(Some(Merge { tile, points: points.unwrap_or(tile.abs()) }))
+}
+
+/// What `win` or `lose` returned.
+pub(super) fn verdict(value: &Value) -> Result<bool> {
+    match value {
+        Value::Nil => Ok(false),
+        Value::Boolean(boolean) => Ok(*boolean),
+        _ => Err(wrong("the answer", "true or false", value)
+            .help("compare it with something, like `... ~= nil` or `... >= 2048`")),
+    }
+}
+
+/// What `evaluate` returned.
+pub(super) fn worth(value: &Value) -> Result<f64> {
+    float(value).filter(|worth| !worth.is_nan()).ok_or_else(|| wrong("the answer", "a number", value))
+}
+
+fn text(value: &Value, what: &str) -> Result<String> {
+    match value {
+        Value::String(text) => {
+            Ok(String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(8 * LONGEST_STATUS)])
+                .into_owned())
+        }
+        Value::Integer(_) | Value::Number(_) => Ok(describe(value)),
+        _ => Err(wrong(what, "a string", value)),
+    }
+}
+
+/// What `status` returned.
+pub(super) fn line(value: &Value) -> Result<String> {
+    match value {
+        Value::Nil | Value::Boolean(false) => Ok(String::new()),
+        _ => Ok(printable(&shorten(&text(value, "the answer")?, LONGEST_STATUS))),
+    }
+}
+
+/// What `look` returned.
+pub(super) fn look(value: &Value) -> Result<Look> {
+    let [label, fg, bg, shade] = match value {
+        Value::Nil | Value::Boolean(false) => return Ok(Look::default()),
+        Value::Table(table) => fields(table, "field of a look", Look::FIELDS)?,
+        _ => {
+            return Err(wrong("the answer", "a table or nil", value)
+                .help("return one like `{ label = \"*\", bg = \"#f2b179\" }`"));
+        }
+    };
+    let colour = |value: &Value| text(value, "a colour")?.parse::<Rgb>();
+    let from_zero = |shade: &Value| {
+        u32::try_from(integer(shade, "`shade`")?)
+            .map_err(|_| wrong("`shade`", "a small number from 0", shade))
+    };
+    Ok(Look {
+        label: unless_nil(&label, |label| Ok(Look::clean_label(&text(label, "`label`")?)))?,
+        fg: unless_nil(&fg, colour)?,
+        bg: unless_nil(&bg, colour)?,
+        shade: unless_nil(&shade, from_zero)?,
+    })
+}
+
+/// The third argument of `game:slide`.
+pub(super) fn slide(value: &Value) -> Result<Slide> {
+    let [steps, merge] = match value {
+        Value::Nil => return Ok(Slide::default()),
+        Value::Table(table) => fields(table, "setting of `slide`", ["steps", "merge"])?,
+        _ => {
+            return Err(wrong("the third argument of `slide`", "a table", value)
+                .help("write `{ steps = 1 }` or `{ merge = false }`"));
+        }
+    };
+    let steps = unless_nil(&steps, |steps| {
+        usize::try_from(integer(steps, "`steps`")?).map_err(|_| wrong("`steps`", "0 or more", steps))
+    })?;
+    let merge = unless_nil(&merge, |merge| {
+        merge.as_boolean().ok_or_else(|| wrong("`merge`", "true or false", merge))
+    })?;
+    let whole = Slide::default();
+    Ok(Slide { steps: steps.unwrap_or(whole.steps), merge: merge.unwrap_or(whole.merge) })
+}
