@@ -1,0 +1,90 @@
+//! Runs `tests.toml`.
+
+use std::fmt::Debug;
+
+use super::Findings;
+use crate::engine::Board;
+use crate::engine::turn::{Opening, Spawning};
+use crate::error::{Error, Result};
+use crate::mods::cases::{self, Case};
+use crate::mods::{TESTS, Variant};
+use crate::play::{Command, Play};
+use crate::script::{Mode, Script};
+
+pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
+    let files = &variant.module.files;
+    if files.misnamed(TESTS).is_none() {
+        return;
+    }
+    let (source, cases) =
+        match files.source(TESTS).and_then(|source| Ok((source.clone(), cases::parse(&source)?))) {
+            Ok(parsed) => parsed,
+            Err(error) => return findings.failures.push(error),
+        };
+    for (case, number) in cases.iter().zip(1..) {
+        findings.cases += 1;
+        if let Err(error) = run_case(variant, case, &mut findings.log) {
+            let name = case.name.as_ref().map_or(number.to_string(), |name| format!("\"{name}\""));
+            let again =
+                format!("repeat it with: tilemod check {}", shlex::try_quote(called).unwrap_or_default());
+            findings
+                .failures
+                .push(error.context(format!("case {name} fails")).at(&source, case.span.clone()).note(again));
+        }
+    }
+}
+
+fn run_case(variant: &Variant, case: &Case, log: &mut Vec<String>) -> Result<()> {
+    let script = Script::load(&variant.clone().with_options(&case.options)?, Mode::Play)?;
+    let opening = Opening { seed: case.seed, board: case.board.clone(), state: case.state.clone() };
+    let spawning = if case.spawn { Spawning::On } else { Spawning::Off };
+    let outcome = Play::scratch(script.clone(), &opening, spawning).and_then(|mut play| {
+        for text in case.play.iter().filter_map(|line| Command::text_of(line)) {
+            play.apply(&text.parse()?)?;
+        }
+        compare(case, &play)
+    });
+    log.extend(script.take_log());
+    outcome
+}
+
+fn compare(case: &Case, play: &Play) -> Result<()> {
+    fn differs<T: Debug + PartialEq>(name: &str, expected: Option<T>, actual: T) -> Option<String> {
+        expected
+            .filter(|expected| *expected != actual)
+            .map(|expected| format!("`{name}` is {actual:?}, not {expected:?}"))
+    }
+    let position = play.position();
+    let wrong_board = case.expect.as_ref().filter(|expected| **expected != position.board);
+    let differences = [
+        wrong_board.map(|_| "the board is not as expected".to_owned()),
+        differs("score", case.score, position.score),
+        differs("moves", case.moves, position.moves),
+        differs("won", case.won, position.won),
+        differs("over", case.over, position.over),
+        differs("status", case.status.clone(), play.script().status(position)?),
+    ];
+    let differences: Vec<String> = differences.into_iter().flatten().collect();
+    let error = Error::new(differences.join(", and "));
+    match wrong_board {
+        Some(expected) => Err(error.note(side_by_side(expected, &position.board))),
+        None if differences.is_empty() => Ok(()),
+        None => Err(error),
+    }
+}
+
+/// Marks the rows that differ.
+fn side_by_side(expected: &Board, actual: &Board) -> String {
+    let (left, right) = (expected.lines(), actual.lines());
+    let width = left[0].len().max("expected".len());
+    let row = |y: usize| {
+        let mark = if expected.rows().get(y) == actual.rows().get(y) { "" } else { "  <" };
+        let [left, right] = [&left, &right].map(|lines| lines.get(y).map_or("", String::as_str));
+        format!("\n{left:width$}    {right}{mark}")
+    };
+    format!(
+        "{:width$}    actual{}",
+        "expected",
+        (0..left.len().max(right.len())).map(row).collect::<String>()
+    )
+}

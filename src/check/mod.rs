@@ -1,0 +1,56 @@
+//! Tries a mod out: loads it, runs its cases, and plays test games.
+
+mod cases;
+mod playtest;
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::mods::{Mod, Variant};
+use crate::script::{Hook, Mode, Script};
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    pub cases: usize,
+    pub games: usize,
+    pub turns: usize,
+    pub failures: Vec<Error>,
+    /// What the mod printed during its cases.
+    pub log: Vec<String>,
+}
+
+/// `called` is how to name the mod in a command that repeats a failure.
+pub fn check(module: Arc<Mod>, called: &str) -> Findings {
+    let (variant, mut findings) = (Variant::new(module), Findings::default());
+    if let Err(error) = validate(&variant) {
+        findings.failures.push(error);
+        return findings;
+    }
+    cases::run(&variant, called, &mut findings);
+    // A mistake that fails a case would only be reported again.
+    if findings.failures.is_empty() {
+        playtest::run(&variant, called, &mut findings);
+    }
+    findings
+}
+
+fn validate(variant: &Variant) -> Result<()> {
+    let script = Script::load(variant, Mode::Play)?;
+    if !variant.manifest().actions.is_empty() && !script.has(Hook::Action) {
+        return Err(Error::new("mod.toml has [actions], but rules.lua has no `action` hook to run them")
+            .help("add `function rules.action(game, name)`"));
+    }
+    Ok(())
+}
+
+/// A shell command that plays these line-mode commands in the same game.
+fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
+    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| "''".into(), String::from);
+    let mut words = vec!["printf '%s\\n'".to_owned()];
+    words.extend(commands.iter().map(|command| quote(command)));
+    words.push(format!("quit | tilemod --plain --mod {} --seed {seed}", quote(called)));
+    words.extend(
+        variant.changed_options().map(|(name, value)| format!("--set {}", quote(&format!("{name}={value}")))),
+    );
+    words.join(" ")
+}

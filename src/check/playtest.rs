@@ -1,0 +1,106 @@
+//! Plays seeded random games, to find what the cases did not think of.
+
+use super::{Findings, command_line};
+use crate::engine::turn::{self, Opening, Spawning};
+use crate::engine::{Dice, Input, Position, Purpose, Rules};
+use crate::error::{Error, Result};
+use crate::mods::{OptionValue, Variant};
+use crate::script::{Mode, Script};
+
+/// Games at the mod's own options. Each other value of an option that lists its values gets one.
+const GAMES: usize = 8;
+const MOST_OTHER_GAMES: usize = 40;
+
+/// How many inputs a game gets, turns or not, on a small board. Larger boards get fewer.
+const INPUTS: usize = 400;
+const SMALL_BOARD: usize = 100;
+
+pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
+    let variants =
+        std::iter::repeat_n(variant.clone(), GAMES).chain(other_variants(variant).take(MOST_OTHER_GAMES));
+    for (variant, seed) in variants.zip(1..) {
+        let mut commands = Vec::new();
+        findings.games += 1;
+        match test_game(&variant, seed, &mut commands) {
+            Ok(turns) => findings.turns += turns,
+            Err(error) => {
+                let again = command_line(called, &variant, seed, &commands);
+                return findings
+                    .failures
+                    .push(error.note(format!("found in a test game; repeat it with:\n{again}")));
+            }
+        }
+    }
+}
+
+fn other_variants(variant: &Variant) -> impl Iterator<Item = Variant> {
+    let levels = std::iter::successors(variant.next(), Variant::next).take(MOST_OTHER_GAMES);
+    // Levels are tried only where the manifest says where they end.
+    let bounded =
+        variant.manifest().next.as_ref().is_some_and(|name| variant.manifest().options[name].max.is_some());
+    let listed = variant.manifest().options.iter().flat_map(move |(name, spec)| {
+        let values = match spec.default {
+            OptionValue::Boolean(default) => vec![OptionValue::Boolean(!default)],
+            _ => spec.choices.iter().filter(|choice| **choice != spec.default).cloned().collect(),
+        };
+        values
+            .into_iter()
+            .filter_map(move |value| variant.clone().with_options(&[(name.clone(), value)].into()).ok())
+    });
+    listed.chain(levels.filter(move |_| bounded))
+}
+
+/// Plays one game in two Luas, one of which takes no shortcut. `commands` gets what leads to a failure.
+fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result<usize> {
+    let (script, reference) = (Script::load(variant, Mode::Play)?, Script::load(variant, Mode::Reference)?);
+    let opening = Opening { seed, ..Opening::default() };
+    let mut position = turn::begin(&*script, &opening)?;
+    same(Some(&position), Some(&turn::begin(&*reference, &opening)?))?;
+    show(&script, &position, commands)?;
+
+    let size = position.board.size();
+    let keys: Vec<Input> = script.outline().keys().collect();
+    let all: Vec<Input> = script.outline().inputs(size).collect();
+    let mut dice = Dice(!seed);
+    for _ in 0..INPUTS * SMALL_BOARD / size.area().clamp(SMALL_BOARD, 10 * SMALL_BOARD) {
+        if position.over {
+            break;
+        }
+        // Keys get half of the tries, or the many clicks would drown them.
+        let inputs = if keys.is_empty() || dice.below(2) == 0 { &all } else { &keys };
+        let input = &inputs[dice.below(inputs.len() as u64) as usize];
+        commands.push(input.to_string());
+        let play = |script: &Script| {
+            Ok::<_, Error>(turn::play(script, &position, input, Spawning::On)?.map(|(turn, _)| turn.position))
+        };
+        let next = play(&script)?;
+        same(next.as_ref(), play(&reference)?.as_ref())?;
+        match next {
+            Some(next) => position = next,
+            None => {
+                commands.pop();
+                continue;
+            }
+        }
+        show(&script, &position, commands)?;
+    }
+    Ok(commands.len())
+}
+
+/// Calls the hooks that are no part of a turn.
+fn show(script: &Script, position: &Position, commands: &mut Vec<String>) -> Result<()> {
+    script.status(position)?;
+    script.looks(position)?;
+    script
+        .metered(Purpose::Play, || script.evaluate(position))
+        .map(drop)
+        .inspect_err(|_| commands.push("hint".to_owned()))
+}
+
+fn same(one: Option<&Position>, other: Option<&Position>) -> Result<()> {
+    if one == other {
+        return Ok(());
+    }
+    Err(Error::new("the same seed and inputs gave two different games")
+        .help("look for `tostring` of a table or function, or `#` on a table with holes"))
+}

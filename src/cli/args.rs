@@ -1,0 +1,183 @@
+//! The arguments as they are typed.
+
+use std::io::{IsTerminal, stdin, stdout};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Parser, ValueEnum};
+
+use crate::config::Folders;
+use crate::engine::{Board, Size};
+use crate::error::{Error, Result};
+use crate::mods::{Variant, lookup};
+use crate::store::GameId;
+
+/// What is played where no menu can ask.
+const DEFAULT_MOD: &str = "classic";
+
+const EXAMPLES: &str = "\
+Examples:
+  tilemod                                  choose a game from the menu
+  tilemod --mod classic                    play 2048, or go on with your game
+  tilemod --mod fifteen --size 3x3 --new   start a smaller sliding puzzle
+  tilemod --mod classic --set target=512   change an option
+  tilemod new my-game                      start a mod of your own
+  tilemod sim --mod fibonacci --bot search see how often a bot wins
+  echo left | tilemod --seed 7 --json      play from a script";
+
+/// 2048 and other tile puzzles, with rules written as Lua mods.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+    #[command(flatten)]
+    pub play: PlayArgs,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    /// List the mods, and where each comes from
+    Mods {
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Validate mods, run their tests.toml and play test games
+    Check {
+        /// A mod's name or folder
+        #[arg(required = true, value_name = "MOD")]
+        mods: Vec<PathBuf>,
+    },
+    /// List the saved games, newest first
+    History {
+        /// Only the games of this mod
+        #[arg(long = "mod", value_name = "NAME")]
+        mod_name: Option<String>,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// Go on with a saved game
+    Resume {
+        /// The game's number in the history
+        id: GameId,
+        #[command(flatten)]
+        front: FrontArgs,
+    },
+    /// Delete a saved game
+    Forget {
+        /// The game's number in the history
+        id: GameId,
+    },
+    /// Watch a saved or exported game
+    Replay {
+        /// A number from the history, or a JSON export
+        #[arg(value_name = "ID|FILE")]
+        game: PathBuf,
+        /// Play it again under its rules, and name the first turn that differs
+        #[arg(long)]
+        verify: bool,
+    },
+    /// Write a saved game to standard output
+    Export {
+        /// The game's number in the history
+        id: GameId,
+        /// JSON holds the whole game and its mod; CSV has a row for each turn
+        #[arg(long, value_enum, default_value_t = Format::Json, ignore_case = true)]
+        format: Format,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Csv,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Start a new game, even if one is unfinished
+    #[arg(long)]
+    pub new: bool,
+    #[command(flatten)]
+    pub front: FrontArgs,
+    /// Save and resume with --plain or --json, as the full screen always does
+    #[arg(long)]
+    pub save: bool,
+}
+
+/// Which game.
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// The mod to play: a name from `tilemod mods`, or a folder
+    #[arg(long = "mod", value_name = "NAME|PATH")]
+    pub module: Option<PathBuf>,
+    /// Fix the dice; each further game takes the next number
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The board's size, each side 1 to 64
+    #[arg(long, value_name = "WxH", value_parser = parse::<Size>)]
+    pub size: Option<Size>,
+    /// Set one of the mod's options; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Start from this position, like "2 2 . / . 4 ."
+    #[arg(long, value_name = "ROWS", allow_hyphen_values = true, value_parser = parse::<Board>)]
+    pub board: Option<Board>,
+}
+
+/// How to show it.
+#[derive(clap::Args)]
+pub struct FrontArgs {
+    /// The colours of the full screen
+    #[arg(long, value_name = "NAME")]
+    pub theme: Option<String>,
+    /// Print the board as text and read one command a line
+    #[arg(long, conflicts_with = "json")]
+    pub plain: bool,
+    /// Like --plain, with one JSON object a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn parse<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error: Error| error.summary())
+}
+
+impl GameArgs {
+    pub fn variant(&self, folders: &Folders) -> Result<Variant> {
+        let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
+        let mut variant = Variant::new(Arc::new(lookup::find(wanted, &folders.mods())?));
+        if let Some(size) = self.size {
+            variant.resize(size).map_err(Error::usage)?;
+        }
+        for setting in &self.set {
+            let no_value = || {
+                Error::new(format!("`--set {setting}` gives no value"))
+                    .help("write `--set KEY=VALUE`")
+                    .usage()
+            };
+            let (name, value) = setting.split_once('=').ok_or_else(no_value)?;
+            variant.set_text(name.trim(), value).map_err(Error::usage)?;
+        }
+        Ok(variant)
+    }
+}
+
+impl FrontArgs {
+    pub fn wants_full_screen(&self) -> bool {
+        !self.plain && !self.json && has_terminal()
+    }
+}
+
+/// Whether there is a terminal that the full screen can draw on.
+pub fn has_terminal() -> bool {
+    stdin().is_terminal()
+        && stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}

@@ -1,0 +1,15 @@
+//! `tilemod export`.
+
+use super::args::Format;
+use super::say_json;
+use crate::error::Result;
+use crate::play::export::{Export, write_csv};
+use crate::store::{GameId, Store};
+
+pub fn run(id: GameId, format: Format, store: &Store) -> Result<()> {
+    let game = store.load(id)?;
+    match format {
+        Format::Csv => write_csv(&game, std::io::stdout().lock()),
+        Format::Json => say_json(&Export::new(&game)?),
+    }
+}

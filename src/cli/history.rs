@@ -1,0 +1,69 @@
+//! `tilemod history`.
+
+use serde::Serialize;
+
+use super::{say, say_json, table};
+use crate::engine::Tile;
+use crate::error::Result;
+use crate::mods::Options;
+use crate::store::{GameId, Store, Summary};
+use crate::text::clock;
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: GameId,
+    #[serde(rename = "mod")]
+    mod_name: &'a str,
+    size: &'a str,
+    options: &'a Options,
+    seed: u64,
+    date: String,
+    score: i64,
+    moves: i64,
+    top_tile: Tile,
+    seconds: f64,
+    won: bool,
+    over: bool,
+    assisted: bool,
+}
+
+pub fn run(mod_name: Option<&str>, as_json: bool, store: &Store) -> Result<()> {
+    let games = store.history(mod_name)?;
+    if as_json {
+        say_json(&games.iter().map(to_entry).collect::<Vec<_>>())
+    } else if games.is_empty() {
+        say("No games yet.")
+    } else {
+        table::print(
+            ["ID", "MOD", "DATE", "RESULT", "SCORE", "MOVES", "TOP TILE", "TIME"],
+            games.iter().map(to_row).collect(),
+        )
+    }
+}
+
+fn to_entry(game: &Summary) -> Entry<'_> {
+    let Summary { id, seed, score, moves, top_tile, won, over, assisted, .. } = *game;
+    let (date, seconds) = (format!("{:.0}", game.started_at), game.played.as_secs_f64());
+    Entry {
+        id,
+        mod_name: &game.mod_name,
+        size: &game.size,
+        options: &game.options,
+        seed,
+        date,
+        score,
+        moves,
+        top_tile,
+        seconds,
+        won,
+        over,
+        assisted,
+    }
+}
+
+fn to_row(game: &Summary) -> [String; 8] {
+    let result = format!("{}{}", game.outcome(), if game.assisted { ", assisted" } else { "" });
+    let [id, score, moves, top_tile] =
+        [game.id, game.score, game.moves, game.top_tile].map(|number| number.to_string());
+    [id, game.mod_name.clone(), game.date(), result, score, moves, top_tile, clock(game.played)]
+}

@@ -1,0 +1,84 @@
+//! The command line: a file for each command, and the line mode.
+
+mod args;
+mod check;
+mod export;
+mod history;
+mod line;
+mod mods;
+mod play;
+mod replay;
+mod table;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use serde::Serialize;
+
+use crate::config::Folders;
+use crate::error::{Error, Result};
+use crate::store::Store;
+use args::{Args, Subcommand};
+
+pub fn run() -> Result<ExitCode> {
+    let (args, folders) = (Args::parse(), Folders::find());
+    let store = Store::in_folder(&folders.data);
+    let Some(subcommand) = args.subcommand else { return play::play(&args.play, &folders, store) };
+    match subcommand {
+        Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
+        Subcommand::Check { mods } => return check::run(&mods, &folders),
+        Subcommand::Mods { json } => mods::run(json, &folders),
+        Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &store),
+        Subcommand::Forget { id } => store.forget(id).and_then(|()| say(format_args!("Forgot game {id}."))),
+        Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
+        Subcommand::Export { id, format } => export::run(id, format, &store),
+        Subcommand::Completions { shell } => {
+            // clap_complete panics if it cannot write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "tilemod", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// `println!` that does not panic on a closed pipe.
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// A line on standard error, where a failure to write has nobody left to tell.
+fn warn(line: impl std::fmt::Display) {
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+/// An error in full, in colour if standard error is a terminal.
+pub fn report(error: &Error) {
+    writeln!(anstream::stderr(), "{}", error.coloured()).ok();
+}
+
+/// One line of JSON, flushed.
+fn say_json(value: &impl Serialize) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    value
+        .serialize(&mut serde_json::Serializer::with_formatter(&mut out, Printable))
+        .map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+/// JSON lets some control characters stand unescaped, and terminals obey them.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        fragment.chars().try_for_each(|c| {
+            if c.is_control() { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }
+        })
+    }
+}
+
+fn exit_code(success: bool) -> ExitCode {
+    if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,5 @@
+//! The user's folders and preferences.
+
+mod folders;
+
+pub use folders::Folders;

@@ -1,0 +1,69 @@
+//! Decides between a new game and a saved one.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Play, Saving};
+use crate::engine::Board;
+use crate::error::{Error, Result};
+use crate::mods::{Mod, Variant};
+use crate::script::{Mode, Script};
+use crate::store::{GameId, Store, Summary};
+
+/// The game that a player asked for.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub variant: Variant,
+    /// Whether the player chose the size or options. If not, a saved game of any will do.
+    pub exact: bool,
+    pub new: bool,
+    pub seed: Option<u64>,
+    pub board: Option<Board>,
+}
+
+/// Why an unfinished game was not resumed.
+#[derive(Debug)]
+pub enum Passed {
+    /// Its mod has changed. The player may still finish it, by [`Play::resume`].
+    Outdated(Summary),
+    /// It is open in another process, or damaged.
+    Unavailable(Error),
+}
+
+impl Play {
+    /// Resumes the unfinished game that fits the request, or else starts a new one.
+    pub fn launch(request: &Request, store: Option<Rc<Store>>) -> Result<(Self, Option<Passed>)> {
+        let Request { variant, exact, new, seed, board } = request;
+        let mut passed = None;
+        if let Some(store) = store.as_ref().filter(|_| !new && seed.is_none() && board.is_none())
+            // A store that cannot be read shows as "not saved" in the new game.
+            && let Ok(Some(saved)) = store.unfinished(&variant.manifest().name, exact.then_some(variant))
+        {
+            passed = Some(if saved.fingerprint != variant.module.files.fingerprint() {
+                Passed::Outdated(saved)
+            } else {
+                match Self::resume(store, saved.id, Some(variant.module.clone())) {
+                    Ok(play) => return Ok((play, None)),
+                    Err(error) => Passed::Unavailable(error),
+                }
+            });
+        }
+        Ok((Self::start(variant, *seed, board.clone(), store)?, passed))
+    }
+
+    /// Goes on with a saved game under its own rules. Further games are of `current`, which is its
+    /// mod as it is now, if that still exists.
+    pub fn resume(store: &Rc<Store>, id: GameId, current: Option<Arc<Mod>>) -> Result<Self> {
+        let (mut game, claim) = store.claim(id)?;
+        let mut current_rules = None;
+        match current {
+            // The same files, but these have a folder to watch and to name in errors.
+            Some(module) if module.files.fingerprint() == game.variant.module.files.fingerprint() => {
+                game.variant.module = module
+            }
+            other => current_rules = other.map(|module| game.variant.carried_to(module)),
+        }
+        let saving = Saving::new(Some(store.clone()), &game, Some(claim));
+        Ok(Self { current_rules, ..Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving)? })
+    }
+}

@@ -1,0 +1,235 @@
+//! One game being played. Both front ends, and test cases, drive it through [`Play::apply`].
+
+mod command;
+pub mod export;
+mod launch;
+mod reload;
+mod replay;
+mod saving;
+mod stopwatch;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+pub use command::{Command, Report};
+pub use launch::{Passed, Request};
+pub use reload::Watcher;
+pub use replay::{Replay, verify};
+
+use crate::bot::Bot;
+use crate::engine::turn::{self, Opening, Spawning};
+use crate::engine::{Board, Input, Position};
+use crate::error::{Error, Result};
+use crate::mods::Variant;
+use crate::script::{Mode, Script};
+use crate::store::{Game, GameId, Records, Start, Store};
+use saving::Saving;
+use stopwatch::Stopwatch;
+
+pub struct Play {
+    script: Rc<Script>,
+    game: Game,
+    /// Where `game` stands, unpacked.
+    position: Position,
+    saving: Saving,
+    stopwatch: Stopwatch,
+    spawning: Spawning,
+    /// The seed of the next game, if the player chose the first.
+    next_seed: Option<u64>,
+    /// The mod as it is now, while a game is finished under its own older rules.
+    current_rules: Option<Variant>,
+    bot: Option<Bot>,
+}
+
+/// Short enough to type in again.
+fn fresh_seed() -> u64 {
+    fastrand::u64(..1_000_000_000)
+}
+
+impl Play {
+    fn assemble(script: Rc<Script>, game: Game, saving: Saving) -> Result<Self> {
+        Ok(Self {
+            position: game.turns.get(game.step)?.position,
+            stopwatch: Stopwatch::default(),
+            spawning: Spawning::On,
+            next_seed: None,
+            current_rules: None,
+            bot: None,
+            script,
+            game,
+            saving,
+        })
+    }
+
+    /// A game that is not saved, from exactly this opening.
+    pub fn scratch(script: Rc<Script>, opening: &Opening, spawning: Spawning) -> Result<Self> {
+        let mut play = Self::begin(script, opening, None)?;
+        (play.spawning, play.next_seed) = (spawning, Some(opening.seed.wrapping_add(1)));
+        Ok(play)
+    }
+
+    /// A new game, which is saved from its first turn if there is a store.
+    pub fn start(
+        variant: &Variant,
+        seed: Option<u64>,
+        board: Option<Board>,
+        store: Option<Rc<Store>>,
+    ) -> Result<Self> {
+        Self::seeded(Script::load(variant, Mode::Play)?, seed, board, store)
+    }
+
+    fn seeded(
+        script: Rc<Script>,
+        seed: Option<u64>,
+        board: Option<Board>,
+        store: Option<Rc<Store>>,
+    ) -> Result<Self> {
+        let opening = Opening { seed: seed.unwrap_or_else(fresh_seed), board, ..Opening::default() };
+        let mut play = Self::begin(script, &opening, store)?;
+        play.next_seed = seed.map(|seed| seed.wrapping_add(1));
+        Ok(play)
+    }
+
+    fn begin(script: Rc<Script>, opening: &Opening, store: Option<Rc<Store>>) -> Result<Self> {
+        let start = if opening.board.is_some() { Start::Board } else { Start::Setup };
+        let game = Game::new(script.variant().clone(), opening.seed, start, &turn::begin(&*script, opening)?);
+        let saving = Saving::new(store, &game, None);
+        Self::assemble(script, game, saving)
+    }
+
+    /// Carries out a command. If that fails, the game is as it was.
+    pub fn apply(&mut self, command: &Command) -> Result<Report> {
+        let before = self.position.clone();
+        let mut hint = None;
+        match command {
+            Command::Input(input) => {
+                if let Some(report) = self.take_turn(input)? {
+                    return Ok(report);
+                }
+            }
+            Command::Undo if self.can_undo() => self.go_to(self.game.step - 1)?,
+            Command::Redo if self.can_redo() => self.go_to(self.game.step + 1)?,
+            Command::Undo | Command::Redo => {}
+            Command::Hint => hint = self.hint()?,
+            Command::New => self.start_over(self.current_rules.clone(), None)?,
+            Command::Board(board) => self.start_over(self.current_rules.clone(), Some(board.clone()))?,
+        }
+        Ok(Report { hint, ..Report::jump(&before, &self.position) })
+    }
+
+    fn take_turn(&mut self, input: &Input) -> Result<Option<Report>> {
+        let Some((turn, events)) = turn::play(&*self.script, &self.position, input, self.spawning)? else {
+            return Ok(None);
+        };
+        let report = Report::turn(&self.position, &turn, events);
+        self.game.step += 1;
+        self.game.turns.truncate(self.game.step);
+        self.game.turns.push(&turn);
+        self.saving.turns_changed_from(self.game.step);
+        self.stand_at(turn.position);
+        Ok(Some(report))
+    }
+
+    fn go_to(&mut self, step: usize) -> Result<()> {
+        let position = self.game.turns.get(step)?.position;
+        self.saving.note_help(&self.game, &self.position);
+        (self.game.step, self.game.assisted) = (step, true);
+        self.stand_at(position);
+        Ok(())
+    }
+
+    fn stand_at(&mut self, position: Position) {
+        self.game.played += self.stopwatch.lap(!position.over);
+        self.saving.save(&self.game, &position);
+        self.position = position;
+    }
+
+    fn hint(&mut self) -> Result<Option<Input>> {
+        if !self.variant().manifest().hints || self.position.over {
+            return Ok(None);
+        }
+        let bot = match &mut self.bot {
+            Some(bot) => bot,
+            none => none.insert(Bot::new(&self.game.variant)?),
+        };
+        let hint = bot.choose(&self.position)?;
+        if hint.is_some() {
+            self.mark_assisted();
+        }
+        Ok(hint)
+    }
+
+    /// For help that a front end gets from the bot by itself.
+    pub fn mark_assisted(&mut self) {
+        if !self.game.assisted {
+            self.game.assisted = true;
+            self.saving.save(&self.game, &self.position);
+        }
+    }
+
+    /// Goes on to a new game of another size, other options or another mod.
+    pub fn switch_to(&mut self, variant: &Variant) -> Result<()> {
+        self.start_over(Some(variant.clone()), None)
+    }
+
+    fn start_over(&mut self, variant: Option<Variant>, board: Option<Board>) -> Result<()> {
+        let script = variant.map_or(Ok(self.script.clone()), |variant| Script::load(&variant, Mode::Play))?;
+        let mut next = Self::seeded(script, self.next_seed, board, self.saving.store())?;
+        next.spawning = self.spawning;
+        *self = next;
+        Ok(())
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    pub fn variant(&self) -> &Variant {
+        &self.game.variant
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.game.step > 0
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.game.step + 1 < self.game.turns.len()
+    }
+
+    /// The game's number in the history, once it has been saved.
+    pub fn id(&self) -> Option<GameId> {
+        self.saving.id()
+    }
+
+    /// Why the game is not being saved, if it should be and is not.
+    pub fn save_failure(&self) -> Option<&Error> {
+        self.saving.failure()
+    }
+
+    /// The best results for this variant, counting this game once it has begun.
+    pub fn records(&self) -> Records {
+        let best = self.variant().manifest().best;
+        self.saving.other_records().with(
+            best,
+            best.result(&self.position).filter(|_| self.game.step > 0),
+            self.game.assisted,
+        )
+    }
+
+    pub fn time_played(&self) -> Duration {
+        self.game.played + self.stopwatch.elapsed()
+    }
+
+    /// Whether [`time_played`](Self::time_played) is going up.
+    pub fn clock_runs(&self) -> bool {
+        self.stopwatch.runs()
+    }
+}

@@ -1,0 +1,117 @@
+//! Runs the real binary in a scratch folder with a scratch home.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_tilemod");
+pub const ARROWS: [&str; 4] = ["left", "down", "right", "up"];
+
+pub struct Scratch(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Writes `mods/mine`: a small 2048 that spawns only 2s, with `hooks` from line 4 of its script.
+    pub fn write_mod(&self, manifest: &str, hooks: &str) {
+        let base = "local rules = {}\nfunction rules.spawn() return 2 end\n\
+            function rules.merge(a, b) if a == b then return a + b end end";
+        self.write("mods/mine/mod.toml", format!("api = 1\n{manifest}\n"));
+        self.write("mods/mine/rules.lua", format!("{base}\n{hooks}\nreturn rules\n"));
+    }
+
+    /// `args` is split as a shell would.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).env("TILEMOD_HOME", self.path("home"));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        self.run_with(args, "")
+    }
+
+    pub fn run_with(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut child = self.command(args).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        let output = child.wait_with_output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Ran { status: output.status.code().unwrap(), out, err }
+    }
+
+    /// The replies of a `--json` game that ends well: the opening, then one for each command.
+    pub fn play(&self, args: &str, commands: &[&str]) -> Vec<Value> {
+        self.run_with(&format!("{args} --json"), commands.join("\n")).succeeds().replies()
+    }
+
+    /// The last of those replies.
+    pub fn end(&self, args: &str, commands: &[&str]) -> Value {
+        self.play(args, commands).pop().unwrap()
+    }
+
+    /// What a subcommand prints with `--json`.
+    pub fn json(&self, args: &str) -> Value {
+        self.end(args, &[])
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        self.exits(0)
+    }
+
+    /// Each of `words` is in the output or the errors.
+    #[track_caller]
+    pub fn says(self, words: &[&str]) -> Self {
+        for word in words {
+            assert!(self.out.contains(word) || self.err.contains(word), "no {word:?} in:\n{}\n{}", self.out, self.err);
+        }
+        self
+    }
+
+    pub fn replies(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+/// A reply's board in text form, like "2 . / . 4".
+pub fn rows(board: &Value) -> String {
+    let cell = |tile: &Value| if tile == 0 { ".".to_owned() } else { tile.to_string() };
+    let row = |row: &Value| row.as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ");
+    board.as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(" / ")
+}
