@@ -68,3 +68,8 @@ pub fn clock(time: std::time::Duration) -> String {
         hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
     }
 }
+
+/// `word` as it has to be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    shlex::try_quote(&printable(word)).map(String::from).unwrap_or_default()
+}

@@ -10,6 +10,7 @@ use crate::mods::cases::{self, Case};
 use crate::mods::{TESTS, Variant};
 use crate::play::{Command, Play};
 use crate::script::{Mode, Script};
+use crate::text::shell_word;
 
 pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
     let files = &variant.module.files;
@@ -25,8 +26,7 @@ pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
         findings.cases += 1;
         if let Err(error) = run_case(variant, case, &mut findings.log) {
             let name = case.name.as_ref().map_or(number.to_string(), |name| format!("\"{name}\""));
-            let again =
-                format!("repeat it with: tilemod check {}", shlex::try_quote(called).unwrap_or_default());
+            let again = format!("repeat it with: tilemod check {}", shell_word(called));
             findings
                 .failures
                 .push(error.context(format!("case {name} fails")).at(&source, case.span.clone()).note(again));

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::mods::{Mod, Variant};
 use crate::script::{Hook, Mode, Script};
+use crate::text::shell_word;
 
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -45,12 +46,13 @@ fn validate(variant: &Variant) -> Result<()> {
 
 /// A shell command that plays these line-mode commands in the same game.
 fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
-    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| "''".into(), String::from);
     let mut words = vec!["printf '%s\\n'".to_owned()];
-    words.extend(commands.iter().map(|command| quote(command)));
-    words.push(format!("quit | tilemod --plain --mod {} --seed {seed}", quote(called)));
+    words.extend(commands.iter().map(|command| shell_word(command)));
+    words.push(format!("quit | tilemod --plain --mod {} --seed {seed}", shell_word(called)));
     words.extend(
-        variant.changed_options().map(|(name, value)| format!("--set {}", quote(&format!("{name}={value}")))),
+        variant
+            .changed_options()
+            .map(|(name, value)| format!("--set {}", shell_word(&format!("{name}={value}")))),
     );
     words.join(" ")
 }

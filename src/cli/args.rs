@@ -9,7 +9,7 @@ use clap::{Parser, ValueEnum};
 use crate::config::Folders;
 use crate::engine::{Board, Size};
 use crate::error::{Error, Result};
-use crate::mods::{Variant, lookup};
+use crate::mods::Variant;
 use crate::store::GameId;
 
 /// What is played where no menu can ask.
@@ -43,11 +43,43 @@ pub enum Subcommand {
         #[arg(long)]
         json: bool,
     },
+    /// Start a mod of your own, with tests and editor support
+    New {
+        /// A new or empty folder, which also names the mod
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Start from a copy of this mod
+        #[arg(long, value_name = "MOD")]
+        from: Option<PathBuf>,
+    },
     /// Validate mods, run their tests.toml and play test games
     Check {
-        /// A mod's name or folder
+        /// A mod's name, folder or zip
         #[arg(required = true, value_name = "MOD")]
         mods: Vec<PathBuf>,
+    },
+    /// Check a mod and add it to yours
+    Install {
+        /// Where the mod is
+        #[arg(value_name = "FOLDER|ZIP|GIT-URL")]
+        source: PathBuf,
+        /// Replace an installed mod of the same name; an edited one is set aside
+        #[arg(long)]
+        force: bool,
+    },
+    /// Remove an installed mod; an edited one is set aside
+    Remove {
+        /// Its name in `tilemod mods`
+        name: String,
+    },
+    /// Check a mod and zip it for sharing
+    Pack {
+        /// A mod's name or folder
+        #[arg(value_name = "MOD")]
+        module: PathBuf,
+        /// Where to write the zip [default: NAME.zip]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
     },
     /// List the saved games, newest first
     History {
@@ -114,7 +146,7 @@ pub struct PlayArgs {
 /// Which game.
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// The mod to play: a name from `tilemod mods`, or a folder
+    /// The mod to play: a name from `tilemod mods`, a folder or a zip
     #[arg(long = "mod", value_name = "NAME|PATH")]
     pub module: Option<PathBuf>,
     /// Fix the dice; each further game takes the next number
@@ -152,7 +184,7 @@ fn parse<T: std::str::FromStr<Err = Error>>(text: &str) -> Result<T, String> {
 impl GameArgs {
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
-        let mut variant = Variant::new(Arc::new(lookup::find(wanted, &folders.mods())?));
+        let mut variant = Variant::new(Arc::new(super::mods::find(wanted, folders)?));
         if let Some(size) = self.size {
             variant.resize(size).map_err(Error::usage)?;
         }

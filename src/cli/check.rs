@@ -4,26 +4,24 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use super::mods::find;
 use super::{exit_code, report, say, warn};
 use crate::check::{Findings, check};
 use crate::config::Folders;
-use crate::error::Result;
-use crate::mods::lookup;
+use crate::error::{Error, Result};
+use crate::mods::Mod;
 use crate::text::{count, printable};
 
 pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     let mut all_pass = true;
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
-        let Findings { cases, games, turns, failures, log } = match lookup::find(wanted, &folders.mods()) {
+        let Findings { cases, games, turns, failures, log } = match find(wanted, folders) {
             Ok(module) => check(Arc::new(module), &called),
             Err(error) => Findings { failures: vec![error], ..Findings::default() },
         };
         log.into_iter().for_each(warn);
-        for failure in &failures {
-            report(failure);
-            warn("");
-        }
+        report_all(&failures);
         match failures.len() {
             0 => say(format_args!(
                 "{called}: ok, {} and {} ({})",
@@ -36,4 +34,25 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
         all_pass &= failures.is_empty();
     }
     Ok(exit_code(all_pass))
+}
+
+/// Checks a mod that is about to be `done`, and reports whatever stands in the way.
+pub fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
+    let failures = check(module.clone(), called).failures;
+    report_all(&failures);
+    match failures.len() {
+        0 => Ok(()),
+        failed => Err(Error::new(format!(
+            "`{}` has {}, so it was not {done}",
+            module.manifest.name,
+            count(failed, "problem")
+        ))),
+    }
+}
+
+fn report_all(failures: &[Error]) {
+    for failure in failures {
+        report(failure);
+        warn("");
+    }
 }

@@ -4,8 +4,11 @@ mod args;
 mod check;
 mod export;
 mod history;
+mod install;
 mod line;
 mod mods;
+mod new;
+mod pack;
 mod play;
 mod replay;
 mod table;
@@ -29,6 +32,10 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
         Subcommand::Check { mods } => return check::run(&mods, &folders),
         Subcommand::Mods { json } => mods::run(json, &folders),
+        Subcommand::New { folder, from } => new::run(&folder, from.as_deref(), &folders),
+        Subcommand::Install { source, force } => install::install(&source, force, &folders),
+        Subcommand::Remove { name } => install::remove(&name, &folders),
+        Subcommand::Pack { module, output } => pack::run(&module, output.as_deref(), &folders),
         Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &store),
         Subcommand::Forget { id } => store.forget(id).and_then(|()| say(format_args!("Forgot game {id}."))),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),

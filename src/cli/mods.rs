@@ -1,11 +1,14 @@
-//! `tilemod mods`.
+//! `tilemod mods`, and how the other commands name a mod.
+
+use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{say, say_json, table};
+use super::{say, say_json, table, warn};
 use crate::config::Folders;
 use crate::error::Result;
 use crate::mods::lookup::{self, Listing};
+use crate::mods::{MANIFEST, Manifest, Mod};
 use crate::text::{printable, shorten};
 
 pub fn run(as_json: bool, folders: &Folders) -> Result<()> {
@@ -41,4 +44,23 @@ fn to_json(listing: &Listing) -> Value {
         "path": listing.origin.folder().map(|folder| folder.to_string_lossy()),
         "error": listing.manifest.as_ref().err().map(|error| error.summary()),
     })
+}
+
+/// Loads a mod, and warns if its name has led away from a folder that may have been meant.
+pub fn find(wanted: &Path, folders: &Folders) -> Result<Mod> {
+    let module = lookup::find(wanted, &folders.mods())?;
+    let real = |folder: &Path| folder.canonicalize().ok();
+    if wanted.join(MANIFEST).is_file() && module.folder.as_deref().and_then(real) != real(wanted) {
+        let name = &module.manifest.name;
+        warn(format_args!(
+            "Using the `{name}` that `tilemod mods` lists. For the folder here, write ./{name}"
+        ));
+    }
+    Ok(module)
+}
+
+/// A path as an argument that cannot be taken for a mod's name.
+pub fn folder_argument(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if Manifest::is_name(&text) || text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
 }

@@ -1,8 +1,8 @@
 //! A mod's files: only regular files, only inside the mod, and only so many.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -10,9 +10,13 @@ use sha2::{Digest, Sha256};
 
 use super::MANIFEST;
 use crate::error::{Error, Result, Source};
+use crate::text::{decode, shorten};
 
 const MAX_FILES: usize = 2_000;
 const MAX_BYTES: u64 = 32 << 20;
+const MAX_NAME_BYTES: usize = 1_000;
+
+const WHAT_A_MOD_IS: &str = "a mod is a folder with a mod.toml and a rules.lua; `tilemod new DIR` makes one";
 
 #[derive(Clone, Debug)]
 pub struct Files {
@@ -20,12 +24,13 @@ pub struct Files {
     root: PathBuf,
     /// By path inside the mod, with `/` between folders.
     contents: BTreeMap<String, Vec<u8>>,
+    folders: BTreeSet<String>,
     bytes: u64,
 }
 
 impl Files {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), contents: BTreeMap::new(), bytes: 0 }
+        Self { root: root.into(), contents: BTreeMap::new(), folders: BTreeSet::new(), bytes: 0 }
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
@@ -86,14 +91,7 @@ impl Files {
 
     /// The one way in, whether from a folder, an archive or a save. Dotfiles are left out.
     pub fn add(&mut self, name: &str, content: impl Read) -> Result<()> {
-        let leaves = |part: &str| matches!(part, "" | "..") || part.contains(['\\', ':', '\0']);
-        if name.split('/').any(leaves) {
-            return Err(Error::new(format!(
-                "{}: `{name}` is not a path inside the mod",
-                self.root.display()
-            ))
-            .help("a file's name cannot start with `/`, or hold `..`, `\\` or `:`"));
-        }
+        check_name(&self.root, name)?;
         if is_clutter(name) {
             return Ok(());
         }
@@ -101,10 +99,23 @@ impl Files {
         let read = content.take(MAX_BYTES - self.bytes + 1).read_to_end(&mut bytes);
         self.bytes += read.map_err(|why| Error::io("read", &self.root.join(name), why))? as u64;
         self.contents.insert(name.to_owned(), bytes);
-        if self.bytes > MAX_BYTES || self.contents.len() > MAX_FILES {
+        self.folders.extend(name.match_indices('/').map(|(end, _)| name[..end].to_owned()));
+        if self.bytes > MAX_BYTES || self.contents.len().max(self.folders.len()) > MAX_FILES {
             return Err(too_big(&self.root));
         }
         Ok(())
+    }
+
+    /// Writes the files into `folder`, which has none of them yet.
+    pub(super) fn write(&self, folder: &Path) -> Result<()> {
+        self.iter().try_for_each(|(name, bytes)| {
+            write_new(&folder.join(name), bytes).map_err(|why| Error::io("copy", &self.root.join(name), why))
+        })
+    }
+
+    /// What errors call the mod's folder.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// In the order of their names.
@@ -118,8 +129,7 @@ impl Files {
 
     /// A file that was probably meant to be `name`: in other letter case, or with `.txt` added.
     pub fn misnamed(&self, name: &str) -> Option<&str> {
-        let alike = |other: &&str| other.to_lowercase().trim_end_matches(".txt") == name.to_lowercase();
-        self.contents.keys().map(String::as_str).find(alike)
+        self.contents.keys().map(String::as_str).find(|other| is_meant_as(other, name))
     }
 
     pub fn source(&self, name: &str) -> Result<Source> {
@@ -132,9 +142,7 @@ impl Files {
             None if path.is_symlink() => {
                 "it is a link, and a mod is only its own files: copy the file in".to_owned()
             }
-            None => {
-                "a mod is a folder with a mod.toml and a rules.lua; `tilemod new DIR` makes one".to_owned()
-            }
+            None => WHAT_A_MOD_IS.to_owned(),
         };
         Err(Error::new(format!("there is no `{name}` in {}", self.root.display())).help(help))
     }
@@ -145,7 +153,7 @@ impl Files {
         for (name, bytes) in self.iter() {
             let is_text = str::from_utf8(bytes).is_ok()
                 || [".lua", ".toml", ".md", ".txt"].iter().any(|end| name.ends_with(end));
-            let text = is_text.then(|| crate::text::decode(bytes));
+            let text = is_text.then(|| decode(bytes));
             for part in [name.as_bytes(), text.as_ref().map_or(bytes, String::as_bytes)] {
                 hash.update((part.len() as u64).to_le_bytes());
                 hash.update(part);
@@ -155,9 +163,52 @@ impl Files {
     }
 }
 
-/// What editors, version control and operating systems leave in folders.
+/// Refuses a name that could lead out of the mod's folder on any system.
+pub(super) fn check_name(root: &Path, name: &str) -> Result<()> {
+    let leaves = |part: &str| matches!(part, "" | "..") || part.contains(['\\', ':', '\0']);
+    if name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{}: `{}` is not a path inside the mod", root.display(), shorten(name, 80)))
+        .help("a file's name cannot start with `/`, hold `..`, `\\` or `:`, or be over 1,000 bytes long"))
+}
+
+/// Which folder among these `names` is the mod: the outermost with a manifest. Ends in `/` or is empty.
+pub(super) fn mod_root<'a>(source: &Path, names: impl Iterator<Item = &'a str>) -> Result<&'a str> {
+    let split = names
+        .filter(|name| !is_clutter(name))
+        .map(|name| name.split_at(name.rfind('/').map_or(0, |at| at + 1)));
+    let mut roots: BTreeSet<&str> =
+        split.filter(|(_, file)| is_meant_as(file, MANIFEST)).map(|(root, _)| root).collect();
+    let depth = |root: &str| root.matches('/').count();
+    let least = roots.iter().map(|root| depth(root)).min();
+    roots.retain(|root| Some(depth(root)) == least);
+    match Vec::from_iter(roots)[..] {
+        [root] => Ok(root),
+        [] => {
+            Err(Error::new(format!("there is no `{MANIFEST}` in {}", source.display())).help(WHAT_A_MOD_IS))
+        }
+        ref several => {
+            Err(Error::new(format!("{} holds several mods: {}", source.display(), several.join(", ")))
+                .help("give the folder of one; a zip or a repository has to be unpacked or cloned first"))
+        }
+    }
+}
+
+/// Never writes over a file, nor through a link in its place.
+pub(super) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(bytes)
+}
+
+fn is_meant_as(written: &str, name: &str) -> bool {
+    written.to_lowercase().trim_end_matches(".txt") == name.to_lowercase()
+}
+
+/// What editors, version control, operating systems and `tilemod pack` leave in folders.
 fn is_clutter(name: &str) -> bool {
     name.ends_with('~')
+        || name.ends_with(".zip")
         || name
             .split('/')
             .any(|part| part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))

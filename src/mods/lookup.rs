@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use super::{Files, MANIFEST, Manifest, Mod, RULES, folder_name};
+use super::{Files, MANIFEST, Manifest, Mod, RULES, archive, folder_name};
 use crate::error::{Error, Result};
 use crate::text::printable;
 
@@ -98,8 +98,18 @@ fn mod_folders(parent: &Path) -> Vec<PathBuf> {
 /// Every mod in the order of lookup, read as it is reached. `installed` is the user's mod folder.
 pub fn all(installed: &Path) -> impl Iterator<Item = Listing> {
     let local = mod_folders(Path::new("mods")).into_iter().map(Origin::Local);
-    let installed = mod_folders(installed).into_iter().map(Origin::Installed);
-    local.chain(installed).chain(BUILT_IN.dirs().map(Origin::BuiltIn)).map(Listing::new)
+    let built_in = BUILT_IN.dirs().map(Origin::BuiltIn);
+    local.map(Listing::new).chain(self::installed(installed)).chain(built_in.map(Listing::new))
+}
+
+/// The mods in the user's mod folder.
+pub fn installed(folder: &Path) -> impl Iterator<Item = Listing> {
+    mod_folders(folder).into_iter().map(Origin::Installed).map(Listing::new)
+}
+
+/// Every mod of this name. The first hides the others.
+pub fn named(name: &str, installed: &Path) -> impl Iterator<Item = Listing> {
+    all(installed).filter(move |listing| listing.name == name)
 }
 
 /// The mod that each name leads to, by name.
@@ -114,7 +124,7 @@ pub fn available(installed: &Path) -> Vec<Listing> {
 pub fn find(wanted: &Path, installed: &Path) -> Result<Mod> {
     let text = wanted.to_string_lossy();
     if Manifest::is_name(&text)
-        && let Some(listing) = all(installed).find(|listing| listing.name == text)
+        && let Some(listing) = named(&text, installed).next()
     {
         return listing.load();
     }
@@ -122,17 +132,21 @@ pub fn find(wanted: &Path, installed: &Path) -> Result<Mod> {
         return Mod::read(wanted);
     }
     if wanted.is_file() {
-        // Shells complete to a file in the mod as readily as to its folder.
-        let parent = wanted.parent().filter(|parent| !parent.as_os_str().is_empty());
-        return match wanted.extension().and_then(|extension| extension.to_str()) {
-            Some("lua" | "toml") => Mod::read(parent.unwrap_or(Path::new("."))),
-            _ => Err(Error::new(format!("{text} is a file, and a mod is a folder"))
-                .help("if it is a packed mod, `tilemod install` takes it")),
-        };
+        return from_file(wanted);
     }
     if text.contains(std::path::is_separator) {
         return Err(Error::new(format!("there is no folder {text}"))
             .help("`tilemod mods` lists the mods that you have"));
     }
     Err(Error::unknown("mod", &printable(&text), available(installed).iter().map(|listing| &listing.name)))
+}
+
+/// Loads a zip, or the mod around one of its files: shells complete to those as readily as to the folder.
+pub fn from_file(path: &Path) -> Result<Mod> {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("lua" | "toml") => {
+            Mod::read(path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new(".")))
+        }
+        _ => archive::unpack(path, path),
+    }
 }

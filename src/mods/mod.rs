@@ -1,12 +1,16 @@
 //! Mods as data: their files and manifests, and where they are found. Nothing here runs Lua.
 
+pub mod archive;
 mod best;
 pub mod cases;
 mod files;
+pub mod git;
+pub mod installed;
 mod look;
 pub mod lookup;
 mod manifest;
 mod options;
+pub mod scaffold;
 mod variant;
 
 use std::path::{Path, PathBuf};
@@ -44,10 +48,30 @@ impl Mod {
         let read = Self::new(Files::read(folder)?, &folder_name(folder))?;
         Ok(Self { folder: Some(folder.to_owned()), ..read })
     }
+
+    /// Like [`read`](Self::read), for a download: the mod may be in a folder further in.
+    pub fn find_in(folder: &Path) -> Result<Self> {
+        let mut folder = folder.to_owned();
+        if !folder.join(MANIFEST).exists() {
+            let names = Files::list(&folder)?;
+            folder.extend(files::mod_root(&folder, names.iter().map(String::as_str))?.split_terminator('/'));
+        }
+        let read = Self::new(Files::read(&folder)?, download_name(&folder_name(&folder)))?;
+        Ok(Self { folder: Some(folder), ..read })
+    }
 }
 
 /// The last part of the path, also when that is written `.`.
 fn folder_name(folder: &Path) -> String {
     let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
     name(folder).or_else(|| name(&folder.canonicalize().ok()?)).unwrap_or_default()
+}
+
+/// A name without what browsers and code hosts add to it: "thing-master (1).zip" gives "thing".
+fn download_name(name: &str) -> &str {
+    let name = name.trim_end_matches(".zip").trim_end_matches(".ZIP");
+    let is_copy =
+        |(_, count): &(&str, &str)| count.strip_suffix(')').is_some_and(|n| n.parse::<u32>().is_ok());
+    let name = name.rsplit_once('(').filter(is_copy).map_or(name, |(name, _)| name.trim_end());
+    name.strip_suffix("-master").or(name.strip_suffix("-main")).unwrap_or(name)
 }

@@ -1,0 +1,99 @@
+//! Mods as zip files.
+
+use std::fs::{self, File};
+use std::io::{BufReader, Cursor, Write};
+use std::path::Path;
+
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+
+use super::files::{check_name, mod_root};
+use super::{Files, Mod, download_name, folder_name};
+use crate::error::{Error, Result};
+
+/// More than a mod may hold, since a zip often carries a repository's history too.
+const MAX_ZIP_BYTES: u64 = 128 << 20;
+
+/// A packed mod's comment, and so the last bytes of its file.
+const MARK: &str = "Packed by tilemod. Play it with: tilemod install FILE";
+
+/// The mod in the zip at `path`, however deep it is wrapped. Errors call the zip `shown`.
+pub fn unpack(path: &Path, shown: &Path) -> Result<Mod> {
+    let mut zip = open(path, shown)?;
+    let unreadable = |why| {
+        Error::io("unpack", shown, why).help("zip the mod again, with no password, or use `tilemod pack`")
+    };
+    let entries = regular_files(&zip).map_err(unreadable)?;
+    entries.iter().try_for_each(|(_, name)| check_name(shown, name))?;
+    let root = mod_root(shown, entries.iter().map(|(_, name)| name.as_str()))?;
+
+    let folder = shown.join(root).components().collect::<std::path::PathBuf>();
+    let mut files = Files::new(&folder);
+    for (index, name) in &entries {
+        if let Some(name) = name.strip_prefix(root) {
+            files.add(name, zip.by_index(*index).map_err(unreadable)?)?;
+        }
+    }
+    let name = folder_name(&folder);
+    Mod::new(files, if zip.comment() == MARK.as_bytes() { &name } else { download_name(&name) })
+}
+
+fn open(path: &Path, shown: &Path) -> Result<ZipArchive<BufReader<File>>> {
+    let unreadable = |why| Error::io("read", shown, why);
+    if fs::metadata(path).map_err(unreadable)?.len() > MAX_ZIP_BYTES {
+        return Err(Error::new(format!("{} is too big for a mod", shown.display()))
+            .help("a zip may be 128 MiB at most; `tilemod pack` leaves out what a mod does not need"));
+    }
+    let zip = ZipArchive::new(BufReader::new(File::open(path).map_err(unreadable)?)).map_err(|why| {
+        Error::new(format!("{} is not a zip, or not all of one", shown.display()))
+            .note(why)
+            .help("download it again, or unpack it yourself and give the folder")
+    })?;
+    if zip.has_duplicate_names() {
+        return Err(Error::new(format!("{} holds two files of the same name", shown.display()))
+            .help("zip the mod again, or use `tilemod pack`"));
+    }
+    Ok(zip)
+}
+
+/// Each file's place in the zip, and its name with `/` between folders.
+fn regular_files(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<(usize, String)>> {
+    let mut files = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index)?;
+        // Some Windows programs write backslashes.
+        let name = entry.name()?.replace('\\', "/");
+        if entry.is_file() && !name.ends_with('/') {
+            files.push((index, name.trim_start_matches("./").to_owned()));
+        }
+    }
+    Ok(files)
+}
+
+/// The same files always give the same bytes: there are no dates, and no compressor to differ.
+pub fn pack(module: &Mod) -> Result<Vec<u8>> {
+    let options = SimpleFileOptions::DEFAULT
+        .compression_method(CompressionMethod::Stored)
+        .last_modified_time(DateTime::DEFAULT)
+        .system(System::Unix)
+        .unix_permissions(0o644);
+    let write = || -> ZipResult<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.set_comment(MARK)?;
+        for (name, bytes) in module.files.iter().filter(|(_, bytes)| !bytes.ends_with(MARK.as_bytes())) {
+            zip.start_file(format!("{}/{name}", module.manifest.name), options)?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    write().map_err(|why| Error::io("pack", module.files.root(), why))
+}
+
+/// Whether [`pack`] made the file at `path`, from a mod of this name.
+pub fn is_pack_of(path: &Path, name: &str) -> bool {
+    open(path, path).is_ok_and(|zip| {
+        let is_inside = |(_, file): &(usize, String)| file.split('/').next() == Some(name);
+        zip.comment() == MARK.as_bytes() && regular_files(&zip).is_ok_and(|files| files.iter().all(is_inside))
+    })
+}

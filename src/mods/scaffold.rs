@@ -1,0 +1,82 @@
+//! Starts a mod: from the template or from another mod, with what editors need to help.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::files::write_new;
+use super::{Files, MANIFEST, Manifest, Mod, RULES, TESTS, folder_name};
+use crate::error::{Error, Result, Source};
+use crate::toml_file;
+
+const TEMPLATE: [(&str, &str); 3] = [
+    (MANIFEST, include_str!("template/mod.toml")),
+    (RULES, include_str!("template/rules.lua")),
+    (TESTS, include_str!("template/tests.toml")),
+];
+const README: &str = include_str!("template/README.md");
+
+/// These are dotfiles, so they are no part of the mod: they are not packed, installed or saved.
+const EDITOR_FILES: [(&str, &str); 3] = [
+    (".luarc.json", include_str!("template/luarc.json")),
+    (".tilemod/api.lua", include_str!("template/api.lua")),
+    (".tilemod/mod.schema.json", include_str!("template/mod.schema.json")),
+];
+const SCHEMA_LINE: &str = "#:schema ./.tilemod/mod.schema.json";
+
+/// Makes a mod in `folder`, which must be new or empty, and returns its name.
+pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
+    refuse_to_overwrite(folder)?;
+    let mut files: BTreeMap<&str, &[u8]> = match from {
+        Some(module) => module.files.iter().collect(),
+        None => TEMPLATE.map(|(name, text)| (name, text.as_bytes())).into(),
+    };
+    let title = folder_name(folder);
+    let name = Manifest::name_from(&title);
+    let manifest = renamed(&Source::new(MANIFEST, files[MANIFEST]), &name, &title)?;
+    let readme = README.replace("{title}", &title);
+    files.insert(MANIFEST, manifest.as_bytes());
+    if !files.keys().any(|name| name.eq_ignore_ascii_case("README.md")) {
+        files.insert("README.md", readme.as_bytes());
+    }
+    files.extend(EDITOR_FILES.map(|(name, text)| (name, text.as_bytes())));
+    for (name, bytes) in files {
+        write_new(&folder.join(name), bytes).map_err(|why| Error::io("write", &folder.join(name), why))?;
+    }
+    Ok(name)
+}
+
+/// A folder with only dotfiles, as `git init` leaves it, counts as empty.
+fn refuse_to_overwrite(folder: &Path) -> Result<()> {
+    let is_free = |path: &Path| fs::symlink_metadata(path).is_err();
+    let is_empty = || Files::list(folder).is_ok_and(|names| names.is_empty());
+    if is_free(folder) || (is_empty() && EDITOR_FILES.iter().all(|(name, _)| is_free(&folder.join(name)))) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} already exists", folder.display())).help("name a folder that is new or empty"))
+}
+
+/// The manifest with another name and title, and all else as its author wrote it.
+fn renamed(source: &Source, name: &str, title: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Names {
+        name: Option<Spanned<String>>,
+        title: Option<Spanned<String>>,
+    }
+    let old: Names = toml_file::parse(source)?;
+    // Without `name` the folder gives it, and without `title` the name does.
+    let mut edits: Vec<_> = [(old.name, name), (old.title, title)]
+        .into_iter()
+        .filter_map(|(old, new)| Some((old?.span(), toml::Value::from(new).to_string())))
+        .collect();
+    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    let mut text = source.text.clone();
+    for (span, value) in edits {
+        text.replace_range(span, &value);
+    }
+    let rest = text.split_once('\n').filter(|(first, _)| first.starts_with("#:schema"));
+    Ok(format!("{SCHEMA_LINE}\n{}", rest.map_or(text.as_str(), |(_, rest)| rest)))
+}

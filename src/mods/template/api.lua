@@ -1,0 +1,128 @@
+---@meta
+-- tilemod's Lua API, for lua-language-server and for reading. tilemod never runs this file.
+-- A tile is a whole number, and 0 is an empty cell. x runs right and y down, both from 1.
+
+---The options of mod.toml, as the player has set them. Read-only.
+---@type table<string, any>
+options = {}
+
+---What rules.lua returns. Every hook is optional. Only the first six may change the game or roll dice.
+---@class (exact) Rules
+---Once, on an empty board. Without it, `spawn` runs twice.
+---@field setup? fun(game: Game)
+---An arrow key or a swipe. Without it the tiles slide, unless the mod has `click`.
+---@field move? fun(game: Game, dx: integer, dy: integer)
+---A click, or a key at the cursor.
+---@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right")
+---A key from [actions] in mod.toml.
+---@field action? fun(game: Game, name: string)
+---After an input that changed the board. Return a tile or `{ [tile] = weight }`, which goes on a
+---random empty cell; or place tiles yourself and return nothing.
+---@field spawn? fun(game: Game): integer|table<integer, number>|false|nil
+---After `spawn`.
+---@field after? fun(game: Game)
+---Tile `a` slides into `b`. Return the new tile (0 removes both) and, if they are not its absolute
+---value, the points. Return nothing if the two don't merge.
+---@field merge? fun(a: integer, b: integer, game: Game): integer|false|nil, integer?
+---After setup and every turn, until it is true.
+---@field win? fun(game: Game): boolean?
+---After `win`. A game with no possible turn is over anyway.
+---@field lose? fun(game: Game): boolean?
+---A line of text beside the board.
+---@field status? fun(game: Game): string|number|false|nil
+---How to draw a cell, empty ones too. The answer goes over the tile's entry in [tiles].
+---@field look? fun(tile: integer, x: integer, y: integer, game: Game): Look|false|nil
+---For hints and the bot: how good this position is. Higher is better.
+---@field evaluate? fun(game: Game): number
+
+---@alias Colour
+---| string # "#rrggbb" or "#rgb"
+---| "black" | "white" | "gray" | "grey" | "red" | "orange" | "yellow"
+---| "green" | "cyan" | "blue" | "purple" | "magenta" | "pink" | "brown"
+
+---How a cell is drawn. What is left out comes from [tiles], then from the theme.
+---@class (exact) Look
+---@field label? string|number The text, in place of the tile's number.
+---@field fg? Colour The colour of the text.
+---@field bg? Colour The colour of the tile.
+---@field shade? integer One of the theme's tile colours, from 1; 0 is that of an empty cell.
+
+---The game that a hook is called for. Its methods take a colon: `game:get(x, y)`.
+---@class (exact) Game
+---@field width integer Read-only.
+---@field height integer Read-only.
+---@field score integer
+---@field moves integer Goes up by one by itself when an input changes the board.
+---@field state table All else that must be remembered: tables, strings, booleans and finite numbers.
+local Game = {}
+
+---The tile in a cell, or nil off the board.
+---@param x integer
+---@param y integer
+---@return integer tile
+function Game:get(x, y) end
+
+---Puts a tile in a cell; 0 empties it.
+---@param x integer
+---@param y integer
+---@param tile integer
+function Game:set(x, y, tile) end
+
+---Moves a tile, animated, over whatever is there.
+---@param x integer
+---@param y integer
+---@param to_x integer
+---@param to_y integer
+function Game:move(x, y, to_x, to_y) end
+
+---Swaps two cells, animated.
+---@param x1 integer
+---@param y1 integer
+---@param x2 integer
+---@param y2 integer
+function Game:swap(x1, y1, x2, y2) end
+
+---Slides every tile as far as it goes, or `steps` cells. Merges by the `merge` hook and adds the points.
+---@param dx integer
+---@param dy integer
+---@param how? { steps?: integer, merge?: boolean }
+---@return boolean changed
+---@return integer[] lines the rows or columns that changed, ascending
+function Game:slide(dx, dy, how) end
+
+---This turn's latest slide that changed anything, or nil if there was none.
+---@return integer dx
+---@return integer dy
+---@return integer[] lines the rows or columns that changed, ascending
+function Game:slid() end
+
+---Runs the spawn rule once. The `spawn` hook itself cannot call it.
+function Game:spawn() end
+
+---Every cell, row by row: `for x, y, tile in game:cells() do`.
+---@return fun(): integer, integer, integer
+function Game:cells() end
+
+---The empty cells, row by row.
+---@return { x: integer, y: integer }[]
+function Game:empty() end
+
+---The first cell that holds this tile, or nil.
+---@param tile integer
+---@return integer x
+---@return integer y
+function Game:find(tile) end
+
+---How many cells hold this tile.
+---@param tile integer
+---@return integer
+function Game:count(tile) end
+
+---The largest tile, or 0 on an empty board.
+---@return integer
+function Game:max() end
+
+---Changes the board's size, keeping the tiles that fit. Only in `setup`.
+---@param width integer
+---@param height integer
+function Game:resize(width, height) end
