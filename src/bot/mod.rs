@@ -1,24 +1,75 @@
 //! Plays any mod, knowing only what its hooks answer.
+//!
+//! Effort is counted in positions, never in time, so the same position always gets the same move.
+
+mod beam;
+mod expectimax;
+mod features;
+mod packed;
+mod random;
+mod ranks;
+mod scripted;
+pub mod sim;
+pub mod tally;
+#[cfg(test)]
+mod tests;
+mod world;
 
 use std::rc::Rc;
 
-use crate::engine::{Input, Position, turn};
+use crate::engine::{Dice, Input, Position};
 use crate::error::Result;
 use crate::mods::Variant;
-use crate::script::{Mode, Script};
+use crate::script::{Hook, Mode, Script};
+use beam::{Advice, Planner};
+use packed::Shortcut;
+use ranks::Ranks;
+use scripted::Scripted;
 
 /// Suggests inputs. It has its own Lua, so make it on the thread that will use it.
 pub struct Bot {
     script: Rc<Script>,
+    shortcut: Shortcut,
+    planner: Planner,
+    /// Learnt from the first position of a game that the bot is asked about.
+    ranks: Option<Rc<Ranks>>,
 }
 
 impl Bot {
     pub fn new(variant: &Variant) -> Result<Self> {
-        Ok(Self { script: Script::load(variant, Mode::Bot)? })
+        Ok(Self::with_script(Script::load(variant, Mode::Bot)?))
     }
 
-    /// `None` if it finds no turn to play.
+    fn with_script(script: Rc<Script>) -> Self {
+        Self { shortcut: Shortcut::new(&script), planner: Planner::default(), ranks: None, script }
+    }
+
+    /// Forgets all that could make one game depend on another.
+    fn new_game(&mut self) {
+        (self.planner, self.ranks) = (Planner::default(), None);
+    }
+
+    /// `None` if there is no turn to play, or if no turn can lead to a win.
     pub fn choose(&mut self, position: &Position) -> Result<Option<Input>> {
-        Ok(turn::legal(&*self.script, position).into_iter().next())
+        if position.over {
+            return Ok(None);
+        }
+        // The real dice are the future, so the bot brings its own.
+        let blind = Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() };
+        let mut world = Scripted::new(&self.script, blind.board.size());
+        let choice = match self.planner.advise(&mut world, &blind) {
+            Advice::Play(input) => Some(input),
+            Advice::Nothing => None,
+            Advice::Chance => {
+                let ranks = self.ranks.get_or_insert_with(|| Rc::new(Ranks::learn(&self.script, &blind)));
+                world.rank_by(ranks);
+                let effort = expectimax::effort(world.weight(&blind));
+                let packed =
+                    (!self.script.has(Hook::Evaluate)).then(|| self.shortcut.search(&blind, ranks, effort));
+                packed.flatten().unwrap_or_else(|| expectimax::choose(&mut world, &blind, effort))
+            }
+        };
+        let input = choice.map(|input| world.input(input).clone());
+        world.take_error().map_or(Ok(input), Err)
     }
 }

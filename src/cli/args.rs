@@ -119,6 +119,8 @@ pub enum Subcommand {
         #[arg(long, value_enum, default_value_t = Format::Json, ignore_case = true)]
         format: Format,
     },
+    /// Let a bot play many games, and chart the results
+    Sim(super::sim::SimArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -11,6 +11,7 @@ mod new;
 mod pack;
 mod play;
 mod replay;
+mod sim;
 mod table;
 
 use std::io::{self, BufWriter, Write};
@@ -40,6 +41,7 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::Forget { id } => store.forget(id).and_then(|()| say(format_args!("Forgot game {id}."))),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
         Subcommand::Export { id, format } => export::run(id, format, &store),
+        Subcommand::Sim(args) => sim::run(&args, &folders),
         Subcommand::Completions { shell } => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let mut script = Vec::new();

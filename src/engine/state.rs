@@ -39,6 +39,17 @@ impl State {
         self.0.as_deref().unwrap_or(&NOTHING)
     }
 
+    /// How many keys it has, at any depth.
+    pub fn entries(&self) -> usize {
+        fn count(table: &Table) -> usize {
+            table
+                .values()
+                .map(|value| if let Value::Table(inner) = value { 1 + count(inner) } else { 1 })
+                .sum()
+        }
+        count(self.table())
+    }
+
     /// This state, with the top-level keys of `other` put over its own.
     pub fn overlaid(&self, other: &Self) -> Self {
         Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())

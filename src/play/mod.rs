@@ -42,7 +42,7 @@ pub struct Play {
 }
 
 /// Short enough to type in again.
-fn fresh_seed() -> u64 {
+pub fn fresh_seed() -> u64 {
     fastrand::u64(..1_000_000_000)
 }
 

@@ -131,6 +131,13 @@ pub(super) fn free_of_charge<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+impl super::Script {
+    /// What the running budget has spent, rounded down to a thousand.
+    pub fn instructions_used(&self) -> usize {
+        METER.with(|meter| MAX_INSTRUCTIONS - meter.instructions_left.get()) as usize
+    }
+}
+
 /// The error to report, if the running budget is used up.
 pub(super) fn exhausted() -> Option<Error> {
     let limit = METER.with(|meter| meter.tripped.get())?;

@@ -1,0 +1,100 @@
+//! For games of chance: the input whose outcomes are best on average.
+
+use rustc_hash::FxHashMap;
+
+use super::world::{LOSS, Standing, WIN, World};
+
+fn w(i: usize) -> f64 {
+    static W: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
+    W.get_or_init(|| {
+        std::env::var("E")
+            .unwrap_or("20000 0.0005 -1e9".into())
+            .split(' ')
+            .map(|x| x.parse().unwrap())
+            .collect()
+    })[i]
+}
+
+const MOST_TURNS_AHEAD: u32 = 8;
+
+/// How many inputs to try for one choice, in a game of this weight.
+pub(super) fn effort(weight: usize) -> usize {
+    w(0) as usize / weight
+}
+
+struct Search<'a, W: World> {
+    world: &'a mut W,
+    /// What each position was found to be worth, and how many turns ahead that looked.
+    known: FxHashMap<W::Key, (u32, f64)>,
+    /// The outcomes of every level that is being searched.
+    pending: Vec<(f64, W::Node)>,
+    spent: usize,
+    limit: usize,
+}
+
+/// Looks one more turn ahead for as long as that seems to fit in `effort`.
+pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<usize> {
+    let options: Vec<(usize, W::Moved)> =
+        (0..world.inputs()).filter_map(|input| Some((input, world.act(node, input)?))).collect();
+    let mut search =
+        Search { world, known: FxHashMap::default(), pending: Vec::new(), spent: 0, limit: 4 * effort };
+    let (mut choice, mut last_cost) = (options.first()?.0, options.len());
+    for ahead in (0..MOST_TURNS_AHEAD).take_while(|_| options.len() > 1) {
+        let (mut best, before) = ((choice, f64::NEG_INFINITY), search.spent);
+        for (input, moved) in &options {
+            let worth = search.after_input(moved, ahead, 1.0);
+            if worth > best.1 {
+                best = (*input, worth);
+            }
+        }
+        if search.spent > search.limit {
+            break;
+        }
+        choice = best.0;
+        let cost = (search.spent - before).max(last_cost);
+        if cost * cost / last_cost > effort {
+            break;
+        }
+        last_cost = cost;
+    }
+    Some(choice)
+}
+
+impl<W: World> Search<'_, W> {
+    /// The average over what may spawn. `chance` is that of getting here at all.
+    #[inline]
+    fn after_input(&mut self, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
+        if ahead == 0 || chance < w(1) || self.spent > self.limit {
+            return self.world.guess(moved);
+        }
+        let key = W::key(moved);
+        if let Some(&(_, worth)) = self.known.get(&key).filter(|(looked, _)| *looked >= ahead) {
+            return worth;
+        }
+        let (floor, mut worth) = (self.pending.len(), 0.0);
+        self.world.outcomes(moved, &mut self.pending);
+        while self.pending.len() > floor
+            && let Some((share, node)) = self.pending.pop()
+        {
+            worth += share * self.after_spawn(&node, ahead - 1, chance * share);
+        }
+        self.known.insert(key, (ahead, worth));
+        worth
+    }
+
+    /// The best of the inputs.
+    fn after_spawn(&mut self, node: &W::Node, ahead: u32, chance: f64) -> f64 {
+        let Standing { won, ended } = W::standing(node);
+        if ended {
+            return if won { WIN } else { LOSS };
+        }
+        let mut best = w(2);
+        self.spent += self.world.inputs();
+        for input in 0..self.world.inputs() {
+            if let Some(moved) = self.world.act(node, input) {
+                best = best.max(self.after_input(&moved, ahead, chance));
+            }
+        }
+        best
+    }
+}

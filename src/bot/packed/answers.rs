@@ -1,0 +1,193 @@
+//! What the packed world has learnt from the engine and the mod.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::bot::features;
+use crate::bot::ranks::Ranks;
+use crate::engine::{
+    Board, Cell, Dice, Direction, Draft, EMPTY, Odds, Position, Purpose, Rules, Size, Slide, Tile, slide_line,
+};
+use crate::error::Result;
+use crate::script::{Script, Touch};
+
+/// Stands for the largest tile where there is none, and loses to any that comes.
+pub(super) const NO_TILE: Tile = Tile::MIN;
+
+/// A table that gets this big starts again: long lines hardly ever repeat.
+const MOST_LINES: usize = 100_000;
+
+/// A line after a slide.
+#[derive(Clone, Copy)]
+pub(super) struct Slid {
+    pub line: u64,
+    pub points: i64,
+    pub max: Tile,
+}
+
+/// What the hooks answer while the largest tile is `max`.
+#[derive(Clone, Default)]
+pub(super) struct Stage {
+    max: Tile,
+    pub odds: Option<Rc<Odds>>,
+    /// The code of each of the odds' tiles, and the tile or [`NO_TILE`].
+    pub spawned: Rc<[(u8, Tile)]>,
+    pub win: bool,
+    pub lose: bool,
+}
+
+pub(super) struct Answers {
+    pub script: Rc<Script>,
+    pub size: Size,
+    /// Set when an answer could not be had or would not fit. All results since are worthless.
+    pub unsound: bool,
+    /// By code; 0 is the empty cell.
+    tiles: Vec<Tile>,
+    /// By direction. On a square board, columns use the rows' tables.
+    slides: [FxHashMap<u64, Slid>; 4],
+    worths: [FxHashMap<u64, i64>; 2],
+    column_offset: usize,
+    ranks: Rc<Ranks>,
+    stages: FxHashMap<Tile, Stage>,
+    /// The stage last asked for. It starts as that of a `max` which no board has.
+    stage: Stage,
+}
+
+impl Answers {
+    pub fn new(script: Rc<Script>, size: Size) -> Self {
+        Self {
+            script,
+            size,
+            unsound: false,
+            tiles: vec![EMPTY],
+            slides: Default::default(),
+            worths: Default::default(),
+            column_offset: usize::from(size.width() != size.height()),
+            ranks: Rc::default(),
+            stages: FxHashMap::default(),
+            stage: Stage::default(),
+        }
+    }
+
+    pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
+        if !Rc::ptr_eq(&self.ranks, ranks) && self.ranks != *ranks {
+            self.worths = Default::default();
+        }
+        self.ranks = ranks.clone();
+    }
+
+    pub fn code(&mut self, tile: Tile) -> u8 {
+        let known = self.tiles.iter().position(|&known| known == tile);
+        let code = u8::try_from(known.unwrap_or(self.tiles.len()));
+        self.tiles.extend((known.is_none() && code.is_ok()).then_some(tile));
+        self.unsound |= code.is_err();
+        code.unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub fn slide(&mut self, line: u64, direction: Direction) -> Slid {
+        let table = 2 * (usize::from(direction.is_vertical()) & self.column_offset)
+            + usize::from(direction.is_forward());
+        match self.slides[table].get(&line) {
+            Some(&slid) => slid,
+            None => self.learn_slide(line, direction, table),
+        }
+    }
+
+    #[inline(always)]
+    pub fn worth(&mut self, line: u64, vertical: bool) -> i64 {
+        let table = usize::from(vertical) & self.column_offset;
+        match self.worths[table].get(&line) {
+            Some(&worth) => worth,
+            None => self.learn_worth(line, vertical, table),
+        }
+    }
+
+    #[inline(always)]
+    pub fn stage(&mut self, max: Tile) -> &Stage {
+        if self.stage.max != max {
+            self.change_stage(max);
+        }
+        &self.stage
+    }
+
+    fn unpack(&self, line: u64, vertical: bool) -> Vec<Tile> {
+        let length = if vertical { self.size.height() } else { self.size.width() };
+        line.to_le_bytes()[..length].iter().map(|&code| self.tiles[usize::from(code)]).collect()
+    }
+
+    /// Asks the mod about a scratch game with this largest tile. The answer holds for every game,
+    /// or every game with that tile, as long as the mod touched no more than is `allowed`.
+    fn ask<T>(
+        &mut self,
+        max: Tile,
+        allowed: Touch,
+        question: impl FnOnce(&Script, &Position) -> Result<T>,
+    ) -> Option<T> {
+        if self.unsound {
+            return None;
+        }
+        let mut scratch = Position::new(Board::empty(self.size), Dice::default());
+        scratch.board.set(Cell::default(), if max == NO_TILE { EMPTY } else { max });
+        let script = &*self.script;
+        let (answer, touched) =
+            script.touching(|| script.metered(Purpose::Probe, || question(script, &scratch)));
+        self.unsound |= answer.is_err() || touched > allowed;
+        answer.ok()
+    }
+
+    #[cold]
+    fn learn_slide(&mut self, line: u64, direction: Direction, table: usize) -> Slid {
+        let (mut tiles, mut points) = (self.unpack(line, direction.is_vertical()), 0);
+        let from_the_edge = |tiles: &mut [Tile]| {
+            if direction.is_forward() {
+                tiles.reverse()
+            }
+        };
+        from_the_edge(&mut tiles);
+        self.ask(NO_TILE, Touch::Nothing, |script, scratch| {
+            let merge = |sliding, ahead| script.merge(sliding, ahead, scratch);
+            slide_line(&mut tiles, &script.outline().walls, Slide::default(), merge, |_, _, merged| {
+                points += merged.map_or(0, |merged| merged.points)
+            })
+        });
+        from_the_edge(&mut tiles);
+        let max = tiles.iter().copied().filter(|&tile| tile != EMPTY).max().unwrap_or(NO_TILE);
+        let slid = Slid {
+            line: tiles.iter().rfold(0, |line, &tile| line << 8 | u64::from(self.code(tile))),
+            points,
+            max,
+        };
+        remember(&mut self.slides[table], line, slid)
+    }
+
+    #[cold]
+    fn learn_worth(&mut self, line: u64, vertical: bool, table: usize) -> i64 {
+        let worth = features::of_line(&self.unpack(line, vertical), &self.ranks);
+        remember(&mut self.worths[table], line, worth)
+    }
+
+    #[inline(never)]
+    fn change_stage(&mut self, max: Tile) {
+        if !self.stages.contains_key(&max) {
+            let answers = self.ask(max, Touch::Max, |script, scratch| {
+                Ok((script.spawn(&mut Draft::new(scratch))?, script.win(scratch)?, script.lose(scratch)?))
+            });
+            let (odds, win, lose) = answers.unwrap_or_default();
+            let tiles = odds.iter().flat_map(|odds| odds.tiles());
+            let spawned =
+                tiles.map(|&tile| (self.code(tile), if tile == EMPTY { NO_TILE } else { tile })).collect();
+            self.stages.insert(max, Stage { max, odds, spawned, win, lose });
+        }
+        self.stage = self.stages[&max].clone();
+    }
+}
+
+fn remember<T: Copy>(table: &mut FxHashMap<u64, T>, line: u64, answer: T) -> T {
+    if table.len() == MOST_LINES {
+        table.clear();
+    }
+    table.insert(line, answer);
+    answer
+}

@@ -1,0 +1,214 @@
+//! The fast world, for mods that only slide, merge and spawn.
+//!
+//! A cell is a byte and a line is a word, and what a line slides into is looked up. Every answer is
+//! first got from the engine and the mod. If one turns out to depend on more of the game than is
+//! kept here, the work is thrown away and done again by the engine alone.
+
+mod answers;
+mod grid;
+
+use std::rc::Rc;
+
+use super::ranks::Ranks;
+use super::tally::Ending;
+use super::world::{Figures, Standing, World, spawns};
+use super::{expectimax, random};
+use crate::engine::{Dice, Direction, EMPTY, MAX_NUMBER, Position, Rules, Size, Tile};
+use crate::script::{Hook, Mode, Script};
+use answers::{Answers, NO_TILE};
+use grid::Grid;
+
+/// The way in: each method gives `None` where the engine has to do the work.
+pub(super) struct Shortcut {
+    /// `None` once it is clear that the mod's hooks allow no shortcut.
+    script: Option<Rc<Script>>,
+    answers: Option<Answers>,
+}
+
+/// Runs `$work` in the smallest world that the position fits in.
+macro_rules! in_fitting_world {
+    ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
+        let size = $position.board.size();
+        let answers = $shortcut.answers_for(size)?;
+        let result = if size.width().max(size.height()) <= 4 {
+            let ($world, $node) = &mut Packed::<4>::enter(answers, $position);
+            $work
+        } else {
+            let ($world, $node) = &mut Packed::<8>::enter(answers, $position);
+            $work
+        };
+        $shortcut.if_sound(result)
+    }};
+}
+
+impl Shortcut {
+    pub fn new(script: &Rc<Script>) -> Self {
+        let has_more = [Hook::Move, Hook::Click, Hook::After].into_iter().any(|hook| script.has(hook));
+        let allowed = !has_more && script.outline().actions.is_empty() && script.mode() != Mode::Reference;
+        Self { script: allowed.then(|| script.clone()), answers: None }
+    }
+
+    pub fn play_at_random(&mut self, start: &Position, seed: u64, most_turns: u64) -> Option<Ending> {
+        in_fitting_world!(self, start, |world, node| random::play(world, *node, seed, most_turns))
+    }
+
+    pub fn search(&mut self, position: &Position, ranks: &Rc<Ranks>, effort: usize) -> Option<Option<usize>> {
+        self.answers_for(position.board.size())?.rank_by(ranks);
+        in_fitting_world!(self, position, |world, node| expectimax::choose(world, node, effort))
+    }
+
+    fn answers_for(&mut self, size: Size) -> Option<&mut Answers> {
+        let script = self.script.as_ref().filter(|_| size.width().max(size.height()) <= 8)?;
+        self.answers.take_if(|answers| answers.size != size);
+        Some(self.answers.get_or_insert_with(|| Answers::new(script.clone(), size)))
+    }
+
+    fn if_sound<T>(&mut self, result: T) -> Option<T> {
+        if self.answers.as_ref()?.unsound {
+            (self.script, self.answers) = (None, None);
+            return None;
+        }
+        Some(result)
+    }
+
+    #[cfg(test)]
+    pub fn was_taken(&self) -> bool {
+        self.answers.is_some()
+    }
+}
+
+/// A board of at most `N` by `N`.
+struct Packed<'a, const N: usize> {
+    answers: &'a mut Answers,
+    /// The cells that are on the board, as in [`Grid::empty_cells`].
+    cells: u64,
+    keep_playing: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Node<const N: usize> {
+    grid: Grid<N>,
+    score: i64,
+    moves: i64,
+    /// The largest tile, or [`NO_TILE`].
+    max: Tile,
+    dice: Dice,
+    won: bool,
+    ended: bool,
+}
+
+impl<'a, const N: usize> Packed<'a, N> {
+    fn enter(answers: &'a mut Answers, position: &Position) -> (Self, Node<N>) {
+        let Position { ref board, score, moves, dice, won, over, .. } = *position;
+        let (mut grid, mut cells) = (Grid::EMPTY, 0);
+        for cell in board.size().cells() {
+            grid.put(8 * cell.y + cell.x, answers.code(board.get(cell)));
+            cells |= 1 << (8 * cell.y + cell.x);
+        }
+        let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);
+        // Far from the limit, counting moves needs no check.
+        answers.unsound |= moves > MAX_NUMBER / 2;
+        let keep_playing = answers.script.outline().keep_playing;
+        (Self { answers, cells, keep_playing }, Node { grid, score, moves, max, dice, won, ended: over })
+    }
+
+    #[inline(always)]
+    fn judged(&mut self, mut node: Node<N>) -> Node<N> {
+        let stage = self.answers.stage(node.max);
+        node.won |= stage.win;
+        node.ended = (node.won & !self.keep_playing) | stage.lose | self.answers.unsound;
+        node
+    }
+}
+
+impl<const N: usize> Node<N> {
+    #[inline(always)]
+    fn with(mut self, cell: usize, (code, tile): (u8, Tile)) -> Self {
+        self.grid.put(cell, code);
+        self.max = self.max.max(tile);
+        self
+    }
+}
+
+impl<const N: usize> World for Packed<'_, N> {
+    type Node = Node<N>;
+    type Moved = Node<N>;
+    type Key = (Grid<N>, bool);
+
+    fn inputs(&self) -> usize {
+        Direction::ALL.len()
+    }
+
+    #[inline(always)]
+    fn act(&mut self, node: &Node<N>, input: usize) -> Option<Node<N>> {
+        let direction = Direction::ALL[input];
+        let before = node.grid.transposed_if(direction.is_vertical());
+        let (mut after, mut score, mut max) = (before, node.score, NO_TILE);
+        for line in &mut after.0 {
+            let slid = self.answers.slide(*line, direction);
+            (*line, score, max) = (slid.line, score + slid.points, max.max(slid.max));
+        }
+        if score.abs() > MAX_NUMBER {
+            self.answers.unsound = true;
+        }
+        (after != before).then(|| Node {
+            grid: after.transposed_if(direction.is_vertical()),
+            score,
+            moves: node.moves + 1,
+            max,
+            ..*node
+        })
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, mut node: Node<N>) -> Node<N> {
+        let (empty, stage) = (node.grid.empty_cells(self.cells), self.answers.stage(node.max));
+        if let Some(odds) = stage.odds.as_deref().filter(|_| empty.count() > 0) {
+            let (cell, tile) = odds.draw(empty.count(), &mut node.dice);
+            node = node.with(empty.nth(cell), stage.spawned[tile]);
+        }
+        self.judged(node)
+    }
+
+    fn outcomes(&mut self, moved: &Node<N>, outcomes: &mut Vec<(f64, Node<N>)>) {
+        let (empty, stage, first) =
+            (moved.grid.empty_cells(self.cells), self.answers.stage(moved.max), outcomes.len());
+        match stage.odds.as_deref().filter(|_| empty.count() > 0) {
+            Some(odds) => spawns(odds, empty.count(), |cell, tile, chance| {
+                outcomes.push((chance, moved.with(empty.nth(cell), stage.spawned[tile])))
+            }),
+            None => outcomes.push((1.0, *moved)),
+        }
+        for (_, node) in &mut outcomes[first..] {
+            *node = self.judged(*node);
+        }
+    }
+
+    #[inline(always)]
+    fn guess(&mut self, moved: &Node<N>) -> f64 {
+        let (rows, columns, size) = (moved.grid, moved.grid.transposed(), self.answers.size);
+        let mut worth = 0;
+        for index in 0..N {
+            worth += if index < size.height() { self.answers.worth(rows.0[index], false) } else { 0 };
+            worth += if index < size.width() { self.answers.worth(columns.0[index], true) } else { 0 };
+        }
+        worth as f64
+    }
+
+    fn key(moved: &Node<N>) -> Self::Key {
+        (moved.grid, moved.won)
+    }
+
+    #[inline(always)]
+    fn standing(node: &Node<N>) -> Standing {
+        Standing { won: node.won, ended: node.ended }
+    }
+
+    fn figures(node: &Node<N>) -> Figures {
+        Figures {
+            score: node.score,
+            moves: node.moves,
+            top_tile: if node.max == NO_TILE { EMPTY } else { node.max },
+        }
+    }
+}

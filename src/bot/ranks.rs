@@ -1,0 +1,108 @@
+//! How far along each tile is, learnt by asking the mod what merges with what.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::engine::{Draft, EMPTY, Position, Purpose, Rules, Tile};
+use crate::script::Script;
+
+/// Where to stop following what tiles make, since most games go on for ever.
+const MOST_TILES: usize = 48;
+const SPAWNS_TO_WATCH: usize = 8;
+
+/// A tile that nothing makes has rank 1; any other, one more than the tiles that make it.
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Ranks {
+    ranks: BTreeMap<Tile, i64>,
+    merging: FxHashSet<(Tile, Tile)>,
+    walls: Vec<Tile>,
+}
+
+/// Two tiles, and what they make.
+type Recipe = (Tile, Tile, Tile);
+
+impl Ranks {
+    /// A question that the mod fails on counts as answered with no.
+    pub fn learn(script: &Script, position: &Position) -> Self {
+        let walls = script.outline().walls.clone();
+        let learnt = script.metered(Purpose::Probe, || {
+            let mut tiles: Vec<Tile> = first_tiles(script, position)
+                .into_iter()
+                .filter(|tile| *tile != EMPTY && !walls.contains(tile))
+                .take(MOST_TILES)
+                .collect();
+            let recipes = recipes(script, position, &mut tiles);
+            Ok((tiles, recipes))
+        });
+        let (tiles, recipes) = learnt.unwrap_or_default();
+        Self {
+            ranks: rank(&tiles, &recipes),
+            merging: recipes.iter().map(|&(a, b, _)| (a.min(b), a.max(b))).collect(),
+            walls,
+        }
+    }
+
+    /// 0 for an empty cell. A tile that was never seen follows the next smaller one.
+    pub fn of(&self, tile: Tile) -> i64 {
+        match self.ranks.range(..=tile).next_back() {
+            _ if tile == EMPTY => 0,
+            Some((&known, &rank)) => rank + i64::from(known != tile),
+            None => 1,
+        }
+    }
+
+    pub fn merge(&self, a: Tile, b: Tile) -> bool {
+        self.merging.contains(&(a.min(b), a.max(b)))
+    }
+
+    pub fn is_wall(&self, tile: Tile) -> bool {
+        self.walls.contains(&tile)
+    }
+}
+
+/// Those on the board, and those that spawn.
+fn first_tiles(script: &Script, position: &Position) -> BTreeSet<Tile> {
+    let mut tiles: BTreeSet<Tile> = position.board.tiles().iter().copied().collect();
+    let mut game = Draft::new(position);
+    for _ in 0..SPAWNS_TO_WATCH {
+        let Ok(odds) = script.spawn(&mut game) else { break };
+        tiles.extend(odds.iter().flat_map(|odds| odds.tiles()).chain(game.position.board.tiles()));
+    }
+    tiles
+}
+
+/// Tries every pair, adding what they make to `tiles`.
+fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<Recipe> {
+    let (mut recipes, mut newest) = (Vec::new(), 0);
+    while newest < tiles.len() {
+        for older in 0..=newest {
+            let (a, b) = (tiles[newest], tiles[older]);
+            let Some(merge) =
+                [(a, b), (b, a)].into_iter().find_map(|(a, b)| script.merge(a, b, position).ok()?)
+            else {
+                continue;
+            };
+            recipes.push((a, b, merge.tile));
+            if tiles.len() < MOST_TILES && merge.tile != EMPTY && !tiles.contains(&merge.tile) {
+                tiles.push(merge.tile);
+            }
+        }
+        newest += 1;
+    }
+    recipes
+}
+
+fn rank(tiles: &[Tile], recipes: &[Recipe]) -> BTreeMap<Tile, i64> {
+    let is_made = |tile: Tile| recipes.iter().any(|&(a, b, made)| made == tile && a != tile && b != tile);
+    let mut ranks: BTreeMap<Tile, i64> =
+        tiles.iter().filter(|&&tile| !is_made(tile)).map(|&tile| (tile, 1)).collect();
+    for rank in 2..=MOST_TILES as i64 {
+        let ready = recipes.iter().filter(|(a, b, made)| {
+            ranks.contains_key(a) && ranks.contains_key(b) && !ranks.contains_key(made)
+        });
+        let made: Vec<Tile> = ready.map(|&(.., made)| made).filter(|&made| made != EMPTY).collect();
+        ranks.extend(made.into_iter().map(|tile| (tile, rank)));
+    }
+    ranks
+}

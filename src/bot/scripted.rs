@@ -1,0 +1,167 @@
+//! The world of any mod: the engine's own steps, calling Lua where they must.
+
+use std::rc::Rc;
+
+use super::features;
+use super::ranks::Ranks;
+use super::world::{Figures, LOSS, Standing, WIN, World, spawns};
+use crate::engine::turn::{self, Effect, Spawning};
+use crate::engine::{Board, Cell, Dice, Draft, EMPTY, Input, Position, Purpose, Rules, Size, State};
+use crate::error::{Error, Result};
+use crate::script::{Hook, Script};
+
+/// How often to try a turn whose hooks roll the dice themselves, so that its odds are unknown.
+const SAMPLES: usize = 4;
+
+pub(super) struct Scripted<'a> {
+    script: &'a Script,
+    inputs: Vec<Input>,
+    ranks: Rc<Ranks>,
+    error: Option<Error>,
+}
+
+pub(super) struct Moved {
+    game: Draft,
+    effect: Effect,
+}
+
+impl<'a> Scripted<'a> {
+    pub fn new(script: &'a Script, size: Size) -> Self {
+        Self { script, inputs: script.outline().inputs(size).collect(), ranks: Rc::default(), error: None }
+    }
+
+    pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
+        self.ranks = ranks.clone();
+    }
+
+    pub fn script(&self) -> &'a Script {
+        self.script
+    }
+
+    pub fn input(&self, number: usize) -> &Input {
+        &self.inputs[number]
+    }
+
+    pub fn take_error(&mut self) -> Option<Error> {
+        self.error.take()
+    }
+
+    fn run<T>(&mut self, work: impl FnOnce(&Script) -> Result<T>) -> Option<T> {
+        if self.error.is_some() {
+            return None;
+        }
+        self.script
+            .metered(Purpose::Probe, || work(self.script))
+            .map_err(|error| self.error = Some(error))
+            .ok()
+    }
+
+    /// The mod's own opinion, if it has one.
+    pub fn evaluate(&mut self, position: &Position) -> Option<f64> {
+        self.run(|script| script.evaluate(position)).flatten().map(|worth| worth.clamp(LOSS, WIN))
+    }
+
+    /// Whether a turn has more to it than a slide and a spawn.
+    fn is_intricate(&self) -> bool {
+        [Hook::Click, Hook::After, Hook::Evaluate].into_iter().any(|hook| self.script.has(hook))
+    }
+
+    /// Roughly what a position of this game costs to look at, where a small sliding game's costs 1.
+    pub fn weight(&mut self, position: &Position) -> usize {
+        // The first call may have a module to load.
+        self.evaluate(position);
+        let instructions = self.run(|script| script.evaluate(position).map(|_| script.instructions_used()));
+        let calls_lua = self.is_intricate() || self.script.has(Hook::Move);
+        let data = position.board.size().area() / 64 + position.state.entries() / 4;
+        1 + 7 * usize::from(calls_lua) + data + instructions.unwrap_or(0) / 200
+    }
+
+    fn settled(&mut self, mut game: Draft, effect: Effect) -> Position {
+        self.run(|script| turn::settle(script, &mut game, effect));
+        game.position
+    }
+}
+
+impl World for Scripted<'_> {
+    type Node = Position;
+    type Moved = Moved;
+    type Key = (Board, State, bool);
+
+    fn inputs(&self) -> usize {
+        self.inputs.len()
+    }
+
+    fn act(&mut self, node: &Position, input: usize) -> Option<Moved> {
+        let (mut game, input) = (Draft::new(node), self.inputs[input].clone());
+        let effect = self.run(|script| turn::act(script, &mut game, &input))??;
+        Some(Moved { game, effect })
+    }
+
+    fn finish(&mut self, Moved { mut game, effect }: Moved) -> Position {
+        self.run(|script| turn::finish(script, &mut game, effect, Spawning::On));
+        game.position
+    }
+
+    fn outcomes(&mut self, moved: &Moved, outcomes: &mut Vec<(f64, Position)>) {
+        let mut seeds = moved.game.position.dice;
+        for sample in 0..SAMPLES {
+            let (mut game, dice) = (moved.game.clone(), Dice(seeds.bits()));
+            game.position.dice = dice;
+            let odds = (moved.effect == Effect::Moved)
+                .then(|| self.run(|script| script.spawn(&mut game)))
+                .flatten()
+                .flatten();
+            let empty: Vec<Cell> = game.position.board.find(EMPTY).collect();
+            match odds.filter(|_| !empty.is_empty()) {
+                Some(odds) if sample == 0 && game.position.dice == dice => {
+                    return spawns(&odds, empty.len(), |cell, tile, chance| {
+                        let mut game = game.clone();
+                        game.set(empty[cell], odds.tiles()[tile]);
+                        game.position.dice = Dice(seeds.bits());
+                        outcomes.push((chance, self.settled(game, moved.effect)));
+                    });
+                }
+                Some(odds) => game.place(&odds),
+                None => {}
+            }
+            let position = self.settled(game, moved.effect);
+            if sample == 0 && position.dice == dice {
+                return outcomes.push((1.0, position));
+            }
+            outcomes.push((1.0 / SAMPLES as f64, position));
+        }
+    }
+
+    fn guess(&mut self, moved: &Moved) -> f64 {
+        if !self.is_intricate() {
+            return features::of_board(&moved.game.position.board, &self.ranks) as f64;
+        }
+        // Half a turn would mislead here, so it is finished in one of the ways it could be.
+        let position = self.finish(Moved { game: moved.game.clone(), effect: moved.effect });
+        match Self::standing(&position) {
+            Standing { won, ended: true } => {
+                if won {
+                    WIN
+                } else {
+                    LOSS
+                }
+            }
+            _ => self
+                .evaluate(&position)
+                .unwrap_or_else(|| features::of_position(&position, &self.ranks) as f64),
+        }
+    }
+
+    fn key(moved: &Moved) -> Self::Key {
+        let Position { board, state, won, .. } = &moved.game.position;
+        (board.clone(), state.clone(), *won)
+    }
+
+    fn standing(node: &Position) -> Standing {
+        Standing { won: node.won, ended: node.over }
+    }
+
+    fn figures(node: &Position) -> Figures {
+        Figures { score: node.score, moves: node.moves, top_tile: node.board.max() }
+    }
+}

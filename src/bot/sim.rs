@@ -1,0 +1,129 @@
+//! Plays many games on many threads. Game N is that of seed + N, whichever thread plays it.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::scripted::Scripted;
+use super::tally::{Ending, Tally};
+use super::world::World;
+use super::{Bot, random};
+use crate::engine::Board;
+use crate::engine::turn::{self, Opening};
+use crate::error::{Error, Result};
+use crate::mods::Variant;
+use crate::script::STACK_SIZE;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Strategy {
+    /// Any input that is a turn
+    Random,
+    /// The bot that gives hints
+    Search,
+}
+
+impl Strategy {
+    pub fn name(self) -> &'static str {
+        ["random", "search"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub variant: Variant,
+    pub board: Option<Board>,
+    pub seed: u64,
+    pub games: u64,
+    pub strategy: Strategy,
+    pub most_turns: u64,
+}
+
+/// Threads take games in batches of about this many random turns, to stay out of each other's way.
+const TURNS_PER_BATCH: u64 = 20_000;
+
+/// What the threads share.
+struct Queue {
+    next: AtomicU64,
+    /// Lowered to a game that fails, so that the failure reported is always the earliest.
+    end: AtomicU64,
+}
+
+/// `progress` hears how many more games are done. By default there is a thread for each core.
+pub fn run(plan: &Plan, threads: Option<usize>, progress: impl Fn(u64) + Sync) -> Result<Tally> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = threads.unwrap_or(cores).min(plan.games.try_into().unwrap_or(usize::MAX));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = pool.map_err(|why| {
+        Error::new(format!("cannot start {threads} threads: {why}")).help("give a lower --threads")
+    })?;
+    let queue = Queue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games) };
+
+    let shares = pool.broadcast(|_| work(plan, &queue, threads as u64, &progress));
+    if let Some((_, error)) =
+        shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(game, _)| game)
+    {
+        return Err(error.clone());
+    }
+    let mut tally = Tally::default();
+    shares.iter().flatten().for_each(|share| tally.merge(share));
+    Ok(tally)
+}
+
+/// One thread's share. A failure comes with the number of its game.
+fn work(plan: &Plan, queue: &Queue, threads: u64, progress: impl Fn(u64)) -> Result<Tally, (u64, Error)> {
+    let mut bot = Bot::new(&plan.variant).map_err(|error| (0, error))?;
+    let mut tally = Tally::default();
+    loop {
+        let batch = match plan.strategy {
+            Strategy::Random => (TURNS_PER_BATCH * tally.games / (tally.turns + tally.games + 1))
+                .min(plan.games / (16 * threads))
+                .max(1),
+            Strategy::Search => 1,
+        };
+        let first = queue.next.fetch_add(batch, Relaxed);
+        let before = tally.games;
+        for game in (first..first + batch).take_while(|&game| game < queue.end.load(Relaxed)) {
+            let seed = plan.seed.wrapping_add(game);
+            match bot.play(plan, seed) {
+                Ok(ending) => tally.add(&ending),
+                Err(error) => {
+                    queue.end.fetch_min(game, Relaxed);
+                    let bot = plan.strategy.name();
+                    return Err((
+                        game,
+                        error.note(format!("repeat it with: --bot {bot} --seed {seed} --games 1")),
+                    ));
+                }
+            }
+        }
+        if tally.games == before {
+            return Ok(tally);
+        }
+        progress(tally.games - before);
+    }
+}
+
+impl Bot {
+    pub(super) fn play(&mut self, plan: &Plan, seed: u64) -> Result<Ending> {
+        let script = self.script.clone();
+        let start =
+            turn::begin(&*script, &Opening { seed, board: plan.board.clone(), ..Opening::default() })?;
+        if plan.strategy == Strategy::Random
+            && let Some(ending) = self.shortcut.play_at_random(&start, seed, plan.most_turns)
+        {
+            return Ok(ending);
+        }
+        self.new_game();
+        let mut world = Scripted::new(&script, start.board.size());
+        // Once the search has given a game up, chance plays it out.
+        let (mut searching, mut failure) = (plan.strategy == Strategy::Search, None);
+        let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
+            let choice = searching
+                .then(|| self.choose(position).map_err(|error| failure = Some(error)).ok())
+                .flatten()
+                .flatten();
+            searching = choice.is_some();
+            let choice = choice?;
+            world.act(position, (0..world.inputs()).find(|&number| *world.input(number) == choice)?)
+        });
+        failure.or(world.take_error()).map_or(Ok(ending), Err)
+    }
+}
