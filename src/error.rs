@@ -77,7 +77,7 @@ impl Error {
         let known: Vec<&str> = known.iter().map(S::as_ref).collect();
         let help = match text::nearest(name, &known) {
             Some(near) => format!("did you mean `{near}`?"),
-            None if known.is_empty() => "there are none to choose from".to_owned(),
+            None if known.is_empty() => format!("there is no {what} to choose from"),
             None => format!("use one of: {}", known.join(", ")),
         };
         Self::new(format!("unknown {what} `{}`", text::shorten(name, 60))).help(help)
@@ -125,6 +125,14 @@ impl Error {
             .and_then(|word| Some((text::find_word(text, word)?, word.len())))
             .unwrap_or((text.len() - text.trim_start().len(), text.trim().len()));
         self.at(source, start + offset..start + offset + length)
+    }
+
+    /// Blames the first line after byte `from` of a TOML file that sets `key`, or else that byte's line.
+    pub fn at_key(self, source: &Source, from: usize, key: &str) -> Self {
+        let first = source.text.get(..from).map_or(0, |before| before.matches('\n').count());
+        let sets_key = |line: &str| line.split_once('=').is_some_and(|(name, _)| name.trim() == key);
+        let further = source.text.lines().skip(first).position(sets_key);
+        self.at_line(source, first + further.unwrap_or(0) + 1, None)
     }
 
     pub fn kind(&self) -> Kind {

@@ -3,62 +3,115 @@
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result, Source};
+use crate::text::find_word;
+
+/// What a line that is not TOML may hold, and what that calls for. The first match wins.
+const LINE_FIXES: [(&[&str], &str); 4] = [
+    (&["“", "”", "‘", "’"], "use straight quotes (\"), not a word processor's curly ones"),
+    (&["\u{a0}"], "this line holds a no-break space; type its spaces again"),
+    (&["= #", "=#"], "`#` starts a comment, so put a colour in quotes: \"#f2b179\""),
+    (&["-- ", "// "], "in TOML a comment starts with `#`"),
+];
+
+/// Likewise for words in the parser's message.
+const MESSAGE_FIXES: [(&str, &str); 5] = [
+    ("duplicate key", "each key and each [section] stands once; join the two, or delete one"),
+    ("invalid boolean", "write true or false in small letters, and text in \"quotes\""),
+    ("mantissa", "write a digit on both sides of the point, like 0.5"),
+    ("must be quoted", "put text in \"quotes\""),
+    ("escape", "double each backslash, or put the text in 'single quotes'"),
+];
 
 pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
     toml::from_str(&source.text).map_err(|error| {
-        let span = error.span().unwrap_or(0..0);
-        let line_start = source.text.get(..span.start).and_then(|before| before.rfind('\n'));
-        let rest = source.text[line_start.unwrap_or(0)..].trim_start();
-        explain(error.message(), rest.lines().next().unwrap_or_default()).at(source, span)
+        let (message, span) = (error.message(), error.span().unwrap_or(0..0));
+        if let Some((key, known)) = unknown_key(message) {
+            let mut error = Error::unknown("key", key, known);
+            if let Some(help) = misplaced::<T>(key) {
+                error = error.help(help);
+            }
+            // The span may be that of the whole table.
+            let start = source.text.get(span.clone()).and_then(|text| find_word(text, key));
+            return error
+                .at(source, start.map_or(span.clone(), |at| span.start + at..span.start + at + key.len()));
+        }
+        let line = source.text.get(..span.start).map_or(0, |before| before.matches('\n').count());
+        explain(message, source.text.lines().nth(line).unwrap_or_default()).at(source, span)
     })
 }
 
-fn explain(message: &str, line: &str) -> Error {
-    // serde puts the offending name, then the expected ones, in backticks.
+/// serde puts the offending name, then the expected ones, in backticks.
+fn names(message: &str) -> (&str, Vec<&str>) {
     let mut names = message.split('`').skip(1).step_by(2);
-    let name = names.next().unwrap_or_default();
-    if message.starts_with("unknown field") {
-        Error::unknown("key", name, names)
-    } else if message.starts_with("unknown variant") {
-        Error::unknown("value", name, names)
+    (names.next().unwrap_or_default(), names.collect())
+}
+
+fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
+    message.starts_with("unknown field").then(|| names(message))
+}
+
+/// Where `key` belongs, if it is known in another part of the file.
+fn misplaced<T: DeserializeOwned>(key: &str) -> Option<String> {
+    // serde names a table's keys only when it refuses one.
+    let keys_under = |header: &str| -> Option<Vec<String>> {
+        let refusal = toml::from_str::<T>(&format!("{header}\n'?' = 0")).err()?;
+        Some(unknown_key(refusal.message())?.1.into_iter().map(str::to_owned).collect())
+    };
+    let outermost = keys_under("")?;
+    if outermost.iter().any(|known| known == key) {
+        return Some(format!("move `{key}` up, above the first [section]"));
+    }
+    let mut headers = outermost.iter().flat_map(|name| [format!("[{name}]"), format!("[[{name}]]")]);
+    let home = headers
+        .find(|header| keys_under(header).is_some_and(|keys| keys.iter().any(|known| known == key)))?;
+    Some(format!("put `{key}` under a line {home}"))
+}
+
+fn explain(message: &str, line: &str) -> Error {
+    let (name, known) = names(message);
+    if message.starts_with("unknown variant") {
+        Error::unknown("value", name, known)
     } else if message.starts_with("missing field") {
-        Error::new(format!("the key `{name}` is missing")).help(format!("add a line `{name} = ...`"))
+        Error::new(format!("the key `{name}` is missing")).help(format!("add `{name} = ...`"))
     } else if message.starts_with("invalid type") || message.starts_with("invalid value") {
-        Error::new(plain_words(message))
+        wrong_type(message, line)
+    } else if let Some((cause, fix)) = message.split_once("; ") {
+        // One of our own errors, which came through serde as its summary.
+        Error::new(cause).help(fix)
     } else {
-        let error = Error::new(message);
-        if line.contains(['“', '”', '‘', '’']) {
-            error.help("use straight quotes (\"), not a word processor's curly ones")
-        } else if line.contains('\u{a0}') {
-            error.help("this line holds a no-break space; type its spaces again")
-        } else if message.contains("; ") {
-            // One of our own errors, which came through serde with its fix.
-            error
-        } else {
-            error.help("a line reads `key = value`, with text in \"quotes\", and each key stands once")
-        }
+        let by_line = LINE_FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign)));
+        let by_message = MESSAGE_FIXES.iter().find(|(words, _)| message.contains(words));
+        let fix = by_line.map(|(_, fix)| *fix).or(by_message.map(|(_, fix)| *fix));
+        Error::new(message).help(fix.unwrap_or("a line reads `key = value`, with text in \"quotes\""))
     }
 }
 
-fn plain_words(message: &str) -> String {
-    let Some((found, wanted)) = message.rsplit_once(", expected ") else {
-        return message.to_owned();
+fn wrong_type(message: &str, line: &str) -> Error {
+    let Some((found, wanted)) = message.rsplit_once(", expected ") else { return Error::new(message) };
+    let found = found.split_once(": ").map_or(found, |(_, found)| found);
+    let (is_text, is_single) = (found.starts_with("string"), !matches!(found, "map" | "sequence"));
+    let unquote = is_text.then_some("leave out the quotes");
+    let (wanted, fix) = match wanted {
+        "i64" => ("a whole number", unquote),
+        "u8" | "u16" | "u32" | "u64" | "usize" => ("a whole number from 0", unquote),
+        "f32" | "f64" => ("a number", unquote),
+        "a boolean" => ("true or false", unquote),
+        "a string" => ("text", Some("put it in \"quotes\"")),
+        "a character" => ("one character in quotes", None),
+        "a sequence" if line.trim_start().starts_with('[') => {
+            ("a list", Some("double the brackets: [[...]]"))
+        }
+        "a sequence" => ("a list", is_single.then_some("put it in [brackets], even if there is only one")),
+        table if table == "a map" || table.starts_with("struct ") => {
+            ("a table of keys", Some("write it as { key = value }, or under a [section] line"))
+        }
+        other => (other, None),
     };
-    let wanted = match wanted {
-        "i64" => "a whole number",
-        "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number from 0",
-        "f32" | "f64" => "a number",
-        "a string" => "text in quotes",
-        "a boolean" => "true or false",
-        "a character" => "one character in quotes",
-        "a sequence" => "a list, like [a, b]",
-        table if table == "a map" || table.starts_with("struct ") => "a table of keys",
-        other => other,
+    let found = match found {
+        "map" => "a table".to_owned(),
+        "sequence" => "a list".to_owned(),
+        text if is_text => text.replacen("string", "the text", 1),
+        value => value.split('`').nth(1).unwrap_or(value).to_owned(),
     };
-    let found = match found.split_once(": ").map_or(found, |(_, found)| found) {
-        "map" => "a table",
-        "sequence" => "a list",
-        other => other,
-    };
-    format!("expected {wanted}, found {found}")
+    fix.into_iter().fold(Error::new(format!("expected {wanted}, found {found}")), Error::help)
 }

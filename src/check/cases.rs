@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use super::Findings;
 use crate::engine::Board;
 use crate::engine::turn::{Opening, Spawning};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Source};
 use crate::mods::cases::{self, Case};
 use crate::mods::{TESTS, Variant};
 use crate::play::{Command, Play};
@@ -24,7 +24,7 @@ pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
         };
     for (case, number) in cases.iter().zip(1..) {
         findings.cases += 1;
-        if let Err(error) = run_case(variant, case, &mut findings.log) {
+        if let Err(error) = run_case(variant, case, &source, &mut findings.log) {
             let name = case.name.as_ref().map_or(number.to_string(), |name| format!("\"{name}\""));
             let again = format!("repeat it with: tilemod check {}", shell_word(called));
             findings
@@ -34,43 +34,44 @@ pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
     }
 }
 
-fn run_case(variant: &Variant, case: &Case, log: &mut Vec<String>) -> Result<()> {
-    let script = Script::load(&variant.clone().with_options(&case.options)?, Mode::Play)?;
+fn run_case(variant: &Variant, case: &Case, source: &Source, log: &mut Vec<String>) -> Result<()> {
+    let at = |key| move |error: Error| error.at_key(source, case.span.start, key);
+    let script =
+        Script::load(&variant.clone().with_options(&case.options).map_err(at("options"))?, Mode::Play)?;
     let opening = Opening { seed: case.seed, board: case.board.clone(), state: case.state.clone() };
     let spawning = if case.spawn { Spawning::On } else { Spawning::Off };
     let outcome = Play::scratch(script.clone(), &opening, spawning).and_then(|mut play| {
         for text in case.play.iter().filter_map(|line| Command::text_of(line)) {
-            play.apply(&text.parse()?)?;
+            text.parse().and_then(|command| play.apply(&command)).map_err(at("play"))?;
         }
-        compare(case, &play)
+        compare(case, &play, source)
     });
     log.extend(script.take_log());
     outcome
 }
 
-fn compare(case: &Case, play: &Play) -> Result<()> {
-    fn differs<T: Debug + PartialEq>(name: &str, expected: Option<T>, actual: T) -> Option<String> {
-        expected
-            .filter(|expected| *expected != actual)
-            .map(|expected| format!("`{name}` is {actual:?}, not {expected:?}"))
+fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
+    fn differs<T: Debug + PartialEq>(key: &str, expected: Option<T>, actual: T) -> Option<(&str, String)> {
+        let expected = expected.filter(|expected| *expected != actual)?;
+        Some((key, format!("`{key}` is {actual:?}, not {expected:?}")))
     }
     let position = play.position();
     let wrong_board = case.expect.as_ref().filter(|expected| **expected != position.board);
     let differences = [
-        wrong_board.map(|_| "the board is not as expected".to_owned()),
+        wrong_board.map(|_| ("expect", "the board is not as expected".to_owned())),
         differs("score", case.score, position.score),
         differs("moves", case.moves, position.moves),
         differs("won", case.won, position.won),
         differs("over", case.over, position.over),
         differs("status", case.status.clone(), play.script().status(position)?),
     ];
-    let differences: Vec<String> = differences.into_iter().flatten().collect();
-    let error = Error::new(differences.join(", and "));
-    match wrong_board {
-        Some(expected) => Err(error.note(side_by_side(expected, &position.board))),
-        None if differences.is_empty() => Ok(()),
-        None => Err(error),
-    }
+    let (keys, differences): (Vec<&str>, Vec<String>) = differences.into_iter().flatten().unzip();
+    let Some(key) = keys.first() else { return Ok(()) };
+    let error = Error::new(differences.join(", and ")).at_key(source, case.span.start, key);
+    Err(wrong_board
+        .map(|expected| side_by_side(expected, &position.board))
+        .into_iter()
+        .fold(error, Error::note))
 }
 
 /// Marks the rows that differ.

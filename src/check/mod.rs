@@ -6,7 +6,7 @@ mod playtest;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::mods::{Mod, Variant};
+use crate::mods::{MANIFEST, Mod, Variant};
 use crate::script::{Hook, Mode, Script};
 use crate::text::shell_word;
 
@@ -37,9 +37,10 @@ pub fn check(module: Arc<Mod>, called: &str) -> Findings {
 
 fn validate(variant: &Variant) -> Result<()> {
     let script = Script::load(variant, Mode::Play)?;
-    if !variant.manifest().actions.is_empty() && !script.has(Hook::Action) {
+    if let Some(action) = variant.manifest().actions.first().filter(|_| !script.has(Hook::Action)) {
         return Err(Error::new("mod.toml has [actions], but rules.lua has no `action` hook to run them")
-            .help("add `function rules.action(game, name)`"));
+            .help("add `function rules.action(game, name)`")
+            .at_key(&variant.module.files.source(MANIFEST)?, 0, &action.name));
     }
     Ok(())
 }

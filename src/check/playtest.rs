@@ -102,5 +102,6 @@ fn same(one: Option<&Position>, other: Option<&Position>) -> Result<()> {
         return Ok(());
     }
     Err(Error::new("the same seed and inputs gave two different games")
+        .note("run the command below twice, and compare what it prints")
         .help("look for `tostring` of a table or function, or `#` on a table with holes"))
 }

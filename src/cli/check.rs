@@ -22,6 +22,9 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
         };
         log.into_iter().for_each(warn);
         report_all(&failures);
+        if failures.is_empty() && turns == 0 {
+            warn("warning: no test game made a turn; does `setup` or `spawn` put anything on the board?");
+        }
         match failures.len() {
             0 => say(format_args!(
                 "{called}: ok, {} and {} ({})",

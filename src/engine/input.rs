@@ -56,9 +56,7 @@ impl Input {
     /// `None` if the text does not start like an input.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         let lower = text.to_lowercase();
-        let words: Vec<&str> =
-            lower.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect();
-        Ok(Some(match words[..] {
+        Ok(Some(match words(&lower)[..] {
             ["left" | "a"] => Self::Move(Direction::Left),
             ["right" | "d"] => Self::Move(Direction::Right),
             ["up" | "w"] => Self::Move(Direction::Up),
@@ -66,7 +64,7 @@ impl Input {
             ["click", x, y] | ["click", x, y, "left"] => Self::click(x, y, Button::Left)?,
             ["click", x, y, "right"] => Self::click(x, y, Button::Right)?,
             ["click", ..] => return Err(bad_click()),
-            ["action", _] => Self::Action(text.trim()["action".len()..].trim().into()),
+            ["action", _] => Self::Action(words(text)[1].into()),
             ["action", ..] => return Err(Error::new("`action` takes one name").help("write `action NAME`")),
             _ => return Ok(None),
         }))
@@ -79,6 +77,10 @@ impl Input {
         };
         Ok(Self::Click(Cell { x: index(x)?, y: index(y)? }, button))
     }
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect()
 }
 
 fn bad_click() -> Error {

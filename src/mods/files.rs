@@ -165,8 +165,9 @@ impl Files {
 
 /// Refuses a name that could lead out of the mod's folder on any system.
 pub(super) fn check_name(root: &Path, name: &str) -> Result<()> {
-    let leaves = |part: &str| matches!(part, "" | "..") || part.contains(['\\', ':', '\0']);
-    if name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
+    let is_odd = !is_clutter(name) && name.contains(['\\', ':', '\0']);
+    let leaves = |part: &str| matches!(part, "" | "..");
+    if !is_odd && name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
         return Ok(());
     }
     Err(Error::new(format!("{}: `{}` is not a path inside the mod", root.display(), shorten(name, 80)))
@@ -207,11 +208,10 @@ fn is_meant_as(written: &str, name: &str) -> bool {
 
 /// What editors, version control, operating systems and `tilemod pack` leave in folders.
 fn is_clutter(name: &str) -> bool {
-    name.ends_with('~')
-        || name.ends_with(".zip")
-        || name
-            .split('/')
-            .any(|part| part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini"))
+    ["~", ".zip", ":Zone.Identifier"].iter().any(|end| name.ends_with(end))
+        || name.split('/').any(|part| {
+            part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini" | "Icon\r")
+        })
 }
 
 fn too_big(root: &Path) -> Error {

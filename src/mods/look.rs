@@ -65,7 +65,7 @@ impl<'de> Deserialize<'de> for Rgb {
 
 /// What is left `None` comes from the theme and the tile's number.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table like { label = \"two\", bg = \"orange\" }")]
 pub struct Look {
     /// Printable.
     #[serde(default, deserialize_with = "label")]

@@ -92,7 +92,7 @@ struct WrittenGoal {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table like { key = \"b\", help = \"Drop a bomb\" }")]
 struct WrittenAction {
     key: Spanned<String>,
     #[serde(default)]

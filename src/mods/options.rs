@@ -67,6 +67,10 @@ impl OptionSpec {
             ))
             .help("list its values as `choices = [...]`"));
         }
+        if [self.min, self.max].into_iter().flatten().any(f64::is_nan) {
+            return Err(Error::new(format!("a bound of the option `{name}` is not a number"))
+                .help("give `min` and `max` numbers, or leave them out"));
+        }
         let choices = std::mem::take(&mut self.choices).into_iter().map(|choice| self.admit(name, choice));
         self.choices = choices.collect::<Result<_>>()?;
         self.admit(name, self.default.clone())?;

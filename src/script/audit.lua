@@ -98,6 +98,15 @@ local function changed_entry(place)
   if not rawequal(getmetatable(value), place.metatable) then return place end
 end
 
+-- A `__gc` that was added to the metatable later must stay unarmed: it would run with no budget.
+local function put_metatable_back(place)
+  local metatable = place.metatable
+  local finalizer = metatable and rawget(metatable, "__gc")
+  if finalizer ~= nil then rawset(metatable, "__gc", nil) end
+  setmetatable(place.value, metatable)
+  if finalizer ~= nil then rawset(metatable, "__gc", finalizer) end
+end
+
 -- Puts back whatever has changed, and describes the first of it.
 function audit.restore()
   local first
@@ -116,7 +125,7 @@ function audit.restore()
       first = first or changed
       for key in next, place.value do rawset(place.value, key, nil) end
       for key, held in next, place.copy do rawset(place.value, key, held) end
-      setmetatable(place.value, place.metatable)
+      put_metatable_back(place)
     end
   end
   if first then return describe(first) end

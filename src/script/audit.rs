@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use mlua::{Function, Lua, ObjectLike, Table, Value};
 
+use super::explain::code_lines;
 use super::sandbox::run_host_code;
 use super::{Hook, Mode, Script, guard};
 use crate::engine::Purpose;
@@ -102,10 +103,12 @@ impl Audit {
             changed.map_err(|error| script.explain(&error))?;
         self.suspect.set(None);
         let (Some(path), Some(variable)) = (path, variable) else { return Ok(()) };
+        let field =
+            path.to_string().strip_prefix("rules.").map_or_else(|| variable.to_string(), str::to_owned);
         let error = Error::new(format!("`{}` changed `{path}`, which lives outside the game", hook.name()))
             .note("undo, saves and replays keep only the board, the score, the moves and `game.state`")
             .help(format!(
-                "keep it in `game.state.{variable}` and set it first in `setup`, or work on a local copy"
+                "keep it in `game.state.{field}` and set it first in `setup`, or work on a local copy"
             ));
         Err(script.at_hook(blame(script, error, &variable.to_string(), file.as_deref()), hook))
     }
@@ -120,7 +123,7 @@ fn blame(script: &Script, error: Error, variable: &str, file: Option<&str>) -> E
     }
 }
 
-/// The first assignment to `variable` inside a function, or else its first mention.
+/// The first assignment to `variable` inside a function, or else a call that changes it, or its first mention.
 fn likeliest_line(source: &Source, variable: &str) -> Option<usize> {
     let assigns = |code: &str| {
         let mut statements = code
@@ -135,8 +138,12 @@ fn likeliest_line(source: &Source, variable: &str) -> Option<usize> {
         };
         (code.starts_with([' ', '\t']) || code.contains("function")) && statements.any(is_target)
     };
-    let code = || source.text.lines().map(|line| line.split("--").next().unwrap_or_default());
-    let index =
-        code().position(assigns).or_else(|| code().position(|line| find_word(line, variable).is_some()))?;
-    Some(index + 1)
+    let mentions = |code: &str| find_word(code, variable).is_some();
+    let edits = |code: &str| {
+        ["table.insert(", "table.remove(", "table.sort(", "rawset("]
+            .iter()
+            .any(|call| code.contains(&format!("{call}{variable}")))
+    };
+    let first = |is_it: &dyn Fn(&str) -> bool| code_lines(&source.text).find(|(_, code)| is_it(code));
+    first(&assigns).or_else(|| first(&edits)).or_else(|| first(&mentions)).map(|(line, _)| line)
 }

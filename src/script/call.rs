@@ -28,7 +28,7 @@ impl Script {
         self.audit.note_call(hook);
         guard::now_running(hook);
 
-        let answer = body(function);
+        let answer = body(function).map_err(|error| self.at_return(error, function));
 
         let frame = self.frames.borrow_mut().pop().expect("pushed above");
         *game = frame.game;
@@ -72,7 +72,11 @@ impl Script {
         function: &Function,
         arguments: impl IntoLuaMulti,
     ) -> Result<T> {
-        function.call(arguments).map_err(|error| self.explain(&error))
+        function.call(arguments).map_err(|error| {
+            self.running_hook()
+                .into_iter()
+                .fold(self.explain(&error), |error, hook| self.at_hook(error, hook))
+        })
     }
 
     pub(super) fn running_hook(&self) -> Option<Hook> {

@@ -2,43 +2,16 @@
 
 use mlua::Function;
 
+use super::fixes::usual_fix;
 use super::sandbox::HOST_CHUNK;
 use super::{Hook, Script, guard};
 use crate::error::{Error, Source};
-
-/// Words in a message of Lua's, and what they usually call for. The first match wins.
-const FIXES: [(&str, &str); 20] = [
-    ("(global 'game')", "add `game` to the hook's parameters"),
-    ("(global 'rules')", "start the file with `local rules = {}`"),
-    ("(global 'io')", "a mod has no files; use `print` to see a value"),
-    ("(global 'os')", "a mod has no clock; `math.random` is seeded already"),
-    ("(field 'randomseed')", "leave it out: tilemod seeds the dice, so that games reproduce"),
-    ("(global 'unpack')", "in Lua 5.4 it is `table.unpack`"),
-    ("(field 'pow')", "in Lua 5.4, write `a ^ b`"),
-    ("a number value (method", "it is a field, not a method: write it like `game.width`"),
-    ("a nil value (global", "check its spelling; a `local` must be defined above where it is used"),
-    ("a nil value (field", "check its spelling, and give it a first value in `setup`"),
-    ("with nil", "one side is nil: an unset variable, or `game:get` off the board"),
-    ("nil with", "one side is nil: an unset variable, or `game:get` off the board"),
-    ("nil value", "it is nil here: check what was meant to set it"),
-    ("stack overflow", "look for a function that calls itself without end"),
-    ("near '!'", "\"not equal\" is `~=`, and \"not\" is `not`"),
-    ("'then' expected near '='", "compare with `==`"),
-    (
-        "'end' expected",
-        "every `function`, `if`, `for` and `while` needs its own `end`; `else if` is `elseif`",
-    ),
-    ("syntax error near '+'", "Lua has no `+=` or `++`: write `n = n + 1`"),
-    ("near '<\\226>'", "use straight quotes and a plain minus sign, not a word processor's"),
-    ("near '<\\194>'", "this line may hold a no-break space; type its spaces again"),
-];
 
 /// For what can only fail by running out of memory, or through a script's metamethod.
 impl From<mlua::Error> for Error {
     fn from(error: mlua::Error) -> Self {
         match error {
-            mlua::Error::MemoryError(_) => Self::new("out of memory: a mod may use 256 MiB")
-                .help("look for a table or a string that grows without end"),
+            mlua::Error::MemoryError(_) => guard::out_of_memory(),
             mlua::Error::CallbackError { cause, .. } => Self::from((*cause).clone()),
             other => other
                 .downcast_ref::<Self>()
@@ -61,7 +34,11 @@ impl Script {
         };
         let explained = guard::exhausted().unwrap_or(explained);
         match traceback.lines().find_map(|frame| self.position_in(frame.trim_start())) {
-            Some((source, line, _)) => explained.at_line(&source, line, None),
+            Some((source, line, _)) => {
+                // Our own messages name the culprit last, in backticks.
+                let culprit = explained.cause().rsplit('`').nth(1).map(str::to_owned);
+                explained.at_line(&source, line, culprit.as_deref())
+            }
             None => explained,
         }
     }
@@ -71,10 +48,17 @@ impl Script {
         let from_host = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
         let cause =
             position.as_ref().map(|(.., rest)| *rest).or(from_host.map(|(_, rest)| rest)).unwrap_or(message);
-        let mut error = Error::new(cause);
-        if let Some((_, fix)) = FIXES.iter().find(|(words, _)| cause.contains(words)) {
-            error = error.help(fix);
-        }
+        let error = match cause {
+            "not enough memory" => guard::out_of_memory(),
+            _ if cause.contains("stack overflow") || cause.contains("string too large") => {
+                guard::stopped(format_args!("by Lua: {cause}"))
+            }
+            _ if cause == "nil" || cause.starts_with("table: ") => {
+                Error::new("`error` was called without a message").help("give it text, like `error(\"why\")`")
+            }
+            _ => Error::new(cause),
+        };
+        let error = usual_fix(cause).into_iter().fold(error, Error::help);
         // Lua names the culprit last, in quotes.
         let culprit = cause.rsplit('\'').nth(1).filter(|word| !word.is_empty());
         match position {
@@ -107,10 +91,33 @@ impl Script {
         }
     }
 
+    /// For a wrong answer: blames the line that returns it, if `function` has only one such.
+    pub(super) fn at_return(&self, error: Error, function: &Function) -> Error {
+        let info = function.info();
+        let Some(source) = info.short_src.and_then(|file| self.source_named(&file)) else { return error };
+        let body = info.line_defined.unwrap_or(0)..=info.last_line_defined.unwrap_or(0);
+        let returns_value = |code: &str| {
+            code.split("return ")
+                .skip(1)
+                .any(|value| !matches!(value.split_whitespace().next(), None | Some("end" | "nil")))
+        };
+        let mut returns =
+            code_lines(&source.text).filter(|(line, code)| body.contains(line) && returns_value(code));
+        match (returns.next(), returns.next()) {
+            (Some((line, _)), None) => error.at_line(&source, line, None),
+            _ => error,
+        }
+    }
+
     pub(super) fn at_hook(&self, error: Error, hook: Hook) -> Error {
         match self.function(hook) {
             Some(function) => self.at_function(error, function, hook.name()),
             None => error,
         }
     }
+}
+
+/// Each line of Lua with its number, and without its comment.
+pub(super) fn code_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(|line| line.split("--").next().unwrap_or_default()))
 }

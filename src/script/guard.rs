@@ -4,6 +4,7 @@
 //! So a watchdog thread keeps the time, and as a last resort ends the process.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
@@ -44,6 +45,12 @@ struct Watch {
     /// An index into the hooks' names; any other number while a file loads.
     hook: AtomicUsize,
     mod_name: Mutex<String>,
+}
+
+impl Watch {
+    fn mod_name(&self) -> String {
+        self.mod_name.lock().map(|name| name.clone()).unwrap_or_default()
+    }
 }
 
 struct Meter {
@@ -141,7 +148,16 @@ impl super::Script {
 /// The error to report, if the running budget is used up.
 pub(super) fn exhausted() -> Option<Error> {
     let limit = METER.with(|meter| meter.tripped.get())?;
-    Some(Error::new(format!("stopped after {limit}")).help("look for a loop that never ends"))
+    Some(stopped(format_args!("after {limit}")).help("look for a loop that never ends"))
+}
+
+pub(super) fn out_of_memory() -> Error {
+    stopped("at its 256 MiB of memory").help("look for a table or a string that grows without end")
+}
+
+/// The error for a runaway, which names the mod that this thread last ran.
+pub(super) fn stopped(how: impl Display) -> Error {
+    Error::new(format!("the mod `{}` was stopped {how}", METER.with(|meter| meter.watch.mod_name())))
 }
 
 /// Once the budget is gone this raises on every instruction, so no `pcall` or `__close` can go on.
@@ -179,7 +195,7 @@ fn keep_watch(watch: &Weak<Watch>) {
 
 fn give_up(watch: &Watch) -> ! {
     BEFORE_FATAL_EXIT.get().into_iter().for_each(|restore| restore());
-    let name = watch.mod_name.lock().map(|name| name.clone()).unwrap_or_default();
+    let name = watch.mod_name();
     let doing = Hook::NAMES
         .get(watch.hook.load(Relaxed))
         .map_or("while loading".to_owned(), |hook| format!("in `{hook}`"));

@@ -3,10 +3,11 @@
 use mlua::{Function, ObjectLike, Table, Value};
 
 use super::Script;
+use super::explain::code_lines;
 use super::values::describe;
 use crate::error::{Error, Result, Source};
 use crate::mods::RULES;
-use crate::text::find_word;
+use crate::text::{decode, find_word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hook {
@@ -44,9 +45,7 @@ impl Hook {
 /// The hooks in what `rules.lua` returned, indexed by [`Hook`].
 pub(super) fn collect(script: &Script, returned: &Value, debug: &Table) -> Result<Vec<Option<Function>>> {
     let source = script.variant.module.files.source(RULES)?;
-    if returned.as_table().is_none_or(Table::is_empty) {
-        refuse_global_hooks(script, &source)?;
-    }
+    refuse_global_hooks(script, returned, &source)?;
     let Some(table) = returned.as_table() else {
         return Err(Error::new(format!(
             "rules.lua must return its table of hooks, not {}",
@@ -76,20 +75,50 @@ pub(super) fn collect(script: &Script, returned: &Value, debug: &Table) -> Resul
                     .help(format!("write `function rules.{name}(...) ... end`")),
             ));
         };
-        if debug.call_function::<Option<String>>("getlocal", (function, 1))?.as_deref() == Some("self") {
-            return Err(blame(
-                Error::new(format!("`{name}` is defined with a colon, which shifts its arguments by one"))
-                    .help(format!("write `function rules.{name}`, with a dot")),
-            ));
-        }
+        check_parameters(&name, function, debug).map_err(blame)?;
         hooks[index] = Some(function.clone());
     }
     Ok(hooks)
 }
 
-fn refuse_global_hooks(script: &Script, source: &Source) -> Result<()> {
+/// Parameters are known by their place, so these slips would otherwise go unnoticed.
+fn check_parameters(name: &str, function: &Function, debug: &Table) -> Result<()> {
+    let wanted: &[&str] = match name {
+        "move" => &["game", "dx", "dy"],
+        "click" => &["game", "x", "y", "button"],
+        "action" => &["game", "name"],
+        "merge" => &["a", "b", "game"],
+        "look" => &["tile", "x", "y", "game"],
+        _ => &["game"],
+    };
+    let cause = match debug.call_function::<Option<String>>("getlocal", (function, 1))?.as_deref() {
+        Some("self") => format!("`{name}` is defined with a colon, which shifts its arguments by one"),
+        Some("game") if wanted[0] != "game" => format!("`{name}` gets `game` last, not first"),
+        Some(first) if wanted[0] == "game" && wanted.get(1) == Some(&first) => {
+            format!("`{name}` gets `game` before `{first}`")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(cause).help(format!("write `function rules.{name}({})`", wanted.join(", "))))
+}
+
+/// A global with a hook's name is a helper if it is used, and otherwise a hook that would never run.
+fn refuse_global_hooks(script: &Script, returned: &Value, source: &Source) -> Result<()> {
+    let has_hooks = returned.as_table().is_some_and(|table| !table.is_empty());
+    let files = &script.variant.module.files;
+    let is_used = |name: &str| {
+        let scripts = files.iter().filter(|(file, _)| file.ends_with(".lua"));
+        let mentions = |text: String| {
+            let words = code_lines(&text)
+                .flat_map(|(_, code)| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            words.filter(|word| *word == name).count()
+        };
+        scripts.map(|(_, bytes)| mentions(decode(bytes))).sum::<usize>() > 1
+    };
     for name in Hook::NAMES {
-        if let Value::Function(function) = script.lua.globals().raw_get(name)? {
+        if let Value::Function(function) = script.lua.globals().raw_get(name)?
+            && !(has_hooks && is_used(name))
+        {
             let error = Error::new(format!(
                 "`{name}` is a global function, and tilemod calls only the hooks that the file returns"
             ))
@@ -103,6 +132,7 @@ fn refuse_global_hooks(script: &Script, source: &Source) -> Result<()> {
 }
 
 fn first_mention(source: &Source, name: &str) -> usize {
-    let code = |line: &str| line.split("--").next().and_then(|code| find_word(code, name)).is_some();
-    source.text.lines().position(code).map_or(usize::MAX, |index| index + 1)
+    code_lines(&source.text)
+        .find(|(_, code)| find_word(code, name).is_some())
+        .map_or(usize::MAX, |(line, _)| line)
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod call;
 mod explain;
+mod fixes;
 mod game;
 mod guard;
 mod hook;

@@ -42,8 +42,14 @@ fn not_an_integer(value: &Value, what: &str) -> Error {
     match value {
         Value::Number(float) if float.fract() == 0.0 => error.help("keep it within ±(2^53 - 1)"),
         Value::Number(_) => error.help("divide with `//`, or round with `math.floor`"),
-        Value::String(_) => error
-            .help("leave out the quotes, or use `tonumber`; a tile gets its text from `label` in [tiles]"),
+        Value::String(text) if text.to_string_lossy().trim().parse::<f64>().is_ok() => {
+            error.help("leave out the quotes, or use `tonumber`")
+        }
+        Value::String(_) if what.ends_with("tile") => {
+            error.help("use a number, and give it a `label` under [tiles] in mod.toml")
+        }
+        Value::String(_) if what == "dx" => error.help("a direction is two numbers: left is `-1, 0`"),
+        Value::Table(_) => error.help("pass its numbers one by one, like `cell.x, cell.y`"),
         Value::Nil => {
             error.help("check that the variable is spelled right and has been set; an empty cell is 0")
         }
@@ -151,7 +157,7 @@ pub(super) fn line(value: &Value) -> Result<String> {
 pub(super) fn look(value: &Value) -> Result<Look> {
     let [label, fg, bg, shade] = match value {
         Value::Nil | Value::Boolean(false) => return Ok(Look::default()),
-        Value::Table(table) => fields(table, "field of a look", Look::FIELDS)?,
+        Value::Table(table) => fields(table, "look field", Look::FIELDS)?,
         _ => {
             return Err(wrong("the answer", "a table or nil", value)
                 .help("return one like `{ label = \"*\", bg = \"#f2b179\" }`"));
@@ -174,7 +180,7 @@ pub(super) fn look(value: &Value) -> Result<Look> {
 pub(super) fn slide(value: &Value) -> Result<Slide> {
     let [steps, merge] = match value {
         Value::Nil => return Ok(Slide::default()),
-        Value::Table(table) => fields(table, "setting of `slide`", ["steps", "merge"])?,
+        Value::Table(table) => fields(table, "slide setting", ["steps", "merge"])?,
         _ => {
             return Err(wrong("the third argument of `slide`", "a table", value)
                 .help("write `{ steps = 1 }` or `{ merge = false }`"));
