@@ -1,0 +1,40 @@
+//! What a modder meets, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod docs;
+
+use common::Scratch;
+
+/// A scratch folder with the mod `mine`: a small 2048, and `hooks` from line 4 of its script.
+fn with_mod(manifest: &str, hooks: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write_mod(manifest, hooks);
+    scratch
+}
+
+/// The value of a Lua function body that runs in `setup` on `board`, as text.
+#[track_caller]
+fn eval(board: &str, body: &str) -> String {
+    let rows: Vec<String> = board.split('/').map(|row| format!("{{ {} }}", row.trim().replace('.', "0").replace(' ', ", "))).collect();
+    let hooks = format!(
+        "local function body(game) {body} end
+        function rules.setup(game)
+          local rows = {{ {} }}
+          game:resize(#rows[1], #rows)
+          for x, y in game:cells() do game:set(x, y, rows[y][x]) end
+          local values = table.pack(body(game))
+          for i = 1, values.n do values[i] = tostring(values[i]) end
+          game.state.answer = table.concat(values, ' ')
+        end
+        function rules.status(game) return game.state.answer end",
+        rows.join(", ")
+    );
+    let reply = with_mod("[board]\nwalls = [-1]", &hooks).end("--mod mine --seed 1234567", &[]);
+    reply["status"].as_str().unwrap().to_owned()
+}
+
+fn read(scratch: &Scratch, name: &str) -> String {
+    std::fs::read_to_string(scratch.path(name)).unwrap()
+}
