@@ -85,4 +85,21 @@ function rules.status(game)
   return "Next: " .. table.concat(game.state.next, " or ")
 end
 
+-- For hints: how well two neighbours go together. A tile beside a far larger one is in the way.
+local function fit(a, b)
+  if not b then return 0 end
+  if rules.merge(a, b) then return 1 end
+  return -math.abs(math.log(math.max(a, 3) / math.max(b, 3), 2)) / 2
+end
+
+---@param game Game
+---@return number
+function rules.evaluate(game)
+  local total = 3 * game:count(0)
+  for x, y, tile in game:cells() do
+    total = total + fit(tile, game:get(x + 1, y)) + fit(tile, game:get(x, y + 1))
+  end
+  return total
+end
+
 return rules
