@@ -202,7 +202,7 @@ fn line(trail: &[(usize, usize)], last: (usize, usize)) -> Vec<usize> {
 
 /// Without `evaluate`: points, and a clear board.
 fn guess(position: &Position) -> f64 {
-    position.score as f64 + position.board.find(EMPTY).count() as f64
+    position.score as f64 + position.board.count(EMPTY) as f64
 }
 
 /// The same for a position however it was reached.

@@ -157,6 +157,10 @@ impl Board {
         self.tiles.iter().enumerate().filter_map(holds)
     }
 
+    pub fn count(&self, tile: Tile) -> usize {
+        self.tiles.iter().filter(|&&held| held == tile).count()
+    }
+
     /// The largest tile, empty cells aside.
     pub fn max(&self) -> Tile {
         self.tiles.iter().copied().filter(|&tile| tile != EMPTY).max().unwrap_or(EMPTY)

@@ -107,10 +107,11 @@ impl Draft {
 
     /// Puts one of the tiles on a random empty cell, if there is one.
     pub fn place(&mut self, odds: &Odds) {
-        let empty: Vec<Cell> = self.position.board.find(EMPTY).collect();
-        if !empty.is_empty() {
-            let (cell, tile) = odds.draw(empty.len(), &mut self.position.dice);
-            self.set(empty[cell], odds.tiles()[tile]);
+        let empty_cells = self.position.board.count(EMPTY);
+        if empty_cells > 0 {
+            let (nth, tile) = odds.draw(empty_cells, &mut self.position.dice);
+            let cell = self.position.board.find(EMPTY).nth(nth).expect("drawn below the count");
+            self.set(cell, odds.tiles()[tile]);
         }
     }
 

@@ -215,7 +215,7 @@ fn find(script: &Script, tile: Value) -> Result<mlua::MultiValue> {
 
 fn count(script: &Script, tile: Value) -> Result<usize> {
     let tile = number(&tile, "a tile")?;
-    board(script, |board| Ok(board.find(tile).count()))
+    board(script, |board| Ok(board.count(tile)))
 }
 
 fn max(script: &Script, (): ()) -> Result<i64> {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::table::{LineTable, MOST_CODES};
 use crate::bot::features;
 use crate::bot::ranks::Ranks;
 use crate::engine::{
@@ -15,11 +16,8 @@ use crate::script::{Script, Touch};
 /// Stands for the largest tile where there is none, and loses to any that comes.
 pub(super) const NO_TILE: Tile = Tile::MIN;
 
-/// A table that gets this big starts again: long lines hardly ever repeat.
-const MOST_LINES: usize = 100_000;
-
 /// A line after a slide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Slid {
     pub line: u64,
     pub points: i64,
@@ -45,8 +43,8 @@ pub(super) struct Answers {
     /// By code; 0 is the empty cell.
     tiles: Vec<Tile>,
     /// By direction. On a square board, columns use the rows' tables.
-    slides: [FxHashMap<u64, Slid>; 4],
-    worths: [FxHashMap<u64, i64>; 2],
+    slides: [LineTable<Slid>; 4],
+    worths: [LineTable<i64>; 2],
     column_offset: usize,
     ranks: Rc<Ranks>,
     stages: FxHashMap<Tile, Stage>,
@@ -78,30 +76,37 @@ impl Answers {
     }
 
     pub fn code(&mut self, tile: Tile) -> u8 {
-        let known = self.tiles.iter().position(|&known| known == tile);
-        let code = u8::try_from(known.unwrap_or(self.tiles.len()));
-        self.tiles.extend((known.is_none() && code.is_ok()).then_some(tile));
-        self.unsound |= code.is_err();
-        code.unwrap_or(0)
+        if let Some(code) = self.tiles.iter().position(|&known| known == tile) {
+            return code as u8;
+        }
+        if self.tiles.len() == MOST_CODES {
+            self.unsound = true;
+            return 0;
+        }
+        self.tiles.push(tile);
+        (self.tiles.len() - 1) as u8
+    }
+
+    /// The direction whose table serves for this one.
+    #[inline(always)]
+    pub fn slide_table(&self, direction: Direction) -> usize {
+        direction as usize & (1 | self.column_offset << 1)
     }
 
     #[inline(always)]
-    pub fn slide(&mut self, line: u64, direction: Direction) -> Slid {
-        let table = 2 * (usize::from(direction.is_vertical()) & self.column_offset)
-            + usize::from(direction.is_forward());
-        match self.slides[table].get(&line) {
-            Some(&slid) => slid,
-            None => self.learn_slide(line, direction, table),
+    pub fn slide(&mut self, table: usize, line: u64) -> Slid {
+        loop {
+            match self.slides[table % 4].get(line) {
+                Some(slid) => return slid,
+                None => self.learn_slide(line, Direction::ALL[table]),
+            }
         }
     }
 
     #[inline(always)]
     pub fn worth(&mut self, line: u64, vertical: bool) -> i64 {
         let table = usize::from(vertical) & self.column_offset;
-        match self.worths[table].get(&line) {
-            Some(&worth) => worth,
-            None => self.learn_worth(line, vertical, table),
-        }
+        self.worths[table].get(line).unwrap_or_else(|| self.learn_worth(line, vertical, table))
     }
 
     #[inline(always)]
@@ -138,7 +143,7 @@ impl Answers {
     }
 
     #[cold]
-    fn learn_slide(&mut self, line: u64, direction: Direction, table: usize) -> Slid {
+    fn learn_slide(&mut self, line: u64, direction: Direction) {
         let (mut tiles, mut points) = (self.unpack(line, direction.is_vertical()), 0);
         let from_the_edge = |tiles: &mut [Tile]| {
             if direction.is_forward() {
@@ -159,13 +164,14 @@ impl Answers {
             points,
             max,
         };
-        remember(&mut self.slides[table], line, slid)
+        self.slides[direction as usize].insert(line, slid);
     }
 
     #[cold]
     fn learn_worth(&mut self, line: u64, vertical: bool, table: usize) -> i64 {
         let worth = features::of_line(&self.unpack(line, vertical), &self.ranks);
-        remember(&mut self.worths[table], line, worth)
+        self.worths[table].insert(line, worth);
+        worth
     }
 
     #[inline(never)]
@@ -182,12 +188,4 @@ impl Answers {
         }
         self.stage = self.stages[&max].clone();
     }
-}
-
-fn remember<T: Copy>(table: &mut FxHashMap<u64, T>, line: u64, answer: T) -> T {
-    if table.len() == MOST_LINES {
-        table.clear();
-    }
-    table.insert(line, answer);
-    answer
 }

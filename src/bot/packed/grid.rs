@@ -1,101 +1,109 @@
 //! A board of bytes, worked on a word at a time and without branches.
 
+use std::array::from_fn;
 use std::hint::select_unpredictable;
+
+use crate::engine::Cell;
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
-/// `N` rows, where `N` is 4 or 8. Byte `x` of row `y` is the cell numbered `8 * y + x`.
+/// A square of bytes, row by row: 4x4 in two words, or 8x8 in eight.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Grid<const N: usize>(pub [u64; N]);
+pub(super) struct Grid<const WORDS: usize>([u64; WORDS]);
 
-impl<const N: usize> Grid<N> {
-    pub const EMPTY: Self = Self([0; N]);
+impl<const WORDS: usize> Grid<WORDS> {
+    pub const SIDE: usize = (8 * WORDS).isqrt();
+    pub const EMPTY: Self = Self([0; WORDS]);
 
     /// The cell must be empty.
-    #[inline(always)]
-    pub fn put(&mut self, cell: usize, code: u8) {
-        let shifted = u64::from(code) << (cell % 8 * 8);
-        for (y, row) in self.0.iter_mut().enumerate() {
-            *row |= select_unpredictable(y == cell / 8, shifted, 0);
-        }
+    pub fn put(&mut self, cell: Cell, code: u8) {
+        let byte = cell.y * Self::SIDE + cell.x;
+        self.0[byte / 8] |= u64::from(code) << (byte % 8 * 8);
     }
 
-    /// Swaps ever larger blocks across the diagonal.
+    /// Byte `x` of the result is the cell in column `x`.
     #[inline(always)]
-    pub fn transposed(mut self) -> Self {
-        for (block, mask) in
-            [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)]
-        {
-            for y in 0..N {
-                if y & block == 0 && block < N {
-                    let difference = (self.0[y] >> (8 * block) ^ self.0[y + block]) & mask;
-                    self.0[y] ^= difference << (8 * block);
-                    self.0[y + block] ^= difference;
-                }
+    pub fn row(&self, y: usize) -> u64 {
+        let byte = y * Self::SIDE;
+        self.0[byte / 8] >> (byte % 8 * 8) & u64::MAX >> (64 - 8 * Self::SIDE)
+    }
+
+    /// The row must be empty.
+    #[inline(always)]
+    pub fn put_row(&mut self, y: usize, row: u64) {
+        let byte = y * Self::SIDE;
+        self.0[byte / 8] |= row << (byte % 8 * 8);
+    }
+
+    #[inline(always)]
+    pub fn differs_from(&self, other: &Self) -> bool {
+        (0..WORDS).fold(0, |difference, word| difference | self.0[word] ^ other.0[word]) != 0
+    }
+
+    /// Swaps blocks across the diagonal: single cells, then 2x2, then 4x4. Masking the swaps away
+    /// is quicker than branching on a direction that cannot be foreseen.
+    #[inline(always)]
+    pub fn transposed_if(mut self, wanted: bool) -> Self {
+        let wanted = select_unpredictable(wanted, u64::MAX, 0);
+        let mut swap = |upper: usize, lower: usize, shift: u32, mask: u64| {
+            let difference = (self.0[upper].rotate_right(shift) ^ self.0[lower]) & (mask & wanted);
+            self.0[upper] ^= difference.rotate_left(shift);
+            self.0[lower] ^= difference;
+        };
+        if Self::SIDE == 4 {
+            swap(0, 0, 24, 0x0000_0000_ff00_ff00);
+            swap(1, 1, 24, 0x0000_0000_ff00_ff00);
+            swap(0, 1, 16, 0x0000_ffff_0000_ffff);
+        } else {
+            for (block, mask) in
+                [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)]
+            {
+                (0..WORDS)
+                    .filter(|y| y & block == 0)
+                    .for_each(|y| swap(y, y + block, 8 * block as u32, mask));
             }
         }
         self
     }
 
+    /// `board` has a 1 in each cell that exists.
     #[inline(always)]
-    pub fn transposed_if(self, wanted: bool) -> Self {
-        let transposed = self.transposed();
-        Self(std::array::from_fn(|y| select_unpredictable(wanted, transposed.0[y], self.0[y])))
+    pub fn empty_cells(&self, board: &Self) -> Cells<WORDS> {
+        let is_zero = |word: u64| !(((word & !HIGH_BITS) + !HIGH_BITS) | word) >> 7;
+        let members: [u64; WORDS] = from_fn(|word| is_zero(self.0[word]) & board.0[word]);
+        let mut count = 0;
+        let numbers = members.map(|word| {
+            let numbers = (word + count).wrapping_mul(LOW_BITS);
+            count = numbers >> 56;
+            numbers
+        });
+        Cells { members, numbers }
     }
 
-    /// `on_board` has a bit for each cell that exists.
+    /// With `code` in the nth of `cells`, counted from 0, row by row.
     #[inline(always)]
-    pub fn empty_cells(&self, on_board: u64) -> Cells {
-        let mut bits = 0;
-        for (y, row) in self.0.iter().enumerate() {
-            let zero_bytes = !(((row & !HIGH_BITS) + !HIGH_BITS) | row) & HIGH_BITS;
-            // The multiplication gathers the eight high bits in the top byte.
-            bits |= zero_bytes.wrapping_mul(0x0002_0408_1020_4081) >> 56 << (8 * y);
-        }
-        Cells::new(bits & on_board)
+    pub fn with(self, cells: &Cells<WORDS>, n: usize, code: u8) -> Self {
+        let wanted = (n as u64 + 1) * LOW_BITS;
+        Self(from_fn(|word| {
+            // Numbers are below 128, so taking a byte from 128 leaves its high bit just if it is 0.
+            let has_number = (HIGH_BITS - (cells.numbers[word] ^ wanted)) >> 7;
+            self.0[word] | (has_number & cells.members[word]) * u64::from(code)
+        }))
     }
 }
 
-/// A set of cells.
-#[derive(Clone, Copy)]
-pub(super) struct Cells {
-    bits: u64,
-    /// Byte `y` counts the cells in rows 0 to `y`.
-    running_counts: u64,
+/// Some of a grid's cells.
+pub(super) struct Cells<const WORDS: usize> {
+    /// 1 in each.
+    members: [u64; WORDS],
+    /// In every cell, how many there are up to and with it.
+    numbers: [u64; WORDS],
 }
 
-/// Where the nth set bit of a byte is.
-static NTH_BIT: [[u8; 8]; 256] = {
-    let (mut table, mut index) = ([[0; 8]; 256], 0usize);
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
-        index += 1;
-    }
-    table
-};
-
-impl Cells {
+impl<const WORDS: usize> Cells<WORDS> {
     #[inline(always)]
-    fn new(bits: u64) -> Self {
-        let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
-        let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
-        let bytes = (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f;
-        Self { bits, running_counts: bytes.wrapping_mul(LOW_BITS) }
-    }
-
-    #[inline(always)]
-    pub fn count(self) -> usize {
-        (self.running_counts >> 56) as usize
-    }
-
-    /// The number of the nth cell, row by row. `n` must be less than the count.
-    #[inline(always)]
-    pub fn nth(self, n: usize) -> usize {
-        let rows_beyond = ((self.running_counts | HIGH_BITS) - (n as u64 + 1) * LOW_BITS) & HIGH_BITS;
-        let row_start = rows_beyond.trailing_zeros() as usize & 56;
-        let before = (self.running_counts << 8 >> row_start) as u8 as usize;
-        row_start + usize::from(NTH_BIT[(self.bits >> row_start) as u8 as usize][(n - before) % 8])
+    pub fn count(&self) -> usize {
+        (self.numbers[WORDS - 1] >> 56) as usize
     }
 }

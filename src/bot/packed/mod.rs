@@ -6,6 +6,7 @@
 
 mod answers;
 mod grid;
+mod table;
 
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use super::{expectimax, random};
 use crate::engine::{Dice, Direction, EMPTY, MAX_NUMBER, Position, Rules, Size, Tile};
 use crate::script::{Hook, Mode, Script};
 use answers::{Answers, NO_TILE};
-use grid::Grid;
+use grid::{Cells, Grid};
 
 /// The way in: each method gives `None` where the engine has to do the work.
 pub(super) struct Shortcut {
@@ -31,7 +32,7 @@ macro_rules! in_fitting_world {
         let size = $position.board.size();
         let answers = $shortcut.answers_for(size)?;
         let result = if size.width().max(size.height()) <= 4 {
-            let ($world, $node) = &mut Packed::<4>::enter(answers, $position);
+            let ($world, $node) = &mut Packed::<2>::enter(answers, $position);
             $work
         } else {
             let ($world, $node) = &mut Packed::<8>::enter(answers, $position);
@@ -77,17 +78,17 @@ impl Shortcut {
     }
 }
 
-/// A board of at most `N` by `N`.
-struct Packed<'a, const N: usize> {
+/// A board that fits in a [`Grid`] of this many words.
+struct Packed<'a, const WORDS: usize> {
     answers: &'a mut Answers,
-    /// The cells that are on the board, as in [`Grid::empty_cells`].
-    cells: u64,
+    /// 1 in each cell that is on the board.
+    cells: Grid<WORDS>,
     keep_playing: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Node<const N: usize> {
-    grid: Grid<N>,
+struct Node<const WORDS: usize> {
+    grid: Grid<WORDS>,
     score: i64,
     moves: i64,
     /// The largest tile, or [`NO_TILE`].
@@ -97,13 +98,13 @@ struct Node<const N: usize> {
     ended: bool,
 }
 
-impl<'a, const N: usize> Packed<'a, N> {
-    fn enter(answers: &'a mut Answers, position: &Position) -> (Self, Node<N>) {
+impl<'a, const WORDS: usize> Packed<'a, WORDS> {
+    fn enter(answers: &'a mut Answers, position: &Position) -> (Self, Node<WORDS>) {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
-        let (mut grid, mut cells) = (Grid::EMPTY, 0);
+        let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
         for cell in board.size().cells() {
-            grid.put(8 * cell.y + cell.x, answers.code(board.get(cell)));
-            cells |= 1 << (8 * cell.y + cell.x);
+            grid.put(cell, answers.code(board.get(cell)));
+            cells.put(cell, 1);
         }
         let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);
         // Far from the limit, counting moves needs no check.
@@ -113,7 +114,7 @@ impl<'a, const N: usize> Packed<'a, N> {
     }
 
     #[inline(always)]
-    fn judged(&mut self, mut node: Node<N>) -> Node<N> {
+    fn judged(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
         let stage = self.answers.stage(node.max);
         node.won |= stage.win;
         node.ended = (node.won & !self.keep_playing) | stage.lose | self.answers.unsound;
@@ -121,37 +122,39 @@ impl<'a, const N: usize> Packed<'a, N> {
     }
 }
 
-impl<const N: usize> Node<N> {
+impl<const WORDS: usize> Node<WORDS> {
     #[inline(always)]
-    fn with(mut self, cell: usize, (code, tile): (u8, Tile)) -> Self {
-        self.grid.put(cell, code);
+    fn with(mut self, empty: &Cells<WORDS>, cell: usize, (code, tile): (u8, Tile)) -> Self {
+        self.grid = self.grid.with(empty, cell, code);
         self.max = self.max.max(tile);
         self
     }
 }
 
-impl<const N: usize> World for Packed<'_, N> {
-    type Node = Node<N>;
-    type Moved = Node<N>;
-    type Key = (Grid<N>, bool);
+impl<const WORDS: usize> World for Packed<'_, WORDS> {
+    type Node = Node<WORDS>;
+    type Moved = Node<WORDS>;
+    type Key = (Grid<WORDS>, bool);
 
     fn inputs(&self) -> usize {
         Direction::ALL.len()
     }
 
     #[inline(always)]
-    fn act(&mut self, node: &Node<N>, input: usize) -> Option<Node<N>> {
+    fn act(&mut self, node: &Node<WORDS>, input: usize) -> Option<Node<WORDS>> {
         let direction = Direction::ALL[input];
         let before = node.grid.transposed_if(direction.is_vertical());
-        let (mut after, mut score, mut max) = (before, node.score, NO_TILE);
-        for line in &mut after.0 {
-            let slid = self.answers.slide(*line, direction);
-            (*line, score, max) = (slid.line, score + slid.points, max.max(slid.max));
+        let (mut after, mut score, mut max) = (Grid::EMPTY, node.score, NO_TILE);
+        let table = self.answers.slide_table(direction);
+        for y in 0..Grid::<WORDS>::SIDE {
+            let slid = self.answers.slide(table, before.row(y));
+            after.put_row(y, slid.line);
+            (score, max) = (score + slid.points, max.max(slid.max));
         }
         if score.abs() > MAX_NUMBER {
             self.answers.unsound = true;
         }
-        (after != before).then(|| Node {
+        after.differs_from(&before).then(|| Node {
             grid: after.transposed_if(direction.is_vertical()),
             score,
             moves: node.moves + 1,
@@ -161,21 +164,21 @@ impl<const N: usize> World for Packed<'_, N> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, mut node: Node<N>) -> Node<N> {
-        let (empty, stage) = (node.grid.empty_cells(self.cells), self.answers.stage(node.max));
+    fn finish(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
+        let (empty, stage) = (node.grid.empty_cells(&self.cells), self.answers.stage(node.max));
         if let Some(odds) = stage.odds.as_deref().filter(|_| empty.count() > 0) {
             let (cell, tile) = odds.draw(empty.count(), &mut node.dice);
-            node = node.with(empty.nth(cell), stage.spawned[tile]);
+            node = node.with(&empty, cell, stage.spawned[tile]);
         }
         self.judged(node)
     }
 
-    fn outcomes(&mut self, moved: &Node<N>, outcomes: &mut Vec<(f64, Node<N>)>) {
+    fn outcomes(&mut self, moved: &Node<WORDS>, outcomes: &mut Vec<(f64, Node<WORDS>)>) {
         let (empty, stage, first) =
-            (moved.grid.empty_cells(self.cells), self.answers.stage(moved.max), outcomes.len());
+            (moved.grid.empty_cells(&self.cells), self.answers.stage(moved.max), outcomes.len());
         match stage.odds.as_deref().filter(|_| empty.count() > 0) {
             Some(odds) => spawns(odds, empty.count(), |cell, tile, chance| {
-                outcomes.push((chance, moved.with(empty.nth(cell), stage.spawned[tile])))
+                outcomes.push((chance, moved.with(&empty, cell, stage.spawned[tile])))
             }),
             None => outcomes.push((1.0, *moved)),
         }
@@ -185,26 +188,26 @@ impl<const N: usize> World for Packed<'_, N> {
     }
 
     #[inline(always)]
-    fn guess(&mut self, moved: &Node<N>) -> f64 {
-        let (rows, columns, size) = (moved.grid, moved.grid.transposed(), self.answers.size);
+    fn guess(&mut self, moved: &Node<WORDS>) -> f64 {
+        let (rows, columns, size) = (moved.grid, moved.grid.transposed_if(true), self.answers.size);
         let mut worth = 0;
-        for index in 0..N {
-            worth += if index < size.height() { self.answers.worth(rows.0[index], false) } else { 0 };
-            worth += if index < size.width() { self.answers.worth(columns.0[index], true) } else { 0 };
+        for index in 0..Grid::<WORDS>::SIDE {
+            worth += if index < size.height() { self.answers.worth(rows.row(index), false) } else { 0 };
+            worth += if index < size.width() { self.answers.worth(columns.row(index), true) } else { 0 };
         }
         worth as f64
     }
 
-    fn key(moved: &Node<N>) -> Self::Key {
+    fn key(moved: &Node<WORDS>) -> Self::Key {
         (moved.grid, moved.won)
     }
 
     #[inline(always)]
-    fn standing(node: &Node<N>) -> Standing {
+    fn standing(node: &Node<WORDS>) -> Standing {
         Standing { won: node.won, ended: node.ended }
     }
 
-    fn figures(node: &Node<N>) -> Figures {
+    fn figures(node: &Node<WORDS>) -> Figures {
         Figures {
             score: node.score,
             moves: node.moves,
