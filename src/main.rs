@@ -14,6 +14,7 @@ mod script;
 mod store;
 mod text;
 mod toml_file;
+mod tui;
 
 use std::process::ExitCode;
 

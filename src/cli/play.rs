@@ -2,19 +2,23 @@
 
 use std::process::ExitCode;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::args::{FrontArgs, PlayArgs};
 use super::{line, warn};
 use crate::config::Folders;
 use crate::error::Result;
-use crate::mods::lookup;
 use crate::play::{Passed, Play, Request};
 use crate::store::{GameId, Store};
+use crate::tui::{self, Start};
 
 pub fn play(args: &PlayArgs, folders: &Folders, store: Store) -> Result<ExitCode> {
     let game = &args.game;
     let exact = game.size.is_some() || !game.set.is_empty();
+    let (full_screen, store) = (args.front.wants_full_screen(), Rc::new(store));
+    if full_screen && game.module.is_none() && !exact && game.board.is_none() {
+        let menu = Start::Menu { selected: game.variant(folders).ok(), new: args.new, seed: game.seed };
+        return show(menu, &args.front, folders, store);
+    }
     let request = Request {
         variant: game.variant(folders)?,
         exact,
@@ -22,7 +26,10 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: Store) -> Result<ExitCode
         seed: game.seed,
         board: game.board.clone(),
     };
-    let (play, passed) = Play::launch(&request, args.save.then(|| Rc::new(store)))?;
+    if full_screen {
+        return show(Start::Launch(request), &args.front, folders, store);
+    }
+    let (play, passed) = Play::launch(&request, args.save.then_some(store))?;
     match passed {
         Some(Passed::Outdated(saved)) => warn(format_args!(
             "The mod has changed since game {0}, so this is a new game. `tilemod resume {0}` finishes that one under its own rules.",
@@ -35,7 +42,14 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: Store) -> Result<ExitCode
 }
 
 pub fn resume(id: GameId, front: &FrontArgs, folders: &Folders, store: Store) -> Result<ExitCode> {
-    let name = store.load(id)?.variant.manifest().name.clone();
-    let current = lookup::find(name.as_ref(), &folders.mods()).ok().map(Arc::new);
-    line::run(Play::resume(&Rc::new(store), id, current)?, front.json)
+    let store = Rc::new(store);
+    let play = Play::resume_with_mods(&store, id, &folders.mods())?;
+    if front.wants_full_screen() {
+        return show(Start::Play(Box::new(play)), front, folders, store);
+    }
+    line::run(play, front.json)
+}
+
+fn show(start: Start, front: &FrontArgs, folders: &Folders, store: Rc<Store>) -> Result<ExitCode> {
+    tui::run(start, front.theme.as_deref(), folders, store).map(|()| ExitCode::SUCCESS)
 }

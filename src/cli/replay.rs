@@ -1,7 +1,9 @@
 //! `tilemod replay`.
 
 use std::path::Path;
+use std::rc::Rc;
 
+use super::args::has_terminal;
 use super::line::plain::View;
 use super::say;
 use crate::config::Folders;
@@ -10,8 +12,9 @@ use crate::play::export::Export;
 use crate::play::{Replay, verify};
 use crate::store::{Game, Store};
 use crate::text::count;
+use crate::tui::{self, Start};
 
-pub fn run(wanted: &Path, verifying: bool, _folders: &Folders, store: Store) -> Result<()> {
+pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: Store) -> Result<()> {
     let (game, export) = match wanted.to_string_lossy().parse() {
         Ok(id) => (store.load(id)?, None),
         Err(_) => {
@@ -19,6 +22,9 @@ pub fn run(wanted: &Path, verifying: bool, _folders: &Folders, store: Store) -> 
             (export.game().map_err(|error| error.context(wanted.display()))?, Some(export))
         }
     };
+    if !verifying && has_terminal() {
+        return tui::run(Start::Replay(Box::new(Replay::new(game)?)), None, folders, Rc::new(store));
+    }
     if !verifying {
         return print(game);
     }

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 pub use best::Best;
 pub use files::Files;
 pub use look::{Look, Rgb};
+#[cfg(test)]
+pub use manifest::HOST_KEYS;
 pub use manifest::{Action, Manifest};
 pub use options::{OptionSpec, OptionValue, Options};
 pub use variant::Variant;

@@ -1,12 +1,13 @@
 //! Decides between a new game and a saved one.
 
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Play, Saving};
 use crate::engine::Board;
 use crate::error::{Error, Result};
-use crate::mods::{Mod, Variant};
+use crate::mods::{Mod, Variant, lookup};
 use crate::script::{Mode, Script};
 use crate::store::{GameId, Store, Summary};
 
@@ -49,6 +50,12 @@ impl Play {
             });
         }
         Ok((Self::start(variant, *seed, board.clone(), store)?, passed))
+    }
+
+    /// [`resume`](Self::resume), with the game's mod looked up by its name.
+    pub fn resume_with_mods(store: &Rc<Store>, id: GameId, installed: &Path) -> Result<Self> {
+        let name = store.load(id)?.variant.manifest().name.clone();
+        Self::resume(store, id, lookup::find(name.as_ref(), installed).ok().map(Arc::new))
     }
 
     /// Goes on with a saved game under its own rules. Further games are of `current`, which is its

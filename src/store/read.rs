@@ -47,6 +47,14 @@ impl Store {
         Ok(self.with(|db| db.query_row(&query, values, summary).optional())?.filter(|last| !last.over))
     }
 
+    /// The mods that have an [`unfinished`](Self::unfinished) game.
+    pub fn mods_to_continue(&self) -> Result<Vec<String>> {
+        // SQLite takes a bare column from the row that has the maximum.
+        let query =
+            "SELECT mod FROM (SELECT mod, over, max(saved_at) FROM games GROUP BY mod) WHERE NOT over";
+        self.with(|db| db.prepare(query)?.query_map([], |row| Ok(lenient(row, 0)))?.collect())
+    }
+
     /// The best results of all games of this variant but `except`.
     pub fn records(&self, variant: &Variant, except: Option<GameId>) -> Result<Records> {
         let query = "SELECT CASE WHEN id IS NOT ?5 OR assisted THEN unassisted_result END, CASE WHEN id IS NOT ?5 AND assisted THEN result END

@@ -48,7 +48,10 @@ impl Scratch {
     /// `args` is split as a shell would.
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).env("TILEMOD_HOME", self.path("home"));
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(self.0.path())
+            .env("TILEMOD_HOME", self.path("home"));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -99,7 +102,12 @@ impl Ran {
     #[track_caller]
     pub fn says(self, words: &[&str]) -> Self {
         for word in words {
-            assert!(self.out.contains(word) || self.err.contains(word), "no {word:?} in:\n{}\n{}", self.out, self.err);
+            assert!(
+                self.out.contains(word) || self.err.contains(word),
+                "no {word:?} in:\n{}\n{}",
+                self.out,
+                self.err
+            );
         }
         self
     }

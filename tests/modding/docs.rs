@@ -54,7 +54,9 @@ fn follow(section: &str) {
         match language {
             "lua" | "toml" => paste(&scratch, block),
             "sh" => {
-                for line in block.lines().filter(|line| *line != "tilemod new my-game" && !line.contains("://")) {
+                for line in
+                    block.lines().filter(|line| *line != "tilemod new my-game" && !line.contains("://"))
+                {
                     scratch.run(line.strip_prefix("tilemod ").unwrap()).succeeds();
                 }
             }

@@ -17,7 +17,10 @@ fn with_mod(manifest: &str, hooks: &str) -> Scratch {
 /// The value of a Lua function body that runs in `setup` on `board`, as text.
 #[track_caller]
 fn eval(board: &str, body: &str) -> String {
-    let rows: Vec<String> = board.split('/').map(|row| format!("{{ {} }}", row.trim().replace('.', "0").replace(' ', ", "))).collect();
+    let rows: Vec<String> = board
+        .split('/')
+        .map(|row| format!("{{ {} }}", row.trim().replace('.', "0").replace(' ', ", ")))
+        .collect();
     let hooks = format!(
         "local function body(game) {body} end
         function rules.setup(game)

@@ -1,0 +1,207 @@
+//! Keys by name, and what each one does.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer};
+use serde_untagged::UntaggedEnumVisitor;
+use toml::Spanned;
+
+use crate::engine::Direction::{self, Down, Left, Right, Up};
+use crate::error::{Error, Result, Source};
+
+/// Letters are in lower case, and answer to either.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Key {
+    Char(char),
+    Ctrl(char),
+    Arrow(Direction),
+    ShiftArrow(Direction),
+    Function(u8),
+    Enter,
+    Esc,
+    Tab,
+    Backspace,
+    Delete,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+}
+
+/// What a key can be bound to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Control {
+    Move(Direction),
+    Cursor(Direction),
+    Click,
+    RightClick,
+    Undo,
+    Redo,
+    New,
+    Hint,
+    Bot,
+    Theme,
+    Log,
+    Help,
+    Menu,
+    Quit,
+}
+
+/// Each control's name in `config.toml`, and the keys that it has unless that says otherwise.
+const CONTROLS: [(&str, Control, &[Key]); 20] = [
+    ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
+    ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
+    ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
+    ("down", Control::Move(Down), &[Key::Arrow(Down), Key::Char('s'), Key::Char('j')]),
+    ("cursor_left", Control::Cursor(Left), &[Key::ShiftArrow(Left)]),
+    ("cursor_right", Control::Cursor(Right), &[Key::ShiftArrow(Right)]),
+    ("cursor_up", Control::Cursor(Up), &[Key::ShiftArrow(Up)]),
+    ("cursor_down", Control::Cursor(Down), &[Key::ShiftArrow(Down)]),
+    ("click", Control::Click, &[Key::Char(' '), Key::Enter]),
+    ("right_click", Control::RightClick, &[Key::Char('f')]),
+    ("undo", Control::Undo, &[Key::Char('u')]),
+    ("redo", Control::Redo, &[Key::Char('r')]),
+    ("new", Control::New, &[Key::Char('n')]),
+    ("hint", Control::Hint, &[Key::Char('i')]),
+    ("bot", Control::Bot, &[Key::Char('p')]),
+    ("theme", Control::Theme, &[Key::Char('t')]),
+    ("log", Control::Log, &[Key::Tab]),
+    ("help", Control::Help, &[Key::Char('?')]),
+    ("menu", Control::Menu, &[Key::Esc]),
+    ("quit", Control::Quit, &[Key::Char('q')]),
+];
+
+impl Key {
+    pub const INTERRUPT: Self = Self::Ctrl('c');
+    pub const SUSPEND: Self = Self::Ctrl('z');
+    pub const REDRAW: Self = Self::Ctrl('l');
+
+    /// Every key whose name is a word.
+    fn named() -> impl Iterator<Item = Self> {
+        use Key::*;
+        [Char(' '), Enter, Esc, Tab, Backspace, Delete, Home, End, PageUp, PageDown]
+            .into_iter()
+            .chain(Direction::ALL.map(Arrow))
+            .chain(Direction::ALL.map(ShiftArrow))
+            .chain((1..=12).map(Function))
+    }
+}
+
+impl Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Char(' ') => f.write_str("space"),
+            Self::Char(character) => character.fmt(f),
+            Self::Ctrl(letter) => write!(f, "ctrl+{letter}"),
+            Self::Arrow(direction) => f.write_str(direction.name()),
+            Self::ShiftArrow(direction) => write!(f, "shift+{}", direction.name()),
+            Self::Function(number) => write!(f, "f{number}"),
+            word => f.write_str(&format!("{word:?}").to_lowercase()),
+        }
+    }
+}
+
+impl FromStr for Key {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let name = text.to_lowercase();
+        match (name.parse::<char>(), name.strip_prefix("ctrl+").map(str::parse)) {
+            (Ok(character), _) if !character.is_control() => Ok(Self::Char(character)),
+            // Terminals send the last two as tab and enter.
+            (_, Some(Ok('c' | 'z' | 'l' | 'i' | 'm'))) => {
+                Err(Error::new(format!("`{text}` belongs to the terminal")).help("choose another key"))
+            }
+            (_, Some(Ok(letter @ 'a'..='z'))) => Ok(Self::Ctrl(letter)),
+            _ => Self::named().find(|key| key.to_string() == name).ok_or_else(|| {
+                let others = ["one character", "ctrl+LETTER"].map(String::from);
+                Error::unknown(
+                    "key",
+                    text,
+                    others.into_iter().chain(Self::named().map(|key| key.to_string())),
+                )
+            }),
+        }
+    }
+}
+
+/// One key's name, or a list of them.
+pub(super) struct WrittenKeys(Vec<String>);
+
+impl<'de> Deserialize<'de> for WrittenKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let visitor = UntaggedEnumVisitor::new()
+            .expecting("a key in quotes, or a list of them")
+            .string(|key| Ok(vec![key.to_owned()]))
+            .seq(|keys| keys.deserialize());
+        visitor.deserialize(deserializer).map(Self)
+    }
+}
+
+/// No key stands in it twice.
+#[derive(Clone, Debug)]
+pub struct Bindings(Vec<(Key, Control)>);
+
+impl Bindings {
+    /// A control that is written loses its usual keys, and a key that is written its usual control.
+    pub(super) fn new(source: &Source, written: &IndexMap<Spanned<String>, WrittenKeys>) -> Result<Self> {
+        let mut bindings = Self(Vec::new());
+        for (name, WrittenKeys(keys)) in written {
+            bindings.bind(name.get_ref(), keys).map_err(|error| error.at(source, name.span()))?;
+        }
+        for (_, control, keys) in CONTROLS.into_iter().filter(|(name, ..)| !written.contains_key(*name)) {
+            for &key in keys {
+                if bindings.control(key).is_none() {
+                    bindings.0.push((key, control));
+                }
+            }
+        }
+        Ok(bindings)
+    }
+
+    fn bind(&mut self, name: &str, keys: &[String]) -> Result<()> {
+        let Some(&(_, control, _)) = CONTROLS.iter().find(|(known, ..)| *known == name) else {
+            return Err(Error::unknown("command", name, CONTROLS.map(|(name, ..)| name)));
+        };
+        for key in keys {
+            let key = key.parse()?;
+            match self.control(key) {
+                None => self.0.push((key, control)),
+                Some(same) if same == control => {}
+                Some(_) => {
+                    return Err(Error::new(format!("the key `{key}` is bound twice"))
+                        .help("give each key one command"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn control(&self, key: Key) -> Option<Control> {
+        self.0.iter().find(|(bound, _)| *bound == key).map(|&(_, control)| control)
+    }
+
+    pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
+        self.0.iter().filter(move |(_, bound)| *bound == control).map(|&(key, _)| key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mods::HOST_KEYS;
+
+    #[test]
+    fn the_usual_keys_are_just_those_that_mods_must_leave_free() {
+        let keys = CONTROLS.iter().flat_map(|(_, _, keys)| *keys);
+        let mut used: Vec<char> = keys
+            .filter_map(|key| if let Key::Char(character) = key { Some(*character) } else { None })
+            .collect();
+        let mut reserved: Vec<char> = HOST_KEYS.chars().collect();
+        used.sort();
+        reserved.sort();
+        assert_eq!(used, reserved);
+    }
+}

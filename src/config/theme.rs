@@ -1,0 +1,143 @@
+//! Colour themes: those built in, and the user's own.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Folders, read};
+use crate::error::{Error, Result, Source};
+use crate::mods::Rgb;
+use crate::text::printable;
+use crate::toml_file;
+
+/// The first is the default.
+const BUILT_IN: [(&str, &str); 5] = [
+    ("original", include_str!("themes/original.toml")),
+    ("dark", include_str!("themes/dark.toml")),
+    ("light", include_str!("themes/light.toml")),
+    ("colour-blind", include_str!("themes/colour-blind.toml")),
+    ("high-contrast", include_str!("themes/high-contrast.toml")),
+];
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Theme {
+    #[serde(skip)]
+    pub name: String,
+    pub background: Rgb,
+    pub text: Rgb,
+    pub accent: Rgb,
+    pub board: Rgb,
+    pub empty: Rgb,
+    /// The shades, from 1. Never empty.
+    pub tiles: Vec<Rgb>,
+}
+
+/// A user's theme, which takes what it leaves out from a built-in one.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    base: Option<Spanned<String>>,
+    background: Option<Rgb>,
+    text: Option<Rgb>,
+    accent: Option<Rgb>,
+    board: Option<Rgb>,
+    empty: Option<Rgb>,
+    tiles: Option<Spanned<Vec<Rgb>>>,
+}
+
+impl Theme {
+    pub fn built_in_names() -> [&'static str; 5] {
+        BUILT_IN.map(|(name, _)| name)
+    }
+
+    pub fn built_in(name: &str) -> Option<Self> {
+        let spelt = name.to_lowercase().replace("color", "colour").replace('-', "");
+        let (name, text) = BUILT_IN.into_iter().find(|(name, _)| name.replace('-', "") == spelt)?;
+        Some(Self {
+            name: name.to_owned(),
+            ..toml::from_str(text).expect("a test loads every built-in theme")
+        })
+    }
+
+    fn parse(source: &Source, name: &str) -> Result<Self> {
+        let written: Written = toml_file::parse(source)?;
+        let base = match &written.base {
+            None => Self::default(),
+            Some(base) => Self::built_in(base.get_ref()).ok_or_else(|| {
+                Error::unknown("built-in theme", base.get_ref(), Self::built_in_names())
+                    .at(source, base.span())
+            })?,
+        };
+        if let Some(tiles) = written.tiles.as_ref().filter(|tiles| tiles.get_ref().is_empty()) {
+            return Err(Error::new("`tiles` holds no colour")
+                .help("list at least one, or leave the line out")
+                .at(source, tiles.span()));
+        }
+        Ok(Self {
+            name: printable(name),
+            background: written.background.unwrap_or(base.background),
+            text: written.text.unwrap_or(base.text),
+            accent: written.accent.unwrap_or(base.accent),
+            board: written.board.unwrap_or(base.board),
+            empty: written.empty.unwrap_or(base.empty),
+            tiles: written.tiles.map_or(base.tiles, Spanned::into_inner),
+        })
+    }
+
+    /// Shade 0 is an empty cell. After the last tile colour they start again.
+    pub fn shade(&self, shade: u32) -> Rgb {
+        shade.checked_sub(1).map_or(self.empty, |index| self.tiles[index as usize % self.tiles.len()])
+    }
+}
+
+impl Default for Theme {
+    fn default() -> Self {
+        Self::built_in(BUILT_IN[0].0).expect("it is built in")
+    }
+}
+
+/// Finds themes by name.
+pub struct Themes {
+    folder: PathBuf,
+    /// Holds the name of the theme that was last picked on the screen.
+    memory: PathBuf,
+}
+
+impl Themes {
+    pub fn new(folders: &Folders) -> Self {
+        Self { folder: folders.config.join("themes"), memory: folders.data.join("last-theme") }
+    }
+
+    /// The built-in ones, then the user's.
+    pub fn names(&self) -> Vec<String> {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut own: Vec<String> = files
+            .filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()))
+            .filter(|name| !name.starts_with('.') && !Theme::built_in_names().contains(&name.as_str()))
+            .collect();
+        own.sort();
+        Theme::built_in_names().map(String::from).into_iter().chain(own).collect()
+    }
+
+    /// `wanted` is a name, or the path of a TOML file starting at `from`.
+    pub fn load(&self, wanted: &str, from: &Path) -> Result<Theme> {
+        let is_path = wanted.ends_with(".toml");
+        let path = if is_path { from.join(wanted) } else { self.folder.join(format!("{wanted}.toml")) };
+        if is_path || path.exists() {
+            return Theme::parse(&read(&path)?, &path.file_stem().unwrap_or_default().to_string_lossy());
+        }
+        Theme::built_in(wanted).ok_or_else(|| Error::unknown("theme", wanted, self.names()))
+    }
+
+    pub(super) fn remembered(&self) -> Theme {
+        read(&self.memory).and_then(|name| self.load(name.text.trim(), &self.folder)).unwrap_or_default()
+    }
+
+    /// If this fails, the next run merely starts in other colours.
+    pub fn remember(&self, name: &str) {
+        self.memory.parent().map(fs::create_dir_all);
+        fs::write(&self.memory, name).ok();
+    }
+}

@@ -1,0 +1,262 @@
+//! One frame while it is drawn: coloured dots, four to a character cell, with text over them.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Alignment, Rect};
+use ratatui::style::{Color, Modifier, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::colour::{WHITE, mix};
+use super::{Palette, Phrase, Tone, ascii, ellipsis};
+use crate::config::Key;
+use crate::mods::Rgb;
+use crate::tui::terminal::Depth;
+
+/// By which quarters are inked: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
+const QUARTERS: [&str; 16] = [" ", "▘", "▝", "▀", "▖", "▌", "▞", "▛", "▗", "▚", "▐", "▜", "▄", "▙", "▟", "█"];
+
+/// A rectangle of pixels. A pixel is a column wide and half a row high, so about square.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Patch {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Patch {
+    /// Larger on every side, or smaller for a negative amount.
+    pub fn grown(self, dx: i32, dy: i32) -> Self {
+        Self { x: self.x - dx, y: self.y - dy, width: self.width + 2 * dx, height: self.height + 2 * dy }
+    }
+
+    pub fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    fn within(self, other: Self) -> Self {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        Self {
+            x,
+            y,
+            width: self.right().min(other.right()) - x,
+            height: self.bottom().min(other.bottom()) - y,
+        }
+    }
+
+    /// The character cells that it touches.
+    pub fn cells(self) -> Rect {
+        let [x, y, right, bottom] =
+            [self.x, self.y / 2, self.right(), (self.bottom() + 1) / 2].map(|edge| edge.max(0) as u16);
+        Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
+    }
+}
+
+impl From<Rect> for Patch {
+    fn from(Rect { x, y, width, height }: Rect) -> Self {
+        Self { x: x.into(), y: 2 * i32::from(y), width: width.into(), height: 2 * i32::from(height) }
+    }
+}
+
+/// A finished frame.
+pub struct Picture {
+    pub cells: Buffer,
+    /// Places where a click presses a key.
+    pub buttons: Vec<(Rect, Key)>,
+}
+
+/// Whatever is drawn outside it is left out, so no size of window is a special case.
+pub struct Canvas<'a> {
+    pub palette: &'a Palette,
+    text: Buffer,
+    dots: Vec<[Rgb; 4]>,
+    clip: Patch,
+    buttons: Vec<(Rect, Key)>,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(area: Rect, palette: &'a Palette) -> Self {
+        let dots = vec![[palette.theme.background; 4]; area.area() as usize];
+        Self { palette, text: Buffer::empty(area), dots, clip: area.into(), buttons: Vec::new() }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.text.area
+    }
+
+    /// Draws only inside `patch`.
+    pub fn clipped(&mut self, patch: Patch, draw: impl FnOnce(&mut Self)) {
+        let outer = self.clip;
+        self.clip = patch.within(outer);
+        draw(self);
+        self.clip = outer;
+    }
+
+    /// Whether any of `patch` would be drawn.
+    pub fn reaches(&self, patch: Patch) -> bool {
+        let part = patch.within(self.clip);
+        part.width > 0 && part.height > 0
+    }
+
+    fn index(&self, x: i32, row: i32) -> usize {
+        (row * i32::from(self.text.area.width) + x) as usize
+    }
+
+    fn holds(&self, x: i32, y: i32) -> bool {
+        (self.clip.x..self.clip.right()).contains(&x) && (self.clip.y..self.clip.bottom()).contains(&y)
+    }
+
+    /// A wide character cannot stay once its right half is drawn over.
+    fn split_before(&mut self, x: i32, row: i32) {
+        let index = self.index(x, row);
+        if x > 0 && self.text.content[index - 1].symbol().width() > 1 {
+            self.text.content[index - 1].reset();
+        }
+    }
+
+    /// Covers text too.
+    pub fn fill(&mut self, patch: impl Into<Patch>, colour: Rgb) {
+        let patch = patch.into().within(self.clip);
+        for y in (patch.y..patch.bottom()).filter(|_| patch.width > 0) {
+            self.split_before(patch.x, y / 2);
+            let (start, half) = (self.index(patch.x, y / 2), 2 * (y % 2) as usize);
+            for index in start..start + patch.width as usize {
+                let dots = &mut self.dots[index];
+                (dots[half], dots[half + 1]) = (colour, colour);
+                self.text.content[index].reset();
+            }
+        }
+    }
+
+    /// Fills with softened corners, where the terminal has the colours for that.
+    pub fn fill_rounded(&mut self, patch: Patch, colour: Rgb) {
+        let is_round = self.palette.blends() && self.palette.abilities.unicode && patch.height >= 6;
+        let (xs, ys) = ([patch.x, patch.right() - 1], [patch.y, patch.bottom() - 1]);
+        let corners = [0, 1, 2, 3]
+            .map(|corner| (xs[corner % 2], ys[corner / 2]))
+            .map(|(x, y)| (x, y, self.colour_at(x, y)));
+        self.fill(patch, colour);
+        for (x, y, under) in corners.into_iter().filter(|_| is_round) {
+            self.fill(Patch { x, y, width: 1, height: 1 }, mix(colour, under, 0.5));
+        }
+    }
+
+    /// Inks half a pixel: `half_x` counts half columns.
+    pub fn dot(&mut self, half_x: i32, y: i32, colour: Rgb) {
+        if self.holds(half_x.div_euclid(2), y) {
+            let index = self.index(half_x / 2, y / 2);
+            self.dots[index][(2 * (y % 2) + half_x % 2) as usize] = colour;
+        }
+    }
+
+    fn colour_at(&self, x: i32, y: i32) -> Rgb {
+        if self.holds(x, y) {
+            self.dots[self.index(x, y / 2)][2 * (y % 2) as usize]
+        } else {
+            self.palette.theme.background
+        }
+    }
+
+    /// Text in exactly this ink, or nothing if it starts outside.
+    pub fn write(&mut self, x: i32, row: i32, text: &str, Rgb(r, g, b): Rgb, bold: bool) {
+        if self.holds(x, 2 * row) {
+            self.split_before(x, row);
+            let style = Style::reset().fg(Color::Rgb(r, g, b));
+            // With 16 colours, bold may mean a brighter colour.
+            let style =
+                if bold && self.palette.abilities.depth != Depth::Sixteen { style.bold() } else { style };
+            self.text.set_stringn(x as u16, row as u16, text, (self.clip.right() - x) as usize, style);
+        }
+    }
+
+    /// A phrase on the first row of `area`, in inks that can be read there.
+    pub fn say(&mut self, area: Rect, alignment: Alignment, phrase: &Phrase) {
+        let spare = area.width.saturating_sub(phrase.width());
+        let indent = match alignment {
+            Alignment::Left => 0,
+            Alignment::Center => spare / 2,
+            Alignment::Right => spare,
+        };
+        let (mut x, row) = (i32::from(area.x + indent), i32::from(area.y));
+        for (tone, text) in phrase.0.iter().filter(|_| !area.is_empty()) {
+            let text = ellipsis(text, (i32::from(area.right()) - x) as usize);
+            let ink = self.palette.ink(*tone, self.colour_at(x, 2 * row));
+            self.write(x, row, &text, ink, !matches!(tone, Tone::Plain | Tone::Muted));
+            x += text.width() as i32;
+        }
+    }
+
+    /// A phrase to a row, for as many as fit.
+    pub fn say_all(&mut self, area: Rect, alignment: Alignment, phrases: &[Phrase]) {
+        area.rows().zip(phrases).for_each(|(row, phrase)| self.say(row, alignment, phrase));
+    }
+
+    /// A line around the inside of `patch`, which lies on whole rows.
+    pub fn outline(&mut self, patch: Patch, ink: Rgb, heavy: bool) {
+        let [across, down, a, b, c, d] = if heavy {
+            ["━", "┃", "┏", "┓", "┗", "┛"]
+        } else {
+            ["─", "│", "╭", "╮", "╰", "╯"]
+        };
+        let (left, right, top, bottom) = (patch.x, patch.right() - 1, patch.y / 2, patch.bottom() / 2 - 1);
+        let edges = (left..right).flat_map(|x| [(x, top, across), (x, bottom, across)]);
+        let sides = (top..bottom).flat_map(|row| [(left, row, down), (right, row, down)]);
+        let corners = [(left, top, a), (right, top, b), (left, bottom, c), (right, bottom, d)];
+        edges.chain(sides).chain(corners).for_each(|(x, row, line)| self.write(x, row, line, ink, false));
+    }
+
+    pub fn button(&mut self, area: Rect, key: Key) {
+        self.buttons.push((area, key));
+    }
+
+    /// For what lies over everything drawn so far.
+    pub fn disable_buttons(&mut self) {
+        self.buttons.clear();
+    }
+
+    pub fn finish(mut self) -> Picture {
+        let mut spill = None;
+        for (cell, dots) in self.text.content.iter_mut().zip(&self.dots) {
+            if let Some(second_half) = spill.take() {
+                *cell = second_half;
+                continue;
+            }
+            let (ink, ground) = match cell.fg {
+                Color::Rgb(r, g, b) => (Rgb(r, g, b), dots[0]),
+                _ => block(cell, dots, self.palette),
+            };
+            (cell.fg, cell.bg) = (self.palette.code(ink), self.palette.code(ground));
+            if self.palette.is_mono() && ground == WHITE {
+                cell.modifier |= Modifier::REVERSED;
+            }
+            if !self.palette.abilities.unicode && !cell.symbol().is_ascii() {
+                spill = to_ascii(cell);
+            }
+        }
+        Picture { cells: self.text, buttons: self.buttons }
+    }
+}
+
+/// Gives a cell the block that shows its dots, and returns that block's ink and ground.
+fn block(cell: &mut Cell, dots: &[Rgb; 4], palette: &Palette) -> (Rgb, Rgb) {
+    let ground = dots[0];
+    if (ground == dots[1] && ground == dots[2] && ground == dots[3]) || !palette.abilities.unicode {
+        return (ground, ground);
+    }
+    // The ground is the top colour: fonts draw lower blocks more exactly than upper ones.
+    let inked = (1..4).filter(|&quarter| dots[quarter] != ground);
+    cell.set_symbol(QUARTERS[inked.clone().map(|quarter| 1 << quarter).sum::<usize>()]);
+    (inked.map(|quarter| dots[quarter]).next_back().unwrap_or(ground), ground)
+}
+
+/// Returns what goes in the next cell, if the character was a wide one.
+fn to_ascii(cell: &mut Cell) -> Option<Cell> {
+    let is_wide = cell.symbol().width() > 1;
+    let mut letters = cell.symbol().chars().flat_map(|c| ascii(c).chars()).filter(char::is_ascii_graphic);
+    let [first, second] = [letters.next().unwrap_or('?'), letters.next().unwrap_or(' ')];
+    cell.set_char(first);
+    is_wide.then(|| cell.clone().set_char(second).clone())
+}

@@ -1,0 +1,164 @@
+//! A theme as this terminal can show it.
+
+use std::cell::RefCell;
+
+use anstyle::{Ansi256Color, RgbColor};
+use anstyle_lossy::palette::VGA;
+use ratatui::style::Color;
+use rustc_hash::FxHashMap;
+
+use super::Tone;
+use super::colour::{BLACK, WHITE, chroma, contrast, is_light, luminance, mix};
+use crate::config::Theme;
+use crate::mods::Rgb;
+use crate::tui::terminal::{Abilities, Depth};
+
+/// WCAG's level AA for text.
+const LEAST_CONTRAST: f32 = 4.5;
+const DANGER: Rgb = Rgb::hex(0xe5484d);
+
+pub struct Palette {
+    pub theme: Theme,
+    pub abilities: Abilities,
+    /// The ground of a box that stands out a little from the background.
+    pub panel: Rgb,
+    indices: RefCell<FxHashMap<Rgb, u8>>,
+    inks: RefCell<FxHashMap<(Rgb, Rgb), Rgb>>,
+}
+
+impl Palette {
+    pub fn new(theme: Theme, abilities: Abilities) -> Self {
+        let theme = match abilities.depth {
+            Depth::Mono => in_mono(theme),
+            Depth::Sixteen => in_sixteen(theme),
+            Depth::Indexed | Depth::True => theme,
+        };
+        let panel = match abilities.depth {
+            Depth::Mono | Depth::Sixteen => theme.background,
+            Depth::Indexed | Depth::True => mix(theme.background, theme.text, 0.09),
+        };
+        let mut palette =
+            Self { theme, abilities, panel, indices: RefCell::default(), inks: RefCell::default() };
+        if abilities.depth == Depth::Indexed {
+            palette.keep_apart();
+        }
+        palette
+    }
+
+    /// Close colours may share one of the 256, and then a tile would be lost on the board.
+    fn keep_apart(&mut self) {
+        let Theme { board, empty, text, .. } = self.theme;
+        let away = if luminance(empty) > luminance(board) { WHITE } else { BLACK };
+        let empty = self.first(empty, away, |shown| shown != self.shown(board));
+        let apart = |&tile| self.first(tile, text, |shown| shown != self.shown(board) && shown != empty);
+        (self.theme.tiles, self.theme.empty) = (self.theme.tiles.iter().map(apart).collect(), empty);
+    }
+
+    /// The first colour that the terminal has, on the way between two, that is good; or else the last.
+    fn first(&self, from: Rgb, to: Rgb, is_good: impl Fn(Rgb) -> bool) -> Rgb {
+        let mut way = (0..20u8).map(|step| self.shown(mix(from, to, f32::from(step) / 20.0)));
+        way.find(|&shown| is_good(shown)).unwrap_or(to)
+    }
+
+    pub fn is_mono(&self) -> bool {
+        self.abilities.depth == Depth::Mono
+    }
+
+    /// Whether a slight tint shows as one.
+    pub fn blends(&self) -> bool {
+        self.abilities.depth == Depth::True
+    }
+
+    fn index(&self, colour: Rgb) -> u8 {
+        *self.indices.borrow_mut().entry(colour).or_insert_with(|| match self.abilities.depth {
+            Depth::Sixteen => nearest_of_sixteen(colour),
+            _ => anstyle_lossy::rgb_to_xterm(RgbColor(colour.0, colour.1, colour.2)).0,
+        })
+    }
+
+    /// What the terminal shows when it is asked for `colour`.
+    pub fn shown(&self, colour: Rgb) -> Rgb {
+        match self.abilities.depth {
+            Depth::True => colour,
+            Depth::Mono if is_light(colour) => WHITE,
+            Depth::Mono => BLACK,
+            Depth::Sixteen | Depth::Indexed => indexed(self.index(colour)),
+        }
+    }
+
+    pub(super) fn code(&self, colour: Rgb) -> Color {
+        match self.abilities.depth {
+            Depth::True => Color::Rgb(colour.0, colour.1, colour.2),
+            Depth::Mono => Color::Reset,
+            Depth::Sixteen | Depth::Indexed => Color::Indexed(self.index(colour)),
+        }
+    }
+
+    /// `wanted`, made as much darker or lighter as it takes to be read on `ground`.
+    pub fn readable(&self, wanted: Rgb, ground: Rgb) -> Rgb {
+        *self.inks.borrow_mut().entry((wanted, ground)).or_insert_with(|| {
+            let ground = self.shown(ground);
+            let extreme = if is_light(ground) { BLACK } else { WHITE };
+            self.first(wanted, extreme, |ink| contrast(ink, ground) >= LEAST_CONTRAST)
+        })
+    }
+
+    /// The ink for a tile whose mod names none: a deep or a pale tint of the tile itself.
+    pub fn ink_on(&self, ground: Rgb) -> Rgb {
+        let (extreme, part) = if is_light(self.shown(ground)) { (BLACK, 0.72) } else { (WHITE, 0.94) };
+        self.readable(if self.blends() { mix(ground, extreme, part) } else { extreme }, ground)
+    }
+
+    pub fn ink(&self, tone: Tone, ground: Rgb) -> Rgb {
+        let Theme { background, text, accent, .. } = self.theme;
+        let wanted = match tone {
+            _ if ground != background && ground != self.panel => return self.ink_on(ground),
+            Tone::Plain | Tone::Strong => text,
+            Tone::Muted => mix(text, background, 0.4),
+            Tone::Accent => accent,
+            Tone::Danger => DANGER,
+        };
+        self.readable(wanted, ground)
+    }
+}
+
+/// The 16 are taken to be VGA's; a terminal may have been given others.
+fn indexed(index: u8) -> Rgb {
+    let RgbColor(r, g, b) = anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA);
+    Rgb(r, g, b)
+}
+
+/// By hue first: by plain distance, most colours that a designer would pick are grey.
+fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
+    if let Some(exact) = (0..16).find(|&index| indexed(index) == colour) {
+        return exact;
+    }
+    let (top, spread) = (r.max(g).max(b), chroma(colour));
+    if spread < 48 {
+        return [0, 8, 7, 15][(usize::from(top) + 42) / 85];
+    }
+    let lit = |channel: u8| u8::from(channel >= top - spread / 2);
+    lit(r) + 2 * lit(g) + 4 * lit(b) + if top > 200 { 8 } else { 0 }
+}
+
+/// Few themes would survive the rounding, so all that is kept is whether it is light or dark.
+fn in_sixteen(theme: Theme) -> Theme {
+    let (frame, first) =
+        if is_light(theme.background) { ([15, 0, 4, 8, 7], 15) } else { ([0, 15, 11, 0, 8], 7) };
+    let [background, text, accent, board, empty] = frame.map(indexed);
+    let tiles = [first, 14, 6, 10, 2, 3, 11, 9, 1, 13, 5, 12, 4].map(indexed).to_vec();
+    Theme { name: theme.name, background, text, accent, board, empty, tiles }
+}
+
+/// Black stands for the terminal's own background, and white for its text.
+fn in_mono(theme: Theme) -> Theme {
+    Theme {
+        background: BLACK,
+        text: WHITE,
+        accent: WHITE,
+        board: BLACK,
+        empty: BLACK,
+        tiles: vec![BLACK],
+        ..theme
+    }
+}
