@@ -67,14 +67,25 @@ function rules.look(tile, x, y, game)
   if tile ~= GAP then return { shade = tile == home(game, x, y) and 7 or 1 } end
 end
 
--- For hints: the fewer steps the tiles are from home, the better.
+-- For hints: the steps that the tiles are from home. Two tiles that are both in their home row or
+-- column, but in the wrong order, need two more to get past each other.
 ---@param game Game
 ---@return number
 function rules.evaluate(game)
   local width, steps = game.width, 0
+  local last_in_row, last_in_column = {}, {}
   for x, y, tile in game:cells() do
     if tile ~= GAP then
-      steps = steps + math.abs((tile - 1) % width + 1 - x) + math.abs((tile - 1) // width + 1 - y)
+      local dx, dy = (tile - 1) % width + 1 - x, (tile - 1) // width + 1 - y
+      steps = steps + (dx < 0 and -dx or dx) + (dy < 0 and -dy or dy)
+      if dy == 0 then
+        if tile < (last_in_row[y] or 0) then steps = steps + 2 end
+        last_in_row[y] = tile
+      end
+      if dx == 0 then
+        if tile < (last_in_column[x] or 0) then steps = steps + 2 end
+        last_in_column[x] = tile
+      end
     end
   end
   return -steps

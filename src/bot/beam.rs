@@ -149,14 +149,18 @@ fn beam(
             pass.spent += inputs;
             for input in 0..inputs {
                 let Some(moved) = world.act(position, input) else { continue };
-                let (position, step) = (world.finish(moved), (*index, input));
+                let step = (*index, input);
+                last_step = last_step.or(Some(step));
+                if moved.position().dice == start.dice && !seen.insert(key(world, moved.position())) {
+                    continue;
+                }
+                let position = world.finish(moved);
                 if position.dice != start.dice {
                     return Err(Chance);
                 } else if position.won && !start.won {
                     return Ok(Pass { line: line(&trail, step), wins: true, ..pass });
                 }
-                last_step = last_step.or(Some(step));
-                if !position.over && seen.insert(key(world, &position)) {
+                if !position.over {
                     let worth = world.evaluate(&position).unwrap_or_else(|| guess(&position));
                     next.push(Candidate { worth, position, step });
                 }

@@ -25,6 +25,12 @@ pub(super) struct Moved {
     effect: Effect,
 }
 
+impl Moved {
+    pub fn position(&self) -> &Position {
+        &self.game.position
+    }
+}
+
 impl<'a> Scripted<'a> {
     pub fn new(script: &'a Script, size: Size) -> Self {
         Self { script, inputs: script.outline().inputs(size).collect(), ranks: Rc::default(), error: None }

@@ -23,6 +23,12 @@ impl Variant {
         Self { size: manifest.size, options, module }
     }
 
+    pub fn chosen(module: Arc<Mod>, size: Size, options: &Options) -> Result<Self> {
+        let mut variant = Self::new(module).with_options(options)?;
+        variant.resize(size)?;
+        Ok(variant)
+    }
+
     pub fn manifest(&self) -> &Manifest {
         &self.module.manifest
     }

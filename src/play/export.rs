@@ -201,9 +201,8 @@ impl Export {
                 }
             }
         }
-        let mut variant =
-            Variant::new(Arc::new(Mod::new(files, &self.mod_name)?)).with_options(&self.options)?;
-        variant.resize(self.size.parse()?)?;
+        let variant =
+            Variant::chosen(Arc::new(Mod::new(files, &self.mod_name)?), self.size.parse()?, &self.options)?;
         let mut turns = Turns::default();
         for (number, step) in [&self.opening].into_iter().chain(&self.turns).enumerate() {
             turns.push(&step.turn().map_err(|error| error.context(format!("turn {number}")))?);

@@ -159,9 +159,10 @@ fn game(Rows { summary, start, step, files: stored, turns, .. }: Rows) -> Result
     if files.fingerprint() != summary.fingerprint || !in_order {
         return Err(damaged());
     }
-    let mut variant =
-        Variant::new(Arc::new(Mod::new(files, &summary.mod_name)?)).with_options(&summary.options)?;
-    variant.resize(summary.size.parse()?)?;
+    let module = Arc::new(Mod::new(files, &summary.mod_name)?);
+    let variant = summary.size.parse().and_then(|size| Variant::chosen(module, size, &summary.options));
+    // Every option is stored, so one that is missing has been lost.
+    let variant = variant.ok().filter(|variant| variant.options == summary.options).ok_or_else(damaged)?;
     Ok(Game {
         variant,
         seed: summary.seed,

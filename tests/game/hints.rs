@@ -1,0 +1,63 @@
+//! `hint`.
+
+use serde_json::Value;
+
+use crate::common::{ARROWS, Scratch};
+
+#[test]
+fn a_hint_is_legal_and_changes_nothing() {
+    let scratch = Scratch::new();
+    let hinted = scratch.play(
+        "--seed 5",
+        &ARROWS.repeat(3).into_iter().flat_map(|arrow| ["hint", arrow]).collect::<Vec<_>>(),
+    );
+    assert_eq!(hinted.last(), Some(&scratch.end("--seed 5", &ARROWS.repeat(3))));
+    for reply in hinted.iter().skip(1).step_by(2) {
+        assert!(reply["legal"].as_array().unwrap().contains(&reply["hint"]), "{reply}");
+    }
+}
+
+#[test]
+fn a_hint_cannot_see_the_dice() {
+    let scratch = Scratch::new();
+    // Whoever knew the next roll would know the one direction that wins.
+    scratch.write_mod(
+        "[goal]\nkeep_playing = false",
+        "function rules.move(game, dx, dy) game.score = 2 * math.random(4) - 5 == dx + 3 * dy and 1 or -1 end
+         function rules.win(game) return game.score == 1 end",
+    );
+    let replies = scratch.play("--mod mine --seed 1", &["board 2 . / . .", "hint"].repeat(20));
+    let hints: Vec<&Value> = replies.iter().filter_map(|reply| reply.get("hint")).collect();
+    assert!(hints[0].is_string() && hints.iter().all(|hint| *hint == hints[0]), "{hints:?}");
+}
+
+#[test]
+fn hints_lead_to_the_shortest_win_of_a_small_puzzle() {
+    let replies = Scratch::new().play(
+        "--mod fifteen --board '1 2 3 / . 5 6 / 4 7 8'",
+        &["hint", "up", "hint", "left", "undo", "hint", "left", "hint", "left", "hint"],
+    );
+    let hints: Value = replies.iter().filter_map(|reply| reply.get("hint").cloned()).collect();
+    assert_eq!(hints, serde_json::json!(["up", "left", "left", "left", null]));
+}
+
+#[test]
+fn there_is_no_hint_where_no_win_is_or_the_mod_forbids_it() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.end("--mod fifteen --board '2 1 / 3 .'", &["hint"]).get("hint"), Some(&Value::Null));
+    scratch.write_mod("[goal]\nhints = false", "");
+    assert_eq!(scratch.end("--mod mine --save", &["left", "right", "hint"]).get("hint"), Some(&Value::Null));
+    assert_eq!(scratch.json("history")[0]["assisted"], false);
+}
+
+#[test]
+fn the_bot_goes_by_the_mods_evaluate() {
+    let scratch = Scratch::new();
+    for (sign, expected) in [("", "right"), ("-", "left")] {
+        let evaluate = format!("function rules.evaluate(game) return {sign}game.state.drift end");
+        let drifts = "function rules.setup(game) game.state.drift = 0 end
+            function rules.move(game, dx) game.state.drift = game.state.drift + dx * math.random(3) end";
+        scratch.write_mod("", &format!("{drifts} {evaluate}"));
+        assert_eq!(scratch.end("--mod mine", &["hint"])["hint"], expected);
+    }
+}
