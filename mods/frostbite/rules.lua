@@ -1,6 +1,6 @@
 local rules = {}
 
--- A frozen tile is its own negative. mod.toml lists those as walls, and `slide` does the rest.
+-- Ice is below zero: a frozen 64 is -64. mod.toml lists those as walls, and `slide` does the rest.
 
 -- The frost stays away for as many moves as you have matches.
 local function wind_clock(state)
@@ -62,17 +62,17 @@ function rules.win(game)
   return game:max() >= options.target or game:count(-options.target) > 0
 end
 
--- Ice shows its number. In the last three moves, the frost's next victim gets a warning.
+-- Ice is blue. For the last three moves, the frost's next victim turns white.
 ---@param tile integer
 ---@param x integer
 ---@param y integer
 ---@param game Game
 ---@return Look?
 function rules.look(tile, x, y, game)
-  if tile < 0 then return { label = "*" .. -tile, fg = "#0b3c5d", bg = "#9fd8f2" } end
+  if tile < 0 then return { fg = "#0b3c5d", bg = "#a9e0f8" } end
   if tile > 0 and tile == game:max() and game.state.frost_in <= 3 then
     local first_x, first_y = game:find(tile)
-    if x == first_x and y == first_y then return { label = tile .. "!" } end
+    if x == first_x and y == first_y then return { fg = "#1565a8", bg = "white" } end
   end
 end
 
