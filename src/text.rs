@@ -15,7 +15,8 @@ pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
 pub fn decode(bytes: &[u8]) -> String {
     let eight_bit = || if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let (text, ..) = utf16(bytes).unwrap_or_else(eight_bit).decode(bytes);
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    // DOS programs end a file with Ctrl-Z.
+    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// One line in which nothing can command a terminal or reorder what is around it.

@@ -6,10 +6,11 @@ use crate::error::{Error, Result, Source};
 use crate::text::find_word;
 
 /// What a line that is not TOML may hold, and what that calls for. The first match wins.
-const LINE_FIXES: [(&[&str], &str); 4] = [
+const LINE_FIXES: [(&[&str], &str); 5] = [
     (&["“", "”", "‘", "’"], "use straight quotes (\"), not a word processor's curly ones"),
     (&["\u{a0}"], "this line holds a no-break space; type its spaces again"),
     (&["= #", "=#"], "`#` starts a comment, so put a colour in quotes: \"#f2b179\""),
+    (&["```"], "delete the ``` lines that came with the copied text"),
     (&["-- ", "// "], "in TOML a comment starts with `#`"),
 ];
 

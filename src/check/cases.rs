@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use super::Findings;
+use super::{Findings, check_line};
 use crate::engine::Board;
 use crate::engine::turn::{Opening, Spawning};
 use crate::error::{Error, Result, Source};
@@ -10,7 +10,6 @@ use crate::mods::cases::{self, Case};
 use crate::mods::{TESTS, Variant};
 use crate::play::{Command, Play};
 use crate::script::{Mode, Script};
-use crate::text::shell_word;
 
 pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
     let files = &variant.module.files;
@@ -22,14 +21,17 @@ pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
             Ok(parsed) => parsed,
             Err(error) => return findings.failures.push(error),
         };
+    let mut seen = Vec::new();
     for (case, number) in cases.iter().zip(1..) {
         findings.cases += 1;
-        if let Err(error) = run_case(variant, case, &source, &mut findings.log) {
+        // One mistake in a hook may fail every case, and is reported once.
+        if let Err(error) = run_case(variant, case, &source, &mut findings.log)
+            && !seen.contains(&error)
+        {
+            seen.push(error.clone());
             let name = case.name.as_ref().map_or(number.to_string(), |name| format!("\"{name}\""));
-            let again = format!("repeat it with: tilemod check {}", shell_word(called));
-            findings
-                .failures
-                .push(error.context(format!("case {name} fails")).at(&source, case.span.clone()).note(again));
+            let error = error.context(format!("case {name} fails")).at(&source, case.span.clone());
+            findings.failures.push(error.note(format!("repeat it with: {}", check_line(called))));
         }
     }
 }

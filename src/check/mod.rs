@@ -45,6 +45,10 @@ fn validate(variant: &Variant) -> Result<()> {
     Ok(())
 }
 
+fn check_line(called: &str) -> String {
+    format!("tilemod check {}", shell_word(called))
+}
+
 /// A shell command that plays these line-mode commands in the same game.
 fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
     let mut words = vec!["printf '%s\\n'".to_owned()];

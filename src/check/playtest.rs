@@ -1,6 +1,6 @@
 //! Plays seeded random games, to find what the cases did not think of.
 
-use super::{Findings, command_line};
+use super::{Findings, check_line, command_line};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Dice, Input, Position, Purpose, Rules};
 use crate::error::{Error, Result};
@@ -15,6 +15,19 @@ const MOST_OTHER_GAMES: usize = 40;
 const INPUTS: usize = 400;
 const SMALL_BOARD: usize = 100;
 
+enum Failure {
+    /// Playing the same commands fails the same way.
+    InPlay(Error),
+    /// One game in line mode would not show it.
+    Unseen(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::InPlay(error)
+    }
+}
+
 pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
     let variants =
         std::iter::repeat_n(variant.clone(), GAMES).chain(other_variants(variant).take(MOST_OTHER_GAMES));
@@ -23,11 +36,16 @@ pub(super) fn run(variant: &Variant, called: &str, findings: &mut Findings) {
         findings.games += 1;
         match test_game(&variant, seed, &mut commands) {
             Ok(turns) => findings.turns += turns,
-            Err(error) => {
-                let again = command_line(called, &variant, seed, &commands);
-                return findings
-                    .failures
-                    .push(error.note(format!("found in a test game; repeat it with:\n{again}")));
+            Err(failure) => {
+                let game = command_line(called, &variant, seed, &commands);
+                return findings.failures.push(match failure {
+                    Failure::InPlay(error) => {
+                        error.note(format!("found in a test game; repeat it with:\n{game}"))
+                    }
+                    Failure::Unseen(error) => error
+                        .note(format!("found at the end of this test game:\n{game}"))
+                        .note(format!("repeat it with: {}", check_line(called))),
+                });
             }
         }
     }
@@ -51,12 +69,12 @@ fn other_variants(variant: &Variant) -> impl Iterator<Item = Variant> {
 }
 
 /// Plays one game in two Luas, one of which takes no shortcut. `commands` gets what leads to a failure.
-fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result<usize> {
+fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result<usize, Failure> {
     let (script, reference) = (Script::load(variant, Mode::Play)?, Script::load(variant, Mode::Reference)?);
     let opening = Opening { seed, ..Opening::default() };
     let mut position = turn::begin(&*script, &opening)?;
     same(Some(&position), Some(&turn::begin(&*reference, &opening)?))?;
-    show(&script, &position, commands)?;
+    show(&script, &position)?;
 
     let size = position.board.size();
     let keys: Vec<Input> = script.outline().keys().collect();
@@ -82,26 +100,24 @@ fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result
                 continue;
             }
         }
-        show(&script, &position, commands)?;
+        show(&script, &position)?;
     }
     Ok(commands.len())
 }
 
 /// Calls the hooks that are no part of a turn.
-fn show(script: &Script, position: &Position, commands: &mut Vec<String>) -> Result<()> {
+fn show(script: &Script, position: &Position) -> Result<(), Failure> {
     script.status(position)?;
     script.looks(position)?;
-    script
-        .metered(Purpose::Play, || script.evaluate(position))
-        .map(drop)
-        .inspect_err(|_| commands.push("hint".to_owned()))
+    script.metered(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
 }
 
-fn same(one: Option<&Position>, other: Option<&Position>) -> Result<()> {
+fn same(one: Option<&Position>, other: Option<&Position>) -> Result<(), Failure> {
     if one == other {
         return Ok(());
     }
-    Err(Error::new("the same seed and inputs gave two different games")
-        .note("run the command below twice, and compare what it prints")
-        .help("look for `tostring` of a table or function, or `#` on a table with holes"))
+    Err(Failure::Unseen(
+        Error::new("the same seed and inputs gave two different games")
+            .help("look for `tostring` of a table or function, or `#` on a table with holes"),
+    ))
 }

@@ -4,7 +4,7 @@ local debug = ...
 local getinfo, getupvalue, setupvalue, upvalueid = debug.getinfo, debug.getupvalue, debug.setupvalue, debug.upvalueid
 local getmetatable, setmetatable = debug.getmetatable, debug.setmetatable
 local next, rawequal, rawget, rawset, tostring, type = next, rawequal, rawget, rawset, tostring, type
-local globals = _G
+local globals, number_type = _G, math.type
 
 -- How a value was reached: a variable's name, or a key of another place.
 ---@alias Place { parent: Place?, key: any, owner: function? }
@@ -78,16 +78,19 @@ function audit.watch(root, name)
   return opaque
 end
 
+-- Lua takes 1 and 1.0 for equal, though they print differently, and NaN for unequal to itself.
 ---@return boolean
-local function both_nan(a, b)
-  return type(a) == "number" and a ~= a and type(b) == "number" and b ~= b
+local function differs(a, b)
+  if type(a) ~= "number" or type(b) ~= "number" then return not rawequal(a, b) end
+  if a == b then return number_type(a) ~= number_type(b) end
+  return a == a or b == b
 end
 
 ---@return Place? changed
 local function changed_entry(place)
   local value, copy, size = place.value, place.copy, 0
   for key, held in next, value do
-    if not rawequal(copy[key], held) and not both_nan(copy[key], held) then return { parent = place, key = key } end
+    if not rawequal(copy[key], held) and differs(copy[key], held) then return { parent = place, key = key } end
     size = size + 1
   end
   if size ~= place.size then
@@ -113,7 +116,7 @@ function audit.restore()
   for i = 1, #variables do
     local variable = variables[i]
     local _, held = getupvalue(variable.owner, variable.index)
-    if not rawequal(held, variable.held) and not both_nan(held, variable.held) then
+    if differs(held, variable.held) then
       first = first or variable
       setupvalue(variable.owner, variable.index, variable.held)
     end

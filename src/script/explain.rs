@@ -13,12 +13,28 @@ impl From<mlua::Error> for Error {
         match error {
             mlua::Error::MemoryError(_) => guard::out_of_memory(),
             mlua::Error::CallbackError { cause, .. } => Self::from((*cause).clone()),
+            mlua::Error::RuntimeError(text) => from_message(text.lines().next().unwrap_or_default()),
             other => other
                 .downcast_ref::<Self>()
                 .cloned()
                 .unwrap_or_else(|| Self::new(other.to_string().lines().next().unwrap_or_default())),
         }
     }
+}
+
+/// One of Lua's messages, without its position.
+fn from_message(cause: &str) -> Error {
+    let error = match cause {
+        "not enough memory" => guard::out_of_memory(),
+        _ if cause.contains("stack overflow") || cause.contains("string too large") => {
+            guard::stopped(format_args!("by Lua: {cause}"))
+        }
+        _ if cause == "nil" || cause.starts_with("table: ") => {
+            Error::new("`error` was called without a message").help("give it text, like `error(\"why\")`")
+        }
+        _ => Error::new(cause),
+    };
+    usual_fix(cause).into_iter().fold(error, Error::help)
 }
 
 impl Script {
@@ -48,17 +64,7 @@ impl Script {
         let from_host = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
         let cause =
             position.as_ref().map(|(.., rest)| *rest).or(from_host.map(|(_, rest)| rest)).unwrap_or(message);
-        let error = match cause {
-            "not enough memory" => guard::out_of_memory(),
-            _ if cause.contains("stack overflow") || cause.contains("string too large") => {
-                guard::stopped(format_args!("by Lua: {cause}"))
-            }
-            _ if cause == "nil" || cause.starts_with("table: ") => {
-                Error::new("`error` was called without a message").help("give it text, like `error(\"why\")`")
-            }
-            _ => Error::new(cause),
-        };
-        let error = usual_fix(cause).into_iter().fold(error, Error::help);
+        let error = from_message(cause);
         // Lua names the culprit last, in quotes.
         let culprit = cause.rsplit('\'').nth(1).filter(|word| !word.is_empty());
         match position {

@@ -31,6 +31,8 @@ const FIXES: &[(&str, &str)] = &[
     ("'n%%0'", "check that the divisor is not 0"),
     ("stack overflow", "look for a function that calls itself without end"),
     ("string too large", "look for a string that grows without end"),
+    ("a binary chunk", "a script is plain text: it is not compiled, and has no terminal colour codes"),
+    ("near '`'", "text goes in \"quotes\"; delete any ``` lines that came with copied code"),
     ("near '!'", "\"not equal\" is `~=`, and \"not\" is `not`"),
     ("near '&'", "\"and\" is `and`"),
     ("near '|'", "\"or\" is `or`"),

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value, Variadic};
+use mlua::{
+    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, StdLib, Table, Value, Variadic,
+};
 
 use super::values::{describe, integer};
 use super::{Mode, Script, Touch, guard};
@@ -65,7 +67,8 @@ pub(super) fn furnish(script: &Rc<Script>, debug: &Table) -> Result<()> {
     let read_only: Function =
         run_host_code(&script.lua, include_str!("sandbox.lua"), debug.get::<Function>("getmetatable")?)?;
     globals.set("options", options(script, &read_only)?)?;
-    globals.set("print", function(script, print)?)?;
+    let tostring = globals.get("tostring")?;
+    globals.set("print", function(script, move |script, values| print(script, &tostring, values))?)?;
     globals.get::<Table>("math")?.set("random", function(script, random)?)?;
     let modules = RefCell::default();
     globals.set("require", function(script, move |script, name| require(script, &modules, &name))?)?;
@@ -110,10 +113,10 @@ fn options(script: &Rc<Script>, read_only: &Function) -> Result<Table> {
     Ok(read_only.call((values, on_unknown, on_write))?)
 }
 
-fn print(script: &Script, values: Variadic<Value>) -> Result<()> {
+fn print(script: &Script, tostring: &Function, values: Variadic<Value>) -> Result<()> {
     let mut line = String::new();
     for (value, gap) in values.iter().zip(std::iter::once("").chain(std::iter::repeat("  "))) {
-        let text = value.as_string().map_or_else(|| value.to_string(), |text| Ok(text.to_string_lossy()))?;
+        let text = tostring.call::<LuaString>(value)?.to_string_lossy();
         line = shorten(&format!("{line}{gap}{}", shorten(&text, LOG_LINE_LENGTH)), LOG_LINE_LENGTH);
     }
     if script.mode != Mode::Play {

@@ -3,7 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod api;
+mod checking;
 mod docs;
+mod editors;
+mod guarantees;
+mod mistakes;
+mod parsers;
+mod safety;
+mod saved_files;
+mod sharing;
 
 use common::Scratch;
 
@@ -40,4 +49,12 @@ fn eval(board: &str, body: &str) -> String {
 
 fn read(scratch: &Scratch, name: &str) -> String {
     std::fs::read_to_string(scratch.path(name)).unwrap()
+}
+
+/// Each line of `table`, split at ` => `, with `\n` for a line end.
+fn rows_of<const N: usize>(table: &str) -> impl Iterator<Item = [String; N]> {
+    table.trim().lines().map(|line| {
+        let cells: Vec<String> = line.split(" => ").map(|cell| cell.trim().replace("\\n", "\n")).collect();
+        cells.try_into().unwrap()
+    })
 }

@@ -1,0 +1,110 @@
+//! `tilemod check`.
+
+use crate::common::Scratch;
+use crate::with_mod;
+
+#[test]
+fn every_bundled_mod_passes() {
+    for folder in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/mods")).unwrap() {
+        let name = folder.unwrap().file_name().into_string().unwrap();
+        let checked = Scratch::new().run(&format!("check {name}")).succeeds();
+        assert!(!checked.out.contains(" 0 cases") && checked.err.is_empty(), "{checked:?}");
+    }
+}
+
+#[test]
+fn a_wrong_board_is_shown_beside_the_right_one() {
+    let scratch = with_mod("", "");
+    scratch.write(
+        "mods/mine/tests.toml",
+        "[[case]]\nname = 'sums'\nboard = '2 2 / . 8'\nplay = 'left'\nexpect = '8 . / 8 .'",
+    );
+    let boards = "expected    actual\n          8 .         4 .  <\n          8 .         8 .\n";
+    scratch.run("check mine").exits(1).says(&[
+        "case \"sums\" fails",
+        "tests.toml:5",
+        boards,
+        "tilemod check mine",
+    ]);
+}
+
+#[test]
+fn each_expectation_can_fail() {
+    let scratch = with_mod("", "");
+    for wrong in [
+        "score = 1",
+        "moves = 2",
+        "won = true",
+        "over = true",
+        "status = 'x'",
+        "spawn = true\nexpect = '4 . .'",
+    ] {
+        scratch.write("mods/mine/tests.toml", format!("[[case]]\nboard = '2 2 .'\nplay = 'left'\n{wrong}"));
+        scratch.run("check mine").exits(1).says(&["case 1 fails"]);
+    }
+}
+
+#[test]
+fn a_case_goes_over_the_state_of_setup() {
+    let scratch = with_mod(
+        "",
+        "function rules.setup(game) game.state = { a = 1, b = 2 } game:spawn() end
+        function rules.status(game) return game.state.a .. game.state.b .. (game.state[5] or {''})[1] end",
+    );
+    scratch.write("mods/mine/tests.toml", "[[case]]\nstate = { b = 3, 5 = ['x'] }\nstatus = '13x'");
+    scratch.run("check mine").succeeds();
+}
+
+#[test]
+fn a_mistake_that_fails_many_cases_is_reported_once() {
+    let scratch = with_mod("", "function rules.win() error('boom') end");
+    scratch.write("mods/mine/tests.toml", "[[case]]\nwon = true\n".repeat(3));
+    scratch.run("check mine").exits(1).says(&["mine: 1 problem"]);
+}
+
+#[test]
+fn one_broken_mod_does_not_hide_the_next() {
+    with_mod("", "not Lua").run("check mine classic").exits(1).says(&["mine: 1 problem", "classic: ok"]);
+}
+
+#[test]
+fn a_mod_that_cannot_be_played_gets_a_warning() {
+    with_mod("", "rules.spawn = nil").run("check mine").succeeds().says(&["no test game made a turn"]);
+}
+
+#[test]
+fn a_game_that_does_not_reproduce_is_found() {
+    let scratch = with_mod("", "function rules.after(game) game.state.id = tostring({}) end");
+    scratch.run("check mine").exits(1).says(&["two different games"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_printed_command_repeats_the_failure() {
+    let late = "assert(game.moves < 9, 'boom')";
+    for hooks in [
+        "function rules.setup() error('boom') end".to_owned(),
+        "function rules.after(game) assert(options.mode ~= \"it's hard\" or game.moves < 3, 'boom') end"
+            .to_owned(),
+        format!("function rules.after(game) {late} end"),
+        format!("function rules.click(game, x, y) game:set(x, y, math.random(99)) {late} end"),
+        format!("function rules.status(game) {late} end"),
+        format!("function rules.look(_, _, _, game) {late} end"),
+        format!("function rules.evaluate(game) {late} return 0 end"),
+    ] {
+        let scratch =
+            with_mod("[options]\nmode = { default = 'easy', choices = ['easy', \"it's hard\"] }", &hooks);
+        std::fs::rename(scratch.path("mods/mine"), scratch.path("my mod")).unwrap();
+        let report = scratch.run("check 'my mod'").exits(1).err;
+        let (_, rest) = report.split_once("repeat it with:").unwrap();
+        let command = rest.trim_start().lines().next().unwrap();
+        let again = std::process::Command::new("sh")
+            .args(["-c", &command.replace("tilemod", "\"$0\""), crate::common::BINARY])
+            .current_dir(scratch.path(""))
+            .env("TILEMOD_HOME", scratch.path("home"))
+            .output()
+            .unwrap();
+        let said = String::from_utf8(again.stderr).unwrap();
+        assert_eq!((again.status.code(), said.lines().next()), (Some(1), report.lines().next()), "{hooks}");
+    }
+}

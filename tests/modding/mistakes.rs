@@ -1,0 +1,186 @@
+//! What modders get wrong, and what they are told: the line, the cause and the fix.
+//!
+//! A row reads: what is written => the text that is underlined => the cause => the fix.
+
+use crate::common::Scratch;
+use crate::{rows_of, with_mod};
+
+#[track_caller]
+fn is_told(scratch: &Scratch, file: &str, [written, blamed, cause, fix]: &[String; 4]) {
+    let report = scratch.run("check mine").exits(1).err;
+    let lines: Vec<&str> = report.lines().collect();
+    let line = |start: &str| lines.iter().find(|line| line.trim_start().starts_with(start)).unwrap_or(&"");
+    let marks = lines.iter().position(|line| line.ends_with('^')).expect(&report);
+    let underlined = &lines[marks - 1][lines[marks].find('^').unwrap()..lines[marks].len()];
+    assert!(
+        underlined == blamed
+            && line("error").contains(cause)
+            && line("-->").contains(file)
+            && line("= help").contains(fix),
+        "{written}\n{report}"
+    );
+}
+
+#[test]
+fn in_the_manifest() {
+    let table = r##"
+        [board]\nwidht = 5 => widht => unknown key `widht` => did you mean `width`?
+        width = 5 => width => unknown key `width` => under a line [board]
+        [board]\ntitle = "x" => title => unknown key `title` => above the first [section]
+        [board]\nwidth = 65 => 65 => cannot be 65x4 => 1 to 64
+        [board]\nwidth = "5" => "5" => expected a whole number => leave out the quotes
+        [board]\nwalls = -1 => -1 => expected a list => [brackets]
+        [board]\nwalls = [0] => 0 => cannot be a wall => -1
+        [board]\n[board] => board => duplicate key => stands once
+        title = My Game => My Game => must be quoted => "quotes"
+        version = 1.0 => 1.0 => expected text, found 1.0 => "quotes"
+        name = "My Game" => "My Game" => only a-z => name = "my-game"
+        [goal]\nbest = "time" => "time" => unknown value `time` => score, moves
+        [goal]\nnext = "levl"\n[options]\nlevel = 1 => "levl" => unknown option => `level`
+        [tiles]\n2 = { bg = "rde" } => "rde" => unknown colour `rde` => did you mean `red`?
+        [tiles]\n2 = { bg =#f00 } => # => unclosed => put a colour in quotes
+        [tiles]\ntwo = { label = "2" } => two => not a tile => the tiles' numbers
+        [options]\nx = { default = 1, mni = 0 } => mni => unknown key `mni` => `min`
+        [options]\nx = { default = 1, min = 2 } => x => cannot be `1` => the least is 2
+        [options]\nx = { default = 1, max = nan } => x => not a number => leave them out
+        [actions]\nbomb = { key = "U" } => "U" => already uses the key `u` => b c e
+        [actions]\na = { key = "b" }\nz = { key = "B" } => "B" => the action `a` already uses => c e
+        [actions]\nbomb = { key = "b" } => bomb = { key = "b" } => no `action` hook => rules.action(game, name)
+    "##;
+    rows_of(table).for_each(|row| is_told(&with_mod(&row[0], ""), "mod.toml", &row));
+}
+
+#[test]
+fn in_the_api_line() {
+    let table = r#"
+        title = "x" => title = "x" => `api` is missing => `api = 1`
+        api = 2\nnovelty = true => 2 => needs api 2 => upgrade tilemod
+    "#;
+    for row in rows_of(table) {
+        let scratch = with_mod("", "");
+        scratch.write("mods/mine/mod.toml", &row[0]);
+        is_told(&scratch, "mod.toml", &row);
+    }
+}
+
+#[test]
+fn in_the_shape_of_the_script() {
+    let table = "
+        function merge(a, b) end => merge => is a global function => return rules
+        local rules = {}\\nfunction rules.win() end => function rules.win() end => must return its table => return rules
+        function rules.win() end => rules => (global 'rules') => local rules = {}
+    ";
+    for row in rows_of(table) {
+        let scratch = with_mod("", "");
+        scratch.write("mods/mine/rules.lua", &row[0]);
+        is_told(&scratch, "rules.lua", &row);
+    }
+}
+
+#[test]
+fn in_hooks() {
+    let table = r#"
+        function rules.marge() end => marge => unknown hook `marge` => did you mean `merge`?
+        function rules:merge(a, b) end => merge => with a colon => `function rules.merge(a, b, game)`
+        function rules.merge(game, a, b) end => merge => `game` last => (a, b, game)
+        function rules.move(dx, dy) end => move => `game` before `dx` => (game, dx, dy)
+        function win(game) return true end => win => is a global function => `function rules.win`
+        rules.win = 2048 => win => not a function => function rules.win
+        function rules.win() return game:max() > 8 end => game => (global 'game') => parameters
+        function rules.spawn()\nreturn "4"\nend => return "4" => in `spawn`: the tile must be a whole number, not the string "4" => quotes
+        function rules.spawn()\nreturn 2.5\nend => return 2.5 => not 2.5 => `//`
+        function rules.merge(a, b)\nreturn a == b\nend => return a == b => the new tile, not true => return a + b
+        function rules.win(game)\nreturn game:count(8)\nend => return game:count(8) => true or false, not 0 => compare
+        function rules.look()\nreturn { color = "red" }\nend => return { color = "red" } => `color` => label, fg, bg
+        function rules.win(game)\ngame:set(1, 1, 2)\nend => game:set(1, 1, 2) => in `win`: this hook only answers => `after`
+        local n = 0\nfunction rules.after()\n  n = n + 1\nend => n => changed `n` => `game.state.n`
+        local log = {}\nfunction rules.after()\n  table.insert(log, 1)\nend => log => changed `log[1]` => `game.state.log`
+        function rules.after()\n  rules.n = 1\nend => rules => changed `rules.n` => `game.state.n`
+        local first = math.random(4) => local first = math.random(4) => while it loads => rules.setup
+        math.randomseed(os.time()) => os => (global 'os') => seeded already
+        // a comment => // => unexpected symbol => `--`
+    "#;
+    rows_of(table).for_each(|row| is_told(&with_mod("", &row[0]), "rules.lua", &row));
+}
+
+#[test]
+fn inside_a_hook() {
+    let table = r#"
+        game.get(1, 1) => get => called with a dot => `game:get(...)`
+        game:gte(1, 1) => gte => unknown field => did you mean `get`?
+        game:width() => width => attempt to call a number => `game.width`
+        combo = 1 => combo => is a global => `local combo`
+        print(options.tagret) => tagret => unknown option `tagret` => did you mean `target`?
+        options.target = 4 => options => read-only => `game.state`
+        game:set(0, 0, 2) => game:set(0, 0, 2) => (0, 0) is off the 4x4 board => count from 1
+        game:set(1, 1, "x") => game:set(1, 1, "x") => not the string "x" => `label`
+        game:slide("left") => game:slide("left") => dx must be => `-1, 0`
+        game.lives = 3 => game.lives => cannot be set => `game.state.lives`
+        game.state.n = game.state.n + 1 => n => nil value (field 'n') => `setup`
+        game.score += 1 => + => syntax error => n = n + 1
+        if 1 != 2 then end => ! => near '!' => `~=`
+        for cell in game:empty() do end => for cell in game:empty() do end => call a table => ipairs
+        error({}) => error => without a message => give it text
+        helper() => helper => (global 'helper') => defined above
+    "#;
+    for row in rows_of::<4>(table) {
+        let scratch =
+            with_mod("[options]\ntarget = 8", &format!("function rules.after(game)\n{}\nend", row[0]));
+        is_told(&scratch, "rules.lua:5", &row);
+    }
+}
+
+#[test]
+fn in_a_required_file() {
+    let table = "
+        return function(game)\\ngame:set(9, 9, 2)\\nend => game:set(9, 9, 2) => off the => count from 1
+        return function(game)\\nerror()\\nend => error => without a message => give it text
+        local n = 0\\nreturn function()\\n  n = n + 1\\nend => n => changed `n` => game.state.n
+        if 1 = 1 then end => = => 'then' expected => `==`
+    ";
+    for row in rows_of::<4>(table) {
+        let scratch =
+            with_mod("", "local step = require 'lib.step'\nfunction rules.after(game) step(game) end");
+        scratch.write("mods/mine/lib/step.lua", &row[0]);
+        is_told(&scratch, "step.lua", &row);
+    }
+}
+
+#[test]
+fn in_the_cases() {
+    let table = r#"
+        [case]\nscore = 1 => [case] => expected a list => [[...]]
+        score = 1 => score => unknown key => under a line [[case]]
+        [[case]]\nplay = "left" => [[case]] => expects nothing => `expect`
+        [[case]]\nexpected = "2" => expected => unknown key => `expect`
+        [[case]]\nexpect = "2 2 / 2" => "2 2 / 2" => row 2 has 1 cell => the same length
+        [[case]]\nplay = "lfet"\nwon = true => play = "lfet" => unknown command => `left`
+    "#;
+    for row in rows_of::<4>(table) {
+        let scratch = with_mod("", "");
+        scratch.write("mods/mine/tests.toml", &row[0]);
+        is_told(&scratch, "tests.toml", &row);
+    }
+}
+
+#[test]
+fn in_the_name_of_a_file() {
+    for (name, wrong) in
+        [("rules.lua", "Rules.lua"), ("mod.toml", "mod.toml.txt"), ("tests.toml", "Tests.toml")]
+    {
+        let scratch = with_mod("", "");
+        scratch.write("mods/mine/tests.toml", "");
+        std::fs::rename(scratch.path("mods/mine").join(name), scratch.path("mods/mine").join(wrong)).unwrap();
+        scratch.run("check mine").exits(1).says(&[&format!("rename `{wrong}` to `{name}`")]);
+    }
+}
+
+#[test]
+fn a_helper_may_share_a_name_with_a_hook() {
+    with_mod(
+        "",
+        "function look(game) return game:max() end\nfunction rules.win(game) return look(game) > 8 end",
+    )
+    .run("check mine")
+    .succeeds();
+}

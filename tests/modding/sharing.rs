@@ -1,0 +1,276 @@
+//! `new`, `pack`, `install` and `remove`.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::process::Command;
+
+use zip::write::SimpleFileOptions;
+
+use crate::common::Scratch;
+use crate::read;
+
+const MANIFEST: &str = "api = 1";
+const RULES: &str = "return { spawn = function() return 2 end }";
+
+fn with_folder(folder: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(&format!("{folder}/mod.toml"), MANIFEST);
+    scratch.write(&format!("{folder}/rules.lua"), RULES);
+    scratch
+}
+
+/// A zip with a mod in the folder `root`, and the `other` files.
+fn zip(root: &str, other: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let own = [(format!("{root}mod.toml"), MANIFEST), (format!("{root}rules.lua"), RULES)];
+    for (name, text) in own.into_iter().chain(other.iter().map(|&(name, text)| (name.to_owned(), text))) {
+        zip.start_file(name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn entries(scratch: &Scratch, folder: &str) -> Vec<String> {
+    let found = fs::read_dir(scratch.path(folder)).into_iter().flatten();
+    let mut names: Vec<String> =
+        found.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_new_mod_works_and_so_do_its_commented_ideas() {
+    let scratch = Scratch::new();
+    scratch.run("new 'games/My Café'").succeeds().says(&["tilemod --mod 'games/My Café'"]);
+    scratch.run("check 'games/My Café'").succeeds().says(&["2 cases"]);
+    assert_eq!(scratch.json("--mod 'games/My Café'")["mod"], "my-cafe");
+    let file = |name| format!("games/My Café/{name}");
+    let manifest = read(&scratch, &file("mod.toml"));
+    assert!(
+        scratch.path(&file(manifest.lines().next().unwrap().strip_prefix("#:schema ").unwrap())).is_file()
+    );
+
+    let manifest = manifest.replace("# walls", "walls").replace("# -1", "-1").replace("# bomb", "bomb");
+    let rules = read(&scratch, &file("rules.lua"))
+        .replace("-- function", "function")
+        .replace("--  ", "")
+        .replace("-- end", "end");
+    scratch.write(&file("mod.toml"), manifest);
+    scratch.write(&file("rules.lua"), rules);
+    scratch.write(
+        &file("tests.toml"),
+        "[[case]]\nboard = '2 -1 . 4'\nplay = ['action bomb', 'left']\nexpect = '. -1 4 .'",
+    );
+    scratch.run("check 'games/My Café'").succeeds();
+}
+
+#[test]
+fn new_from_a_mod_renames_it() {
+    let scratch = Scratch::new();
+    scratch.run("new mods/fibs --from fibonacci").succeeds();
+    scratch.run("new mods/again --from fibs").succeeds();
+    let end = scratch.end("--mod again --board '2 3'", &["left"]);
+    assert_eq!((&end["mod"], &end["gained"]), (&"again".into(), &5.into()));
+    assert_eq!(read(&scratch, "mods/again/mod.toml").matches("#:schema").count(), 1);
+    scratch.run("new classic").succeeds().says(&["built-in mod `classic` has the same name"]);
+}
+
+#[test]
+fn new_overwrites_nothing() {
+    let scratch = Scratch::new();
+    for (folder, file) in [("a", "a/notes.txt"), ("b", "b/.luarc.json"), ("c", "c")] {
+        scratch.write(file, "mine");
+        scratch.run(&format!("new {folder}")).exits(1).says(&["already exists"]);
+        assert_eq!(read(&scratch, file), "mine");
+    }
+    scratch.write("fresh/.git/HEAD", "");
+    scratch.run("new fresh").succeeds();
+    scratch.run("new other --from nothing").exits(1);
+    assert!(!scratch.path("other").exists());
+}
+
+#[test]
+fn packing_is_reproducible_and_leaves_out_earlier_packs() {
+    let scratch = with_folder("thing-main");
+    for output in ["first.zip", "thing-main/inside.zip", "thing-main/inside.bin", "thing-main/inside.bin"] {
+        scratch.run(&format!("pack thing-main -o {output}")).succeeds();
+    }
+    scratch.write("thing-main/.DS_Store", "clutter");
+    fs::File::options()
+        .write(true)
+        .open(scratch.path("thing-main/rules.lua"))
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    scratch.run("pack thing-main").succeeds();
+    assert_eq!(
+        fs::read(scratch.path("thing-main.zip")).unwrap(),
+        fs::read(scratch.path("first.zip")).unwrap()
+    );
+    assert_eq!(scratch.json("--mod first.zip")["mod"], "thing-main");
+}
+
+#[test]
+fn pack_writes_over_nothing_else_and_packs_nothing_broken() {
+    let scratch = with_folder("thing");
+    scratch.write("thing.zip", zip("thing/", &[]));
+    scratch.run("pack classic").succeeds();
+    for output in ["thing.zip", "classic.zip", "thing/rules.lua"] {
+        let before = fs::read(scratch.path(output)).unwrap();
+        scratch.run(&format!("pack thing -o {output}")).exits(1).says(&["not an earlier pack"]);
+        assert_eq!(fs::read(scratch.path(output)).unwrap(), before);
+    }
+    scratch.write("thing/rules.lua", "not Lua");
+    scratch.run("pack thing -o broken.zip").exits(1).says(&["not packed"]);
+    assert!(!scratch.path("broken.zip").exists());
+}
+
+#[test]
+fn zips_install_as_people_make_them() {
+    let clutter =
+        [("__MACOSX/a/._mod.toml", "x"), ("a/README.md", "x"), ("a/thing/rules.lua:Zone.Identifier", "x")];
+    for (file, bytes) in [
+        ("thing.zip", zip("", &[])),
+        ("Thing (1).zip", zip("./", &[])),
+        ("main.zip", zip("thing-master/", &[("thing-master/.git/HEAD", "x")])),
+        ("a.zip", zip("a/thing/", &clutter)),
+        ("windows.ZIP", zip("a\\thing\\", &[])),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write(file, bytes);
+        scratch.run(&format!("install '{file}'")).succeeds().says(&["tilemod --mod thing"]);
+        assert_eq!(entries(&scratch, "home/mods/thing"), [".installed", "mod.toml", "rules.lua"]);
+        scratch.run("remove thing").succeeds();
+        assert_eq!(entries(&scratch, "home/mods"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_folder_installs_from_inside_its_wrapping() {
+    let scratch = with_folder("download/thing-master");
+    scratch.run("install download").succeeds();
+    assert_eq!(entries(&scratch, "home/mods"), ["thing"]);
+}
+
+#[test]
+fn a_bad_zip_leaves_nothing() {
+    let many: Vec<String> = (0..2_000).map(|number| format!("thing/{number}")).collect();
+    for (bytes, cause) in [
+        (zip("thing/", &[("thing/../../../outside", "x")]), "not a path inside the mod"),
+        (zip("thing/", &[("/outside", "x")]), "not a path inside the mod"),
+        (zip("thing/", &[("thing/c:outside", "x")]), "not a path inside the mod"),
+        (zip("thing/", &[("thing/big", &"0".repeat(32 << 20))]), "too big"),
+        (zip("thing/", &many.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()), "too big"),
+        (zip("thing/", &[("thing/a", "x"), ("thing/a/b", "x")]), "cannot copy bad.zip"),
+        (zip("thing/", &[("other/mod.toml", MANIFEST)]), "several mods: other/, thing/"),
+        (zip("thing/", &[("thing/tests.toml", "[[case]]\nwon = true")]), "tilemod check bad.zip"),
+        (zip("thing/", &[])[..100].to_vec(), "not a zip"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("bad.zip", bytes);
+        scratch.run("install bad.zip").exits(1).says(&[cause]);
+        assert!(entries(&scratch, "home/mods").is_empty() && entries(&scratch, "home").len() <= 1, "{cause}");
+    }
+}
+
+#[test]
+fn a_repository_installs_by_its_url() {
+    let scratch = with_folder("thing.git/game");
+    let commit = || {
+        for arguments in [
+            "init -q",
+            "add .",
+            "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm a",
+        ] {
+            let mut git = Command::new("git");
+            assert!(
+                git.args(arguments.split(' '))
+                    .current_dir(scratch.path("thing.git"))
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+    };
+    let install = format!("install --force 'file://{}'", scratch.path("thing.git").display());
+    commit();
+    scratch.run(&install).succeeds().says(&["Installed `game`"]);
+    scratch.write("thing.git/game/rules.lua", "not Lua");
+    commit();
+    scratch.run(&install).exits(1).says(&["--> thing/game/rules.lua:1", "not installed"]);
+    assert_eq!(read(&scratch, "home/mods/game/rules.lua"), RULES);
+    scratch.run(&install.replace("thing.git", "missing")).exits(1).says(&["cannot fetch"]);
+}
+
+#[test]
+fn a_url_is_never_an_option_or_a_command() {
+    let scratch = Scratch::new();
+    for source in ["--upload-pack=true", "ext::true", "ext::true file://x", "-oProxyCommand=true@x:y"] {
+        scratch.run(&format!("install -- '{source}'")).exits(1).says(&["there is no folder or zip"]);
+    }
+}
+
+#[test]
+fn replacing_takes_force_and_keeps_edits() {
+    let scratch = with_folder("thing");
+    scratch.run("install thing").succeeds();
+    scratch.run("install thing").exits(1).says(&["--force"]);
+    scratch.run("install thing --force").succeeds();
+    assert_eq!(entries(&scratch, "home/mods"), ["thing"]);
+    scratch.write("home/mods/thing/rules.lua", "-- my edit");
+    scratch.run("install thing --force").succeeds().says(&[".removed"]);
+    assert_eq!(read(&scratch, "home/mods/.removed/thing/rules.lua"), "-- my edit");
+    assert_eq!(read(&scratch, "home/mods/thing/rules.lua"), RULES);
+    scratch.write("home/mods/thing/.git/HEAD", "my history");
+    scratch.run("remove thing").succeeds();
+    assert_eq!(read(&scratch, "home/mods/.removed/thing-2/.git/HEAD"), "my history");
+    scratch.run("--mod thing").succeeds();
+}
+
+#[test]
+fn a_dropped_folder_appears_and_is_never_deleted() {
+    let scratch = with_folder("home/mods/My Thing");
+    scratch.run("--mod my-thing").succeeds();
+    scratch.run("remove my-thing").succeeds();
+    scratch.run("--mod my-thing").exits(1);
+    assert_eq!(read(&scratch, "home/mods/.removed/My Thing/rules.lua"), RULES);
+}
+
+#[test]
+fn install_takes_no_other_mods_folder() {
+    let scratch = with_folder("thing");
+    scratch.write("home/mods/thing/mod.toml", "api = 1\nname = 'other'");
+    scratch.run("install thing --force").exits(1).says(&["in the way"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_not_followed() {
+    use std::os::unix::fs::symlink;
+    let scratch = with_folder("thing");
+    scratch.write("secret", "x");
+    symlink(scratch.path("secret"), scratch.path("thing/link")).unwrap();
+    scratch.run("install thing").succeeds();
+    assert!(!scratch.path("home/mods/thing/link").exists());
+    symlink(scratch.path("thing"), scratch.path("home/mods/linked")).unwrap();
+    scratch.run("remove linked").succeeds();
+    assert_eq!(entries(&scratch, "home/mods"), ["thing"]);
+    assert_eq!(read(&scratch, "thing/rules.lua"), RULES);
+}
+
+#[test]
+fn remove_takes_only_installed_names() {
+    let scratch = with_folder("mods/thing");
+    scratch.run("remove thing").exits(1).says(&["not installed"]);
+    scratch.run("remove classic").exits(1).says(&["built in"]);
+    scratch.run("remove ../../mods/thing").exits(1).says(&["unknown installed mod"]);
+    assert_eq!(read(&scratch, "mods/thing/rules.lua"), RULES);
+}
+
+#[test]
+fn a_name_that_hides_another_is_pointed_out() {
+    with_folder("mods/thing").run("install mods/thing").succeeds().says(&["leads to mods"]);
+    let scratch = with_folder("classic");
+    scratch.run("install classic").succeeds().says(&["hides the built-in `classic`"]);
+    scratch.run("check classic").succeeds().says(&["write ./classic"]);
+}
