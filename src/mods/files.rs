@@ -165,13 +165,13 @@ impl Files {
 
 /// Refuses a name that could lead out of the mod's folder on any system.
 pub(super) fn check_name(root: &Path, name: &str) -> Result<()> {
-    let is_odd = !is_clutter(name) && name.contains(['\\', ':', '\0']);
+    let is_odd = !is_clutter(name) && name.contains(|c: char| matches!(c, '\\' | ':') || c.is_control());
     let leaves = |part: &str| matches!(part, "" | "..");
     if !is_odd && name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
         return Ok(());
     }
     Err(Error::new(format!("{}: `{}` is not a path inside the mod", root.display(), shorten(name, 80)))
-        .help("a file's name cannot start with `/`, hold `..`, `\\` or `:`, or be over 1,000 bytes long"))
+        .help("a file's name cannot start with `/`, hold `..`, `\\`, `:` or a control character, or be over 1,000 bytes"))
 }
 
 /// Which folder among these `names` is the mod: the outermost with a manifest. Ends in `/` or is empty.

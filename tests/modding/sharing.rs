@@ -159,6 +159,7 @@ fn a_bad_zip_leaves_nothing() {
         (zip("thing/", &[("thing/../../../outside", "x")]), "not a path inside the mod"),
         (zip("thing/", &[("/outside", "x")]), "not a path inside the mod"),
         (zip("thing/", &[("thing/c:outside", "x")]), "not a path inside the mod"),
+        (zip("thing/", &[("thing/\x1b[2J", "x")]), "not a path inside the mod"),
         (zip("thing/", &[("thing/big", &"0".repeat(32 << 20))]), "too big"),
         (zip("thing/", &many.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()), "too big"),
         (zip("thing/", &[("thing/a", "x"), ("thing/a/b", "x")]), "cannot copy bad.zip"),
