@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::engine::{EMPTY, Position, Size, Tile};
 use crate::error::Result;
 use crate::mods::{Look, Rgb};
-use crate::script::Script;
+use crate::script::{Hook, Script};
 use crate::tui::paint::colour::{BLACK, WHITE, luminance};
 use crate::tui::paint::{Palette, ascii, ellipsis};
 
@@ -52,13 +52,13 @@ impl Face {
             Ground::Shade(FIRST_BRIGHT_SHADE..) if palette.is_mono() => WHITE,
             Ground::Shade(shade) => palette.theme.shade(shade),
             Ground::Colour(colour) if palette.is_mono() => {
-                if luminance(colour) > 0.3 {
+                if luminance(colour) > 0.4 {
                     WHITE
                 } else {
                     BLACK
                 }
             }
-            Ground::Colour(colour) => colour,
+            Ground::Colour(colour) => palette.tile(colour),
         }
     }
 
@@ -66,8 +66,9 @@ impl Face {
     pub fn ink(&self, palette: &Palette, ground: Rgb) -> Rgb {
         match (self.ink.filter(|_| !palette.is_mono()), self.ground) {
             (None, _) => palette.ink_on(ground),
-            // A mod that sets both colours gets them, unless rounding has made them one.
-            (Some(ink), Ground::Colour(own)) if ink == own || palette.shown(ink) != palette.shown(own) => ink,
+            // A mod that sets both colours gets them, where they need no rounding or are meant to hide the label.
+            (Some(ink), Ground::Colour(own)) if ink == own => ground,
+            (Some(ink), Ground::Colour(_)) if palette.blends() => ink,
             (Some(ink), _) => palette.readable(ink, ground),
         }
     }
@@ -127,7 +128,8 @@ pub struct Scene {
     pub floor: Face,
     /// The width of the longest label.
     pub widest: usize,
-    pub status: String,
+    /// `None` if the mod never has one.
+    pub status: Option<String>,
 }
 
 impl Scene {
@@ -143,9 +145,25 @@ impl Scene {
             size: board.size(),
             floor: Face::new(EMPTY, manifest.tiles.get(&EMPTY).cloned().unwrap_or_default()),
             widest: faces.iter().map(|face| face.label.width()).max().unwrap_or(0),
-            status: status.unwrap_or_default(),
+            status: script.has(Hook::Status).then(|| status.unwrap_or_default()),
             faces,
         };
         (scene, drawn)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::MAX_NUMBER;
+
+    #[test]
+    fn four_columns_hold_any_tile() {
+        let near_powers = (0..16).flat_map(|power| [-1, 0, 1].map(|off| 10i64.pow(power) + off));
+        for number in near_powers.chain((0..53).map(|power| 1 << power)).chain([MAX_NUMBER]) {
+            for text in [abbreviated(number, 4), abbreviated(-number, 4)] {
+                assert!(text.len() <= 4 && !text.contains('#'), "{number} is {text}");
+            }
+        }
     }
 }

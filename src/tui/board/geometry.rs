@@ -45,7 +45,8 @@ impl Spacing {
             _ => (2, 2),
         };
         let height = pitch - gap_y;
-        Some(Self { width: height + (height + 8) / 8, height, gap_x, gap_y })
+        let width = if palette.is_mono() { height + 1 } else { height + 1 + height / 8 };
+        Some(Self { width, height, gap_x, gap_y })
     }
 
     /// From the largest to the smallest.
@@ -55,11 +56,9 @@ impl Spacing {
         let border = if palette.is_mono() { 2 } else { 0 };
         let squares = (2..=LARGEST_PITCH / 2).rev().filter_map(move |rows| Self::square(2 * rows, palette));
         let tall = squares.flat_map(move |square| {
-            let widths = [
-                square.width.max(whole + 2),
-                square.width.max(least + border),
-                (square.height - 1).max(least + 2),
-            ];
+            // A short label is in the very middle only if the columns beside it are even.
+            let odd = if square.height < 9 { (square.width - 1) | 1 } else { square.width };
+            let widths = [odd.max(whole + 2), odd.max(least + border), (square.height - 1).max(least + 2)];
             widths.map(|width| Self { width, ..square })
         });
         // On one line, a label needs a space before the next, and the cursor needs two brackets.
@@ -94,13 +93,17 @@ impl Geometry {
 
     fn centred(spacing: Spacing, shown: Size, room: Patch) -> Self {
         let (width, height) = spacing.frame(shown);
-        let (x, y) = (room.x + (room.width - width) / 2, room.y + (room.height - height) / 4 * 2);
+        // Every tile starts on a whole row.
+        let top = spacing.gap_y % 2;
+        let (x, y) =
+            (room.x + (room.width - width) / 2, room.y + top + (room.height - height - top + 2) / 4 * 2);
         Self { spacing, frame: Patch { x, y, width, height }, shown, first: Cell::default() }
     }
 
-    /// Greater for the geometry that shows more of the board, or shows it larger.
-    pub fn merit(&self) -> (usize, i32) {
-        (self.shown.area(), self.spacing.height)
+    /// Whether it is nearly as easy to read as `other`.
+    pub fn will_do_for(&self, other: &Self) -> bool {
+        let (own, others) = (self.spacing.height, other.spacing.height);
+        self.shown.area() >= other.shown.area() && (own >= others || (own >= 7 && own * 5 >= others * 3))
     }
 
     pub fn gap(&self) -> (i32, i32) {

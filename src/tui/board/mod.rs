@@ -93,7 +93,7 @@ impl BoardView {
         };
         geometry.first = self.first;
         self.geometry = Some(geometry);
-        canvas.fill_rounded(geometry.frame, canvas.palette.theme.board);
+        canvas.fill(geometry.frame, canvas.palette.theme.board);
         canvas.clipped(geometry.frame, |canvas| {
             match self.animation.as_ref().and_then(|animation| Some((animation, animation.phase()?))) {
                 None => self.draw_still(canvas, &geometry, &self.scene.faces),

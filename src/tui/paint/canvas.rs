@@ -14,6 +14,9 @@ use crate::tui::terminal::Depth;
 /// By which quarters are inked: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
 const QUARTERS: [&str; 16] = [" ", "▘", "▝", "▀", "▖", "▌", "▞", "▛", "▗", "▚", "▐", "▜", "▄", "▙", "▟", "█"];
 
+/// How much of its colour a thing loses behind a card.
+const VEIL: f32 = 0.55;
+
 /// A rectangle of pixels. A pixel is a column wide and half a row high, so about square.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Patch {
@@ -131,19 +134,6 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Fills with softened corners, where the terminal has the colours for that.
-    pub fn fill_rounded(&mut self, patch: Patch, colour: Rgb) {
-        let is_round = self.palette.blends() && self.palette.abilities.unicode && patch.height >= 6;
-        let (xs, ys) = ([patch.x, patch.right() - 1], [patch.y, patch.bottom() - 1]);
-        let corners = [0, 1, 2, 3]
-            .map(|corner| (xs[corner % 2], ys[corner / 2]))
-            .map(|(x, y)| (x, y, self.colour_at(x, y)));
-        self.fill(patch, colour);
-        for (x, y, under) in corners.into_iter().filter(|_| is_round) {
-            self.fill(Patch { x, y, width: 1, height: 1 }, mix(colour, under, 0.5));
-        }
-    }
-
     /// Inks half a pixel: `half_x` counts half columns.
     pub fn dot(&mut self, half_x: i32, y: i32, colour: Rgb) {
         if self.holds(half_x.div_euclid(2), y) {
@@ -212,9 +202,25 @@ impl<'a> Canvas<'a> {
         self.buttons.push((area, key));
     }
 
-    /// For what lies over everything drawn so far.
-    pub fn disable_buttons(&mut self) {
+    /// Puts everything drawn so far in the background: it fades, and its buttons stop working.
+    pub fn veil(&mut self) {
         self.buttons.clear();
+        if !self.palette.blends() {
+            return;
+        }
+        let mut last = (WHITE, mix(WHITE, self.palette.theme.background, VEIL));
+        let mut fade = |colour: Rgb| {
+            if colour != last.0 {
+                last = (colour, mix(colour, self.palette.theme.background, VEIL));
+            }
+            last.1
+        };
+        self.dots.as_flattened_mut().iter_mut().for_each(|dot| *dot = fade(*dot));
+        for cell in &mut self.text.content {
+            if let Color::Rgb(r, g, b) = cell.fg {
+                cell.fg = self.palette.code(fade(Rgb(r, g, b)));
+            }
+        }
     }
 
     pub fn finish(mut self) -> Picture {

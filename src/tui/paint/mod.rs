@@ -2,10 +2,11 @@
 
 mod canvas;
 pub mod colour;
-pub mod digits;
+mod lettering;
 mod palette;
 mod phrase;
 
 pub use canvas::{Canvas, Patch, Picture};
+pub use lettering::Lettering;
 pub use palette::Palette;
 pub use phrase::{Phrase, Tone, ascii, ellipsis, grouped};

@@ -45,13 +45,22 @@ impl Palette {
         palette
     }
 
-    /// Close colours may share one of the 256, and then a tile would be lost on the board.
+    /// Close colours may share one of the 256, and then the cells would be lost on the board.
     fn keep_apart(&mut self) {
-        let Theme { board, empty, text, .. } = self.theme;
+        let Theme { board, empty, .. } = self.theme;
         let away = if luminance(empty) > luminance(board) { WHITE } else { BLACK };
-        let empty = self.first(empty, away, |shown| shown != self.shown(board));
-        let apart = |&tile| self.first(tile, text, |shown| shown != self.shown(board) && shown != empty);
-        (self.theme.tiles, self.theme.empty) = (self.theme.tiles.iter().map(apart).collect(), empty);
+        self.theme.empty = self.first(empty, away, |shown| shown != self.shown(board));
+        self.theme.tiles = self.theme.tiles.iter().map(|&tile| self.tile(tile)).collect();
+    }
+
+    /// `colour`, or one near it if rounding would make it that of the board or of an empty cell.
+    pub fn tile(&self, colour: Rgb) -> Rgb {
+        let Theme { board, empty, text, .. } = self.theme;
+        if self.blends() {
+            colour
+        } else {
+            self.first(colour, text, |shown| shown != self.shown(board) && shown != self.shown(empty))
+        }
     }
 
     /// The first colour that the terminal has, on the way between two, that is good; or else the last.
@@ -134,7 +143,7 @@ fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
         return exact;
     }
     let (top, spread) = (r.max(g).max(b), chroma(colour));
-    if spread < 48 {
+    if spread < 36 {
         return [0, 8, 7, 15][(usize::from(top) + 42) / 85];
     }
     let lit = |channel: u8| u8::from(channel >= top - spread / 2);

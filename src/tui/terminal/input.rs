@@ -1,6 +1,7 @@
 //! Turns what the terminal reports into keys and gestures.
 
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 use std::{io, thread};
 
 use crossterm::event::{
@@ -44,6 +45,8 @@ impl Event {
 const SHORTEST_SWIPE: i32 = 3;
 
 pub fn listen(messages: Sender<Message>) -> io::Result<()> {
+    // crossterm notices resizes from its first call on, which must come before the first frame.
+    event::poll(Duration::ZERO)?;
     let mut pressed_at = None;
     let mut next = move || match event::read() {
         Ok(event::Event::Key(event)) => key(event).map(Message::Input),

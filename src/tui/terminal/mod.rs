@@ -70,8 +70,8 @@ impl Terminal {
 
     /// Sets the terminal up, whatever state it is in. The next frame is drawn in full.
     pub fn take(&mut self) -> io::Result<()> {
+        restore();
         let mut taken = taken();
-        terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         *taken = Some(self.mouse);
         self.forget_frame();
@@ -79,11 +79,14 @@ impl Terminal {
         if self.mouse { execute!(io::stdout(), EnableMouseCapture) } else { Ok(()) }
     }
 
-    /// Hands the terminal to the shell, and returns once the shell hands it back.
+    /// Hands the terminal to the shell, and returns once the process runs again.
     pub fn suspend(&mut self) -> io::Result<()> {
         restore();
         #[cfg(unix)]
-        signals::stop()?;
+        if !signals::stop() {
+            // Woken in the background, most likely to be told to quit. If not, `Continued` follows.
+            return Ok(());
+        }
         self.take()
     }
 

@@ -29,7 +29,11 @@ pub fn changes(shown: &Buffer, next: &Buffer) -> io::Result<Vec<u8>> {
     }
     queue!(out, BeginSynchronizedUpdate)?;
     let (mut cursor, mut pen) = (None, Cell::EMPTY);
+    let mut covered = None;
     for (x, y, cell) in cells {
+        if covered == Some((x, y)) {
+            continue;
+        }
         if cursor != Some((x, y)) {
             queue!(out, MoveTo(x, y))?;
         }
@@ -39,6 +43,7 @@ pub fn changes(shown: &Buffer, next: &Buffer) -> io::Result<Vec<u8>> {
         if !is_narrow && symbol.width() > 1 {
             // Both cells get their colour even if the terminal fills only one.
             write!(out, "  ")?;
+            covered = Some((x + 1, y));
             queue!(out, MoveTo(x, y))?;
         }
         out.extend(symbol.as_bytes());

@@ -1,10 +1,8 @@
 //! What Unix tells a program about its terminal.
 
 use std::sync::mpsc::Sender;
-use std::{io, thread};
+use std::{io, mem, ptr, thread};
 
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::process::{Signal, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
@@ -30,14 +28,24 @@ pub fn listen(messages: &Sender<Message>) -> io::Result<()> {
 
 /// Waits for the terminal to go away. SIGHUP does not always come, and crossterm would spin.
 fn hangs_up() -> bool {
-    let stdin = io::stdin();
-    let mut watched = [PollFd::new(&stdin, PollFlags::empty())];
-    while poll(&mut watched, None) == Err(rustix::io::Errno::INTR) {}
-    watched[0].revents().intersects(PollFlags::HUP | PollFlags::ERR)
+    let mut stdin = libc::pollfd { fd: libc::STDIN_FILENO, events: 0, revents: 0 };
+    // SAFETY: the pointer is to one `pollfd`, which outlives the call.
+    while unsafe { libc::poll(&mut stdin, 1, -1) } < 0
+        && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+    {}
+    stdin.revents & (libc::POLLHUP | libc::POLLERR) != 0
 }
 
 /// Stops the whole job, as the terminal would have: the shell may be waiting for a wrapper script.
-/// SIGTSTP is caught, so SIGTTIN stands in. Unlike SIGSTOP, it does nothing if no shell could resume us.
-pub fn stop() -> io::Result<()> {
-    Ok(kill_current_process_group(Signal::TTIN)?)
+/// It takes SIGTSTP itself, which unlike SIGSTOP does nothing where no shell could resume us.
+/// Returns whether the terminal is ours again afterwards.
+pub fn stop() -> bool {
+    // SAFETY: all zeros is the default action, and the handler is put back exactly as it was.
+    unsafe {
+        let (default, mut handler) = (mem::zeroed(), mem::zeroed());
+        libc::sigaction(SIGTSTP, &default, &mut handler);
+        libc::kill(0, SIGTSTP);
+        libc::sigaction(SIGTSTP, &handler, ptr::null_mut());
+        [libc::getpgrp(), -1].contains(&libc::tcgetpgrp(libc::STDIN_FILENO))
+    }
 }

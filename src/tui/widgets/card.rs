@@ -9,6 +9,9 @@ use crate::error::Error;
 use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis};
 use crate::tui::terminal::Event;
 
+/// Columns on either side, the frame included.
+const MARGIN: u16 = 3;
+
 #[derive(Clone, Debug)]
 enum Row {
     Text(Tone, String),
@@ -101,22 +104,28 @@ impl Card {
 
     /// The rows that the offers take in a card this wide inside: one, or else one each.
     fn offer_rows(&self, width: u16) -> u16 {
-        if offers::width(&self.offers) <= width {
+        if offers::width(&self.offers) + 2 <= width {
             self.offers.len().min(1) as u16
         } else {
             self.offers.len() as u16
         }
     }
 
+    /// The rows that it takes at this width.
+    pub fn height(&self, width: u16) -> u16 {
+        let inside = width.saturating_sub(2 * MARGIN);
+        self.lines(inside).len().min(1000) as u16 + self.offer_rows(inside) + 5
+    }
+
     /// As small as its text allows, in the middle of the window. Returns how far it can scroll.
     pub fn draw_over(&self, canvas: &mut Canvas, scroll: usize) -> usize {
-        canvas.disable_buttons();
-        let most = self.widest.min(canvas.area().width).saturating_sub(6);
+        canvas.veil();
+        let most = self.widest.min(canvas.area().width).saturating_sub(2 * MARGIN);
         let lines = self.lines(most);
-        let others = [offers::width(&self.offers), self.title.width().min(200) as u16];
+        let others = [offers::width(&self.offers) + 2, self.title.width().min(200) as u16 + 2];
         let width = lines.iter().map(Phrase::width).chain(others).max().unwrap_or(0).min(most);
-        let height = lines.len().min(1000) as u16 + self.offer_rows(width) + 5;
-        self.draw_in(canvas, centred(canvas.area(), width + 6, height), scroll)
+        let width = width + 2 * MARGIN;
+        self.draw_in(canvas, centred(canvas.area(), width, self.height(width)), scroll)
     }
 
     /// Fills `area`, and gives up blank rows before it gives up text.
@@ -124,7 +133,7 @@ impl Card {
         let background = canvas.palette.theme.background;
         canvas.fill(area, background);
         canvas.outline(area.into(), canvas.palette.ink(self.tone, background), false);
-        let mut inside = padded(area, if area.width > 30 { 3 } else { 2 });
+        let mut inside = padded(area, MARGIN);
         let title = ellipsis(&self.title, usize::from(inside.width.saturating_sub(2)));
         canvas.say(take_top(&mut inside, 1), Alignment::Center, &self.tone.say(format!(" {title} ")));
         let edge = take_bottom(&mut inside, 1);
@@ -144,16 +153,17 @@ impl Card {
         hidden
     }
 
-    /// The short form, for where a frame would hide the board: the title on one row, the keys on the next.
-    pub fn draw_as_band(&self, canvas: &mut Canvas, mut area: Rect) {
+    /// The short form, for where a frame would hide the board: a row for the title, and one for the keys.
+    pub fn draw_as_band(&self, canvas: &mut Canvas, [area, keys]: [Rect; 2]) {
         canvas.fill(area, canvas.palette.theme.accent);
+        canvas.fill(keys, canvas.palette.theme.accent);
         let mut headline = Tone::Strong.say(&self.title);
         for row in &self.rows {
             let Row::Pair(figure, name) = row else { continue };
             let longer = headline.clone().and(Tone::Plain, format!(" · {figure} {name}"));
             headline = if longer.width() <= area.width { longer } else { headline };
         }
-        canvas.say(take_top(&mut area, 1), Alignment::Center, &headline);
-        offers::draw_row(canvas, area, &self.offers);
+        canvas.say(area, Alignment::Center, &headline);
+        offers::draw_row(canvas, keys, &self.offers);
     }
 }

@@ -7,7 +7,9 @@ use crate::mods::Rgb;
 use crate::tui::board::abbreviated;
 use crate::tui::paint::{Canvas, Patch, Tone};
 
+/// In columns: the labels on the left, and a bar with its gap.
 const AXIS: u16 = 7;
+const WIDEST: i32 = 6;
 
 pub struct Bar {
     pub value: i64,
@@ -31,14 +33,13 @@ pub fn draw_chart(canvas: &mut Canvas, mut area: Rect, bars: &[Bar], [first, las
     let (low, high) = bars.iter().fold((0, 1), |(low, high), bar| (bar.value.min(low), bar.value.max(high)));
     let plot = Patch::from(area);
     canvas.fill(plot, canvas.palette.panel);
-    let pitch = (plot.width / bars.len() as i32).min(6);
+    let left = |index: i32| (index * plot.width / bars.len() as i32).min(index * WIDEST);
+    let (gap, grain) = (i32::from(left(1) > 1), if canvas.palette.abilities.unicode { 1 } else { 2 });
     for (bar, index) in bars.iter().zip(0..) {
         let part = (bar.value as f64 - low as f64) / (high as f64 - low as f64);
-        let grain = if canvas.palette.abilities.unicode { 1 } else { 2 };
         let height = ((part * f64::from(plot.height / grain)).round() as i32).max(1) * grain;
-        let width = (pitch - 1).max(1);
-        canvas
-            .fill(Patch { x: plot.x + index * pitch, y: plot.bottom() - height, width, height }, bar.colour);
+        let width = if gap > 0 { left(1) - gap } else { left(index + 1) - left(index) };
+        canvas.fill(Patch { x: plot.x + left(index), y: plot.bottom() - height, width, height }, bar.colour);
     }
     let label = |value| Tone::Muted.say(abbreviated(value, usize::from(AXIS - 1)));
     canvas.say(axis, Alignment::Right, &label(high));

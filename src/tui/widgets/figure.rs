@@ -5,7 +5,7 @@ use ratatui::layout::{Alignment, Rect};
 use super::{centred, take_left, take_top};
 use crate::engine::Position;
 use crate::mods::Best;
-use crate::tui::paint::digits::Lettering;
+use crate::tui::paint::Lettering;
 use crate::tui::paint::{Canvas, Patch, Phrase, Tone, grouped};
 
 pub struct Figure {
@@ -44,7 +44,8 @@ impl Figure {
     /// A box with half a row of air above and below it.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let (Self { name, value, aside }, palette) = (self, canvas.palette);
-        canvas.fill_rounded(Patch::from(area).grown(0, -1), palette.panel);
+        canvas
+            .fill(Patch::from(area).grown(0, if palette.abilities.unicode { -1 } else { -2 }), palette.panel);
         let mut inside = centred(area, area.width.saturating_sub(4), area.height.saturating_sub(2));
         let top = take_top(&mut inside, 1);
         canvas.say(top, Alignment::Left, &Tone::Muted.say(name.to_uppercase()));
@@ -52,7 +53,7 @@ impl Figure {
             canvas.say(top, Alignment::Right, aside);
         }
         let room = Patch::from(inside);
-        match Lettering::fit(&value.replace(',', ""), room.width, room.height - 3) {
+        match Lettering::fit(&value.replace(',', ""), room.width, room.height - 3).filter(|_| value != "-") {
             Some(lettering) => lettering.draw(
                 canvas,
                 Patch { width: lettering.width(), ..room },

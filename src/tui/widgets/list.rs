@@ -73,8 +73,8 @@ impl List {
             .min(length.saturating_sub(rows))
             .clamp((self.selected + 1).saturating_sub(rows), self.selected);
         for (row, index) in area.rows().zip(self.first..length) {
-            if index == self.selected {
-                canvas.fill(row, if has_focus { canvas.palette.theme.accent } else { canvas.palette.panel });
+            if index == self.selected && has_focus {
+                canvas.fill(row, canvas.palette.theme.accent);
             }
             let ([left, right], row) = (item(index), padded(row, 1));
             let rest = Rect { width: row.width.saturating_sub(right.width() + right.width().min(1)), ..row };

@@ -44,16 +44,14 @@ impl Offer {
 }
 
 pub(super) fn width(offers: &[Offer]) -> u16 {
-    offers
-        .iter()
-        .fold(0, |sum, offer| (offer.phrase.width() + SPACING).saturating_add(sum))
-        .saturating_sub(SPACING)
+    let sum: usize = offers.iter().map(|offer| usize::from(offer.phrase.width() + SPACING)).sum();
+    (sum.min(10_000) as u16).saturating_sub(SPACING)
 }
 
 /// Side by side, in the middle of `row`. The last always stays; those before it give way.
 pub(super) fn draw_row(canvas: &mut Canvas, row: Rect, offers: &[Offer]) {
     let mut offers = offers.to_vec();
-    while offers.len() > 1 && width(&offers) > row.width {
+    while offers.len() > 1 && width(&offers) + 2 > row.width {
         offers.remove(offers.len() - 2);
     }
     let mut row = centred(row, width(&offers), 1);

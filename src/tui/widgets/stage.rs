@@ -2,16 +2,16 @@
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::{Card, Figure, centred, padded, take_bottom, take_top};
+use super::{Card, Figure, centred, take_bottom, take_top};
 use crate::mods::Variant;
 use crate::tui::board::{BoardView, Geometry};
-use crate::tui::paint::digits::Lettering;
+use crate::tui::paint::Lettering;
 use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
 
 const PANEL_ROWS: u16 = 20;
 const GAP: u16 = 3;
 /// The shade behind the title.
-const BADGE: u32 = 11;
+const BADGE: u32 = 8;
 
 pub struct Stage<'a> {
     pub variant: &'a Variant,
@@ -26,57 +26,57 @@ pub struct Stage<'a> {
 impl Stage<'_> {
     /// Returns the row for the keys, which is empty if there is none to spare.
     pub fn draw(&self, canvas: &mut Canvas, mut area: Rect, board: &mut BoardView) -> Rect {
-        let (rows, has_status) = (area.height, !board.scene().status.is_empty());
+        let (rows, has_status) = (area.height, board.scene().status.is_some());
         let footer = take_bottom(&mut area, u16::from(rows >= 7));
-        take_bottom(&mut area, u16::from(rows >= 16 || (has_status && rows >= 6)));
+        take_bottom(
+            &mut area,
+            if has_status { u16::from(rows >= 6) + u16::from(rows >= 24) } else { u16::from(rows >= 16) },
+        );
+        take_top(&mut area, rows / 30);
         let panel_width = (area.width / 5).clamp(24, 40);
         let beside = Rect { x: 1, width: area.width.saturating_sub(panel_width + GAP + 2), ..area };
         let beside = board.fit(beside, canvas.palette).filter(|_| area.height >= PANEL_ROWS - 2);
         let mut under = area;
         let header = take_top(&mut under, (rows / 5).min(2));
         match (beside, board.fit(under, canvas.palette)) {
-            (Some(beside), under) if under.is_none_or(|under| beside.merit() >= under.merit()) => {
-                let frame = beside.frame.cells();
-                let column = Rect { x: frame.right() + GAP, width: panel_width, ..area };
-                let panel = centred(column, panel_width, frame.height.max(PANEL_ROWS));
-                self.draw_panel(canvas, panel);
-                self.draw_board(canvas, board, beside, area);
+            (Some(geometry), under) if under.is_none_or(|under| geometry.will_do_for(&under)) => {
+                self.draw_panel(canvas, panel_beside(geometry.frame, Rect { width: panel_width, ..area }));
+                draw_board(canvas, board, geometry, area);
                 footer
             }
             (_, Some(geometry)) => {
-                let frame = geometry.frame.cells();
-                let header = Rect { y: frame.y.saturating_sub(header.height + 1).max(header.y), ..header };
-                self.draw_header(canvas, centred(header, frame.width.max(44), header.height));
-                self.draw_board(canvas, board, geometry, area);
-                let Some(ending) = &self.ending else { return footer };
-                ending.draw_as_band(
-                    canvas,
-                    Rect { y: footer.bottom().saturating_sub(2), height: rows.min(2), ..area },
-                );
-                Rect::ZERO
+                draw_board(canvas, board, geometry, area);
+                self.draw_above(canvas, geometry.frame.cells(), header, footer)
             }
             _ => {
-                let lines = Tone::Plain.wrap("The window is too small for this board.", area.width);
+                let lines = Tone::Plain.wrap("Window too small", area.width);
                 canvas.say_all(centred(area, area.width, lines.len() as u16), Alignment::Center, &lines);
                 footer
             }
         }
     }
 
-    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, geometry: Geometry, area: Rect) {
-        board.draw(canvas, geometry);
-        let (frame, status) = (geometry.frame.cells(), Tone::Plain.say(&board.scene().status));
-        let width = status.width().max(frame.width).min(area.width);
-        let x = (frame.x + frame.width / 2).saturating_sub(width / 2).min(area.width - width);
-        let y = (frame.bottom() + u16::from(board.is_cropped() || frame.bottom() + 2 < area.bottom()))
-            .min(area.bottom());
-        canvas.say(Rect { x, y, width, height: 1 }, Alignment::Center, &status);
+    /// Returns what is left of the footer.
+    fn draw_above(&self, canvas: &mut Canvas, frame: Rect, header: Rect, mut footer: Rect) -> Rect {
+        let header = Rect { y: frame.y.saturating_sub(header.height + 1).max(header.y), ..header };
+        let header = centred(header, frame.width.max(48), header.height);
+        match &self.ending {
+            None => self.draw_header(canvas, header),
+            Some(ending) => {
+                let keys = if header.height > 1 {
+                    Rect { y: header.y + 1, height: 1, ..header }
+                } else {
+                    take_top(&mut footer, 1)
+                };
+                ending.draw_as_band(canvas, [Rect { height: 1, ..header }, keys]);
+            }
+        }
+        footer
     }
 
     fn draw_header(&self, canvas: &mut Canvas, mut area: Rect) {
         let mut title = Tone::Accent.say(&self.variant.manifest().title);
-        let marks =
-            self.marks.iter().fold(Phrase::default(), |all, mark| all.and(Tone::Plain, " ").then(mark));
+        let marks = self.marks_in_line();
         if area.height > 1 {
             let row = take_top(&mut area, 1);
             title = title.and(Tone::Muted, format!("  {}", self.variant.choices()));
@@ -103,7 +103,8 @@ impl Stage<'_> {
         self.draw_title(canvas, take_top(&mut area, if is_roomy { 7 } else { 3 }));
         canvas.say(take_top(&mut area, 1), Alignment::Center, &Tone::Muted.say(self.variant.choices()));
         if let Some(ending) = &self.ending {
-            ending.draw_in(canvas, take_top(&mut area, 12), 0);
+            let rows = ending.height(area.width);
+            ending.draw_in(canvas, take_top(&mut area, rows), 0);
         } else {
             let (first, rest) = self.figures.split_at(self.figures.len().min(2));
             for figure in first {
@@ -111,13 +112,25 @@ impl Stage<'_> {
             }
             Figure::draw_row(canvas, take_top(&mut area, 4), rest);
         }
-        canvas.say_all(padded(area, 1), Alignment::Center, &self.marks);
+        let marks = take_top(&mut area, 1);
+        canvas.say(marks, Alignment::Center, &self.marks_in_line());
+        let description = Tone::Muted.wrap(&self.variant.manifest().description, area.width);
+        if description.len() + self.marks.len().min(1) <= area.height.into() {
+            canvas.say_all(take_bottom(&mut area, description.len() as u16), Alignment::Left, &description);
+        }
+    }
+
+    fn marks_in_line(&self) -> Phrase {
+        let (first, rest) = self.marks.split_at(self.marks.len().min(1));
+        rest.iter().fold(first.first().cloned().unwrap_or_default(), |line, mark| {
+            line.and(Tone::Muted, " · ").then(mark)
+        })
     }
 
     fn draw_title(&self, canvas: &mut Canvas, area: Rect) {
         let (title, palette) = (&self.variant.manifest().title, canvas.palette);
         let (patch, ground) = (Patch::from(area), palette.theme.shade(BADGE));
-        canvas.fill_rounded(patch, ground);
+        canvas.fill(patch, ground);
         if palette.is_mono() {
             canvas.outline(patch, palette.theme.text, true);
         }
@@ -126,4 +139,29 @@ impl Stage<'_> {
             None => canvas.say(centred(area, area.width - 2, 1), Alignment::Center, &Tone::Strong.say(title)),
         }
     }
+}
+
+/// In `column`'s rows and at its width: level with the tiles if the board is tall enough.
+fn panel_beside(frame: Patch, column: Rect) -> Rect {
+    let (rows, column) = (
+        Patch { y: frame.y + frame.y % 2, height: frame.height - frame.y % 2, ..frame }.cells(),
+        Rect { x: frame.cells().right() + GAP, ..column },
+    );
+    if rows.height >= PANEL_ROWS {
+        Rect { y: rows.y, height: rows.height, ..column }
+    } else {
+        centred(column, column.width, PANEL_ROWS)
+    }
+}
+
+/// With the mod's status line under it.
+fn draw_board(canvas: &mut Canvas, board: &mut BoardView, geometry: Geometry, area: Rect) {
+    board.draw(canvas, geometry);
+    let (frame, status) =
+        (geometry.frame.cells(), Tone::Plain.say(board.scene().status.as_deref().unwrap_or_default()));
+    let width = status.width().max(frame.width).min(area.width);
+    let x = (frame.x + frame.width / 2).saturating_sub(width / 2).min(area.width - width);
+    let y = (frame.bottom() + u16::from(board.is_cropped() || frame.bottom() + 2 < area.bottom()))
+        .min(area.bottom());
+    canvas.say(Rect { x, y, width, height: 1 }, Alignment::Center, &status);
 }

@@ -17,17 +17,20 @@ pub enum Task {
     Play,
 }
 
+/// No input means that the bot finds nothing to play.
+type Answer = Result<Option<Input>>;
+
 /// It serves one variant.
 #[derive(Default)]
 pub struct Assistant {
-    worker: Option<Worker<(Variant, Position), Result<Option<Input>>>>,
+    worker: Option<Worker<(Variant, Position), Answer>>,
     task: Option<Task>,
     /// What the bot would do in this position, once it knows.
     choice: Option<Input>,
     pub pace: Pace,
 }
 
-fn choose(bot: &mut Option<Bot>, (variant, position): (Variant, Position)) -> Result<Option<Input>> {
+fn choose(bot: &mut Option<Bot>, (variant, position): (Variant, Position)) -> Answer {
     match bot {
         Some(bot) => bot.choose(&position),
         None => bot.insert(Bot::new(&variant)?).choose(&position),
@@ -56,7 +59,7 @@ impl Assistant {
     }
 
     /// The bot's answer, if it has just come. With no input in it, the task is over.
-    pub fn listen(&mut self) -> Option<Result<Option<Input>>> {
+    pub fn listen(&mut self) -> Option<Answer> {
         let answer = self.worker.as_ref()?.answer()?;
         self.choice = answer.clone().ok().flatten();
         self.task = self.task.filter(|_| self.choice.is_some());

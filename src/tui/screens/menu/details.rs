@@ -7,7 +7,7 @@ use ratatui::layout::{Alignment, Rect};
 use super::preview::preview;
 use super::settings::Settings;
 use crate::engine::Position;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mods::lookup::Listing;
 use crate::mods::{Best, Variant};
 use crate::store::Summary;
@@ -16,7 +16,7 @@ use crate::tui::board::{BoardView, Scene};
 use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
 use crate::tui::shared::Shared;
 use crate::tui::terminal::Event;
-use crate::tui::widgets::{Card, take_bottom, take_top};
+use crate::tui::widgets::{Card, padded, take_bottom, take_top};
 use crate::tui::worker::Worker;
 
 pub struct Details {
@@ -114,36 +114,57 @@ impl Details {
         )
     }
 
+    /// Takes their room from the bottom of `column`.
+    pub fn draw_settings(&mut self, canvas: &mut Canvas, column: &mut Rect, has_focus: bool) {
+        let Some(Ok(settings)) = &mut self.settings else { return };
+        let rows = (settings.rows().min(100) as u16).min(column.height / 3);
+        settings.draw(canvas, take_bottom(column, rows), has_focus);
+        let rule = padded(take_bottom(column, rows.min(1)), 1);
+        canvas.say(rule, Alignment::Left, &Tone::Muted.say("─".repeat(rule.width.into())));
+    }
+
     pub fn draw(&mut self, canvas: &mut Canvas, mut area: Rect, has_focus: bool) {
-        let progress = self.settings().map(|settings| self.progress(settings.variant.manifest().best));
-        let settings = match &mut self.settings {
-            None => return canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
-            Some(Err(error)) => {
-                return drop(Card::error("This mod is broken", error).draw_in(canvas, area, 0));
+        match &self.settings {
+            None => canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
+            Some(Err(error)) => draw_broken(canvas, area, error),
+            Some(Ok(settings)) => {
+                self.draw_text(canvas, &mut area, settings, has_focus);
+                match &mut self.preview {
+                    Some(Ok(board)) => board
+                        .fit(area, canvas.palette)
+                        .into_iter()
+                        .for_each(|geometry| board.draw(canvas, geometry)),
+                    Some(Err(error)) => draw_broken(canvas, area, error),
+                    None => {}
+                }
             }
-            Some(Ok(settings)) => settings,
-        };
+        }
+    }
+
+    /// Leaves in `area` the room for the preview.
+    fn draw_text(&self, canvas: &mut Canvas, area: &mut Rect, settings: &Settings, has_focus: bool) {
         let manifest = settings.variant.manifest();
         let credit =
             [&manifest.name, &manifest.version, &manifest.authors.join(", ")].map(String::as_str).join(" ");
         canvas.say(
-            take_top(&mut area, 1),
+            take_top(area, 1),
             Alignment::Left,
             &Tone::Strong.say(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim())),
         );
         let description = Tone::Plain.wrap(&manifest.description, area.width);
         let rows = (description.len().max(2) as u16).min(area.height / 4);
-        canvas.say_all(take_top(&mut area, rows), Alignment::Left, &description);
-        let remark = if has_focus { Tone::Muted.say(settings.help()) } else { progress.unwrap_or_default() };
-        canvas.say(take_bottom(&mut area, 1), Alignment::Left, &Tone::Plain.say(" ").then(&remark));
-        let rows = (settings.rows().min(100) as u16).min(area.height.div_ceil(3));
-        settings.draw(canvas, take_bottom(&mut area, rows), has_focus);
-        match &mut self.preview {
-            Some(Ok(board)) => {
-                board.fit(area, canvas.palette).into_iter().for_each(|geometry| board.draw(canvas, geometry))
-            }
-            Some(Err(error)) => drop(Card::error("This mod is broken", error).draw_in(canvas, area, 0)),
-            None => {}
-        }
+        canvas.say_all(take_top(area, rows), Alignment::Left, &description);
+        let remark = if has_focus { Tone::Plain.say(settings.help()) } else { self.progress(manifest.best) };
+        canvas.say(
+            take_bottom(area, 1),
+            if has_focus { Alignment::Left } else { Alignment::Center },
+            &remark,
+        );
     }
+}
+
+fn draw_broken(canvas: &mut Canvas, mut area: Rect, error: &Error) {
+    let card = Card::error("This mod is broken", error);
+    let rows = card.height(area.width);
+    card.draw_in(canvas, take_top(&mut area, rows), 0);
 }

@@ -84,7 +84,10 @@ impl Menu {
             Typed::More => {}
             Typed::Cancelled => (self.search, self.focus) = (String::new(), Focus::List),
             Typed::Done => return self.focus = Focus::List,
-            Typed::Other => return drop(self.handle_list(event, shared)),
+            Typed::Other => {
+                self.handle_list(event, shared);
+                return;
+            }
         }
         let wanted = self.search.to_lowercase();
         let matches = |listing: &Listing| {
@@ -148,6 +151,7 @@ impl Screen for Menu {
     fn draw(&mut self, canvas: &mut Canvas, shared: &Shared) {
         let mut area = draw_page(canvas, Tab::Games, shared.notice.as_deref(), &self.offers(shared));
         let mut column = List::take_column(&mut area);
+        self.details.draw_settings(canvas, &mut column, self.focus == Focus::Settings);
         if self.focus == Focus::Search || !self.search.is_empty() {
             let cursor = if self.focus == Focus::Search { "_" } else { "" };
             canvas.say(
@@ -156,6 +160,7 @@ impl Screen for Menu {
                 &Tone::Accent.say(format!(" /{}{cursor}", self.search)),
             );
         }
+        let selected = self.list.selected;
         let item = |index: usize| {
             let listing = &self.listings[self.found[index]];
             let remark = match listing.manifest {
@@ -163,7 +168,7 @@ impl Screen for Menu {
                 Ok(_) if self.unfinished.contains(&listing.name) => Tone::Muted.say("continue"),
                 Ok(_) => Phrase::default(),
             };
-            [Tone::Plain.say(title(listing)), remark]
+            [if index == selected { Tone::Strong } else { Tone::Plain }.say(title(listing)), remark]
         };
         self.list.draw(canvas, column, self.found.len(), self.focus != Focus::Settings, item);
         self.details.draw(canvas, area, self.focus == Focus::Settings);

@@ -117,7 +117,7 @@ impl Settings {
                 None => ("size", self.variant.size.to_string()),
             };
             let value = match &self.typed {
-                _ if !has_focus || row != self.list.selected => format!("{value}  "),
+                _ if !has_focus || row != self.list.selected => value,
                 Some(typed) => format!("{typed}_ "),
                 None => format!("‹ {value} ›"),
             };

@@ -1,0 +1,132 @@
+//! How quick the full screen is, seen from the terminal: `cargo bench --bench screen`.
+
+#[cfg(unix)]
+#[path = "../tests/common/mod.rs"]
+mod common;
+#[cfg(unix)]
+#[path = "../tests/screen/pty.rs"]
+#[allow(dead_code)] // The tests use the rest.
+mod pty;
+
+#[cfg(not(unix))]
+fn main() {}
+
+#[cfg(unix)]
+fn main() {
+    measure::all();
+}
+
+#[cfg(unix)]
+mod measure {
+    use std::thread::sleep;
+    use std::time::{Duration, Instant};
+
+    use crate::common::Scratch;
+    use crate::pty::*;
+
+    /// Longer than any animation.
+    const REST: Duration = Duration::from_millis(350);
+    /// Every move changes this board.
+    const GAME: &str = "--mod classic --board '. . . . / . 2 2 . / . 2 4 . / . . . .'";
+
+    fn report(what: &str, unit: &str, runs: usize, mut run: impl FnMut() -> f64) {
+        let mut figures: Vec<f64> = (0..runs).map(|_| run()).collect();
+        figures.sort_by(f64::total_cmp);
+        println!(
+            "{what:<44} median {:8.2} {unit}, from {:.2} to {:.2}, {runs} runs",
+            figures[runs / 2],
+            figures[0],
+            figures[runs - 1]
+        );
+    }
+
+    fn milliseconds(from: Instant, to: Instant) -> f64 {
+        (to - from).as_secs_f64() * 1000.0
+    }
+
+    fn first_frame(session: &mut Session) -> Instant {
+        session.waits_for("a frame", |output| !output.frames.is_empty()).with(|output| output.frames[0])
+    }
+
+    fn time_to_open(scratch: &Scratch, args: &str) -> f64 {
+        let began = Instant::now();
+        milliseconds(began, first_frame(&mut Session::start(command(scratch, args), 80, 24)))
+    }
+
+    /// When the keys were pressed, and when each frame came, in a game that has been saved once.
+    fn frames_after(args: &str, (columns, rows): (u16, u16), keys: &str) -> (Instant, Vec<Instant>) {
+        let scratch = Scratch::new();
+        let mut session = Session::start(command(&scratch, args), columns, rows);
+        first_frame(&mut session);
+        session.press(UP);
+        sleep(REST);
+        session.with(Output::clear);
+        let pressed = Instant::now();
+        first_frame(session.press(keys));
+        sleep(REST);
+        (pressed, session.with(|output| output.frames.clone()))
+    }
+
+    fn key_to_frame(args: &str, window: (u16, u16)) -> f64 {
+        let (pressed, frames) = frames_after(args, window, DOWN);
+        milliseconds(pressed, frames[0])
+    }
+
+    /// Milliseconds on a processor in two idle seconds, by Linux's account of every thread.
+    fn idle_time() -> f64 {
+        let scratch = Scratch::new();
+        let mut session = Session::start(command(&scratch, GAME), 80, 24);
+        first_frame(&mut session);
+        session.press(LEFT);
+        sleep(2 * REST);
+        let used = || -> Option<f64> {
+            let threads = std::fs::read_dir(format!("/proc/{}/task", session.child.process_id()?)).ok()?;
+            let nanoseconds = |thread: std::fs::DirEntry| {
+                std::fs::read_to_string(thread.path().join("schedstat"))
+                    .ok()?
+                    .split(' ')
+                    .next()?
+                    .parse::<f64>()
+                    .ok()
+            };
+            threads.flatten().map(nanoseconds).sum()
+        };
+        let before = used();
+        sleep(Duration::from_secs(2));
+        used().zip(before).map_or(f64::NAN, |(after, before)| (after - before) / 1e6)
+    }
+
+    pub fn all() {
+        let scratch = Scratch::new();
+        report("first frame, with no save file yet", "ms", 15, || {
+            time_to_open(&Scratch::new(), "--mod classic")
+        });
+        scratch.play("--save", &["left", "down", "right"]);
+        report("first frame, resuming", "ms", 15, || time_to_open(&scratch, "--mod classic"));
+        report("key to a whole frame", "ms", 15, || key_to_frame(GAME, (80, 24)));
+        report("burst of 20 keys to the last frame", "ms", 9, || {
+            let (pressed, frames) = frames_after(GAME, (80, 24), &[LEFT, DOWN, RIGHT, UP].concat().repeat(5));
+            milliseconds(pressed, frames[frames.len() - 1])
+        });
+        report("between the frames of a slide, at 200x55", "ms", 9, || {
+            let (_, frames) = frames_after(GAME, (200, 55), DOWN);
+            milliseconds(frames[0], frames[4]) / 4.0
+        });
+        report("processor time in 2 idle seconds", "ms", 3, idle_time);
+        let tiles: Vec<String> =
+            (0..64).map(|y| (0..64).map(|x| format!("{} ", (x * y + x) % 3 * 2)).collect()).collect();
+        let large = format!("--mod classic --board '{}'", tiles.join("/"));
+        report("key to a whole frame, 64x64 board at 200x55", "ms", 9, || key_to_frame(&large, (200, 55)));
+        for number in 0..1000 {
+            scratch.write(
+                &format!("home/mods/mod-{number}/mod.toml"),
+                include_str!("../mods/classic/mod.toml").replace("\"classic\"", &format!("\"mod-{number}\"")),
+            );
+            scratch.write(
+                &format!("home/mods/mod-{number}/rules.lua"),
+                include_str!("../mods/classic/rules.lua"),
+            );
+        }
+        report("menu with 1,000 installed mods", "ms", 9, || time_to_open(&scratch, ""));
+    }
+}

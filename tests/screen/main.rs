@@ -1,0 +1,45 @@
+//! The full screen, played through a pseudo-terminal.
+
+#![cfg(unix)]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod pty;
+
+mod config;
+mod looks;
+mod menu;
+mod modding;
+mod playing;
+mod saves;
+mod soak;
+mod terminal;
+
+use common::Scratch;
+use pty::{Session, command};
+
+/// In a window that is too small for large digits, so that the tiles can be read as text.
+fn open(scratch: &Scratch, args: &str) -> Session {
+    started(Session::start(command(scratch, args), 72, 13))
+}
+
+fn open_80x24(scratch: &Scratch, args: &str) -> Session {
+    started(Session::start(command(scratch, args), 80, 24))
+}
+
+fn started(mut session: Session) -> Session {
+    session.waits_for("the first frame", |output| !output.frames.is_empty());
+    session
+}
+
+/// With `mods/mine`, in which nothing spawns.
+fn with_still_mod(manifest: &str, hooks: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write_mod(manifest, &format!("rules.spawn = nil {hooks}"));
+    scratch
+}
+
+/// Four rows: the one given, then three empty ones.
+fn board(row: &str) -> String {
+    format!("--board '{row} / . . . . / . . . . / . . . .'")
+}

@@ -1,0 +1,61 @@
+//! The start menu.
+
+use crate::common::Scratch;
+use crate::pty::*;
+use crate::{open_80x24, with_still_mod};
+
+#[test]
+fn it_opens_on_the_default_mod_and_carries_the_seed() {
+    let scratch = Scratch::new();
+    let mut menu = open_80x24(&scratch, "--seed 77");
+    menu.shows("Equal tiles merge")
+        .shows("Fibonacci")
+        .press(ENTER)
+        .shows("SCORE")
+        .press("?")
+        .shows("Seed 77");
+}
+
+#[test]
+fn a_size_or_an_option_skips_it() {
+    open_80x24(&Scratch::new(), "--size 3x3").shows("SCORE").shows("3x3");
+}
+
+#[test]
+fn it_previews_a_mod_and_sets_its_size_and_options() {
+    let manifest = "description = 'All my own.'\n[options]\nword = 'hello'\nlevel = { default = 1, max = 3, help = 'How hard' }";
+    let scratch = with_still_mod(
+        manifest,
+        "function rules.setup(game) game:set(1, 1, 2) end function rules.look(tile) if tile > 0 then return { label = options.word:upper() } end end",
+    );
+    let mut menu = open_80x24(&scratch, "");
+    menu.press("/mine\r").shows("All my own.").shows("HELLO");
+    menu.press("o").press("5x3\r").press(DOWN).press("=Quit\r").shows("QUIT");
+    menu.press(DOWN).shows("How hard").press("9\r").shows("the most is 3").press(RIGHT).press(ENTER);
+    menu.shows("5x3, level=2, word=Quit").shows("SCORE");
+}
+
+#[test]
+fn a_broken_mod_shows_its_error_and_blocks_no_other() {
+    let scratch = Scratch::new();
+    scratch.write("mods/bad-manifest/mod.toml", "api = 1\n[board]\nwidht = 3");
+    scratch.write_mod("", "this is not Lua");
+    let mut menu = open_80x24(&scratch, "");
+    menu.shows("bad-manifest broken").click_on("bad-manifest").shows("did you mean `width`?").press(ENTER);
+    menu.click_on("mine")
+        .shows("this is not Lua")
+        .press(ENTER)
+        .shows("This mod cannot start")
+        .press(ESC)
+        .hides("cannot start");
+    menu.click_on("Fibonacci").click_on("Fibonacci").shows("SCORE");
+}
+
+#[test]
+fn it_offers_to_continue_also_a_mod_that_was_played_by_its_path() {
+    let scratch = with_still_mod("title = 'Elsewhere'", "");
+    std::fs::rename(scratch.path("mods"), scratch.path("other")).unwrap();
+    let mut game = open_80x24(&scratch, "--mod other/mine --board '4 4 .'");
+    game.press(LEFT).press(ESC).shows("Elsewhere continue").shows("Continue 8 points, 1 move");
+    game.press(ENTER).shows("SCORE 8");
+}

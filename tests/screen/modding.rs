@@ -1,0 +1,78 @@
+//! What a modder sees while working on a mod.
+
+use crate::pty::*;
+use crate::{board, open, open_80x24, with_still_mod};
+
+#[test]
+fn a_save_is_applied_to_the_position_and_a_broken_one_is_not() {
+    let scratch = with_still_mod("", "");
+    let mut game = open_80x24(&scratch, &format!("--mod mine {}", board("2 2 4 8")));
+    game.press(LEFT).shows("SCORE +4 4");
+    scratch.write_mod("", "local oops = = 1");
+    game.shows("the old rules still run").shows("rules.lua:4").shows("local oops = = 1");
+    game.press(LEFT).shows("SCORE +8 12");
+    scratch.write_mod(
+        "",
+        "function rules.merge() return 500 end function rules.status() return 'second draft' end",
+    );
+    game.shows("second draft").shows("SCORE 12").press(LEFT).shows("512");
+}
+
+#[test]
+fn a_failing_hook_is_shown_and_the_game_goes_on() {
+    let scratch = with_still_mod("", "function rules.merge() error('no merging') end");
+    let mut game = open(&scratch, &format!("--mod mine {}", board("2 2 . .")));
+    game.press(LEFT).shows("no merging").press(ESC).shows("Moves 0").press(DOWN).shows("Moves 1");
+}
+
+#[test]
+fn a_failing_look_is_told_once() {
+    let scratch = with_still_mod("", "function rules.look() error('no looks') end");
+    let mut game = open(&scratch, &format!("--mod mine {}", board("32 32 . .")));
+    game.shows("no looks").press(ESC).shows("32 32").press(LEFT).shows("Moves 1").hides("no looks");
+}
+
+#[test]
+fn print_goes_to_the_log_pane() {
+    let scratch = with_still_mod("", "function rules.after(game) print('after move', game.moves) end");
+    let mut game = open_80x24(&scratch, &format!("--mod mine {}", board("2 . . .")));
+    game.press(RIGHT)
+        .shows("tab log")
+        .hides("after move")
+        .press("\t")
+        .shows("after move 1")
+        .press("\t")
+        .hides("after move");
+}
+
+#[test]
+fn no_escape_sequence_of_a_mod_reaches_the_terminal() {
+    let hooks = "local evil = '\\27]0;owned\\7' function rules.status() return evil end
+        function rules.look() return { label = evil } end function rules.after() print(evil) end
+        function rules.merge() error(evil) end";
+    let scratch = with_still_mod("title = \"\\u001b]0;owned\\u0007\"", hooks);
+    let mut game = open_80x24(&scratch, &format!("--mod mine {}", board("2 2 . .")));
+    game.press("\t")
+        .press(DOWN)
+        .settles()
+        .press(LEFT)
+        .shows("The mod failed")
+        .press(ESC)
+        .press(ESC)
+        .shows("Games");
+    assert!(game.with(|output| find(&output.bytes, b"owned").is_some() && find(&output.bytes, b"\x1b]").is_none()));
+}
+
+#[test]
+fn what_a_label_hides_is_not_given_away_by_an_animation() {
+    let hooks = "function rules.look() return { label = '?', shade = 2 } end
+        function rules.click(game) game:set(1, 1, 913) game:swap(2, 1, 3, 1) end";
+    let scratch = with_still_mod("", hooks);
+    scratch.write("home/config.toml", "animation = 0.1");
+    let mut game = open(&scratch, "--mod mine --board '5 6 7'");
+    let tiles =
+        |output: &mut Output| output.screen().rows_formatted(0, 72).skip(2).take(9).collect::<Vec<_>>();
+    let before = game.with(tiles);
+    game.press(" ").shows("Moves 1");
+    assert_eq!(game.with(tiles), before);
+}

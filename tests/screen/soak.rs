@@ -1,0 +1,70 @@
+//! Random keys, clicks and resizes over every bundled mod.
+//!
+//! `TILEMOD_SOAK=100000 cargo test --release --test screen soak -- --nocapture` makes it long.
+
+use fastrand::Rng;
+
+use crate::common::Scratch;
+use crate::looks::{TERMINALS, open_in};
+use crate::pty::*;
+
+const INPUTS_TO_A_FRAME: usize = 5;
+const OTHER_KEYS: [&str; 14] = [
+    ESC,
+    ENTER,
+    "\t",
+    "\x7f",
+    "\x1b[H",
+    "\x1b[F",
+    "\x1b[5~",
+    "\x1b[6~",
+    "\x1b[3~",
+    "\x1b[1;2A",
+    "\x1b[1;2C",
+    "é",
+    "数",
+    "\x0c",
+];
+
+fn act(session: &mut Session, random: &mut Rng) {
+    let (columns, rows) = session.with(|output| output.size());
+    let [from, to] = [(); 2].map(|()| (random.u16(..columns + 2), random.u16(..rows + 2)));
+    match random.u8(..100) {
+        0..40 => session.press([LEFT, RIGHT, UP, DOWN][random.usize(..4)]),
+        40..48 => session.press([" ", ENTER, "f", "y"][random.usize(..4)]),
+        48..68 => session.press(&random.char(' '..='~').to_string()),
+        68..76 => session.press(OTHER_KEYS[random.usize(..OTHER_KEYS.len())]),
+        76..88 => session.drag(from, from),
+        88..92 => session.drag(from, to),
+        92..96 => {
+            session.press(&format!("\x1b[<{};{};{}M", [2, 64, 65][random.usize(..3)], from.0 + 1, from.1 + 1))
+        }
+        96..98 => session.resize(random.u16(1..40), random.u16(1..14)),
+        _ => session.resize(random.u16(40..200), random.u16(14..56)),
+    };
+}
+
+#[test]
+fn no_input_makes_it_panic_or_hang() {
+    let inputs: usize = std::env::var("TILEMOD_SOAK").map_or(1_500, |count| count.parse().unwrap());
+    let mods = Scratch::new().json("mods").as_array().unwrap().clone();
+    let frames = inputs.div_ceil(mods.len() * INPUTS_TO_A_FRAME);
+    for (index, listing) in mods.iter().enumerate() {
+        let (name, scratch, mut random) =
+            (listing["name"].as_str().unwrap(), Scratch::new(), Rng::with_seed(index as u64));
+        scratch.write("home/config.toml", "keys.quit = []");
+        let mut session =
+            open_in(TERMINALS[index % TERMINALS.len()], &scratch, &format!("--mod {name} --seed 1"));
+        let mut memory = Vec::new();
+        for frame in 1..=frames {
+            (0..INPUTS_TO_A_FRAME).for_each(|_| act(&mut session, &mut random));
+            session.settles().with(Output::clear);
+            memory.extend(session.memory("VmRSS").filter(|_| frame % (frames / 4).max(1) == 0));
+        }
+        println!(
+            "{name}: kB after each quarter {memory:?}, at most {:?}",
+            session.memory("VmHWM").unwrap_or(0)
+        );
+        session.press("\x03").exits(0);
+    }
+}
