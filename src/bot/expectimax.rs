@@ -16,6 +16,10 @@ fn w(i: usize) -> f64 {
 }
 
 const MOST_TURNS_AHEAD: u32 = 8;
+/// So many turns are compared, however costly the game is to look at.
+const FEWEST_OPTIONS: usize = 256;
+/// Enough to go for a win, but not to wreck the board for it where play goes on.
+const TURN_WON: f64 = 10_000.0;
 
 /// How many inputs to try for one choice, in a game of this weight.
 pub(super) fn effort(weight: usize) -> usize {
@@ -34,8 +38,8 @@ struct Search<'a, W: World> {
 
 /// Looks one more turn ahead for as long as that seems to fit in `effort`.
 pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<usize> {
-    let options: Vec<(usize, W::Moved)> =
-        (0..world.inputs()).filter_map(|input| Some((input, world.act(node, input)?))).collect();
+    let turns = (0..world.inputs()).filter_map(|input| Some((input, world.act(node, input)?)));
+    let options: Vec<(usize, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
     let mut search =
         Search { world, known: FxHashMap::default(), pending: Vec::new(), spent: 0, limit: 4 * effort };
     let (mut choice, mut last_cost) = (options.first()?.0, options.len());
@@ -85,16 +89,18 @@ impl<W: World> Search<'_, W> {
     /// The best of the inputs.
     fn after_spawn(&mut self, node: &W::Node, ahead: u32, chance: f64) -> f64 {
         let Standing { won, ended } = W::standing(node);
+        // Each turn that is spent having won counts, so that a win is not put off for ever.
+        let reward = if won { TURN_WON } else { 0.0 };
         if ended {
-            return if won { WIN } else { LOSS };
+            return if won { WIN + reward * f64::from(ahead) } else { LOSS };
         }
-        let mut best = w(2);
+        let mut best = LOSS;
         self.spent += self.world.inputs();
         for input in 0..self.world.inputs() {
             if let Some(moved) = self.world.act(node, input) {
                 best = best.max(self.after_input(&moved, ahead, chance));
             }
         }
-        best
+        best + reward
     }
 }

@@ -6,6 +6,7 @@ mod beam;
 mod expectimax;
 mod features;
 mod packed;
+mod planner;
 mod random;
 mod ranks;
 mod scripted;
@@ -21,8 +22,8 @@ use crate::engine::{Dice, Input, Position};
 use crate::error::Result;
 use crate::mods::Variant;
 use crate::script::{Hook, Mode, Script};
-use beam::{Advice, Planner};
 use packed::Shortcut;
+use planner::{Advice, Planner};
 use ranks::Ranks;
 use scripted::Scripted;
 
