@@ -48,7 +48,8 @@ fn a_broken_mod_shows_its_error_and_blocks_no_other() {
         .shows("This mod cannot start")
         .press(ESC)
         .hides("cannot start");
-    menu.click_on("Fibonacci").click_on("Fibonacci").shows("SCORE");
+    let row = menu.place_of("Fibonacci");
+    menu.drag(row, row).shows("Reach 2584").drag(row, row).shows("SCORE");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::face::Face;
 use crate::mods::Rgb;
 use crate::tui::paint::Lettering;
-use crate::tui::paint::colour::{BLACK, mix};
-use crate::tui::paint::{Canvas, Palette, Patch};
+use crate::tui::paint::colour::{BLACK, contrast, mix};
+use crate::tui::paint::{Canvas, Palette, Patch, Tone};
 
 /// `face` in `patch`, whose size decides how the label is set. The tile itself covers `body`, which
 /// differs while it grows or pops.
@@ -56,6 +56,12 @@ fn stand_in(face: &Face, patch: Patch, ground: Rgb, palette: &Palette) -> String
 /// Large type with a good margin, or else with the least.
 fn lettering(text: &str, patch: Patch, inside: Patch) -> Option<Lettering<'_>> {
     let height = (patch.height * 4 + 5) / 7;
+    // Letters come in no smaller size, and a dot that is meant to be quiet would not be.
+    let height = match text {
+        "." => return None,
+        _ if text.parse::<i64>().is_err() => height.max(7),
+        _ => height,
+    };
     let fit = |margins: i32| {
         Lettering::fit(text, (patch.width - margins).min(inside.width), height.min(inside.height))
     };
@@ -72,11 +78,17 @@ pub fn mark(canvas: &mut Canvas, face: &Face, patch: Patch, (gap_x, gap_y): (i32
     } else if palette.is_mono() {
         canvas.outline(patch, ink, true);
     } else {
+        let stands_out = contrast(palette.theme.accent, face.ground(palette)) > 1.4;
+        let colour = if stands_out {
+            palette.theme.accent
+        } else {
+            palette.ink(Tone::Danger, palette.theme.background)
+        };
         let ring = patch.grown(gap_x, gap_y);
         let (across, down) = (Patch { height: gap_y, ..ring }, Patch { width: gap_x, ..ring });
         for side in [across, down, Patch { y: patch.bottom(), ..across }, Patch { x: patch.right(), ..down }]
         {
-            canvas.fill(side, palette.theme.accent);
+            canvas.fill(side, colour);
         }
     }
 }
