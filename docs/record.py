@@ -95,8 +95,9 @@ def save_gif(frames, path):
     # Browsers slow down a frame that is shorter than 20 ms.
     by_tick = {round(at * 50): image for at, image in frames}
     ticks, images = list(by_tick), list(by_tick.values())
-    samples = images[:: len(images) // 40]
-    palette = side_by_side(samples, 1).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    commonest = sorted(side_by_side(images[:: len(images) // 60], 1).getcolors(1 << 24), reverse=True)[:255]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([channel for _, colour in commonest for channel in colour])
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     durations = [20 * (end - start) for start, end in zip(ticks, ticks[1:])] + [1500]
     first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)

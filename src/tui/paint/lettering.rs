@@ -114,7 +114,13 @@ impl<'a> Lettering<'a> {
     pub fn draw(&self, canvas: &mut Canvas, patch: Patch, ink: Rgb) {
         let Self { text, font, scale } = *self;
         let mut left = 2 * patch.x + (2 * patch.width - self.dots_wide()) / 2;
-        let top = patch.y + (patch.height - self.height()) / 2;
+        // A letter on its own is a symbol, which has no line to stand on.
+        let headroom = text
+            .parse()
+            .ok()
+            .filter(char::is_ascii_alphabetic)
+            .and_then(|lone: char| font.glyphs[&lone].dots.iter().map(|dot| dot.1).min());
+        let top = patch.y + (patch.height - self.height()) / 2 - headroom.unwrap_or(0) * scale / 2;
         for glyph in text.chars().map(|character| &font.glyphs[&character]) {
             for (x, y) in &glyph.dots {
                 for part in 0..scale * scale {

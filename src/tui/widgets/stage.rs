@@ -150,7 +150,11 @@ fn panel_beside(frame: Patch, column: Rect) -> Rect {
     if rows.height >= PANEL_ROWS {
         Rect { y: rows.y, height: rows.height, ..column }
     } else {
-        centred(column, column.width, PANEL_ROWS)
+        Rect {
+            y: column.y + column.height.saturating_sub(PANEL_ROWS).div_ceil(2),
+            height: column.height.min(PANEL_ROWS),
+            ..column
+        }
     }
 }
 
