@@ -1,6 +1,7 @@
 //! The full screen. `app` is its one loop; `screens` are what that shows, made of `board`, `widgets`
 //! and `paint`; `terminal` is all that touches the real thing.
 
+mod adviser;
 mod app;
 mod board;
 mod paint;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::mpsc::Sender;
 
+use super::adviser::{Adviser, advise};
 use super::paint::Palette;
 use super::terminal::{Abilities, Event, Message};
 use super::widgets::{Card, Offer, Popup};
@@ -18,6 +19,7 @@ pub struct Shared {
     pub animation: Option<f32>,
     pub mouse: bool,
     pub palette: Palette,
+    pub adviser: Adviser,
     /// For workers to wake the loop with.
     pub messages: Sender<Message>,
     /// What lies over the screen.
@@ -42,6 +44,7 @@ impl Shared {
         Self {
             folders: folders.clone(),
             palette: Palette::new(theme, Abilities::detect()),
+            adviser: Adviser::new(&messages, advise),
             popup: None,
             notice: None,
             selected: None,

@@ -172,6 +172,15 @@ fn a_hint_marks_the_game_and_the_bot_plays_until_it_is_stopped() {
 }
 
 #[test]
+fn hints_that_were_not_waited_for_are_dropped_and_hold_nothing_up() {
+    let scratch = Scratch::new();
+    let mut game = open(&scratch, "--mod classic");
+    game.press(&"iny".repeat(300)).settles().hides("Hint:").hides("Thinking").hides("assisted");
+    assert!(game.status("Threads").is_none_or(|threads| threads < 12));
+    game.press("i").shows("Hint:");
+}
+
+#[test]
 fn a_mod_can_forbid_hints() {
     let scratch = with_still_mod("[goal]\nhints = false", "function rules.setup(game) game:set(1, 1, 2) end");
     let mut game = open(&scratch, "--mod mine");

@@ -226,8 +226,8 @@ impl Session {
         self
     }
 
-    /// A figure in kB from Linux's account of the process, like `VmHWM`.
-    pub fn memory(&self, figure: &str) -> Option<u64> {
+    /// A figure from Linux's account of the process, like `VmHWM`.
+    pub fn status(&self, figure: &str) -> Option<u64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.process_id()?)).ok()?;
         status.lines().find(|line| line.starts_with(figure))?.split_whitespace().nth(1)?.parse().ok()
     }

@@ -59,11 +59,11 @@ fn no_input_makes_it_panic_or_hang() {
         for frame in 1..=frames {
             (0..INPUTS_TO_A_FRAME).for_each(|_| act(&mut session, &mut random));
             session.settles().with(Output::clear);
-            memory.extend(session.memory("VmRSS").filter(|_| frame % (frames / 4).max(1) == 0));
+            memory.extend(session.status("VmRSS").filter(|_| frame % (frames / 4).max(1) == 0));
         }
         println!(
             "{name}: kB after each quarter {memory:?}, at most {:?}",
-            session.memory("VmHWM").unwrap_or(0)
+            session.status("VmHWM").unwrap_or(0)
         );
         session.press("\x03").exits(0);
     }

@@ -89,7 +89,7 @@ impl Game {
     fn adopt_rules(&mut self, shared: &mut Shared) {
         let (variant, outline) = (self.play.variant(), self.play.script().outline());
         self.watcher = Watcher::new(&variant.module).map(|watcher| (watcher, Instant::now()));
-        self.assistant = Assistant::default();
+
         self.board.has_cursor = outline.clicks;
         self.shows_cursor = outline.clicks && (self.shows_cursor || !outline.arrows);
         shared.selected = Some(variant.clone());
@@ -164,7 +164,7 @@ impl Game {
     }
 
     fn tick_assistant(&mut self, shared: &mut Shared) -> bool {
-        let answer = self.assistant.listen().map(|answer| shared.attempt("The bot failed", answer));
+        let answer = self.assistant.listen(shared).map(|answer| shared.attempt("The bot failed", answer));
         match &answer {
             Some(Some(Some(input))) => {
                 self.play.mark_assisted();
