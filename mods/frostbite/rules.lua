@@ -1,6 +1,7 @@
 local rules = {}
 
--- Ice is below zero: a frozen 64 is -64. mod.toml lists those as walls, and `slide` does the rest.
+-- The tag of a frozen tile. Any other tile has the tag 0.
+local ICE = 1
 
 -- The frost stays away for as many moves as you have matches.
 local function wind_clock(state)
@@ -27,15 +28,24 @@ function rules.merge(a, b)
   if a == b then return a + b end
 end
 
+---@param tag integer
+function rules.wall(_, tag)
+  return tag == ICE
+end
+
 -- The frost takes the largest tile that is still free; of equal ones, the first in reading order.
 ---@param game Game
 function rules.after(game)
-  local state, largest = game.state, game:max()
+  local state, victim = game.state, { tile = 0 }
+  for x, y, tile in game:cells() do
+    if tile > victim.tile and game:tag(x, y) ~= ICE then victim = { x = x, y = y, tile = tile } end
+  end
   state.frost_in = state.frost_in - 1
+  state.in_danger = state.frost_in <= 3 and victim or nil
   if state.frost_in > 0 then return end
   wind_clock(state)
-  local x, y = game:find(largest)
-  if largest > 0 then game:set(x, y, -largest) end
+  state.in_danger = nil
+  if victim.x then game:set_tag(victim.x, victim.y, ICE) end
 end
 
 -- With no ice this changes nothing, so it is no turn and wastes no match.
@@ -43,9 +53,9 @@ end
 function rules.action(game)
   local state, thawed = game.state, false
   if state.matches == 0 then return end
-  for x, y, tile in game:cells() do
-    if tile < 0 then
-      game:set(x, y, -tile)
+  for x, y in game:cells() do
+    if game:tag(x, y) == ICE then
+      game:set_tag(x, y, 0)
       thawed = true
     end
   end
@@ -56,24 +66,21 @@ function rules.action(game)
   end
 end
 
--- The winning tile counts even if it freezes as it is made.
 ---@param game Game
 function rules.win(game)
-  return game:max() >= options.target or game:count(-options.target) > 0
+  return game:max() >= options.target
 end
 
--- Ice is blue. For the last three moves, the frost's next victim turns white.
+-- Ice is blue, and below zero. For the last three moves, the frost's next victim turns white.
 ---@param tile integer
 ---@param x integer
 ---@param y integer
 ---@param game Game
 ---@return Look?
 function rules.look(tile, x, y, game)
-  if tile < 0 then return { fg = "#0b3c5d", bg = "#a9e0f8" } end
-  if tile > 0 and tile == game:max() and game.state.frost_in <= 3 then
-    local first_x, first_y = game:find(tile)
-    if x == first_x and y == first_y then return { fg = "#1565a8", bg = "white" } end
-  end
+  if game:tag(x, y) == ICE then return { label = -tile, fg = "#0b3c5d", bg = "#a9e0f8" } end
+  local victim = game.state.in_danger
+  if victim and victim.x == x and victim.y == y then return { fg = "#1565a8", bg = "white" } end
 end
 
 ---@param game Game

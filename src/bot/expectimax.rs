@@ -4,17 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::world::{LOSS, Standing, WIN, World};
 
-fn w(i: usize) -> f64 {
-    static W: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
-    W.get_or_init(|| {
-        std::env::var("E")
-            .unwrap_or("20000 0.0005 -1e9".into())
-            .split(' ')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    })[i]
-}
-
+/// Inputs to try for one choice in a small sliding game, roughly.
+const EFFORT: usize = 20_000;
+/// A line of play less likely than this is not followed further.
+const LEAST_CHANCE: f64 = 0.0005;
 const MOST_TURNS_AHEAD: u32 = 8;
 /// So many turns are compared, however costly the game is to look at.
 const FEWEST_OPTIONS: usize = 256;
@@ -23,7 +16,7 @@ const TURN_WON: f64 = 10_000.0;
 
 /// How many inputs to try for one choice, in a game of this weight.
 pub(super) fn effort(weight: usize) -> usize {
-    w(0) as usize / weight
+    EFFORT / weight
 }
 
 struct Search<'a, W: World> {
@@ -68,7 +61,7 @@ impl<W: World> Search<'_, W> {
     /// The average over what may spawn. `chance` is that of getting here at all.
     #[inline]
     fn after_input(&mut self, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
-        if ahead == 0 || chance < w(1) || self.spent > self.limit {
+        if ahead == 0 || chance < LEAST_CHANCE || self.spent > self.limit {
             return self.world.guess(moved);
         }
         let key = W::key(moved);

@@ -1,57 +1,71 @@
 //! The bot's own guess at a board, which takes no knowledge of the game but [`Ranks`].
 //!
-//! It is a sum of whole numbers over rows and columns, so lines can be remembered one by one.
+//! It is a sum of whole numbers over rows and columns, so lines can be remembered one by one. A
+//! tile's *height* is its rank cubed. The weights were tuned by playing 2048 and Fibonacci.
 
 use super::ranks::Ranks;
-use crate::engine::{Board, Cell, EMPTY, Position, Tile};
+use crate::engine::{Board, Cell, Piece, Position};
 
-fn w(i: usize) -> f64 {
-    static W: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
-    W.get_or_init(|| {
-        std::env::var("W")
-            .unwrap_or("270 700 47 11 0 4 3.5 3".into())
-            .split(' ')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    })[i]
-}
-
-const PER_POINT: i64 = 100;
+/// It must outweigh the height that a merge of small tiles adds, or the bot hoards them.
+const EMPTY_CELL: i64 = 1_600;
+/// Two tiles that could merge, with none between them.
+const PAIR: i64 = 2_400;
+const HEIGHT: i64 = -35;
+/// Each unit of height between neighbours, and again for each against the line's main slope.
+const STEP: i64 = -15;
+const STEP_AGAINST_THE_SLOPE: i64 = -47;
+const POINT: i64 = 100;
 
 /// For games in which points are not simply what tidy play brings.
 pub(super) fn of_position(position: &Position, ranks: &Ranks) -> i64 {
-    of_board(&position.board, ranks) + position.score * PER_POINT
+    of_board(&position.board, ranks) + position.score * POINT
 }
 
 pub(super) fn of_board(board: &Board, ranks: &Ranks) -> i64 {
     let (width, height) = (board.size().width(), board.size().height());
-    let column = |x: usize| (0..height).map(|y| board.get(Cell { x, y })).collect::<Vec<Tile>>();
-    let rows = board.tiles().chunks(width).map(|row| of_line(row, ranks));
-    rows.chain((0..width).map(|x| of_line(&column(x), ranks))).sum()
+    let rows = (0..height).map(|y| of_line((0..width).map(|x| board.piece(Cell { x, y })), ranks));
+    let columns = (0..width).map(|x| of_line((0..height).map(|y| board.piece(Cell { x, y })), ranks));
+    rows.chain(columns).sum()
 }
 
-pub(super) fn of_line(line: &[Tile], ranks: &Ranks) -> i64 {
-    line.split(|&tile| ranks.is_wall(tile)).map(|stretch| of_stretch(stretch, ranks)).sum()
-}
-
-fn of_stretch(cells: &[Tile], ranks: &Ranks) -> i64 {
-    let (mut worth, mut rising, mut falling) = (0.0, 0.0, 0.0);
-    let (mut last_tile, mut last_rank) = (EMPTY, None::<f64>);
-    for &tile in cells {
-        let rank = ranks.of(tile) as f64;
-        worth -= w(3) * rank.powf(w(6));
-        if let Some(last) = last_rank {
-            let step = rank.powf(w(5)) - last.powf(w(5));
-            *(if step > 0.0 { &mut rising } else { &mut falling }) += step.abs();
-            worth -= w(4) * (rank.powf(w(7)) - last.powf(w(7))).abs();
-        }
-        last_rank = Some(rank);
-        if tile == EMPTY {
-            worth += w(0);
+pub(super) fn of_line(line: impl Iterator<Item = Piece>, ranks: &Ranks) -> i64 {
+    let (mut worth, mut stretch) = (0, Stretch::default());
+    for piece in line {
+        if ranks.is_wall(piece) {
+            worth += std::mem::take(&mut stretch).worth();
         } else {
-            worth += 2.0 * w(1) * f64::from(ranks.merge(last_tile, tile));
-            last_tile = tile;
+            stretch.add(piece, ranks);
         }
     }
-    (worth - w(2) * f64::min(rising, falling)) as i64
+    worth + stretch.worth()
+}
+
+/// The cells between two walls.
+#[derive(Default)]
+struct Stretch {
+    of_cells: i64,
+    rise: i64,
+    fall: i64,
+    last_height: Option<i64>,
+    last_piece: Piece,
+}
+
+impl Stretch {
+    fn add(&mut self, piece: Piece, ranks: &Ranks) {
+        let height = ranks.of(piece.tile).pow(3);
+        let step = self.last_height.replace(height).map_or(0, |last| height - last);
+        self.rise += step.max(0);
+        self.fall -= step.min(0);
+        if piece == Piece::NONE {
+            self.of_cells += EMPTY_CELL;
+        } else {
+            self.of_cells +=
+                HEIGHT * height + PAIR * i64::from(ranks.merge(self.last_piece.tile, piece.tile));
+            self.last_piece = piece;
+        }
+    }
+
+    fn worth(&self) -> i64 {
+        self.of_cells + STEP * (self.rise + self.fall) + STEP_AGAINST_THE_SLOPE * self.rise.min(self.fall)
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Draft, EMPTY, Position, Purpose, Rules, Tile};
+use crate::engine::{Draft, EMPTY, Piece, Position, Purpose, Rules, Tile};
 use crate::script::Script;
 
 /// Where to stop following what tiles make, since most games go on for ever.
@@ -16,7 +16,7 @@ const SPAWNS_TO_WATCH: usize = 8;
 pub(super) struct Ranks {
     ranks: BTreeMap<Tile, i64>,
     merging: FxHashSet<(Tile, Tile)>,
-    walls: Vec<Tile>,
+    walls: FxHashSet<Piece>,
 }
 
 /// Two tiles, and what they make.
@@ -25,17 +25,17 @@ type Recipe = (Tile, Tile, Tile);
 impl Ranks {
     /// A question that the mod fails on counts as answered with no.
     pub fn learn(script: &Script, position: &Position) -> Self {
-        let walls = script.outline().walls.clone();
         let learnt = script.metered(Purpose::Probe, || {
-            let mut tiles: Vec<Tile> = first_tiles(script, position)
-                .into_iter()
-                .filter(|tile| *tile != EMPTY && !walls.contains(tile))
-                .take(MOST_TILES)
-                .collect();
+            let mut tiles = first_tiles(script, position);
             let recipes = recipes(script, position, &mut tiles);
-            Ok((tiles, recipes))
+            let on_board = position.board.size().cells().map(|cell| position.board.piece(cell));
+            let pieces = on_board.chain(tiles.iter().copied().map(Piece::plain));
+            let is_wall =
+                |&piece: &Piece| piece != Piece::NONE && script.is_wall(piece, position).unwrap_or(false);
+            let walls = pieces.filter(is_wall).collect();
+            Ok((tiles, recipes, walls))
         });
-        let (tiles, recipes) = learnt.unwrap_or_default();
+        let (tiles, recipes, walls) = learnt.unwrap_or_default();
         Self {
             ranks: rank(&tiles, &recipes),
             merging: recipes.iter().map(|&(a, b, _)| (a.min(b), a.max(b))).collect(),
@@ -56,20 +56,20 @@ impl Ranks {
         self.merging.contains(&(a.min(b), a.max(b)))
     }
 
-    pub fn is_wall(&self, tile: Tile) -> bool {
-        self.walls.contains(&tile)
+    pub fn is_wall(&self, piece: Piece) -> bool {
+        self.walls.contains(&piece)
     }
 }
 
 /// Those on the board, and those that spawn.
-fn first_tiles(script: &Script, position: &Position) -> BTreeSet<Tile> {
+fn first_tiles(script: &Script, position: &Position) -> Vec<Tile> {
     let mut tiles: BTreeSet<Tile> = position.board.tiles().iter().copied().collect();
     let mut game = Draft::new(position);
     for _ in 0..SPAWNS_TO_WATCH {
         let Ok(odds) = script.spawn(&mut game) else { break };
         tiles.extend(odds.iter().flat_map(|odds| odds.tiles()).chain(game.position.board.tiles()));
     }
-    tiles
+    tiles.into_iter().filter(|&tile| tile != EMPTY).take(MOST_TILES).collect()
 }
 
 /// Tries every pair, adding what they make to `tiles`.
@@ -78,14 +78,15 @@ fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<R
     while newest < tiles.len() {
         for older in 0..=newest {
             let (a, b) = (tiles[newest], tiles[older]);
-            let Some(merge) =
-                [(a, b), (b, a)].into_iter().find_map(|(a, b)| script.merge(a, b, position).ok()?)
+            let Some(merge) = [(a, b), (b, a)]
+                .into_iter()
+                .find_map(|(a, b)| script.merge(Piece::plain(a), Piece::plain(b), position).ok()?)
             else {
                 continue;
             };
-            recipes.push((a, b, merge.tile));
-            if tiles.len() < MOST_TILES && merge.tile != EMPTY && !tiles.contains(&merge.tile) {
-                tiles.push(merge.tile);
+            recipes.push((a, b, merge.piece.tile));
+            if tiles.len() < MOST_TILES && merge.piece.tile != EMPTY && !tiles.contains(&merge.piece.tile) {
+                tiles.push(merge.piece.tile);
             }
         }
         newest += 1;

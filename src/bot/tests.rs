@@ -94,6 +94,7 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
         ),
         ("", "function rules.lose(game) return game:max() == 16 end"),
         ("", "function rules.spawn(game) if game:max() < 16 then return 2 end end"),
+        ("", "function rules.wall(tile) return tile % 3 == 1 and tile > 4 end"),
         ("[goal]\nkeep_playing = false", "function rules.win(game) return game:max() >= 8 end"),
         (
             "[board]\nwalls = [-1, 16]",
@@ -112,6 +113,7 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.merge(a, b, game) if a == b then return a + b, game:max() end end",
         "function rules.setup(game) game.state.k = math.random(9) game:spawn() end
          function rules.merge(a, b, game) if a == b then return a + b, game.state.k end end",
+        "function rules.merge(a, b, _, tag_a, tag_b) if a == b then return a + b, tag_a + tag_b, tag_a + 1 end end",
         "function rules.spawn() return math.random(2) * 2 end",
         "function rules.spawn(game) return game:max() >= 16 and math.random(2) * 2 or 2 end",
         "function rules.spawn(game) if game:max() >= 8 then game.score = game.score + 1 end return 2 end",

@@ -67,7 +67,14 @@ fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
         differs("over", case.over, position.over),
         differs("status", case.status.clone(), play.script().status(position)?),
     ];
-    let (keys, differences): (Vec<&str>, Vec<String>) = differences.into_iter().flatten().unzip();
+    let in_state = case.expect_state.table().iter().filter_map(|(key, expected)| {
+        let actual = position.state.table().get(key);
+        let shown = actual.map_or("nil".to_owned(), ToString::to_string);
+        (actual != Some(expected))
+            .then(|| ("expect_state", format!("`{key}` in the state is {shown}, not {expected}")))
+    });
+    let (keys, differences): (Vec<&str>, Vec<String>) =
+        differences.into_iter().flatten().chain(in_state).unzip();
     let Some(key) = keys.first() else { return Ok(()) };
     let error = Error::new(differences.join(", and ")).at_key(source, case.span.start, key);
     Err(wrong_board

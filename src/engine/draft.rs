@@ -1,15 +1,26 @@
 //! A position that a turn is changing. If the turn fails, the draft is simply dropped.
 
 use super::trail::Trail;
-use super::{Cell, Direction, EMPTY, Event, MAX_NUMBER, Odds, Position, Rules, Slide, Tile, slide_line};
+use super::{
+    Cell, Direction, EMPTY, Event, MAX_NUMBER, Odds, Piece, Position, Rules, Slide, Tile, slide_line,
+};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub position: Position,
-    /// This turn's latest slide that changed anything, with the lines it changed as a bit set.
-    slid: Option<(Direction, u64)>,
+    /// This turn's latest slide that changed anything.
+    slid: Option<(Direction, Vec<Travel>)>,
     trail: Option<Box<Trail>>,
+}
+
+/// What a slide did to one tile.
+#[derive(Clone, Copy, Debug)]
+pub struct Travel {
+    pub piece: Piece,
+    pub from: Cell,
+    pub to: Cell,
+    pub merged: bool,
 }
 
 impl Draft {
@@ -26,10 +37,9 @@ impl Draft {
         self.trail.as_ref().map(|trail| trail.events(&self.position.board)).unwrap_or_default()
     }
 
-    /// The direction of this turn's latest slide, and the rows or columns it changed, ascending.
-    pub fn slid(&self) -> Option<(Direction, Vec<usize>)> {
-        self.slid
-            .map(|(direction, lines)| (direction, (0..64).filter(|line| lines >> line & 1 == 1).collect()))
+    /// This turn's latest slide that changed anything, line by line and from the leading edge.
+    pub fn slid(&self) -> Option<&(Direction, Vec<Travel>)> {
+        self.slid.as_ref()
     }
 
     fn trace(&mut self, note: impl FnOnce(&mut Trail)) {
@@ -38,28 +48,44 @@ impl Draft {
         }
     }
 
+    /// Puts a new tile, which has no tag.
     pub fn set(&mut self, cell: Cell, tile: Tile) {
         if self.position.board.get(cell) != tile {
-            self.position.board.set(cell, tile);
             self.trace(|trail| trail.replace(cell));
         }
+        self.position.board.put(cell, Piece::plain(tile));
+    }
+
+    pub fn set_tag(&mut self, cell: Cell, tag: i64) -> Result<()> {
+        let board = &mut self.position.board;
+        board.put(cell, Piece::new(board.get(cell), tag)?);
+        Ok(())
     }
 
     pub fn move_tile(&mut self, from: Cell, to: Cell) {
         if from != to {
             let board = &mut self.position.board;
-            board.set(to, board.get(from));
-            board.set(from, EMPTY);
+            board.put(to, board.piece(from));
+            board.put(from, Piece::NONE);
             self.trace(|trail| trail.travel(from, to));
         }
     }
 
     pub fn swap(&mut self, a: Cell, b: Cell) {
         let board = &mut self.position.board;
-        let held = board.get(a);
-        board.set(a, board.get(b));
-        board.set(b, held);
+        let held = board.piece(a);
+        board.put(a, board.piece(b));
+        board.put(b, held);
         self.trace(|trail| trail.swap(a, b));
+    }
+
+    fn merge(&mut self, from: Cell, to: Cell, made: Piece) {
+        self.position.board.put(from, Piece::NONE);
+        self.position.board.put(to, made);
+        self.trace(|trail| trail.merge(from, to));
+        if made == Piece::NONE {
+            self.trace(|trail| trail.replace(to));
+        }
     }
 
     /// Slides every tile and adds the points. Returns whether the board changed.
@@ -67,34 +93,30 @@ impl Draft {
         let before = self.position.clone();
         let (width, height) = (before.board.size().width(), before.board.size().height());
         let (lines, length) = if direction.is_vertical() { (width, height) } else { (height, width) };
-        let (mut changed, mut points) = (0u64, 0i128);
-        let mut tiles = Vec::with_capacity(length);
+        let (mut pieces, mut travels, mut points) = (Vec::with_capacity(length), Vec::new(), 0);
         for line in 0..lines {
             let cell = |from_edge: usize| {
                 let along = if direction.is_forward() { length - 1 - from_edge } else { from_edge };
                 if direction.is_vertical() { Cell { x: line, y: along } } else { Cell { x: along, y: line } }
             };
-            tiles.clear();
-            tiles.extend((0..length).map(|index| before.board.get(cell(index))));
-            let merge = |sliding, ahead| rules.merge(sliding, ahead, &before);
-            slide_line(&mut tiles, &rules.outline().walls, how, merge, |from, to, merged| {
-                changed |= 1 << line;
+            pieces.clear();
+            pieces.extend((0..length).map(|index| before.board.piece(cell(index))));
+            slide_line(&mut pieces, how, rules, &before, |from, to, merge| {
                 let (from, to) = (cell(from), cell(to));
-                let Some(merged) = merged else { return self.move_tile(from, to) };
-                points += i128::from(merged.points);
-                self.trace(|trail| trail.merge(from, to));
-                self.position.board.set(from, EMPTY);
-                match merged.tile {
-                    EMPTY => self.set(to, EMPTY),
-                    tile => self.position.board.set(to, tile),
+                travels.push(Travel { piece: before.board.piece(from), from, to, merged: merge.is_some() });
+                points += merge.map_or(0, |merge| i128::from(merge.points));
+                match merge {
+                    Some(merge) => self.merge(from, to, merge.piece),
+                    None => self.move_tile(from, to),
                 }
             })?;
         }
         self.position.score = add("score", self.position.score, points)?;
-        if changed != 0 {
-            self.slid = Some((direction, changed));
+        let changed = !travels.is_empty();
+        if changed {
+            self.slid = Some((direction, travels));
         }
-        Ok(changed != 0)
+        Ok(changed)
     }
 
     /// Runs the spawn rule once.

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Button, Direction, Draft, Input, Odds, Position, Size, Tile};
+use super::{Button, Direction, Draft, Input, Odds, Piece, Position, Size};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Merge {
-    pub tile: Tile,
+    pub piece: Piece,
     pub points: i64,
 }
 
@@ -16,7 +16,7 @@ pub struct Merge {
 #[derive(Clone, Debug)]
 pub struct Outline {
     pub size: Size,
-    pub walls: Vec<Tile>,
+
     pub keep_playing: bool,
     pub arrows: bool,
     pub clicks: bool,
@@ -58,8 +58,9 @@ pub trait Rules {
     fn spawn(&self, game: &mut Draft) -> Result<Option<Rc<Odds>>>;
     fn after(&self, game: &mut Draft) -> Result<()>;
 
+    fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool>;
     /// What `sliding` and `ahead` make, if they merge.
-    fn merge(&self, sliding: Tile, ahead: Tile, game: &Position) -> Result<Option<Merge>>;
+    fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>>;
     fn win(&self, game: &Position) -> Result<bool>;
     fn lose(&self, game: &Position) -> Result<bool>;
 }

@@ -1,6 +1,6 @@
 //! Sliding one row or column.
 
-use super::{EMPTY, Merge, Tile};
+use super::{Merge, Piece, Position, Rules};
 use crate::error::Result;
 
 /// How to slide.
@@ -18,36 +18,36 @@ impl Default for Slide {
 }
 
 /// Slides `line` towards its start, and tells `travelled` of each tile that goes from one index to
-/// another, with its merge if it ends in one.
+/// another, with its merge if it ends in one. `game` is what the rules get to see meanwhile.
 pub fn slide_line(
-    line: &mut [Tile],
-    walls: &[Tile],
+    line: &mut [Piece],
     how: Slide,
-    mut merge: impl FnMut(Tile, Tile) -> Result<Option<Merge>>,
+    rules: &impl Rules,
+    game: &Position,
     mut travelled: impl FnMut(usize, usize, Option<Merge>),
 ) -> Result<()> {
     let mut first_free = 0;
     // The tile just before `first_free`, while it may still merge.
     let mut ahead: Option<usize> = None;
     for from in 0..line.len() {
-        let tile = line[from];
-        if tile == EMPTY {
+        let piece = line[from];
+        if piece == Piece::NONE {
             continue;
         }
-        if walls.contains(&tile) {
+        if rules.is_wall(piece, game)? {
             (first_free, ahead) = (from + 1, None);
             continue;
         }
-        line[from] = EMPTY;
+        line[from] = Piece::NONE;
         if let Some(to) = ahead.filter(|to| how.merge && from - to <= how.steps)
-            && let Some(merged) = merge(tile, line[to])?
+            && let Some(merged) = rules.merge(piece, line[to], game)?
         {
-            line[to] = merged.tile;
-            (first_free, ahead) = (to + usize::from(merged.tile != EMPTY), None);
+            line[to] = merged.piece;
+            (first_free, ahead) = (to + usize::from(merged.piece != Piece::NONE), None);
             travelled(from, to, Some(merged));
         } else {
             let to = first_free.max(from.saturating_sub(how.steps));
-            line[to] = tile;
+            line[to] = piece;
             (first_free, ahead) = (to + 1, Some(to));
             if to != from {
                 travelled(from, to, None);

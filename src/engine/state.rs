@@ -1,6 +1,7 @@
 //! What a mod remembers besides the board, and its JSON form.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -56,6 +57,45 @@ impl State {
     }
 }
 
+/// Much as in Lua source.
+impl Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write_table(self.table(), f)
+    }
+}
+
+fn write_table(table: &Table, f: &mut fmt::Formatter) -> fmt::Result {
+    let listed = is_list(table);
+    let entry =
+        |(key, value): (&Key, &Value)| if listed { value.to_string() } else { format!("{key} = {value}") };
+    write!(f, "{{{}}}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Boolean(boolean) => boolean.fmt(f),
+            Self::Integer(integer) => integer.fmt(f),
+            Self::Float(bits) => write!(f, "{:?}", f64::from_bits(*bits)),
+            Self::Text(text) => write!(f, "{:?}", String::from_utf8_lossy(text)),
+            Self::Table(table) => write_table(table, f),
+        }
+    }
+}
+
+impl Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Integer(integer) => write!(f, "[{integer}]"),
+            Self::Text(text) => String::from_utf8_lossy(text).fmt(f),
+        }
+    }
+}
+
+fn is_list(table: &Table) -> bool {
+    !table.is_empty() && table.keys().zip(1..).all(|(key, index)| *key == Key::Integer(index))
+}
+
 // JSON has only string keys and only Unicode text. So the integer key 5 is written "#5", and text
 // that is not UTF-8, or that starts with one of the two marks, is "%" and its base64.
 
@@ -85,8 +125,7 @@ fn table_to_json(table: &Table) -> Json {
         Key::Integer(integer) => format!("#{integer}"),
         Key::Text(text) => text_to_json(text),
     };
-    let is_list = !table.is_empty() && table.keys().zip(1..).all(|(key, index)| *key == Key::Integer(index));
-    if is_list {
+    if is_list(table) {
         table.values().map(value).collect()
     } else {
         table.iter().map(|(k, v)| (key(k), value(v))).collect()

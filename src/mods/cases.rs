@@ -34,6 +34,9 @@ pub struct Case {
     pub won: Option<bool>,
     pub over: Option<bool>,
     pub status: Option<String>,
+    /// Only these keys are compared.
+    #[serde(deserialize_with = "state")]
+    pub expect_state: State,
 
     /// Where the case stands in its file.
     #[serde(skip)]
@@ -54,9 +57,10 @@ pub fn parse(source: &Source) -> Result<Vec<Case>> {
             && case.score.or(case.moves).is_none()
             && case.won.or(case.over).is_none()
             && case.status.is_none()
+            && case.expect_state.table().is_empty()
         {
             return Err(Error::new("this case expects nothing, so it cannot fail")
-                .help("add `expect`, `score`, `moves`, `won`, `over` or `status`")
+                .help("add `expect`, `score`, `moves`, `won`, `over`, `status` or `expect_state`")
                 .at(source, case.span));
         }
         Ok(case)

@@ -53,6 +53,10 @@ struct Step {
     over: bool,
     after_move: Vec<Vec<Tile>>,
     after_spawn: Vec<Vec<Tile>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    after_move_tags: Vec<Vec<i64>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    after_spawn_tags: Vec<Vec<i64>>,
     state: State,
     /// In hex, since not every JSON reader carries 64 bits.
     dice: String,
@@ -93,13 +97,28 @@ impl Step {
         let rows = |board: &Board| board.rows().into_iter().map(<[Tile]>::to_vec).collect();
         let action = action(&turn);
         let Position { board, score, moves, state, dice, won, over } = turn.position;
-        let (after_move, after_spawn, dice) =
-            (rows(&turn.after_move), rows(&board), format!("{:016x}", dice.0));
-        Self { action, gained: turn.gained, score, moves, won, over, after_move, after_spawn, state, dice }
+        Self {
+            action,
+            gained: turn.gained,
+            score,
+            moves,
+            won,
+            over,
+            after_move: rows(&turn.after_move),
+            after_spawn: rows(&board),
+            after_move_tags: turn.after_move.tag_rows(),
+            after_spawn_tags: board.tag_rows(),
+            state,
+            dice: format!("{:016x}", dice.0),
+        }
     }
 
     fn turn(&self) -> Result<Turn> {
-        let (after_move, board) = (Board::from_rows(&self.after_move)?, Board::from_rows(&self.after_spawn)?);
+        let read = |rows: &[Vec<Tile>], tags: &[Vec<i64>]| {
+            Board::from_numbers(rows.iter().map(Vec::as_slice), &tags.concat())
+        };
+        let after_move = read(&self.after_move, &self.after_move_tags)?;
+        let board = read(&self.after_spawn, &self.after_spawn_tags)?;
         let dice =
             u64::from_str_radix(&self.dice, 16).map_err(|_| Error::new("`dice` is not 16 hex digits"))?;
         let input = Input::parse(&self.action)?;

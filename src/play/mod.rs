@@ -217,9 +217,10 @@ impl Play {
     /// The best results for this variant, counting this game once it has begun.
     pub fn records(&self) -> Records {
         let best = self.variant().manifest().best;
+        let counts = self.game.step > 0 && self.game.start != Start::Board;
         self.saving.other_records().with(
             best,
-            best.result(&self.position).filter(|_| self.game.step > 0),
+            best.result(&self.position).filter(|_| counts),
             self.game.assisted,
         )
     }

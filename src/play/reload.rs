@@ -56,19 +56,21 @@ impl Play {
             return Ok(false);
         }
         let script = Script::load(&self.game.variant.carried_to(Arc::new(module)), Mode::Play)?;
-        // The new rules may count on a field that only their own `setup` makes.
-        let fresh = turn::begin(&*script, &Opening { seed: self.game.seed, ..Opening::default() })?;
-        let kept = Position { state: fresh.state.overlaid(&self.position.state), ..self.position.clone() };
-        let position = turn::adopt(&*script, kept)?;
+        let opening = turn::begin(&*script, &Opening { seed: self.game.seed, ..Opening::default() })?;
+        let (start, position) = if self.game.start == Start::Setup && self.game.step == 0 {
+            // There is nothing to keep yet, and whoever edits `setup` wants to see it.
+            (Start::Setup, opening)
+        } else {
+            // The new rules may count on a field that only their own `setup` makes.
+            let kept =
+                Position { state: opening.state.overlaid(&self.position.state), ..self.position.clone() };
+            (Start::Reload, turn::adopt(&*script, kept)?)
+        };
         script.status(&position).and(script.looks(&position))?;
 
-        let game = Game::new(script.variant().clone(), self.game.seed, Start::Reload, &position);
-        let mut saving = Saving::new(self.saving.store(), &game, None);
-        if self.id().is_some() {
-            // The position has been seen saved, so it must be what the new rules resume.
-            saving.turns_changed_from(0);
-            saving.save(&game, &position);
-        }
+        let game =
+            Game { assisted: true, ..Game::new(script.variant().clone(), self.game.seed, start, &position) };
+        let saving = Saving::new(self.saving.store(), &game, None);
         *self = Self { next_seed: self.next_seed, ..Self::assemble(script, game, saving)? };
         Ok(true)
     }

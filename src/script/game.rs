@@ -7,7 +7,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
 use super::sandbox::{function, run_host_code};
 use super::values::{self, describe, integer, number};
 use super::{Hook, Script, Touch};
-use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Position, Size};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Position, Size, Travel};
 use crate::error::{Error, Result};
 
 /// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
@@ -33,10 +33,13 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
     let methods = [
         method(script, "get", get)?,
         method(script, "set", set)?,
+        method(script, "tag", tag)?,
+        method(script, "set_tag", set_tag)?,
         method(script, "move", move_tile)?,
         method(script, "swap", swap)?,
         method(script, "slide", slide)?,
         method(script, "slid", slid)?,
+        method(script, "travels", travels)?,
         method(script, "spawn", spawn)?,
         ("cells", run_host_code(lua, CELLS, cells)?),
         method(script, "empty", empty)?,
@@ -85,6 +88,8 @@ fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> 
         Some(b"score") => field(|game| game.score),
         Some(b"moves") => field(|game| game.moves),
         Some(b"state") => script.state_table().map(Value::Table),
+        Some(b"board" | b"grid" | b"tiles") => Err(Error::new("`game` does not hold its board as a table")
+            .help("read a cell with `game:get(x, y)`, or all with `for x, y, tile in game:cells() do`")),
         _ => Err(Error::unknown("field of `game`", &name.to_string()?, members)
             .note("a mod's own values go in `game.state`")),
     }
@@ -127,9 +132,22 @@ fn cell(game: &Draft, x: &Value, y: &Value) -> Result<Cell> {
     })
 }
 
-fn get(script: &Script, (x, y): (Value, Value)) -> Result<Option<i64>> {
-    let (x, y) = (integer(&x, "x")?, integer(&y, "y")?);
-    board(script, |board| Ok(board.size().cell(x, y).map(|cell| board.get(cell))))
+/// What is on a cell, unless that is off the board.
+fn piece(script: &Script, (x, y): &(Value, Value)) -> Result<Option<Piece>> {
+    let (x, y) = (integer(x, "x")?, integer(y, "y")?);
+    board(script, |board| Ok(board.size().cell(x, y).map(|cell| board.piece(cell))))
+}
+
+fn get(script: &Script, at: (Value, Value)) -> Result<Option<i64>> {
+    Ok(piece(script, &at)?.map(|piece| piece.tile))
+}
+
+fn tag(script: &Script, at: (Value, Value)) -> Result<Option<i64>> {
+    Ok(piece(script, &at)?.map(|piece| piece.tag))
+}
+
+fn set_tag(script: &Script, (x, y, tag): (Value, Value, Value)) -> Result<()> {
+    script.write("set a tag", |game| game.set_tag(cell(game, &x, &y)?, number(&tag, "a tag")?))
 }
 
 fn set(script: &Script, (x, y, tile): (Value, Value, Value)) -> Result<()> {
@@ -163,21 +181,34 @@ fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool,
     let how = values::slide(&how)?;
     script.write_with_hooks("slide", |game| {
         let changed = game.slide(script, direction, how)?;
-        Ok((changed, game.slid().filter(|_| changed).map(|(_, lines)| from_one(lines)).unwrap_or_default()))
+        Ok((changed, game.slid().filter(|_| changed).map(lines).unwrap_or_default()))
     })
 }
 
 fn slid(script: &Script, (): ()) -> Result<(Option<i64>, Option<i64>, Option<Vec<usize>>)> {
-    Ok(match script.read(Touch::More, |game| Ok(game.slid()))? {
-        Some((direction, lines)) => {
-            (Some(direction.delta().0), Some(direction.delta().1), Some(from_one(lines)))
-        }
-        None => (None, None, None),
+    script.read(Touch::More, |game| {
+        let (dx, dy) = game.slid().map(|(direction, _)| direction.delta()).unzip();
+        Ok((dx, dy, game.slid().map(lines)))
     })
 }
 
-fn from_one(lines: Vec<usize>) -> Vec<usize> {
-    lines.into_iter().map(|line| line + 1).collect()
+/// The rows or columns that a slide changed.
+fn lines((direction, travels): &(Direction, Vec<Travel>)) -> Vec<usize> {
+    let line = |travel: &Travel| 1 + if direction.is_vertical() { travel.to.x } else { travel.to.y };
+    travels.chunk_by(|a, b| line(a) == line(b)).map(|in_line| line(&in_line[0])).collect()
+}
+
+fn travels(script: &Script, (): ()) -> Result<Vec<Table>> {
+    let travels = script.read(Touch::More, |game| Ok(game.slid().map(|(_, travels)| travels.clone())))?;
+    let to_lua = |Travel { piece, from, to, merged }| {
+        let places = [("from_x", from.x), ("from_y", from.y), ("x", to.x), ("y", to.y)];
+        let travel = script.lua.create_table_from(places.map(|(name, index)| (name, index + 1)))?;
+        travel.set("tile", piece.tile)?;
+        travel.set("tag", piece.tag)?;
+        travel.set("merged", merged)?;
+        Ok(travel)
+    };
+    travels.unwrap_or_default().into_iter().map(to_lua).collect()
 }
 
 fn spawn(script: &Script, (): ()) -> Result<()> {

@@ -18,6 +18,7 @@ pub enum Hook {
     Spawn,
     After,
     Merge,
+    Wall,
     Win,
     Lose,
     Status,
@@ -27,9 +28,9 @@ pub enum Hook {
 
 impl Hook {
     /// In the order of the variants.
-    pub const NAMES: [&str; 12] = [
-        "setup", "move", "click", "action", "spawn", "after", "merge", "win", "lose", "status", "look",
-        "evaluate",
+    pub const NAMES: [&str; 13] = [
+        "setup", "move", "click", "action", "spawn", "after", "merge", "wall", "win", "lose", "status",
+        "look", "evaluate",
     ];
 
     pub fn name(self) -> &'static str {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Mode, Script};
-use crate::engine::{Merge, Odds, Tile};
+use crate::engine::{Merge, Odds, Piece, Tile};
 use crate::error::Result;
 
 const MOST_ANSWERS: usize = 1 << 16;
@@ -26,7 +26,8 @@ pub enum Touch {
 
 #[derive(Default)]
 pub(super) struct Memos {
-    pub merge: Memo<(Tile, Tile), Option<Merge>>,
+    pub merge: Memo<(Piece, Piece), Option<Merge>>,
+    pub wall: Memo<Piece, bool>,
     pub spawn: Memo<(), Option<Rc<Odds>>>,
     pub win: Memo<(), bool>,
     pub lose: Memo<(), bool>,

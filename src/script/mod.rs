@@ -96,7 +96,7 @@ impl Script {
         let (manifest, has) = (self.variant.manifest(), |hook: Hook| hooks[hook as usize].is_some());
         let outline = Outline {
             size: self.variant.size,
-            walls: manifest.walls.clone(),
+
             keep_playing: manifest.keep_playing,
             arrows: has(Hook::Move) || !has(Hook::Click),
             clicks: has(Hook::Click),

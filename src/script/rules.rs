@@ -7,7 +7,7 @@ use mlua::{IntoLuaMulti, Value};
 use super::game::GAME;
 use super::guard::Budget;
 use super::{Hook, Mode, Script, values};
-use crate::engine::{Button, Draft, Input, Merge, Odds, Outline, Position, Purpose, Rules, Slide, Tile};
+use crate::engine::{Button, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide};
 use crate::error::Result;
 use crate::mods::Look;
 
@@ -69,21 +69,34 @@ impl Rules for Script {
         self.command(Hook::After, game, GAME)
     }
 
-    fn merge(&self, sliding: Tile, ahead: Tile, game: &Position) -> Result<Option<Merge>> {
+    fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
+        let listed = self.variant.manifest().walls.contains(&piece.tile);
+        if listed || !self.has(Hook::Wall) {
+            return Ok(listed);
+        }
+        self.memos.wall.recall(
+            self,
+            piece,
+            || game.board.max(),
+            || self.verdict(Hook::Wall, game, (piece.tile, piece.tag)),
+        )
+    }
+
+    fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
         let call = || {
             self.ask_hook(Hook::Merge, game, |merge| {
-                values::merge(&self.invoke(merge, (sliding, ahead, GAME))?)
+                values::merge(&self.invoke(merge, (sliding.tile, ahead.tile, GAME, sliding.tag, ahead.tag))?)
             })
         };
         self.memos.merge.recall(self, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
     }
 
     fn win(&self, game: &Position) -> Result<bool> {
-        self.memos.win.recall(self, (), || game.board.max(), || self.verdict(Hook::Win, game))
+        self.memos.win.recall(self, (), || game.board.max(), || self.verdict(Hook::Win, game, GAME))
     }
 
     fn lose(&self, game: &Position) -> Result<bool> {
-        self.memos.lose.recall(self, (), || game.board.max(), || self.verdict(Hook::Lose, game))
+        self.memos.lose.recall(self, (), || game.board.max(), || self.verdict(Hook::Lose, game, GAME))
     }
 }
 
@@ -93,10 +106,10 @@ impl Script {
         self.run_hook(hook, game, |function| self.invoke::<()>(function, arguments)).map(drop)
     }
 
-    fn verdict(&self, hook: Hook, game: &Position) -> Result<bool> {
-        Ok(self
-            .ask_hook(hook, game, |function| values::verdict(&self.invoke(function, GAME)?))?
-            .unwrap_or(false))
+    fn verdict(&self, hook: Hook, game: &Position, arguments: impl IntoLuaMulti) -> Result<bool> {
+        let answer =
+            self.ask_hook(hook, game, |function| values::verdict(&self.invoke(function, arguments)?))?;
+        Ok(answer.unwrap_or(false))
     }
 
     /// The mod's own opinion of a position, if it has one. To be called inside [`Rules::metered`].

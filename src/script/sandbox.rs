@@ -10,7 +10,7 @@ use mlua::{
 };
 
 use super::values::{describe, integer};
-use super::{Mode, Script, Touch, guard};
+use super::{Mode, Script, Touch, guard, state};
 use crate::engine::Purpose;
 use crate::error::{Error, Result};
 use crate::mods::OptionValue;
@@ -116,7 +116,10 @@ fn options(script: &Rc<Script>, read_only: &Function) -> Result<Table> {
 fn print(script: &Script, tostring: &Function, values: Variadic<Value>) -> Result<()> {
     let mut line = String::new();
     for (value, gap) in values.iter().zip(std::iter::once("").chain(std::iter::repeat("  "))) {
-        let text = tostring.call::<LuaString>(value)?.to_string_lossy();
+        let text = match value.as_table().map(state::from_lua) {
+            Some(Ok(data)) => data.to_string(),
+            _ => tostring.call::<LuaString>(value)?.to_string_lossy(),
+        };
         line = shorten(&format!("{line}{gap}{}", shorten(&text, LOG_LINE_LENGTH)), LOG_LINE_LENGTH);
     }
     if script.mode != Mode::Play {

@@ -2,7 +2,7 @@
 
 use mlua::{Table, Value};
 
-use crate::engine::{MAX_NUMBER, Merge, Odds, Slide};
+use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Piece, Slide};
 use crate::error::{Error, Result};
 use crate::mods::{Look, Rgb};
 use crate::text::{printable, shorten};
@@ -105,7 +105,7 @@ pub(super) fn odds(value: &Value) -> Result<Option<Odds>> {
 }
 
 /// What `merge` returned.
-pub(super) fn merge((tile, points): &(Value, Value)) -> Result<Option<Merge>> {
+pub(super) fn merge((tile, points, tag): &(Value, Value, Value)) -> Result<Option<Merge>> {
     let tile = match tile {
         Value::Nil | Value::Boolean(false) => return Ok(None),
         Value::Boolean(true) => {
@@ -116,10 +116,11 @@ pub(super) fn merge((tile, points): &(Value, Value)) -> Result<Option<Merge>> {
         tile => number(tile, "the new tile")?,
     };
     let points = unless_nil(points, |points| number(points, "the points"))?;
-    Ok(Some(Merge { tile, points: points.unwrap_or(tile.abs()) }))
+    let tag = unless_nil(tag, |tag| number(tag, "the tag"))?.filter(|_| tile != EMPTY).unwrap_or(0);
+    Ok(Some(Merge { piece: Piece { tile, tag }, points: points.unwrap_or(tile.abs()) }))
 }
 
-/// What `win` or `lose` returned.
+/// What `wall`, `win` or `lose` returned.
 pub(super) fn verdict(value: &Value) -> Result<bool> {
     match value {
         Value::Nil => Ok(false),

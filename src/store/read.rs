@@ -55,10 +55,11 @@ impl Store {
         self.with(|db| db.prepare(query)?.query_map([], |row| Ok(lenient(row, 0)))?.collect())
     }
 
-    /// The best results of all games of this variant but `except`.
+    /// The best results of all games of this variant but `except`. A set-up board is another puzzle,
+    /// so it does not count.
     pub fn records(&self, variant: &Variant, except: Option<GameId>) -> Result<Records> {
         let query = "SELECT CASE WHEN id IS NOT ?5 OR assisted THEN unassisted_result END, CASE WHEN id IS NOT ?5 AND assisted THEN result END
-            FROM games WHERE mod = ?1 AND size = ?2 AND options = ?3 AND best = ?4";
+            FROM games WHERE mod = ?1 AND size = ?2 AND options = ?3 AND best = ?4 AND start != 'board'";
         let manifest = variant.manifest();
         let values = params![
             manifest.name,

@@ -23,6 +23,8 @@ struct Packed {
     after_move: Vec<Tile>,
     /// The cells that changed after the move, by index.
     after_spawn: Vec<(usize, Tile)>,
+    /// After the move, and after the spawn.
+    tags: [Vec<i64>; 2],
     /// JSON.
     state: String,
 }
@@ -51,6 +53,7 @@ impl Turns {
             width: after_move.size().width(),
             after_move: after_move.tiles().to_vec(),
             after_spawn: cells.filter(|&(index, tile)| after_move.tiles()[index] != tile).collect(),
+            tags: [after_move.tags(), position.board.tags()],
             state: serde_json::to_string(&position.state).expect("any state is valid JSON"),
         };
         let mut bytes = postcard::to_allocvec(&packed).expect("packing into memory cannot fail");
@@ -69,8 +72,7 @@ impl Turns {
 
 fn unpack(bytes: &[u8]) -> Option<Turn> {
     let packed: Packed = postcard::from_bytes(bytes).ok()?;
-    let board =
-        |tiles: &[Tile]| Board::from_rows(&tiles.chunks(packed.width.max(1)).collect::<Vec<_>>()).ok();
+    let board = |tiles: &[Tile], tags| Board::from_numbers(tiles.chunks(packed.width.max(1)), tags).ok();
     let counter = |count: i64| (-MAX_NUMBER..=MAX_NUMBER).contains(&count).then_some(count);
     let mut tiles = packed.after_move.clone();
     for &(index, tile) in &packed.after_spawn {
@@ -79,9 +81,9 @@ fn unpack(bytes: &[u8]) -> Option<Turn> {
     Some(Turn {
         input: Input::parse(&packed.input).ok()?,
         gained: packed.gained,
-        after_move: board(&packed.after_move)?,
+        after_move: board(&packed.after_move, &packed.tags[0])?,
         position: Position {
-            board: board(&tiles)?,
+            board: board(&tiles, &packed.tags[1])?,
             score: counter(packed.score)?,
             moves: counter(packed.moves)?,
             state: serde_json::from_str(&packed.state).ok()?,

@@ -12,3 +12,4 @@ mod released;
 mod rules;
 mod saves;
 mod sim;
+mod tags;

@@ -1,1 +1,50 @@
+//! What has been released stays true. Nothing here, nor in `fixtures`, may be changed to make it pass.
 
+use serde_json::json;
+
+use crate::common::{ARROWS, Scratch, rows};
+
+#[test]
+fn a_seed_gives_the_game_that_it_always_gave() {
+    for (name, score, board) in [
+        ("classic", 36, ". . 2 4 / . . 8 2 / . 2 2 8 / . . . ."),
+        ("5x5", 28, "2 4 8 4 2 / . . . . 4 / . . . . 2 / . 2 . . . / . . . . ."),
+        ("fibonacci", 30, ". . 3 1 / . . . 8 / . 1 . 1 / . . . ."),
+        ("fifteen", 0, "7 15 8 2 / 4 . 1 3 / 5 11 9 13 / 6 14 12 10"),
+    ] {
+        let commands = [&ARROWS[..], &["click 2 2"], &ARROWS, &ARROWS].concat();
+        let end = Scratch::new().end(&format!("--mod {name} --seed 1"), &commands);
+        assert_eq!((&end["score"], rows(&end["board"]).as_str()), (&json!(score), board), "{name}");
+    }
+}
+
+#[test]
+fn a_save_file_of_format_1_opens_whole() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-1.db"));
+    let history = scratch.json("history");
+    let column = |key: &str| json!([0, 1, 2].map(|game| &history[game][key]));
+    assert_eq!(column("mod"), json!(["keeper", "fifteen", "classic"]));
+    assert_eq!((column("score"), column("moves")), (json!([3, 0, 24]), json!([7, 1, 10])));
+    assert_eq!(
+        (column("won"), column("assisted")),
+        (json!([false, true, false]), json!([false, true, true]))
+    );
+    assert_eq!((&history[0]["seed"], &history[0]["options"]), (&json!(u64::MAX), &json!({"bonus": 0.25})));
+
+    let kept = scratch.end("resume 3", &[]);
+    assert_eq!((&kept["status"], rows(&kept["tags"]).as_str()), (&json!("2.0 é 0.1178"), ". -2 -4 / . . ."));
+    let redone = scratch.end("resume 1", &["redo"]);
+    assert_eq!(rows(&redone["board"]), ". . 2 4 / . . 8 2 / . . . 4 / . . 2 4");
+    for id in 1..=3 {
+        scratch.play(&format!("resume {id}"), &ARROWS);
+        scratch.run(&format!("replay {id} --verify")).succeeds();
+    }
+}
+
+#[test]
+fn an_export_of_format_1_verifies() {
+    let scratch = Scratch::new();
+    scratch.write("game.json", include_bytes!("fixtures/export-format-1.json"));
+    scratch.run("replay game.json --verify").succeeds().says(&["7 turns of keeper", "score 3"]);
+}

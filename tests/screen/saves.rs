@@ -24,11 +24,11 @@ fn a_game_is_resumed_with_its_undo() {
 
 #[test]
 fn assisted_results_are_kept_apart() {
-    let scratch = with_still_mod("", TWO_TILES);
+    let jackpot = "function rules.after(game) if game.moves == 2 then game.score = 128 end end";
+    let scratch = with_still_mod("", &format!("{TWO_TILES} {jackpot}"));
     open(&scratch, "--mod mine").press(LEFT).shows("Best 16").press("q").exits(0);
-    open(&scratch, "--mod mine --board '64 64 . . / . . . . / . . . . / . . . .'")
-        .press(LEFT)
-        .shows("Best 16 assisted 128");
+    open(&scratch, "--mod mine --board '512 512'").press(LEFT).shows("Score 1024").press("q").exits(0);
+    open(&scratch, "--mod mine --new").press(DOWN).press("ur").press(LEFT).shows("Best 16 assisted 128");
 }
 
 #[test]

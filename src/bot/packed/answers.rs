@@ -8,7 +8,8 @@ use super::table::{LineTable, MOST_CODES};
 use crate::bot::features;
 use crate::bot::ranks::Ranks;
 use crate::engine::{
-    Board, Cell, Dice, Direction, Draft, EMPTY, Odds, Position, Purpose, Rules, Size, Slide, Tile, slide_line,
+    Board, Cell, Dice, Direction, Draft, EMPTY, Odds, Piece, Position, Purpose, Rules, Size, Slide, Tile,
+    slide_line,
 };
 use crate::error::Result;
 use crate::script::{Script, Touch};
@@ -75,7 +76,8 @@ impl Answers {
         self.ranks = ranks.clone();
     }
 
-    pub fn code(&mut self, tile: Tile) -> u8 {
+    pub fn code(&mut self, Piece { tile, tag }: Piece) -> u8 {
+        self.unsound |= tag != 0;
         if let Some(code) = self.tiles.iter().position(|&known| known == tile) {
             return code as u8;
         }
@@ -117,9 +119,9 @@ impl Answers {
         &self.stage
     }
 
-    fn unpack(&self, line: u64, vertical: bool) -> Vec<Tile> {
+    fn unpack(&self, line: u64, vertical: bool) -> Vec<Piece> {
         let length = if vertical { self.size.height() } else { self.size.width() };
-        line.to_le_bytes()[..length].iter().map(|&code| self.tiles[usize::from(code)]).collect()
+        line.to_le_bytes()[..length].iter().map(|&code| Piece::plain(self.tiles[usize::from(code)])).collect()
     }
 
     /// Asks the mod about a scratch game with this largest tile. The answer holds for every game,
@@ -134,7 +136,7 @@ impl Answers {
             return None;
         }
         let mut scratch = Position::new(Board::empty(self.size), Dice::default());
-        scratch.board.set(Cell::default(), if max == NO_TILE { EMPTY } else { max });
+        scratch.board.put(Cell::default(), Piece::plain(if max == NO_TILE { EMPTY } else { max }));
         let script = &*self.script;
         let (answer, touched) =
             script.touching(|| script.metered(Purpose::Probe, || question(script, &scratch)));
@@ -144,23 +146,23 @@ impl Answers {
 
     #[cold]
     fn learn_slide(&mut self, line: u64, direction: Direction) {
-        let (mut tiles, mut points) = (self.unpack(line, direction.is_vertical()), 0);
-        let from_the_edge = |tiles: &mut [Tile]| {
+        let (mut pieces, mut points) = (self.unpack(line, direction.is_vertical()), 0);
+        let turn = |pieces: &mut [Piece]| {
             if direction.is_forward() {
-                tiles.reverse()
+                pieces.reverse()
             }
         };
-        from_the_edge(&mut tiles);
+        turn(&mut pieces);
         self.ask(NO_TILE, Touch::Nothing, |script, scratch| {
-            let merge = |sliding, ahead| script.merge(sliding, ahead, scratch);
-            slide_line(&mut tiles, &script.outline().walls, Slide::default(), merge, |_, _, merged| {
-                points += merged.map_or(0, |merged| merged.points)
+            slide_line(&mut pieces, Slide::default(), script, scratch, |_, _, merge| {
+                points += merge.map_or(0, |merge| merge.points)
             })
         });
-        from_the_edge(&mut tiles);
-        let max = tiles.iter().copied().filter(|&tile| tile != EMPTY).max().unwrap_or(NO_TILE);
+        turn(&mut pieces);
+        let max =
+            pieces.iter().map(|piece| piece.tile).filter(|&tile| tile != EMPTY).max().unwrap_or(NO_TILE);
         let slid = Slid {
-            line: tiles.iter().rfold(0, |line, &tile| line << 8 | u64::from(self.code(tile))),
+            line: pieces.iter().rfold(0, |line, &piece| line << 8 | u64::from(self.code(piece))),
             points,
             max,
         };
@@ -169,7 +171,7 @@ impl Answers {
 
     #[cold]
     fn learn_worth(&mut self, line: u64, vertical: bool, table: usize) -> i64 {
-        let worth = features::of_line(&self.unpack(line, vertical), &self.ranks);
+        let worth = features::of_line(self.unpack(line, vertical).into_iter(), &self.ranks);
         self.worths[table].insert(line, worth);
         worth
     }
@@ -182,8 +184,9 @@ impl Answers {
             });
             let (odds, win, lose) = answers.unwrap_or_default();
             let tiles = odds.iter().flat_map(|odds| odds.tiles());
-            let spawned =
-                tiles.map(|&tile| (self.code(tile), if tile == EMPTY { NO_TILE } else { tile })).collect();
+            let spawned = tiles
+                .map(|&tile| (self.code(Piece::plain(tile)), if tile == EMPTY { NO_TILE } else { tile }))
+                .collect();
             self.stages.insert(max, Stage { max, odds, spawned, win, lose });
         }
         self.stage = self.stages[&max].clone();

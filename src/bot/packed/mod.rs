@@ -103,7 +103,7 @@ impl<'a, const WORDS: usize> Packed<'a, WORDS> {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
         let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
         for cell in board.size().cells() {
-            grid.put(cell, answers.code(board.get(cell)));
+            grid.put(cell, answers.code(board.piece(cell)));
             cells.put(cell, 1);
         }
         let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);

@@ -19,6 +19,8 @@ pub struct Reply<'a> {
     moves: i64,
     after_move: Vec<&'a [Tile]>,
     board: Vec<&'a [Tile]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<Vec<i64>>,
     won: bool,
     over: bool,
     legal: Vec<String>,
@@ -44,6 +46,7 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         moves: position.moves,
         after_move: done.after_move.rows(),
         board: position.board.rows(),
+        tags: position.board.tag_rows(),
         won: position.won,
         over: position.over,
         legal: turn::legal(play.script(), position).iter().map(Input::to_string).collect(),

@@ -130,7 +130,10 @@ impl<'a> View<'a> {
             listed(new, MOST_LISTED, "are new"),
         ]
         .concat();
-        parts.extend((done.gained != 0).then(|| count(format!("{:+}", done.gained), "point")));
+        let sign = if done.gained > 0 { '+' } else { '-' };
+        parts.extend(
+            (done.gained != 0).then(|| format!("{sign}{}", count(done.gained.unsigned_abs(), "point"))),
+        );
         if parts.is_empty() { "done.".to_owned() } else { parts.join("; ") + "." }
     }
 }

@@ -22,8 +22,10 @@ options = {}
 ---After `spawn`.
 ---@field after? fun(game: Game)
 ---Tile `a` slides into `b`. Return the new tile (0 removes both) and, if they are not its absolute
----value, the points. Return nothing if the two don't merge.
----@field merge? fun(a: integer, b: integer, game: Game): integer|false|nil, integer?
+---value, the points; then its tag, if it has one. Return nothing if the two don't merge.
+---@field merge? fun(a: integer, b: integer, game: Game, tag_a: integer, tag_b: integer): integer|false|nil, integer?, integer?
+---Whether a slide neither moves nor passes this tile, like those in `walls` in mod.toml.
+---@field wall? fun(tile: integer, tag: integer): boolean?
 ---After setup and every turn, until it is true.
 ---@field win? fun(game: Game): boolean?
 ---After `win`. A game with no possible turn is over anyway.
@@ -62,11 +64,23 @@ local Game = {}
 ---@return integer tile
 function Game:get(x, y) end
 
----Puts a tile in a cell; 0 empties it.
+---Puts a new tile, with no tag, in a cell; 0 empties it.
 ---@param x integer
 ---@param y integer
 ---@param tile integer
 function Game:set(x, y, tile) end
+
+---The number that travels with the tile in a cell: 0 if it was given none, nil off the board.
+---@param x integer
+---@param y integer
+---@return integer tag
+function Game:tag(x, y) end
+
+---Gives the tile in a cell a number that travels with it.
+---@param x integer
+---@param y integer
+---@param tag integer
+function Game:set_tag(x, y, tag) end
 
 ---Moves a tile, animated, over whatever is there.
 ---@param x integer
@@ -95,6 +109,10 @@ function Game:slide(dx, dy, how) end
 ---@return integer dy
 ---@return integer[] lines the rows or columns that changed, ascending
 function Game:slid() end
+
+---Each tile that moved in that slide: where from, where to, what it was, and whether it merged there.
+---@return { from_x: integer, from_y: integer, x: integer, y: integer, tile: integer, tag: integer, merged: boolean }[]
+function Game:travels() end
 
 ---Runs the spawn rule once. The `spawn` hook itself cannot call it.
 function Game:spawn() end

@@ -1,0 +1,86 @@
+//! The shape of a board, and places on it.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
+/// A place on the board, counted from 0. Users count from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cell {
+    pub x: usize,
+    pub y: usize,
+}
+
+/// Each side is 1 to [`Size::MAX_SIDE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    width: usize,
+    height: usize,
+}
+
+impl Size {
+    pub const MAX_SIDE: i64 = 64;
+
+    pub fn new(width: i64, height: i64) -> Result<Self> {
+        if [width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
+            return Ok(Self { width: width as usize, height: height as usize });
+        }
+        let help = format!("each side is 1 to {}", Self::MAX_SIDE);
+        Err(Error::new(format!("a board cannot be {width}x{height}")).help(help))
+    }
+
+    pub fn width(self) -> usize {
+        self.width
+    }
+
+    pub fn height(self) -> usize {
+        self.height
+    }
+
+    pub fn area(self) -> usize {
+        self.width * self.height
+    }
+
+    /// The cell that users call `x`, `y`, if it is on the board.
+    pub fn cell(self, x: i64, y: i64) -> Option<Cell> {
+        let inside = (1..=self.width as i64).contains(&x) && (1..=self.height as i64).contains(&y);
+        inside.then(|| Cell { x: x as usize - 1, y: y as usize - 1 })
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    /// A cell's number, row by row.
+    pub fn index(self, cell: Cell) -> usize {
+        cell.y * self.width + cell.x
+    }
+
+    pub fn cell_at(self, index: usize) -> Cell {
+        Cell { x: index % self.width, y: index / self.width }
+    }
+
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell { x, y }))
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let sides = text.split_once(['x', 'X', '×']);
+        match sides.map(|(width, height)| (width.trim().parse(), height.trim().parse())) {
+            Some((Ok(width), Ok(height))) => Self::new(width, height),
+            _ => Err(Error::new(format!("`{text}` is not a size"))
+                .help(format!("write WIDTHxHEIGHT, like 5x4; each side is 1 to {}", Self::MAX_SIDE))),
+        }
+    }
+}
+
+impl Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
