@@ -27,7 +27,7 @@ fn assisted_results_are_kept_apart() {
     let jackpot = "function rules.after(game) if game.moves == 2 then game.score = 128 end end";
     let scratch = with_still_mod("", &format!("{TWO_TILES} {jackpot}"));
     open(&scratch, "--mod mine").press(LEFT).shows("Best 16").press("q").exits(0);
-    open(&scratch, "--mod mine --board '512 512'").press(LEFT).shows("Score 1024").press("q").exits(0);
+    open(&scratch, "--mod mine --board '256 256'").press(LEFT).shows("Score 512").press("q").exits(0);
     open(&scratch, "--mod mine --new").press(DOWN).press("ur").press(LEFT).shows("Best 16 assisted 128");
 }
 
