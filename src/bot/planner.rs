@@ -26,56 +26,45 @@ pub(super) enum Advice {
 
 #[derive(Default)]
 pub(super) struct Planner {
-    /// Last to first: a position's key, and the input to play there.
+    /// A position's key, and the input to play there.
     plan: Vec<(u64, usize)>,
-    /// How much of the plan was still to come when last asked.
-    remaining: usize,
-    found_no_win: bool,
+    /// Where the plan ends without a win. Searching as hard again from there would be in vain.
+    dead_end: Option<u64>,
 }
 
 impl Planner {
     pub fn advise(&mut self, world: &mut Scripted, position: &Position) -> Advice {
         let here = key(world, position);
         // The plan also serves after an undo, and when asked twice.
-        if let Some(step) = self
-            .plan
-            .iter()
-            .position(|&(key, _)| key == here)
-            .filter(|&step| !self.found_no_win || step <= self.remaining)
-        {
-            self.remaining = step;
-            return Advice::Play(self.plan[step].1);
+        if let Some(&(_, input)) = self.plan.iter().find(|&&(key, _)| key == here) {
+            return Advice::Play(input);
         }
-        let Ok(pass) = self.search(world, position) else { return Advice::Chance };
-        self.found_no_win = !pass.wins;
+        let wants_win = world.script().has(Hook::Win) && !position.won;
+        let effort = if wants_win && self.dead_end != Some(here) { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
+        let Ok(pass) = search(world, position, effort) else { return Advice::Chance };
+        if wants_win && !pass.wins && pass.complete {
+            return Advice::Nothing;
+        }
+        let mut position = position.clone();
         self.plan.clear();
-        if pass.wins || !pass.complete || position.won || !world.script().has(Hook::Win) {
-            let mut position = position.clone();
-            for input in pass.line {
-                let Some(moved) = world.act(&position, input) else { break };
-                self.plan.push((key(world, &position), input));
-                position = world.finish(moved);
-            }
-            self.plan.reverse();
+        for input in pass.line {
+            let Some(moved) = world.act(&position, input) else { break };
+            self.plan.push((key(world, &position), input));
+            position = world.finish(moved);
         }
-        self.remaining = self.plan.len();
-        self.plan.last().map_or(Advice::Nothing, |&(_, input)| Advice::Play(input))
+        self.dead_end = (!pass.wins).then(|| key(world, &position));
+        self.plan.first().map_or(Advice::Nothing, |&(_, input)| Advice::Play(input))
     }
+}
 
-    /// Tries the keys alone first: there are few of them, and clicks often only repeat them.
-    fn search(&self, world: &mut Scripted, start: &Position) -> Result<Pass, Chance> {
-        let (keys, all) = (world.script().outline().keys().count(), world.inputs());
-        let can_win = world.script().has(Hook::Win) && !start.won && !self.found_no_win;
-        let effort = if can_win { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
-        if world.script().outline().arrows && keys < all {
-            let by_keys = widen(world, start, keys, effort / 2)?;
-            if by_keys.wins {
-                return Ok(by_keys);
-            }
-            return widen(world, start, all, effort / 2);
-        }
-        widen(world, start, all, effort)
+/// Tries the keys alone first: there are few of them, and clicks often only repeat them.
+fn search(world: &mut Scripted, start: &Position, effort: usize) -> Result<Pass, Chance> {
+    let (keys, all) = (world.script().outline().keys().count(), world.inputs());
+    if !world.script().outline().arrows || keys == all {
+        return widen(world, start, all, effort);
     }
+    let by_keys = widen(world, start, keys, effort / 2)?;
+    if by_keys.wins { Ok(by_keys) } else { widen(world, start, all, effort / 2) }
 }
 
 /// Widens the beam until it wins, then spends what is left on one wide pass for a shorter win.
