@@ -59,7 +59,7 @@ impl Bitboard {
         let below = (empty << 4).wrapping_mul(ONES);
         let roll = self.dice.u64(..);
         let n = ((roll >> 32) * ((below >> 60) + (empty >> 60))) >> 32;
-        let off = below ^ n * ONES;
+        let off = below ^ (n * ONES);
         let cell = empty & !(off | off >> 1 | off >> 2 | off >> 3);
         board | cell << u32::from((roll as u32) < u32::MAX / 10)
     }

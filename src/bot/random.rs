@@ -5,27 +5,34 @@ use super::world::World;
 use crate::engine::Dice;
 
 /// Picks inputs by dice of its own, which leaves the game's as they would be for a player.
-pub(super) struct Picker {
+struct Picker {
     dice: Dice,
-    order: Vec<u16>,
+    untried: Vec<usize>,
 }
 
 impl Picker {
-    pub fn new(seed: u64, inputs: usize) -> Self {
-        Self { dice: Dice(Dice(seed).bits()), order: (0..=u16::MAX).take(inputs).collect() }
+    fn new(seed: u64) -> Self {
+        Self { dice: Dice(Dice(seed).bits()), untried: Vec::new() }
     }
 
-    /// Shuffles only as far as the first input that is a turn.
+    /// Most first picks are a turn, so the others are listed only if one is not.
     #[inline(always)]
-    pub fn pick<W: World>(&mut self, world: &mut W, node: &W::Node) -> Option<W::Moved> {
-        for tried in 0..self.order.len() {
-            let other = tried + self.dice.below((self.order.len() - tried) as u64) as usize;
-            self.order.swap(tried, other);
-            if let Some(moved) = world.act(node, self.order[tried].into()) {
+    fn pick<W: World>(&mut self, world: &mut W, node: &W::Node) -> Option<W::Moved> {
+        let (mut input, mut is_first) = (self.dice.below(world.inputs() as u64) as usize, true);
+        loop {
+            if let Some(moved) = world.act(node, input) {
                 return Some(moved);
             }
+            if std::mem::take(&mut is_first) {
+                self.untried.clear();
+                self.untried.extend(0..world.inputs());
+                self.untried.swap_remove(input);
+            }
+            if self.untried.is_empty() {
+                return None;
+            }
+            input = self.untried.swap_remove(self.dice.below(self.untried.len() as u64) as usize);
         }
-        None
     }
 }
 
@@ -42,7 +49,7 @@ pub(super) fn play_with<W: World>(
     most_turns: u64,
     mut prefer: impl FnMut(&mut W, &W::Node) -> Option<W::Moved>,
 ) -> Ending {
-    let (mut picker, mut turns) = (Picker::new(seed, world.inputs()), 0);
+    let (mut picker, mut turns) = (Picker::new(seed), 0);
     while turns < most_turns && !W::standing(&node).ended {
         let Some(moved) = prefer(world, &node).or_else(|| picker.pick(world, &node)) else { break };
         node = world.finish(moved);

@@ -31,12 +31,22 @@ pub enum Passed {
     Unavailable(Error),
 }
 
+/// For a mod with levels: that of the game played last, or the next one if that was won.
+pub fn level_reached(store: &Store, variant: &Variant) -> Option<Variant> {
+    let option = variant.manifest().next.as_ref()?;
+    let last = store.latest(&variant.manifest().name, None).ok()??;
+    let mut reached = variant.clone();
+    reached.set(option, last.options.get(option)?.clone()).ok()?;
+    Some(reached.next().filter(|_| last.won).unwrap_or(reached))
+}
+
 impl Play {
     /// Resumes the unfinished game that fits the request, or else starts a new one.
     pub fn launch(request: &Request, store: Option<Rc<Store>>) -> Result<(Self, Option<Passed>)> {
         let Request { variant, exact, new, seed, board } = request;
+        let saves = store.as_ref().filter(|_| !new && seed.is_none() && board.is_none());
         let mut passed = None;
-        if let Some(store) = store.as_ref().filter(|_| !new && seed.is_none() && board.is_none())
+        if let Some(store) = saves
             // A store that cannot be read shows as "not saved" in the new game.
             && let Ok(Some(saved)) = store.unfinished(&variant.manifest().name, exact.then_some(variant))
         {
@@ -49,7 +59,8 @@ impl Play {
                 }
             });
         }
-        Ok((Self::start(variant, *seed, board.clone(), store)?, passed))
+        let reached = saves.filter(|_| !exact).and_then(|store| level_reached(store, variant));
+        Ok((Self::start(reached.as_ref().unwrap_or(variant), *seed, board.clone(), store)?, passed))
     }
 
     /// [`resume`](Self::resume), with the game's mod looked up by its name.

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 pub use command::{Command, Report};
-pub use launch::{Passed, Request};
+pub use launch::{Passed, Request, level_reached};
 pub use reload::Watcher;
 pub use replay::{Replay, verify};
 

@@ -185,7 +185,7 @@ fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool,
     })
 }
 
-fn slid(script: &Script, (): ()) -> Result<(Option<i64>, Option<i64>, Option<Vec<usize>>)> {
+fn slid(script: &Script, (): ()) -> Result<impl IntoLuaMulti + use<>> {
     script.read(Touch::More, |game| {
         let (dx, dy) = game.slid().map(|(direction, _)| direction.delta()).unzip();
         Ok((dx, dy, game.slid().map(lines)))

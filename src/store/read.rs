@@ -37,14 +37,18 @@ impl Store {
         })
     }
 
-    /// The game of this mod that was played last, if it is not over. With `like`, only games of that
-    /// size and options count.
+    /// The [`latest`](Self::latest) game, if it is not over.
     pub fn unfinished(&self, mod_name: &str, like: Option<&Variant>) -> Result<Option<Summary>> {
+        Ok(self.latest(mod_name, like)?.filter(|last| !last.over))
+    }
+
+    /// The game of this mod that was played last. With `like`, only games of that size and options count.
+    pub fn latest(&self, mod_name: &str, like: Option<&Variant>) -> Result<Option<Summary>> {
         let query = format!(
             "{SUMMARY} WHERE mod = ?1 AND (?2 IS NULL OR (size = ?2 AND options = ?3)) ORDER BY saved_at DESC, id DESC LIMIT 1"
         );
         let values = params![mod_name, like.map(|like| like.size.to_string()), like.map(options_text)];
-        Ok(self.with(|db| db.query_row(&query, values, summary).optional())?.filter(|last| !last.over))
+        self.with(|db| db.query_row(&query, values, summary).optional())
     }
 
     /// The mods that have an [`unfinished`](Self::unfinished) game.

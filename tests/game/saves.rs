@@ -57,6 +57,21 @@ fn a_finished_game_is_not_resumed() {
 }
 
 #[test]
+fn a_mod_with_levels_starts_at_the_one_reached() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[goal]\nnext = 'level'\nkeep_playing = false\n[options]\nlevel = { default = 1, max = 3 }",
+        "function rules.move(game, dx) game.score = dx end
+         function rules.win(game) return game.score > 0 end
+         function rules.lose(game) return game.score < 0 end
+         function rules.status() return options.level end",
+    );
+    let level = |input| scratch.end("--mod mine --save", &[input])["status"].clone();
+    assert_eq!(["right", "left", "right", "right", "up"].map(level), ["1", "2", "2", "3", "3"]);
+    assert_eq!(scratch.end("--mod mine --save --new", &[])["status"], "1");
+}
+
+#[test]
 fn help_of_any_kind_marks_a_game_as_assisted() {
     let scratch = Scratch::new();
     scratch.play(

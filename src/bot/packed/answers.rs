@@ -178,7 +178,9 @@ impl Answers {
 
     #[inline(never)]
     fn change_stage(&mut self, max: Tile) {
-        if !self.stages.contains_key(&max) {
+        if let Some(known) = self.stages.get(&max) {
+            self.stage = known.clone();
+        } else {
             let answers = self.ask(max, Touch::Max, |script, scratch| {
                 Ok((script.spawn(&mut Draft::new(scratch))?, script.win(scratch)?, script.lose(scratch)?))
             });
@@ -187,8 +189,8 @@ impl Answers {
             let spawned = tiles
                 .map(|&tile| (self.code(Piece::plain(tile)), if tile == EMPTY { NO_TILE } else { tile }))
                 .collect();
-            self.stages.insert(max, Stage { max, odds, spawned, win, lose });
+            self.stage = Stage { max, odds, spawned, win, lose };
+            self.stages.insert(max, self.stage.clone());
         }
-        self.stage = self.stages[&max].clone();
     }
 }

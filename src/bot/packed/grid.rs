@@ -88,7 +88,7 @@ impl<const WORDS: usize> Grid<WORDS> {
         Self(from_fn(|word| {
             // Numbers are below 128, so taking a byte from 128 leaves its high bit just if it is 0.
             let has_number = (HIGH_BITS - (cells.numbers[word] ^ wanted)) >> 7;
-            self.0[word] | (has_number & cells.members[word]) * u64::from(code)
+            self.0[word] | ((has_number & cells.members[word]) * u64::from(code))
         }))
     }
 }

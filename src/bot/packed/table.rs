@@ -47,7 +47,7 @@ impl<T: Copy + Default> LineTable<T> {
     }
 
     pub fn insert(&mut self, line: u64, answer: T) {
-        if self.slots.len() < MOST_SLOTS && self.used >= self.slots.len() / 4 {
+        if self.slots.len() < MOST_SLOTS && self.used >= self.slots.len() / 16 {
             let old = std::mem::replace(self, Self::with_slots(2 * self.slots.len()));
             old.slots
                 .into_iter()

@@ -10,6 +10,7 @@ use crate::engine::Position;
 use crate::error::{Error, Result};
 use crate::mods::lookup::Listing;
 use crate::mods::{Best, Variant};
+use crate::play::level_reached;
 use crate::store::Summary;
 use crate::text::count;
 use crate::tui::board::{BoardView, Scene};
@@ -67,6 +68,12 @@ impl Details {
         };
         let unfinished = shared.store.unfinished(&variant.manifest().name, is_chosen.then_some(variant));
         self.saved = unfinished.ok().flatten().filter(|_| !shared.new && shared.seed.is_none());
+        if self.saved.is_none()
+            && !*is_chosen
+            && let Some(reached) = level_reached(&shared.store, variant)
+        {
+            *variant = reached;
+        }
         let fits = |saved: &&Summary| saved.fingerprint == variant.module.files.fingerprint();
         let game = self.saved.as_ref().filter(fits).and_then(|saved| shared.store.load(saved.id).ok());
         let position = game.and_then(|game| {
