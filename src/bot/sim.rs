@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::mods::Variant;
 use crate::script::STACK_SIZE;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
-    /// Any input that is a turn
+    /// Any input that is a turn.
     Random,
-    /// The bot that gives hints
+    /// The bot that gives hints.
     Search,
 }
 

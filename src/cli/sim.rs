@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -17,6 +19,16 @@ use crate::text::count;
 const CHART_ROWS: usize = 12;
 const BAR_WIDTH: u64 = 40;
 
+impl ValueEnum for Strategy {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Random, Self::Search]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
 #[derive(clap::Args)]
 #[command(mut_arg("module", |arg| arg.required(true)))]
 pub struct SimArgs {
@@ -25,7 +37,7 @@ pub struct SimArgs {
     /// How many games [default: 1000 at random, 20 by search]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
     games: Option<u64>,
-    /// Who plays
+    /// Who plays: any input that is a turn, or the bot that gives hints
     #[arg(long, value_enum, default_value_t = Strategy::Random, ignore_case = true)]
     bot: Strategy,
     /// Stop a game after this many turns

@@ -7,6 +7,9 @@ use super::Tile;
 pub struct Dice(pub u64);
 
 impl Dice {
+    /// The step from one fraction to the next.
+    const GRAIN: f64 = 1.0 / (1u64 << 53) as f64;
+
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -30,7 +33,13 @@ impl Dice {
     /// A uniform number in `0.0..1.0`.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+        self.grains() as f64 * Self::GRAIN
+    }
+
+    /// A fraction, as a count of grains.
+    #[inline]
+    fn grains(&mut self) -> u64 {
+        self.bits() >> 11
     }
 }
 
@@ -39,8 +48,8 @@ impl Dice {
 pub struct Odds {
     tiles: Vec<Tile>,
     chances: Vec<f64>,
-    /// The running totals of `chances`, but for the last.
-    thresholds: Vec<f64>,
+    /// The running totals of `chances`, but for the last, in units of [`Dice::GRAIN`].
+    thresholds: Vec<u64>,
 }
 
 impl Odds {
@@ -53,7 +62,7 @@ impl Odds {
             weights.iter().map(|&(tile, weight)| (tile, weight / total)).unzip();
         let add = |sum: &mut f64, chance: &f64| {
             *sum += chance;
-            Some(*sum)
+            Some((*sum / Dice::GRAIN).ceil() as u64)
         };
         let thresholds = chances.split_last()?.1.iter().scan(0.0, add).collect();
         Some(Self { tiles, chances, thresholds })
@@ -71,7 +80,7 @@ impl Odds {
     #[inline]
     pub fn draw(&self, empty_cells: usize, dice: &mut Dice) -> (usize, usize) {
         let cell = dice.below(empty_cells as u64) as usize;
-        let roll = dice.fraction();
+        let roll = dice.grains();
         (cell, self.thresholds.iter().filter(|&&threshold| threshold <= roll).count())
     }
 }

@@ -211,7 +211,11 @@ fn travels(script: &Script, (): ()) -> Result<Vec<Table>> {
     travels.unwrap_or_default().into_iter().map(to_lua).collect()
 }
 
-fn spawn(script: &Script, (): ()) -> Result<()> {
+fn spawn(script: &Script, extra: Value) -> Result<()> {
+    if !extra.is_nil() {
+        return Err(Error::new("`game:spawn()` takes nothing: the `spawn` hook picks the tile")
+            .help("to place a tile of your choice, call `game:set` on one of `game:empty()`"));
+    }
     if script.running_hook() == Some(Hook::Spawn) {
         script.touch(Touch::More);
         return Err(Error::new("`game:spawn()` runs the `spawn` hook, so that hook cannot call it")

@@ -1,10 +1,11 @@
 //! What the packed world has learnt from the engine and the mod.
 
+use std::array::from_fn;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::table::{LineTable, MOST_CODES};
+use super::tables::{SHORT, SHORT_CODES, Slid, Slides, Worths};
 use crate::bot::features;
 use crate::bot::ranks::Ranks;
 use crate::engine::{
@@ -16,14 +17,6 @@ use crate::script::{Script, Touch};
 
 /// Stands for the largest tile where there is none, and loses to any that comes.
 pub(super) const NO_TILE: Tile = Tile::MIN;
-
-/// A line after a slide.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Slid {
-    pub line: u64,
-    pub points: i64,
-    pub max: Tile,
-}
 
 /// What the hooks answer while the largest tile is `max`.
 #[derive(Clone, Default)]
@@ -39,13 +32,15 @@ pub(super) struct Stage {
 pub(super) struct Answers {
     pub script: Rc<Script>,
     pub size: Size,
+    /// Whether rows and columns are short, as the tables understand it.
+    pub short: bool,
     /// Set when an answer could not be had or would not fit. All results since are worthless.
     pub unsound: bool,
     /// By code; 0 is the empty cell.
     tiles: Vec<Tile>,
     /// By direction. On a square board, columns use the rows' tables.
-    slides: [LineTable<Slid>; 4],
-    worths: [LineTable<i64>; 2],
+    slides: [Slides; 4],
+    worths: [Worths; 2],
     column_offset: usize,
     ranks: Rc<Ranks>,
     stages: FxHashMap<Tile, Stage>,
@@ -55,13 +50,15 @@ pub(super) struct Answers {
 
 impl Answers {
     pub fn new(script: Rc<Script>, size: Size) -> Self {
+        let short = size.width().max(size.height()) <= SHORT;
         Self {
             script,
             size,
+            short,
             unsound: false,
             tiles: vec![EMPTY],
-            slides: Default::default(),
-            worths: Default::default(),
+            slides: from_fn(|_| Slides::new(short)),
+            worths: from_fn(|_| Worths::new(short)),
             column_offset: usize::from(size.width() != size.height()),
             ranks: Rc::default(),
             stages: FxHashMap::default(),
@@ -71,7 +68,7 @@ impl Answers {
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
         if !Rc::ptr_eq(&self.ranks, ranks) && self.ranks != *ranks {
-            self.worths = Default::default();
+            self.worths = from_fn(|_| Worths::new(self.short));
         }
         self.ranks = ranks.clone();
     }
@@ -81,7 +78,7 @@ impl Answers {
         if let Some(code) = self.tiles.iter().position(|&known| known == tile) {
             return code as u8;
         }
-        if self.tiles.len() == MOST_CODES {
+        if self.tiles.len() == if self.short { SHORT_CODES } else { 256 } {
             self.unsound = true;
             return 0;
         }
@@ -95,10 +92,11 @@ impl Answers {
         direction as usize & (1 | self.column_offset << 1)
     }
 
+    /// `short` is `self.short`, which the caller knows at compile time.
     #[inline(always)]
-    pub fn slide(&mut self, table: usize, line: u64) -> Slid {
+    pub fn slide(&mut self, table: usize, line: u64, short: bool) -> Slid {
         loop {
-            match self.slides[table % 4].get(line) {
+            match self.slides[table % 4].get(line, short) {
                 Some(slid) => return slid,
                 None => self.learn_slide(line, Direction::ALL[table]),
             }
@@ -106,9 +104,9 @@ impl Answers {
     }
 
     #[inline(always)]
-    pub fn worth(&mut self, line: u64, vertical: bool) -> i64 {
+    pub fn worth(&mut self, line: u64, vertical: bool, short: bool) -> i64 {
         let table = usize::from(vertical) & self.column_offset;
-        self.worths[table].get(line).unwrap_or_else(|| self.learn_worth(line, vertical, table))
+        self.worths[table].get(line, short).unwrap_or_else(|| self.learn_worth(line, vertical, table))
     }
 
     #[inline(always)]

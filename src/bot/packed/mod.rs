@@ -6,7 +6,7 @@
 
 mod answers;
 mod grid;
-mod table;
+mod tables;
 
 use std::rc::Rc;
 
@@ -31,7 +31,7 @@ macro_rules! in_fitting_world {
     ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
         let size = $position.board.size();
         let answers = $shortcut.answers_for(size)?;
-        let result = if size.width().max(size.height()) <= 4 {
+        let result = if answers.short {
             let ($world, $node) = &mut Packed::<2>::enter(answers, $position);
             $work
         } else {
@@ -99,6 +99,8 @@ struct Node<const WORDS: usize> {
 }
 
 impl<'a, const WORDS: usize> Packed<'a, WORDS> {
+    const SHORT: bool = Grid::<WORDS>::SIDE == tables::SHORT;
+
     fn enter(answers: &'a mut Answers, position: &Position) -> (Self, Node<WORDS>) {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
         let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
@@ -147,7 +149,7 @@ impl<const WORDS: usize> World for Packed<'_, WORDS> {
         let (mut after, mut score, mut max) = (Grid::EMPTY, node.score, NO_TILE);
         let table = self.answers.slide_table(direction);
         for y in 0..Grid::<WORDS>::SIDE {
-            let slid = self.answers.slide(table, before.row(y));
+            let slid = self.answers.slide(table, before.row(y), Self::SHORT);
             after.put_row(y, slid.line);
             (score, max) = (score + slid.points, max.max(slid.max));
         }
@@ -192,8 +194,16 @@ impl<const WORDS: usize> World for Packed<'_, WORDS> {
         let (rows, columns, size) = (moved.grid, moved.grid.transposed_if(true), self.answers.size);
         let mut worth = 0;
         for index in 0..Grid::<WORDS>::SIDE {
-            worth += if index < size.height() { self.answers.worth(rows.row(index), false) } else { 0 };
-            worth += if index < size.width() { self.answers.worth(columns.row(index), true) } else { 0 };
+            worth += if index < size.height() {
+                self.answers.worth(rows.row(index), false, Self::SHORT)
+            } else {
+                0
+            };
+            worth += if index < size.width() {
+                self.answers.worth(columns.row(index), true, Self::SHORT)
+            } else {
+                0
+            };
         }
         worth as f64
     }
