@@ -67,28 +67,27 @@ function rules.look(tile, x, y, game)
   if tile ~= GAP then return { shade = tile == home(game, x, y) and 7 or 1 } end
 end
 
--- For hints: the steps that the tiles are from home. Two tiles that are both in their home row or
--- column, but in the wrong order, need two more to get past each other.
+-- For hints. A tile far from home is worse than two that are near, so distances are squared. Two
+-- tiles that are in their home row or column, but in the wrong order, must get past each other.
 ---@param game Game
 ---@return number
 function rules.evaluate(game)
-  local width, steps = game.width, 0
-  local last_in_row, last_in_column = {}, {}
+  local width, cost, last_in_row, last_in_column = game.width, 0, 0, {}
   for x, y, tile in game:cells() do
     if tile ~= GAP then
       local dx, dy = (tile - 1) % width + 1 - x, (tile - 1) // width + 1 - y
-      steps = steps + (dx < 0 and -dx or dx) + (dy < 0 and -dy or dy)
+      cost = cost + dx * dx + dy * dy
       if dy == 0 then
-        if tile < (last_in_row[y] or 0) then steps = steps + 2 end
-        last_in_row[y] = tile
+        if tile < last_in_row then cost = cost + 4 end
+        last_in_row = tile
       end
       if dx == 0 then
-        if tile < (last_in_column[x] or 0) then steps = steps + 2 end
+        if tile < (last_in_column[x] or 0) then cost = cost + 4 end
         last_in_column[x] = tile
       end
     end
   end
-  return -steps
+  return -cost
 end
 
 return rules
