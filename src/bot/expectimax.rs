@@ -27,14 +27,23 @@ struct Search<'a, W: World> {
     pending: Vec<(f64, W::Node)>,
     spent: usize,
     limit: usize,
+    /// [`TURN_WON`], or 0 if the game was won before: it would then only favour the deeper lines.
+    reward: f64,
 }
 
 /// Looks one more turn ahead for as long as that seems to fit in `effort`.
 pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<usize> {
     let turns = (0..world.inputs()).filter_map(|input| Some((input, world.act(node, input)?)));
     let options: Vec<(usize, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
-    let mut search =
-        Search { world, known: FxHashMap::default(), pending: Vec::new(), spent: 0, limit: 4 * effort };
+    let reward = if W::standing(node).won { 0.0 } else { TURN_WON };
+    let mut search = Search {
+        world,
+        known: FxHashMap::default(),
+        pending: Vec::new(),
+        spent: 0,
+        limit: 4 * effort,
+        reward,
+    };
     let (mut choice, mut last_cost) = (options.first()?.0, options.len());
     for ahead in (0..MOST_TURNS_AHEAD).take_while(|_| options.len() > 1) {
         let (mut best, before) = ((choice, f64::NEG_INFINITY), search.spent);
@@ -83,7 +92,7 @@ impl<W: World> Search<'_, W> {
     fn after_spawn(&mut self, node: &W::Node, ahead: u32, chance: f64) -> f64 {
         let Standing { won, ended } = W::standing(node);
         // Each turn that is spent having won counts, so that a win is not put off for ever.
-        let reward = if won { TURN_WON } else { 0.0 };
+        let reward = if won { self.reward } else { 0.0 };
         if ended {
             return if won { WIN + reward * f64::from(ahead) } else { LOSS };
         }

@@ -49,7 +49,8 @@ struct Queue {
 /// `progress` hears how many more games are done. By default there is a thread for each core.
 pub fn run(plan: &Plan, threads: Option<usize>, progress: impl Fn(u64) + Sync) -> Result<Tally> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = threads.unwrap_or(cores).min(plan.games.try_into().unwrap_or(usize::MAX));
+    // A thread that waits too long for a core would be taken for a runaway.
+    let threads = threads.unwrap_or(cores).min(4 * cores).min(plan.games.try_into().unwrap_or(usize::MAX));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
     let pool = pool.map_err(|why| {
         Error::new(format!("cannot start {threads} threads: {why}")).help("give a lower --threads")

@@ -107,8 +107,7 @@ fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result
 
 /// Calls the hooks that are no part of a turn.
 fn show(script: &Script, position: &Position) -> Result<(), Failure> {
-    script.status(position)?;
-    script.looks(position)?;
+    script.appearance(position).drawn?;
     script.metered(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
 }
 

@@ -66,7 +66,7 @@ impl Play {
                 Position { state: opening.state.overlaid(&self.position.state), ..self.position.clone() };
             (Start::Reload, turn::adopt(&*script, kept)?)
         };
-        script.status(&position).and(script.looks(&position))?;
+        script.appearance(&position).drawn?;
 
         let game =
             Game { assisted: true, ..Game::new(script.variant().clone(), self.game.seed, start, &position) };

@@ -22,6 +22,7 @@ use mlua::{Function, Lua, Table};
 pub use guard::{STACK_SIZE, before_fatal_exit};
 pub use hook::Hook;
 pub use memo::Touch;
+pub use rules::Appearance;
 
 use crate::engine::{Outline, Purpose, Rules};
 use crate::error::Result;

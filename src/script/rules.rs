@@ -11,6 +11,14 @@ use crate::engine::{Button, Draft, Input, Merge, Odds, Outline, Piece, Position,
 use crate::error::Result;
 use crate::mods::Look;
 
+pub struct Appearance {
+    /// Row by row.
+    pub looks: Vec<Look>,
+    pub status: String,
+    /// Whether `look` and `status` worked.
+    pub drawn: Result<()>,
+}
+
 impl Rules for Script {
     fn outline(&self) -> &Outline {
         &self.loaded.get().expect("a script is handed out only once it is loaded").outline
@@ -123,8 +131,18 @@ impl Script {
         Ok(self.metered(Purpose::Play, ask)?.unwrap_or_default())
     }
 
+    /// All that is needed to draw a position. What a hook fails to give is done without.
+    pub fn appearance(&self, game: &Position) -> Appearance {
+        let (looks, status) = (self.looks(game), self.status(game));
+        Appearance {
+            drawn: looks.as_ref().and(status.as_ref()).map(drop).map_err(Clone::clone),
+            looks: looks.unwrap_or_else(|_| self.variant.manifest().looks(&game.board)),
+            status: status.unwrap_or_default(),
+        }
+    }
+
     /// How to draw each cell, row by row: the `look` hook's answer over the manifest's.
-    pub fn looks(&self, game: &Position) -> Result<Vec<Look>> {
+    fn looks(&self, game: &Position) -> Result<Vec<Look>> {
         let board = &game.board;
         let listed = self.variant.manifest().looks(board);
         let ask = || {

@@ -6,7 +6,7 @@ use crate::engine::{Cell, EMPTY, Event, Position, Rules};
 use crate::error::Result;
 use crate::mods::{Best, Look};
 use crate::play::{Command, Play, Report};
-use crate::script::Script;
+use crate::script::{Appearance, Script};
 use crate::text::count;
 
 /// Past this many changes of one kind, their number says more than a list.
@@ -63,18 +63,16 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(script: &Script, position: &'a Position) -> (Self, Result<()>) {
-        let manifest = script.variant().manifest();
-        let (looks, status) = (script.looks(position), script.status(position));
-        let drawn = looks.as_ref().and(status.as_ref()).map(drop).map_err(Clone::clone);
+        let Appearance { looks, status, drawn } = script.appearance(position);
         let label = |(look, &tile): (Look, _)| match look.label.as_deref().map(str::trim) {
             None | Some("") if tile == EMPTY => ".".to_owned(),
             None => format!("{tile}"),
             Some("") => "_".to_owned(),
             Some(label) => label.to_owned(),
         };
-        let looks = looks.unwrap_or_else(|_| manifest.looks(&position.board));
+
         let labels = looks.into_iter().zip(position.board.tiles()).map(label).collect();
-        (Self { position, best: manifest.best, labels, status: status.unwrap_or_default() }, drawn)
+        (Self { position, best: script.variant().manifest().best, labels, status }, drawn)
     }
 
     /// The rows, then the figures.

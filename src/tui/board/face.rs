@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::engine::{EMPTY, Position, Size, Tile};
 use crate::error::Result;
 use crate::mods::{Look, Rgb};
-use crate::script::{Hook, Script};
+use crate::script::{Appearance, Hook, Script};
 use crate::tui::paint::colour::{BLACK, WHITE, luminance};
 use crate::tui::paint::{Palette, ascii, ellipsis};
 
@@ -136,16 +136,14 @@ impl Scene {
     /// Also tells whether the mod's `look` and `status` worked. If not, the scene does without them.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
         let (manifest, board) = (script.variant().manifest(), &position.board);
-        let (looks, status) = (script.looks(position), script.status(position));
-        let drawn = looks.as_ref().and(status.as_ref()).map(drop).map_err(Clone::clone);
-        let looks = looks.unwrap_or_else(|_| manifest.looks(board));
+        let Appearance { looks, status, drawn } = script.appearance(position);
         let faces: Vec<Face> =
             board.tiles().iter().zip(looks).map(|(&tile, look)| Face::new(tile, look)).collect();
         let scene = Self {
             size: board.size(),
             floor: Face::new(EMPTY, manifest.tiles.get(&EMPTY).cloned().unwrap_or_default()),
             widest: faces.iter().map(|face| face.label.width()).max().unwrap_or(0),
-            status: script.has(Hook::Status).then(|| status.unwrap_or_default()),
+            status: script.has(Hook::Status).then_some(status),
             faces,
         };
         (scene, drawn)
