@@ -181,6 +181,19 @@ fn hints_that_were_not_waited_for_are_dropped_and_hold_nothing_up() {
 }
 
 #[test]
+fn a_hint_leaves_the_status_line_readable() {
+    let status = "function rules.status() return 'the status, which is long enough to cross the middle' end";
+    let scratch =
+        with_still_mod("", &format!("function rules.win(game) return game:get(1, 2) == 2 end {status}"));
+    for open in [open, open_80x24] {
+        open(&scratch, "--mod mine --board '2 / .'")
+            .press("i")
+            .shows("Hint:")
+            .shows("is long enough to cross");
+    }
+}
+
+#[test]
 fn a_mod_can_forbid_hints() {
     let scratch = with_still_mod("[goal]\nhints = false", "function rules.setup(game) game:set(1, 1, 2) end");
     let mut game = open(&scratch, "--mod mine");

@@ -112,7 +112,11 @@ impl Screen for Viewer {
         let state = Tone::Accent.say(if self.is_playing { "replay" } else { "replay, paused" });
         let marks =
             [state].into_iter().chain(turn.input.as_ref().map(|input| Tone::Muted.say(input))).collect();
-        let footer = Stage { variant, figures, marks, ending: None }.draw(canvas, area, &mut self.board);
+        let footer = Stage { variant, figures, marks, ending: None, pointer: None }.draw(
+            canvas,
+            area,
+            &mut self.board,
+        );
         if let Some(Input::Click(cell, _)) = turn.input {
             self.board.draw_cursor(canvas, cell);
         }

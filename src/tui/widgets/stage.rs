@@ -3,6 +3,7 @@
 use ratatui::layout::{Alignment, Rect};
 
 use super::{Card, Figure, centred, take_bottom, take_top};
+use crate::engine::Direction;
 use crate::mods::Variant;
 use crate::tui::board::{BoardView, Geometry};
 use crate::tui::paint::Lettering;
@@ -21,6 +22,8 @@ pub struct Stage<'a> {
     pub marks: Vec<Phrase>,
     /// How the game ended. It never covers the board, unless the window is tiny.
     pub ending: Option<Card>,
+    /// The direction that a hint points in.
+    pub pointer: Option<Direction>,
 }
 
 impl Stage<'_> {
@@ -28,10 +31,9 @@ impl Stage<'_> {
     pub fn draw(&self, canvas: &mut Canvas, mut area: Rect, board: &mut BoardView) -> Rect {
         let (rows, has_status) = (area.height, board.scene().status.is_some());
         let footer = take_bottom(&mut area, u16::from(rows >= 7));
-        take_bottom(
-            &mut area,
-            if has_status { u16::from(rows >= 6) + u16::from(rows >= 24) } else { u16::from(rows >= 16) },
-        );
+        let spare =
+            if has_status { u16::from(rows >= 6) + u16::from(rows >= 24) } else { u16::from(rows >= 16) };
+        take_bottom(&mut area, spare);
         take_top(&mut area, rows / 30);
         let panel_width = (area.width / 5).clamp(24, 40);
         let beside = Rect { x: 1, width: area.width.saturating_sub(panel_width + GAP + 2), ..area };
@@ -41,12 +43,13 @@ impl Stage<'_> {
         match (beside, board.fit(under, canvas.palette)) {
             (Some(geometry), under) if under.is_none_or(|under| geometry.will_do_for(&under)) => {
                 self.draw_panel(canvas, panel_beside(geometry.frame, Rect { width: panel_width, ..area }));
-                draw_board(canvas, board, geometry, area);
+                self.draw_board(canvas, board, geometry, Rect { height: area.height + spare, ..area });
                 footer
             }
             (_, Some(geometry)) => {
-                draw_board(canvas, board, geometry, area);
-                self.draw_above(canvas, geometry.frame.cells(), header, footer)
+                let footer = self.draw_above(canvas, geometry.frame.cells(), header, footer);
+                self.draw_board(canvas, board, geometry, Rect { height: area.height + spare, ..area });
+                footer
             }
             _ => {
                 let lines = Tone::Plain.wrap("Window too small", area.width);
@@ -54,6 +57,24 @@ impl Stage<'_> {
                 footer
             }
         }
+    }
+
+    /// With the mod's status line under it: a row apart if there is room, which leaves that to the pointer.
+    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, geometry: Geometry, area: Rect) {
+        board.draw(canvas, geometry);
+        let (frame, status) =
+            (geometry.frame.cells(), Tone::Plain.say(board.scene().status.as_deref().unwrap_or_default()));
+        let width = status.width().max(frame.width).min(area.width);
+        let x = (frame.x + frame.width / 2).saturating_sub(width / 2).min(area.width - width);
+        let y = (frame.bottom() + 1).min(area.bottom().saturating_sub(1)).max(frame.bottom());
+        let hides_status = |&direction: &Direction| {
+            direction == Direction::Down && y == frame.bottom() && status.width() > 0
+        };
+        self.pointer
+            .filter(|direction| !hides_status(direction))
+            .into_iter()
+            .for_each(|direction| board.draw_pointer(canvas, direction));
+        canvas.say(Rect { x, y, width, height: 1 }, Alignment::Center, &status);
     }
 
     /// Returns what is left of the footer.
@@ -156,16 +177,4 @@ fn panel_beside(frame: Patch, column: Rect) -> Rect {
             ..column
         }
     }
-}
-
-/// With the mod's status line under it.
-fn draw_board(canvas: &mut Canvas, board: &mut BoardView, geometry: Geometry, area: Rect) {
-    board.draw(canvas, geometry);
-    let (frame, status) =
-        (geometry.frame.cells(), Tone::Plain.say(board.scene().status.as_deref().unwrap_or_default()));
-    let width = status.width().max(frame.width).min(area.width);
-    let x = (frame.x + frame.width / 2).saturating_sub(width / 2).min(area.width - width);
-    let y = (frame.bottom() + u16::from(board.is_cropped() || frame.bottom() + 2 < area.bottom()))
-        .min(area.bottom());
-    canvas.say(Rect { x, y, width, height: 1 }, Alignment::Center, &status);
 }

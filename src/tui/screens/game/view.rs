@@ -15,15 +15,20 @@ impl Game {
         let mut area = canvas.area();
         self.log.draw(canvas, &mut area);
         let ending = self.has_ending().then(|| self.ending(shared));
-        let stage =
-            Stage { variant: self.play.variant(), figures: self.figures(), marks: self.marks(), ending };
+        let pointer =
+            if let Some(Input::Move(direction)) = self.assistant.hint() { Some(*direction) } else { None };
+        let stage = Stage {
+            variant: self.play.variant(),
+            figures: self.figures(),
+            marks: self.marks(),
+            ending,
+            pointer,
+        };
         let footer = stage.draw(canvas, area, &mut self.board);
         if self.shows_cursor && !self.has_ending() {
             self.board.draw_cursor(canvas, self.cursor);
         }
-        if let Some(Input::Move(direction)) = self.assistant.hint() {
-            self.board.draw_pointer(canvas, *direction);
-        }
+
         let notice = shared.notice.clone().or_else(|| self.hint_text(shared));
         draw_footer(canvas, footer, notice.as_deref(), &self.offers(shared));
         if let Some(question) = &self.question {
