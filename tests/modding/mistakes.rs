@@ -108,7 +108,7 @@ fn inside_a_hook() {
     let table = r#"
         game.get(1, 1) => get => called with a dot => `game:get(...)`
         game:gte(1, 1) => gte => unknown field => did you mean `get`?
-        game:spawn(2) => game:spawn(2) => takes nothing => `game:set`
+        game:spawn(2) => spawn => takes nothing => `game:set`
         game:width() => width => attempt to call a number => `game.width`
         combo = 1 => combo => is a global => `local combo`
         print(options.tagret) => tagret => unknown option `tagret` => did you mean `target`?
