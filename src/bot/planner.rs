@@ -8,7 +8,7 @@ use crate::script::Hook;
 
 /// In inputs tried, times the game's weight: to shorten a win, and to find one at all.
 const EFFORT_TO_IMPROVE: usize = 900_000;
-const EFFORT_TO_WIN: usize = 12_000_000;
+const EFFORT_TO_WIN: usize = 6_000_000;
 /// For each further plan in a game where the last one found no win.
 const EFFORT_TO_GO_ON: usize = 200_000;
 

@@ -57,9 +57,8 @@ impl<Arguments: Copy + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
         if let Some(answer) = self.always.borrow().get(&arguments) {
             return Ok(answer.clone());
         }
-        if let by_max = self.by_max.borrow()
-            && !by_max.is_empty()
-            && let Some(answer) = by_max.get(&(arguments, max()))
+        if !self.by_max.borrow().is_empty()
+            && let Some(answer) = self.by_max.borrow().get(&(arguments, max()))
         {
             script.touch(Touch::Max);
             return Ok(answer.clone());
