@@ -24,6 +24,7 @@ pub use input::Event;
 use crate::script;
 
 /// What wakes the loop.
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub enum Message {
     Input(Event),
     /// The window was resized, which may have spoilt what it showed.
