@@ -9,7 +9,7 @@ use crate::engine::Board;
 use crate::error::{Error, Result};
 use crate::mods::{Mod, Variant, lookup};
 use crate::script::{Mode, Script};
-use crate::store::{GameId, Store, Summary};
+use crate::store::{Claim, Game, GameId, Store, Summary};
 
 /// The game that a player asked for.
 #[derive(Clone, Debug)]
@@ -65,14 +65,19 @@ impl Play {
 
     /// [`resume`](Self::resume), with the game's mod looked up by its name.
     pub fn resume_with_mods(store: &Rc<Store>, id: GameId, installed: &Path) -> Result<Self> {
-        let name = store.load(id)?.variant.manifest().name.clone();
-        Self::resume(store, id, lookup::find(name.as_ref(), installed).ok().map(Arc::new))
+        let (game, claim) = store.claim(id)?;
+        let current = lookup::find(game.variant.manifest().name.as_ref(), installed).ok().map(Arc::new);
+        Self::claimed(store, game, claim, current)
     }
 
     /// Goes on with a saved game under its own rules. Further games are of `current`, which is its
     /// mod as it is now, if that still exists.
     pub fn resume(store: &Rc<Store>, id: GameId, current: Option<Arc<Mod>>) -> Result<Self> {
-        let (mut game, claim) = store.claim(id)?;
+        let (game, claim) = store.claim(id)?;
+        Self::claimed(store, game, claim, current)
+    }
+
+    fn claimed(store: &Rc<Store>, mut game: Game, claim: Claim, current: Option<Arc<Mod>>) -> Result<Self> {
         let mut current_rules = None;
         match current {
             // The same files, but these have a folder to watch and to name in errors.
