@@ -21,9 +21,14 @@ impl Best {
 
     /// The figure that a game is ranked by, once it has one.
     pub fn result(self, position: &Position) -> Option<i64> {
+        self.result_from(position.score, position.moves, position.won)
+    }
+
+    /// [`result`](Self::result), where only a game's figures are at hand.
+    pub fn result_from(self, score: i64, moves: i64, won: bool) -> Option<i64> {
         match self {
-            Self::Score => Some(position.score),
-            Self::Moves => position.won.then_some(position.moves),
+            Self::Score => Some(score),
+            Self::Moves => won.then_some(moves),
         }
     }
 

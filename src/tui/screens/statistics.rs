@@ -30,10 +30,7 @@ fn setting(game: &Summary) -> String {
 }
 
 fn result(game: &Summary, best: Best) -> Option<i64> {
-    match best {
-        Best::Score => Some(game.score),
-        Best::Moves => game.won.then_some(game.moves),
-    }
+    best.result_from(game.score, game.moves, game.won)
 }
 
 impl Statistics {
