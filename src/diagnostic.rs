@@ -222,4 +222,13 @@ impl Source {
     pub fn new(name: impl Display, bytes: &[u8]) -> Self {
         Self { name: name.to_string(), text: text::decode(bytes) }
     }
+
+    /// Where `text` first stands in quotes `within` these bytes, or else all of them.
+    pub fn quoted(&self, text: &str, within: Range<usize>) -> Range<usize> {
+        let find = |quote: char| self.text.get(within.clone())?.find(&format!("{quote}{text}{quote}"));
+        match ['"', '\''].into_iter().filter_map(find).min() {
+            Some(offset) => within.start + offset..within.start + offset + text.len() + 2,
+            None => within,
+        }
+    }
 }

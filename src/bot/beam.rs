@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::scripted::Scripted;
 use super::world::World;
-use crate::engine::{EMPTY, Position};
+use crate::engine::{EMPTY, Input, Position};
 use crate::mods::Best;
 
 /// How many turns a search goes on without getting anywhere better.
@@ -17,7 +17,8 @@ pub(super) struct Chance;
 
 /// One pass at one width.
 pub(super) struct Pass {
-    /// The inputs of a win, or else of the longest line that looked good.
+    /// The inputs of a win, or else of the longest line that looked good. Each is its place among those of its
+    /// position.
     pub line: Vec<usize>,
     pub wins: bool,
     /// Whether it looked at every position that could matter.
@@ -38,7 +39,8 @@ struct Candidate {
 pub(super) struct Beam<'a, 'w> {
     world: &'a mut Scripted<'w>,
     start: &'a Position,
-    inputs: usize,
+    /// Only so many of a position's inputs are tried.
+    most_inputs: usize,
     width: usize,
     effort: usize,
     seen: FxHashSet<u64>,
@@ -52,13 +54,13 @@ impl<'a, 'w> Beam<'a, 'w> {
     pub fn new(
         world: &'a mut Scripted<'w>,
         start: &'a Position,
-        inputs: usize,
+        most_inputs: usize,
         width: usize,
         effort: usize,
     ) -> Self {
         let seen = FxHashSet::from_iter([key(world, start)]);
         let pass = Pass { line: Vec::new(), wins: false, complete: true, spent: 0 };
-        Self { world, start, inputs, width, effort, seen, trail: vec![(0, 0)], last_step: None, pass }
+        Self { world, start, most_inputs, width, effort, seen, trail: vec![(0, 0)], last_step: None, pass }
     }
 
     pub fn run(mut self, most_turns: usize) -> Result<Pass, Chance> {
@@ -88,24 +90,25 @@ impl<'a, 'w> Beam<'a, 'w> {
 
     /// The best of the new positions one turn on, best first. None if one of them wins.
     fn expand(&mut self, level: &[(usize, Position)]) -> Result<Vec<Candidate>, Chance> {
-        let (mut next, inputs) = (Vec::new(), self.inputs);
-        for (step, before) in
-            level.iter().flat_map(|(index, before)| (0..inputs).map(move |input| ((*index, input), before)))
-        {
-            if self.pass.spent >= self.effort && !next.is_empty() {
-                break;
-            }
-            self.pass.spent += 1;
-            let Some(position) = self.reach(before, step)? else { continue };
-            if position.won && !self.start.won {
-                (self.last_step, self.pass.wins) = (Some(step), true);
-                return Ok(Vec::new());
-            } else if !position.over {
-                let worth = self.world.evaluate(&position).unwrap_or_else(|| guess(&position));
-                next.push(Candidate { worth, position, step });
-            }
-            if next.len() > 4 * self.width {
-                self.pass.complete &= keep_best(&mut next, self.width);
+        let mut next = Vec::new();
+        'level: for (index, before) in level {
+            for (place, input) in self.world.inputs(before).iter().take(self.most_inputs).enumerate() {
+                if self.pass.spent >= self.effort && !next.is_empty() {
+                    break 'level;
+                }
+                self.pass.spent += 1;
+                let step = (*index, place);
+                let Some(position) = self.reach(before, input, step)? else { continue };
+                if position.won && !self.start.won {
+                    (self.last_step, self.pass.wins) = (Some(step), true);
+                    return Ok(Vec::new());
+                } else if !position.over {
+                    let worth = self.world.evaluate(&position).unwrap_or_else(|| guess(&position));
+                    next.push(Candidate { worth, position, step });
+                }
+                if next.len() > 4 * self.width {
+                    self.pass.complete &= keep_best(&mut next, self.width);
+                }
             }
         }
         self.pass.complete &= keep_best(&mut next, self.width);
@@ -113,8 +116,8 @@ impl<'a, 'w> Beam<'a, 'w> {
     }
 
     /// Where a step leads, if it is a turn and that is new.
-    fn reach(&mut self, before: &Position, step: Step) -> Result<Option<Position>, Chance> {
-        let Some(moved) = self.world.act(before, step.1) else { return Ok(None) };
+    fn reach(&mut self, before: &Position, input: &Input, step: Step) -> Result<Option<Position>, Chance> {
+        let Some(moved) = self.world.act(before, input) else { return Ok(None) };
         self.last_step = self.last_step.or(Some(step));
         if moved.position().dice == self.start.dice && !self.seen.insert(key(self.world, moved.position())) {
             return Ok(None);

@@ -32,9 +32,10 @@ struct Search<'a, W: World> {
 }
 
 /// Looks one more turn ahead for as long as that seems to fit in `effort`.
-pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<usize> {
-    let turns = (0..world.inputs()).filter_map(|input| Some((input, world.act(node, input)?)));
-    let options: Vec<(usize, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
+pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<W::Input> {
+    let inputs = world.inputs(node);
+    let turns = inputs.iter().filter_map(|input| Some((input, world.act(node, input)?)));
+    let options: Vec<(&W::Input, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
     let reward = if W::standing(node).won { 0.0 } else { TURN_WON };
     let mut search = Search {
         world,
@@ -63,7 +64,7 @@ pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> 
         }
         last_cost = cost;
     }
-    Some(choice)
+    Some(choice.clone())
 }
 
 impl<W: World> Search<'_, W> {
@@ -96,9 +97,9 @@ impl<W: World> Search<'_, W> {
         if ended {
             return if won { WIN + reward * f64::from(ahead) } else { LOSS };
         }
-        let mut best = LOSS;
-        self.spent += self.world.inputs();
-        for input in 0..self.world.inputs() {
+        let (mut best, inputs) = (LOSS, self.world.inputs(node));
+        self.spent += inputs.len();
+        for input in inputs.iter() {
             if let Some(moved) = self.world.act(node, input) {
                 best = best.max(self.after_input(&moved, ahead, chance));
             }

@@ -1,10 +1,10 @@
 //! The bot's own guess at a board, which takes no knowledge of the game but [`Ranks`].
 //!
-//! It is a sum of whole numbers over rows and columns, so lines can be remembered one by one. A
+//! It is a sum of whole numbers over the board's lines, so they can be remembered one by one. A
 //! tile's *height* is its rank cubed. The weights were tuned by playing 2048 and Fibonacci.
 
 use super::ranks::Ranks;
-use crate::engine::{Board, Cell, Piece, Position};
+use crate::engine::{Board, Piece, Position, Shape};
 
 /// It must outweigh the height that a merge of small tiles adds, or the bot hoards them.
 const EMPTY_CELL: i64 = 1_600;
@@ -17,15 +17,13 @@ const STEP_AGAINST_THE_SLOPE: i64 = -47;
 const POINT: i64 = 100;
 
 /// For games in which points are not simply what tidy play brings.
-pub(super) fn of_position(position: &Position, ranks: &Ranks) -> i64 {
-    of_board(&position.board, ranks) + position.score * POINT
+pub(super) fn of_position(position: &Position, shape: Shape, ranks: &Ranks) -> i64 {
+    of_board(&position.board, shape, ranks) + position.score * POINT
 }
 
-pub(super) fn of_board(board: &Board, ranks: &Ranks) -> i64 {
-    let (width, height) = (board.size().width(), board.size().height());
-    let rows = (0..height).map(|y| of_line((0..width).map(|x| board.piece(Cell { x, y })), ranks));
-    let columns = (0..width).map(|x| of_line((0..height).map(|y| board.piece(Cell { x, y })), ranks));
-    rows.chain(columns).sum()
+pub(super) fn of_board(board: &Board, shape: Shape, ranks: &Ranks) -> i64 {
+    let lines = shape.axes().flat_map(|axis| board.size().lines(axis));
+    lines.map(|line| of_line(line.cells().map(|cell| board.piece(cell)), ranks)).sum()
 }
 
 pub(super) fn of_line(line: impl Iterator<Item = Piece>, ranks: &Ranks) -> i64 {

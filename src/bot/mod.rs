@@ -19,9 +19,9 @@ mod world;
 use std::rc::Rc;
 
 use crate::diagnostic::Result;
-use crate::engine::{Dice, Input, Position};
+use crate::engine::{Dice, Input, Position, Purpose, Rules};
 use crate::mods::Variant;
-use crate::script::{Hook, Mode, Script};
+use crate::script::{Hint, Hook, Mode, Script};
 use packed::Shortcut;
 use planner::{Planned, Planner};
 use ranks::Ranks;
@@ -50,11 +50,23 @@ impl Bot {
         (self.planner, self.ranks) = (Planner::default(), None);
     }
 
-    /// `None` if there is no turn to play, or if no turn can lead to a win.
+    /// What a player is told: the mod's own hint, and the search's where that has no input and the mod allows it.
+    pub fn hint(&mut self, position: &Position) -> Result<Hint> {
+        self.naming_the_hook(|bot| {
+            let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
+            if hint.input.is_none() && bot.script.variant().manifest().hints {
+                hint.input = bot.search(position)?;
+            }
+            bot.script.audit()?;
+            Ok(hint)
+        })
+    }
+
+    /// What to play. `None` if there is no turn, or if no turn can lead to a win.
     /// After a failure the bot may know things by halves, so make another.
     pub fn choose(&mut self, position: &Position) -> Result<Option<Input>> {
         self.naming_the_hook(|bot| {
-            let choice = bot.search(position)?;
+            let choice = bot.follow_or_search(position)?;
             bot.script.audit()?;
             Ok(choice)
         })
@@ -70,13 +82,24 @@ impl Bot {
         result
     }
 
+    /// A hint that is no turn would be played for ever, so then the search goes on.
+    fn follow_or_search(&mut self, position: &Position) -> Result<Option<Input>> {
+        let mut world = Scripted::new(&self.script);
+        let hinted = if position.over { None } else { world.hinted(position) };
+        match (world.take_error(), hinted) {
+            (Some(error), _) => Err(error),
+            (None, Some(input)) => Ok(Some(input)),
+            (None, None) => self.search(position),
+        }
+    }
+
     fn search(&mut self, position: &Position) -> Result<Option<Input>> {
         if position.over {
             return Ok(None);
         }
         // The real dice are the future, so the bot brings its own.
         let blind = Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() };
-        let mut world = Scripted::new(&self.script, blind.board.size());
+        let mut world = Scripted::new(&self.script);
         let choice = match self.planner.advise(&mut world, &blind) {
             Planned::Play(input) => Some(input),
             Planned::Nothing => None,
@@ -87,14 +110,14 @@ impl Bot {
                 let by_shortcut = if self.script.has(Hook::Evaluate) {
                     None
                 } else {
-                    self.shortcut.search(&blind, ranks, effort)
+                    self.shortcut.search(&blind, ranks, effort).map(|choice| choice.map(Input::Move))
                 };
                 by_shortcut.unwrap_or_else(|| expectimax::choose(&mut world, &blind, effort))
             }
         };
         match world.take_error() {
             Some(error) => Err(error),
-            None => Ok(choice.map(|input| world.input(input).clone())),
+            None => Ok(choice),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::beam::{Beam, Chance, Pass, key};
 use super::scripted::Scripted;
 use super::world::World;
-use crate::engine::{Position, Rules};
+use crate::engine::{Input, Position, Rules};
 use crate::script::Hook;
 
 /// In inputs tried, times the game's weight: to shorten a win, and to find one at all.
@@ -17,7 +17,7 @@ const FIRST_WIDTH: usize = 16;
 const MOST_WIDTH: usize = 100_000;
 
 pub(super) enum Planned {
-    Play(usize),
+    Play(Input),
     /// There is no turn, or every position within reach has been seen and none wins.
     Nothing,
     /// The game rolls dice, so no plan would hold.
@@ -27,7 +27,7 @@ pub(super) enum Planned {
 #[derive(Default)]
 pub(super) struct Planner {
     /// A position's key, and the input to play there.
-    plan: Vec<(u64, usize)>,
+    plan: Vec<(u64, Input)>,
     /// Where the plan ends without a win. Searching as hard again from there would be in vain.
     dead_end: Option<u64>,
 }
@@ -36,8 +36,8 @@ impl Planner {
     pub fn advise(&mut self, world: &mut Scripted, position: &Position) -> Planned {
         let here = key(world, position);
         // The plan also serves after an undo, and when asked twice.
-        if let Some(&(_, input)) = self.plan.iter().find(|&&(key, _)| key == here) {
-            return Planned::Play(input);
+        if let Some((_, input)) = self.plan.iter().find(|(key, _)| *key == here) {
+            return Planned::Play(input.clone());
         }
         let wants_win = world.script().has(Hook::Win) && !position.won;
         let effort = if wants_win && self.dead_end != Some(here) { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
@@ -47,20 +47,22 @@ impl Planner {
         }
         let mut position = position.clone();
         self.plan.clear();
-        for input in pass.line {
-            let Some(moved) = world.act(&position, input) else { break };
+        for place in pass.line {
+            let Some(input) = world.inputs(&position).get(place).cloned() else { break };
+            let Some(moved) = world.act(&position, &input) else { break };
             self.plan.push((key(world, &position), input));
             position = world.finish(moved);
         }
         self.dead_end = (!pass.wins).then(|| key(world, &position));
-        self.plan.first().map_or(Planned::Nothing, |&(_, input)| Planned::Play(input))
+        self.plan.first().map_or(Planned::Nothing, |(_, input)| Planned::Play(input.clone()))
     }
 }
 
 /// Tries the keys alone first: there are few of them, and clicks often only repeat them.
 fn search(world: &mut Scripted, start: &Position, effort: usize) -> Result<Pass, Chance> {
-    let (keys, all) = (world.script().outline().keys().count(), world.inputs());
-    if !world.script().outline().arrows || keys == all {
+    let (script, all) = (world.script(), usize::MAX);
+    let keys = script.outline().keys().count();
+    if script.has(Hook::Inputs) || !script.outline().arrows || keys == world.inputs(start).len() {
         return widen(world, start, all, effort);
     }
     let by_keys = widen(world, start, keys, effort / 2)?;
@@ -68,15 +70,15 @@ fn search(world: &mut Scripted, start: &Position, effort: usize) -> Result<Pass,
 }
 
 /// Widens the beam until it wins, then spends what is left on one wide pass for a shorter win.
-fn widen(world: &mut Scripted, start: &Position, inputs: usize, effort: usize) -> Result<Pass, Chance> {
-    let weight = world.weight(start);
+fn widen(world: &mut Scripted, start: &Position, most_inputs: usize, effort: usize) -> Result<Pass, Chance> {
+    let (weight, inputs) = (world.weight(start), world.inputs(start).len().min(most_inputs).max(1));
     let (mut left, widest) = (effort / weight, (MOST_WIDTH / weight).max(FIRST_WIDTH));
-    let mut width = (FIRST_WIDTH * 4 / inputs.max(1)).max(1);
-    let mut best = Beam::new(world, start, inputs, width, left).run(usize::MAX)?;
+    let mut width = (FIRST_WIDTH * 4 / inputs).max(1);
+    let mut best = Beam::new(world, start, most_inputs, width, left).run(usize::MAX)?;
     left = left.saturating_sub(best.spent);
     while !best.wins && !best.complete && left > 0 && width < widest {
         width = widest.min(4 * width);
-        let pass = Beam::new(world, start, inputs, width, left).run(usize::MAX)?;
+        let pass = Beam::new(world, start, most_inputs, width, left).run(usize::MAX)?;
         left = left.saturating_sub(pass.spent);
         // A pass that was cut short has only the start of a line.
         if pass.wins || left > 0 {
@@ -87,7 +89,7 @@ fn widen(world: &mut Scripted, start: &Position, inputs: usize, effort: usize) -
         let allowed = EFFORT_TO_IMPROVE / weight;
         let wider = widest.min(allowed / (inputs * best.line.len()) * 4 / 3);
         if wider > width {
-            let pass = Beam::new(world, start, inputs, wider, 2 * allowed).run(best.line.len() - 1)?;
+            let pass = Beam::new(world, start, most_inputs, wider, 2 * allowed).run(best.line.len() - 1)?;
             best = if pass.wins { pass } else { best };
         }
     }

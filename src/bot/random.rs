@@ -18,14 +18,18 @@ impl Picker {
     /// Most first picks are a turn, so the others are listed only if one is not.
     #[inline(always)]
     fn pick<W: World>(&mut self, world: &mut W, node: &W::Node) -> Option<W::Moved> {
-        let (mut input, mut is_first) = (self.dice.below(world.inputs() as u64) as usize, true);
+        let inputs = world.inputs(node);
+        if inputs.is_empty() {
+            return None;
+        }
+        let (mut input, mut is_first) = (self.dice.below(inputs.len() as u64) as usize, true);
         loop {
-            if let Some(moved) = world.act(node, input) {
+            if let Some(moved) = world.act(node, &inputs[input]) {
                 return Some(moved);
             }
             if std::mem::take(&mut is_first) {
                 self.untried.clear();
-                self.untried.extend(0..world.inputs());
+                self.untried.extend(0..inputs.len());
                 self.untried.swap_remove(input);
             }
             if self.untried.is_empty() {

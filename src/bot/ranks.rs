@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Draft, EMPTY, Piece, Position, Purpose, Rules, Sliding, Tile};
+use crate::engine::{Draft, EMPTY, Merge, Piece, Position, Purpose, Rules, Sliding, Tile};
 use crate::script::Script;
 
 /// Where to stop following what tiles make, since most games go on for ever.
 const MOST_TILES: usize = 48;
 const SPAWNS_TO_WATCH: usize = 8;
+const LONGEST_RUN: usize = 6;
 
 /// A tile that nothing makes has rank 1; any other, one more than the tiles that make it.
 #[derive(Debug, Default, PartialEq)]
@@ -78,10 +79,7 @@ fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<R
     while newest < tiles.len() {
         for older in 0..=newest {
             let (a, b) = (tiles[newest], tiles[older]);
-            let Some(merge) = [(a, b), (b, a)]
-                .into_iter()
-                .find_map(|(a, b)| script.merge(Piece::plain(a), Piece::plain(b), position).ok()?)
-            else {
+            let Some(merge) = merge(script, position, a, b).or_else(|| merge(script, position, b, a)) else {
                 continue;
             };
             recipes.push((a, b, merge.piece.tile));
@@ -92,6 +90,20 @@ fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<R
         newest += 1;
     }
     recipes
+}
+
+/// What `sliding` makes with `ahead`, or with the fewest of those that it takes.
+fn merge(script: &Script, position: &Position, sliding: Tile, ahead: Tile) -> Option<Merge> {
+    let (sliding, ahead) = (Piece::plain(sliding), Piece::plain(ahead));
+    if !script.merges_runs() {
+        return script.merge(sliding, ahead, position).ok()?;
+    }
+    (2..=LONGEST_RUN).find_map(|length| {
+        let mut run = vec![ahead; length - 1];
+        run.push(sliding);
+        let (count, merge) = script.merge_run(&run, position).ok()??;
+        (count == length).then_some(merge)
+    })
 }
 
 fn rank(tiles: &[Tile], recipes: &[Recipe]) -> BTreeMap<Tile, i64> {

@@ -12,10 +12,13 @@ use crate::script::{Hook, Script, instructions_used};
 
 /// How often to try a turn whose hooks roll the dice themselves, so that its odds are unknown.
 const SAMPLES: usize = 4;
+/// For a mod that does not list its own. Only drags come to so many.
+const MOST_INPUTS: usize = 1_000_000;
 
 pub(super) struct Scripted<'a> {
     script: &'a Script,
-    inputs: Vec<Input>,
+    /// The outline's, once they have been asked for.
+    all_inputs: Option<Rc<[Input]>>,
     ranks: Rc<Ranks>,
     error: Option<Diagnostic>,
 }
@@ -32,8 +35,8 @@ impl Moved {
 }
 
 impl<'a> Scripted<'a> {
-    pub fn new(script: &'a Script, size: Size) -> Self {
-        Self { script, inputs: script.outline().inputs(size).collect(), ranks: Rc::default(), error: None }
+    pub fn new(script: &'a Script) -> Self {
+        Self { script, all_inputs: None, ranks: Rc::default(), error: None }
     }
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
@@ -42,10 +45,6 @@ impl<'a> Scripted<'a> {
 
     pub fn script(&self) -> &'a Script {
         self.script
-    }
-
-    pub fn input(&self, number: usize) -> &Input {
-        &self.inputs[number]
     }
 
     pub fn take_error(&mut self) -> Option<Diagnostic> {
@@ -67,9 +66,15 @@ impl<'a> Scripted<'a> {
         self.run(|script| script.evaluate(position)).flatten().map(|worth| worth.clamp(LOSS, WIN))
     }
 
+    /// What the mod itself would play, if that is a turn.
+    pub fn hinted(&mut self, position: &Position) -> Option<Input> {
+        let input = self.run(|script| script.hint(position))?.input?;
+        self.act(position, &input).map(|_| input)
+    }
+
     /// Whether a turn has more to it than a slide and a spawn.
     fn is_intricate(&self) -> bool {
-        [Hook::Click, Hook::After, Hook::Evaluate].into_iter().any(|hook| self.script.has(hook))
+        self.script.outline().has_cursor() || self.script.has(Hook::After) || self.script.has(Hook::Evaluate)
     }
 
     /// Roughly what a position of this game costs to look at, where a small sliding game's costs 1.
@@ -88,18 +93,36 @@ impl<'a> Scripted<'a> {
     }
 }
 
+fn all_inputs(script: &Script, size: Size) -> Result<Rc<[Input]>> {
+    if script.outline().inputs(size).nth(MOST_INPUTS).is_some() {
+        return Err(Diagnostic::new(format!(
+            "a {size} board has too many drags for the bot to try them all"
+        ))
+        .help("list those that are worth trying in the hook `inputs`"));
+    }
+    Ok(script.outline().inputs(size).collect())
+}
+
 impl World for Scripted<'_> {
     type Node = Position;
     type Moved = Moved;
     type Key = (Board, State, bool);
+    type Input = Input;
+    type Inputs = Rc<[Input]>;
 
-    fn inputs(&self) -> usize {
-        self.inputs.len()
+    fn inputs(&mut self, node: &Position) -> Rc<[Input]> {
+        if self.script.has(Hook::Inputs) {
+            return self.run(|script| script.inputs(node)).flatten().unwrap_or_default().into();
+        }
+        if self.all_inputs.is_none() {
+            self.all_inputs = self.run(|script| all_inputs(script, node.board.size()));
+        }
+        self.all_inputs.clone().unwrap_or_default()
     }
 
-    fn act(&mut self, node: &Position, input: usize) -> Option<Moved> {
-        let (mut game, input) = (Draft::new(node), self.inputs[input].clone());
-        match self.run(|script| turn::act(script, &mut game, &input)) {
+    fn act(&mut self, node: &Position, input: &Input) -> Option<Moved> {
+        let mut game = Draft::new(node);
+        match self.run(|script| turn::act(script, &mut game, input)) {
             Some(Some(effect)) => Some(Moved { game, effect }),
             // The input did nothing, or the mod failed.
             _ => None,
@@ -142,8 +165,9 @@ impl World for Scripted<'_> {
     }
 
     fn guess(&mut self, moved: &Moved) -> f64 {
+        let shape = self.script.outline().shape;
         if !self.is_intricate() {
-            return features::of_board(&moved.game.position.board, &self.ranks) as f64;
+            return features::of_board(&moved.game.position.board, shape, &self.ranks) as f64;
         }
         // Half a turn would mislead here, so it is finished in one of the ways it could be.
         let position = self.finish(Moved { game: moved.game.clone(), effect: moved.effect });
@@ -152,7 +176,7 @@ impl World for Scripted<'_> {
             Standing { won: false, ended: true } => LOSS,
             _ => self
                 .evaluate(&position)
-                .unwrap_or_else(|| features::of_position(&position, &self.ranks) as f64),
+                .unwrap_or_else(|| features::of_position(&position, shape, &self.ranks) as f64),
         }
     }
 

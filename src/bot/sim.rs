@@ -119,20 +119,19 @@ impl Bot {
             return Ok(ending);
         }
         self.new_game();
-        let mut world = Scripted::new(&script, start.board.size());
+        let mut world = Scripted::new(&script);
         // Once the search has given a game up, chance plays it out.
         let (mut searching, mut failure) = (plan.strategy == Strategy::Search, None);
         let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
             if !searching {
                 return None;
             }
-            let choice = self.search(position).unwrap_or_else(|error| {
+            let choice = self.follow_or_search(position).unwrap_or_else(|error| {
                 failure = Some(error);
                 None
             });
             searching = choice.is_some();
-            let choice = choice?;
-            world.act(position, (0..world.inputs()).find(|&number| *world.input(number) == choice)?)
+            world.act(position, &choice?)
         });
         if let Some(error) = failure.or(world.take_error()) {
             return Err(error);

@@ -1,6 +1,7 @@
 //! A game as the bot walks through it.
 
 use std::hash::Hash;
+use std::ops::Deref;
 
 use crate::engine::{Odds, Tile};
 
@@ -15,12 +16,14 @@ pub(super) trait World {
     type Moved;
     /// Equal for two `Moved` that are as good as each other.
     type Key: Hash + Eq;
+    type Input: Clone;
+    type Inputs: Deref<Target = [Self::Input]>;
 
-    /// How many inputs there are; they go by number.
-    fn inputs(&self) -> usize;
+    /// Those that are worth trying, always in the same order for the same node.
+    fn inputs(&mut self, node: &Self::Node) -> Self::Inputs;
 
     /// `None` if the input is no turn.
-    fn act(&mut self, node: &Self::Node, input: usize) -> Option<Self::Moved>;
+    fn act(&mut self, node: &Self::Node, input: &Self::Input) -> Option<Self::Moved>;
 
     /// The rest of the turn, by the node's own dice.
     fn finish(&mut self, moved: Self::Moved) -> Self::Node;

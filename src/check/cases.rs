@@ -3,13 +3,14 @@
 use std::fmt::Debug;
 
 use rayon::prelude::*;
+use serde_json::Value as Json;
 
 use super::{Findings, check_line};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::engine::Board;
 use crate::engine::turn::{Opening, Spawning};
+use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::cases::{self, Case};
-use crate::mods::{TESTS, Variant};
+use crate::mods::{Look, Sides, TESTS, Variant};
 use crate::play::{Command, Play};
 use crate::script::{Mode, Script};
 
@@ -96,13 +97,56 @@ fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
         (actual != Some(expected))
             .then(|| ("expect_state", format!("`{key}` in the state is {shown}, not {expected}")))
     });
+    let in_looks = wrong_looks(case, play)?.into_iter().map(|difference| ("looks", difference));
     let (keys, differences): (Vec<&str>, Vec<String>) =
-        differences.into_iter().flatten().chain(in_state).unzip();
+        differences.into_iter().flatten().chain(in_state).chain(in_looks).unzip();
     let Some(key) = keys.first() else { return Ok(()) };
     let error = Diagnostic::new(differences.join(", and ")).at_key(source, case.span.start, key);
     match wrong_board {
         Some(expected) => Err(error.note(side_by_side(expected, &position.board))),
         None => Err(error),
+    }
+}
+
+fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<String>> {
+    if case.looks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (board, appearance) = (&play.position().board, play.script().appearance(play.position()));
+    appearance.drawn?;
+    let mut differences = Vec::new();
+    for (spot, expected) in &case.looks {
+        let Some(cell) = spot.cell(board.size()) else {
+            differences.push(format!("the cell \"{spot}\" is off the {} board", board.size()));
+            continue;
+        };
+        let look = appearance.looks[board.size().index(cell)].clone();
+        let actual = look.over(&unset(board.get(cell))).fields();
+        for (field, expected) in expected.fields() {
+            let actual = actual.get(&field);
+            if actual != Some(&expected) {
+                let actual = actual.map_or("not set".to_owned(), Json::to_string);
+                differences.push(format!("`{field}` of the cell \"{spot}\" is {actual}, not {expected}"));
+            }
+        }
+    }
+    Ok(differences)
+}
+
+/// What a look's fields amount to where the mod has not set them.
+fn unset(tile: Tile) -> Look {
+    let (no_text, no_sides) = (|| Some(String::new()), Some(Sides::default()));
+    Look {
+        label: if tile == EMPTY { no_text() } else { Some(tile.to_string()) },
+        name: no_text(),
+        art: no_text(),
+        note: no_text(),
+        corner: no_text(),
+        lines: no_sides,
+        join: no_sides,
+        border: no_sides,
+        hole: Some(false),
+        ..Look::default()
     }
 }
 

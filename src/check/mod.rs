@@ -1,6 +1,7 @@
 //! Tries a mod out: loads it, runs its cases, and plays test games.
 
 mod cases;
+mod picker;
 mod playtest;
 
 use std::sync::Arc;
@@ -18,6 +19,8 @@ pub struct Findings {
     pub games: usize,
     pub turns: usize,
     pub failures: Vec<Diagnostic>,
+    /// What may be a mistake, and fails nothing.
+    pub doubt: Option<Diagnostic>,
     /// What the mod printed during its cases.
     pub log: Vec<String>,
 }
@@ -37,12 +40,14 @@ pub fn check(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync)
 }
 
 fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) -> Result<Findings> {
-    validate(variant)?;
+    let script = Script::load(variant, Mode::Play)?;
+    validate(&script)?;
+    let doubt = script.doubt().cloned();
     let (cases, games) = (Cases::read(variant)?, playtest::variants(variant));
     progress(Progress::Begun(cases.len() + games.len()));
     let one_done = || progress(Progress::OneDone);
     thread_pool(None)?.install(|| {
-        let mut findings = cases.run(variant, called, one_done);
+        let mut findings = Findings { doubt, ..cases.run(variant, called, one_done) };
         // A mistake that fails a case would only be reported again.
         if findings.failures.is_empty() {
             findings.games = games.len();
@@ -55,17 +60,29 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
     })
 }
 
-fn validate(variant: &Variant) -> Result<()> {
-    let script = Script::load(variant, Mode::Play)?;
+fn validate(script: &Script) -> Result<()> {
     if let Some(mistake) = script.tolerated_mistake() {
         return Err(mistake.clone());
     }
-    if let Some(action) = variant.manifest().actions.first().filter(|_| !script.has(Hook::Action)) {
-        return Err(Diagnostic::new(
-            "mod.toml has [actions], but rules.lua has no `action` hook to run them",
-        )
-        .help("add `function rules.action(game, name)`")
-        .at_key(&variant.module.files.source(MANIFEST)?, 0, &action.name));
+    let (manifest, source) = (script.variant().manifest(), script.variant().module.files.source(MANIFEST)?);
+    // What the manifest has, the key that shows it, and the hook that it is of no use without.
+    let needs = [
+        manifest.actions.first().map(|action| ("[actions]", &*action.name, Hook::Action)),
+        (!manifest.symbols.is_empty()).then_some(("`symbols`", "symbols", Hook::Write)),
+        manifest.click_margin.then_some(("`click_margin`", "click_margin", Hook::Click)),
+    ];
+    if let Some((what, key, hook)) = needs.into_iter().flatten().find(|&(.., hook)| !script.has(hook)) {
+        return Err(Diagnostic::new(format!(
+            "mod.toml has {what}, but rules.lua has no `{}` hook",
+            hook.name()
+        ))
+        .help(format!("add `{}`", hook.definition()))
+        .at_key(&source, 0, key));
+    }
+    if script.has(Hook::Write) && manifest.symbols.is_empty() {
+        let error = Diagnostic::new("no key leads to the `write` hook")
+            .help("add `symbols = \"123456789\"` under [board] in mod.toml");
+        return Err(script.at_hook(error, Hook::Write));
     }
     Ok(())
 }

@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::picker::Picker;
 use super::{check_line, command_line};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Dice, Input, Position, Purpose, Rules};
+use crate::engine::{Position, Purpose, Rules};
 use crate::mods::{OptionValue, Variant};
 use crate::script::{Mode, Script};
 
@@ -18,6 +19,7 @@ const MOST_OTHER_GAMES: usize = 40;
 /// How many inputs a game gets, turns or not, on a small board. Larger boards get fewer.
 const INPUTS: usize = 400;
 const SMALL_BOARD: usize = 100;
+const MOST_FRAMES_DRAWN: usize = 4;
 
 enum Failure {
     /// Playing the same commands fails the same way.
@@ -100,24 +102,25 @@ fn play_in_both(
     show(script, &position)?;
 
     let size = position.board.size();
-    let keys: Vec<Input> = script.outline().keys().collect();
-    let all: Vec<Input> = script.outline().inputs(size).collect();
-    let mut dice = Dice(!seed);
+    let mut picker = Picker::new(script.outline(), size, seed);
     for _ in 0..INPUTS * SMALL_BOARD / size.area().clamp(SMALL_BOARD, 10 * SMALL_BOARD) {
         if position.over {
             break;
         }
-        // Keys get half of the tries, or the many clicks would drown them.
-        let inputs = if keys.is_empty() || dice.below(2) == 0 { &all } else { &keys };
-        let input = &inputs[dice.below(inputs.len() as u64) as usize];
+        let input = &picker.pick(script, &position).inspect_err(|_| commands.push("hint".to_owned()))?;
         commands.push(input.to_string());
         let play = |script: &Script| {
-            Ok::<_, Diagnostic>(
-                turn::play(script, &position, input, Spawning::On)?.map(|(turn, _)| turn.position),
-            )
+            let (turn, motion) = turn::play(script, &position, input, Spawning::On)?;
+            Ok::<_, Diagnostic>((turn.map(|turn| turn.position), motion.frames))
         };
-        let next = play(script)?;
-        same(next.as_ref(), play(reference)?.as_ref())?;
+        let (next, frames) = play(script)?;
+        same(next.as_ref(), play(reference)?.0.as_ref())?;
+        for frame in frames.iter().take(MOST_FRAMES_DRAWN) {
+            script
+                .appearance(&frame.position)
+                .drawn
+                .map_err(|error| Failure::Unseen(error.context("in a frame")))?;
+        }
         match next {
             Some(next) => position = next,
             None => {

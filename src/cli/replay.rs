@@ -66,15 +66,17 @@ fn say_verified(recording: &dyn Recording) -> Result<()> {
 /// Every turn, as `--plain` would have shown it.
 fn print(game: Game) -> Result<()> {
     let mut replay = Replay::new(game)?;
+    let mut before = None;
     for step in 0..=replay.last_step() {
         let done = replay.seek(step)?;
         let (view, drawn) = View::new(replay.script(), &replay.turn().position);
         let heading = match &replay.turn().input {
-            Some(input) => format!("Turn {step}, {input}: {}", view.changes(&done)),
+            Some(input) => format!("Turn {step}, {input}: {}", view.changes(&done, before.as_ref())),
             None => format!("{}, at the start.", replay.script().variant().manifest().title),
         };
-        say(format_args!("{heading}\n{}\n", view.board()))?;
+        say(format_args!("{heading}\n{}\n", view.board(before.as_ref())))?;
         drawn?;
+        before = Some(view);
     }
     Ok(())
 }

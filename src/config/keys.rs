@@ -89,8 +89,8 @@ impl Key {
         use Key::*;
         [Char(' '), Enter, Esc, Tab, Backspace, Delete, Home, End, PageUp, PageDown]
             .into_iter()
-            .chain(Direction::ALL.map(Arrow))
-            .chain(Direction::ALL.map(ShiftArrow))
+            .chain(Direction::STRAIGHT.map(Arrow))
+            .chain(Direction::STRAIGHT.map(ShiftArrow))
             .chain((1..=12).map(Function))
     }
 }

@@ -1,18 +1,23 @@
 //! A position that a turn is changing. If the turn fails, the draft is simply dropped.
 
+use super::film::Film;
 use super::trail::Trail;
 use super::{
-    Cell, Direction, EMPTY, MAX_NUMBER, Odds, Piece, Position, Rules, Slide, Sliding, Tile, TileEvent,
+    Cell, Direction, EMPTY, MAX_NUMBER, Motion, Odds, Piece, Position, Rules, Slide, Sliding, State, Tile,
     slide_line,
 };
 use crate::diagnostic::{Diagnostic, Result};
+
+const MOST_FRAMES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub position: Position,
     /// This turn's latest slide that changed anything.
     slid: Option<(Direction, Vec<Travel>)>,
-    trail: Option<Box<Trail>>,
+    film: Option<Box<Film>>,
+    /// How many frames have ended, filmed or not. `None` while a game is set up, when they do not count.
+    frames: Option<usize>,
 }
 
 /// What a slide did to one tile.
@@ -26,16 +31,40 @@ pub struct Travel {
 
 impl Draft {
     pub fn new(position: &Position) -> Self {
-        Self { position: position.clone(), slid: None, trail: None }
+        Self { position: position.clone(), slid: None, film: None, frames: Some(0) }
     }
 
-    /// A draft that can tell its [`events`](Self::events).
-    pub fn traced(position: &Position) -> Self {
-        Self { trail: Some(Box::new(Trail::new(&position.board))), ..Self::new(position) }
+    pub fn for_setup(position: &Position) -> Self {
+        Self { frames: None, ..Self::new(position) }
     }
 
-    pub fn events(&self) -> Vec<TileEvent> {
-        self.trail.as_ref().map(|trail| trail.events(&self.position.board)).unwrap_or_default()
+    /// A draft that can tell its [`motion`](Self::into_motion).
+    pub fn filmed(position: &Position) -> Self {
+        Self { film: Some(Box::new(Film::new(&position.board))), ..Self::new(position) }
+    }
+
+    /// What there is to show on the way to `end`, which has this draft's board.
+    pub fn into_motion(self, end: &Position) -> Motion {
+        self.film.map(|film| film.finish(end)).unwrap_or_default()
+    }
+
+    /// Whether the next frame would be shown.
+    pub fn keeps_frame(&self) -> bool {
+        self.film.as_ref().is_some_and(|film| film.has_room())
+    }
+
+    /// Ends a stage of the animation. `state` is the game's, where the rules have a newer one than the draft.
+    pub fn end_frame(&mut self, state: Option<State>) -> Result<()> {
+        self.frames = self.frames.map(|frames| frames + 1);
+        if self.frames > Some(MOST_FRAMES) {
+            return Err(Diagnostic::new(format!("one input has ended more than {MOST_FRAMES} frames"))
+                .help("call `game:frame()` once for each stage that the player should see"));
+        }
+        if let Some(film) = self.film.as_mut().filter(|film| film.has_room()) {
+            let state = state.unwrap_or_else(|| self.position.state.clone());
+            film.end_frame(Position { state, ..self.position.clone() });
+        }
+        Ok(())
     }
 
     /// This turn's latest slide that changed anything, line by line and from the leading edge.
@@ -43,9 +72,9 @@ impl Draft {
         self.slid.as_ref()
     }
 
-    fn trace(&mut self, note: impl FnOnce(&mut Trail)) {
-        if let Some(trail) = &mut self.trail {
-            note(trail);
+    fn trace(&mut self, note: impl Fn(&mut Trail)) {
+        if let Some(film) = &mut self.film {
+            film.trace(note);
         }
     }
 
@@ -92,18 +121,12 @@ impl Draft {
     /// Slides every tile and adds the points. Returns whether the board changed.
     pub fn slide(&mut self, rules: &impl Sliding, direction: Direction, how: Slide) -> Result<bool> {
         let before = self.position.clone();
-        let (width, height) = (before.board.size().width(), before.board.size().height());
-        let (lines, length) = if direction.is_vertical() { (width, height) } else { (height, width) };
-        let (mut pieces, mut travels, mut points) = (Vec::with_capacity(length), Vec::new(), 0);
-        for line in 0..lines {
-            let cell = |from_edge: usize| {
-                let along = if direction.is_forward() { length - 1 - from_edge } else { from_edge };
-                if direction.is_vertical() { Cell { x: line, y: along } } else { Cell { x: along, y: line } }
-            };
+        let (mut pieces, mut travels, mut points) = (Vec::new(), Vec::new(), 0);
+        for line in before.board.size().lines(direction) {
             pieces.clear();
-            pieces.extend((0..length).map(|index| before.board.piece(cell(index))));
+            pieces.extend(line.cells().map(|cell| before.board.piece(cell)));
             slide_line(&mut pieces, how, rules, &before, |from, to, merge| {
-                let (from, to) = (cell(from), cell(to));
+                let (from, to) = (line.cell(from), line.cell(to));
                 travels.push(Travel { piece: before.board.piece(from), from, to, merged: merge.is_some() });
                 points += merge.map_or(0, |merge| i128::from(merge.points));
                 match merge {

@@ -1,40 +1,11 @@
 //! What a player can do to a game, in the one text form that commands, tests and saves share.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Cell, Size};
+use super::{Cell, Direction, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    Left,
-    Right,
-    Up,
-    Down,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
-
-    /// `dx` and `dy`; `y` runs down.
-    pub fn delta(self) -> (i64, i64) {
-        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
-    }
-
-    pub fn name(self) -> &'static str {
-        ["left", "right", "up", "down"][self as usize]
-    }
-
-    pub fn is_vertical(self) -> bool {
-        matches!(self, Self::Up | Self::Down)
-    }
-
-    /// Whether it leads to the last row or column, not the first.
-    pub fn is_forward(self) -> bool {
-        matches!(self, Self::Right | Self::Down)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Button {
@@ -42,16 +13,50 @@ pub enum Button {
     Right,
 }
 
+impl Button {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    pub fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     Move(Direction),
-    Click(Cell, Button),
+    Click(Spot, Button),
+    /// Between two different cells; see [`Input::drag`].
+    Drag(Cell, Cell, Button),
+    /// Without a symbol, it erases.
+    Write {
+        cell: Cell,
+        symbol: Option<char>,
+        pencil: bool,
+    },
     Action(Arc<str>),
 }
 
+/// Symbols that would split a command or start a comment, and the words that stand for them.
+const SPELT: [(char, &str); 3] = [('#', "hash"), (',', "comma"), (';', "semicolon")];
+
 impl Input {
     /// The words that an input starts with.
-    pub const VERBS: [&str; 6] = ["left", "right", "up", "down", "click", "action"];
+    pub const VERBS: [&str; 10] =
+        ["left", "right", "up", "down", "up-right", "down-left", "click", "drag", "write", "action"];
+
+    /// A drag that ends where it began is a click.
+    pub fn drag(from: Cell, to: Cell, button: Button) -> Self {
+        if from == to { Self::Click(from.into(), button) } else { Self::Drag(from, to, button) }
+    }
+
+    /// The cell of such a board where it leaves the cursor, if it is about one.
+    pub fn cell(&self, size: Size) -> Option<Cell> {
+        match *self {
+            Self::Click(spot, _) => spot.cell(size),
+            Self::Drag(_, cell, _) | Self::Write { cell, .. } => Some(cell),
+            Self::Move(_) | Self::Action(_) => None,
+        }
+    }
 
     /// `None` if the text does not start like an input.
     pub fn parse(text: &str) -> Result<Option<Self>> {
@@ -61,9 +66,20 @@ impl Input {
             ["right" | "d"] => Self::Move(Direction::Right),
             ["up" | "w"] => Self::Move(Direction::Up),
             ["down" | "s"] => Self::Move(Direction::Down),
-            ["click", x, y] | ["click", x, y, "left"] => Self::click(x, y, Button::Left)?,
-            ["click", x, y, "right"] => Self::click(x, y, Button::Right)?,
-            ["click", ..] => return Err(bad_click()),
+            ["up-right" | "e"] => Self::Move(Direction::UpRight),
+            ["down-left" | "z"] => Self::Move(Direction::DownLeft),
+            ["click", ref rest @ ..] => read_click(rest).ok_or_else(|| {
+                Diagnostic::new("`click` takes a column and a row of the board, counted from 1")
+                    .help("write `click 2 3` or `click 2 3 right`")
+            })?,
+            ["drag", ref rest @ ..] => read_drag(rest).ok_or_else(|| {
+                Diagnostic::new("`drag` takes the column and the row of two cells, counted from 1")
+                    .help("write `drag 1 1 4 1` or `drag 1 1 4 1 right`")
+            })?,
+            ["write", ..] => read_write(&words(text)[1..]).ok_or_else(|| {
+                Diagnostic::new("`write` takes a column and a row, counted from 1, and one symbol")
+                    .help("write `write 3 4 5` or `write 3 4 5 pencil`; `write 3 4` erases")
+            })?,
             ["action", _] => Self::Action(words(text)[1].into()),
             ["action", ..] => {
                 return Err(Diagnostic::new("`action` takes one name").help("write `action NAME`"));
@@ -71,32 +87,74 @@ impl Input {
             _ => return Ok(None),
         }))
     }
-
-    fn click(x: &str, y: &str, button: Button) -> Result<Self> {
-        let index = |word: &str| match word.parse() {
-            Ok(number @ 1..=Size::MAX_SIDE) => Ok(number as usize - 1),
-            _ => Err(bad_click()),
-        };
-        Ok(Self::Click(Cell { x: index(x)?, y: index(y)? }, button))
-    }
 }
 
 fn words(text: &str) -> Vec<&str> {
     text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect()
 }
 
-fn bad_click() -> Diagnostic {
-    Diagnostic::new("`click` takes a column and a row of the board, counted from 1")
-        .help("write `click 2 3` or `click 2 3 right`")
+fn read_click(words: &[&str]) -> Option<Input> {
+    let [x, y, button @ ..] = words else { return None };
+    let place = |word| read_number(word, 0..=Size::MAX_SIDE + 1);
+    Some(Input::Click(Spot { x: place(x)?, y: place(y)? }, read_button(button)?))
+}
+
+fn read_drag(words: &[&str]) -> Option<Input> {
+    let [x, y, to_x, to_y, button @ ..] = words else { return None };
+    Some(Input::drag(read_cell(x, y)?, read_cell(to_x, to_y)?, read_button(button)?))
+}
+
+fn read_write(words: &[&str]) -> Option<Input> {
+    let [x, y, rest @ ..] = words else { return None };
+    let pencil = rest.last().is_some_and(|last| last.eq_ignore_ascii_case("pencil"));
+    let symbol = match rest[..rest.len() - usize::from(pencil)] {
+        [] => None,
+        [word] => match SPELT.iter().find(|(_, spelt)| spelt.eq_ignore_ascii_case(word)) {
+            Some(&(symbol, _)) => Some(symbol),
+            None => Some(word.parse().ok()?),
+        },
+        _ => return None,
+    };
+    Some(Input::Write { cell: read_cell(x, y)?, symbol, pencil })
+}
+
+fn read_number(word: &str, range: RangeInclusive<i64>) -> Option<usize> {
+    word.parse().ok().filter(|number| range.contains(number)).map(|number| number as usize)
+}
+
+fn read_cell(x: &str, y: &str) -> Option<Cell> {
+    let place = |word| read_number(word, 1..=Size::MAX_SIDE);
+    Some(Cell { x: place(x)? - 1, y: place(y)? - 1 })
+}
+
+fn read_button(words: &[&str]) -> Option<Button> {
+    match words {
+        [] | ["left"] => Some(Button::Left),
+        ["right"] => Some(Button::Right),
+        _ => None,
+    }
 }
 
 impl Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
+        let by = |button: Button| if button == Button::Right { " right" } else { "" };
+        match *self {
             Self::Move(direction) => f.write_str(direction.name()),
-            Self::Click(cell, Button::Left) => write!(f, "click {} {}", cell.x + 1, cell.y + 1),
-            Self::Click(cell, Button::Right) => write!(f, "click {} {} right", cell.x + 1, cell.y + 1),
-            Self::Action(name) => write!(f, "action {name}"),
+            Self::Click(spot, button) => write!(f, "click {spot}{}", by(button)),
+            Self::Drag(from, to, button) => {
+                write!(f, "drag {} {}{}", Spot::from(from), Spot::from(to), by(button))
+            }
+            Self::Write { cell, symbol, pencil } => {
+                write!(f, "write {}", Spot::from(cell))?;
+                if let Some(symbol) = symbol {
+                    match SPELT.iter().find(|(awkward, _)| *awkward == symbol) {
+                        Some((_, spelt)) => write!(f, " {spelt}")?,
+                        None => write!(f, " {symbol}")?,
+                    }
+                }
+                f.write_str(if pencil { " pencil" } else { "" })
+            }
+            Self::Action(ref name) => write!(f, "action {name}"),
         }
     }
 }

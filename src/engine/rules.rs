@@ -1,42 +1,15 @@
 //! What the engine asks of a rule set.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::{Button, Direction, Draft, Input, Odds, Piece, Position, Size};
+use super::{Draft, Input, Odds, Outline, Piece, Position};
 use crate::diagnostic::Result;
 
-/// What two tiles become, and the points for it.
+/// What merging tiles become, and the points for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Merge {
     pub piece: Piece,
     pub points: i64,
-}
-
-/// The facts about a rule set that take no call to learn.
-#[derive(Clone, Debug)]
-pub struct Outline {
-    pub size: Size,
-    pub keep_playing: bool,
-    /// Whether the directions do anything, and whether clicks do.
-    pub arrows: bool,
-    pub clicks: bool,
-    pub actions: Vec<Arc<str>>,
-}
-
-impl Outline {
-    /// The directions and actions that the rules listen to.
-    pub fn keys(&self) -> impl Iterator<Item = Input> {
-        let arrows = Direction::ALL.into_iter().filter(|_| self.arrows).map(Input::Move);
-        arrows.chain(self.actions.iter().cloned().map(Input::Action))
-    }
-
-    /// Every input that could be a turn on a board of this size.
-    pub fn inputs(&self, size: Size) -> impl Iterator<Item = Input> {
-        let buttons = [Button::Left, Button::Right].into_iter().filter(|_| self.clicks);
-        let clicks = buttons.flat_map(move |button| size.cells().map(move |cell| Input::Click(cell, button)));
-        self.keys().chain(clicks)
-    }
 }
 
 /// Why the rules are being run.
@@ -52,6 +25,10 @@ pub trait Sliding {
     fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool>;
     /// What `sliding` and `ahead` make, if they merge.
     fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>>;
+    /// Whether [`merge_run`](Self::merge_run) is to be asked in place of `merge`.
+    fn merges_runs(&self) -> bool;
+    /// How many of the leading tiles of `run` merge, from two to all, and what they make.
+    fn merge_run(&self, run: &[Piece], game: &Position) -> Result<Option<(usize, Merge)>>;
 }
 
 /// A game's rules. Each method is the hook of its name, or what happens without one.
@@ -62,7 +39,7 @@ pub trait Rules: Sliding {
     fn metered<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T>;
 
     fn setup(&self, game: &mut Draft) -> Result<()>;
-    /// Hands the input to `move`, `click` or `action`.
+    /// Hands the input to the hook for its kind.
     fn act(&self, game: &mut Draft, input: &Input) -> Result<()>;
     /// The tiles to choose from, or `None` if there is nothing left to place.
     fn spawn(&self, game: &mut Draft) -> Result<Option<Rc<Odds>>>;
@@ -70,4 +47,6 @@ pub trait Rules: Sliding {
 
     fn win(&self, game: &Position) -> Result<bool>;
     fn lose(&self, game: &Position) -> Result<bool>;
+    /// The inputs that are worth trying, or `None` if all of the outline's are.
+    fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>>;
 }

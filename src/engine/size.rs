@@ -1,4 +1,4 @@
-//! The shape of a board, and places on it.
+//! The size of a board, and places on it.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -10,6 +10,32 @@ use crate::diagnostic::{Diagnostic, Result};
 pub struct Cell {
     pub x: usize,
     pub y: usize,
+}
+
+/// A cell or a place in the margin, as users count: cells are from 1, and the margin is just beyond them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub x: usize,
+    pub y: usize,
+}
+
+impl Spot {
+    /// `None` in the margin, or further out.
+    pub fn cell(self, size: Size) -> Option<Cell> {
+        size.cell(self.x as i64, self.y as i64)
+    }
+}
+
+impl From<Cell> for Spot {
+    fn from(cell: Cell) -> Self {
+        Self { x: cell.x + 1, y: cell.y + 1 }
+    }
+}
+
+impl Display for Spot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.x, self.y)
+    }
 }
 
 /// Each side is 1 to [`Size::MAX_SIDE`].
@@ -63,6 +89,12 @@ impl Size {
 
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Cell { x, y }))
+    }
+
+    /// The places at both ends of each row and column. The corners belong to neither.
+    pub fn margin(self) -> impl Iterator<Item = Spot> {
+        let beside = (1..=self.height).flat_map(move |y| [0, self.width + 1].map(|x| Spot { x, y }));
+        beside.chain((1..=self.width).flat_map(move |x| [0, self.height + 1].map(|y| Spot { x, y })))
     }
 }
 

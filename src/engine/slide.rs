@@ -1,4 +1,4 @@
-//! Sliding one row or column.
+//! Sliding one line.
 
 use super::{Merge, Piece, Position, Sliding};
 use crate::diagnostic::Result;
@@ -20,6 +20,20 @@ impl Default for Slide {
 /// Slides `line` towards its start, and tells `travelled` of each tile that goes from one index to
 /// another, with its merge if it ends in one. `game` is what the rules get to see meanwhile.
 pub fn slide_line(
+    line: &mut [Piece],
+    how: Slide,
+    rules: &impl Sliding,
+    game: &Position,
+    travelled: impl FnMut(usize, usize, Option<Merge>),
+) -> Result<()> {
+    if how.merge && rules.merges_runs() {
+        slide_by_runs(line, rules, game, travelled)
+    } else {
+        slide_by_pairs(line, how, rules, game, travelled)
+    }
+}
+
+fn slide_by_pairs(
     line: &mut [Piece],
     how: Slide,
     rules: &impl Sliding,
@@ -53,6 +67,46 @@ pub fn slide_line(
                 travelled(from, to, None);
             }
         }
+    }
+    Ok(())
+}
+
+fn slide_by_runs(
+    line: &mut [Piece],
+    rules: &impl Sliding,
+    game: &Position,
+    mut travelled: impl FnMut(usize, usize, Option<Merge>),
+) -> Result<()> {
+    let mut start = 0;
+    while start < line.len() {
+        // The tiles up to the next wall are lifted off the line, and then put down from its start.
+        let (mut places, mut run, mut end) = (Vec::new(), Vec::new(), start);
+        while end < line.len() && (line[end] == Piece::NONE || !rules.is_wall(line[end], game)?) {
+            if line[end] != Piece::NONE {
+                places.push(end);
+                run.push(std::mem::take(&mut line[end]));
+            }
+            end += 1;
+        }
+        let (mut leader, mut to) = (0, start);
+        while leader < run.len() {
+            let merged = if run.len() - leader > 1 { rules.merge_run(&run[leader..], game)? } else { None };
+            line[to] = run[leader];
+            if places[leader] != to {
+                travelled(places[leader], to, None);
+            }
+            if let Some((count, merge)) = merged {
+                // Nothing is made until the last of them has arrived.
+                for &from in &places[leader + 1..leader + count - 1] {
+                    travelled(from, to, Some(Merge { piece: run[leader], points: 0 }));
+                }
+                travelled(places[leader + count - 1], to, Some(merge));
+                line[to] = merge.piece;
+            }
+            leader += merged.map_or(1, |(count, _)| count);
+            to += usize::from(line[to] != Piece::NONE);
+        }
+        start = end + 1;
     }
     Ok(())
 }

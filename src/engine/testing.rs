@@ -20,4 +20,12 @@ impl Sliding for Adding {
         Ok((sliding.tile.abs() == ahead.tile.abs())
             .then_some(Merge { piece: Piece::plain(sum), points: sum }))
     }
+
+    fn merges_runs(&self) -> bool {
+        false
+    }
+
+    fn merge_run(&self, _: &[Piece], _: &Position) -> Result<Option<(usize, Merge)>> {
+        Ok(None)
+    }
 }

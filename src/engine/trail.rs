@@ -94,9 +94,10 @@ mod tests {
     const CELLS: [Cell; 3] = [Cell { x: 0, y: 0 }, Cell { x: 1, y: 0 }, Cell { x: 2, y: 0 }];
 
     fn events(board: &str, turn: impl FnOnce(&mut Draft)) -> Vec<TileEvent> {
-        let mut game = Draft::traced(&position(board));
+        let mut game = Draft::filmed(&position(board));
         turn(&mut game);
-        game.events()
+        let end = game.position.clone();
+        game.into_motion(&end).events
     }
 
     fn slide_left(game: &mut Draft) {

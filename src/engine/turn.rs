@@ -3,8 +3,8 @@
 //! [`play`] runs the whole of it. The bot calls the same steps one at a time, to look at every tile
 //! that could spawn.
 
-use super::{Board, Dice, Draft, Input, Position, Purpose, Rules, State, TileEvent, Turn};
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Board, Dice, Draft, Input, Motion, Position, Purpose, Rules, State, Turn};
+use crate::diagnostic::Result;
 
 /// How a game begins.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ pub enum Spawning {
 }
 
 pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
-    let mut game = Draft::new(&Position::new(Board::empty(rules.outline().size), Dice(opening.seed)));
+    let mut game = Draft::for_setup(&Position::new(Board::empty(rules.outline().size), Dice(opening.seed)));
     rules.metered(Purpose::Play, || rules.setup(&mut game))?;
     let mut position = game.position;
     if let Some(board) = &opening.board {
@@ -51,42 +51,31 @@ pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
     Ok(position)
 }
 
-/// The turn that `input` makes from `before`, or `None` if it makes none.
+/// The turn that `input` makes from `before`, if it makes one, and what there is to show of it.
 pub fn play(
     rules: &impl Rules,
     before: &Position,
     input: &Input,
     spawning: Spawning,
-) -> Result<Option<(Turn, Vec<TileEvent>)>> {
-    validate(rules, before, input)?;
+) -> Result<(Option<Turn>, Motion)> {
+    let input = rules.outline().admit(input, before.board.size())?;
     if before.over {
-        return Ok(None);
+        return Ok((None, Motion::default()));
     }
-    let mut game = Draft::traced(before);
+    let mut game = Draft::filmed(before);
     let after_move = rules.metered(Purpose::Play, || {
-        let Some(effect) = act(rules, &mut game, input)? else { return Ok(None) };
+        let Some(effect) = act(rules, &mut game, &input)? else { return Ok(None) };
         let after_move = game.position.board.clone();
         finish(rules, &mut game, effect, spawning)?;
         Ok(Some(after_move))
     })?;
-    let Some(after_move) = after_move else { return Ok(None) };
-    let events = game.events();
-    let mut position = game.position;
+    let Some(after_move) = after_move else {
+        return Ok((None, Motion { events: Vec::new(), ..game.into_motion(before) }));
+    };
+    let mut position = game.position.clone();
     position.over = position.over || is_stuck(rules, &position)?;
-    let gained = position.score - before.score;
-    Ok(Some((Turn { input: Some(input.clone()), gained, after_move, position }, events)))
-}
-
-fn validate(rules: &impl Rules, position: &Position, input: &Input) -> Result<()> {
-    let (size, actions) = (position.board.size(), &rules.outline().actions);
-    match input {
-        Input::Click(cell, _) if !size.contains(*cell) => {
-            Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
-                .help("give the column, then the row, counted from 1"))
-        }
-        Input::Action(name) if !actions.contains(name) => Err(Diagnostic::unknown("action", name, actions)),
-        _ => Ok(()),
-    }
+    let (gained, motion) = (position.score - before.score, game.into_motion(&position));
+    Ok((Some(Turn { input: Some(input), gained, after_move, position }), motion))
 }
 
 /// Hands the input to the rules, and counts the move. `None` if it was no turn.
@@ -136,7 +125,11 @@ fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result
 
 /// Fails rather than let the clock decide whether a game is over.
 fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
-    let mut untried = rules.outline().inputs(position.board.size());
+    let mut untried: Box<dyn Iterator<Item = Input>> =
+        match rules.metered(Purpose::Play, || rules.inputs(position))? {
+            Some(listed) => Box::new(listed.into_iter()),
+            None => Box::new(rules.outline().inputs(position.board.size())),
+        };
     let mut find_turn = || {
         rules.metered(Purpose::Probe, || {
             for input in &mut untried {
@@ -151,15 +144,23 @@ fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
         Ok(found) => Ok(!found),
         // If a later input is a turn, it does not matter what the slow one would have done.
         Err(error) if error.is_interruption() && find_turn() != Ok(true) => {
-            Err(error.context("while looking for a possible turn"))
+            let error = error.context("while looking for a possible turn");
+            Err(error.note("the hook `inputs` can list those that are worth trying"))
         }
         Err(_) => Ok(false),
     }
 }
 
-/// The directions and actions that would be a turn, or would fail.
-pub fn legal(rules: &impl Rules, position: &Position) -> Vec<Input> {
-    let possible =
-        |input: &Input| rules.metered(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true);
-    rules.outline().keys().filter(|input| !position.over && possible(input)).collect()
+/// The inputs that would be a turn, or would fail: of those that the rules list, or else of their directions
+/// and actions.
+pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
+    if position.over {
+        return Ok(Vec::new());
+    }
+    let listed = rules.metered(Purpose::Probe, || rules.inputs(position))?;
+    let mut inputs = listed.unwrap_or_else(|| rules.outline().keys().collect());
+    inputs.retain(|input| {
+        rules.metered(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
+    });
+    Ok(inputs)
 }

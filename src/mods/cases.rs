@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, de};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
-use super::Options;
+use super::{Look, Options};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::{Table, TableKey, Value};
-use crate::engine::{Board, State};
+use crate::engine::{Board, Size, Spot, State};
 use crate::toml_file;
 
 #[derive(Debug, Default, Deserialize)]
@@ -37,6 +38,9 @@ pub struct Case {
     /// Only these keys are compared.
     #[serde(deserialize_with = "state")]
     pub expect_state: State,
+    /// Only these cells, and of each only the fields that are set.
+    #[serde(deserialize_with = "looks")]
+    pub looks: Vec<(Spot, Look)>,
 
     /// Where the case stands in its file.
     #[serde(skip)]
@@ -58,9 +62,10 @@ pub fn parse(source: &Source) -> Result<Vec<Case>> {
             && case.won.or(case.over).is_none()
             && case.status.is_none()
             && case.expect_state.table().is_empty()
+            && case.looks.iter().all(|(_, look)| *look == Look::default())
         {
             return Err(Diagnostic::new("this case expects nothing, so it cannot fail")
-                .help("add `expect`, `score`, `moves`, `won`, `over`, `status` or `expect_state`")
+                .help("add `expect`, `score`, `moves`, `won`, `over`, `status`, `expect_state` or `looks`")
                 .at(source, case.span));
         }
         Ok(case)
@@ -73,6 +78,19 @@ fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Board>, D:
         .parse()
         .map(Some)
         .map_err(|error: Diagnostic| de::Error::custom(error.summary()))
+}
+
+fn looks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Spot, Look)>, D::Error> {
+    let entry = |(key, look): (String, Look)| {
+        let words = key.split([' ', ',']).filter(|word| !word.is_empty());
+        match words.map(str::parse).collect::<Result<Vec<usize>, _>>().as_deref() {
+            Ok(&[x, y]) if x.max(y) <= Size::MAX_SIDE as usize => Ok((Spot { x, y }, look)),
+            _ => Err(de::Error::custom(format!(
+                "`{key}` is not a cell; write its column and its row in quotes, like \"3 1\""
+            ))),
+        }
+    };
+    IndexMap::<String, Look>::deserialize(deserializer)?.into_iter().map(entry).collect()
 }
 
 fn one_or_more<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {

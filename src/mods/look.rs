@@ -1,88 +1,49 @@
-//! How a mod wants a tile drawn.
+//! How a mod wants a tile, a floor or a clue drawn.
 
-use std::str::FromStr;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value as Json};
 
-use serde::{Deserialize, Deserializer, de};
-
-use crate::diagnostic::{Diagnostic, Result};
+use super::{Rgb, Sides};
+use crate::engine::Tile;
 use crate::text::{printable, shorten};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rgb(pub u8, pub u8, pub u8);
+const LONGEST_TEXT: usize = 64;
 
-/// Names stand for fixed colours, not the terminal's own, so that contrast can be worked out.
-const NAMED: [(&str, u32); 14] = [
-    ("black", 0x000000),
-    ("white", 0xffffff),
-    ("gray", 0x8a8a8a),
-    ("grey", 0x8a8a8a),
-    ("red", 0xd9403a),
-    ("orange", 0xf08c3a),
-    ("yellow", 0xf2cf4a),
-    ("green", 0x4caf62),
-    ("cyan", 0x3fc1cf),
-    ("blue", 0x3b74d9),
-    ("purple", 0x8a55c9),
-    ("magenta", 0xcf4fb5),
-    ("pink", 0xf49ac1),
-    ("brown", 0x8a5a36),
-];
-
-impl Rgb {
-    /// From `0xRRGGBB`.
-    pub const fn hex(value: u32) -> Self {
-        Self((value >> 16) as u8, (value >> 8) as u8, value as u8)
-    }
-}
-
-impl FromStr for Rgb {
-    type Err = Diagnostic;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let lower = text.trim().to_lowercase();
-        let Some(digits) = lower.strip_prefix('#') else {
-            let named = NAMED.iter().find(|(name, _)| *name == lower);
-            let known = NAMED.iter().map(|(name, _)| *name).chain(["#rrggbb"]);
-            return named
-                .map(|&(_, value)| Self::hex(value))
-                .ok_or_else(|| Diagnostic::unknown("colour", text, known));
-        };
-        let nibbles: Option<Vec<u8>> = digits.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-        match nibbles.as_deref() {
-            Some(&[r, g, b]) => Ok(Self(r * 17, g * 17, b * 17)),
-            Some(&[r, r2, g, g2, b, b2]) => Ok(Self(r << 4 | r2, g << 4 | g2, b << 4 | b2)),
-            _ => Err(Diagnostic::new(format!("`{text}` is not a colour"))
-                .help("write six hex digits, like \"#f2b179\"")),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Rgb {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(|error: Diagnostic| de::Error::custom(error.summary()))
-    }
-}
-
-/// What is left `None` comes from the theme and the tile's number.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table like { label = \"two\", bg = \"orange\" }")]
+/// What is left `None` comes from the theme and the tile's number. All of its text is printable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table like { label = \"two\", bg = \"orange\" }")]
 pub struct Look {
-    /// Printable.
-    #[serde(default, deserialize_with = "label")]
+    #[serde(deserialize_with = "text")]
     pub label: Option<String>,
     pub fg: Option<Rgb>,
     pub bg: Option<Rgb>,
     /// The theme's tile colours count from 1; 0 is the colour of an empty cell.
     pub shade: Option<u32>,
+    /// What it is, in words.
+    #[serde(deserialize_with = "text")]
+    pub name: Option<String>,
+    /// An entry of the manifest's `art`, or "" for none.
+    pub art: Option<String>,
+    #[serde(deserialize_with = "text")]
+    pub note: Option<String>,
+    #[serde(deserialize_with = "text")]
+    pub corner: Option<String>,
+    /// Strokes from the centre.
+    pub lines: Option<Sides>,
+    /// Where the tile is one piece with its neighbour.
+    pub join: Option<Sides>,
+    /// Marked edges.
+    pub border: Option<Sides>,
+    /// Whether the cell is not there for the player.
+    pub hole: Option<bool>,
 }
 
 impl Look {
-    pub const FIELDS: [&str; 4] = ["label", "fg", "bg", "shade"];
+    pub const FIELDS: [&str; 12] =
+        ["label", "fg", "bg", "shade", "name", "art", "note", "corner", "lines", "join", "border", "hole"];
 
-    pub fn clean_label(text: &str) -> String {
-        printable(&shorten(text, 64))
+    pub fn clean_text(text: &str) -> String {
+        printable(&shorten(text, LONGEST_TEXT))
     }
 
     /// This look, with what it leaves open taken from `under`.
@@ -93,10 +54,30 @@ impl Look {
             // A shade is a background too, so it overrides one.
             bg: self.bg.or(under.bg.filter(|_| self.shade.is_none())),
             shade: self.shade.or(under.shade),
+            name: self.name.or_else(|| under.name.clone()),
+            art: self.art.or_else(|| under.art.clone()),
+            note: self.note.or_else(|| under.note.clone()),
+            corner: self.corner.or_else(|| under.corner.clone()),
+            lines: self.lines.or(under.lines),
+            join: self.join.or(under.join),
+            border: self.border.or(under.border),
+            hole: self.hole.or(under.hole),
         }
+    }
+
+    /// Its `shade`, or else that of the tile's power of two.
+    pub fn shade_for(&self, tile: Tile) -> u32 {
+        self.shade.unwrap_or_else(|| tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1)))
+    }
+
+    /// The fields that are set.
+    pub fn fields(&self) -> Map<String, Json> {
+        let Ok(Json::Object(mut fields)) = serde_json::to_value(self) else { return Map::new() };
+        fields.retain(|_, value| !value.is_null());
+        fields
     }
 }
 
-fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    Ok(Some(Look::clean_label(&String::deserialize(deserializer)?)))
+fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(Look::clean_text(&String::deserialize(deserializer)?)))
 }

@@ -8,18 +8,19 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
-use super::{Best, Look, OptionSpec, OptionValue};
+use super::art::WrittenArt;
+use super::keys::Keys;
+use super::{Art, Best, Look, OptionSpec, OptionValue};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::engine::{Board, EMPTY, MAX_NUMBER, Size, Tile};
+use crate::engine::{Board, EMPTY, MAX_NUMBER, Shape, Size, Tile};
 use crate::text::printable;
 use crate::toml_file;
 
-/// The newest `api` that this host knows.
-const API: i64 = 1;
+/// The newest `api` that this host knows. Nothing depends on it: it only lets an older host say "upgrade".
+const API: i64 = 2;
 
-/// The characters that the full screen uses, in either case. The list can never grow, since that
-/// would break mods: any later command gets a key that is not a character.
-pub const HOST_KEYS: &str = "wasdhjklurnqiptf? ";
+const MOST_ART: usize = 1_000;
+const MOST_SYMBOLS: usize = 64;
 
 /// All of its text is printable.
 #[derive(Clone, Debug)]
@@ -33,12 +34,21 @@ pub struct Manifest {
     pub size: Size,
     pub resizable: bool,
     pub walls: Vec<Tile>,
+    pub shape: Shape,
+    /// Whether tiles stand apart.
+    pub gap: bool,
+    pub click_margin: bool,
+    /// What can be written. Each is also its own key, in either case.
+    pub symbols: Vec<char>,
+    /// The key that switches between pen and pencil, in lower case.
+    pub pencil: Option<char>,
     pub best: Best,
     pub keep_playing: bool,
     pub hints: bool,
     pub next: Option<String>,
     pub options: IndexMap<String, OptionSpec>,
     pub tiles: BTreeMap<Tile, Look>,
+    pub art: IndexMap<String, Arc<Art>>,
     pub actions: Vec<Action>,
 }
 
@@ -70,6 +80,7 @@ struct ManifestFile {
     goal: WrittenGoal,
     options: IndexMap<Spanned<String>, WrittenOption>,
     tiles: IndexMap<Spanned<String>, Look>,
+    art: IndexMap<Spanned<String>, WrittenArt>,
     actions: IndexMap<Spanned<String>, WrittenAction>,
 }
 
@@ -80,6 +91,11 @@ struct WrittenBoard {
     height: Option<Spanned<i64>>,
     resizable: Option<bool>,
     walls: Vec<Spanned<Tile>>,
+    shape: Shape,
+    gap: Option<bool>,
+    click_margin: bool,
+    symbols: Option<Spanned<String>>,
+    pencil: Option<Spanned<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -125,6 +141,8 @@ impl Manifest {
             None => Self::name_from(default_name),
         };
         let options = options(source, written.options)?;
+        let art = art(source, &written.art)?;
+        let mut keys = Keys::new(written.board.shape);
         Ok(Self {
             title: printable(written.title.as_ref().unwrap_or(&name)),
             name,
@@ -135,19 +153,30 @@ impl Manifest {
             size: size(source, &written.board)?,
             resizable: written.board.resizable.unwrap_or(true),
             walls: walls(source, &written.board.walls)?,
+            shape: written.board.shape,
+            gap: written.board.gap.unwrap_or(true),
+            click_margin: written.board.click_margin,
+            symbols: symbols(source, &written.board, &mut keys)?,
+            pencil: pencil(source, &written.board, &mut keys)?,
             best: written.goal.best,
             keep_playing: written.goal.keep_playing.unwrap_or(true),
             hints: written.goal.hints.unwrap_or(true),
             next: written.goal.next.map(|next| next_option(source, next, &options)).transpose()?,
             options,
-            tiles: tiles(source, written.tiles)?,
-            actions: actions(source, written.actions)?,
+            tiles: tiles(source, written.tiles, &art)?,
+            art,
+            actions: actions(source, written.actions, &mut keys)?,
         })
     }
 
     /// What `[tiles]` says about each cell, row by row.
     pub fn looks(&self, board: &Board) -> Vec<Look> {
         board.tiles().iter().map(|tile| self.tiles.get(tile).cloned().unwrap_or_default()).collect()
+    }
+
+    /// Fails if `look` asks for a picture that `[art]` does not have.
+    pub fn check_art(&self, look: &Look) -> Result<()> {
+        check_art(look, &self.art)
     }
 
     pub fn is_name(text: &str) -> bool {
@@ -246,40 +275,85 @@ fn next_option(
     Err(error.at(source, name.span()))
 }
 
-fn tiles(source: &Source, written: IndexMap<Spanned<String>, Look>) -> Result<BTreeMap<Tile, Look>> {
-    let tile = |(key, look): (Spanned<String>, Look)| match key.get_ref().parse::<Tile>() {
-        Ok(tile) if (-MAX_NUMBER..=MAX_NUMBER).contains(&tile) => Ok((tile, look)),
-        _ => Err(Diagnostic::new(format!("`{}` is not a tile", key.get_ref()))
-            .help("the keys of [tiles] are the tiles' numbers, like `2 = { label = \"two\" }`")
-            .at(source, key.span())),
+fn art(
+    source: &Source,
+    written: &IndexMap<Spanned<String>, WrittenArt>,
+) -> Result<IndexMap<String, Arc<Art>>> {
+    if let Some((extra, _)) = written.get_index(MOST_ART) {
+        return Err(Diagnostic::new(format!("[art] has more than {MOST_ART} entries"))
+            .help("let tiles share pictures, and tell them apart by their floor or a note")
+            .at(source, extra.span()));
+    }
+    let entry = |(name, art): (&Spanned<String>, &WrittenArt)| {
+        check_word(source, "a picture", name)?;
+        Ok((name.get_ref().clone(), Arc::new(art.checked(source)?)))
+    };
+    written.iter().map(entry).collect()
+}
+
+fn check_art(look: &Look, art: &IndexMap<String, Arc<Art>>) -> Result<()> {
+    match look.art.as_deref() {
+        None | Some("") => Ok(()),
+        Some(name) if art.contains_key(name) => Ok(()),
+        Some(name) if art.is_empty() => Err(Diagnostic::unknown("art", name, art.keys())
+            .help(format!("draw it under [art.{name}] in mod.toml"))),
+        Some(name) => Err(Diagnostic::unknown("art", name, art.keys())),
+    }
+}
+
+fn tiles(
+    source: &Source,
+    written: IndexMap<Spanned<String>, Look>,
+    art: &IndexMap<String, Arc<Art>>,
+) -> Result<BTreeMap<Tile, Look>> {
+    let tile = |(key, look): (Spanned<String>, Look)| {
+        check_art(&look, art).map_err(|error| {
+            let name = look.art.as_deref().unwrap_or_default();
+            error.at(source, source.quoted(name, key.span().start..source.text.len()))
+        })?;
+        match key.get_ref().parse::<Tile>() {
+            Ok(tile) if (-MAX_NUMBER..=MAX_NUMBER).contains(&tile) => Ok((tile, look)),
+            _ => Err(Diagnostic::new(format!("`{}` is not a tile", key.get_ref()))
+                .help("the keys of [tiles] are the tiles' numbers, like `2 = { label = \"two\" }`")
+                .at(source, key.span())),
+        }
     };
     written.into_iter().map(tile).collect()
 }
 
-fn actions(source: &Source, written: IndexMap<Spanned<String>, WrittenAction>) -> Result<Vec<Action>> {
-    let mut actions: Vec<Action> = Vec::new();
-    for (name, action) in written {
-        check_word(source, "an action", &name)?;
-        let key =
-            free_key(action.key.get_ref(), &actions).map_err(|error| error.at(source, action.key.span()))?;
-        actions.push(Action { name: name.into_inner().into(), key, help: printable(&action.help) });
+fn symbols(source: &Source, board: &WrittenBoard, keys: &mut Keys) -> Result<Vec<char>> {
+    let Some(written) = &board.symbols else { return Ok(Vec::new()) };
+    let symbols: Vec<char> = written.get_ref().chars().filter(|symbol| !symbol.is_whitespace()).collect();
+    if symbols.len() > MOST_SYMBOLS {
+        return Err(Diagnostic::new(format!("there are more than {MOST_SYMBOLS} symbols"))
+            .help("list only those that the game needs")
+            .at(source, written.span()));
     }
-    Ok(actions)
+    for symbol in &symbols {
+        keys.take(&symbol.to_string(), "a symbol").map_err(|error| error.at(source, written.span()))?;
+    }
+    Ok(symbols)
 }
 
-fn free_key(written: &str, taken: &[Action]) -> Result<char> {
-    let owner = |key: char| taken.iter().find(|action| action.key == key);
-    let cause = match written.to_lowercase().parse::<char>() {
-        Ok(key) if HOST_KEYS.contains(key) => format!("tilemod already uses the key `{key}`"),
-        Ok(key) if printable(written) == written => match owner(key) {
-            Some(action) => format!("the action `{}` already uses the key `{key}`", action.name),
-            None => return Ok(key),
-        },
-        _ => "an action's key is one character".to_owned(),
+fn pencil(source: &Source, board: &WrittenBoard, keys: &mut Keys) -> Result<Option<char>> {
+    let Some(written) = &board.pencil else { return Ok(None) };
+    let key = match board.symbols {
+        Some(_) => keys.take(written.get_ref(), "the pencil"),
+        None => Err(Diagnostic::new("the pencil has nothing to write").help("add `symbols = \"123456789\"`")),
     };
-    let free: Vec<String> = ('a'..='z')
-        .filter(|&key| !HOST_KEYS.contains(key) && owner(key).is_none())
-        .map(String::from)
-        .collect();
-    Err(Diagnostic::new(cause).help(format!("use a digit, or one of: {}", free.join(" "))))
+    key.map(Some).map_err(|error| error.at(source, written.span()))
+}
+
+fn actions(
+    source: &Source,
+    written: IndexMap<Spanned<String>, WrittenAction>,
+    keys: &mut Keys,
+) -> Result<Vec<Action>> {
+    let action = |(name, action): (Spanned<String>, WrittenAction)| {
+        check_word(source, "an action", &name)?;
+        let key = keys.take(action.key.get_ref(), &format!("the action `{}`", name.get_ref()));
+        let key = key.map_err(|error| error.at(source, action.key.span()))?;
+        Ok(Action { name: name.into_inner().into(), key, help: printable(&action.help) })
+    };
+    written.into_iter().map(action).collect()
 }

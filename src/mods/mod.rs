@@ -1,30 +1,38 @@
 //! Mods as data: their files and manifests, and where they are found. Nothing here runs Lua.
 
 pub mod archive;
+mod art;
 mod best;
 pub mod cases;
+mod colour;
 mod download;
 mod files;
 pub mod git;
 pub mod installed;
+mod keys;
 mod look;
 pub mod lookup;
 mod manifest;
 mod options;
 pub mod scaffold;
+mod sides;
 mod variant;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+pub use art::{Art, Picture};
 pub use best::Best;
+pub use colour::Rgb;
 pub use files::Files;
-pub use look::{Look, Rgb};
+pub use keys::HEX_KEYS;
 #[cfg(test)]
-pub use manifest::HOST_KEYS;
+pub use keys::HOST_KEYS;
+pub use look::Look;
 pub use manifest::{Action, Manifest};
 pub use options::{OptionSpec, OptionValue, Options};
+pub use sides::Sides;
 pub use variant::Variant;
 
 pub const MANIFEST: &str = "mod.toml";

@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Board, Input, Position, TileEvent, Turn};
+use crate::engine::{Board, Input, Motion, Position, Turn};
+use crate::script::Hint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -12,6 +13,8 @@ pub enum Command {
     Undo,
     Redo,
     Hint,
+    /// Changes nothing. The line mode answers with all that is drawn.
+    Look,
     New,
     /// A new game from this board.
     Board(Board),
@@ -28,7 +31,7 @@ impl FromStr for Command {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self> {
-        const VERBS: [&str; 6] = ["undo", "redo", "hint", "new", "board", "quit"];
+        const VERBS: [&str; 7] = ["undo", "redo", "hint", "look", "new", "board", "quit"];
         if let Some(input) = Input::parse(text)? {
             return Ok(Self::Input(input));
         }
@@ -38,6 +41,7 @@ impl FromStr for Command {
             ("undo", "") => Ok(Self::Undo),
             ("redo", "") => Ok(Self::Redo),
             ("hint", "") => Ok(Self::Hint),
+            ("look", "") => Ok(Self::Look),
             ("new", "") => Ok(Self::New),
             ("board", rows) => Ok(Self::Board(rows.trim().trim_matches(['"', '\'']).parse()?)),
             ("quit", "") => Err(Diagnostic::new("`quit` has no place here").help("leave it out")),
@@ -60,6 +64,7 @@ impl Display for Command {
             Self::Undo => f.write_str("undo"),
             Self::Redo => f.write_str("redo"),
             Self::Hint => f.write_str("hint"),
+            Self::Look => f.write_str("look"),
             Self::New => f.write_str("new"),
             Self::Board(board) => write!(f, "board {board}"),
         }
@@ -75,17 +80,16 @@ pub struct Report {
     pub before: Board,
     /// The board before the spawn, or simply the board if no turn was played.
     pub after_move: Board,
-    /// Empty if no turn was played.
-    pub events: Vec<TileEvent>,
-    pub hint: Option<Input>,
+    pub motion: Motion,
+    pub hint: Hint,
 }
 
 impl Report {
-    pub(super) fn turn(before: &Position, turn: &Turn, events: Vec<TileEvent>) -> Self {
+    pub(super) fn turn(before: &Position, turn: &Turn, motion: Motion) -> Self {
         Self {
             gained: turn.gained,
             after_move: turn.after_move.clone(),
-            events,
+            motion,
             changed: true,
             ..Self::jump(before, &turn.position)
         }
@@ -98,8 +102,8 @@ impl Report {
             gained: 0,
             before: before.board.clone(),
             after_move: after.board.clone(),
-            events: Vec::new(),
-            hint: None,
+            motion: Motion::default(),
+            hint: Hint::default(),
         }
     }
 }

@@ -42,7 +42,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Board, Input, Position};
 use crate::mods::{Mod, Variant};
-use crate::script::{Mode, Script};
+use crate::script::{Hint, Mode, Script};
 use clock::Stopwatch;
 use saving::Saving;
 
@@ -136,16 +136,12 @@ impl Play {
     /// Carries out a command. If that fails, the game is as it was.
     pub fn apply(&mut self, command: &Command) -> Result<Report> {
         let before = self.position.clone();
-        let mut hint = None;
+        let mut hint = Hint::default();
         match command {
-            Command::Input(input) => {
-                if let Some(report) = self.take_turn(input)? {
-                    return Ok(report);
-                }
-            }
+            Command::Input(input) => return self.take_turn(input),
             Command::Undo if self.can_undo() => self.go_to(self.game.step - 1)?,
             Command::Redo if self.can_redo() => self.go_to(self.game.step + 1)?,
-            Command::Undo | Command::Redo => {}
+            Command::Undo | Command::Redo | Command::Look => {}
             Command::Hint => hint = self.hint()?,
             Command::New => self.start_over(self.current_rules.clone(), None)?,
             Command::Board(board) => self.start_over(self.current_rules.clone(), Some(board.clone()))?,
@@ -153,15 +149,16 @@ impl Play {
         Ok(Report { hint, ..Report::jump(&before, &self.position) })
     }
 
-    fn take_turn(&mut self, input: &Input) -> Result<Option<Report>> {
-        let Some((turn, events)) = turn::play(&*self.script, &self.position, input, self.spawning)? else {
-            return Ok(None);
+    fn take_turn(&mut self, input: &Input) -> Result<Report> {
+        let (turn, motion) = turn::play(&*self.script, &self.position, input, self.spawning)?;
+        let Some(turn) = turn else {
+            return Ok(Report { motion, ..Report::jump(&self.position, &self.position) });
         };
-        let report = Report::turn(&self.position, &turn, events);
+        let report = Report::turn(&self.position, &turn, motion);
         self.game.add_turn(&turn, &self.position.state);
         self.saving.turns_changed_from(self.game.step);
         self.stand_at(turn.position);
-        Ok(Some(report))
+        Ok(report)
     }
 
     fn go_to(&mut self, step: usize) -> Result<()> {
@@ -178,17 +175,17 @@ impl Play {
         self.position = position;
     }
 
-    fn hint(&mut self) -> Result<Option<Input>> {
-        if !self.variant().manifest().hints || self.position.over {
-            return Ok(None);
+    fn hint(&mut self) -> Result<Hint> {
+        if !self.script.offers_hints() || self.position.over {
+            return Ok(Hint::default());
         }
         let mut bot = match self.bot.take() {
             Some(bot) => bot,
             None => Bot::new(&self.game.variant)?,
         };
-        let hint = bot.choose(&self.position)?;
+        let hint = bot.hint(&self.position)?;
         self.bot = Some(bot);
-        if hint.is_some() {
+        if !hint.is_empty() {
             self.mark_assisted();
         }
         Ok(hint)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Clock, Game, GameId, Play, Report, Saving, Store};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
-use crate::engine::{TileEvent, Turn};
+use crate::engine::{Motion, Turn};
 use crate::script::{Mode, Script};
 
 /// A game that is being watched.
@@ -48,12 +48,12 @@ impl Replay {
         &self.turn
     }
 
-    /// Goes to a step, or the last. One step forward is played again, to have events to show.
+    /// Goes to a step, or the last. One step forward is played again, to have its motion to show.
     pub fn seek(&mut self, step: usize) -> Result<Report> {
         let step = step.min(self.last_step());
         let (before, turn) = (&self.turn.position, self.game.turns.get(step)?);
         let report = if step == self.step + 1 && turn.input.is_some() {
-            Report::turn(before, &turn, self.events_of(&turn))
+            Report::turn(before, &turn, self.motion_of(&turn))
         } else {
             Report::jump(before, &turn.position)
         };
@@ -62,11 +62,11 @@ impl Replay {
     }
 
     /// Empty unless the rules lead from where the replay stands to just this turn.
-    fn events_of(&self, next: &Turn) -> Vec<TileEvent> {
-        let Some(input) = &next.input else { return Vec::new() };
+    fn motion_of(&self, next: &Turn) -> Motion {
+        let Some(input) = &next.input else { return Motion::default() };
         match turn::play(&*self.script, &self.turn.position, input, Spawning::On) {
-            Ok(Some((again, events))) if again == *next => events,
-            _ => Vec::new(),
+            Ok((Some(again), motion)) if again == *next => motion,
+            _ => Motion::default(),
         }
     }
 

@@ -44,7 +44,7 @@ fn check_opening(script: &Script, heading: &Heading) -> Result<()> {
 
 fn check_turn(script: &Script, before: &Position, recorded: &Turn) -> Result<()> {
     if let Some(input) = &recorded.input
-        && let Some((again, _)) = turn::play(script, before, input, Spawning::On)?
+        && let (Some(again), _) = turn::play(script, before, input, Spawning::On)?
     {
         return compare(recorded, &again);
     }

@@ -10,7 +10,7 @@ use mlua::Table;
 use super::reuse::StateCopies;
 use super::{Hook, guard};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Draft;
+use crate::engine::{Draft, State};
 
 /// How much of the game a call read or changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,6 +137,13 @@ impl Calls {
             call.state_copy = Some(copy.clone());
         }
         Ok(copy)
+    }
+
+    /// What the running hooks have made of `game.state` so far, if they have asked for it. Until they return,
+    /// it may hold what cannot be saved; then there is none to be had.
+    pub fn unfinished_state(&self) -> Option<State> {
+        let live = self.live_state.borrow().clone()?;
+        self.copies.read(&live).ok()
     }
 
     /// `game.state = table`.

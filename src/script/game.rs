@@ -8,7 +8,7 @@ use super::globals::function;
 use super::values::{self, describe, integer, number};
 use super::{Hook, Script, Touch};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Position, Size, Travel};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Position, Size, Slide, Travel};
 
 /// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
 pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
@@ -41,6 +41,7 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
         method(script, "slid", slid)?,
         method(script, "travels", travels)?,
         method(script, "spawn", spawn)?,
+        method(script, "frame", frame)?,
         ("cells", script.sandbox.run_host_code(CELLS, cells)?),
         method(script, "empty", empty)?,
         method(script, "find", find)?,
@@ -176,14 +177,18 @@ fn swap(script: &Script, (x1, y1, x2, y2): (Value, Value, Value, Value)) -> Resu
     })
 }
 
-fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool, Vec<usize>)> {
+fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool, Vec<i64>)> {
     let delta = (integer(&dx, "dx")?, integer(&dy, "dy")?);
     let direction =
         Direction::ALL.into_iter().find(|direction| direction.delta() == delta).ok_or_else(|| {
             Diagnostic::new(format!("cannot slide by {delta:?}"))
-                .help("one of dx and dy is 0, and the other is 1 or -1")
+                .help("dx and dy are each -1, 0 or 1, and not both 0")
         })?;
     let how = values::slide(&how)?;
+    if how.merge && how.steps != Slide::default().steps && script.has(Hook::MergeRun) {
+        return Err(Diagnostic::new("with `merge_run`, a slide that merges cannot have `steps`")
+            .help("leave out `steps`, or add `merge = false`"));
+    }
     script.write_with_hooks("slide", |game| {
         let changed = game.slide(script, direction, how)?;
         match game.slid() {
@@ -200,9 +205,9 @@ fn slid(script: &Script, (): ()) -> Result<impl IntoLuaMulti + use<>> {
     })
 }
 
-/// The rows or columns that a slide changed.
-fn lines((direction, travels): &(Direction, Vec<Travel>)) -> Vec<usize> {
-    let line = |travel: &Travel| 1 + if direction.is_vertical() { travel.to.x } else { travel.to.y };
+/// The lines that a slide changed.
+fn lines((direction, travels): &(Direction, Vec<Travel>)) -> Vec<i64> {
+    let line = |travel: &Travel| direction.line_through(travel.to);
     travels.chunk_by(|a, b| line(a) == line(b)).map(|in_line| line(&in_line[0])).collect()
 }
 
@@ -231,6 +236,12 @@ fn spawn(script: &Script, extra: Value) -> Result<()> {
             .help("place more tiles with `game:set`, or call `game:spawn()` in `after`"));
     }
     script.write_with_hooks("spawn", |game| game.spawn(script))
+}
+
+fn frame(script: &Script, (): ()) -> Result<()> {
+    let is_kept = script.calls.read(Touch::More, |game| Ok(game.keeps_frame()))?;
+    let state = if is_kept { script.calls.unfinished_state() } else { None };
+    script.calls.write("end a frame", |game| game.end_frame(state))
 }
 
 fn nth_cell(script: &Script, index: usize) -> Result<(Option<usize>, usize, i64)> {

@@ -5,15 +5,23 @@ pub enum Hook {
     Setup,
     Move,
     Click,
+    Drag,
+    Write,
     Action,
     Spawn,
     After,
     Merge,
+    MergeRun,
     Wall,
     Win,
     Lose,
+    Inputs,
     Status,
     Look,
+    Floor,
+    Clue,
+    Panel,
+    Hint,
     Evaluate,
 }
 
@@ -26,19 +34,27 @@ enum Access {
 }
 
 /// Each hook with its name, its usual parameters and its rights, in the order of the variants.
-const HOOKS: [(Hook, &str, &[&str], Access); 13] = [
+const HOOKS: [(Hook, &str, &[&str], Access); 21] = [
     (Hook::Setup, "setup", &["game"], Access::Writes),
     (Hook::Move, "move", &["game", "dx", "dy"], Access::Writes),
     (Hook::Click, "click", &["game", "x", "y", "button"], Access::Writes),
+    (Hook::Drag, "drag", &["game", "x", "y", "to_x", "to_y", "button"], Access::Writes),
+    (Hook::Write, "write", &["game", "x", "y", "symbol", "pencil"], Access::Writes),
     (Hook::Action, "action", &["game", "name"], Access::Writes),
     (Hook::Spawn, "spawn", &["game"], Access::Writes),
     (Hook::After, "after", &["game"], Access::Writes),
     (Hook::Merge, "merge", &["a", "b", "game"], Access::Reads),
+    (Hook::MergeRun, "merge_run", &["run", "game", "tags"], Access::Reads),
     (Hook::Wall, "wall", &["tile", "tag"], Access::Reads),
     (Hook::Win, "win", &["game"], Access::Reads),
     (Hook::Lose, "lose", &["game"], Access::Reads),
+    (Hook::Inputs, "inputs", &["game"], Access::Reads),
     (Hook::Status, "status", &["game"], Access::Reads),
     (Hook::Look, "look", &["tile", "x", "y", "game"], Access::Reads),
+    (Hook::Floor, "floor", &["x", "y", "game"], Access::Reads),
+    (Hook::Clue, "clue", &["side", "index", "game"], Access::Reads),
+    (Hook::Panel, "panel", &["game"], Access::Reads),
+    (Hook::Hint, "hint", &["game"], Access::Reads),
     (Hook::Evaluate, "evaluate", &["game"], Access::Reads),
 ];
 
@@ -63,8 +79,14 @@ impl Hook {
         *access == Access::Writes
     }
 
+    /// Whether its name was free for a mod's own use under api 1.
+    pub(super) fn is_later(self) -> bool {
+        use Hook::{Clue, Drag, Floor, Hint, Inputs, MergeRun, Panel, Write};
+        matches!(self, Drag | Write | MergeRun | Inputs | Floor | Clue | Panel | Hint)
+    }
+
     /// The first line of its function, like "function rules.win(game)".
-    pub(super) fn definition(self) -> String {
+    pub fn definition(self) -> String {
         format!("function rules.{}({})", self.name(), self.parameters().join(", "))
     }
 }

@@ -18,13 +18,18 @@ pub(super) struct HookSet {
     functions: Vec<Option<Function>>,
     /// A slip that mods have always been loaded with, and so only `check` may refuse.
     pub tolerated: Option<Diagnostic>,
+    /// What may be a slip, in a mod that has always passed `check`.
+    pub doubt: Option<Diagnostic>,
 }
 
 impl HookSet {
     /// From what `rules.lua` returned.
     pub fn new(sandbox: &Sandbox, sources: &Sources, returned: &Value) -> Result<Self> {
         let source = sources.files().source(RULES)?;
-        refuse_global_hooks(&sandbox.lua, sources, returned, &source)?;
+        let global_hook = |hook| global_hook(hook, &sandbox.lua, sources, returned, &source);
+        if let Some(error) = Hook::all().filter(|hook| !hook.is_later()).find_map(global_hook) {
+            return Err(error);
+        }
         let Some(table) = returned.as_table() else {
             let cause = format!("rules.lua must return its table of hooks, not {}", describe(returned));
             return Err(Diagnostic::new(cause)
@@ -33,7 +38,8 @@ impl HookSet {
         };
         let mut entries: Vec<(Value, Value)> = table.pairs().take(MOST_KEYS).collect::<mlua::Result<_>>()?;
         entries.sort_by_cached_key(|(key, _)| describe(key));
-        let mut hooks = Self { functions: Hook::all().map(|_| None).collect(), tolerated: None };
+        let doubt = Hook::all().filter(|hook| hook.is_later()).find_map(global_hook);
+        let mut hooks = Self { functions: Hook::all().map(|_| None).collect(), tolerated: None, doubt };
         for (key, value) in entries {
             let name = key_name(&key);
             let blame = |error: Diagnostic| match value.as_function() {
@@ -47,6 +53,11 @@ impl HookSet {
                 None => {}
             }
             hooks.functions[hook as usize] = Some(function);
+        }
+        if let (Some(_), Some(function)) = (hooks.get(Hook::Merge), hooks.get(Hook::MergeRun)) {
+            let error = Diagnostic::new("a mod cannot have both `merge` and `merge_run`")
+                .help("delete `merge`; for a pair, let `merge_run` return 2 and the new tile");
+            return Err(sources.at_function(error, function, Hook::MergeRun.name()));
         }
         Ok(hooks)
     }
@@ -83,6 +94,7 @@ fn wrong_parameters(hook: Hook, first: Option<&str>) -> Option<Slip> {
         ))),
         ("game", ["game", ..]) => return None,
         ("game", [.., "game"]) => Slip::Refused(error(format!("`{name}` gets `game` last, not first"))),
+        ("game", [_, "game", ..]) => Slip::Refused(error(format!("`{name}` gets `game` second, not first"))),
         ("game", _) => Slip::Tolerated(error(format!("`{name}` does not get `game`"))),
         (first, ["game", second, ..]) if first == *second => {
             Slip::Refused(error(format!("`{name}` gets `game` before `{first}`")))
@@ -92,7 +104,13 @@ fn wrong_parameters(hook: Hook, first: Option<&str>) -> Option<Slip> {
 }
 
 /// A global with a hook's name is a helper if it is used, and otherwise a hook that would never run.
-fn refuse_global_hooks(lua: &Lua, sources: &Sources, returned: &Value, source: &Source) -> Result<()> {
+fn global_hook(
+    hook: Hook,
+    lua: &Lua,
+    sources: &Sources,
+    returned: &Value,
+    source: &Source,
+) -> Option<Diagnostic> {
     let has_hooks = returned.as_table().is_some_and(|table| !table.is_empty());
     let is_used = |name: &str| {
         let scripts = sources.files().iter().filter(|(file, _)| file.ends_with(".lua"));
@@ -103,20 +121,18 @@ fn refuse_global_hooks(lua: &Lua, sources: &Sources, returned: &Value, source: &
         };
         scripts.map(|(_, bytes)| mentions(decode(bytes))).sum::<usize>() > 1
     };
-    for name in Hook::all().map(Hook::name) {
-        if let Value::Function(function) = lua.globals().raw_get(name)?
-            && !(has_hooks && is_used(name))
-        {
-            let error = Diagnostic::new(format!(
-                "`{name}` is a global function, and tilemod calls only the hooks that the file returns"
-            ))
-            .help(format!(
-                "start with `local rules = {{}}`, write `function rules.{name}`, and end with `return rules`"
-            ));
-            return Err(sources.at_function(error, &function, name).at_line(source, 1, None));
-        }
+    let name = hook.name();
+    let Ok(Value::Function(function)) = lua.globals().raw_get(name) else { return None };
+    if has_hooks && is_used(name) {
+        return None;
     }
-    Ok(())
+    let error = Diagnostic::new(format!(
+        "`{name}` is a global function, and tilemod calls only the hooks that the file returns"
+    ))
+    .help(format!(
+        "start with `local rules = {{}}`, write `function rules.{name}`, and end with `return rules`"
+    ));
+    Some(sources.at_function(error, &function, name).at_line(source, 1, None))
 }
 
 fn first_mention(source: &Source, name: &str) -> usize {

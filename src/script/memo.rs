@@ -18,6 +18,7 @@ const MOST_ANSWERS: usize = 1 << 16;
 #[derive(Default)]
 pub(super) struct Memos {
     pub merge: Memo<(Piece, Piece), Option<Merge>>,
+    pub merge_run: Memo<Vec<Piece>, Option<(usize, Merge)>>,
     pub wall: Memo<Piece, bool>,
     pub spawn: Memo<(), Option<Rc<Odds>>>,
     pub win: Memo<(), bool>,
@@ -35,7 +36,7 @@ impl<Arguments, Answer> Default for Memo<Arguments, Answer> {
     }
 }
 
-impl<Arguments: Copy + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
+impl<Arguments: Clone + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
     /// The known answer, or that of `call`. `max` gives the game's largest tile, and is not asked
     /// again after a call that touched more.
     pub fn recall(
@@ -49,7 +50,7 @@ impl<Arguments: Copy + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
             return Ok(answer.clone());
         }
         if !self.by_max.borrow().is_empty()
-            && let Some(answer) = self.by_max.borrow().get(&(arguments, max()))
+            && let Some(answer) = self.by_max.borrow().get(&(arguments.clone(), max()))
         {
             script.calls.touch(Touch::Max);
             return Ok(answer.clone());

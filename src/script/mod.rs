@@ -1,8 +1,10 @@
 //! Runs a mod's Lua. All that a script can reach is in `sandbox`, `globals` and `game`.
 //!
-//! A [`Script`] holds the parts, each of which has one job, and calls the hooks. `rules` says what each hook
-//! is given and what its answer means.
+//! A [`Script`] holds the parts, each of which has one job, and calls the hooks. `rules`, `appearance` and
+//! `advice` say what each hook is given and what its answer means.
 
+mod advice;
+mod appearance;
 mod audit;
 mod calls;
 mod cover;
@@ -13,6 +15,7 @@ mod guard;
 mod hook;
 mod hook_set;
 mod log;
+mod looks;
 mod memo;
 mod modules;
 mod reuse;
@@ -27,10 +30,11 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
+pub use advice::Hint;
+pub use appearance::{Appearance, Clues, PanelBox};
 pub use calls::Touch;
 pub use guard::{Cancel, STACK_SIZE, before_fatal_exit, instructions_used, thread_pool, when_stuck};
 pub use hook::Hook;
-pub use rules::Appearance;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Draft, Outline, Position, Purpose};
@@ -117,9 +121,14 @@ impl Script {
         let (manifest, has) = (self.variant.manifest(), |hook| hooks.get(hook).is_some());
         let outline = Outline {
             size: self.variant.size,
+            shape: manifest.shape,
             keep_playing: manifest.keep_playing,
-            arrows: has(Hook::Move) || !has(Hook::Click),
+            arrows: has(Hook::Move) || ![Hook::Click, Hook::Drag, Hook::Write].into_iter().any(has),
             clicks: has(Hook::Click),
+            drags: has(Hook::Drag),
+            margin: manifest.click_margin && has(Hook::Click),
+            symbols: manifest.symbols.clone(),
+            pencil: manifest.pencil.is_some(),
             actions: manifest.actions.iter().map(|action| action.name.clone()).collect(),
         };
         self.loaded.get_or_init(|| Loaded { hooks, outline });
@@ -141,6 +150,11 @@ impl Script {
     /// A mistake in how a hook is defined, which does not keep the mod from running.
     pub fn tolerated_mistake(&self) -> Option<&Diagnostic> {
         self.loaded.get()?.hooks.tolerated.as_ref()
+    }
+
+    /// What may be such a mistake, or may be meant.
+    pub fn doubt(&self) -> Option<&Diagnostic> {
+        self.loaded.get()?.hooks.doubt.as_ref()
     }
 
     /// The printable lines that the script has printed since this was last asked.
@@ -277,7 +291,7 @@ impl Script {
     }
 
     /// Blames the first line of the hook, unless the error has a place already.
-    fn at_hook(&self, error: Diagnostic, hook: Hook) -> Diagnostic {
+    pub fn at_hook(&self, error: Diagnostic, hook: Hook) -> Diagnostic {
         match self.function(hook) {
             Some(function) => self.sources.at_function(error, function, hook.name()),
             None => error,

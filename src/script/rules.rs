@@ -2,24 +2,15 @@
 
 use std::rc::Rc;
 
-use mlua::{IntoLuaMulti, Value};
+use mlua::IntoLuaMulti;
 
 use super::game::GAME;
 use super::{Hook, Script, values};
 use crate::diagnostic::Result;
-use crate::engine::{
-    Button, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
-};
-use crate::mods::Look;
+use crate::engine::{Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding};
 
-/// All that is needed to draw a position.
-pub struct Appearance {
-    /// Row by row.
-    pub looks: Vec<Look>,
-    pub status: String,
-    /// Whether `look` and `status` worked.
-    pub drawn: Result<()>,
-}
+/// Longer runs seldom come twice, so their answers are not kept.
+const LONGEST_REMEMBERED_RUN: usize = 8;
 
 impl Sliding for Script {
     fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
@@ -42,6 +33,25 @@ impl Sliding for Script {
             })
         };
         self.memos.merge.recall(self, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
+    }
+
+    fn merges_runs(&self) -> bool {
+        self.has(Hook::MergeRun)
+    }
+
+    fn merge_run(&self, run: &[Piece], game: &Position) -> Result<Option<(usize, Merge)>> {
+        let call = || {
+            let answer = self.ask_hook(Hook::MergeRun, game, |merge_run| {
+                let tiles = self.lua().create_sequence_from(run.iter().map(|piece| piece.tile))?;
+                let tags = self.lua().create_sequence_from(run.iter().map(|piece| piece.tag))?;
+                values::merge_run(self.invoke(merge_run, (tiles, GAME, tags))?, run.len())
+            });
+            Ok(answer?.flatten())
+        };
+        if run.len() > LONGEST_REMEMBERED_RUN {
+            return call();
+        }
+        self.memos.merge_run.recall(self, run.to_vec(), || game.board.max(), call)
     }
 }
 
@@ -68,11 +78,19 @@ impl Rules for Script {
                 let (dx, dy) = direction.delta();
                 self.command(Hook::Move, game, (GAME, dx, dy))
             }
-            Input::Move(_) if self.has(Hook::Click) => Ok(()),
+            Input::Move(_) if !self.outline().arrows => Ok(()),
             Input::Move(direction) => game.slide(self, *direction, Slide::default()).map(drop),
-            Input::Click(cell, button) => {
-                let button = if *button == Button::Left { "left" } else { "right" };
-                self.command(Hook::Click, game, (GAME, cell.x + 1, cell.y + 1, button))
+            Input::Click(spot, button) => {
+                self.command(Hook::Click, game, (GAME, spot.x, spot.y, button.name()))
+            }
+            Input::Drag(from, to, button) => self.command(
+                Hook::Drag,
+                game,
+                (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, button.name()),
+            ),
+            Input::Write { cell, symbol, pencil } => {
+                let symbol = symbol.map(String::from).unwrap_or_default();
+                self.command(Hook::Write, game, (GAME, cell.x + 1, cell.y + 1, symbol, *pencil))
             }
             Input::Action(name) => self.command(Hook::Action, game, (GAME, &**name)),
         }
@@ -101,6 +119,10 @@ impl Rules for Script {
     fn lose(&self, game: &Position) -> Result<bool> {
         self.memos.lose.recall(self, (), || game.board.max(), || self.verdict(Hook::Lose, game, GAME))
     }
+
+    fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
+        self.listed_inputs(game)
+    }
 }
 
 impl Script {
@@ -113,45 +135,5 @@ impl Script {
         let answer =
             self.ask_hook(hook, game, |function| values::verdict(&self.invoke(function, arguments)?))?;
         Ok(answer.unwrap_or(false))
-    }
-
-    /// The mod's own opinion of a position, if it has one. To be called inside [`Rules::metered`].
-    pub fn evaluate(&self, game: &Position) -> Result<Option<f64>> {
-        self.ask_hook(Hook::Evaluate, game, |evaluate| values::worth(&self.invoke(evaluate, GAME)?))
-    }
-
-    /// One printable line.
-    pub fn status(&self, game: &Position) -> Result<String> {
-        let ask = || self.ask_hook(Hook::Status, game, |status| values::line(&self.invoke(status, GAME)?));
-        Ok(self.metered(Purpose::Play, ask)?.unwrap_or_default())
-    }
-
-    /// What a hook fails to give is done without.
-    pub fn appearance(&self, game: &Position) -> Appearance {
-        let (looks, status) = (self.looks(game), self.status(game));
-        Appearance {
-            drawn: match (&looks, &status) {
-                (Err(error), _) | (_, Err(error)) => Err(error.clone()),
-                _ => Ok(()),
-            },
-            looks: looks.unwrap_or_else(|_| self.variant.manifest().looks(&game.board)),
-            status: status.unwrap_or_default(),
-        }
-    }
-
-    /// How to draw each cell, row by row: the `look` hook's answer over the manifest's.
-    fn looks(&self, game: &Position) -> Result<Vec<Look>> {
-        let board = &game.board;
-        let listed = self.variant.manifest().looks(board);
-        let ask = || {
-            self.ask_hook(Hook::Look, game, |look| {
-                let cells = board.size().cells().zip(&listed).map(|(cell, listed)| {
-                    let answer: Value = self.invoke(look, (board.get(cell), cell.x + 1, cell.y + 1, GAME))?;
-                    Ok(values::look(&answer)?.over(listed))
-                });
-                cells.collect()
-            })
-        };
-        Ok(self.metered(Purpose::Play, ask)?.unwrap_or(listed))
     }
 }

@@ -6,7 +6,6 @@ use super::cover;
 use super::fixes::ZERO_DIVISOR;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Piece, Slide};
-use crate::mods::{Look, Rgb};
 use crate::text::{printable, shorten};
 
 const LONGEST_STATUS: usize = 1_000;
@@ -32,7 +31,7 @@ pub(super) fn key_name(key: &Value) -> String {
     }
 }
 
-fn wrong(what: &str, wanted: &str, value: &Value) -> Diagnostic {
+pub(super) fn wrong(what: &str, wanted: &str, value: &Value) -> Diagnostic {
     Diagnostic::new(format!("{what} must be {wanted}, not {}", describe(value)))
 }
 
@@ -81,7 +80,7 @@ fn float(value: &Value) -> Option<f64> {
 }
 
 /// The fields of a table that may have only those that are `known`.
-fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result<[Value; N]> {
+pub(super) fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result<[Value; N]> {
     let mut found = [const { Value::Nil }; N];
     for entry in cover::entries(table)?.pairs() {
         let (key, value): (Value, Value) = entry?;
@@ -95,8 +94,36 @@ fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result
     Ok(found)
 }
 
-fn unless_nil<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+pub(super) fn unless_nil<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
     if value.is_nil() { Ok(None) } else { read(value).map(Some) }
+}
+
+/// Like [`unless_nil`], but `false` is no value either, so that `condition and value` can be written.
+pub(super) fn if_given<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+    if value.as_boolean() == Some(false) { Ok(None) } else { unless_nil(value, read) }
+}
+
+pub(super) fn boolean(value: &Value, what: &str) -> Result<bool> {
+    value.as_boolean().ok_or_else(|| wrong(what, "true or false", value))
+}
+
+/// The items of a table whose keys count from 1. `example` is the help for anything else.
+pub(super) fn list(value: &Value, what: &str, most: usize, example: &str) -> Result<Vec<Value>> {
+    let table = cover::entries(value.as_table().ok_or_else(|| wrong(what, "a list", value).help(example))?)?;
+    let mut entries: Vec<(Value, Value)> = table.pairs().take(most + 1).collect::<mlua::Result<_>>()?;
+    if entries.len() > most {
+        return Err(Diagnostic::new(format!("there are more than {most} items in {what}"))
+            .help(format!("keep it to {most}")));
+    }
+    entries.sort_by_cached_key(|(key, _)| key.as_integer().ok_or_else(|| describe(key)));
+    let item = |((key, item), place): ((Value, Value), i64)| match key.as_integer() {
+        Some(index) if index == place => Ok(item),
+        Some(index) if index > place => Err(Diagnostic::new(format!("item {place} of {what} is nil"))
+            .help("leave no gap in the list; add to it with `table.insert`")),
+        _ => Err(Diagnostic::new(format!("{what} must be a list, but has the key `{}`", key_name(&key)))
+            .help(example)),
+    };
+    entries.into_iter().zip(1..).map(item).collect()
 }
 
 /// What `spawn` returned.
@@ -134,6 +161,27 @@ pub(super) fn merge((tile, points, tag): &(Value, Value, Value)) -> Result<Optio
     Ok(Some(Merge { piece: Piece { tile, tag }, points: points.unwrap_or(tile.abs()) }))
 }
 
+/// What `merge_run` returned for a run of `length` tiles.
+pub(super) fn merge_run(
+    (count, tile, points, tag): (Value, Value, Value, Value),
+    length: usize,
+) -> Result<Option<(usize, Merge)>> {
+    const EXAMPLE: &str = "return how many merge, then the new tile, like `return 3, 3 * run[1]`";
+    let Some(count) =
+        if_given(&count, |count| integer(count, "the count").map_err(|error| error.help(EXAMPLE)))?
+    else {
+        return Ok(None);
+    };
+    if !(2..=length as i64).contains(&count) {
+        return Err(Diagnostic::new(format!(
+            "the count is {count}, but 2 to {length} of this run can merge"
+        ))
+        .help(format!("{EXAMPLE}; or nothing, if none do")));
+    }
+    let missing = || Diagnostic::new("the new tile is missing").help(EXAMPLE);
+    Ok(Some((count as usize, merge(&(tile, points, tag))?.ok_or_else(missing)?)))
+}
+
 /// What `wall`, `win` or `lose` returned.
 pub(super) fn verdict(value: &Value) -> Result<bool> {
     match value {
@@ -149,7 +197,7 @@ pub(super) fn worth(value: &Value) -> Result<f64> {
     float(value).filter(|worth| !worth.is_nan()).ok_or_else(|| wrong("the answer", "a number", value))
 }
 
-fn text(value: &Value, what: &str) -> Result<String> {
+pub(super) fn text(value: &Value, what: &str) -> Result<String> {
     match value {
         Value::String(text) => {
             Ok(String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(8 * LONGEST_STATUS)])
@@ -160,35 +208,10 @@ fn text(value: &Value, what: &str) -> Result<String> {
     }
 }
 
-/// What `status` returned.
-pub(super) fn line(value: &Value) -> Result<String> {
-    match value {
-        Value::Nil | Value::Boolean(false) => Ok(String::new()),
-        _ => Ok(printable(&shorten(&text(value, "the answer")?, LONGEST_STATUS))),
-    }
-}
-
-/// What `look` returned.
-pub(super) fn look(value: &Value) -> Result<Look> {
-    let [label, fg, bg, shade] = match value {
-        Value::Nil | Value::Boolean(false) => return Ok(Look::default()),
-        Value::Table(table) => fields(table, "look field", Look::FIELDS)?,
-        _ => {
-            return Err(wrong("the answer", "a table or nil", value)
-                .help("return one like `{ label = \"*\", bg = \"#f2b179\" }`"));
-        }
-    };
-    let colour = |value: &Value| text(value, "a colour")?.parse::<Rgb>();
-    let from_zero = |shade: &Value| {
-        u32::try_from(integer(shade, "`shade`")?)
-            .map_err(|_| wrong("`shade`", "a small number from 0", shade))
-    };
-    Ok(Look {
-        label: unless_nil(&label, |label| Ok(Look::clean_label(&text(label, "`label`")?)))?,
-        fg: unless_nil(&fg, colour)?,
-        bg: unless_nil(&bg, colour)?,
-        shade: unless_nil(&shade, from_zero)?,
-    })
+/// What `status` returned, or a hint's sentence.
+pub(super) fn line(value: &Value, what: &str) -> Result<String> {
+    let line = if_given(value, |value| text(value, what))?;
+    Ok(printable(&shorten(&line.unwrap_or_default(), LONGEST_STATUS)))
 }
 
 /// The third argument of `game:slide`.
@@ -204,9 +227,7 @@ pub(super) fn slide(value: &Value) -> Result<Slide> {
     let steps = unless_nil(&steps, |steps| {
         usize::try_from(integer(steps, "`steps`")?).map_err(|_| wrong("`steps`", "0 or more", steps))
     })?;
-    let merge = unless_nil(&merge, |merge| {
-        merge.as_boolean().ok_or_else(|| wrong("`merge`", "true or false", merge))
-    })?;
+    let merge = unless_nil(&merge, |merge| boolean(merge, "`merge`"))?;
     let whole = Slide::default();
     Ok(Slide { steps: steps.unwrap_or(whole.steps), merge: merge.unwrap_or(whole.merge) })
 }

@@ -40,12 +40,17 @@ pub(super) struct Answers {
     tiles: Vec<Tile>,
     /// By direction. On a square board, columns use the rows' tables.
     slides: [Slides; 4],
-    worths: [Worths; 2],
+    /// By the length of the line, less one.
+    worths: Vec<Worths>,
     column_offset: usize,
     ranks: Rc<Ranks>,
     by_max: FxHashMap<Tile, AtMax>,
     /// The answers last asked for. They start as those for a `max` which no board has.
     current: AtMax,
+}
+
+fn no_worths(size: Size, short: bool) -> Vec<Worths> {
+    (0..size.width().max(size.height())).map(|_| Worths::new(short)).collect()
 }
 
 impl Answers {
@@ -58,7 +63,7 @@ impl Answers {
             unsound: false,
             tiles: vec![EMPTY],
             slides: from_fn(|_| Slides::new(short)),
-            worths: from_fn(|_| Worths::new(short)),
+            worths: no_worths(size, short),
             column_offset: usize::from(size.width() != size.height()),
             ranks: Rc::default(),
             by_max: FxHashMap::default(),
@@ -68,7 +73,7 @@ impl Answers {
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
         if !Rc::ptr_eq(&self.ranks, ranks) && self.ranks != *ranks {
-            self.worths = from_fn(|_| Worths::new(self.short));
+            self.worths = no_worths(self.size, self.short);
         }
         self.ranks = ranks.clone();
     }
@@ -104,9 +109,8 @@ impl Answers {
     }
 
     #[inline(always)]
-    pub fn worth(&mut self, line: u64, vertical: bool, short: bool) -> i64 {
-        let table = usize::from(vertical) & self.column_offset;
-        self.worths[table].get(line, short).unwrap_or_else(|| self.learn_worth(line, vertical, table))
+    pub fn worth(&mut self, line: u64, length: usize, short: bool) -> i64 {
+        self.worths[length - 1].get(line, short).unwrap_or_else(|| self.learn_worth(line, length))
     }
 
     #[inline(always)]
@@ -117,8 +121,7 @@ impl Answers {
         &self.current
     }
 
-    fn unpack(&self, line: u64, vertical: bool) -> Vec<Piece> {
-        let length = if vertical { self.size.height() } else { self.size.width() };
+    fn unpack(&self, line: u64, length: usize) -> Vec<Piece> {
         line.to_le_bytes()[..length].iter().map(|&code| Piece::plain(self.tiles[usize::from(code)])).collect()
     }
 
@@ -144,7 +147,8 @@ impl Answers {
 
     #[cold]
     fn learn_slide(&mut self, line: u64, direction: Direction) {
-        let (mut pieces, mut points) = (self.unpack(line, direction.is_vertical()), 0);
+        let length = if direction.is_vertical() { self.size.height() } else { self.size.width() };
+        let (mut pieces, mut points) = (self.unpack(line, length), 0);
         let turn = |pieces: &mut [Piece]| {
             if direction.is_forward() {
                 pieces.reverse()
@@ -168,9 +172,9 @@ impl Answers {
     }
 
     #[cold]
-    fn learn_worth(&mut self, line: u64, vertical: bool, table: usize) -> i64 {
-        let worth = features::of_line(self.unpack(line, vertical).into_iter(), &self.ranks);
-        self.worths[table].insert(line, worth);
+    fn learn_worth(&mut self, line: u64, length: usize) -> i64 {
+        let worth = features::of_line(self.unpack(line, length).into_iter(), &self.ranks);
+        self.worths[length - 1].insert(line, worth);
         worth
     }
 

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use crate::engine::Cell;
+use crate::engine::{Cell, Line};
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
@@ -34,6 +34,17 @@ impl<const WORDS: usize> Grid<WORDS> {
     pub fn put_row(&mut self, y: usize, row: u64) {
         let byte = y * Self::SIDE;
         self.0[byte / 8] |= row << (byte % 8 * 8);
+    }
+
+    /// Any line, a byte at a time. Its leading cell is byte 0 of the result.
+    pub fn line(&self, line: Line) -> u64 {
+        let code = |cell: Cell| self.row(cell.y) >> (8 * cell.x) & 0xff;
+        line.cells().enumerate().map(|(index, cell)| code(cell) << (8 * index)).sum()
+    }
+
+    /// The line must be empty.
+    pub fn put_line(&mut self, line: Line, codes: u64) {
+        line.cells().zip(codes.to_le_bytes()).for_each(|(cell, code)| self.put(cell, code));
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use super::ranks::Ranks;
 use super::tally::Ending;
 use super::world::{Figures, Standing, World, spawns};
 use super::{expectimax, random};
-use crate::engine::{Dice, Direction, EMPTY, MAX_NUMBER, Position, Rules, Size, Tile};
+use crate::engine::{Dice, Direction, EMPTY, MAX_NUMBER, Position, Rules, Shape, Size, Tile};
 use crate::script::{Hook, Mode, Script};
 use answers::{Answers, NO_TILE};
 use grid::{Cells, Grid};
@@ -31,12 +31,11 @@ macro_rules! in_fitting_world {
     ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
         let size = $position.board.size();
         let answers = $shortcut.answers_for(size)?;
-        let result = if answers.short {
-            let ($world, $node) = &mut Packed::<2>::enter(answers, $position);
-            $work
-        } else {
-            let ($world, $node) = &mut Packed::<8>::enter(answers, $position);
-            $work
+        let result = match (answers.script.outline().shape, answers.short) {
+            (Shape::Square, true) => Packed::<2, false>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Square, false) => Packed::<8, false>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Hex, true) => Packed::<2, true>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Hex, false) => Packed::<8, true>::enter(answers, $position, |$world, $node| $work),
         };
         $shortcut.if_sound(result)
     }};
@@ -44,18 +43,25 @@ macro_rules! in_fitting_world {
 
 impl Shortcut {
     pub fn new(script: &Rc<Script>) -> Self {
-        let has_more = [Hook::Move, Hook::Click, Hook::After].into_iter().any(|hook| script.has(hook));
-        let allowed = !has_more && script.outline().actions.is_empty() && script.mode() != Mode::Reference;
+        let has_more = [Hook::Move, Hook::After, Hook::Inputs].into_iter().any(|hook| script.has(hook));
+        let outline = script.outline();
+        let only_slides = outline.arrows && !outline.has_cursor() && outline.actions.is_empty();
+        let allowed = only_slides && !has_more && script.mode() != Mode::Reference;
         Self { script: allowed.then(|| script.clone()), answers: None }
     }
 
     pub fn play_at_random(&mut self, start: &Position, seed: u64, most_turns: u64) -> Option<Ending> {
-        in_fitting_world!(self, start, |world, node| random::play(world, *node, seed, most_turns))
+        in_fitting_world!(self, start, |world, node| random::play(world, node, seed, most_turns))
     }
 
-    pub fn search(&mut self, position: &Position, ranks: &Rc<Ranks>, effort: usize) -> Option<Option<usize>> {
+    pub fn search(
+        &mut self,
+        position: &Position,
+        ranks: &Rc<Ranks>,
+        effort: usize,
+    ) -> Option<Option<Direction>> {
         self.answers_for(position.board.size())?.rank_by(ranks);
-        in_fitting_world!(self, position, |world, node| expectimax::choose(world, node, effort))
+        in_fitting_world!(self, position, |world, node| expectimax::choose(world, &node, effort))
     }
 
     fn answers_for(&mut self, size: Size) -> Option<&mut Answers> {
@@ -78,8 +84,9 @@ impl Shortcut {
     }
 }
 
-/// A board that fits in a [`Grid`] of this many words.
-struct Packed<'a, const WORDS: usize> {
+/// A board that fits in a [`Grid`] of this many words. Its shape is a constant, so that a square board pays
+/// nothing for diagonals.
+struct Packed<'a, const WORDS: usize, const HEX: bool> {
     answers: &'a mut Answers,
     /// 1 in each cell that is on the board.
     cells: Grid<WORDS>,
@@ -98,10 +105,15 @@ struct Node<const WORDS: usize> {
     ended: bool,
 }
 
-impl<'a, const WORDS: usize> Packed<'a, WORDS> {
+impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
+    const SHAPE: Shape = if HEX { Shape::Hex } else { Shape::Square };
     const SHORT: bool = Grid::<WORDS>::SIDE == tables::SHORT;
 
-    fn enter(answers: &'a mut Answers, position: &Position) -> (Self, Node<WORDS>) {
+    fn enter<T>(
+        answers: &'a mut Answers,
+        position: &Position,
+        work: impl FnOnce(&mut Self, Node<WORDS>) -> T,
+    ) -> T {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
         let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
         for cell in board.size().cells() {
@@ -112,7 +124,44 @@ impl<'a, const WORDS: usize> Packed<'a, WORDS> {
         // Far from the limit, counting moves needs no check.
         answers.unsound |= moves > MAX_NUMBER / 2;
         let keep_playing = answers.script.outline().keep_playing;
-        (Self { answers, cells, keep_playing }, Node { grid, score, moves, max, dice, won, ended: over })
+        work(
+            &mut Self { answers, cells, keep_playing },
+            Node { grid, score, moves, max, dice, won, ended: over },
+        )
+    }
+
+    /// The grid after the slide, the points, and the largest tile.
+    #[inline(always)]
+    fn slide_straight(
+        &mut self,
+        grid: Grid<WORDS>,
+        direction: Direction,
+    ) -> Option<(Grid<WORDS>, i64, Tile)> {
+        let before = grid.transposed_if(direction.is_vertical());
+        let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
+        let table = self.answers.slide_table(direction);
+        for y in 0..Grid::<WORDS>::SIDE {
+            let slid = self.answers.slide(table, before.row(y), Self::SHORT);
+            after.put_row(y, slid.line);
+            (points, max) = (points + slid.points, max.max(slid.max));
+        }
+        after.differs_from(&before).then(|| (after.transposed_if(direction.is_vertical()), points, max))
+    }
+
+    /// A diagonal is never longer than a row, so it slides as the start of one would to the left.
+    fn slide_diagonally(
+        &mut self,
+        grid: Grid<WORDS>,
+        direction: Direction,
+    ) -> Option<(Grid<WORDS>, i64, Tile)> {
+        let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
+        let table = self.answers.slide_table(Direction::Left);
+        for line in self.answers.size.lines(direction) {
+            let slid = self.answers.slide(table, grid.line(line), Self::SHORT);
+            after.put_line(line, slid.line);
+            (points, max) = (points + slid.points, max.max(slid.max));
+        }
+        after.differs_from(&grid).then_some((after, points, max))
     }
 
     #[inline(always)]
@@ -133,36 +182,30 @@ impl<const WORDS: usize> Node<WORDS> {
     }
 }
 
-impl<const WORDS: usize> World for Packed<'_, WORDS> {
+impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
     type Node = Node<WORDS>;
     type Moved = Node<WORDS>;
     type Key = (Grid<WORDS>, bool);
+    type Input = Direction;
+    type Inputs = &'static [Direction];
 
-    fn inputs(&self) -> usize {
-        Direction::ALL.len()
+    #[inline(always)]
+    fn inputs(&mut self, _: &Node<WORDS>) -> Self::Inputs {
+        Self::SHAPE.directions()
     }
 
     #[inline(always)]
-    fn act(&mut self, node: &Node<WORDS>, input: usize) -> Option<Node<WORDS>> {
-        let direction = Direction::ALL[input];
-        let before = node.grid.transposed_if(direction.is_vertical());
-        let (mut after, mut score, mut max) = (Grid::EMPTY, node.score, NO_TILE);
-        let table = self.answers.slide_table(direction);
-        for y in 0..Grid::<WORDS>::SIDE {
-            let slid = self.answers.slide(table, before.row(y), Self::SHORT);
-            after.put_row(y, slid.line);
-            (score, max) = (score + slid.points, max.max(slid.max));
-        }
+    fn act(&mut self, node: &Node<WORDS>, &direction: &Direction) -> Option<Node<WORDS>> {
+        let (grid, points, max) = if HEX && direction.is_diagonal() {
+            self.slide_diagonally(node.grid, direction)?
+        } else {
+            self.slide_straight(node.grid, direction)?
+        };
+        let score = node.score + points;
         if score.abs() > MAX_NUMBER {
             self.answers.unsound = true;
         }
-        after.differs_from(&before).then(|| Node {
-            grid: after.transposed_if(direction.is_vertical()),
-            score,
-            moves: node.moves + 1,
-            max,
-            ..*node
-        })
+        Some(Node { grid, score, moves: node.moves + 1, max, ..*node })
     }
 
     #[inline(always)]
@@ -195,10 +238,15 @@ impl<const WORDS: usize> World for Packed<'_, WORDS> {
         let mut worth = 0;
         for index in 0..Grid::<WORDS>::SIDE {
             if index < size.height() {
-                worth += self.answers.worth(rows.row(index), false, Self::SHORT);
+                worth += self.answers.worth(rows.row(index), size.width(), Self::SHORT);
             }
             if index < size.width() {
-                worth += self.answers.worth(columns.row(index), true, Self::SHORT);
+                worth += self.answers.worth(columns.row(index), size.height(), Self::SHORT);
+            }
+        }
+        if HEX {
+            for line in size.lines(Direction::UpRight) {
+                worth += self.answers.worth(rows.line(line), line.cells().len(), Self::SHORT);
             }
         }
         worth as f64

@@ -1,11 +1,14 @@
 //! What `--json` answers.
 
 use serde::Serialize;
+use serde_json::{Map, Value as Json, json};
 
 use crate::diagnostic::Result;
-use crate::engine::{Input, Tile, turn};
+use crate::engine::{Direction, Input, Size, Tile, turn};
+use crate::mods::Look;
 use crate::play::export::OPENING_ACTION;
 use crate::play::{Command, Play, Report};
+use crate::script::{Appearance, PanelBox};
 
 #[derive(Serialize)]
 pub struct Reply<'a> {
@@ -29,13 +32,35 @@ pub struct Reply<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<Option<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<&'a str>,
+    #[serde(flatten)]
+    drawing: Option<Drawing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
-/// The reply, and whether the mod's `status` worked.
+/// What `look` adds.
+#[derive(Serialize)]
+struct Drawing {
+    looks: Vec<Vec<Map<String, Json>>>,
+    floor: Vec<Vec<Map<String, Json>>>,
+    clues: Map<String, Json>,
+    panel: Vec<Json>,
+}
+
+/// The reply, and whether the hooks that it needs have worked.
 pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) -> (Reply<'a>, Result<()>) {
     let position = play.position();
-    let status = play.script().status(position);
+    let (status, drawing, drawn) = if command == Some(&Command::Look) {
+        let appearance = play.script().appearance(position);
+        let drawing = Drawing::new(&appearance, position.board.size());
+        (appearance.status, Some(drawing), appearance.drawn)
+    } else {
+        let status = play.script().status(position);
+        (status.clone().unwrap_or_default(), None, status.map(drop))
+    };
+    let legal = turn::legal(play.script(), position);
+    let worked = drawn.and(legal.clone().map(drop));
     let reply = Reply {
         mod_name: &play.variant().manifest().name,
         seed: play.game().seed,
@@ -49,10 +74,39 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         tags: position.board.tag_rows(),
         won: position.won,
         over: position.over,
-        legal: turn::legal(play.script(), position).iter().map(Input::to_string).collect(),
-        status: status.clone().unwrap_or_default(),
-        hint: (command == Some(&Command::Hint)).then(|| done.hint.as_ref().map(Input::to_string)),
-        error: status.as_ref().err().map(|error| error.summary()),
+        legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
+        status,
+        hint: (command == Some(&Command::Hint)).then(|| done.hint.input.as_ref().map(Input::to_string)),
+        why: done.hint.why.as_deref(),
+        drawing,
+        error: worked.as_ref().err().map(|error| error.summary()),
     };
-    (reply, status.map(drop))
+    (reply, worked)
+}
+
+impl Drawing {
+    fn new(appearance: &Appearance, size: Size) -> Self {
+        let rows = |cells: Vec<Map<String, Json>>| cells.chunks(size.width()).map(<[_]>::to_vec).collect();
+        let floor = appearance.floor.iter().map(|floor| floor.as_ref().map(Look::fields).unwrap_or_default());
+        let labels = |clues: &Vec<Look>| -> Json {
+            clues.iter().map(|clue| clue.label.as_deref().unwrap_or_default()).collect()
+        };
+        let side = |side: Direction| {
+            (side.name().to_owned(), appearance.clues.on(side).iter().map(labels).collect())
+        };
+        Self {
+            looks: rows(appearance.looks.iter().map(Look::fields).collect()),
+            floor: rows(floor.collect()),
+            clues: Direction::STRAIGHT.into_iter().map(side).collect(),
+            panel: appearance.panel.iter().map(panel_box).collect(),
+        }
+    }
+}
+
+fn panel_box(PanelBox { title, tiles, action }: &PanelBox) -> Json {
+    let mut fields = json!({ "title": title, "tiles": tiles });
+    if let Some(action) = action {
+        fields["action"] = json!(action);
+    }
+    fields
 }

@@ -15,6 +15,8 @@ use crate::play::{Command, Play, Report};
 struct LineMode {
     play: Play,
     json: bool,
+    /// What the last answer in words was made from.
+    view: Option<plain::View>,
     failed: bool,
     /// Whether the player has been told that saving fails.
     told_not_saved: bool,
@@ -23,7 +25,7 @@ struct LineMode {
 /// Reads `commands`, or else standard input.
 pub fn run(play: Play, json: bool, commands: Option<&str>) -> Result<ExitCode> {
     let opening = Report::jump(play.position(), play.position());
-    let mut mode = LineMode { play, json, failed: false, told_not_saved: false };
+    let mut mode = LineMode { play, json, view: None, failed: false, told_not_saved: false };
     mode.answer(None, &opening)?;
     let mut lines = match commands {
         Some(commands) => lines::from_argument(commands),
@@ -54,7 +56,7 @@ impl LineMode {
             say_json(&reply)?;
             drawn
         } else {
-            let (text, drawn) = plain::answer(&self.play, command, done);
+            let (text, drawn) = plain::answer(&self.play, command, done, &mut self.view);
             say(text)?;
             drawn.inspect_err(report)
         };

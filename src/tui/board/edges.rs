@@ -38,8 +38,8 @@ pub fn draw_pointer(canvas: &mut Canvas, geometry: &Geometry, direction: Directi
     let (x, row) = match direction {
         Direction::Left => ((frame.x - 1 - reach).max(reach), middle_row),
         Direction::Right => ((frame.right() + reach).min(last_x - reach), middle_row),
-        Direction::Up => (middle_x, (frame.y / ROW - 1).max(0)),
-        Direction::Down => (middle_x, frame.bottom() / ROW),
+        Direction::Up | Direction::UpLeft | Direction::UpRight => (middle_x, (frame.y / ROW - 1).max(0)),
+        Direction::Down | Direction::DownLeft | Direction::DownRight => (middle_x, frame.bottom() / ROW),
     };
     let (dx, dy) = if direction.is_vertical() { WIDE_POINTER } else { TALL_POINTER };
     let accent = canvas.palette.theme.accent;

@@ -36,12 +36,11 @@ pub struct Face {
 impl Face {
     /// Where `look` says nothing, a tile shows its number, in the shade of its power of two.
     pub fn new(tile: Tile, look: Look) -> Self {
-        let magnitude = tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1));
+        let ground = look.bg.map_or(Ground::Shade(look.shade_for(tile)), Ground::Colour);
         let label = match look.label {
             None if tile != EMPTY => Label::Number(tile),
             text => Label::Text(text.unwrap_or_default().trim().to_owned()),
         };
-        let ground = look.bg.map_or(Ground::Shade(look.shade.unwrap_or(magnitude)), Ground::Colour);
         Self { label, ground, ink: look.fg }
     }
 

@@ -24,7 +24,7 @@ impl Scene {
     /// if not, the scene does without them.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
         let (manifest, board) = (script.variant().manifest(), &position.board);
-        let Appearance { looks, status, drawn } = script.appearance(position);
+        let Appearance { looks, status, drawn, .. } = script.appearance(position);
         let faces: Vec<Face> =
             board.tiles().iter().zip(looks).map(|(&tile, look)| Face::new(tile, look)).collect();
         let scene = Self {

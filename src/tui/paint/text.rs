@@ -56,6 +56,10 @@ pub fn arrow(direction: Direction) -> &'static str {
         Direction::Right => "→",
         Direction::Up => "↑",
         Direction::Down => "↓",
+        Direction::UpRight => "↗",
+        Direction::DownLeft => "↙",
+        Direction::UpLeft => "↖",
+        Direction::DownRight => "↘",
     }
 }
 

@@ -9,7 +9,7 @@ use super::board_page::BoardPage;
 use super::pace::Pace;
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
-use crate::engine::{Direction, Input, Rules};
+use crate::engine::{Direction, Rules};
 use crate::play::Replay;
 use crate::tui::board::{BoardView, Scene};
 use crate::tui::event::Mouse;
@@ -75,9 +75,11 @@ impl Viewer {
         self.is_playing &= report.is_some() && step < self.replay.last_step();
         if let Some(report) = report {
             let (scene, _) = Scene::new(self.replay.script(), &self.replay.turn().position);
-            self.board.show(scene, &report.events, speed);
+            self.board.show(scene, &report.motion.events, speed);
         }
-        if let Some(Input::Click(cell, _)) = self.replay.turn().input {
+        if let Some(cell) =
+            self.replay.turn().input.as_ref().and_then(|input| input.cell(self.board.scene().size))
+        {
             self.board.bring_into_view(cell);
         }
         self.pace.note_turn();
@@ -205,7 +207,7 @@ impl Screen for Viewer {
         let page =
             BoardPage { variant, size: self.board.scene().size, figures, marks, ending: None, pointer: None };
         let footer = page.draw(canvas, area, &mut self.board);
-        if let Some(Input::Click(cell, _)) = turn.input {
+        if let Some(cell) = turn.input.as_ref().and_then(|input| input.cell(self.board.scene().size)) {
             self.board.draw_cursor(canvas, cell);
         }
         let prompt = format!("Go to turn {}_", self.typed);

@@ -17,7 +17,7 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
         GameAction::Play(input) => play(game, input, shared),
         GameAction::ClickAtCursor(button) => {
             game.point_at(game.cursor);
-            play(game, Input::Click(game.cursor, button), shared);
+            play(game, Input::Click(game.cursor.into(), button), shared);
         }
         GameAction::MoveCursor(direction) => move_cursor(game, direction),
         GameAction::Scroll(direction) => game.board.scroll(direction),
@@ -66,7 +66,7 @@ pub fn answer(game: &mut GameScreen, is_yes: bool, shared: &mut Shared) -> Flow 
 }
 
 fn play(game: &mut GameScreen, input: Input, shared: &mut Shared) {
-    if let Input::Click(cell, _) = input {
+    if let Some(cell) = input.cell(game.board.scene().size) {
         game.cursor = cell;
     }
     // Not while a win is announced, or a fast player would never see that.

@@ -69,7 +69,7 @@ pub fn table(game: &GameScreen) -> GameCommands {
 pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
     match mouse {
         Mouse::Click(point, button) if game.play.script().outline().clicks => {
-            Some(Play(Input::Click(game.board.cell_at(point)?, button)))
+            Some(Play(Input::Click(game.board.cell_at(point)?.into(), button)))
         }
         Mouse::Click(..) => None,
         Mouse::Swipe(direction) => Some(Play(Input::Move(direction))),

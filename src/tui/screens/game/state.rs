@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::assistant::{Assistant, Task};
 use super::log::LogPane;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Cell, Input, Rules, TileEvent};
+use crate::engine::{Cell, Rules, TileEvent};
 use crate::mods::{Best, Mod, Variant};
 use crate::play::{Command, Passed, Play, Summary, Watcher};
 use crate::tui::board::{BoardView, Scene};
@@ -136,7 +136,7 @@ impl GameScreen {
         self.log.add(self.play.script().take_log());
         match report {
             Some(report) if report.changed => {
-                self.show(&report.events, speed, shared);
+                self.show(&report.motion.events, speed, shared);
                 self.gained = report.gained;
                 self.announces_win = !was_won && self.play.position().won;
                 if is_bots && !self.has_ending() {
@@ -236,7 +236,7 @@ impl GameScreen {
             match answer {
                 Ok(Some(input)) => {
                     self.play.mark_assisted();
-                    if let Input::Click(cell, _) = input {
+                    if let Some(cell) = input.cell(self.board.scene().size) {
                         self.point_at(cell);
                     }
                 }

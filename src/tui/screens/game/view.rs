@@ -100,6 +100,7 @@ fn hint(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
                 None => format!("Hint: {verb} the marked cell"),
             }
         }
+        input @ (Input::Drag(..) | Input::Write { .. }) => format!("Hint: {input}"),
         input @ Input::Action(name) => {
             format!("Hint: press {} ({name})", key_for(GameAction::Play(input.clone()))?)
         }

@@ -79,9 +79,9 @@ fn sample(script: &Script) -> Result<Position> {
     let turns =
         if is_for_points { MOST_TURNS.min(TURNS_TIMES_CELLS / position.board.size().area()) } else { 0 };
     for direction in [Left, Down, Right, Down].into_iter().cycle().take(turns) {
-        match turn::play(script, &position, &Input::Move(direction), Spawning::On)? {
-            Some((turn, _)) if turn.position.over => break,
-            Some((turn, _)) => position = turn.position,
+        match turn::play(script, &position, &Input::Move(direction), Spawning::On)?.0 {
+            Some(turn) if turn.position.over => break,
+            Some(turn) => position = turn.position,
             None => {}
         }
     }

@@ -1,0 +1,86 @@
+//! What `--plain` answers: sentences first, since a screen reader may be speaking them, then the board.
+
+mod changes;
+mod view;
+mod words;
+
+pub use view::View;
+
+use crate::diagnostic::Result;
+use crate::engine::{Rules, Shape};
+use crate::play::{Command, Play, Report};
+use crate::script::{Hint, Script};
+
+/// The answer, and whether the mod's drawing worked. `last` is the view of the answer before, and becomes this one's.
+pub fn answer(
+    play: &Play,
+    command: Option<&Command>,
+    done: &Report,
+    last: &mut Option<View>,
+) -> (String, Result<()>) {
+    let (script, position) = (play.script(), play.position());
+    let (view, drawn) = View::new(script, position);
+    let before = last.as_ref();
+    let text = match command {
+        None => format!("{}\n{}\n{}", heading(play), instructions(script), view.board(None)),
+        Some(Command::New | Command::Board(_)) => format!("{}\n{}", heading(play), view.board(None)),
+        Some(Command::Look) => view.board(None),
+        Some(Command::Hint) => hint(&done.hint),
+        Some(Command::Input(_)) if !done.changed && position.over => {
+            "The game is over. Type new or undo.".to_owned()
+        }
+        Some(Command::Input(input)) if !done.changed => format!("{input}: nothing changes."),
+        Some(Command::Input(input)) => {
+            format!("{input}: {}\n{}", view.changes(done, before), view.board(before))
+        }
+        Some(step) if !done.changed => format!("Nothing to {step}."),
+        Some(step) => format!("{step}: done.\n{}", view.board(before)),
+    };
+    *last = Some(view);
+    (text + "\n", drawn)
+}
+
+fn hint(hint: &Hint) -> String {
+    match (&hint.input, &hint.why) {
+        (Some(input), Some(why)) => format!("Hint: {input}. {why}"),
+        (Some(input), None) => format!("Hint: {input}."),
+        (None, Some(why)) => format!("Hint: {why}"),
+        (None, None) => "No hint.".to_owned(),
+    }
+}
+
+fn heading(play: &Play) -> String {
+    let resumed = play.id().map(|id| format!(" Resumed game {id}.")).unwrap_or_default();
+    format!(
+        "{}, {}, seed {}.{resumed}",
+        play.variant().manifest().title,
+        play.position().board.size(),
+        play.game().seed
+    )
+}
+
+fn instructions(script: &Script) -> String {
+    let (manifest, outline) = (script.variant().manifest(), script.outline());
+    let mut commands: Vec<String> = outline.keys().map(|input| input.to_string()).collect();
+    commands.extend(outline.clicks.then(|| "click COLUMN ROW [right]".to_owned()));
+    commands.extend(outline.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
+    if !outline.symbols.is_empty() {
+        let pencil = if outline.pencil { " [pencil]" } else { "" };
+        commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&outline.symbols)));
+    }
+    commands.extend(script.offers_hints().then(|| "hint".to_owned()));
+    let mut lines = vec![manifest.description.clone()];
+    if outline.shape == Shape::Hex {
+        lines.push(
+            "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."
+                .to_owned(),
+        );
+    }
+    if outline.margin {
+        lines.push(
+            "The margin can be clicked too: it is column or row 0, and the one after the last.".to_owned(),
+        );
+    }
+    lines.push(format!("Commands: {}, undo, redo, new, quit.", commands.join(", ")));
+    lines.join("\n").trim_start().to_owned()
+}

@@ -1,0 +1,155 @@
+//! A position in words.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::words::{self, Sight, given, word_for};
+use crate::diagnostic::Result;
+use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Tile};
+use crate::mods::{Best, Look, Manifest, Sides, Variant};
+use crate::script::{Appearance, PanelBox, Script};
+use crate::text::count;
+
+/// All that a player at the screen would see of a position.
+pub struct View {
+    pub(super) position: Position,
+    variant: Variant,
+    appearance: Appearance,
+    /// Row by row.
+    cells: Vec<(Sight, String)>,
+}
+
+impl View {
+    /// Also tells whether the mod's drawing worked.
+    pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
+        let (variant, appearance) = (script.variant().clone(), script.appearance(position));
+        let (cells, drawn) =
+            (words::of_cells(&position.board, &appearance, variant.manifest()), appearance.drawn.clone());
+        (Self { position: position.clone(), variant, appearance, cells }, drawn)
+    }
+
+    pub(super) fn word(&self, cell: Cell) -> &str {
+        &self.cells[self.position.board.size().index(cell)].1
+    }
+
+    /// `None` off the board.
+    pub(super) fn sight(&self, cell: Cell) -> Option<&Sight> {
+        let size = self.position.board.size();
+        size.contains(cell).then(|| &self.cells[size.index(cell)].0)
+    }
+
+    /// Whether the cell could hold another tile than it seems to: the `look` hook has put its own label or art
+    /// there, or it shows nothing at all.
+    pub(super) fn is_disguised(&self, cell: Cell) -> bool {
+        let (board, manifest) = (&self.position.board, self.variant.manifest());
+        let look = &self.appearance.looks[board.size().index(cell)];
+        let listed = manifest.tiles.get(&board.get(cell)).cloned().unwrap_or_default();
+        (&look.label, &look.art) != (&listed.label, &listed.art)
+            || (look.label.is_some() && word_for(look).is_none())
+    }
+
+    /// The rows, what is on and around them, then the figures. What seldom changes is left out if it is as in
+    /// the view `before`.
+    pub fn board(&self, before: Option<&Self>) -> String {
+        let mut lines = self.rows();
+        let (fixtures, old_fixtures) = (self.fixtures(), before.map(Self::fixtures).unwrap_or_default());
+        lines.extend(fixtures.into_iter().filter(|line| !old_fixtures.contains(line)));
+        lines.extend(self.by_cell("Notes", |look| given(&look.note)));
+        lines.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.clues(side)));
+        lines.extend(self.appearance.panel.iter().map(|shown| panel_box(shown, self.variant.manifest())));
+        lines.push(self.figures());
+        lines.extend(Some(self.appearance.status.clone()).filter(|status| !status.is_empty()));
+        lines.join("\n")
+    }
+
+    fn rows(&self) -> Vec<String> {
+        let looks = self.appearance.looks.iter().chain(self.appearance.floor.iter().flatten());
+        let has_names = looks.into_iter().any(|look| look.name.is_some());
+        let words = || self.cells.iter().map(|(_, word)| word);
+        // Names of several words would run together.
+        let between = if has_names && words().any(|word| word.contains(' ')) { ", " } else { " " };
+        let width = words().map(|word| word.width()).max().unwrap_or(1);
+        let padded: Vec<String> = words().map(|word| " ".repeat(width - word.width()) + word).collect();
+        let skew = if self.variant.manifest().shape == Shape::Hex { width + between.len() } else { 0 };
+        let rows = padded.chunks(self.position.board.size().width()).enumerate();
+        rows.map(|(y, row)| " ".repeat(y * skew / 2) + &row.join(between)).collect()
+    }
+
+    fn fixtures(&self) -> Vec<String> {
+        let sides = |sides: Option<Sides>| given(&sides.map(|sides| sides.to_string()));
+        let lines = [
+            self.by_cell("Corners", |look| given(&look.corner)),
+            self.by_cell("Borders", |look| sides(look.border)),
+            self.by_cell("Joined", |look| sides(look.join)),
+            // Without other words, the lines are the cell's word.
+            self.by_cell("Lines", |look| {
+                sides(look.lines).filter(|_| word_for(&Look { lines: None, ..look.clone() }).is_some())
+            }),
+        ];
+        lines.into_iter().flatten().collect()
+    }
+
+    /// Like "Notes: column 1 row 2: 45; column 3 row 2: 7.", if any cell's look or floor has such a `field`.
+    fn by_cell(&self, title: &str, field: impl Fn(&Look) -> Option<String>) -> Option<String> {
+        let size = self.position.board.size();
+        let entry = |cell: Cell| {
+            let index = size.index(cell);
+            let floor = self.appearance.floor[index].as_ref().and_then(&field);
+            let text = field(&self.appearance.looks[index]).or(floor)?;
+            (!self.cells[index].0.is_hole()).then(|| format!("{}: {text}", place(cell)))
+        };
+        sentence(title, size.cells().filter_map(entry).collect())
+    }
+
+    fn clues(&self, side: Direction) -> Option<String> {
+        let (title, line) = match side {
+            Direction::Left => ("Clues on the left", "row"),
+            Direction::Right => ("Clues on the right", "row"),
+            Direction::Up => ("Clues above", "column"),
+            _ => ("Clues below", "column"),
+        };
+        let entry = |(number, clues): (usize, &Vec<Look>)| {
+            let words: Vec<String> = clues.iter().filter_map(word_for).collect();
+            let between = if words.iter().any(|word| word.contains(' ')) { ", " } else { " " };
+            (!words.is_empty()).then(|| format!("{line} {number}: {}", words.join(between)))
+        };
+        sentence(title, (1..).zip(self.appearance.clues.on(side)).filter_map(entry).collect())
+    }
+
+    fn figures(&self) -> String {
+        let Position { score, moves, won, over, .. } = self.position;
+        let figures = match self.variant.manifest().best {
+            Best::Moves if score == 0 => format!("{}.", count(moves, "move")),
+            _ => format!("Score {score}, {}.", count(moves, "move")),
+        };
+        figures
+            + match (won, over) {
+                (true, true) => " You won.",
+                (true, false) => " You have won, and may keep playing.",
+                (false, true) => " Game over.",
+                (false, false) => "",
+            }
+    }
+}
+
+pub(super) fn place(cell: Cell) -> String {
+    format!("column {} row {}", cell.x + 1, cell.y + 1)
+}
+
+fn sentence(title: &str, entries: Vec<String>) -> Option<String> {
+    (!entries.is_empty()).then(|| format!("{title}: {}.", entries.join("; ")))
+}
+
+/// Like "Next (action take): 2, 2 / ., 4".
+fn panel_box(shown: &PanelBox, manifest: &Manifest) -> String {
+    let row = |row: &Vec<Tile>| {
+        row.iter().map(|&tile| words::of_tile(tile, manifest)).collect::<Vec<_>>().join(", ")
+    };
+    let mut text = if shown.title.is_empty() { "Box".to_owned() } else { shown.title.clone() };
+    if let Some(action) = &shown.action {
+        text += &format!(" (action {action})");
+    }
+    if shown.tiles.iter().flatten().any(|&tile| tile != EMPTY) {
+        text += &format!(": {}", shown.tiles.iter().map(row).collect::<Vec<_>>().join(" / "));
+    }
+    text
+}

@@ -1,0 +1,128 @@
+//! What each cell is called. Cells that look the same on the screen get the same word, since the looks may be
+//! all that a player is meant to know.
+
+use rustc_hash::FxHashMap;
+
+use crate::engine::{Board, EMPTY, Tile};
+use crate::mods::{Look, Manifest};
+use crate::script::Appearance;
+
+/// For a cell that looks empty, one that has only a colour, and one that is not there.
+const NOTHING: &str = ".";
+const COLOUR: &str = "_";
+const HOLE: &str = "-";
+
+/// All that the screen shows within a cell, in a form that is equal wherever the picture is.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Sight {
+    tile: Look,
+    /// Where it shows.
+    floor: Option<Look>,
+}
+
+/// Each cell's sight and word, row by row.
+pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> Vec<(Sight, String)> {
+    let listed = |tile: Tile| manifest.tiles.get(&tile).cloned().unwrap_or_default();
+    let empty = visible(EMPTY, &listed(EMPTY));
+    let cells = board.tiles().iter().zip(&appearance.looks).zip(&appearance.floor);
+    let mut cells: Vec<(Sight, String)> = cells
+        .map(|((&tile, look), floor)| {
+            let sight = Sight::new(tile, look, floor.as_ref());
+            let floor = floor.as_ref().filter(|_| sight.floor.is_some());
+            let word = match (word_for(&named(tile, look, &listed(tile))), floor.and_then(word_for)) {
+                _ if sight.is_hole() => HOLE.to_owned(),
+                (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
+                (Some(word), None) | (None, Some(word)) => word,
+                (None, None) if tile == EMPTY && look.label.is_none() => NOTHING.to_owned(),
+                (None, None) => sight.word(&empty),
+            };
+            (sight, word)
+        })
+        .collect();
+
+    let mut agreed: FxHashMap<Sight, String> = FxHashMap::default();
+    for (sight, word) in &cells {
+        let common = agreed.entry(sight.clone()).or_insert_with(|| word.clone());
+        if common != word {
+            *common = sight.word(&empty);
+        }
+    }
+    for (sight, word) in &mut cells {
+        word.clone_from(&agreed[sight]);
+    }
+    cells
+}
+
+/// For a tile that is not on the board, and so is drawn from `[tiles]` alone.
+pub fn of_tile(tile: Tile, manifest: &Manifest) -> String {
+    if tile == EMPTY {
+        return NOTHING.to_owned();
+    }
+    let look = manifest.tiles.get(&tile).cloned().unwrap_or_default();
+    word_for(&named(tile, &look, &look)).unwrap_or_else(|| COLOUR.to_owned())
+}
+
+/// The best that a look says of itself.
+pub fn word_for(look: &Look) -> Option<String> {
+    let text = [&look.name, &look.label, &look.art].into_iter().find_map(given);
+    let lines = look.lines.map(|lines| lines.to_string().replace(' ', "+"));
+    text.or(given(&lines))
+}
+
+/// The text, unless there is none or it is blank.
+pub fn given(text: &Option<String>) -> Option<String> {
+    Some(text.as_deref()?.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// The look with the label that is shown. Where the `look` hook has hidden the `listed` label, or the number,
+/// the listed name is hidden with it.
+fn named(tile: Tile, look: &Look, listed: &Look) -> Look {
+    let is_hidden = look.label != listed.label && look.name == listed.name;
+    Look { name: look.name.clone().filter(|_| !is_hidden), label: label(tile, look), ..look.clone() }
+}
+
+fn label(tile: Tile, look: &Look) -> Option<String> {
+    match look.label {
+        _ if look.fg.is_some() && look.fg == look.bg => None,
+        None if tile != EMPTY && given(&look.art).is_none() => Some(tile.to_string()),
+        _ => given(&look.label),
+    }
+}
+
+/// The part of a look that fills the cell, with all that is left open settled.
+fn visible(tile: Tile, look: &Look) -> Look {
+    let lines = look.lines.filter(|lines| lines.iter().next().is_some());
+    if let Some(art) = given(&look.art) {
+        return Look { art: Some(art), lines, fg: lines.and(look.fg), ..Look::default() };
+    }
+    let label = label(tile, look);
+    Look {
+        fg: look.fg.filter(|_| label.is_some() || lines.is_some()),
+        bg: look.bg,
+        shade: look.bg.is_none().then(|| look.shade_for(tile)),
+        label,
+        lines,
+        ..Look::default()
+    }
+}
+
+impl Sight {
+    fn new(tile: Tile, look: &Look, floor: Option<&Look>) -> Self {
+        if look.hole.or(floor.and_then(|floor| floor.hole)) == Some(true) {
+            return Self { tile: Look { hole: Some(true), ..Look::default() }, floor: None };
+        }
+        let is_bare = tile == EMPTY && look.bg.is_none() && look.shade.is_none();
+        let floor = floor.filter(|_| is_bare || given(&look.art).is_some());
+        Self { tile: visible(tile, look), floor: floor.map(|floor| visible(EMPTY, floor)) }
+    }
+
+    pub fn is_hole(&self) -> bool {
+        self.tile.hole.is_some()
+    }
+
+    /// A word from the sight alone. `empty` is that of an empty cell.
+    fn word(&self, empty: &Look) -> String {
+        let blank = if self.tile == *empty || self.tile.shade == Some(0) { NOTHING } else { COLOUR };
+        word_for(&self.tile).or_else(|| word_for(self.floor.as_ref()?)).unwrap_or_else(|| blank.to_owned())
+    }
+}

@@ -1,0 +1,104 @@
+//! The facts about a rule set that take no call to learn: above all, which inputs it has.
+
+use std::sync::Arc;
+
+use super::{Button, Cell, Input, Shape, Size, Spot};
+use crate::diagnostic::{Diagnostic, Result};
+
+#[derive(Clone, Debug)]
+pub struct Outline {
+    pub size: Size,
+    pub shape: Shape,
+    pub keep_playing: bool,
+    /// Whether the directions do anything, and whether clicks and drags do.
+    pub arrows: bool,
+    pub clicks: bool,
+    pub drags: bool,
+    /// Whether the margin can be clicked too.
+    pub margin: bool,
+    /// What can be written, and whether the player has a pencil for it.
+    pub symbols: Vec<char>,
+    pub pencil: bool,
+    pub actions: Vec<Arc<str>>,
+}
+
+impl Outline {
+    /// Whether any input is about a cell.
+    pub fn has_cursor(&self) -> bool {
+        self.clicks || self.drags || !self.symbols.is_empty()
+    }
+
+    /// The directions and actions that the rules listen to.
+    pub fn keys(&self) -> impl Iterator<Item = Input> {
+        let arrows = self.shape.directions().iter().copied().filter(|_| self.arrows).map(Input::Move);
+        arrows.chain(self.actions.iter().cloned().map(Input::Action))
+    }
+
+    /// Every input that could be a turn on a board of this size. The drags come last, and may be millions.
+    pub fn inputs(&self, size: Size) -> impl Iterator<Item = Input> {
+        let writes = size.cells().flat_map(|cell| self.writes(cell));
+        self.keys().chain(self.all_clicks(size)).chain(writes).chain(self.all_drags(size))
+    }
+
+    pub fn all_clicks(&self, size: Size) -> impl Iterator<Item = Input> {
+        Button::BOTH.into_iter().filter(|_| self.clicks).flat_map(move |button| {
+            let spots = size.cells().map(Spot::from).chain(size.margin().filter(|_| self.margin));
+            spots.map(move |spot| Input::Click(spot, button))
+        })
+    }
+
+    /// Each symbol and the eraser, by pen and by pencil.
+    pub fn writes(&self, cell: Cell) -> impl Iterator<Item = Input> {
+        let eraser = (!self.symbols.is_empty()).then_some(None);
+        let symbols = self.symbols.iter().copied().map(Some).chain(eraser);
+        let tools = [false, true].into_iter().filter(|&pencil| self.pencil || !pencil);
+        tools.flat_map(move |pencil| symbols.clone().map(move |symbol| Input::Write { cell, symbol, pencil }))
+    }
+
+    fn all_drags(&self, size: Size) -> impl Iterator<Item = Input> {
+        let starts = size.cells().filter(|_| self.drags);
+        starts.flat_map(move |from| {
+            let ends = size.cells().filter(move |&to| to != from);
+            ends.flat_map(move |to| Button::BOTH.map(|button| Input::Drag(from, to, button)))
+        })
+    }
+
+    /// The input as the rules get it, unless it makes no sense on this board.
+    pub fn admit(&self, input: &Input, size: Size) -> Result<Input> {
+        let is_on_board = match *input {
+            Input::Click(spot, _) => {
+                spot.cell(size).is_some() || (self.margin && size.margin().any(|margin| margin == spot))
+            }
+            Input::Drag(from, to, _) => size.contains(from) && size.contains(to),
+            Input::Write { cell, .. } => size.contains(cell),
+            Input::Move(_) | Input::Action(_) => true,
+        };
+        match *input {
+            _ if !is_on_board => Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
+                .help("give the column, then the row, counted from 1")),
+            Input::Move(direction) if !self.shape.directions().contains(&direction) => {
+                Err(Diagnostic::new(format!("`{input}` is a move on hex boards only"))
+                    .help("use left, right, up or down"))
+            }
+            Input::Write { cell, symbol: Some(typed), pencil } => {
+                Ok(Input::Write { cell, symbol: Some(self.symbol(typed)?), pencil })
+            }
+            Input::Action(ref name) if !self.actions.contains(name) => {
+                Err(Diagnostic::unknown("action", name, &self.actions))
+            }
+            _ => Ok(input.clone()),
+        }
+    }
+
+    /// A symbol answers to either letter case.
+    fn symbol(&self, typed: char) -> Result<char> {
+        let symbol = self.symbols.iter().find(|symbol| symbol.to_lowercase().eq(typed.to_lowercase()));
+        symbol.copied().ok_or_else(|| {
+            let help = match String::from_iter(&self.symbols).as_str() {
+                "" => "this game has nothing to write".to_owned(),
+                symbols => format!("use one of: {symbols}"),
+            };
+            Diagnostic::new(format!("unknown symbol `{typed}`")).help(help)
+        })
+    }
+}
