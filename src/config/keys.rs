@@ -9,7 +9,8 @@ use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::engine::Direction::{self, Down, Left, Right, Up};
+use crate::engine::Direction::{self, Down, DownLeft, Left, Right, Up, UpRight};
+use crate::mods::HEX_KEYS;
 
 /// A key on the keyboard. Letters are in lower case, and answer to either.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,11 +53,13 @@ pub enum Control {
 }
 
 /// Each control's name in `config.toml`, and the keys that it has unless that says otherwise.
-const CONTROLS: [(&str, Control, &[Key]); 21] = [
+const CONTROLS: [(&str, Control, &[Key]); 23] = [
     ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
     ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
     ("down", Control::Move(Down), &[Key::Arrow(Down), Key::Char('s'), Key::Char('j')]),
+    ("up_right", Control::Move(UpRight), &[Key::Char(HEX_KEYS[0])]),
+    ("down_left", Control::Move(DownLeft), &[Key::Char(HEX_KEYS[1])]),
     ("cursor_left", Control::Cursor(Left), &[Key::ShiftArrow(Left)]),
     ("cursor_right", Control::Cursor(Right), &[Key::ShiftArrow(Right)]),
     ("cursor_up", Control::Cursor(Up), &[Key::ShiftArrow(Up)]),
@@ -207,7 +210,7 @@ mod tests {
         let mut used: Vec<char> = keys
             .filter_map(|key| if let Key::Char(character) = key { Some(*character) } else { None })
             .collect();
-        let mut reserved: Vec<char> = HOST_KEYS.chars().collect();
+        let mut reserved: Vec<char> = HOST_KEYS.chars().chain(HEX_KEYS).collect();
         used.sort();
         reserved.sort();
         assert_eq!(used, reserved);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use ratatui::layout::Rect;
 
 use super::board::FRAME;
-use super::event::{Event, Mouse};
+use super::event::Event;
 use super::inbox::Message;
 use super::paint::{Canvas, Picture};
 use super::quitting::QuitWatch;
@@ -15,7 +15,6 @@ use super::shared::Shared;
 use super::terminal::Terminal;
 use super::widgets::Reaction;
 use crate::config::Key;
-use crate::engine::Button;
 
 /// The full screen while it runs.
 pub struct App {
@@ -92,9 +91,12 @@ impl App {
 
     fn handle(&mut self, event: &Event) {
         let (Some(screen), shared) = (self.screens.last_mut(), &mut self.shared) else { return };
-        shared.notice = None;
+        let is_incidental = matches!(event, Event::Mouse(mouse) if mouse.is_incidental());
+        if !is_incidental {
+            shared.notice = None;
+        }
         if let Some(popup) = &mut shared.popup {
-            let reaction = popup.handle(event, &shared.keys);
+            let reaction = if is_incidental { Reaction::Stay } else { popup.handle(event, &shared.keys) };
             if reaction != Reaction::Stay {
                 shared.popup = None;
             }
@@ -116,7 +118,8 @@ impl App {
 
     /// A click on a key's label is a press of that key.
     fn as_key(&self, event: Event) -> Event {
-        if let Event::Mouse(Mouse::Click(point, Button::Left)) = event
+        if let Event::Mouse(mouse) = event
+            && let Some(point) = mouse.left_click()
             && let Some(&(_, key)) = self.buttons.iter().rfind(|(area, _)| area.contains(point))
         {
             return Event::Key(key);

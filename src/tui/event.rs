@@ -1,9 +1,7 @@
 //! What the player does, whichever terminal reports it.
 
-use ratatui::layout::Position;
-
+use super::mouse::Mouse;
 use crate::config::Key;
-use crate::engine::{Button, Direction};
 
 /// One thing that the player has done.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,15 +13,6 @@ pub enum Event {
     /// Pasted text, as it came. It is never keys.
     Paste(String),
     Mouse(Mouse),
-}
-
-/// What was done with the mouse.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mouse {
-    Click(Position, Button),
-    /// A drag with the left button.
-    Swipe(Direction),
-    Wheel(Direction),
 }
 
 impl Event {

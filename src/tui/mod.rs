@@ -14,6 +14,7 @@ mod board;
 mod event;
 mod inbox;
 mod keymap;
+mod mouse;
 mod paint;
 mod quitting;
 mod screens;

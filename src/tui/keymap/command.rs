@@ -1,7 +1,7 @@
 //! One row of a table of commands.
 
-use super::KeyLabel;
 use super::names::group_name;
+use super::{KeyLabel, Need};
 use crate::config::{Bindings, Control, Key};
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 
@@ -14,6 +14,8 @@ pub enum Trigger {
     Bound(Control),
     /// A key of this screen that gives way to the player's.
     Spare(Key),
+    /// The same, but only if the triggers before it have brought no key.
+    Fallback(Key),
 }
 
 /// What a key leads to.
@@ -29,17 +31,11 @@ pub enum KeyEffect<A> {
 /// A line of the help, and at most one label in the footer.
 pub struct KeyCommand<A> {
     pub(super) help: String,
-    pub(super) footer: Footer,
+    pub(super) footer: Option<(Need, String)>,
     /// Most commands have one. "Move" has one for each direction.
     pub(super) branches: Vec<Branch<A>>,
     /// What stands in the footer in place of a key, for a mere remark.
     subject: Option<&'static str>,
-}
-
-pub(super) enum Footer {
-    Absent,
-    Needed(String),
-    IfRoom(String),
 }
 
 pub(super) struct Branch<A> {
@@ -56,13 +52,13 @@ impl Trigger {
         match self {
             Self::Own(_) => 0,
             Self::Bound(_) => 1,
-            Self::Spare(_) => 2,
+            Self::Spare(_) | Self::Fallback(_) => 2,
         }
     }
 
     pub(super) fn keys(self, bindings: &Bindings) -> Vec<Key> {
         match self {
-            Self::Own(key) | Self::Spare(key) => vec![key],
+            Self::Own(key) | Self::Spare(key) | Self::Fallback(key) => vec![key],
             Self::Bound(control) => bindings.keys(control).collect(),
         }
     }
@@ -71,7 +67,7 @@ impl Trigger {
 impl<A> KeyCommand<A> {
     /// A command that the help explains as `help`, and that has no keys yet.
     pub fn new(help: impl Into<String>) -> Self {
-        Self { help: help.into(), footer: Footer::Absent, branches: Vec::new(), subject: None }
+        Self { help: help.into(), footer: None, branches: Vec::new(), subject: None }
     }
 
     /// No command, but words in the footer that are set like one.
@@ -114,17 +110,22 @@ impl<A> KeyCommand<A> {
 
     /// Puts it in the footer as `what`.
     pub fn footer(self, what: impl Into<String>) -> Self {
-        Self { footer: Footer::Needed(what.into()), ..self }
+        Self { footer: Some((Need::Usual, what.into())), ..self }
+    }
+
+    /// The same, among those that a narrow window drops last.
+    pub fn footer_above_all(self, what: impl Into<String>) -> Self {
+        Self { footer: Some((Need::Essential, what.into())), ..self }
     }
 
     /// Puts it at the end of the footer, where a narrow window drops it first.
     pub fn footer_if_room(self, what: &str) -> Self {
-        Self { footer: Footer::IfRoom(what.to_owned()), ..self }
+        Self { footer: Some((Need::Slight, what.to_owned())), ..self }
     }
 
     /// Takes it out of the footer again, unless it is of use now. Its keys and its help stay.
     pub fn in_footer_only_if(self, is_of_use: bool) -> Self {
-        if is_of_use { self } else { Self { footer: Footer::Absent, ..self } }
+        if is_of_use { self } else { Self { footer: None, ..self } }
     }
 
     /// The first key of each branch as one group, then the second keys, and so on: "←↑↓→", "wasd", "hjkl".
@@ -135,12 +136,14 @@ impl<A> KeyCommand<A> {
         (0..groups).map(|nth| group_name(&group(nth))).collect()
     }
 
-    pub(super) fn label(&self, what: &str) -> Option<KeyLabel> {
+    /// Its entry in the footer, if it has one and a key for it.
+    pub(super) fn label(&self) -> Option<KeyLabel> {
+        let (need, what) = self.footer.clone()?;
         let name = match (&self.branches[..], self.subject) {
-            ([only], _) => return Some(KeyLabel::new(*only.keys.first()?, what)),
+            ([only], _) => return Some(KeyLabel { need, ..KeyLabel::new(*only.keys.first()?, &what) }),
             (_, Some(subject)) => subject.to_owned(),
             (_, None) => self.key_names().into_iter().next()?,
         };
-        Some(KeyLabel { name, what: what.to_owned(), key: None })
+        Some(KeyLabel { name, what, need, key: None })
     }
 }

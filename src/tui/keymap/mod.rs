@@ -8,7 +8,6 @@ pub use command::{KeyCommand, KeyEffect, Trigger};
 pub use names::key_name;
 
 use crate::config::{Bindings, Key, layouts};
-use command::Footer;
 
 /// The keys after which letters are text. They are here because `quitting` has to know them too.
 pub const SEARCH: Key = Key::Char('/');
@@ -22,12 +21,21 @@ pub struct KeyLabel {
     pub what: String,
     /// What a click on the label presses. `None` for a group of keys, like the arrows.
     pub key: Option<Key>,
+    pub need: Need,
+}
+
+/// How much a label is missed where a row has no room for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Essential,
+    Usual,
+    Slight,
 }
 
 impl KeyLabel {
     /// For a single key.
     pub fn new(key: Key, what: &str) -> Self {
-        Self { name: key_name(key), what: what.to_owned(), key: Some(key) }
+        Self { name: key_name(key), what: what.to_owned(), key: Some(key), need: Need::Usual }
     }
 }
 
@@ -49,6 +57,9 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
         for rank in Trigger::RANKS {
             for branch in commands.iter_mut().flat_map(|command| &mut command.branches) {
                 for trigger in branch.triggers.iter().filter(|trigger| trigger.rank() == rank) {
+                    if matches!(trigger, Trigger::Fallback(_)) && !branch.keys.is_empty() {
+                        continue;
+                    }
                     for key in trigger.keys(bindings) {
                         if !taken.contains(&key) && !is_text(key) {
                             taken.push(key);
@@ -88,17 +99,10 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
         Some(KeyLabel::new(*self.keys(&KeyEffect::Screen(action)).first()?, what))
     }
 
-    /// The labels for the footer, the most needed first.
+    /// The labels for the footer, in the order of the commands but for the least needed, which come last.
     pub fn footer(&self) -> Vec<KeyLabel> {
-        let (mut labels, mut spare) = (Vec::new(), Vec::new());
-        for command in &self.commands {
-            match &command.footer {
-                Footer::Absent => {}
-                Footer::Needed(what) => labels.extend(command.label(what)),
-                Footer::IfRoom(what) => spare.extend(command.label(what)),
-            }
-        }
-        labels.extend(spare);
+        let mut labels: Vec<_> = self.commands.iter().filter_map(KeyCommand::label).collect();
+        labels.sort_by_key(|label| label.need == Need::Slight);
         labels
     }
 

@@ -1,7 +1,12 @@
 //! Keys as the screen writes them.
 
 use crate::config::Key;
-use crate::tui::paint::arrow;
+use crate::tui::paint::{arrow, ellipsis};
+
+/// From so many characters on, those that follow one another are written like "1-9".
+const SHORTEST_RANGE: usize = 4;
+/// The most columns that a group of characters gets.
+const LONGEST_GROUP: usize = 16;
 
 /// As in `config.toml`, but with real arrows.
 pub fn key_name(key: Key) -> String {
@@ -19,8 +24,19 @@ pub fn group_name(keys: &[Key]) -> String {
         "↑←↓→" => "←↑↓→".to_owned(),
         "shift+↑shift+←shift+↓shift+→" => "shift+←↑↓→".to_owned(),
         "khjl" => "hjkl".to_owned(),
-        "0123456789" => "0-9".to_owned(),
-        characters if characters.chars().count() == keys.len() => characters.to_owned(),
+        characters if characters.chars().count() == keys.len() => {
+            ellipsis(&in_ranges(characters), LONGEST_GROUP)
+        }
         _ => names.join(" "),
     }
+}
+
+fn in_ranges(characters: &str) -> String {
+    let characters: Vec<char> = characters.chars().collect();
+    let runs = characters.chunk_by(|&one, &next| u32::from(one) + 1 == u32::from(next));
+    let name = |run: &[char]| match run {
+        [first, .., last] if run.len() >= SHORTEST_RANGE => format!(" {first}-{last} "),
+        _ => String::from_iter(run),
+    };
+    runs.map(name).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }

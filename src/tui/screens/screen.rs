@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::play::{Passed, Play, Replay};
-use crate::tui::event::Mouse;
 use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Edit, Question, Tab};

@@ -11,8 +11,8 @@ use crate::engine::Direction;
 use crate::mods::Best;
 use crate::play::{Records, Summary};
 use crate::text::{clock, printable};
-use crate::tui::event::Mouse;
 use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{

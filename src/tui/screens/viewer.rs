@@ -12,9 +12,9 @@ use crate::config::{Control, Key};
 use crate::engine::{Direction, Rules};
 use crate::play::Replay;
 use crate::tui::board::{BoardView, Scene};
-use crate::tui::event::Mouse;
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
 use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone, grouped};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Edit, Figure, draw_footer, padded, split_bottom};
@@ -153,13 +153,13 @@ impl Screen for Viewer {
     }
 
     fn action_for(&self, mouse: Mouse) -> Option<ViewerAction> {
-        match mouse {
-            Mouse::Wheel(direction) => Some(ViewerAction::Scroll(direction)),
-            Mouse::Click(point, _) if self.bar.contains(point) => {
+        match (mouse, mouse.click()) {
+            (Mouse::Wheel(direction), _) => Some(ViewerAction::Scroll(direction)),
+            (_, Some((point, _))) if self.bar.contains(point) => {
                 let (along, length) = (usize::from(point.x - self.bar.x), usize::from(self.bar.width - 1));
                 Some(ViewerAction::GoTo(along * self.replay.last_step() / length.max(1)))
             }
-            Mouse::Click(..) | Mouse::Swipe(_) => None,
+            _ => None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Turns what the terminal reports into keys and gestures.
+//! Turns what the terminal reports into events.
 
 use std::time::Duration;
 use std::{io, thread};
@@ -10,22 +10,18 @@ use ratatui::layout::Position;
 
 use crate::config::{Key, layouts};
 use crate::engine::{Button, Direction};
-use crate::tui::event::{Event, Mouse};
+use crate::tui::event::Event;
 use crate::tui::inbox::{Inbox, Message};
-
-/// How far a drag must go to be a swipe, in columns.
-const SHORTEST_SWIPE: i32 = 3;
-/// A row is about as high as so many columns are wide.
-const COLUMNS_A_ROW: i32 = 2;
+use crate::tui::mouse::{Mouse, Stroke};
 
 /// Starts the thread that reads the terminal.
 pub fn listen(inbox: Inbox) -> io::Result<()> {
     // crossterm notices resizes from its first call on, which must come before the first frame.
     event::poll(Duration::ZERO)?;
     thread::Builder::new().name("input".into()).spawn(move || {
-        let mut pressed_at = None;
+        let mut held = None;
         while let Ok(event) = event::read() {
-            if let Some(message) = message(event, &mut pressed_at) {
+            if let Some(message) = message(event, &mut held) {
                 inbox.send(message);
             }
         }
@@ -34,11 +30,11 @@ pub fn listen(inbox: Inbox) -> io::Result<()> {
     Ok(())
 }
 
-/// `pressed_at` is where the left button went down, while it is held.
-fn message(event: event::Event, pressed_at: &mut Option<Position>) -> Option<Message> {
+/// `held` is the mouse button that is down, and where it went down.
+fn message(event: event::Event, held: &mut Option<(Position, Button)>) -> Option<Message> {
     Some(match event {
         event::Event::Key(event) => Message::Input(key(event)?),
-        event::Event::Mouse(event) => Message::Input(Event::Mouse(gesture(event, pressed_at)?)),
+        event::Event::Mouse(event) => Message::Input(Event::Mouse(mouse(event, held)?)),
         event::Event::Paste(text) => Message::Input(Event::Paste(text)),
         event::Event::Resize(..) => Message::Redraw,
         event::Event::FocusGained | event::Event::FocusLost => return None,
@@ -77,31 +73,27 @@ fn key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Event> {
     }))
 }
 
-fn gesture(event: MouseEvent, pressed_at: &mut Option<Position>) -> Option<Mouse> {
+fn mouse(event: MouseEvent, held: &mut Option<(Position, Button)>) -> Option<Mouse> {
     let at = Position::new(event.column, event.row);
-    match event.kind {
-        MouseEventKind::Down(MouseButton::Left) => {
-            *pressed_at = Some(at);
-            None
+    // Few mice have a second wheel, so Shift turns the first one sideways.
+    let wheel = |plain, shifted| if event.modifiers.contains(KeyModifiers::SHIFT) { shifted } else { plain };
+    Some(match event.kind {
+        MouseEventKind::Down(MouseButton::Middle) | MouseEventKind::Up(MouseButton::Middle) => return None,
+        MouseEventKind::Down(button) => {
+            let button = if button == MouseButton::Left { Button::Left } else { Button::Right };
+            *held = Some((at, button));
+            Mouse::Press(at, button)
         }
-        MouseEventKind::Up(MouseButton::Left) => pressed_at.take().map(|from| drag(from, at)),
-        MouseEventKind::Down(MouseButton::Right) => Some(Mouse::Click(at, Button::Right)),
-        MouseEventKind::ScrollUp => Some(Mouse::Wheel(Direction::Up)),
-        MouseEventKind::ScrollDown => Some(Mouse::Wheel(Direction::Down)),
-        MouseEventKind::ScrollLeft => Some(Mouse::Wheel(Direction::Left)),
-        MouseEventKind::ScrollRight => Some(Mouse::Wheel(Direction::Right)),
-        _ => None,
-    }
-}
-
-fn drag(from: Position, to: Position) -> Mouse {
-    let (dx, dy) =
-        (i32::from(to.x) - i32::from(from.x), COLUMNS_A_ROW * (i32::from(to.y) - i32::from(from.y)));
-    if dx.abs().max(dy.abs()) < SHORTEST_SWIPE {
-        Mouse::Click(from, Button::Left)
-    } else if dx.abs() > dy.abs() {
-        Mouse::Swipe(if dx < 0 { Direction::Left } else { Direction::Right })
-    } else {
-        Mouse::Swipe(if dy < 0 { Direction::Up } else { Direction::Down })
-    }
+        // Some terminals do not say which button has come up.
+        MouseEventKind::Up(_) => {
+            let (from, button) = held.take()?;
+            Mouse::Release(Stroke { from, to: at, button })
+        }
+        MouseEventKind::Drag(_) if held.is_some() => Mouse::Drag(at),
+        MouseEventKind::Drag(_) | MouseEventKind::Moved => return None,
+        MouseEventKind::ScrollUp => Mouse::Wheel(wheel(Direction::Up, Direction::Left)),
+        MouseEventKind::ScrollDown => Mouse::Wheel(wheel(Direction::Down, Direction::Right)),
+        MouseEventKind::ScrollLeft => Mouse::Wheel(Direction::Left),
+        MouseEventKind::ScrollRight => Mouse::Wheel(Direction::Right),
+    })
 }

@@ -32,19 +32,33 @@ pub(super) fn room_for(labels: &[KeyLabel]) -> u16 {
     labels.iter().map(pitch).sum::<usize>().try_into().unwrap_or(u16::MAX)
 }
 
-/// Side by side, in the middle of `row`. The last always stays; those before it give way.
-pub(super) fn draw_labels(canvas: &mut Canvas, row: Rect, labels: &[KeyLabel]) {
-    let mut shown: Vec<_> = labels.iter().map(|label| (label, pitch(label))).collect();
-    let mut room: usize = shown.iter().map(|(_, pitch)| pitch).sum();
-    while shown.len() > 1 && room > row.width.into() {
-        room -= shown.remove(shown.len() - 2).1;
+/// As many of `labels` as `room` columns hold. The last always stays; then it goes by need, and by order.
+fn fitting(labels: &[KeyLabel], room: usize) -> Vec<&KeyLabel> {
+    let Some((last, others)) = labels.split_last() else { return Vec::new() };
+    let mut by_need: Vec<_> = others.iter().enumerate().collect();
+    by_need.sort_by_key(|(_, label)| label.need);
+    let (mut used, mut kept) = (pitch(last), Vec::new());
+    for (place, label) in by_need {
+        if used + pitch(label) <= room {
+            used += pitch(label);
+            kept.push(place);
+        }
     }
+    kept.sort();
+    kept.into_iter().map(|place| &others[place]).chain([last]).collect()
+}
+
+/// Side by side, in the middle of `row`.
+pub(super) fn draw_labels(canvas: &mut Canvas, row: Rect, labels: &[KeyLabel]) {
+    let shown = fitting(labels, row.width.into());
+    let room = shown.iter().copied().map(pitch).sum();
     let columns = |pitch: usize| pitch.saturating_sub(SPACING).min(row.width.into()) as u16;
     let row = centred(row, columns(room), 1);
     let mut x = row.x;
-    for (label, pitch) in shown {
-        draw_label(canvas, Rect { x, width: columns(pitch), ..row }, label);
-        x += columns(pitch) + SPACING as u16;
+    for label in shown {
+        let width = columns(pitch(label));
+        draw_label(canvas, Rect { x, width, ..row }, label);
+        x += width + SPACING as u16;
     }
 }
 

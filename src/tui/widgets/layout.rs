@@ -3,6 +3,8 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
+use crate::tui::paint::{Phrase, Tone};
+
 /// So many rows at the top of `area`, or all that it has, and the rest.
 pub fn split_top(area: Rect, rows: u16) -> [Rect; 2] {
     Layout::vertical([Length(rows), Fill(1)]).areas(area)
@@ -23,4 +25,17 @@ pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
 /// Without so many columns on either side.
 pub fn padded(area: Rect, columns: u16) -> Rect {
     area.inner(Margin::new(columns, 0))
+}
+
+/// `parts` with `between` between them. Any that would make the line wider than `width` is left out whole.
+pub fn in_line(parts: impl IntoIterator<Item = Phrase>, between: &str, width: u16) -> Phrase {
+    let mut line = Phrase::default();
+    for part in parts {
+        let longer =
+            if line.width() == 0 { part } else { line.clone().and(Tone::Muted, between).then(&part) };
+        if longer.width() <= width {
+            line = longer;
+        }
+    }
+    line
 }

@@ -15,7 +15,7 @@ pub use card::Card;
 pub use chart::{Bar, draw_chart};
 pub use figure::Figure;
 pub use footer::draw_footer;
-pub use layout::{centred, padded, split_bottom, split_top};
+pub use layout::{centred, in_line, padded, split_bottom, split_top};
 pub use page::{Tab, draw_page, list_and_details};
 pub use popup::{Popup, Reaction};
 pub use question::Question;

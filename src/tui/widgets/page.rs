@@ -25,10 +25,12 @@ const LOGO: &str = "tilemod";
 const LOGO_SHADE: u32 = 3;
 const LOGO_TILE: u16 = 3;
 const LOGO_COLUMNS: u16 = 26;
-/// A list gets a third of the page, up to its widest, or all of a page too narrow for details.
+/// A list gets a third of the page, within limits, or all of a page too narrow for details.
+const NARROWEST_LIST: u16 = 16;
 const WIDEST_LIST: u16 = 24;
 const COLUMNS_FOR_DETAILS: u16 = 36;
-const GAP_BEFORE_DETAILS: u16 = 3;
+/// The gap holds the list's scroll bar. With room for margins it is a column wider.
+const GAP_BEFORE_DETAILS: u16 = 2;
 
 /// One of the pages.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,8 +88,9 @@ pub fn list_and_details(body: Rect) -> [Rect; 2] {
     if body.width < COLUMNS_FOR_DETAILS {
         return [body, Rect::ZERO];
     }
-    let list = (body.width / 3).min(WIDEST_LIST);
-    Layout::horizontal([Length(list), Fill(1)]).spacing(GAP_BEFORE_DETAILS).areas(body)
+    let list = (body.width / 3).clamp(NARROWEST_LIST, WIDEST_LIST);
+    let gap = GAP_BEFORE_DETAILS + u16::from(body.width >= COLUMNS_FOR_EXTRAS);
+    Layout::horizontal([Length(list), Fill(1)]).spacing(gap).areas(body)
 }
 
 fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) {

@@ -3,9 +3,10 @@
 use super::card::Card;
 use crate::config::{Bindings, Control, Key};
 use crate::engine::Direction;
-use crate::tui::event::{Event, Mouse};
+use crate::tui::event::Event;
 use crate::tui::keymap::Trigger::{Bound, Own};
 use crate::tui::keymap::{KeyCommand, KeyEffect, KeyLabel, Keymap};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
 
 const CLOSE: Key = Key::Esc;
@@ -66,7 +67,7 @@ impl Popup {
         let effect = match *event {
             Event::Paste(_) => return Reaction::Stay,
             Event::Mouse(Mouse::Wheel(direction)) => Some(&KeyEffect::Screen(PopupAction::Scroll(direction))),
-            Event::Mouse(Mouse::Click(..)) => Some(&KeyEffect::Screen(PopupAction::Close)),
+            Event::Mouse(mouse) if mouse.click().is_some() => Some(&KeyEffect::Screen(PopupAction::Close)),
             _ => event.key().and_then(|key| keymap.effect(key)),
         };
         match effect {

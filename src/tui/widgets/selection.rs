@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::{Alignment, Position, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{List, ListState};
 
 use crate::config::{Control, Key};
-use crate::engine::{Button, Direction};
-use crate::tui::event::Mouse;
+use crate::engine::Direction;
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::Trigger::Spare;
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone};
 
 /// It also keeps which items are in view, so that a widget is given only those.
@@ -58,7 +58,7 @@ impl Selection {
 
     /// Whether this is a click on the item that is selected already.
     pub fn is_clicked_by(&self, mouse: Mouse) -> bool {
-        matches!(mouse, Mouse::Click(point, Button::Left) if self.item_at(point) == Some(self.index))
+        mouse.left_click().and_then(|point| self.item_at(point)) == Some(self.index)
     }
 
     /// Where the wheel, or a click on one of `length` items, would move it.
@@ -66,8 +66,7 @@ impl Selection {
         match mouse {
             Mouse::Wheel(Direction::Up) => Some(Jump::Items(-1)),
             Mouse::Wheel(Direction::Down) => Some(Jump::Items(1)),
-            Mouse::Click(point, _) => self.item_at(point).filter(|&item| item < length).map(Jump::To),
-            Mouse::Wheel(_) | Mouse::Swipe(_) => None,
+            _ => self.item_at(mouse.click()?.0).filter(|&item| item < length).map(Jump::To),
         }
     }
 
@@ -102,6 +101,19 @@ impl Selection {
         let list = List::new(self.in_view(area, length).map(|index| row(item(index), area.width)));
         let mut state = ListState::default().with_selected(has_focus.then_some(self.index - self.first));
         canvas.render_stateful(list.highlight_style(SELECTED), area, &mut state);
+        self.draw_scroll_bar(canvas, length);
+    }
+
+    /// Just right of the list, if some of its `length` items are out of view.
+    fn draw_scroll_bar(&self, canvas: &mut Canvas, length: usize) {
+        let rows = usize::from(self.area.height);
+        if length <= rows || rows == 0 {
+            return;
+        }
+        let thumb = self.first * rows / length..((self.first + rows) * rows).div_ceil(length);
+        let part = |row| if thumb.contains(&row) { Tone::Accent.say("┃") } else { Tone::Muted.say("│") };
+        let column = Rect { x: self.area.right(), width: 1, ..self.area };
+        canvas.say_all(column, Alignment::Left, &(0..rows).map(part).collect::<Vec<_>>());
     }
 }
 

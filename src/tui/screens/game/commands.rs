@@ -5,9 +5,9 @@ use super::state::GameScreen;
 use crate::config::{Control, Key};
 use crate::engine::{Button, Direction, Input, Rules};
 use crate::mods::Action;
-use crate::tui::event::Mouse;
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::ellipsis;
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
@@ -67,13 +67,13 @@ pub fn table(game: &GameScreen) -> GameCommands {
 
 /// What `mouse` asks for.
 pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
-    match mouse {
-        Mouse::Click(point, button) if game.play.script().outline().clicks => {
+    let outline = game.play.script().outline();
+    match (mouse, mouse.click()) {
+        (Mouse::Wheel(direction), _) => Some(Scroll(direction)),
+        (_, Some((point, button))) if outline.clicks => {
             Some(Play(Input::Click(game.board.cell_at(point)?.into(), button)))
         }
-        Mouse::Click(..) => None,
-        Mouse::Swipe(direction) => Some(Play(Input::Move(direction))),
-        Mouse::Wheel(direction) => Some(Scroll(direction)),
+        _ => Some(Play(Input::Move(mouse.swipe(outline.shape)?))),
     }
 }
 

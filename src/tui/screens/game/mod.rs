@@ -13,8 +13,8 @@ use std::time::Duration;
 pub use state::GameScreen;
 
 use super::screen::{Flow, Screen};
-use crate::tui::event::Mouse;
 use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Question};

@@ -7,10 +7,13 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Mod;
 use crate::mods::lookup::{self, Listing, Origin};
 use crate::play::SavedGames;
-use crate::tui::event::Mouse;
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Jump, Selection};
+
+/// Before a name, between it and its remark, and after that.
+const BLANKS_IN_A_ROW: u16 = 3;
 
 /// Of each mod, only the manifest has been read.
 pub struct Catalogue {
@@ -54,6 +57,11 @@ impl Catalogue {
             selection: Selection::at(listings.iter().position(is_last).unwrap_or(0)),
             listings,
         }
+    }
+
+    /// How many mods there are, whatever the search leaves.
+    pub fn total(&self) -> usize {
+        self.listings.len()
     }
 
     /// `None` when the search has found nothing.
@@ -107,12 +115,17 @@ impl Catalogue {
         let selected = self.selection.index;
         let item = |index: usize| {
             let listing = &self.listings[self.found[index]];
+            let name = if index == selected { Tone::Strong } else { Tone::Plain }.say(title(listing));
+            // The name matters more than the remark.
+            let or_sign = |word: &'static str, sign| {
+                if name.width() + word.len() as u16 + BLANKS_IN_A_ROW <= area.width { word } else { sign }
+            };
             let remark = match listing.manifest {
-                Err(_) => Tone::Danger.say("broken"),
-                Ok(_) if self.unfinished.contains(&listing.name) => Tone::Muted.say("continue"),
+                Err(_) => Tone::Danger.say(or_sign("broken", "!")),
+                Ok(_) if self.unfinished.contains(&listing.name) => Tone::Muted.say(or_sign("continue", "›")),
                 Ok(_) => Phrase::default(),
             };
-            [if index == selected { Tone::Strong } else { Tone::Plain }.say(title(listing)), remark]
+            [name, remark]
         };
         self.selection.draw_list(canvas, area, self.found.len(), has_focus, item);
     }

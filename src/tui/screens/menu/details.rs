@@ -5,22 +5,24 @@ use std::sync::Arc;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
+use super::OPTIONS;
 use super::preview::Preview;
 use super::settings::{Settings, SettingsAction};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::lookup::Listing;
-use crate::mods::{Best, Mod, Variant};
+use crate::mods::{Best, Manifest, Mod, Variant};
 use crate::play::{SavedGames, Summary};
 use crate::text::count;
 use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit, padded, split_top};
+use crate::tui::widgets::{Card, Edit, padded, split_bottom, split_top};
 
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
 /// The description gets at most one in so many of the rows, and the settings one in so many of the list's.
-const ROWS_FOR_DESCRIPTION_ROW: u16 = 4;
+const ROWS_FOR_DESCRIPTION_ROW: u16 = 2;
 const ROWS_FOR_SETTINGS_ROW: u16 = 3;
+const MOST_HELP_ROWS: usize = 3;
 
 /// The selected mod's description, settings, saved game and preview.
 pub struct ModDetails {
@@ -30,6 +32,8 @@ pub struct ModDetails {
     saved: Option<Summary>,
     record: Option<i64>,
     preview: Preview,
+    /// Whether the last frame had no room to list the settings.
+    are_settings_folded: bool,
 }
 
 enum Subject {
@@ -48,6 +52,7 @@ impl ModDetails {
             saved: None,
             record: None,
             preview: Preview::new(&shared.inbox),
+            are_settings_folded: false,
         }
     }
 
@@ -147,10 +152,19 @@ impl ModDetails {
         self.preview.tick()
     }
 
-    /// Draws the settings at the bottom of `column`, and returns the room that is left.
-    pub fn draw_settings(&mut self, canvas: &mut Canvas, column: Rect, has_focus: bool) -> Rect {
+    /// Draws the settings at the bottom of `column`, and returns the room that is left. Until they have the
+    /// focus, they take none of the rows that a list of so many `games` needs.
+    pub fn draw_settings(
+        &mut self,
+        canvas: &mut Canvas,
+        column: Rect,
+        games: usize,
+        has_focus: bool,
+    ) -> Rect {
         let Subject::Mod(settings) = &mut self.subject else { return column };
         let rows = settings.rows().min((column.height / ROWS_FOR_SETTINGS_ROW).into()) as u16;
+        self.are_settings_folded = !has_focus && games + usize::from(rows) >= column.height.into();
+        let rows = if self.are_settings_folded { 0 } else { rows };
         let [rest, rule, area] = Layout::vertical([Fill(1), Length(rows.min(1)), Length(rows)]).areas(column);
         settings.draw(canvas, area, has_focus);
         let rule = padded(rule, 1);
@@ -158,13 +172,14 @@ impl ModDetails {
         rest
     }
 
-    /// Draws all but the settings.
+    /// Draws all but the list of settings.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, are_settings_in_focus: bool) {
         match &self.subject {
             Subject::Nothing => canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
             Subject::Broken(error) => draw_broken(canvas, area, error),
             Subject::Mod(settings) => {
-                let area = self.draw_text(canvas, area, settings, are_settings_in_focus);
+                let area = draw_description(canvas, area, settings.variant.manifest());
+                let area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
                 if let Err(error) = self.preview.draw(canvas, area) {
                     draw_broken(canvas, area, error);
                 }
@@ -172,23 +187,21 @@ impl ModDetails {
         }
     }
 
-    /// Returns the room for the preview.
-    fn draw_text(&self, canvas: &mut Canvas, area: Rect, settings: &Settings, has_focus: bool) -> Rect {
-        let manifest = settings.variant.manifest();
-        let description = Tone::Plain.wrap(&manifest.description, area.width);
-        let most_rows = area.height.saturating_sub(1) / ROWS_FOR_DESCRIPTION_ROW;
-        let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
-        let [title, text, rest, remark] =
-            Layout::vertical([Length(1), Length(rows), Fill(1), Length(1)]).areas(area);
-
-        let credit = format!("{} {} {}", manifest.name, manifest.version, manifest.authors.join(", "));
-        let heading = Tone::Strong.say(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
-        canvas.say(title, Alignment::Left, &heading);
-        canvas.say_all(text, Alignment::Left, &description);
+    /// Draws what matters most just now at the bottom of `area`, and returns the room that is left.
+    fn draw_remark(&self, canvas: &mut Canvas, area: Rect, settings: &Settings, has_focus: bool) -> Rect {
         if has_focus {
-            canvas.say(remark, Alignment::Left, &Tone::Plain.say(settings.help()));
+            let help = Tone::Plain.wrap(settings.help(), area.width);
+            let [rest, rows] = split_bottom(area, help.len().min(MOST_HELP_ROWS) as u16);
+            canvas.say_all(rows, Alignment::Left, &help);
+            return rest;
+        }
+        let [rest, row] = split_bottom(area, 1);
+        let progress = self.progress(settings.variant.manifest().best);
+        if progress.width() == 0 && self.are_settings_folded {
+            canvas.say(row, Alignment::Center, &settings.summary(row.width));
+            canvas.button(row, OPTIONS);
         } else {
-            canvas.say(remark, Alignment::Center, &self.progress(manifest.best));
+            canvas.say(row, Alignment::Center, &progress);
         }
         rest
     }
@@ -208,6 +221,19 @@ impl ModDetails {
         }
         line
     }
+}
+
+/// With the title, at the top of `area`. Returns the room that is left.
+fn draw_description(canvas: &mut Canvas, area: Rect, manifest: &Manifest) -> Rect {
+    let description = Tone::Plain.wrap(&manifest.description, area.width);
+    let most_rows = area.height.saturating_sub(1) / ROWS_FOR_DESCRIPTION_ROW;
+    let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
+    let [title, text, rest] = Layout::vertical([Length(1), Length(rows), Fill(1)]).areas(area);
+    let credit = format!("{} {} {}", manifest.name, manifest.version, manifest.authors.join(", "));
+    let heading = Tone::Strong.say(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
+    canvas.say(title, Alignment::Left, &heading);
+    canvas.say_all(text, Alignment::Left, &description);
+    rest
 }
 
 fn draw_broken(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {

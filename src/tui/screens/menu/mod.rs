@@ -11,9 +11,9 @@ use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::engine::Direction;
 use crate::play::{Play, Request};
-use crate::tui::event::Mouse;
 use crate::tui::keymap::Trigger::{Bound, Own};
 use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Edit, Jump, Selection, Tab, draw_page, list_and_details, split_bottom};
@@ -92,7 +92,7 @@ impl Menu {
     fn play_command(&self) -> KeyCommand<MenuAction> {
         KeyCommand::new("play it, or continue it")
             .on([Own(Key::Enter), Bound(Control::Click)], MenuAction::Play)
-            .footer(if self.details.can_continue() { "continue" } else { "play" })
+            .footer_above_all(if self.details.can_continue() { "continue" } else { "play" })
             .in_footer_only_if(self.details.settings().is_some())
     }
 
@@ -115,7 +115,7 @@ impl Menu {
         let [new, search, tabs] = self.common_commands();
         let options = KeyCommand::new("change its size and options")
             .on([Own(OPTIONS), Bound(Control::Move(Direction::Right))], MenuAction::Focus(Focus::Settings))
-            .footer("options")
+            .footer_above_all("options")
             .in_footer_only_if(self.has_settings());
         let mut commands = vec![choose.footer("choose"), self.play_command(), new, options, search];
         if !self.catalogue.search().is_empty() {
@@ -137,14 +137,14 @@ impl Menu {
             KeyCommand::new("change it")
                 .bound(Control::Move(Direction::Left), change(Direction::Left))
                 .bound(Control::Move(Direction::Right), change(Direction::Right))
-                .footer("change"),
+                .footer_above_all("change"),
             KeyCommand::new("type a value; a number can just be typed")
                 .on([Own(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
                 .footer("type a value"),
             self.play_command(),
             KeyCommand::new("back to the games")
                 .on([Own(Key::Esc), Own(OPTIONS)], MenuAction::Focus(Focus::List))
-                .footer("back"),
+                .footer_above_all("back"),
         ];
         let others =
             [page, ends].into_iter().chain(self.common_commands()).chain(KeyCommand::everywhere(false));
@@ -187,10 +187,8 @@ impl Screen for Menu {
             return None;
         }
         if self.focus != Focus::Search {
-            let may_be_for_settings = self.focus == Focus::Settings || matches!(mouse, Mouse::Click(..));
-            if may_be_for_settings
-                && let Some(action) = self.details.settings().and_then(|it| it.action_for(mouse))
-            {
+            let has_focus = self.focus == Focus::Settings;
+            if let Some(action) = self.details.settings().and_then(|it| it.action_for(mouse, has_focus)) {
                 return Some(MenuAction::Settings(action));
             }
             if self.catalogue.is_selected_clicked_by(mouse) {
@@ -231,7 +229,9 @@ impl Screen for Menu {
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<MenuAction>, shared: &Shared) {
         let body = draw_page(canvas, Tab::Games, shared.notice.as_deref(), &keymap.footer());
         let [column, details] = list_and_details(body);
-        let mut list = self.details.draw_settings(canvas, column, self.focus == Focus::Settings);
+        let are_settings_in_focus = self.focus == Focus::Settings;
+        let mut list =
+            self.details.draw_settings(canvas, column, self.catalogue.total(), are_settings_in_focus);
         if self.focus == Focus::Search || !self.catalogue.search().is_empty() {
             let [above, row] = split_bottom(list, 1);
             let cursor = if self.focus == Focus::Search { "_" } else { "" };
@@ -242,8 +242,8 @@ impl Screen for Menu {
             );
             list = above;
         }
-        self.catalogue.draw(canvas, list, self.focus != Focus::Settings);
-        self.details.draw(canvas, details, self.focus == Focus::Settings);
+        self.catalogue.draw(canvas, list, !are_settings_in_focus);
+        self.details.draw(canvas, details, are_settings_in_focus);
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {

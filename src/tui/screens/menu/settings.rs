@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use crate::diagnostic::Result;
 use crate::engine::{Direction, Size};
 use crate::mods::{OptionSpec, OptionValue, Variant};
-use crate::tui::event::Mouse;
+use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone};
-use crate::tui::widgets::{Edit, Jump, Selection};
+use crate::tui::widgets::{Edit, Jump, Selection, in_line};
 
 /// An option whose default is a power of two from here on is most likely one of a series, and steps by doubling.
 const FIRST_OF_A_SERIES: i64 = 128;
@@ -22,6 +22,8 @@ pub struct Settings {
     selection: Selection,
     /// A value while it is typed.
     typed: Option<String>,
+    /// The middle column of the selected value, as it was last drawn.
+    between_arrows: u16,
 }
 
 /// What can be done to the settings.
@@ -38,7 +40,7 @@ pub enum SettingsAction {
 impl Settings {
     /// With the first row selected.
     pub fn new(variant: Variant, is_chosen: bool) -> Self {
-        Self { variant, is_chosen, selection: Selection::default(), typed: None }
+        Self { variant, is_chosen, selection: Selection::default(), typed: None, between_arrows: 0 }
     }
 
     /// How many settings there are.
@@ -73,9 +75,17 @@ impl Settings {
         edit.apply(self.typed.get_or_insert_default());
     }
 
-    /// What `mouse` asks for.
-    pub fn action_for(&self, mouse: Mouse) -> Option<SettingsAction> {
-        self.selection.jump_for(mouse, self.rows()).map(SettingsAction::Select)
+    /// What `mouse` asks for. A click on the value that has the focus changes it, towards the nearer arrow.
+    pub fn action_for(&self, mouse: Mouse, has_focus: bool) -> Option<SettingsAction> {
+        match mouse.click() {
+            Some((point, _)) if has_focus && self.selection.is_clicked_by(mouse) => {
+                let direction =
+                    if point.x < self.between_arrows { Direction::Left } else { Direction::Right };
+                Some(SettingsAction::Change(direction))
+            }
+            None if !has_focus => None,
+            _ => self.selection.jump_for(mouse, self.rows()).map(SettingsAction::Select),
+        }
     }
 
     /// Fails if a value that was typed is refused.
@@ -133,13 +143,26 @@ impl Settings {
         }
     }
 
+    fn name_and_value(&self, row: usize) -> (&str, String) {
+        match self.option(row) {
+            Some((name, _)) => (name, self.variant.options[name].to_string()),
+            None => ("size", self.variant.size.to_string()),
+        }
+    }
+
+    /// As many of them as a line of `width` columns holds.
+    pub fn summary(&self, width: u16) -> Phrase {
+        let settings = (0..self.rows()).map(|row| {
+            let (name, value) = self.name_and_value(row);
+            Tone::Muted.say(format!("{name} ")).and(Tone::Plain, value)
+        });
+        in_line(settings, "  ", width)
+    }
+
     /// Draws the rows that are in view.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool) {
         let row = |row: usize| -> [Phrase; 2] {
-            let (name, value) = match self.option(row) {
-                Some((name, _)) => (name.as_str(), self.variant.options[name].to_string()),
-                None => ("size", self.variant.size.to_string()),
-            };
+            let (name, value) = self.name_and_value(row);
             let value = match &self.typed {
                 _ if !has_focus || row != self.selection.index => value,
                 Some(typed) => format!("{typed}_ "),
@@ -148,6 +171,9 @@ impl Settings {
             [Tone::Muted.say(name), Tone::Strong.say(value)]
         };
         let rows: Vec<_> = (0..self.rows()).map(row).collect();
+        if let Some([_, value]) = rows.get(self.selection.index) {
+            self.between_arrows = area.right().saturating_sub(1 + value.width() / 2);
+        }
         self.selection.draw_list(canvas, area, rows.len(), has_focus, |row| rows[row].clone());
     }
 }
