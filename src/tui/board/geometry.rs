@@ -54,6 +54,8 @@ pub struct Geometry {
     spacing: Spacing,
     /// The board with its rim.
     pub frame: Patch,
+    /// The frame with the margins around it, where clues stand.
+    pub extent: Patch,
     /// How many columns and rows are in view.
     pub shown: Size,
     /// The cell in view at the top left.
@@ -140,7 +142,8 @@ impl Geometry {
         let offset = spacing.gap_y % ROW;
         let rows_above = ((room.height - height - offset) / ROW + 1) / 2;
         let (x, y) = (room.x + (room.width - width) / 2, room.y + rows_above * ROW + offset);
-        Self { spacing, frame: Patch { x, y, width, height }, shown, first: Cell::default() }
+        let frame = Patch { x, y, width, height };
+        Self { spacing, frame, extent: frame, shown, first: Cell::default() }
     }
 
     /// Whether it is nearly as easy to read as `other`.

@@ -8,9 +8,12 @@ use ratatui::layout::{Position, Rect};
 use super::animation::{Animation, Phase, ease};
 use super::face::Face;
 use super::geometry::{Contents, Geometry, scrolled};
+use super::marks::Marks;
 use super::scene::Scene;
 use super::{edges, tile};
-use crate::engine::{Cell, Direction, TileEvent};
+use crate::diagnostic::Result;
+use crate::engine::{self, Cell, Direction, Input, Motion, Spot, TileEvent};
+use crate::script::Script;
 use crate::tui::paint::colour::{WHITE, mix};
 use crate::tui::paint::{Canvas, Palette, Patch, ROW};
 
@@ -58,18 +61,30 @@ impl BoardView {
         &self.scene
     }
 
-    /// Goes on to `scene`, at `speed` or else at once. An animation that still runs is cut short.
-    pub fn show(&mut self, scene: Scene, events: &[TileEvent], speed: Option<f32>) {
+    /// Goes on to `position`, at `speed` or else at once. An animation that still runs is cut short.
+    /// Fails if a hook that draws did, and then shows the position without that hook.
+    pub fn show(
+        &mut self,
+        script: &Script,
+        position: &engine::Position,
+        motion: &Motion,
+        speed: Option<f32>,
+    ) -> Result<()> {
+        let ((scene, drawn), events) = (Scene::new(script, position), &motion.events[..]);
         self.animation = speed.and_then(|speed| Animation::new(&self.scene, &scene, events, speed));
         self.scene = scene;
         // When little moves, that is where the player is looking.
         if let [TileEvent::Slid { to, .. }] | [TileEvent::Slid { to, .. }, TileEvent::Slid { .. }] = events {
             self.bring_into_view(*to);
         }
+        drawn
     }
 
-    /// Lets time pass, and returns whether the board needs drawing again.
-    pub fn tick(&mut self) -> bool {
+    /// Fits the board to what is shown now. Call it for a new game: within one, the board keeps its size.
+    pub fn measure_again(&mut self) {}
+
+    /// Lets time pass, and returns whether the board needs drawing again. `script` draws the next stage.
+    pub fn tick(&mut self, _script: &Script) -> bool {
         let was_running = self.animation.is_some();
         self.animation.take_if(|animation| animation.phase().is_none());
         std::mem::take(&mut self.has_cropping_changed) || was_running
@@ -103,6 +118,34 @@ impl BoardView {
     /// The cell that the last frame had at `point`.
     pub fn cell_at(&self, point: Position) -> Option<Cell> {
         self.geometry?.cell_at(point).filter(|&cell| self.scene.size.contains(cell))
+    }
+
+    /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
+    pub fn spot_at(&self, point: Position) -> Option<Spot> {
+        self.cell_at(point).filter(|&cell| !self.scene.is_hole(cell)).map(Spot::from)
+    }
+
+    /// Whether the last frame left out columns, and whether it left out rows.
+    pub fn overflow(&self) -> (bool, bool) {
+        let size = self.scene.size;
+        let shown = self.geometry.map_or(size, |geometry| geometry.shown);
+        (shown.width() < size.width(), shown.height() < size.height())
+    }
+
+    /// The text of `cell` that the last frame had no room for.
+    pub fn hidden_text(&self, _cell: Cell) -> Option<String> {
+        None
+    }
+
+    /// Draws `marks` on the board that has just been drawn.
+    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Marks) {
+        if let Some(Input::Move(direction)) = marks.hint {
+            self.draw_pointer(canvas, direction);
+        }
+        let cursor = marks.cursor.and_then(|spot| spot.cell(self.scene.size));
+        for cell in marks.selection.map(|(from, _)| from).into_iter().chain(cursor) {
+            self.draw_cursor(canvas, cell);
+        }
     }
 
     /// Where it would be drawn in `area`, if there is room at all.

@@ -74,8 +74,7 @@ impl Viewer {
         let report = shared.attempt("This turn cannot be shown", self.replay.seek(step));
         self.is_playing &= report.is_some() && step < self.replay.last_step();
         if let Some(report) = report {
-            let (scene, _) = Scene::new(self.replay.script(), &self.replay.turn().position);
-            self.board.show(scene, &report.motion.events, speed);
+            self.board.show(self.replay.script(), &self.replay.turn().position, &report.motion, speed).ok();
         }
         if let Some(cell) =
             self.replay.turn().input.as_ref().and_then(|input| input.cell(self.board.scene().size))
@@ -237,7 +236,7 @@ impl Screen for Viewer {
         if is_due {
             self.show(self.replay.step() + 1, self.pace.animation(shared.animation), shared);
         }
-        self.board.tick() || is_due
+        self.board.tick(self.replay.script()) || is_due
     }
 
     fn next_tick(&self) -> Option<Duration> {

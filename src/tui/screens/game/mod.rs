@@ -54,7 +54,7 @@ impl Screen for GameScreen {
 
     fn tick(&mut self, shared: &mut Shared) -> bool {
         // Each of them has to run, whatever the others return.
-        [self.tick_clock(), self.tick_watcher(shared), self.tick_assistant(shared), self.board.tick()]
+        [self.tick_clock(), self.tick_watcher(shared), self.tick_assistant(shared), self.board.tick(self.play.script())]
             .contains(&true)
     }
 

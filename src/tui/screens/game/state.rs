@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::assistant::{Assistant, Task};
 use super::log::LogPane;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Cell, Rules, TileEvent};
+use crate::engine::{Cell, Rules, Motion};
 use crate::mods::{Best, Mod, Variant};
 use crate::play::{Command, Passed, Play, Summary, Watcher};
 use crate::tui::board::{BoardView, Scene};
@@ -136,7 +136,7 @@ impl GameScreen {
         self.log.add(self.play.script().take_log());
         match report {
             Some(report) if report.changed => {
-                self.show(&report.motion.events, speed, shared);
+                self.show(&report.motion, speed, shared);
                 self.gained = report.gained;
                 self.announces_win = !was_won && self.play.position().won;
                 if is_bots && !self.has_ending() {
@@ -150,17 +150,18 @@ impl GameScreen {
     /// After `play` has become another game.
     fn show_other_game(&mut self, shared: &mut Shared) {
         self.adopt_rules(shared);
-        self.show(&[], shared.animation, shared);
+        self.show(&Motion::default(), shared.animation, shared);
+        self.board.measure_again();
     }
 
     /// Brings the screen up to the position.
-    fn show(&mut self, events: &[TileEvent], speed: Option<f32>, shared: &mut Shared) {
+    fn show(&mut self, motion: &Motion, speed: Option<f32>, shared: &mut Shared) {
         self.assistant.stop();
-        let (scene, drawn) = Scene::new(self.play.script(), self.play.position());
+        let drawn = self.board.show(self.play.script(), self.play.position(), motion, speed);
+        let scene = self.board.scene();
         let Cell { x, y } = self.cursor;
         self.cursor = Cell { x: x.min(scene.size.width() - 1), y: y.min(scene.size.height() - 1) };
         (self.gained, self.announces_win) = (0, false);
-        self.board.show(scene, events, speed);
         self.tell_faults(drawn, shared);
     }
 
