@@ -6,6 +6,7 @@ use crate::common::Scratch;
 use crate::read;
 
 pub const GUIDE: &str = include_str!("../../docs/modding.md");
+const RECIPES: &str = include_str!("../../docs/recipes.md");
 pub const REFERENCE: &str = include_str!("../../docs/api.md");
 
 /// The language and the text of each code block.
@@ -50,6 +51,10 @@ fn follow(section: &str) {
     if section.contains("\n[actions]") {
         paste(&scratch, "-- rules.lua\nfunction rules.action() end");
     }
+    if section.contains("\nsymbols") {
+        paste(&scratch, "-- rules.lua\nfunction rules.write() end");
+        paste(&scratch, "-- rules.lua\nfunction rules.move(game, dx, dy) game:slide(dx, dy) end");
+    }
     for (language, block) in blocks(section) {
         match language {
             "lua" | "toml" => paste(&scratch, block),
@@ -69,9 +74,9 @@ fn follow(section: &str) {
 
 #[test]
 fn every_example_works() {
-    let sections = [GUIDE, REFERENCE].into_iter().flat_map(|page| page.split("\n##"));
+    let sections = [GUIDE, RECIPES, REFERENCE].into_iter().flat_map(|page| page.split("\n##"));
     let with_code: Vec<&str> = sections.filter(|section| section.contains("```")).collect();
-    assert!(with_code.len() > 10);
+    assert!(with_code.len() > 20);
     with_code.into_iter().for_each(follow);
 }
 

@@ -100,6 +100,7 @@ fn the_keys_of_the_manifest_agree() {
         ("[goal]", &parts["goal"], keys(&example["goal"])),
         ("[options.x]", &parts["options"]["additionalProperties"], entry_keys("options")),
         ("[tiles.2]", &parts["tiles"]["additionalProperties"], entry_keys("tiles")),
+        ("[art.x]", &parts["art"]["additionalProperties"], entry_keys("art")),
         ("[actions.x]", &parts["actions"]["additionalProperties"], entry_keys("actions")),
     ] {
         let real = offered(&with_mod(&format!("{header}\nzzzzzzzz = 1"), ""));

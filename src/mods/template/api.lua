@@ -6,14 +6,18 @@
 ---@type table<string, any>
 options = {}
 
----What rules.lua returns. Every hook is optional. Only the first six may change the game or roll dice.
+---What rules.lua returns. Every hook is optional. Only the first eight may change the game or roll dice.
 ---@class (exact) Rules
 ---Once, on an empty board. Without it, `spawn` runs twice.
 ---@field setup? fun(game: Game)
----An arrow key or a swipe. Without it the tiles slide, unless the mod has `click`.
+---An arrow key or a swipe. Without it the tiles slide, unless the mod has `click`, `drag` or `write`.
 ---@field move? fun(game: Game, dx: integer, dy: integer)
----A click, or a key at the cursor.
+---A click, or a key at the cursor. With `click_margin`, x or y may be just off the board.
 ---@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right")
+---A drag from one cell to another. Without `click`, two clicks make one.
+---@field drag? fun(game: Game, x: integer, y: integer, to_x: integer, to_y: integer, button: "left"|"right")
+---A key from `symbols` in mod.toml, at the cursor. Backspace and Delete give "".
+---@field write? fun(game: Game, x: integer, y: integer, symbol: string, pencil: boolean)
 ---A key from [actions] in mod.toml.
 ---@field action? fun(game: Game, name: string)
 ---After an input that changed the board. Return a tile or `{ [tile] = weight }`, which goes on a
@@ -24,16 +28,29 @@ options = {}
 ---Tile `a` slides into `b`. Return the new tile (0 removes both) and, if they are not its absolute
 ---value, the points; then its tag, if it has one. Return nothing if the two don't merge.
 ---@field merge? fun(a: integer, b: integer, game: Game, tag_a: integer, tag_b: integer): integer|false|nil, integer?, integer?
+---In place of `merge`. `run` is the line's tiles that have not settled, the leading one first. Return how
+---many of them merge, then what `merge` returns; or nothing, and the leading one settles.
+---@field merge_run? fun(run: integer[], game: Game, tags: integer[]): integer|false|nil, integer?, integer?, integer?
 ---Whether a slide neither moves nor passes this tile, like those in `walls` in mod.toml.
 ---@field wall? fun(tile: integer, tag: integer): boolean?
 ---After setup and every turn, until it is true.
 ---@field win? fun(game: Game): boolean?
 ---After `win`. A game with no possible turn is over anyway.
 ---@field lose? fun(game: Game): boolean?
+---The commands that are worth trying, like "drag 1 1 2 1". If none would be a turn, the game is over.
+---@field inputs? fun(game: Game): string[]
 ---A line of text beside the board.
 ---@field status? fun(game: Game): string|number|false|nil
 ---How to draw a cell, empty ones too. The answer goes over the tile's entry in [tiles].
 ---@field look? fun(tile: integer, x: integer, y: integer, game: Game): Look|false|nil
+---What lies under a tile. It stays put, shows through art, and is the look of an empty cell.
+---@field floor? fun(x: integer, y: integer, game: Game): Look|false|nil
+---What stands in the margin, on that side of the row or column `index`.
+---@field clue? fun(side: "left"|"right"|"up"|"down", index: integer, game: Game): Clue|Clue[]|false|nil
+---Boxes to show beside the board.
+---@field panel? fun(game: Game): Box[]|false|nil
+---A command to play, like "write 3 4 5", and a sentence that explains it. Either may be nil.
+---@field hint? fun(game: Game): string|false|nil, string|false|nil
 ---For hints and the bot: how good this position is. Higher is better.
 ---@field evaluate? fun(game: Game): number
 
@@ -42,12 +59,30 @@ options = {}
 ---| "black" | "white" | "gray" | "grey" | "red" | "orange" | "yellow"
 ---| "green" | "cyan" | "blue" | "purple" | "magenta" | "pink" | "brown"
 
+---@alias Sides string # Some of "left", "right", "up" and "down", like "up right".
+
+---@alias Clue number|string|Look
+
 ---How a cell is drawn. What is left out comes from [tiles], then from the theme.
 ---@class (exact) Look
----@field label? string|number The text, in place of the tile's number.
----@field fg? Colour The colour of the text.
----@field bg? Colour The colour of the tile.
----@field shade? integer One of the theme's tile colours, from 1; 0 is that of an empty cell.
+---@field label? string|number|false The text, in place of the tile's number.
+---@field fg? Colour|false The colour of the text and the lines.
+---@field bg? Colour|false The colour of the tile.
+---@field shade? integer|false One of the theme's tile colours, from 1; 0 is that of an empty cell.
+---@field name? string|false What it is, in words, for a screen reader.
+---@field art? string|false A picture from [art], in place of the label and `bg` where it fits.
+---@field note? string|number|false Small, dim text, such as pencil marks.
+---@field corner? string|number|false Short text at the top left.
+---@field lines? Sides|false Strokes from the centre to these edges.
+---@field join? Sides|false Where the tile is one piece with its neighbour.
+---@field border? Sides|false Marked edges.
+---@field hole? boolean The cell is not drawn, clicked or reached by the cursor.
+
+---One box of the panel.
+---@class (exact) Box
+---@field title? string|number|false
+---@field tiles? integer[][]|false Rows of tiles, drawn from [tiles]; 0 is blank.
+---@field action? string|false One of [actions], which a click on the box plays.
 
 ---The game that a hook is called for. Its methods take a colon: `game:get(x, y)`.
 ---@class (exact) Game
@@ -101,13 +136,13 @@ function Game:swap(x1, y1, x2, y2) end
 ---@param dy integer
 ---@param how? { steps?: integer, merge?: boolean }
 ---@return boolean changed
----@return integer[] lines the rows or columns that changed, ascending
+---@return integer[] lines the rows, columns or diagonals that changed, ascending
 function Game:slide(dx, dy, how) end
 
 ---This turn's latest slide that changed anything, or nil if there was none.
 ---@return integer dx
 ---@return integer dy
----@return integer[] lines the rows or columns that changed, ascending
+---@return integer[] lines the rows, columns or diagonals that changed, ascending
 function Game:slid() end
 
 ---Each tile that moved in that slide: where from, where to, what it was, and whether it merged there.
@@ -116,6 +151,9 @@ function Game:travels() end
 
 ---Runs the spawn rule once. The `spawn` hook itself cannot call it.
 function Game:spawn() end
+
+---Ends one stage of the animation, so that a cascade is seen step by step. It changes nothing else.
+function Game:frame() end
 
 ---Every cell, row by row: `for x, y, tile in game:cells() do`.
 ---@return fun(): integer, integer, integer
