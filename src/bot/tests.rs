@@ -13,6 +13,9 @@ use crate::mods::lookup::{self, Origin};
 use crate::mods::{Files, MANIFEST, Mod, RULES, Variant};
 use crate::script::{Mode, Script};
 
+const TRIPLES: &str = "rules.merge = nil
+    function rules.merge_run(run) if run[1] == run[2] and run[2] == run[3] then return 3, 3 * run[1] end end";
+
 fn written(manifest: &str, hooks: &str) -> Variant {
     let base = "local rules = {}
         function rules.spawn() return { [2] = 9, [4] = 1 } end
@@ -95,6 +98,13 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
         ("", "function rules.lose(game) return game:max() == 16 end"),
         ("", "function rules.spawn(game) if game:max() < 16 then return 2 end end"),
         ("", "function rules.wall(tile) return tile % 3 == 1 and tile > 4 end"),
+        ("[board]\nshape = 'hex'", ""),
+        (
+            "[board]\nshape = 'hex'\nwalls = [-1]",
+            "function rules.setup(game) game:set(1, 1, -1) game:spawn() end",
+        ),
+        ("", TRIPLES),
+        ("[board]\nshape = 'hex'\nwalls = [12]", TRIPLES),
         ("[goal]\nkeep_playing = false", "function rules.win(game) return game:max() >= 8 end"),
         (
             "[board]\nwalls = [-1, 16]",
@@ -114,6 +124,8 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.setup(game) game.state.k = math.random(9) game:spawn() end
          function rules.merge(a, b, game) if a == b then return a + b, game.state.k end end",
         "function rules.merge(a, b, _, tag_a, tag_b) if a == b then return a + b, tag_a + tag_b, tag_a + 1 end end",
+        "rules.merge = nil function rules.merge_run(run, game) return #run, run[1], game.moves end",
+        "function rules.inputs() return { 'left', 'up' } end",
         "function rules.spawn() return math.random(2) * 2 end",
         "function rules.spawn(game) return game:max() >= 16 and math.random(2) * 2 or 2 end",
         "function rules.spawn(game) if game:max() >= 8 then game.score = game.score + 1 end return 2 end",

@@ -32,7 +32,7 @@ pub struct Picture {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `colours` and `rows`")]
 pub(super) struct WrittenArt {
-    #[serde(default, alias = "colors")]
+    #[serde(default)]
     colours: IndexMap<Spanned<String>, Rgb>,
     /// Those of one picture, or a list for each of several.
     rows: Spanned<Vec<Spanned<Value>>>,

@@ -17,7 +17,7 @@ use crate::text::printable;
 use crate::toml_file;
 
 /// The newest `api` that this host knows. Nothing depends on it: it only lets an older host say "upgrade".
-const API: i64 = 2;
+pub(super) const API: i64 = 2;
 
 const MOST_ART: usize = 1_000;
 const MOST_SYMBOLS: usize = 64;
@@ -171,7 +171,12 @@ impl Manifest {
 
     /// What `[tiles]` says about each cell, row by row.
     pub fn looks(&self, board: &Board) -> Vec<Look> {
-        board.tiles().iter().map(|tile| self.tiles.get(tile).cloned().unwrap_or_default()).collect()
+        board.tiles().iter().map(|&tile| self.look(tile)).collect()
+    }
+
+    /// What `[tiles]` says about one tile.
+    pub fn look(&self, tile: Tile) -> Look {
+        self.tiles.get(&tile).cloned().unwrap_or_default()
     }
 
     /// Fails if `look` asks for a picture that `[art]` does not have.

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::files::write_new;
+use super::manifest::API;
 use super::{Files, MANIFEST, Manifest, Mod, RULES, TESTS, folder_name};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file;
@@ -64,10 +65,12 @@ fn refuse_to_overwrite(folder: &Path) -> Result<()> {
     )
 }
 
-/// The manifest with another name and title, and all else as its author wrote it.
+/// The manifest with another name and title, and all else as its author wrote it. It gets the newest `api`,
+/// since its new author has all of that at hand.
 fn renamed(source: &Source, name: &str, title: &str) -> Result<String> {
     #[derive(Deserialize)]
     struct Names {
+        api: Spanned<i64>,
         name: Option<Spanned<String>>,
         title: Option<Spanned<String>>,
     }
@@ -77,6 +80,7 @@ fn renamed(source: &Source, name: &str, title: &str) -> Result<String> {
         .into_iter()
         .filter_map(|(old, new)| Some((old?.span(), toml::Value::from(new).to_string())))
         .collect();
+    edits.push((old.api.span(), API.to_string()));
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     let mut text = source.text.clone();
     for (span, value) in edits {

@@ -52,7 +52,6 @@ pub(super) fn look(value: &Value, manifest: &Manifest) -> Result<Option<Look>> {
 fn words(value: &Value, what: &str) -> Result<String> {
     match value {
         Value::Number(float) => Ok(Look::clean_text(&float.to_string())),
-        Value::Table(_) => Err(wrong(what, "a string", value).help("join a list with `table.concat`")),
         _ => Ok(Look::clean_text(&text(value, what)?)),
     }
 }

@@ -104,7 +104,10 @@ pub(super) fn if_given<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>)
 }
 
 pub(super) fn boolean(value: &Value, what: &str) -> Result<bool> {
-    value.as_boolean().ok_or_else(|| wrong(what, "true or false", value))
+    value.as_boolean().ok_or_else(|| {
+        wrong(what, "true or false", value)
+            .help(format!("write `{} = true`, or a comparison", what.trim_matches('`')))
+    })
 }
 
 /// The items of a table whose keys count from 1. `example` is the help for anything else.
@@ -204,7 +207,11 @@ pub(super) fn text(value: &Value, what: &str) -> Result<String> {
                 .into_owned())
         }
         Value::Integer(_) | Value::Number(_) => Ok(describe(value)),
-        _ => Err(wrong(what, "a string", value)),
+        Value::Table(_) => {
+            Err(wrong(what, "a string", value)
+                .help("write text in quotes, or join a list with `table.concat`"))
+        }
+        _ => Err(wrong(what, "a string", value).help("write text in quotes, or convert it with `tostring`")),
     }
 }
 

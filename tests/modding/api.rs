@@ -37,7 +37,7 @@ fn methods_and_fields() {
         . 2 / . . => game:slide(0, 1) game:slide(0, 1) local dx, dy, lines = game:slid() return dx, dy, lines[1] => 0 1 2
         . => game.score, game.moves = 7, 3 return game.score, game.moves => 7 3
         . => game.state = { a = 1 } return game.state.a => 1
-        . => return (pcall(function() game.width = 2 end)), (pcall(game.slide, game, 1, 1)) => false false
+        . => return (pcall(function() game.width = 2 end)), (pcall(game.slide, game, 2, 0)) => false false
     ";
     for [board, body, answer] in rows_of(table) {
         assert_eq!(eval(&board, &body), answer, "{body}");

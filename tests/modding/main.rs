@@ -7,14 +7,18 @@ mod api;
 mod checking;
 mod cost;
 mod docs;
+mod drawing;
 mod editors;
 mod guarantees;
+mod inputs;
 mod mistakes;
 mod ordinary_lua;
 mod parsers;
 mod safety;
 mod saved_files;
 mod sharing;
+mod sliding;
+mod speech;
 
 use common::Scratch;
 
@@ -22,6 +26,13 @@ use common::Scratch;
 fn with_mod(manifest: &str, hooks: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write_mod(manifest, hooks);
+    scratch
+}
+
+/// Likewise, but `mine` has only these hooks, from line 2.
+fn with_puzzle(manifest: &str, hooks: &str) -> Scratch {
+    let scratch = with_mod(manifest, "");
+    scratch.write("mods/mine/rules.lua", format!("local rules = {{}}\n{hooks}\nreturn rules\n"));
     scratch
 }
 

@@ -3,7 +3,7 @@
 //! A row reads: what is written => the text that is underlined => the cause => the fix.
 
 use crate::common::Scratch;
-use crate::{rows_of, with_mod};
+use crate::{rows_of, with_mod, with_puzzle};
 
 #[track_caller]
 fn is_told(scratch: &Scratch, file: &str, [written, blamed, cause, fix]: &[String; 4]) {
@@ -45,6 +45,25 @@ fn in_the_manifest() {
         [options]\nx = { default = 1, max = nan } => x => not a number => leave them out
         [actions]\nbomb = { key = "U" } => "U" => already uses the key `u` => b c e
         [actions]\na = { key = "b" }\nz = { key = "B" } => "B" => the action `a` already uses => c e
+        [board]\nshape = "hexagon" => "hexagon" => unknown value => square, hex
+        [board]\nshape = "hex"\n[actions]\na = { key = "z" } => "z" => a hex board already uses => b c g
+        [board]\nsymbols = "12a" => "12a" => already uses the key `a` => b c e
+        [board]\nsymbols = "xX" => "xX" => a symbol already uses => b c e
+        [board]\nsymbols = "1"\npencil = "1" => "1" => a symbol already uses => b c e
+        [board]\npencil = "m" => "m" => nothing to write => symbols =
+        [board]\nsymbols = "1" => symbols = "1" => no `write` hook => rules.write(game, x, y, symbol, pencil)
+        [board]\nclick_margin = true => click_margin = true => no `click` hook => rules.click
+        [tiles]\n2 = { join = "top" } => "top" => unknown side `top` => left, right, up, down
+        [tiles.2]\nart = "bx"\n[art.box]\nrows = ["."] => "bx" => unknown art `bx` => `box`
+        [tiles]\n2 = { art = "box" } => "box" => unknown art `box` => [art.box]
+        [art.a]\nrows = [\n"..",\n"...",\n] => "..." => this row has 3 pixels => the same length
+        [art.a]\nrows = [["."], [\n"..",\n".x"]] => ".x" => `x` has no colour => `colours`
+        [art.a]\nrows = ["................."] => ["................."] => cannot be 17x1 => 1 to 16
+        [art.a]\nrows = [] => [] => cannot be 0x0 => 1 to 16
+        [art.a]\nrows = [1] => 1 => a list of text => rows = ["ab"
+        [art.a]\nrows = [["."], ['.']] => ['.'] => two pictures of 1x1 => one of each size
+        [art.a]\ncolours = { ab = "red" }\nrows = ["."] => ab => cannot stand for a colour => one letter
+        [art.a]\ncolors = {} => colors => unknown key => `colours`
         [actions]\nbomb = { key = "b" } => bomb = { key = "b" } => no `action` hook => rules.action(game, name)
     "##;
     rows_of(table).for_each(|row| is_told(&with_mod(&row[0], ""), "mod.toml", &row));
@@ -53,8 +72,8 @@ fn in_the_manifest() {
 #[test]
 fn in_the_api_line() {
     let table = r#"
-        title = "x" => title = "x" => `api` is missing => `api = 1`
-        api = 2\nnovelty = true => 2 => needs api 2 => upgrade tilemod
+        title = "x" => title = "x" => `api` is missing => `api = 2`
+        api = 3\nnovelty = true => 3 => needs api 3 => upgrade tilemod
     "#;
     for row in rows_of(table) {
         let scratch = with_mod("", "");
@@ -103,6 +122,55 @@ fn in_hooks() {
         // a comment => // => unexpected symbol => `--`
     "#;
     rows_of(table).for_each(|row| is_told(&with_mod("", &row[0]), "rules.lua", &row));
+}
+
+#[test]
+fn in_what_is_drawn_listed_or_hinted() {
+    let table = r#"
+        look => { join = "top" } => `join`: unknown side `top` => left, right, up, down
+        look => { lines = { "up" } } => `lines` must be a string => table.concat
+        look => { art = "box" } => unknown art `box` => [art.box]
+        look => { hole = 1 } => `hole` must be true or false => `hole = true`
+        floor => "grass" => a table or nil => label =
+        clue => true => a clue must be => { 3, 1 }
+        clue => { { 1, 2 } } => a clue must be => { 3, 1 }
+        clue => { 1, nil, 3 } => item 2 => no gap
+        clue => { ("x"):rep(65):byte(1, -1) } => more than 64 items => keep it to 64
+        panel => { title = "Next" } => has the key `title` => a list of boxes
+        panel => { { tiles = { 1, 2 } } } => a row of `tiles` must be a list => braces of its own
+        panel => { { tiles = { { ("x"):rep(17):byte(1, -1) } } } } => more than 16 items => keep it to 16
+        panel => { { titel = "Next" } } => unknown box field => `title`
+        panel => { { action = "go" } } => unknown action `go` => no action
+        inputs => "left" => must be a list => { "left", "click 2 3" }
+        inputs => { { 1, 1 } } => a command must be a string => as it is typed
+        inputs => { "click 9 9" } => off the 4x4 board => counted from 1
+        inputs => { "click " .. 4 / 2 .. " 1" } => "click 2.0 1" => `//`
+        inputs => { ("x"):rep(100001):byte(1, -1) } => more than 100000 items => keep it to
+        hint => "undo" => unknown input `undo` => left, right
+        hint => "left", {} => the sentence must be a string => in quotes
+    "#;
+    for [hook, answer, cause, fix] in rows_of(table) {
+        let written = format!("function rules.{hook}()\nreturn {answer}\nend");
+        is_told(&with_mod("", &written), "rules.lua:5", &[written, format!("return {answer}"), cause, fix]);
+    }
+}
+
+#[test]
+fn in_runs_and_frames() {
+    let table = "
+        function rules.merge_run(run)\\nreturn 9, 2\\nend => return 9, 2 => the count is 9 => return 3, 3 * run[1]
+        function rules.merge_run(run)\\nreturn 2\\nend => return 2 => the new tile is missing => return 3, 3 * run[1]
+        function rules.merge_run(game, run) end => merge_run => `game` second => (run, game, tags)
+        function rules.merge() end\\nfunction rules.merge_run() end => merge_run => both => delete `merge`
+        function rules.merge_run() end\\nfunction rules.after(game)\\ngame:slide(0, 1, { steps = 1 })\\nend => steps => cannot have `steps` => merge = false
+        function rules.after(game)\\nwhile true do game:frame() end\\nend => while true do game:frame() end => more than 10000 frames => once for each stage
+        function rules.win(game)\\ngame:frame()\\nend => game:frame() => cannot end a frame => `after`
+        function rules.write() end => write => no key leads => symbols =
+    ";
+    for row in rows_of::<4>(table) {
+        let scratch = with_puzzle("", &format!("function rules.spawn() return 2 end\n{}", row[0]));
+        is_told(&scratch, "rules.lua", &row);
+    }
 }
 
 #[test]

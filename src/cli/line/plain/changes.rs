@@ -1,5 +1,7 @@
 //! What a turn did, as a sentence.
 
+use rustc_hash::FxHashSet;
+
 use super::view::{View, place};
 use crate::engine::{Cell, TileEvent};
 use crate::play::Report;
@@ -45,16 +47,24 @@ impl View {
     }
 
     /// The events, but for those that the mod keeps out of sight: on cells that look as they did, and not as
-    /// their tiles do.
+    /// their tiles do, and that no tile was seen to slide to or from.
     fn seen(&self, events: &[TileEvent], before: Option<&Self>) -> Vec<TileEvent> {
         let Some(before) = before else { return events.to_vec() };
         let is_covered = |cell: Cell| {
             self.sight(cell) == before.sight(cell) && (self.is_disguised(cell) || before.is_disguised(cell))
         };
+        let mut stirred = FxHashSet::default();
+        for event in events {
+            if let TileEvent::Slid { from, to } = *event
+                && !(is_covered(from) && is_covered(to))
+            {
+                stirred.extend([from, to]);
+            }
+        }
         let is_seen = |event: &&TileEvent| match **event {
-            TileEvent::Slid { from, to } => !(is_covered(from) && is_covered(to)),
+            TileEvent::Slid { from, to } => stirred.contains(&from) && stirred.contains(&to),
             TileEvent::Merged(at) | TileEvent::Appeared(at) | TileEvent::Vanished { at, .. } => {
-                !is_covered(at)
+                stirred.contains(&at) || !is_covered(at)
             }
         };
         events.iter().filter(is_seen).copied().collect()

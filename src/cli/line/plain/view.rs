@@ -37,14 +37,11 @@ impl View {
         size.contains(cell).then(|| &self.cells[size.index(cell)].0)
     }
 
-    /// Whether the cell could hold another tile than it seems to: the `look` hook has put its own label or art
-    /// there, or it shows nothing at all.
+    /// Whether the cell could hold another tile than it seems to.
     pub(super) fn is_disguised(&self, cell: Cell) -> bool {
-        let (board, manifest) = (&self.position.board, self.variant.manifest());
+        let board = &self.position.board;
         let look = &self.appearance.looks[board.size().index(cell)];
-        let listed = manifest.tiles.get(&board.get(cell)).cloned().unwrap_or_default();
-        (&look.label, &look.art) != (&listed.label, &listed.art)
-            || (look.label.is_some() && word_for(look).is_none())
+        words::is_disguise(board.get(cell), look, self.variant.manifest())
     }
 
     /// The rows, what is on and around them, then the figures. What seldom changes is left out if it is as in

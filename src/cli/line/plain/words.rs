@@ -22,14 +22,13 @@ pub struct Sight {
 
 /// Each cell's sight and word, row by row.
 pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> Vec<(Sight, String)> {
-    let listed = |tile: Tile| manifest.tiles.get(&tile).cloned().unwrap_or_default();
-    let empty = visible(EMPTY, &listed(EMPTY));
+    let empty = visible(EMPTY, &manifest.look(EMPTY));
     let cells = board.tiles().iter().zip(&appearance.looks).zip(&appearance.floor);
     let mut cells: Vec<(Sight, String)> = cells
         .map(|((&tile, look), floor)| {
             let sight = Sight::new(tile, look, floor.as_ref());
             let floor = floor.as_ref().filter(|_| sight.floor.is_some());
-            let word = match (word_for(&named(tile, look, &listed(tile))), floor.and_then(word_for)) {
+            let word = match (word_for(&named(tile, look, &manifest.look(tile))), floor.and_then(word_for)) {
                 _ if sight.is_hole() => HOLE.to_owned(),
                 (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
                 (Some(word), None) | (None, Some(word)) => word,
@@ -58,8 +57,14 @@ pub fn of_tile(tile: Tile, manifest: &Manifest) -> String {
     if tile == EMPTY {
         return NOTHING.to_owned();
     }
-    let look = manifest.tiles.get(&tile).cloned().unwrap_or_default();
+    let look = manifest.look(tile);
     word_for(&named(tile, &look, &look)).unwrap_or_else(|| COLOUR.to_owned())
+}
+
+/// Whether `look` shows nothing of `tile`, or something else than `[tiles]` has for it.
+pub fn is_disguise(tile: Tile, look: &Look, manifest: &Manifest) -> bool {
+    let [shown, listed] = [look, &manifest.look(tile)].map(|look| word_for(&visible(tile, look)));
+    shown != listed || (shown.is_none() && tile != EMPTY)
 }
 
 /// The best that a look says of itself.

@@ -54,8 +54,13 @@ impl Screen for GameScreen {
 
     fn tick(&mut self, shared: &mut Shared) -> bool {
         // Each of them has to run, whatever the others return.
-        [self.tick_clock(), self.tick_watcher(shared), self.tick_assistant(shared), self.board.tick(self.play.script())]
-            .contains(&true)
+        [
+            self.tick_clock(),
+            self.tick_watcher(shared),
+            self.tick_assistant(shared),
+            self.board.tick(self.play.script()),
+        ]
+        .contains(&true)
     }
 
     fn next_tick(&self) -> Option<Duration> {

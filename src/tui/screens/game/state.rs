@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::assistant::{Assistant, Task};
 use super::log::LogPane;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Cell, Rules, Motion};
+use crate::engine::{Cell, Motion, Rules};
 use crate::mods::{Best, Mod, Variant};
 use crate::play::{Command, Passed, Play, Summary, Watcher};
 use crate::tui::board::{BoardView, Scene};

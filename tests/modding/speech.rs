@@ -1,0 +1,70 @@
+//! What `--plain` says of a mod's looks, and what it keeps to itself.
+
+use crate::with_puzzle;
+
+const CLICK: &str = "function rules.click(game, x, y) game:set(x, y, game:get(x, y) + 1) end\n";
+
+/// The answer to the last of the commands, without the line of figures.
+fn said(manifest: &str, hooks: &str, board: &str, commands: &str) -> String {
+    let scratch = with_puzzle(manifest, &format!("{CLICK}{hooks}"));
+    let all = scratch.run_with(&format!("--mod mine --board '{board}'"), commands).succeeds().out;
+    let last = all.trim_end().rsplit("\n\n").next().unwrap();
+    last.lines().filter(|line| !line.starts_with("Score")).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn names_floors_holes_and_lines_are_words() {
+    let manifest = "[tiles]\n1 = { label = 'x', name = 'red gem', art = 'a' }\n2 = { hole = true }
+        3 = { label = '', lines = 'up left' }\n[art.a]\nrows = ['.']";
+    let floor = "function rules.floor(x) if x ~= 4 then return { label = 'o', name = 'goal' } end end";
+    let words = said(manifest, floor, "1 2 3 . . 4", "look");
+    let words: Vec<&str> = words.split(", ").map(str::trim).collect();
+    assert_eq!(words, ["red gem on goal", "-", "left+up", ".", "goal", "4"]);
+}
+
+#[test]
+fn notes_clues_and_the_panel_come_each_turn_and_fixtures_when_they_change() {
+    let hooks = "function rules.look(tile, x) return { note = x == 2 and '45', corner = x == 1 and '7+', border = tile == 2 and 'up' } end
+        function rules.clue(side, index) if side == 'up' then return { index, 9 } end end
+        function rules.panel() return { { title = 'Next', tiles = { { 2, 0 }, { 4 } } } } end";
+    let always = "Notes: column 2 row 1: 45.\nClues above: column 1: 1 9; column 2: 2 9.\nNext: 2, . / 4";
+    assert_eq!(said("", hooks, "1 .", "look"), format!("1 .\nCorners: column 1 row 1: 7+.\n{always}"));
+    assert_eq!(
+        said("", hooks, "1 .", "click 1 1"),
+        format!("click 1 1: new 2 at column 1 row 1.\n2 .\nBorders: column 1 row 1: up.\n{always}")
+    );
+}
+
+#[test]
+fn a_hex_board_leans() {
+    assert_eq!(said("[board]\nshape = 'hex'", "", "1 2 / 3 4 / 5 6", "look"), "1 2\n 3 4\n  5 6");
+}
+
+#[test]
+fn cells_that_look_the_same_sound_the_same() {
+    let manifest =
+        "[tiles]\n1 = { name = 'mine' }\n2 = { name = 'gold', label = '$' }\n[art.fog]\nrows = ['.']";
+    let floor = "function rules.floor(x) if x == 4 then return { name = 'trap' } end end";
+    for (fog, word) in [
+        ("{ label = '', bg = 'grey' }", "_"),
+        ("{ label = ' ', shade = 0 }", "."),
+        ("{ label = '?', shade = 3 }", "?"),
+        ("{ fg = 'grey', bg = 'grey' }", "_"),
+        ("{ art = 'fog' }", "fog"),
+    ] {
+        let floor = if word == "_" { floor } else { "" };
+        let hooks = format!("function rules.look() return {fog} end\n{floor}");
+        let row = [word; 4].join(" ");
+        assert_eq!(
+            said(manifest, &hooks, "1 2 . .", "click 3 1"),
+            format!("click 3 1: done.\n{row}"),
+            "{fog}"
+        );
+    }
+}
+
+#[test]
+fn the_last_covered_tile_is_not_named() {
+    let hooks = "function rules.look(tile) if tile == 1 then return { label = '', bg = 'grey' } end end";
+    assert_eq!(said("[tiles]\n1 = { name = 'mine' }", hooks, "1 2", "look"), "_ 2");
+}
