@@ -32,7 +32,7 @@ pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> 
                 _ if sight.is_hole() => HOLE.to_owned(),
                 (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
                 (Some(word), None) | (None, Some(word)) => word,
-                (None, None) if tile == EMPTY && look.label.is_none() => NOTHING.to_owned(),
+                (None, None) if tile == EMPTY => NOTHING.to_owned(),
                 (None, None) => sight.word(&empty),
             };
             (sight, word)
