@@ -150,7 +150,7 @@ function rules.hint(game)
     cells = ("cells %d to %d"):format(best.first, best.last)
   end
   local clue = #best.clue > 0 and table.concat(best.clue, " ") or "0"
-  local why = ("%s %d: however its %s is placed, %s must be "):format(best.kind, best.index, clue, cells)
+  local why = ("%s %d: for the clue %s to fit, %s must be "):format(best.kind, best.index, clue, cells)
   if best.tile == FILLED then return command, why .. "filled." end
   return command .. " right", why .. "empty."
 end

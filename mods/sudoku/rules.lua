@@ -130,18 +130,17 @@ end
 ---@return Look
 function rules.look(tile, x, y, game)
   local look = { shade = 0 }
-  look.border = ((x == 3 or x == 6) and "right " or "") .. ((y == 3 or y == 6) and "down" or "")
   if tile == MARKED then
-    local digits = grid.digits(game:tag(x, y))
-    look.label, look.note, look.name = "", table.concat(digits), "marks " .. table.concat(digits, " ")
-  elseif tile > 0 then
-    look.label, look.name = tostring(tile), tostring(tile)
-    if is_given(game, x, y) then look.shade, look.name = 1, "given " .. tile end
+    look.label, look.note = "", table.concat(grid.digits(game:tag(x, y)))
+  elseif is_given(game, x, y) then
+    look = { name = "given " .. tile, shade = 1 }
     if clashes(game, x, y) then
-      look.label, look.name = tile .. "!", look.name .. " that clashes"
-      look.shade, look.fg, look.bg = nil, "white", "#c62828"
+      look = { name = "clashing given " .. tile, label = tile .. "!", fg = "#5c1010", bg = "#f2b8b0" }
     end
+  elseif tile ~= EMPTY and clashes(game, x, y) then
+    look = { name = "clashing " .. tile, label = tile .. "!", fg = "white", bg = "#c62828" }
   end
+  look.border = ((x == 3 or x == 6) and "right " or "") .. ((y == 3 or y == 6) and "down" or "")
   return look
 end
 

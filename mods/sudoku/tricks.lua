@@ -68,18 +68,20 @@ end
 -- Two digits that fit only in the same two cells of a unit leave no room there for others.
 function tricks.hidden_pair(fits, found)
   for _, unit in ipairs(grid.units) do
-    local once, twice, thrice = 0, 0, 0
+    local once, twice, thrice, seen = 0, 0, 0, {}
     for _, cell in ipairs(unit.cells) do
       local set = fits[cell]
       once, twice, thrice = once | set, twice | once & set, thrice | twice & set
     end
-    local seen = {}
-    for _, cell in ipairs(unit.cells) do
-      local set = fits[cell] & twice & ~thrice -- its digits that fit in just one other cell
-      if seen[set] and is_two(set) then
-        found({ seen[set], cell }, ~set, ("%s need the same two cells of %s"):format(say(set, " and "), unit.name))
+    for _, digit in ipairs(grid.digits(twice & ~thrice)) do
+      local cells = split(unit.cells, function(cell) return fits[cell] & (1 << digit) ~= 0 end)
+      local key = cells[1] * 100 + cells[2]
+      local other = seen[key]
+      if other then
+        local why = ("%d and %d need the same two cells of %s"):format(other, digit, unit.name)
+        found(cells, ~(1 << other | 1 << digit), why)
       end
-      seen[set] = cell
+      seen[key] = digit
     end
   end
 end
