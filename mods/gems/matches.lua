@@ -1,0 +1,59 @@
+-- Finds lines of gems. It works on a grid, which is a plain copy of the board: `grid[y][x]` is a tile.
+-- A hook that may not change the game can still try a swap on a grid.
+local matches = {}
+
+local SHORTEST_LINE = 3
+
+function matches.grid(game)
+  local grid = {}
+  for y = 1, game.height do grid[y] = {} end
+  for x, y, tile in game:cells() do grid[y][x] = tile end
+  return grid
+end
+
+-- How many more of the tile at x, y follow it in one direction.
+local function more(grid, x, y, dx, dy)
+  local row = grid[y + dy]
+  if not row or row[x + dx] ~= grid[y][x] then return 0 end
+  return 1 + more(grid, x + dx, y + dy, dx, dy)
+end
+
+-- Whether x, y is part of a line, across or down. Gems are the tiles above 0, and nothing else lines up.
+function matches.in_line(grid, x, y)
+  if grid[y][x] <= 0 then return false end
+  return more(grid, x, y, -1, 0) + 1 + more(grid, x, y, 1, 0) >= SHORTEST_LINE
+    or more(grid, x, y, 0, -1) + 1 + more(grid, x, y, 0, 1) >= SHORTEST_LINE
+end
+
+-- Whether swapping two cells would put either in a line. The grid is left as it was.
+function matches.after_swap(grid, x, y, to_x, to_y)
+  grid[y][x], grid[to_y][to_x] = grid[to_y][to_x], grid[y][x]
+  local found = matches.in_line(grid, x, y) or matches.in_line(grid, to_x, to_y)
+  grid[y][x], grid[to_y][to_x] = grid[to_y][to_x], grid[y][x]
+  return found
+end
+
+-- Every match on the board, each a list of cells. Lines of one gem that cross or touch are one match.
+function matches.all(game)
+  local grid, taken, all = matches.grid(game), {}, {}
+
+  local function gather(match, gem, x, y)
+    local key = y * 100 + x
+    if taken[key] or not grid[y] or grid[y][x] ~= gem or not matches.in_line(grid, x, y) then return end
+    taken[key] = true
+    table.insert(match, { x = x, y = y })
+    gather(match, gem, x - 1, y)
+    gather(match, gem, x + 1, y)
+    gather(match, gem, x, y - 1)
+    gather(match, gem, x, y + 1)
+  end
+
+  for x, y, tile in game:cells() do
+    local match = {}
+    gather(match, tile, x, y)
+    if #match > 0 then table.insert(all, match) end
+  end
+  return all
+end
+
+return matches
