@@ -163,7 +163,7 @@ end
 function rules.status(game)
   local missing = options.target - game.score
   local goal = missing > 0 and ("Points to go: %d"):format(missing) or "Target reached!"
-  local news = game.state.dealt_again and "No match, so new gems. " or ""
+  local news = game.state.dealt_again and "No moves, so new gems. " or ""
   return ("%sSwaps left: %d. %s"):format(news, options.swaps - game.moves, goal)
 end
 
