@@ -16,13 +16,6 @@ local function name(car)
   return (COLOURS[car.tile] or "other") .. (car.length > 2 and " truck" or " car")
 end
 
----@return string[] names
-function rules.levels()
-  local names = {}
-  for number, level in ipairs(levels) do names[number] = level.name end
-  return names
-end
-
 ---@param game Game
 function rules.setup(game)
   local picture = levels[options.level].picture:gsub("%s", "")
