@@ -157,10 +157,20 @@ pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
     if position.over {
         return Ok(Vec::new());
     }
-    let listed = rules.metered(Purpose::Probe, || rules.inputs(position))?;
-    let mut inputs = listed.unwrap_or_else(|| rules.outline().keys().collect());
-    inputs.retain(|input| {
-        rules.metered(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
-    });
-    Ok(inputs)
+    let Some(listed) = rules.metered(Purpose::Probe, || rules.inputs(position))? else {
+        let possible = |input: &Input| {
+            rules.metered(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
+        };
+        return Ok(rules.outline().keys().filter(possible).collect());
+    };
+    // They may be very many, so they share one budget.
+    rules.metered(Purpose::Probe, || {
+        let mut legal = Vec::new();
+        for input in listed {
+            if is_possible(rules, position, &input)? {
+                legal.push(input);
+            }
+        }
+        Ok(legal)
+    })
 }

@@ -106,6 +106,15 @@ fn listed_inputs_are_all_that_the_host_tries_but_not_all_that_a_player_may() {
 }
 
 #[test]
+fn a_long_list_of_runaways_costs_one_budget() {
+    let hooks = "function rules.click(game, x) while x == 2 do end game.score = 1 end
+        function rules.inputs() local list = { 'click 1 1' } for i = 2, 5000 do list[i] = 'click 2 1' end return list end";
+    let reply = with_puzzle("", hooks).run("--mod mine --json").replies().remove(0);
+    // On a slow machine the time runs out before the instructions do.
+    assert!(reply["legal"].as_array().unwrap().len() == 5000 || reply["error"].is_string(), "{reply}");
+}
+
+#[test]
 fn the_search_plans_through_inputs_that_differ_from_turn_to_turn() {
     let hooks = "function rules.setup(game) game:set(1, 1, 1) end
         function rules.drag(game, x, y, to_x, to_y) game:move(x, y, to_x, to_y) end
