@@ -29,6 +29,13 @@ mod measure {
     /// Every move changes this board.
     const GAME: &str = "--mod classic --board '. . . . / . 2 2 . / . 2 4 . / . . . .'";
 
+    /// One game for each kind of input and drawing.
+    const MODS: [&str; 8] = ["classic", "hex", "triples", "sudoku", "nonogram", "gems", "traffic", "pipes"];
+    /// How many turns of each are timed, after the one that makes the save file.
+    const TURNS: usize = 7;
+    /// For so long no frame comes once an animation is over.
+    const QUIET: Duration = Duration::from_millis(200);
+
     fn report(what: &str, unit: &str, runs: usize, mut run: impl FnMut() -> f64) {
         let mut figures: Vec<f64> = (0..runs).map(|_| run()).collect();
         figures.sort_by(f64::total_cmp);
@@ -72,6 +79,77 @@ mod measure {
         milliseconds(pressed, frames[0])
     }
 
+    /// Milliseconds from `key` to the next frame, on a screen that has come to rest.
+    fn time_key(session: &mut Session, key: &str) -> f64 {
+        session.settles();
+        while session.with(|output| !std::mem::take(&mut output.frames).is_empty()) {
+            sleep(QUIET);
+        }
+        let pressed = Instant::now();
+        milliseconds(pressed, first_frame(session.press(key)))
+    }
+
+    /// The keys that lead up to a command of the line mode, and the one that plays it.
+    fn keys_for(command: &str) -> (String, &str) {
+        let words: Vec<&str> = command.split(' ').collect();
+        let place = |at: usize| words[at].parse::<usize>().unwrap();
+        let way = |from: usize, to: usize, back: &str, on: &str| {
+            back.repeat(from.saturating_sub(to)) + &on.repeat(to.saturating_sub(from))
+        };
+        let route = |(x, y), (to_x, to_y)| way(x, to_x, "a", "d") + &way(y, to_y, "w", "s");
+        let to_the_cell = || route((64, 64), (1, 1)) + &route((1, 1), (place(1), place(2)));
+        let button = if command.ends_with(" right") { "f" } else { " " };
+        match words[..] {
+            ["left"] => (String::new(), LEFT),
+            ["right"] => (String::new(), RIGHT),
+            ["up"] => (String::new(), UP),
+            ["down"] => (String::new(), DOWN),
+            ["up-right"] => (String::new(), "e"),
+            ["down-left"] => (String::new(), "z"),
+            ["click", ..] => (to_the_cell(), button),
+            ["drag", ..] => {
+                (to_the_cell() + ENTER + &route((place(1), place(2)), (place(3), place(4))), button)
+            }
+            ["write", _, _, symbol] => (to_the_cell(), symbol),
+            _ => panic!("no keys are known for `{command}`"),
+        }
+    }
+
+    /// Plays the hints of one game by keys, and then deals new ones.
+    fn one_mod(name: &str) {
+        let (args, scratch) = (format!("--mod {name} --seed 1"), Scratch::new());
+        let after = |commands: &[String], last: &str| {
+            let commands: Vec<&str> = commands.iter().map(String::as_str).chain([last]).collect();
+            Scratch::new().end(&args, &commands)
+        };
+        let mut commands = Vec::new();
+        while commands.len() <= TURNS
+            && let Some(hint) = after(&commands, "hint")["hint"].as_str()
+        {
+            commands.push(hint.to_owned());
+        }
+        let mut session = Session::start(command(&scratch, &args), 80, 24);
+        first_frame(&mut session);
+        let mut turns = commands.iter().map(|command| {
+            let (approach, key) = keys_for(command);
+            time_key(session.press(&approach), key)
+        });
+        turns.next();
+        report(&format!("{name}: key to a whole frame"), "ms", commands.len() - 1, || turns.next().unwrap());
+        session.press("q").exits(0);
+        assert_eq!(
+            scratch.json("resume 1")["board"],
+            after(&commands, "look")["board"],
+            "the keys played another game"
+        );
+
+        let mut session = Session::start(command(&scratch, &format!("{args} --new")), 80, 24);
+        first_frame(&mut session);
+        report(&format!("{name}: a new game to its first frame"), "ms", 15, || {
+            time_key(session.press("n"), "y")
+        });
+    }
+
     /// Milliseconds on a processor in two idle seconds, by Linux's account of every thread.
     fn idle_time() -> f64 {
         let scratch = Scratch::new();
@@ -104,6 +182,7 @@ mod measure {
         scratch.play("--save", &["left", "down", "right"]);
         report("first frame, resuming", "ms", 15, || time_to_open(&scratch, "--mod classic"));
         report("key to a whole frame", "ms", 15, || key_to_frame(GAME, (80, 24)));
+        MODS.into_iter().for_each(one_mod);
         report("burst of 20 keys to the last frame", "ms", 9, || {
             let (pressed, frames) = frames_after(GAME, (80, 24), &[LEFT, DOWN, RIGHT, UP].concat().repeat(5));
             milliseconds(pressed, frames[frames.len() - 1])

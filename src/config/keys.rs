@@ -87,6 +87,11 @@ impl Key {
     /// Draws the screen again.
     pub const REDRAW: Self = Self::Ctrl('l');
 
+    /// The key that types `character`, be that a capital letter or a small one.
+    pub fn of(character: char) -> Self {
+        Self::Char(character.to_lowercase().next().unwrap_or(character))
+    }
+
     /// Every key whose name is a word.
     fn named() -> impl Iterator<Item = Self> {
         use Key::*;

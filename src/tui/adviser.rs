@@ -6,11 +6,19 @@ use super::inbox::Inbox;
 use super::worker::Worker;
 use crate::bot::Bot;
 use crate::diagnostic::Result;
-use crate::engine::{Input, Position};
+use crate::engine::Position;
 use crate::mods::Variant;
+use crate::script::Hint;
 
-/// Answers with what the bot would play in a position, or with `None` if it finds nothing.
-pub type Adviser = Worker<(Variant, Position), Option<Input>>;
+/// Answers with what the bot would play in a position. The hint is empty if it finds nothing.
+pub type Adviser = Worker<(Task, Variant, Position), Hint>;
+
+/// What the bot is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    Hint,
+    Play,
+}
 
 /// Starts the thread.
 pub fn start(inbox: &Inbox) -> Adviser {
@@ -20,8 +28,8 @@ pub fn start(inbox: &Inbox) -> Adviser {
 /// The bot is kept for as long as the rules stay, since it remembers a plan and what the hooks answer.
 fn advise(
     kept: &mut Option<(Variant, Bot)>,
-    (variant, position): (Variant, Position),
-) -> Result<Option<Input>> {
+    (task, variant, position): (Task, Variant, Position),
+) -> Result<Hint> {
     let is_same = |old: &Variant| {
         Arc::ptr_eq(&old.module, &variant.module)
             && (old.size, &old.options) == (variant.size, &variant.options)
@@ -30,7 +38,12 @@ fn advise(
         Some((old, bot)) if is_same(&old) => bot,
         _ => Bot::new(&variant)?,
     };
-    let input = bot.choose(&position)?;
+    // Where the mod allows no search, the bot plays only the mod's own hints.
+    let hint = if task == Task::Play && variant.manifest().hints {
+        Hint { input: bot.choose(&position)?, why: None }
+    } else {
+        bot.hint(&position)?
+    };
     *kept = Some((variant, bot));
-    Ok(input)
+    Ok(hint)
 }

@@ -20,7 +20,7 @@ impl Event {
     pub fn key(&self) -> Option<Key> {
         match *self {
             Self::Key(key) => Some(key),
-            Self::Character(character) => character.to_lowercase().next().map(Key::Char),
+            Self::Character(character) => Some(Key::of(character)),
             Self::Paste(_) | Self::Mouse(_) => None,
         }
     }

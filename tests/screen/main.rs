@@ -7,10 +7,12 @@ mod common;
 mod pty;
 
 mod config;
+mod gestures;
 mod input;
 mod looks;
 mod menu;
 mod modding;
+mod page;
 mod playing;
 mod saves;
 mod snapshots;

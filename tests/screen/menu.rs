@@ -81,3 +81,21 @@ fn a_click_on_a_tab_is_not_typed_into_the_search() {
     let scratch = Scratch::new();
     open_80x24(&scratch, "").press("/fi").click_on("History").press("b").shows("/fib_");
 }
+
+#[test]
+fn every_game_is_listed_at_once_and_a_small_window_keeps_the_names_whole() {
+    let scratch = Scratch::new();
+    scratch.play("--mod minesweeper --seed 1 --save", &["click 1 1 right"]);
+    let mut menu = open_80x24(&scratch, "");
+    for listing in scratch.json("mods").as_array().unwrap() {
+        menu.shows(listing["title"].as_str().unwrap());
+    }
+    menu.shows("Minesweeper continue").resize(40, 15).shows("Minesweeper ›").press("\x1b[F").shows("Triples");
+}
+
+#[test]
+fn the_mouse_alone_changes_a_setting() {
+    let scratch = Scratch::new();
+    let mut menu = open_80x24(&scratch, "");
+    menu.click_on("4x4").click_on("›").shows("‹ 5x5 ›").click_on("‹").click_on("‹").shows("‹ 3x3 ›");
+}

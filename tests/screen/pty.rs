@@ -19,6 +19,11 @@ pub const DOWN: &str = "\x1b[B";
 pub const ESC: &str = "\x1b[27u";
 pub const ENTER: &str = "\r";
 
+/// As a terminal reports them, and what it adds while they are held and the mouse moves.
+pub const LEFT_BUTTON: u8 = 0;
+pub const RIGHT_BUTTON: u8 = 2;
+const MOVING: u8 = 32;
+
 pub const PATIENCE: Duration = Duration::from_secs(60);
 const FRAME_START: &[u8] = b"\x1b[?2026h";
 const FRAME_END: &[u8] = b"\x1b[?2026l";
@@ -167,7 +172,25 @@ impl Session {
 
     /// The left button goes down at one place and up at another, each as column and row from 0.
     pub fn drag(&mut self, from: (u16, u16), to: (u16, u16)) -> &mut Self {
-        self.press(&format!("\x1b[<0;{};{}M\x1b[<0;{};{}m", from.0 + 1, from.1 + 1, to.0 + 1, to.1 + 1))
+        self.drag_with(LEFT_BUTTON, from, to)
+    }
+
+    pub fn drag_with(&mut self, button: u8, from: (u16, u16), to: (u16, u16)) -> &mut Self {
+        self.hold(button, from, to).release(button, to)
+    }
+
+    /// The first part of a drag.
+    pub fn hold(&mut self, button: u8, from: (u16, u16), to: (u16, u16)) -> &mut Self {
+        self.report_mouse(button, from, 'M');
+        if from == to { self } else { self.report_mouse(button + MOVING, to, 'M') }
+    }
+
+    pub fn release(&mut self, button: u8, at: (u16, u16)) -> &mut Self {
+        self.report_mouse(button, at, 'm')
+    }
+
+    fn report_mouse(&mut self, code: u8, (column, row): (u16, u16), end: char) -> &mut Self {
+        self.press(&format!("\x1b[<{code};{};{}{end}", column + 1, row + 1))
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {

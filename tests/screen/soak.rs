@@ -1,4 +1,4 @@
-//! Random keys, clicks and resizes over every bundled mod.
+//! Random keys, clicks, drags and resizes over every bundled mod.
 //!
 //! `TILEMOD_SOAK=100000 cargo test --release --test screen soak -- --nocapture` makes it long.
 
@@ -13,7 +13,7 @@ const INPUTS_TO_A_FRAME: usize = 5;
 /// be undone. A cache, like the bot's, is larger, but fills once, whereas a leak shows in each quarter.
 const GROWTH_A_QUARTER: u64 = 700;
 const GROWTH_AN_INPUT: u64 = 1;
-const OTHER_KEYS: [&str; 17] = [
+const OTHER_KEYS: [&str; 18] = [
     ESC,
     ENTER,
     "\t",
@@ -26,6 +26,7 @@ const OTHER_KEYS: [&str; 17] = [
     "\x1b[1;2A",
     "\x1b[1;2C",
     "\x18",
+    "\x1bOR",
     "\x1b[200~a paste 👍🏽\r\x1b[201~",
     "ф",
     "é",
@@ -37,16 +38,21 @@ fn act(session: &mut Session, random: &mut StdRng) {
     let (columns, rows) = session.with(|output| output.size());
     let [from, to] =
         [(); 2].map(|()| (random.random_range(0..columns + 2), random.random_range(0..rows + 2)));
+    let button = if random.random_ratio(1, 4) { RIGHT_BUTTON } else { LEFT_BUTTON };
     match random.random_range(0..100) {
-        0..40 => session.press([LEFT, RIGHT, UP, DOWN][random.random_range(0..4)]),
-        40..48 => session.press([" ", ENTER, "f", "y"][random.random_range(0..4)]),
+        0..28 => session.press([LEFT, RIGHT, UP, DOWN][random.random_range(0..4)]),
+        28..34 => session.press(["e", "z", "m", "i"][random.random_range(0..4)]),
+        34..38 => session.press(&random.random_range(0..10).to_string()),
+        38..48 => session.press([" ", ENTER, "f", "y"][random.random_range(0..4)]),
         48..68 => session.press(&random.random_range(' '..='~').to_string()),
         68..76 => session.press(OTHER_KEYS[random.random_range(0..OTHER_KEYS.len())]),
-        76..88 => session.drag(from, from),
-        88..92 => session.drag(from, to),
+        76..84 => session.drag_with(button, from, from),
+        84..89 => session.drag_with(button, from, to),
+        89..91 => session.hold(button, from, to),
+        91..92 => session.release(button, to),
         92..96 => session.press(&format!(
             "\x1b[<{};{};{}M",
-            [2, 64, 65][random.random_range(0..3)],
+            [64, 65, 69][random.random_range(0..3)],
             from.0 + 1,
             from.1 + 1
         )),

@@ -125,6 +125,11 @@ impl BoardView {
         self.cell_at(point).filter(|&cell| !self.scene.is_hole(cell)).map(Spot::from)
     }
 
+    /// Where the last frame had it.
+    pub fn geometry(&self) -> Option<&Geometry> {
+        self.geometry.as_ref()
+    }
+
     /// Whether the last frame left out columns, and whether it left out rows.
     pub fn overflow(&self) -> (bool, bool) {
         let size = self.scene.size;

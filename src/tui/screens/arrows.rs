@@ -2,6 +2,7 @@
 
 use crate::config::Control;
 use crate::engine::Direction;
+use crate::tui::board::BoardView;
 use crate::tui::keymap::KeyCommand;
 
 /// What the `Cursor` keys do on a screen whose `Move` keys are taken: move the cursor, or scroll.
@@ -26,14 +27,26 @@ impl<A> SecondJob<A> {
         if is_switched {
             let back = KeyCommand::new(format!("switch those keys back, to {first_word}"));
             vec![
-                KeyCommand::new(self.help).directions(Control::Move, self.action).footer(self.word),
-                back.bound(Control::CursorMode, self.switch).footer(first_word),
+                KeyCommand::new(self.help).directions(Control::Move, self.action).footer_above_all(self.word),
+                back.bound(Control::CursorMode, self.switch).footer_above_all(first_word),
                 shifted,
             ]
         } else {
             let switch = KeyCommand::new("do that without Shift, until pressed again");
-            usual.extend([shifted, switch.bound(Control::CursorMode, self.switch).footer(self.word)]);
+            usual.extend([
+                shifted,
+                switch.bound(Control::CursorMode, self.switch).footer_above_all(self.word),
+            ]);
             usual
         }
+    }
+}
+
+/// The way that the wheel scrolls `board`: sideways if only its columns overflow.
+pub fn along_overflow(board: &BoardView, wheel: Direction) -> Direction {
+    match (board.overflow(), wheel) {
+        ((true, false), Direction::Up) => Direction::Left,
+        ((true, false), Direction::Down) => Direction::Right,
+        _ => wheel,
     }
 }

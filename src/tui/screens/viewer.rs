@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::arrows::SecondJob;
-use super::board_page::BoardPage;
+use super::arrows::{SecondJob, along_overflow};
+use super::board_page::{BoardPage, Tray};
 use super::pace::Pace;
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
-use crate::engine::{Direction, Rules};
+use crate::engine::{Direction, Input, Rules};
 use crate::play::Replay;
-use crate::tui::board::{BoardView, Scene};
+use crate::tui::board::{BoardView, Marks, Scene};
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
@@ -29,6 +29,7 @@ const PARTS: usize = 10;
 pub struct Viewer {
     replay: Replay,
     board: BoardView,
+    tray: Tray,
     is_playing: bool,
     pace: Pace,
     /// Whether the arrows scroll a large board, in place of stepping.
@@ -48,6 +49,7 @@ pub enum ViewerAction {
     ChangeSpeed(Direction),
     Scroll(Direction),
     SwitchArrows,
+    TurnTray,
     StartNumber(char),
     DropNumber,
     PlayOn,
@@ -60,7 +62,8 @@ impl Viewer {
         let (scene, drawn) = Scene::new(replay.script(), &replay.turn().position);
         shared.attempt("The mod failed to draw this position", drawn);
         Self {
-            board: BoardView::new(scene, replay.script().outline().clicks),
+            board: BoardView::new(scene, replay.script().outline().has_cursor()),
+            tray: Tray::default(),
             is_playing: replay.last_step() > 0,
             pace: Pace::default(),
             are_arrows_switched: false,
@@ -110,6 +113,17 @@ impl Viewer {
     }
 }
 
+/// Shows where `input` was made.
+fn marks_of(input: &Input) -> Marks {
+    let (cursor, selection) = match *input {
+        Input::Click(spot, _) => (Some(spot), None),
+        Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
+        Input::Write { cell, .. } => (Some(cell.into()), None),
+        Input::Move(_) | Input::Action(_) => (None, None),
+    };
+    Marks { cursor, selection, hint: None }
+}
+
 impl Screen for Viewer {
     type Action = ViewerAction;
     const IS_FAR_FROM_TEXT: bool = true;
@@ -129,9 +143,10 @@ impl Screen for Viewer {
         commands.push(
             KeyCommand::new("play or pause")
                 .on([Own(Key::Char(' ')), Bound(Control::Click), Bound(Control::Bot)], PlayOrPause)
-                .footer(if self.is_playing { "pause" } else { "play" }),
+                .footer_above_all(if self.is_playing { "pause" } else { "play" }),
         );
         commands.extend(self.arrow_commands());
+        commands.extend(self.tray.command(TurnTray));
         let number = KeyCommand::new("with Enter, the turn of that number; or click the bar");
         commands.extend([
             KeyCommand::new("a tenth of the game back or on")
@@ -144,7 +159,7 @@ impl Screen for Viewer {
             KeyCommand::new("play on from here, as a new, assisted game")
                 .bound(Control::New, PlayOn)
                 .footer("play on from here"),
-            KeyCommand::new("close").bound(Control::Menu, Close).footer("close"),
+            KeyCommand::new("close").bound(Control::Menu, Close).footer_above_all("close"),
         ]);
         let [theme, quit, help] = KeyCommand::everywhere(false);
         commands.extend([theme, quit.in_footer_only_if(false), help]);
@@ -153,7 +168,9 @@ impl Screen for Viewer {
 
     fn action_for(&self, mouse: Mouse) -> Option<ViewerAction> {
         match (mouse, mouse.click()) {
-            (Mouse::Wheel(direction), _) => Some(ViewerAction::Scroll(direction)),
+            (Mouse::Wheel(direction), _) => {
+                Some(ViewerAction::Scroll(along_overflow(&self.board, direction)))
+            }
             (_, Some((point, _))) if self.bar.contains(point) => {
                 let (along, length) = (usize::from(point.x - self.bar.x), usize::from(self.bar.width - 1));
                 Some(ViewerAction::GoTo(along * self.replay.last_step() / length.max(1)))
@@ -178,6 +195,7 @@ impl Screen for Viewer {
             ViewerAction::ChangeSpeed(direction) => self.pace.change(direction),
             ViewerAction::Scroll(direction) => self.board.scroll(direction),
             ViewerAction::SwitchArrows => self.are_arrows_switched = !self.are_arrows_switched,
+            ViewerAction::TurnTray => self.tray.turn(),
             ViewerAction::StartNumber(digit) => self.typed.push(digit),
             ViewerAction::DropNumber => {}
             ViewerAction::PlayOn => {
@@ -199,16 +217,21 @@ impl Screen for Viewer {
         let aside = Tone::Muted.say(format!("of {}", grouped(self.replay.last_step() as i64)));
         figures.insert(1, Figure { aside, ..Figure::new("Turn", grouped(self.replay.step() as i64)) });
         figures.push(Figure::new("Speed", &self.pace));
-        let mut marks = vec![Tone::Accent.say(if self.is_playing { "replay" } else { "replay, paused" })];
-        if let Some(input) = &turn.input {
-            marks.push(Tone::Muted.say(input));
-        }
-        let page =
-            BoardPage { variant, size: self.board.scene().size, figures, marks, ending: None, pointer: None };
-        let footer = page.draw(canvas, area, &mut self.board);
-        if let Some(cell) = turn.input.as_ref().and_then(|input| input.cell(self.board.scene().size)) {
-            self.board.draw_cursor(canvas, cell);
-        }
+        let mut remarks = vec![Tone::Accent.say(if self.is_playing { "replay" } else { "replay, paused" })];
+        remarks.extend(turn.input.as_ref().map(|input| Tone::Muted.say(input)));
+        let page = BoardPage {
+            script: self.replay.script(),
+            size: self.board.scene().size,
+            figures,
+            remarks,
+            ending: None,
+            marks: turn.input.as_ref().map(marks_of).unwrap_or_default(),
+            message: None,
+            is_untouched: false,
+            is_playable: false,
+            keypad: None,
+        };
+        let footer = page.draw(canvas, area, &mut self.board, &mut self.tray);
         let prompt = format!("Go to turn {}_", self.typed);
         let notice = if self.typed.is_empty() { shared.notice.as_deref() } else { Some(prompt.as_str()) };
         draw_footer(canvas, footer, notice, &keymap.footer());

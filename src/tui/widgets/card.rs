@@ -12,8 +12,9 @@ use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis, wrap};
 
 /// Columns on either side, the frame included.
 const MARGIN: u16 = 3;
-/// The frame's two rows, and a blank one above the text, below it, and below the keys.
-const EXTRA_ROWS: u16 = 5;
+const FRAME_ROWS: u16 = 2;
+/// Above the text, below it, and below the keys.
+const BLANK_ROWS: u16 = 3;
 /// In columns. An error gets more, to keep its source line whole.
 const USUAL_WIDTH: u16 = 76;
 const ERROR_WIDTH: u16 = 120;
@@ -122,7 +123,12 @@ impl Card {
     /// The rows that it takes at this width.
     pub fn height(&self, width: u16) -> u16 {
         let inside = width.saturating_sub(2 * MARGIN);
-        self.lines(inside).len().min(MOST_LINES) as u16 + self.label_rows(inside) + EXTRA_ROWS
+        self.lines(inside).len().min(MOST_LINES) as u16 + self.label_rows(inside) + FRAME_ROWS + BLANK_ROWS
+    }
+
+    /// The same without its blank rows.
+    pub fn least_height(&self, width: u16) -> u16 {
+        self.height(width) - BLANK_ROWS
     }
 
     /// The title between its two spaces, in at most `width` columns.

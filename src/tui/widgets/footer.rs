@@ -4,7 +4,7 @@ use ratatui::layout::{Alignment, Rect};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::centred;
-use crate::tui::keymap::KeyLabel;
+use crate::tui::keymap::{KeyLabel, Need};
 use crate::tui::paint::{Canvas, Tone};
 
 /// The columns between two labels, and those that a row of them leaves free at its ends together.
@@ -42,6 +42,8 @@ fn fitting(labels: &[KeyLabel], room: usize) -> Vec<&KeyLabel> {
         if used + pitch(label) <= room {
             used += pitch(label);
             kept.push(place);
+        } else if label.need != Need::Essential {
+            break;
         }
     }
     kept.sort();

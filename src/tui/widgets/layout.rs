@@ -1,18 +1,18 @@
 //! Short names for the layouts that are needed most.
 
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Margin, Rect};
+use ratatui::layout::{Margin, Rect};
 
 use crate::tui::paint::{Phrase, Tone};
 
 /// So many rows at the top of `area`, or all that it has, and the rest.
 pub fn split_top(area: Rect, rows: u16) -> [Rect; 2] {
-    Layout::vertical([Length(rows), Fill(1)]).areas(area)
+    let rows = rows.min(area.height);
+    [Rect { height: rows, ..area }, Rect { y: area.y + rows, height: area.height - rows, ..area }]
 }
 
 /// The rest, and so many rows at the bottom of `area`.
 pub fn split_bottom(area: Rect, rows: u16) -> [Rect; 2] {
-    Layout::vertical([Fill(1), Length(rows)]).areas(area)
+    split_top(area, area.height.saturating_sub(rows))
 }
 
 /// At most this large, in the middle of `area`. Unlike `Rect::centered` it rounds up and to the left, as

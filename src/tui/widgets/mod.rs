@@ -13,7 +13,7 @@ mod typing;
 
 pub use card::Card;
 pub use chart::{Bar, draw_chart};
-pub use figure::Figure;
+pub use figure::{Figure, FigureStyle};
 pub use footer::draw_footer;
 pub use layout::{centred, in_line, padded, split_bottom, split_top};
 pub use page::{Tab, draw_page, list_and_details};

@@ -111,7 +111,7 @@ impl Selection {
             return;
         }
         let thumb = self.first * rows / length..((self.first + rows) * rows).div_ceil(length);
-        let part = |row| if thumb.contains(&row) { Tone::Accent.say("┃") } else { Tone::Muted.say("│") };
+        let part = |row| Tone::Muted.say(if thumb.contains(&row) { "┃" } else { "│" });
         let column = Rect { x: self.area.right(), width: 1, ..self.area };
         canvas.say_all(column, Alignment::Left, &(0..rows).map(part).collect::<Vec<_>>());
     }

@@ -1,8 +1,10 @@
 //! Does what the player asks for in a game.
 
 use super::commands::GameAction;
+use super::hand::Gesture;
+use super::reach::Reach;
 use super::state::{Choice, GameScreen};
-use crate::engine::{Direction, Input, Rules};
+use crate::engine::{Input, Rules};
 use crate::play::Command;
 use crate::tui::screens::screen::{Destination, Flow};
 use crate::tui::shared::Shared;
@@ -13,18 +15,16 @@ const TO_THE_MENU: Flow = Flow::Switch(Destination::Tab(Tab::Games));
 /// Carries out `action`.
 pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> Flow {
     let is_over = game.play.position().over;
+    game.is_untouched = false;
     match action {
         GameAction::Play(input) => play(game, input, shared),
-        GameAction::ClickAtCursor(button) => {
-            game.point_at(game.cursor);
-            play(game, Input::Click(game.cursor.into(), button), shared);
-        }
-        GameAction::MoveCursor(direction) => move_cursor(game, direction),
+        GameAction::Make(_) if game.has_ending() => {}
+        GameAction::Make(gesture) => make(game, gesture, shared),
         GameAction::Scroll(direction) => game.board.scroll(direction),
         GameAction::SwitchArrows => {
             game.are_arrows_switched = !game.are_arrows_switched;
-            if game.are_arrows_switched && game.play.script().outline().clicks {
-                game.point_at(game.cursor);
+            if game.are_arrows_switched && game.play.script().outline().has_cursor() {
+                game.point_at(game.hand.cursor);
             }
         }
         GameAction::Undo => take_over(game, &Command::Undo, shared),
@@ -44,6 +44,7 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
         GameAction::StopBot => game.assistant.stop(),
         GameAction::ChangeSpeed(direction) => game.assistant.pace.change(direction),
         GameAction::RefuseBot => shared.notice = Some("This game has no hints and no bot".to_owned()),
+        GameAction::TurnTray => game.tray.turn(),
         GameAction::ToggleLog => game.log.is_open = !game.log.is_open,
         GameAction::ScrollLog(direction) => game.log.scroll(direction),
         GameAction::Leave if game.play.save_failure().is_some() && game.play.can_undo() && !is_over => {
@@ -65,10 +66,19 @@ pub fn answer(game: &mut GameScreen, is_yes: bool, shared: &mut Shared) -> Flow 
     Flow::Stay
 }
 
-fn play(game: &mut GameScreen, input: Input, shared: &mut Shared) {
-    if let Some(cell) = input.cell(game.board.scene().size) {
-        game.cursor = cell;
+fn make(game: &mut GameScreen, gesture: Gesture, shared: &mut Shared) {
+    let reach = Reach { scene: game.board.scene(), outline: game.play.script().outline() };
+    let input = game.hand.make(gesture, &reach);
+    // The board must not scroll away from under the mouse.
+    if !gesture.is_by_mouse() {
+        game.point_at(game.hand.cursor);
     }
+    if let Some(input) = input {
+        play(game, input, shared);
+    }
+}
+
+fn play(game: &mut GameScreen, input: Input, shared: &mut Shared) {
     // Not while a win is announced, or a fast player would never see that.
     if !game.announces_win {
         take_over(game, &Command::Input(input), shared);
@@ -79,13 +89,6 @@ fn play(game: &mut GameScreen, input: Input, shared: &mut Shared) {
 fn take_over(game: &mut GameScreen, command: &Command, shared: &mut Shared) {
     game.assistant.stop_playing();
     game.apply(command, shared);
-}
-
-fn move_cursor(game: &mut GameScreen, direction: Direction) {
-    let ((dx, dy), size) = (direction.delta(), game.board.scene().size);
-    // `Size::cell` counts from 1, as mods do.
-    let next = size.cell(game.cursor.x as i64 + 1 + dx, game.cursor.y as i64 + 1 + dy);
-    game.point_at(next.unwrap_or(game.cursor));
 }
 
 fn ask(game: &mut GameScreen, choice: Choice) {

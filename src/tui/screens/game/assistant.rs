@@ -5,24 +5,18 @@ use std::time::Duration;
 use crate::diagnostic::Result;
 use crate::engine::Input;
 use crate::play::Play;
-use crate::tui::adviser::Adviser;
+use crate::script::Hint;
+use crate::tui::adviser::{Adviser, Task};
 use crate::tui::screens::pace::Pace;
 use crate::tui::worker::Pending;
-
-/// What the bot has been asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Task {
-    Hint,
-    Play,
-}
 
 /// Stopping or dropping it stops the bot's thinking.
 #[derive(Default)]
 pub struct Assistant {
     task: Option<Task>,
-    thinking: Option<Pending<Option<Input>>>,
+    thinking: Option<Pending<Hint>>,
     /// What the bot would do in this position, once it knows.
-    chosen: Option<Input>,
+    chosen: Option<Hint>,
     pub pace: Pace,
 }
 
@@ -38,7 +32,7 @@ impl Assistant {
     }
 
     /// The hint for this position, once it has come.
-    pub fn hint(&self) -> Option<&Input> {
+    pub fn hint(&self) -> Option<&Hint> {
         if self.task == Some(Task::Hint) { self.chosen.as_ref() } else { None }
     }
 
@@ -46,7 +40,7 @@ impl Assistant {
     pub fn start(&mut self, task: Task, play: &Play, adviser: &Adviser) {
         self.stop();
         self.task = Some(task);
-        self.thinking = Some(adviser.ask((play.variant().clone(), play.position().clone())));
+        self.thinking = Some(adviser.ask((task, play.variant().clone(), play.position().clone())));
     }
 
     /// Ends either task.
@@ -61,12 +55,18 @@ impl Assistant {
         }
     }
 
-    /// The bot's answer, if it has just come. With no input in it, the task is over.
-    pub fn take_answer(&mut self) -> Option<Result<Option<Input>>> {
+    /// The bot's answer, if it has just come. If it is of no use, the task is over.
+    pub fn take_answer(&mut self) -> Option<Result<Hint>> {
         let answer = self.thinking.as_ref()?.answer()?;
         match &answer {
-            Ok(Some(input)) => (self.thinking, self.chosen) = (None, Some(input.clone())),
-            Ok(None) | Err(_) => self.stop(),
+            Ok(hint) if !hint.is_empty() => {
+                // The bot cannot play a sentence, so it stops and shows it.
+                if hint.input.is_none() {
+                    self.task = Some(Task::Hint);
+                }
+                (self.thinking, self.chosen) = (None, Some(hint.clone()));
+            }
+            Ok(_) | Err(_) => self.stop(),
         }
         Some(answer)
     }
@@ -82,6 +82,6 @@ impl Assistant {
             return None;
         }
         self.pace.note_turn();
-        self.chosen.take()
+        self.chosen.take()?.input
     }
 }

@@ -1,14 +1,14 @@
-//! What the keys and the mouse mean in a game.
+//! What the keys mean in a game.
 
-use super::assistant::Task;
+use super::hand::Gesture;
 use super::state::GameScreen;
 use crate::config::{Control, Key};
-use crate::engine::{Button, Direction, Input, Rules};
+use crate::engine::{Button, Direction, Input, Outline, Rules, Shape};
 use crate::mods::Action;
+use crate::tui::adviser::Task;
 use crate::tui::keymap::KeyCommand;
-use crate::tui::keymap::Trigger::{Bound, Own, Spare};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::ellipsis;
+use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
+use crate::tui::paint::{arrow, ellipsis};
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
 use GameAction::*;
@@ -20,8 +20,7 @@ const LONGEST_ACTION: usize = 15;
 #[derive(Clone, PartialEq)]
 pub enum GameAction {
     Play(Input),
-    ClickAtCursor(Button),
-    MoveCursor(Direction),
+    Make(Gesture),
     Scroll(Direction),
     SwitchArrows,
     Undo,
@@ -34,6 +33,7 @@ pub enum GameAction {
     ChangeSpeed(Direction),
     /// Say that this mod allows neither hints nor the bot.
     RefuseBot,
+    TurnTray,
     ToggleLog,
     ScrollLog(Direction),
     Leave,
@@ -44,11 +44,12 @@ type GameCommands = Vec<KeyCommand<GameAction>>;
 /// The commands of the game as it stands.
 pub fn table(game: &GameScreen) -> GameCommands {
     let mut commands = Vec::new();
-    for part in [after_a_win, arrows, actions, clicks, assistance, log] {
+    for part in [after_a_win, arrows, actions, writing, clicks_and_drags, assistance, log] {
         commands.extend(part(game));
     }
+    commands.extend(game.tray.command(TurnTray));
     commands.push(KeyCommand::new("new game").bound(Control::New, New).footer("new"));
-    commands.push(KeyCommand::new("menu").bound(Control::Menu, Leave).footer("menu"));
+    commands.push(KeyCommand::new("menu").bound(Control::Menu, Leave).footer_above_all("menu"));
     commands.extend(KeyCommand::everywhere(true));
     if !game.assistant.is_playing() {
         return commands;
@@ -63,18 +64,6 @@ pub fn table(game: &GameScreen) -> GameCommands {
     ];
     for_the_bot.extend(commands.into_iter().map(|command| command.in_footer_only_if(false)));
     for_the_bot
-}
-
-/// What `mouse` asks for.
-pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
-    let outline = game.play.script().outline();
-    match (mouse, mouse.click()) {
-        (Mouse::Wheel(direction), _) => Some(Scroll(direction)),
-        (_, Some((point, button))) if outline.clicks => {
-            Some(Play(Input::Click(game.board.cell_at(point)?.into(), button)))
-        }
-        _ => Some(Play(Input::Move(mouse.swipe(outline.shape)?))),
-    }
 }
 
 /// These take the keys of a click. If there is both a next level and more of this game, space is for the latter.
@@ -100,23 +89,49 @@ fn after_a_win(game: &GameScreen) -> GameCommands {
 
 fn arrows(game: &GameScreen) -> GameCommands {
     let outline = game.play.script().outline();
-    if !outline.arrows {
-        return vec![
-            KeyCommand::new("move the cursor").directions(Control::Move, MoveCursor).footer("cursor"),
-            KeyCommand::new("the same").directions(Control::Cursor, MoveCursor),
+    let step = |direction| Make(Gesture::Step(direction));
+    // A drag has to be steered, so it borrows the arrows.
+    if !outline.arrows || game.hand.anchor().is_some() {
+        let mut commands = vec![
+            KeyCommand::new("move the cursor").directions(Control::Move, step).footer("cursor"),
+            KeyCommand::new("the same").directions(Control::Cursor, step),
         ];
+        commands.extend(diagonals(outline, step));
+        return commands;
     }
-    let moves = KeyCommand::new("move, or drag with the mouse");
-    let usual =
-        vec![moves.directions(Control::Move, |direction| Play(Input::Move(direction))).footer("move")];
-    let second_job = if outline.clicks {
-        SecondJob { help: "move the cursor", word: "cursor", action: MoveCursor, switch: SwitchArrows }
+    let slide = |direction| Play(Input::Move(direction));
+    let moves = KeyCommand::new(if outline.drags { "move" } else { "move, or drag with the mouse" });
+    let usual = vec![moves.directions(Control::Move, slide).footer_above_all("move")];
+    let second_job = if outline.has_cursor() {
+        Some(SecondJob { help: "move the cursor", word: "cursor", action: step, switch: SwitchArrows })
     } else if game.board.is_cropped() {
-        SecondJob { help: "scroll", word: "scroll", action: Scroll, switch: SwitchArrows }
+        Some(SecondJob { help: "scroll", word: "scroll", action: Scroll, switch: SwitchArrows })
     } else {
-        return usual;
+        None
     };
-    second_job.commands(game.are_arrows_switched, usual, "move")
+    let (mut commands, action) = match second_job {
+        Some(job) => {
+            let action = if game.are_arrows_switched { job.action } else { slide };
+            (job.commands(game.are_arrows_switched, usual, "move"), action)
+        }
+        None => (usual, slide as _),
+    };
+    commands.splice(1..1, diagonals(outline, action));
+    commands
+}
+
+/// The two more ways of a hex board. If the player has put their letters to other use, they go to the keys in
+/// those corners of a number pad.
+fn diagonals(outline: &Outline, action: fn(Direction) -> GameAction) -> GameCommands {
+    if outline.shape != Shape::Hex {
+        return Vec::new();
+    }
+    let command = |(direction, key): (Direction, Key)| {
+        KeyCommand::new(direction.name())
+            .on([Bound(Control::Move(direction)), Fallback(key)], action(direction))
+            .footer_above_all(arrow(direction))
+    };
+    [(Direction::UpRight, Key::PageUp), (Direction::DownLeft, Key::End)].map(command).into()
 }
 
 /// A mod's own key goes before one that the player has bound, or the mod could not be played.
@@ -124,25 +139,70 @@ fn actions(game: &GameScreen) -> GameCommands {
     let command = |Action { name, key, help, .. }: &Action| {
         KeyCommand::new(if help.is_empty() { &**name } else { help })
             .on([Own(Key::Char(*key))], Play(Input::Action(name.clone())))
-            .footer(ellipsis(name, LONGEST_ACTION))
+            .footer_above_all(ellipsis(name, LONGEST_ACTION))
     };
     game.play.variant().manifest().actions.iter().map(command).collect()
 }
 
-fn clicks(game: &GameScreen) -> GameCommands {
+fn writing(game: &GameScreen) -> GameCommands {
     let outline = game.play.script().outline();
-    if !outline.clicks {
+    if outline.symbols.is_empty() {
         return Vec::new();
     }
-    let commands = [
-        KeyCommand::new("click at the cursor")
-            .bound(Control::Click, ClickAtCursor(Button::Left))
-            .footer("click"),
-        KeyCommand::new("right-click there")
-            .bound(Control::RightClick, ClickAtCursor(Button::Right))
-            .footer("right-click"),
+    let mut write = KeyCommand::new(format!("write at the cursor: {}", String::from_iter(&outline.symbols)));
+    for &symbol in &outline.symbols {
+        write = write.on([Own(Key::of(symbol))], Make(Gesture::Write(Some(symbol))));
+    }
+    let erase = [Own(Key::Backspace), Spare(Key::Delete), Spare(Key::Ctrl('h'))];
+    let mut commands = vec![
+        write.footer_above_all(if game.hand.has_pencil { "note" } else { "write" }),
+        KeyCommand::new("erase there").on(erase, Make(Gesture::Write(None))).footer_if_room("erase"),
     ];
-    commands.map(|command| command.in_footer_only_if(!outline.arrows || game.are_arrows_switched)).into()
+    if let Some(key) = game.play.variant().manifest().pencil {
+        commands.push(
+            KeyCommand::new("switch between pen and pencil")
+                .on([Own(Key::Char(key))], Make(Gesture::SwitchPencil))
+                .footer_above_all(if game.hand.has_pencil { "pen" } else { "pencil" }),
+        );
+    }
+    commands
+}
+
+fn clicks_and_drags(game: &GameScreen) -> GameCommands {
+    let outline = game.play.script().outline();
+    let [click, right_click] = Button::BOTH.map(|button| Make(Gesture::Click(button)));
+    if game.hand.anchor().is_some() {
+        return vec![
+            KeyCommand::new("end the drag at the cursor")
+                .on([Own(Key::Enter), Bound(Control::Click)], click)
+                .footer_above_all("end the drag"),
+            KeyCommand::new("end it as a right drag")
+                .bound(Control::RightClick, right_click)
+                .footer("as a right drag"),
+            KeyCommand::new("cancel it")
+                .on([Own(Key::Esc)], Make(Gesture::CancelDrag))
+                .footer_above_all("cancel"),
+        ];
+    }
+    let mut commands = Vec::new();
+    if outline.clicks {
+        commands.extend([
+            KeyCommand::new("click at the cursor").bound(Control::Click, click).footer_above_all("click"),
+            KeyCommand::new("right-click there")
+                .bound(Control::RightClick, right_click)
+                .footer_above_all("right-click"),
+        ]);
+    }
+    // Enter is for going on from an ending.
+    if outline.drags && !game.has_ending() {
+        let drag = KeyCommand::new("start a drag, and end it; or drag with the mouse");
+        commands.push(
+            drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag))
+                .footer_above_all("drag"),
+        );
+    }
+    let is_of_use = !outline.arrows || game.are_arrows_switched;
+    commands.into_iter().map(|command| command.in_footer_only_if(is_of_use)).collect()
 }
 
 fn log(game: &GameScreen) -> GameCommands {
@@ -161,13 +221,13 @@ fn log(game: &GameScreen) -> GameCommands {
 /// The commands that make a game assisted.
 fn assistance(game: &GameScreen) -> GameCommands {
     let mut commands = vec![
-        KeyCommand::new("undo").bound(Control::Undo, Undo).footer("undo"),
+        KeyCommand::new("undo").bound(Control::Undo, Undo).footer_above_all("undo"),
         KeyCommand::new("redo")
             .bound(Control::Redo, Redo)
             .footer("redo")
             .in_footer_only_if(game.play.can_redo()),
     ];
-    if game.play.variant().manifest().hints {
+    if game.play.script().offers_hints() {
         commands.extend([
             KeyCommand::new("hint").bound(Control::Hint, CallBot(Task::Hint)).footer("hint"),
             KeyCommand::new("let the bot play")

@@ -1,10 +1,14 @@
-//! A game being played. `state` holds it, `commands` lists what the player can do, `actions` does that, and
-//! `view` shows the result.
+//! A game being played. `state` holds it, `commands` and `pointing` say what the keys and the mouse ask for,
+//! `actions` does that, and `view` shows the result.
 
 mod actions;
 mod assistant;
 mod commands;
+mod hand;
+mod hint;
 mod log;
+mod pointing;
+mod reach;
 mod state;
 mod view;
 
@@ -29,7 +33,7 @@ impl Screen for GameScreen {
     }
 
     fn action_for(&self, mouse: Mouse) -> Option<GameAction> {
-        commands::action_for(self, mouse)
+        pointing::action_for(self, mouse)
     }
 
     fn perform(&mut self, action: GameAction, shared: &mut Shared) -> Flow {

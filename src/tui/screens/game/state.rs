@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::assistant::{Assistant, Task};
+use super::assistant::Assistant;
+use super::hand::Hand;
 use super::log::LogPane;
+use super::reach::Reach;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Cell, Motion, Rules};
+use crate::engine::{Input, Motion, Rules, Spot};
 use crate::mods::{Best, Mod, Variant};
 use crate::play::{Command, Passed, Play, Summary, Watcher};
+use crate::tui::adviser::Task;
 use crate::tui::board::{BoardView, Scene};
+use crate::tui::screens::board_page::Tray;
 use crate::tui::shared::Shared;
 
 const MOD_FAILED: &str = "The mod failed, and the game is as it was";
@@ -18,8 +22,10 @@ const MOD_FAILED: &str = "The mod failed, and the game is as it was";
 pub struct GameScreen {
     pub(super) play: Play,
     pub(super) board: BoardView,
-    pub(super) cursor: Cell,
-    pub(super) shows_cursor: bool,
+    pub(super) tray: Tray,
+    pub(super) hand: Hand,
+    /// Whether the player has yet to do anything.
+    pub(super) is_untouched: bool,
     /// Whether the arrows move the cursor or scroll, in place of making moves.
     pub(super) are_arrows_switched: bool,
     /// The points of the last turn.
@@ -60,11 +66,12 @@ impl GameScreen {
 
     fn new(play: Play, shared: &mut Shared) -> Self {
         let (scene, drawn) = Scene::new(play.script(), play.position());
-        let (outline, size) = (play.script().outline(), scene.size);
+        let outline = play.script().outline();
         let mut screen = Self {
-            board: BoardView::new(scene, outline.clicks),
-            cursor: Cell { x: (size.width() - 1) / 2, y: (size.height() - 1) / 2 },
-            shows_cursor: false,
+            hand: Hand::new(&Reach { scene: &scene, outline }),
+            board: BoardView::new(scene, outline.has_cursor()),
+            tray: Tray::default(),
+            is_untouched: true,
             are_arrows_switched: false,
             gained: 0,
             announces_win: false,
@@ -78,7 +85,7 @@ impl GameScreen {
             told_not_saved: false,
             play,
         };
-        screen.board.bring_into_view(screen.cursor);
+        screen.follow_cursor();
         screen.adopt_rules(shared);
         screen.tell_faults(drawn, shared);
         screen
@@ -96,8 +103,8 @@ impl GameScreen {
     /// For when the game may have become one of another variant.
     fn adopt_rules(&mut self, shared: &mut Shared) {
         let (variant, outline) = (self.play.variant(), self.play.script().outline());
-        self.board.has_cursor = outline.clicks;
-        self.shows_cursor = outline.clicks && (self.shows_cursor || !outline.arrows);
+        self.board.has_cursor = outline.has_cursor();
+        self.hand.adopt(outline);
         shared.selected = Some(variant.clone());
     }
 
@@ -143,6 +150,12 @@ impl GameScreen {
                     self.assistant.start(Task::Play, &self.play, &shared.adviser);
                 }
             }
+            // It was no turn, but the rules may have something to show, such as a swap that springs back.
+            Some(report) if !report.motion.frames.is_empty() => {
+                self.assistant.stop_playing();
+                let drawn = self.board.show(self.play.script(), self.play.position(), &report.motion, speed);
+                self.tell_faults(drawn, shared);
+            }
             _ => self.assistant.stop_playing(),
         }
     }
@@ -152,15 +165,14 @@ impl GameScreen {
         self.adopt_rules(shared);
         self.show(&Motion::default(), shared.animation, shared);
         self.board.measure_again();
+        self.tray = Tray::default();
     }
 
     /// Brings the screen up to the position.
     fn show(&mut self, motion: &Motion, speed: Option<f32>, shared: &mut Shared) {
         self.assistant.stop();
         let drawn = self.board.show(self.play.script(), self.play.position(), motion, speed);
-        let scene = self.board.scene();
-        let Cell { x, y } = self.cursor;
-        self.cursor = Cell { x: x.min(scene.size.width() - 1), y: y.min(scene.size.height() - 1) };
+        self.hand.settle(&Reach { scene: self.board.scene(), outline: self.play.script().outline() });
         (self.gained, self.announces_win) = (0, false);
         self.tell_faults(drawn, shared);
     }
@@ -180,10 +192,18 @@ impl GameScreen {
         (self.told_look_error, self.told_not_saved) = (drawn.err(), self.play.save_failure().is_some());
     }
 
-    /// Moves the cursor to `cell`, and shows it.
-    pub(super) fn point_at(&mut self, cell: Cell) {
-        (self.cursor, self.shows_cursor) = (cell, true);
-        self.board.bring_into_view(cell);
+    pub(super) fn reach(&self) -> Reach<'_> {
+        Reach { scene: self.board.scene(), outline: self.play.script().outline() }
+    }
+
+    /// Moves the cursor to `spot`, and shows it.
+    pub(super) fn point_at(&mut self, spot: Spot) {
+        (self.hand.cursor, self.hand.is_shown) = (self.reach().nearest(spot), true);
+        self.follow_cursor();
+    }
+
+    fn follow_cursor(&mut self) {
+        self.board.bring_into_view(self.reach().cell_beside(self.hand.cursor));
     }
 
     /// Whether the card that says how the game went is shown.
@@ -235,13 +255,16 @@ impl GameScreen {
         if let Some(answer) = self.assistant.take_answer() {
             has_news = true;
             match answer {
-                Ok(Some(input)) => {
+                Ok(hint) if hint.is_empty() => {
+                    shared.notice = Some("The bot finds nothing to play".to_owned())
+                }
+                Ok(hint) => {
                     self.play.mark_assisted();
-                    if let Some(cell) = input.cell(self.board.scene().size) {
-                        self.point_at(cell);
+                    if let Some(start) = hint.input.as_ref().and_then(start_of) {
+                        self.hand.drop_drag();
+                        self.point_at(start);
                     }
                 }
-                Ok(None) => shared.notice = Some("The bot finds nothing to play".to_owned()),
                 Err(error) => shared.show_error("The bot failed", &error),
             }
         }
@@ -250,5 +273,14 @@ impl GameScreen {
             self.apply(&Command::Input(input), shared);
         }
         has_news
+    }
+}
+
+/// Where the cursor has to be to begin `input`.
+fn start_of(input: &Input) -> Option<Spot> {
+    match *input {
+        Input::Click(spot, _) => Some(spot),
+        Input::Drag(cell, ..) | Input::Write { cell, .. } => Some(cell.into()),
+        Input::Move(_) | Input::Action(_) => None,
     }
 }

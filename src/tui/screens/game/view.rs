@@ -1,35 +1,36 @@
 //! What a game shows: its figures, its ending, its questions and its help.
 
 use super::commands::GameAction;
+use super::hint;
 use super::state::{Choice, GameScreen};
-use crate::engine::{Button, Input, Position};
+use crate::engine::Position;
 use crate::mods::Best;
 use crate::text::{clock, count};
-use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
-use crate::tui::paint::{Canvas, Phrase, Tone, arrow, grouped};
-use crate::tui::screens::board_page::BoardPage;
+use crate::tui::board::Marks;
+use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap};
+use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
+use crate::tui::screens::board_page::{BoardPage, Keypad};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Figure, Question, draw_footer};
 
 /// Draws the whole screen.
 pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameAction>, shared: &Shared) {
     let area = game.log.draw(canvas);
+    let script = game.play.script();
     let page = BoardPage {
-        variant: game.play.variant(),
+        script,
         size: game.board.scene().size,
         figures: figures(game),
-        marks: marks(game),
+        remarks: remarks(game),
         ending: game.has_ending().then(|| ending(game, keymap)),
-        pointer: match game.assistant.hint() {
-            Some(&Input::Move(direction)) => Some(direction),
-            _ => None,
-        },
+        marks: marks(game),
+        message: game.assistant.hint().and_then(|hint| hint.why.as_deref()),
+        is_untouched: game.is_untouched && !game.has_ending(),
+        is_playable: true,
+        keypad: Keypad::new(script.variant().manifest(), game.hand.has_pencil),
     };
-    let footer = page.draw(canvas, area, &mut game.board);
-    if game.shows_cursor && !game.has_ending() {
-        game.board.draw_cursor(canvas, game.cursor);
-    }
-    let notice = shared.notice.clone().or_else(|| hint(game, keymap));
+    let footer = page.draw(canvas, area, &mut game.board, &mut game.tray);
+    let notice = shared.notice.clone().or_else(|| hint::notice(game, keymap));
     draw_footer(canvas, footer, notice.as_deref(), &keymap.footer());
 }
 
@@ -47,13 +48,26 @@ fn figures(game: &GameScreen) -> Vec<Figure> {
     figures
 }
 
-fn marks(game: &GameScreen) -> Vec<Phrase> {
-    let marks = [
+fn marks(game: &GameScreen) -> Marks {
+    if game.has_ending() {
+        return Marks::default();
+    }
+    let hand = &game.hand;
+    Marks {
+        cursor: hand.is_shown.then_some(hand.cursor),
+        selection: hand.anchor().zip(hand.cursor.cell(game.board.scene().size)),
+        hint: game.assistant.hint().and_then(|hint| hint.input.clone()),
+    }
+}
+
+fn remarks(game: &GameScreen) -> Vec<Phrase> {
+    let remarks = [
         (game.play.save_failure().is_some(), Tone::Danger, "not saved"),
+        (game.hand.has_pencil, Tone::Accent, "pencil"),
         (game.play.position().won && !game.has_ending(), Tone::Accent, "won"),
         (game.play.game().assisted, Tone::Muted, "assisted"),
     ];
-    marks.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.say(text)).collect()
+    remarks.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.say(text)).collect()
 }
 
 fn ending(game: &GameScreen, keymap: &Keymap<GameAction>) -> Card {
@@ -83,28 +97,6 @@ fn ending(game: &GameScreen, keymap: &Keymap<GameAction>) -> Card {
         card = card.labels(keymap.label(GameAction::Undo, "undo"));
     }
     card.labels(keymap.label(GameAction::New, "new game"))
-}
-
-/// What the footer says while a hint is worked out or shown.
-fn hint(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
-    if game.assistant.is_finding_hint() {
-        return Some("Thinking…".to_owned());
-    }
-    let key_for = |action| keymap.keys(&KeyEffect::Screen(action)).first().copied().map(key_name);
-    Some(match game.assistant.hint()? {
-        Input::Move(direction) => format!("Hint: {} {}", arrow(*direction), direction.name()),
-        &Input::Click(_, button) => {
-            let verb = if button == Button::Left { "click" } else { "right-click" };
-            match key_for(GameAction::ClickAtCursor(button)) {
-                Some(key) => format!("Hint: {verb} the marked cell ({key})"),
-                None => format!("Hint: {verb} the marked cell"),
-            }
-        }
-        input @ (Input::Drag(..) | Input::Write { .. }) => format!("Hint: {input}"),
-        input @ Input::Action(name) => {
-            format!("Hint: press {} ({name})", key_for(GameAction::Play(input.clone()))?)
-        }
-    })
 }
 
 /// The choice that the player is being asked to make, in words.

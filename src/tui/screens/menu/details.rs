@@ -15,7 +15,7 @@ use crate::play::{SavedGames, Summary};
 use crate::text::count;
 use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit, padded, split_bottom, split_top};
+use crate::tui::widgets::{Card, Edit, in_line, padded, split_bottom, split_top};
 
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
@@ -196,7 +196,7 @@ impl ModDetails {
             return rest;
         }
         let [rest, row] = split_bottom(area, 1);
-        let progress = self.progress(settings.variant.manifest().best);
+        let progress = self.progress(settings.variant.manifest().best, row.width);
         if progress.width() == 0 && self.are_settings_folded {
             canvas.say(row, Alignment::Center, &settings.summary(row.width));
             canvas.button(row, OPTIONS);
@@ -207,19 +207,16 @@ impl ModDetails {
     }
 
     /// How far the saved game has got, and the record.
-    fn progress(&self, best: Best) -> Phrase {
-        let mut line = Phrase::default();
+    fn progress(&self, best: Best, width: u16) -> Phrase {
+        let mut parts = Vec::new();
         if let Some(saved) = &self.saved {
-            line = line.and(Tone::Accent, "Continue ");
-            if best == Best::Score {
-                line = line.and(Tone::Plain, format!("{}, ", count(grouped(saved.score), "point")));
-            }
-            line = line.and(Tone::Plain, format!("{}  ", count(grouped(saved.moves), "move")));
+            let (points, moves) = (count(grouped(saved.score), "point"), count(grouped(saved.moves), "move"));
+            let in_full = if best == Best::Score { format!("{points}, {moves}") } else { moves.clone() };
+            let say = |text| Tone::Accent.say("Continue ").and(Tone::Plain, text);
+            parts.push(if say(&in_full).width() <= width { say(&in_full) } else { say(&moves) });
         }
-        if let Some(record) = self.record {
-            line = line.and(Tone::Muted, format!("Best {}", grouped(record)));
-        }
-        line
+        parts.extend(self.record.map(|record| Tone::Muted.say(format!("Best {}", grouped(record)))));
+        in_line(parts, "  ", width)
     }
 }
 

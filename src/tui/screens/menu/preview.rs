@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Direction, Input, Position, Rules};
+use crate::engine::{Direction, Input, Position, Rules, Shape};
 use crate::mods::{Best, Variant};
 use crate::script::{Mode, Script};
 use crate::tui::board::{BoardView, Scene};
@@ -73,12 +73,17 @@ fn scene((): &mut (), (variant, saved): (Variant, Option<Position>)) -> Result<S
 
 /// A puzzle shows best as it is set. A game for points starts nearly empty, so it is played a while.
 fn sample(script: &Script) -> Result<Position> {
-    use Direction::{Down, Left, Right};
+    use Direction::{Down, DownLeft, Left, Right};
     let mut position = turn::begin(script, &Opening::default())?;
     let is_for_points = script.outline().arrows && script.variant().manifest().best == Best::Score;
     let turns =
         if is_for_points { MOST_TURNS.min(TURNS_TIMES_CELLS / position.board.size().area()) } else { 0 };
-    for direction in [Left, Down, Right, Down].into_iter().cycle().take(turns) {
+    let ways = if script.outline().shape == Shape::Hex {
+        [Left, DownLeft, Right, Down]
+    } else {
+        [Left, Down, Right, Down]
+    };
+    for direction in ways.into_iter().cycle().take(turns) {
         match turn::play(script, &position, &Input::Move(direction), Spawning::On)?.0 {
             Some(turn) if turn.position.over => break,
             Some(turn) => position = turn.position,

@@ -1,0 +1,80 @@
+//! A hint's input in words.
+
+use super::commands::GameAction;
+use super::hand::Gesture;
+use super::state::GameScreen;
+use crate::engine::{Button, Cell, Direction, Input, Rules, Shape};
+use crate::tui::keymap::{KeyEffect, Keymap, key_name};
+use crate::tui::paint::arrow;
+
+/// What the footer says while a hint is worked out or shown.
+pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
+    if game.assistant.is_finding_hint() {
+        return Some("Thinking…".to_owned());
+    }
+    let shape = game.play.script().outline().shape;
+    let key = |action| keymap.keys(&KeyEffect::Screen(action)).first().copied().map(key_name);
+    let gesture_key = |gesture| key(GameAction::Make(gesture));
+    let input = game.assistant.hint()?.input.as_ref()?;
+    let (words, keys) = match *input {
+        Input::Move(direction) => {
+            let way = as_drawn(direction, shape);
+            let key = if shape == Shape::Hex { key(GameAction::Play(input.clone())) } else { None };
+            (format!("{} {}", arrow(way), way.name()), vec![key])
+        }
+        Input::Click(spot, button) => {
+            let place = if spot.cell(game.board.scene().size).is_some() { "cell" } else { "place" };
+            (format!("{}click the marked {place}", prefix(button)), vec![gesture_key(Gesture::Click(button))])
+        }
+        Input::Drag(from, to, button) => {
+            (format!("{}drag {}", prefix(button), route(from, to, shape)), Vec::new())
+        }
+        Input::Write { symbol, pencil, .. } => {
+            let words = match symbol {
+                Some(symbol) if pencil => format!("pencil {symbol} in the marked cell"),
+                Some(symbol) => format!("write {symbol} in the marked cell"),
+                None => "erase the marked cell".to_owned(),
+            };
+            let switch =
+                if pencil == game.hand.has_pencil { None } else { gesture_key(Gesture::SwitchPencil) };
+            (words, vec![switch, gesture_key(Gesture::Write(symbol))])
+        }
+        Input::Action(ref name) => {
+            (format!("press {} ({name})", key(GameAction::Play(input.clone()))?), Vec::new())
+        }
+    };
+    let keys: Vec<String> = keys.into_iter().flatten().collect();
+    Some(if keys.is_empty() {
+        format!("Hint: {words}")
+    } else {
+        format!("Hint: {words} ({})", keys.join(" "))
+    })
+}
+
+fn prefix(button: Button) -> &'static str {
+    if button == Button::Right { "right-" } else { "" }
+}
+
+/// A hex board is drawn askew, so its columns lean.
+fn as_drawn(direction: Direction, shape: Shape) -> Direction {
+    match (direction, shape) {
+        (Direction::Up, Shape::Hex) => Direction::UpLeft,
+        (Direction::Down, Shape::Hex) => Direction::DownRight,
+        _ => direction,
+    }
+}
+
+/// Like "2 right and 1 down".
+fn route(from: Cell, to: Cell, shape: Shape) -> String {
+    let (dx, dy) = (to.x as i64 - from.x as i64, to.y as i64 - from.y as i64);
+    let legs = if shape == Shape::Hex && dx == -dy {
+        vec![(dx, Direction::UpRight)]
+    } else {
+        vec![(dx, Direction::Right), (dy, Direction::Down)]
+    };
+    let words = |(cells, forward): (i64, Direction)| {
+        let direction = if cells > 0 { forward } else { forward.opposite() };
+        format!("{} {}", cells.abs(), as_drawn(direction, shape).name())
+    };
+    legs.into_iter().filter(|&(cells, _)| cells != 0).map(words).collect::<Vec<_>>().join(" and ")
+}

@@ -1,0 +1,142 @@
+//! What stands around the board, in windows of several sizes.
+
+use crate::common::Scratch;
+use crate::pty::*;
+use crate::{open_80x24, started, with_still_mod};
+
+const WINDOWS: [(u16, u16); 4] = [(40, 15), (60, 20), (80, 24), (160, 48)];
+const F3: &str = "\x1bOR";
+
+fn open_at((columns, rows): (u16, u16), scratch: &Scratch, args: &str) -> Session {
+    started(Session::start(command(scratch, args), columns, rows))
+}
+
+/// Text that is wrapped beside a board has tiles between its lines.
+#[track_caller]
+fn shows_each_word(session: &mut Session, text: &str) {
+    for word in text.split([' ', '-']) {
+        session.shows(word);
+    }
+}
+
+#[test]
+fn the_rules_of_every_mod_can_be_read_at_the_start() {
+    let scratch = Scratch::new();
+    for listing in scratch.json("mods").as_array().unwrap() {
+        let mut game = open_80x24(&scratch, &format!("--mod {}", listing["name"].as_str().unwrap()));
+        shows_each_word(&mut game, listing["description"].as_str().unwrap());
+    }
+    let rules = format!("First {}last.", "and then some more, ".repeat(20));
+    let scratch = with_still_mod(
+        &format!("description = '{rules}'"),
+        "function rules.setup(game) game:set(1, 1, 2) end",
+    );
+    for size in ["4x4", "30x16", "64x64"] {
+        shows_each_word(&mut open_80x24(&scratch, &format!("--mod mine --size {size}")), &rules);
+    }
+}
+
+#[test]
+fn the_board_stays_put_through_a_hint_a_status_a_growing_panel_and_the_end() {
+    let why = "This sentence is much longer than any window is wide, yet each part of it remains legible throughout.";
+    let hooks = format!(
+        "function rules.setup(game) game:set(1, 4, 1) end
+        function rules.look(tile) if tile == 1 then return {{ label = 'ĝ' }} end end
+        function rules.move(game) game.score = game.score + 1 end
+        function rules.win(game) return game.score == 3 end
+        function rules.status(game) return ('status '):rep(2 * game.score) end
+        function rules.hint() return nil, '{why}' end
+        function rules.panel(game)
+          local boxes = {{}}
+          for n = 1, game.score do boxes[n] = {{ title = 'Box' .. n, tiles = {{ {{ 2, 2 }}, {{ 2 }} }} }} end
+          return boxes
+        end"
+    );
+    for window in WINDOWS {
+        let scratch = with_still_mod("[goal]\nhints = false", &hooks);
+        let mut game = open_at(window, &scratch, "--mod mine --size 7x7");
+        let place = game.place_of("ĝ");
+        shows_each_word(game.press("i"), why);
+        assert_eq!(game.place_of("ĝ"), place, "{window:?}");
+        for words in ["Box1", "Box2", "You win"] {
+            assert_eq!(game.press(LEFT).shows(words).place_of("ĝ"), place, "{window:?}");
+        }
+        game.shows("Box3");
+    }
+}
+
+fn with_boxes(boxes: usize, side: usize) -> Scratch {
+    let row = format!("{{ {} }}, ", "2, ".repeat(side));
+    let panel: String = (1..=boxes)
+        .map(|n| format!("{{ title = 'Box{n}:', action = 'ten', tiles = {{ {} }} }}, ", row.repeat(side)))
+        .collect();
+    let hooks = format!(
+        "function rules.panel() return {{ {panel} }} end function rules.action(game) game.score = game.score + 10 end
+        function rules.status(game) return 'has ' .. game.score .. ' now' end"
+    );
+    with_still_mod("[actions]\nten = { key = 'b' }", &hooks)
+}
+
+#[test]
+fn the_boxes_of_a_panel_are_shown_and_clicked_in_any_window() {
+    for window in WINDOWS {
+        let scratch = with_boxes(3, 5);
+        open_at(window, &scratch, "--mod mine")
+            .shows("Box1:")
+            .shows("Box2:")
+            .click_on("Box3:")
+            .shows("has 10 now");
+    }
+}
+
+#[test]
+fn boxes_that_cannot_all_fit_take_turns() {
+    let scratch = with_boxes(16, 5);
+    let mut game = open_at(WINDOWS[0], &scratch, "--mod mine");
+    for number in 1..=16 {
+        let title = format!("Box{number}:");
+        if !game.settles().with(|output| output.words().contains(&title)) {
+            game.press(F3).shows(&title);
+        }
+    }
+    game.click_on("more").shows("Box1:");
+}
+
+#[test]
+fn a_note_that_does_not_fit_is_shown_for_the_cursors_cell() {
+    let hooks = "function rules.click(game) game.score = game.score + 1 end
+        function rules.look(_, x, y) return { note = 'a rather long note for cell ' .. x .. y } end";
+    for window in &WINDOWS[..3] {
+        let scratch = with_still_mod("", hooks);
+        shows_each_word(
+            open_at(*window, &scratch, "--mod mine --size 9x9").press(RIGHT),
+            "a rather long note for cell 65",
+        );
+    }
+}
+
+#[test]
+fn a_narrow_footer_keeps_the_keys_that_the_game_needs() {
+    let scratch = Scratch::new();
+    open_at(WINDOWS[0], &scratch, "--mod sudoku")
+        .shows("1-9 write m pencil")
+        .shows("? help")
+        .press("?")
+        .shows("cursor");
+    open_at(WINDOWS[0], &scratch, "--mod minesweeper").shows("space click f right-click ? help");
+}
+
+#[test]
+fn no_size_of_window_breaks_a_page() {
+    let scratch = with_boxes(16, 16);
+    for args in ["--mod mine", "--mod sudoku", "--mod nonogram", "--mod hex", ""] {
+        let mut session = open_80x24(&scratch, args);
+        session.press("i");
+        for columns in [1, 2, 9, 21, 37, 66] {
+            for rows in [1, 2, 3, 6, 7, 11, 19, 25] {
+                session.resize(columns, rows).settles().with(Output::clear);
+            }
+        }
+        session.press("q").exits(0);
+    }
+}
