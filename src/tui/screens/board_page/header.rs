@@ -1,37 +1,60 @@
-//! The row or two above a board that leaves no room for a column.
+//! What is around a board that leaves no room for a column: a row or two above it, its tools and its rules.
 
 use ratatui::layout::{Alignment, Rect};
 
-use super::BoardPage;
+use super::plan::MARGIN;
+use super::tools::Tools;
+use super::{BoardPage, Shown};
 use crate::tui::paint::{Canvas, Phrase, Tone};
-use crate::tui::widgets::Figure;
+use crate::tui::widgets::{Figure, padded};
 
 const NARROWEST: u16 = 48;
 
-/// Where it stands: as high as `room`, and just above `board`.
-pub fn place(room: Rect, board: Rect) -> Rect {
-    let rows = Rect { y: board.y.saturating_sub(room.height + 1).max(room.y), ..room };
-    let width = board.width.max(NARROWEST);
-    Rect { x: (board.x + board.width / 2).saturating_sub(width / 2), width, ..rows }.clamp(rows)
+/// What has been kept free around the board.
+#[derive(Clone, Copy)]
+pub struct Rooms {
+    pub header: Rect,
+    /// Beside the board or under it.
+    pub tools: Rect,
+    pub rules: Rect,
 }
 
-/// An ending needs two rows, and takes `footer` for its keys if the header has only one.
-pub fn draw(page: &BoardPage, canvas: &mut Canvas, header: Rect, footer: &mut Rect) {
+/// Draws all of that around `board`.
+pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, tools: Tools) -> Shown {
+    let below = if rooms.tools.y < board.bottom() { board.union(rooms.tools) } else { board };
+    let rows =
+        Rect { y: below.y.saturating_sub(rooms.header.height + 1).max(rooms.header.y), ..rooms.header };
+    let width = below.width.max(NARROWEST);
+    let header = Rect { x: (below.x + below.width / 2).saturating_sub(width / 2), width, ..rows }.clamp(rows);
     let (first_row, second_row) = (Rect { height: 1, ..header }, header.rows().nth(1));
     match (&page.ending, second_row) {
         (Some(ending), Some(keys)) => ending.draw_as_band(canvas, [first_row, keys]),
-        (Some(ending), None) => ending.draw_as_band(canvas, [first_row, std::mem::take(footer)]),
+        (Some(_), None) => {}
         (None, Some(figures)) => {
             draw_title(page, canvas, first_row);
             draw_figures(&page.figures, canvas, figures);
         }
         (None, None) => draw_figures(&page.figures, canvas, header),
     }
+    tools.draw(canvas, rooms.tools);
+
+    let place = padded(rooms.rules, MARGIN);
+    let rules = Tone::Muted.wrap(&page.manifest().description, place.width);
+    let has_rules = rules.len() <= place.height.into();
+    if has_rules {
+        canvas.say_all(place, Alignment::Center, &rules);
+    }
+    let mut spare = vec![rooms.rules];
+    if !page.has_panel() && page.keypad.is_none() {
+        spare.push(rooms.tools);
+    }
+    spare.push(Rect { height: below.y.saturating_sub(rows.y), ..rows });
+    Shown { ending: second_row.is_some(), message: false, rules: has_rules, spare }
 }
 
 fn draw_title(page: &BoardPage, canvas: &mut Canvas, row: Rect) {
     let title = Tone::Accent.say(&page.manifest().title).and(Tone::Muted, format!("  {}", page.choices()));
-    let marks = page.marks_in_line(row.width);
+    let marks = page.remarks_in_line(row.width);
     canvas.say(Rect { width: row.width.saturating_sub(marks.width() + 1), ..row }, Alignment::Left, &title);
     canvas.say(row, Alignment::Right, &marks);
 }

@@ -7,13 +7,18 @@ use crate::config::Key;
 use crate::mods::Manifest;
 use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
 
+/// The columns of a key with the gap after it: usually, and in a keypad of this width.
+const PITCH: u16 = 4;
+const WIDE_PITCH: u16 = 6;
+const COLUMNS_FOR_WIDE_KEYS: u16 = 29;
+
 /// The symbols, the eraser, and the pencil if the game has one.
 pub struct Keypad {
     caps: Vec<Cap>,
 }
 
 struct Cap {
-    label: String,
+    label: Phrase,
     key: Key,
     is_down: bool,
 }
@@ -24,20 +29,24 @@ impl Keypad {
         if manifest.symbols.is_empty() {
             return None;
         }
-        let cap = |label: &str, key| Cap { label: label.to_owned(), key, is_down: false };
+        let cap = |label: &str, key| Cap { label: Tone::Strong.say(label), key, is_down: false };
         let mut caps: Vec<Cap> =
-            manifest.symbols.iter().map(|&symbol| cap(&format!(" {symbol} "), Key::of(symbol))).collect();
+            manifest.symbols.iter().map(|&symbol| cap(&symbol.to_string(), Key::of(symbol))).collect();
         caps.push(cap("del", Key::Backspace));
         if let Some(key) = manifest.pencil {
-            caps.push(Cap { is_down: has_pencil, ..cap(" pencil ", Key::Char(key)) });
+            caps.push(Cap { is_down: has_pencil, ..cap("pencil", Key::Char(key)) });
         }
         Some(Self { caps })
     }
 
-    /// Keys that stand apart have a column between them, and take two rows each.
+    /// Keys that stand apart are on a grid, with a column between them and two rows each. Others are just words.
     fn places(&self, area: Rect, are_apart: bool) -> Vec<Rect> {
-        let gap = u16::from(are_apart);
-        flow(self.caps.iter().map(|cap| (cap.phrase().width(), 1 + gap)), area, gap)
+        let pitch = if area.width >= COLUMNS_FOR_WIDE_KEYS { WIDE_PITCH } else { PITCH };
+        let size = |cap: &Cap| match cap.label.width() {
+            width if are_apart => ((width + 1).next_multiple_of(pitch) - 1, 2),
+            width => (width + 2, 1),
+        };
+        flow(self.caps.iter().map(size), area, are_apart.into())
     }
 
     /// The rows that it takes at this width.
@@ -53,14 +62,8 @@ impl Keypad {
             let mut patch = Patch::from(Rect { height: place.height.min(1), ..place });
             patch.height += i32::from(are_apart && palette.abilities.unicode && !palette.is_mono());
             canvas.fill(patch, if cap.is_down { palette.theme.accent } else { palette.theme.empty });
-            canvas.say(place, Alignment::Left, &cap.phrase());
+            canvas.say(place, Alignment::Center, &cap.label);
             canvas.button(place, cap.key);
         }
-    }
-}
-
-impl Cap {
-    fn phrase(&self) -> Phrase {
-        Tone::Strong.say(&self.label)
     }
 }

@@ -1,11 +1,13 @@
 //! What a game and a replay share: a board with its title, figures and tools, in a column beside it where there
 //! is room, or else above and below.
 
+mod captions;
 mod column;
 mod flow;
 mod header;
 mod keypad;
 mod plan;
+mod tools;
 mod tray;
 
 use ratatui::layout::{Alignment, Rect};
@@ -13,17 +15,14 @@ use ratatui::layout::{Alignment, Rect};
 pub use keypad::Keypad;
 pub use tray::Tray;
 
-use crate::engine::{Direction, Input, Size};
+use crate::engine::{Cell, Direction, Input, Size};
 use crate::mods::Manifest;
 use crate::script::{Hook, Script};
 use crate::tui::board::{BoardView, Marks};
 use crate::tui::paint::{Canvas, Phrase, Tone};
-use crate::tui::widgets::{Card, Figure, centred, in_line, padded, split_bottom, split_top};
-use column::Column;
-use plan::{MARGIN, Plan, Planner, ROWS_FOR_RULES, Surround};
-
-/// The tiles of the panel grow by a row for each so many rows of the window.
-const ROWS_FOR_ZOOM: u16 = 12;
+use crate::tui::widgets::{Card, Figure, centred, in_line, split_bottom};
+use plan::{Plan, Planner, ROWS_FOR_RULES, Surround};
+use tools::Tools;
 
 /// All that is shown around a board, and on it.
 pub struct BoardPage<'a> {
@@ -46,60 +45,55 @@ pub struct BoardPage<'a> {
     pub keypad: Option<Keypad>,
 }
 
+/// Which of the things that need much room the column or the header has shown.
+struct Shown {
+    ending: bool,
+    message: bool,
+    rules: bool,
+    /// Rows across the window that a band of text could take, the best first and the header's last.
+    spare: Vec<Rect>,
+}
+
 impl BoardPage<'_> {
     /// Draws it with `board`. Returns the row for the keys, which is empty if there is none to spare.
     pub fn draw(&self, canvas: &mut Canvas, window: Rect, board: &mut BoardView, tray: &mut Tray) -> Rect {
-        tray.note(&board.scene().panel, window);
-        let Some(mut plan) = self.plan(canvas, window, board, tray) else {
-            let [body, footer] = split_bottom(window, plan::footer_rows(window));
+        let [body, footer] = split_bottom(window, plan::footer_rows(window));
+        let Some(plan) = self.plan(canvas, window, board, tray) else {
             let lines = Tone::Plain.wrap("Window too small", body.width);
             canvas.say_all(centred(body, body.width, lines.len() as u16), Alignment::Center, &lines);
             return footer;
         };
-        board.draw(canvas, plan.geometry);
-        let free_row = self.draw_marks_and_status(canvas, board, &plan);
-
-        let cell = self.marks.cursor.and_then(|cursor| cursor.cell(self.size));
-        let mut note = cell.and_then(|cell| board.hidden_text(cell));
-        if let Some(text) =
-            note.take_if(|text| Tone::Accent.wrap(text, free_row.width).len() <= free_row.height.into())
-        {
-            canvas.say(free_row, Alignment::Center, &Tone::Accent.say(text));
-        }
+        let note = self.draw_board(canvas, board, &plan);
         let message = self.message.or(note.as_deref());
-        let (homeless, places) = match plan.surround {
-            Surround::Column(room) => {
-                (self.draw_column(canvas, room, board, tray, &mut plan, message), Vec::new())
-            }
-            Surround::Header { header, tools, text } => {
-                let header = header::place(header, plan.geometry.extent.cells());
-                header::draw(self, canvas, header, &mut plan.footer);
-                self.draw_tools(canvas, tools, board, tray);
-                let rules = Tone::Muted.wrap(&self.manifest().description, padded(text, MARGIN).width);
-                let has_rules = rules.len() <= text.height.into();
-                if has_rules {
-                    canvas.say_all(padded(text, MARGIN), Alignment::Center, &rules);
-                }
-                let above = Rect {
-                    y: header.y,
-                    height: plan.geometry.extent.cells().y.saturating_sub(header.y),
-                    ..window
-                };
-                (message.or(self.urgent_rules(window).filter(|_| !has_rules)), vec![text, above])
-            }
+        let (tools, extent) = (Tools::new(self, &board.scene().panel, tray, window), plan.geometry.extent);
+        let shown = match plan.surround {
+            Surround::Column(room) => column::draw(self, canvas, room, extent, tools, message),
+            Surround::Header(rooms) => header::draw(self, canvas, rooms, extent.cells(), tools),
         };
-        if let Some(text) = homeless {
-            let body = split_bottom(window, plan.footer.height)[0];
-            let is_cursor_high = cell.is_some_and(|cell| {
-                board.geometry().is_some_and(|it| it.tile(cell).cells().y < body.y + body.height / 2)
-            });
-            draw_band(canvas, text, &places, body, is_cursor_high);
+
+        let rules = Some(self.manifest().description.as_str()).filter(|rules| !rules.is_empty());
+        let are_rules_due = self.is_untouched && !shown.rules && window.height >= ROWS_FOR_RULES;
+        if let Some(text) = message.filter(|_| !shown.message).or(rules.filter(|_| are_rules_due)) {
+            // If it has to cover a part of the board, then not the cursor's.
+            let cursor =
+                self.cursor_cell().zip(board.geometry()).map(|(cell, geometry)| geometry.tile(cell).cells());
+            let is_at_bottom = cursor.is_some_and(|cursor| cursor.y < body.y + body.height / 2);
+            captions::draw_band(canvas, text, &shown.spare, body, is_at_bottom);
         }
-        plan.footer
+        match &self.ending {
+            Some(ending) if !shown.ending => {
+                let headline =
+                    shown.spare.last().map_or(split_bottom(body, 1)[1], |&top| Rect { height: 1, ..top });
+                ending.draw_as_band(canvas, [headline, footer]);
+                Rect::ZERO
+            }
+            _ => footer,
+        }
     }
 
     /// A box that has become too large for its room is the one thing that moves the board.
     fn plan(&self, canvas: &Canvas, window: Rect, board: &BoardView, tray: &mut Tray) -> Option<Plan> {
+        tray.note(&board.scene().panel, window);
         let plan = Planner::new(self, board, tray, canvas.palette, window).plan()?;
         if !Tray::is_outgrown(&board.scene().panel, plan.room_for_tools()) {
             return Some(plan);
@@ -108,85 +102,32 @@ impl BoardPage<'_> {
         Planner::new(self, board, tray, canvas.palette, window).plan()
     }
 
-    /// The mod's status line goes under the board: a row apart if there is room, which a hint's arrows can use.
-    /// Returns the row under the board if that is still free.
-    fn draw_marks_and_status(&self, canvas: &mut Canvas, board: &BoardView, plan: &Plan) -> Rect {
-        let (extent, ground) = (plan.geometry.extent.cells(), plan.ground);
-        let status = Tone::Plain.say(board.scene().status.as_deref().unwrap_or_default());
-        let is_apart = extent.bottom() + 1 < ground.bottom();
-        let is_row_free = is_apart || status.width() == 0;
+    /// With its marks and its status line. The row between them is for a hint's arrows, or for a note that the
+    /// cursor's cell has no room for. Returns that note if it is too long even there.
+    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, plan: &Plan) -> Option<String> {
+        board.draw(canvas, plan.geometry);
+        let status = board.scene().status.as_deref().unwrap_or_default();
+        let row = captions::draw_status(canvas, plan, status);
         let mut marks = self.marks.clone();
-        marks.hint.take_if(|hint| {
-            !is_row_free && matches!(hint, Input::Move(Direction::Down | Direction::DownLeft))
-        });
+        if row.is_empty() && !status.is_empty() {
+            marks.hint.take_if(|hint| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft)));
+        }
         board.draw_marks(canvas, &marks);
-
-        let width = status.width().max(extent.width);
-        let row = if width <= ground.width {
-            let x = (extent.x + extent.width / 2)
-                .saturating_sub(width / 2)
-                .clamp(ground.x, ground.right() - width);
-            Rect { x, y: extent.bottom() + u16::from(is_apart), width, height: 1 }
-        } else {
-            // Nothing stands beside the last row.
-            Rect { x: 0, width: canvas.area().width, ..split_bottom(ground, 1)[1] }
-        };
-        canvas.say(
-            row.intersection(Rect { x: 0, width: canvas.area().width, ..ground }),
-            Alignment::Center,
-            &status,
-        );
-        Rect { y: extent.bottom(), height: is_row_free.into(), ..extent }.intersection(ground)
-    }
-
-    /// Returns any text that has to be read, and has found no room.
-    fn draw_column<'a>(
-        &'a self,
-        canvas: &mut Canvas,
-        room: Rect,
-        board: &BoardView,
-        tray: &mut Tray,
-        plan: &mut Plan,
-        message: Option<&'a str>,
-    ) -> Option<&'a str> {
-        let column = Column::new(self, room, plan.geometry.extent);
-        let [with_rules, most] = column.rows_for_tools();
-        let keypad_rows =
-            |are_apart| self.keypad.as_ref().map_or(0, |keypad| keypad.height(room.width, are_apart));
-        let rows_within = |rows: u16, are_apart, most_zoom| {
-            let zoom = tray.zoom_for(room.width, rows.checked_sub(keypad_rows(are_apart))?, most_zoom)?;
-            Some(tray.height(room.width, zoom)? + keypad_rows(are_apart))
-        };
-        let zoom = most_zoom(canvas);
-        let rows = rows_within(with_rules, true, zoom)
-            .or(rows_within(with_rules, false, zoom))
-            .or(rows_within(most, false, 0));
-        let parts = column.parts(rows.unwrap_or(most), canvas.palette.abilities.unicode);
-        self.draw_tools(canvas, parts.tools, board, tray);
-        let missing = column.draw(canvas, &parts, message);
-        if let Some(ending) = self.ending.as_ref().filter(|_| missing.ending) {
-            let keys = std::mem::take(&mut plan.footer);
-            ending.draw_as_band(canvas, [Rect { y: keys.y - 1, ..keys }, keys]);
+        let note = board.hidden_text(self.cursor_cell()?)?;
+        let phrase = Tone::Accent.say(&note);
+        if row.is_empty() || phrase.width() > row.width {
+            return Some(note);
         }
-        message.filter(|_| missing.message).or(self.urgent_rules(canvas.area()).filter(|_| missing.rules))
+        canvas.say(row, Alignment::Center, &phrase);
+        None
     }
 
-    /// The boxes from the top of `area`, and the keypad under them.
-    fn draw_tools(&self, canvas: &mut Canvas, area: Rect, board: &BoardView, tray: &mut Tray) {
-        let keypad_rows = self.keypad.as_ref().map_or(0, |keypad| keypad.height(area.width, false));
-        let room = area.height.saturating_sub(keypad_rows);
-        let zoom = tray.zoom_for(area.width, room, most_zoom(canvas));
-        let [boxes, rest] =
-            split_top(area, zoom.and_then(|zoom| tray.height(area.width, zoom)).unwrap_or(room));
-        tray.draw(canvas, boxes, zoom, &board.scene().panel, self.is_playable.then(|| self.manifest()));
-        if let Some(keypad) = &self.keypad {
-            keypad.draw(canvas, rest);
-        }
+    fn cursor_cell(&self) -> Option<Cell> {
+        self.marks.cursor?.cell(self.size)
     }
 
-    fn urgent_rules(&self, window: Rect) -> Option<&str> {
-        let rules = self.manifest().description.as_str();
-        (self.is_untouched && window.height >= ROWS_FOR_RULES && !rules.is_empty()).then_some(rules)
+    fn keypad_height(&self, width: u16, are_keys_apart: bool) -> u16 {
+        self.keypad.as_ref().map_or(0, |keypad| keypad.height(width, are_keys_apart))
     }
 
     fn manifest(&self) -> &Manifest {
@@ -206,24 +147,7 @@ impl BoardPage<'_> {
         shown.choices()
     }
 
-    fn marks_in_line(&self, width: u16) -> Phrase {
+    fn remarks_in_line(&self, width: u16) -> Phrase {
         in_line(self.remarks.iter().cloned(), " · ", width)
     }
-}
-
-fn most_zoom(canvas: &Canvas) -> u16 {
-    (canvas.area().height / ROWS_FOR_ZOOM).max(1)
-}
-
-/// Draws `text` across the first of `places` that holds it, or else over one end of `body`.
-fn draw_band(canvas: &mut Canvas, text: &str, places: &[Rect], body: Rect, is_at_bottom: bool) {
-    let lines = Tone::Accent.wrap(text, padded(body, MARGIN).width);
-    let rows = lines.len() as u16;
-    let band = match places.iter().find(|place| place.height >= rows) {
-        Some(&place) => split_top(place, rows)[0],
-        None if is_at_bottom => split_bottom(body, rows)[1],
-        None => split_top(body, rows)[0],
-    };
-    canvas.fill(band, canvas.palette.panel);
-    canvas.say_all(padded(band, MARGIN), Alignment::Center, &lines);
 }

@@ -4,7 +4,7 @@
 use ratatui::layout::Rect;
 
 use super::tray::Tray;
-use super::{BoardPage, column};
+use super::{BoardPage, column, header};
 use crate::tui::board::{BoardView, Geometry};
 use crate::tui::paint::{Palette, Tone};
 use crate::tui::widgets::{split_bottom, split_top};
@@ -42,14 +42,12 @@ pub struct Plan {
     /// What the board and its status line have to themselves.
     pub ground: Rect,
     pub surround: Surround,
-    /// Empty if there is no row to spare.
-    pub footer: Rect,
 }
 
-/// Where all else goes. The tools are the mod's boxes and the keypad.
+/// Where all else goes.
 pub enum Surround {
     Column(Rect),
-    Header { header: Rect, tools: Rect, text: Rect },
+    Header(header::Rooms),
 }
 
 impl Plan {
@@ -57,7 +55,7 @@ impl Plan {
     pub fn room_for_tools(&self) -> Rect {
         match self.surround {
             Surround::Column(column) => split_top(column, column::FEWEST_OWN_ROWS)[1],
-            Surround::Header { tools, .. } => tools,
+            Surround::Header(rooms) => rooms.tools,
         }
     }
 }
@@ -71,7 +69,6 @@ pub struct Planner<'a> {
     window: Rect,
     /// All between the top margin and the footer.
     body: Rect,
-    footer: Rect,
     /// The rows under the board, and how few of them will do.
     under: u16,
     least_under: u16,
@@ -94,9 +91,9 @@ impl<'a> Planner<'a> {
             None => (has_rows(ROWS_FOR_BLANK_ABOVE_FOOTER), 0),
         };
         let [_, rest] = split_top(window, window.height / ROWS_FOR_TOP_MARGIN);
-        let [body, footer] = split_bottom(rest, footer_rows(window));
+        let [body, _] = split_bottom(rest, footer_rows(window));
         let under = least_under + blank;
-        Self { page, board, tray, palette, window, body, footer, under, least_under, is_generous: true }
+        Self { page, board, tray, palette, window, body, under, least_under, is_generous: true }
     }
 
     /// `None` if the window is too small.
@@ -127,18 +124,17 @@ impl<'a> Planner<'a> {
         };
         let (geometry, ground, beside) = self.leaving_beside(room, least, GAP)?;
         let column = Rect { height: rows.height, ..beside };
-        Some(Plan { geometry, ground, surround: Surround::Column(column), footer: self.footer })
+        Some(Plan { geometry, ground, surround: Surround::Column(column) })
     }
 
     fn with_header(&self, rules_rows: u16) -> Option<Plan> {
         let [header, rest] =
             split_top(self.body, (self.window.height / ROWS_FOR_HEADER_ROW).min(MOST_HEADER_ROWS));
-        let [room, text] = split_bottom(rest, rules_rows);
+        let [room, rules] = split_bottom(rest, rules_rows);
         let plan = |(geometry, ground, tools)| Plan {
             geometry,
             ground,
-            surround: Surround::Header { header, tools, text },
-            footer: self.footer,
+            surround: Surround::Header(header::Rooms { header, tools, rules }),
         };
         let below = self.with_tools_below(room).map(plan);
         match (self.page.has_panel(), &self.page.keypad) {
@@ -159,7 +155,8 @@ impl<'a> Planner<'a> {
         };
         let [ground, _] = split_bottom(room, rows);
         let geometry = self.fit(ground)?;
-        let bottom = (geometry.extent.cells().bottom() + self.under).min(ground.bottom());
+        let scroll_bar = u16::from(!self.is_whole(&geometry));
+        let bottom = (geometry.extent.cells().bottom() + scroll_bar + self.under).min(ground.bottom());
         let [ground, tools] = split_top(room, bottom - room.y);
         Some((geometry, ground, tools))
     }
@@ -205,8 +202,7 @@ impl<'a> Planner<'a> {
     }
 
     fn tools_height(&self, width: u16) -> Option<u16> {
-        let keypad = self.page.keypad.as_ref().map_or(0, |keypad| keypad.height(width, false));
-        Some(self.tray.planned_height(width)? + keypad)
+        Some(self.tray.planned_height(width)? + self.page.keypad_height(width, false))
     }
 
     /// The fewest columns, from `least` on, in which the tools take no more than `rows`.

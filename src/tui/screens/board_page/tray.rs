@@ -4,7 +4,7 @@ use ratatui::layout::{Alignment, Rect};
 
 use super::flow::{flow, height_of};
 use crate::config::Key;
-use crate::mods::Manifest;
+use crate::mods::Action;
 use crate::tui::board::TileBox;
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, key_name};
@@ -86,15 +86,15 @@ impl Tray {
         self.first = self.next.unwrap_or(0);
     }
 
-    /// Draws `boxes` from the top of `area`, at `zoom` if they fit at any. With `actions`, a click
-    /// on a box presses the key of its action.
+    /// Draws `boxes` from the top of `area`, at `zoom` if they fit at any. A click on a box that has one of
+    /// `actions` presses its key.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
         area: Rect,
         zoom: Option<u16>,
         boxes: &[TileBox],
-        actions: Option<&Manifest>,
+        actions: &[Action],
     ) {
         self.next = None;
         let (zoom, first, places) = match zoom {
@@ -107,8 +107,7 @@ impl Tray {
         for (shown, place) in boxes[first..].iter().zip(places) {
             let place = place.intersection(area);
             draw_box(canvas, place, shown, zoom);
-            let mut actions = actions.iter().flat_map(|manifest| &manifest.actions);
-            if let Some(action) = actions.find(|action| Some(&action.name) == shown.action.as_ref()) {
+            if let Some(action) = actions.iter().find(|action| Some(&action.name) == shown.action.as_ref()) {
                 canvas.button(place, Key::Char(action.key));
             }
         }

@@ -44,7 +44,7 @@ type GameCommands = Vec<KeyCommand<GameAction>>;
 /// The commands of the game as it stands.
 pub fn table(game: &GameScreen) -> GameCommands {
     let mut commands = Vec::new();
-    for part in [after_a_win, arrows, actions, writing, clicks_and_drags, assistance, log] {
+    for part in [after_a_win, arrows, writing, actions, clicks_and_drags, assistance, log] {
         commands.extend(part(game));
     }
     commands.extend(game.tray.command(TurnTray));

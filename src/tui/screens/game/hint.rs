@@ -19,7 +19,7 @@ pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> 
     let (words, keys) = match *input {
         Input::Move(direction) => {
             let way = as_drawn(direction, shape);
-            let key = if shape == Shape::Hex { key(GameAction::Play(input.clone())) } else { None };
+            let key = if way.is_diagonal() { key(GameAction::Play(input.clone())) } else { None };
             (format!("{} {}", arrow(way), way.name()), vec![key])
         }
         Input::Click(spot, button) => {

@@ -22,7 +22,7 @@ const DESCRIPTION_ROWS: usize = 2;
 /// The description gets at most one in so many of the rows, and the settings one in so many of the list's.
 const ROWS_FOR_DESCRIPTION_ROW: u16 = 2;
 const ROWS_FOR_SETTINGS_ROW: u16 = 3;
-const MOST_HELP_ROWS: usize = 3;
+const MOST_HELP_ROWS: usize = 5;
 
 /// The selected mod's description, settings, saved game and preview.
 pub struct ModDetails {

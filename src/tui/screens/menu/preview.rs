@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Direction, Input, Position, Rules, Shape};
+use crate::engine::{Board, Direction, EMPTY, Input, Outline, Position, Rules, Shape};
 use crate::mods::{Best, Variant};
 use crate::script::{Mode, Script};
 use crate::tui::board::{BoardView, Scene};
@@ -15,6 +15,8 @@ use crate::tui::worker::{Pending, Worker};
 /// A sample game gets so many turns on a small board, and fewer on a large one, where each costs more.
 const MOST_TURNS: usize = 100;
 const TURNS_TIMES_CELLS: usize = 1600;
+/// Without moves, it tries one in so many of the inputs.
+const STRIDE: usize = 7;
 
 /// The latest picture, and the work on the next.
 pub struct Preview {
@@ -73,22 +75,30 @@ fn scene((): &mut (), (variant, saved): (Variant, Option<Position>)) -> Result<S
 
 /// A puzzle shows best as it is set. A game for points starts nearly empty, so it is played a while.
 fn sample(script: &Script) -> Result<Position> {
-    use Direction::{Down, DownLeft, Left, Right};
     let mut position = turn::begin(script, &Opening::default())?;
-    let is_for_points = script.outline().arrows && script.variant().manifest().best == Best::Score;
-    let turns =
-        if is_for_points { MOST_TURNS.min(TURNS_TIMES_CELLS / position.board.size().area()) } else { 0 };
-    let ways = if script.outline().shape == Shape::Hex {
-        [Left, DownLeft, Right, Down]
-    } else {
-        [Left, Down, Right, Down]
-    };
-    for direction in ways.into_iter().cycle().take(turns) {
-        match turn::play(script, &position, &Input::Move(direction), Spawning::On)?.0 {
+    if script.variant().manifest().best != Best::Score {
+        return Ok(position);
+    }
+    for input in sample_inputs(script.outline(), &position.board) {
+        match turn::play(script, &position, &input, Spawning::On)?.0 {
             Some(turn) if turn.position.over => break,
             Some(turn) => position = turn.position,
             None => {}
         }
     }
     Ok(position)
+}
+
+/// Moves that keep the tiles at the bottom, or else inputs from all over a board that is still empty.
+fn sample_inputs(outline: &Outline, board: &Board) -> Vec<Input> {
+    use Direction::{Down, DownLeft, Left, Right};
+    let turns = MOST_TURNS.min(TURNS_TIMES_CELLS / board.size().area());
+    if outline.arrows {
+        let ways = [Left, if outline.shape == Shape::Hex { DownLeft } else { Down }, Right, Down];
+        ways.into_iter().cycle().take(turns).map(Input::Move).collect()
+    } else if board.tiles().iter().all(|&tile| tile == EMPTY) {
+        outline.inputs(board.size()).step_by(STRIDE).take(turns).collect()
+    } else {
+        Vec::new()
+    }
 }

@@ -1,0 +1,49 @@
+//! What a player works with beside the board: the boxes of the mod's panel, and under them the keypad.
+
+use ratatui::layout::Rect;
+
+use super::{BoardPage, Tray};
+use crate::tui::board::TileBox;
+use crate::tui::paint::Canvas;
+use crate::tui::widgets::split_top;
+
+/// The tiles in the boxes grow by a row for each so many rows of the window.
+const ROWS_FOR_ZOOM: u16 = 12;
+
+/// The tools of one frame.
+pub struct Tools<'a> {
+    page: &'a BoardPage<'a>,
+    boxes: &'a [TileBox],
+    tray: &'a mut Tray,
+    most_zoom: u16,
+}
+
+impl<'a> Tools<'a> {
+    /// For a page that fills `window`.
+    pub fn new(page: &'a BoardPage, boxes: &'a [TileBox], tray: &'a mut Tray, window: Rect) -> Self {
+        Self { page, boxes, tray, most_zoom: (window.height / ROWS_FOR_ZOOM).max(1) }
+    }
+
+    /// The rows that they take at their largest within so many columns and rows, if they fit at all.
+    pub fn height_within(&self, width: u16, rows: u16) -> Option<u16> {
+        [true, false].into_iter().find_map(|are_keys_apart| {
+            let keypad = self.page.keypad_height(width, are_keys_apart);
+            let zoom = self.tray.zoom_for(width, rows.checked_sub(keypad)?, self.most_zoom)?;
+            Some(self.tray.height(width, zoom)? + keypad)
+        })
+    }
+
+    /// Draws them from the top of `area`.
+    pub fn draw(self, canvas: &mut Canvas, area: Rect) {
+        let Self { page, boxes, tray, most_zoom } = self;
+        let room = area.height.saturating_sub(page.keypad_height(area.width, false));
+        let zoom = tray.zoom_for(area.width, room, most_zoom);
+        let [top, rest] =
+            split_top(area, zoom.and_then(|zoom| tray.height(area.width, zoom)).unwrap_or(room));
+        let actions = if page.is_playable { &page.manifest().actions[..] } else { &[] };
+        tray.draw(canvas, top, zoom, boxes, actions);
+        if let Some(keypad) = &page.keypad {
+            keypad.draw(canvas, rest);
+        }
+    }
+}
