@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::geometry::Geometry;
-use crate::engine::{Direction, Size};
+use crate::engine::{Direction, Shape};
 use crate::tui::paint::{Canvas, Patch, ROW, Tone, arrow};
 
 /// The pointer has three arrows: side by side so many columns apart, or else one to a row.
@@ -11,42 +11,56 @@ const ARROW_SPACING: i32 = 3;
 /// How many pixels its ground reaches beyond the middle arrow, sideways and up and down.
 const WIDE_POINTER: (i32, i32) = (5, 0);
 const TALL_POINTER: (i32, i32) = (1, 4);
+/// A slanting pointer is one in so many of the board's columns from its corner.
+const COLUMNS_FROM_CORNER: i32 = 8;
 
-/// Shows which part of a board of `size` is in view, unless all of it is.
-pub fn draw_scroll_bars(canvas: &mut Canvas, Geometry { frame, shown, first, .. }: &Geometry, size: Size) {
-    let area = frame.cells();
+/// Shows which part of the board is in view, unless all of it is.
+pub fn draw_scroll_bars(
+    canvas: &mut Canvas,
+    Geometry { frame, extent, bounds, shown, first, .. }: &Geometry,
+) {
     let ink = canvas.palette.ink(Tone::Accent, canvas.palette.theme.background);
-    for x in thumb(area.width, first.x, shown.width(), size.width()) {
-        canvas.write(frame.x + x, area.bottom().into(), "━", ink, false);
+    for x in thumb(frame.width, first.0, shown.0, bounds.columns()) {
+        canvas.write(frame.x + x, extent.bottom() / ROW, "━", ink, false);
     }
-    for row in thumb(area.height, first.y, shown.height(), size.height()) {
-        canvas.write(frame.right(), i32::from(area.y) + row, "┃", ink, false);
+    for row in thumb(frame.height / ROW, first.1, shown.1, bounds.rows) {
+        canvas.write(extent.right(), frame.y / ROW + row, "┃", ink, false);
     }
 }
 
 /// The part of a bar's `length` that stands for `shown` lines out of `all`, from `first` on.
-fn thumb(length: u16, first: usize, shown: usize, all: usize) -> Range<i32> {
-    let length = if shown < all { usize::from(length) } else { 0 };
-    (first * length / all) as i32..((first + shown) * length).div_ceil(all) as i32
+fn thumb(length: i32, first: i32, shown: i32, all: i32) -> Range<i32> {
+    let length = if shown < all { length } else { 0 };
+    first * length / all..((first + shown) * length + all - 1) / all
 }
 
 /// Draws arrows on the edge that `direction` leads to.
 pub fn draw_pointer(canvas: &mut Canvas, geometry: &Geometry, direction: Direction) {
-    let frame = Patch::from(geometry.frame.cells());
-    let (middle_x, middle_row) = (frame.x + frame.width / 2, (frame.y + frame.height / 2) / ROW);
-    let (reach, last_x) = (TALL_POINTER.0, i32::from(canvas.area().right()) - 1);
-    let (x, row) = match direction {
-        Direction::Left => ((frame.x - 1 - reach).max(reach), middle_row),
-        Direction::Right => ((frame.right() + reach).min(last_x - reach), middle_row),
-        Direction::Up | Direction::UpLeft | Direction::UpRight => (middle_x, (frame.y / ROW - 1).max(0)),
-        Direction::Down | Direction::DownLeft | Direction::DownRight => (middle_x, frame.bottom() / ROW),
+    let direction = match (geometry.spacing.shape, direction) {
+        (Shape::Hex, Direction::Up) => Direction::UpLeft,
+        (Shape::Hex, Direction::Down) => Direction::DownRight,
+        _ => direction,
     };
-    let (dx, dy) = if direction.is_vertical() { WIDE_POINTER } else { TALL_POINTER };
+    let (frame, extent) = (Patch::from(geometry.frame.cells()), Patch::from(geometry.extent.cells()));
+    let (across, down) = direction.delta();
+    let (dx, dy) = if down == 0 { TALL_POINTER } else { WIDE_POINTER };
+    let x = match (across, down) {
+        (0, _) => frame.x + frame.width / 2,
+        (-1, 0) => extent.x - 1 - dx,
+        (_, 0) => extent.right() + dx,
+        (-1, _) => frame.x + frame.width / COLUMNS_FROM_CORNER,
+        _ => frame.right() - 1 - frame.width / COLUMNS_FROM_CORNER,
+    };
+    let x = x.min(i32::from(canvas.area().right()) - 1 - dx).max(dx);
+    let row = match down {
+        0 => (frame.y + frame.height / 2) / ROW,
+        -1 => (extent.y / ROW - 1).max(0),
+        _ => extent.bottom() / ROW,
+    };
     let accent = canvas.palette.theme.accent;
     canvas.fill(Patch { x, y: ROW * row, width: 1, height: ROW }.grown(dx, dy), accent);
     for along in -1..=1 {
-        let (x, row) =
-            if direction.is_vertical() { (x + ARROW_SPACING * along, row) } else { (x, row + along) };
+        let (x, row) = if down == 0 { (x, row + along) } else { (x + ARROW_SPACING * along, row) };
         canvas.write(x, row, arrow(direction), canvas.palette.ink_on(accent), true);
     }
 }

@@ -1,52 +1,87 @@
 //! What a player may see of a tile. If it has a label, its number is not kept, so no drawing can give it away.
 
-use unicode_width::UnicodeWidthStr;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
+use super::label::Label;
 use crate::engine::{EMPTY, Tile};
-use crate::mods::{Look, Rgb};
+use crate::mods::{Art, Look, Manifest, Rgb, Sides};
+use crate::tui::paint::Palette;
 use crate::tui::paint::colour::{BLACK, WHITE, luminance};
-use crate::tui::paint::{Palette, abbreviated, ascii, ellipsis};
 
 /// Without colours, tiles from this shade on are shown inverted.
 const FIRST_BRIGHT_SHADE: u32 = 7;
 /// So are tiles with a colour of their own whose luminance is above this.
 const BRIGHT_LUMINANCE: f32 = 0.4;
 
-/// What is written on a tile.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Label {
-    Number(Tile),
-    Text(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Ground {
     Shade(u32),
     Colour(Rgb),
 }
 
-/// A tile's label and colours.
-#[derive(Clone, Debug, PartialEq)]
+/// The parts of a look that move with a tile. Floors and clues have faces too.
+///
+/// Two faces are equal if they look the same, so what a picture stands in for does not count.
+#[derive(Clone, Debug)]
 pub struct Face {
     pub label: Label,
     ground: Ground,
-    ink: Option<Rgb>,
+    /// The colour of the label and the lines, if the mod chose it.
+    pub own_ink: Option<Rgb>,
+    pub art: Option<Arc<Art>>,
+    pub note: String,
+    pub corner: String,
+    pub lines: Sides,
+    pub join: Sides,
+    /// Whether it is the top left of four tiles that are all joined, so that no gap is left in their middle.
+    pub leads_block: bool,
 }
 
 impl Face {
     /// Where `look` says nothing, a tile shows its number, in the shade of its power of two.
-    pub fn new(tile: Tile, look: Look) -> Self {
-        let ground = look.bg.map_or(Ground::Shade(look.shade_for(tile)), Ground::Colour);
-        let label = match look.label {
-            None if tile != EMPTY => Label::Number(tile),
-            text => Label::Text(text.unwrap_or_default().trim().to_owned()),
-        };
-        Self { label, ground, ink: look.fg }
+    pub fn new(tile: Tile, look: &Look, manifest: &Manifest) -> Self {
+        let magnitude = tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1));
+        let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
+        Self {
+            label: match &look.label {
+                None if tile != EMPTY => Label::Number(tile),
+                text => Label::Text(trimmed(text)),
+            },
+            ground: look.bg.map_or(Ground::Shade(look.shade.unwrap_or(magnitude)), Ground::Colour),
+            own_ink: look.fg,
+            art: look.art.as_ref().and_then(|name| manifest.art.get(name)).cloned(),
+            note: trimmed(&look.note),
+            corner: trimmed(&look.corner),
+            lines: look.lines.unwrap_or_default(),
+            join: look.join.unwrap_or_default(),
+            leads_block: false,
+        }
     }
 
-    /// Whether it is in the colour of an empty cell.
+    /// As `[tiles]` has it.
+    pub fn listed(tile: Tile, manifest: &Manifest) -> Self {
+        Self::new(tile, manifest.tiles.get(&tile).unwrap_or(&Look::default()), manifest)
+    }
+
+    /// Whether it has no colour of its own, so that the floor shows.
     pub fn is_flat(&self) -> bool {
         self.ground == Ground::Shade(0)
+    }
+
+    /// Whether it has strokes.
+    pub fn has_lines(&self) -> bool {
+        self.lines != Sides::default()
+    }
+
+    /// Whether it is a part of a larger piece.
+    pub fn is_joined(&self) -> bool {
+        self.join != Sides::default()
+    }
+
+    /// Whether it has a label, a note or lines.
+    pub fn is_marked(&self) -> bool {
+        !self.label.is_blank() || !self.note.is_empty() || self.has_lines()
     }
 
     /// The tile's colour.
@@ -60,9 +95,9 @@ impl Face {
         }
     }
 
-    /// The label's colour on `ground`, which is the tile's colour or a tint of it.
+    /// The label's colour on `ground`, which is the tile's colour, a tint of it or the floor.
     pub fn ink(&self, palette: &Palette, ground: Rgb) -> Rgb {
-        match (self.ink, self.ground) {
+        match (self.own_ink, self.ground) {
             _ if palette.is_mono() => palette.ink_on(ground),
             (None, _) => palette.ink_on(ground),
             // A mod that sets both colours gets them, where they need no rounding or are meant to hide the label.
@@ -71,31 +106,24 @@ impl Face {
             (Some(ink), _) => palette.readable(ink, ground),
         }
     }
+
+    fn seen(&self) -> impl Eq + Hash {
+        let uncovered = self.art.is_none().then_some((&self.label, self.ground));
+        let art = self.art.as_ref().map(Arc::as_ptr);
+        (uncovered, art, self.own_ink, &self.note, &self.corner, self.lines, self.join)
+    }
 }
 
-impl Label {
-    /// In columns, at full length.
-    pub fn width(&self) -> usize {
-        match self {
-            Self::Number(number) => number.to_string().len(),
-            Self::Text(text) => text.width(),
-        }
+impl PartialEq for Face {
+    fn eq(&self, other: &Self) -> bool {
+        self.seen() == other.seen()
     }
+}
 
-    /// In at most `width` columns.
-    pub fn fitted(&self, width: usize, unicode: bool) -> String {
-        match self {
-            Self::Number(number) => abbreviated(*number, width),
-            Self::Text(text) => match text.parse() {
-                Ok(number) if text.len() > width => abbreviated(number, width),
-                _ if unicode => ellipsis(text, width),
-                _ => text
-                    .chars()
-                    .flat_map(|c| ascii(c).chars())
-                    .filter(|c| !c.is_control())
-                    .take(width)
-                    .collect(),
-            },
-        }
+impl Eq for Face {}
+
+impl Hash for Face {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.seen().hash(state);
     }
 }

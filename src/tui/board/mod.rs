@@ -1,13 +1,29 @@
 //! The board on the screen, for a game, a replay or a preview.
+//!
+//! A [`Scene`] is what the mod shows of a position, as a `Face` for each tile. The first scene of a game decides
+//! its `Needs`, and those and the window decide its [`Geometry`]. A `Painter` draws the board with a `Brush`,
+//! which draws one face. [`BoardView`] holds it all from one frame to the next.
 
 mod animation;
+mod art;
+mod borders;
+mod brush;
+mod clues;
 mod edges;
 mod face;
+mod form;
 mod geometry;
+mod label;
 mod marks;
+mod needs;
+mod notes;
+mod painter;
 mod panel;
+mod reel;
 mod scene;
-mod tile;
+mod slides;
+mod spacing;
+mod strokes;
 mod view;
 
 pub use animation::{Animation, FRAME};

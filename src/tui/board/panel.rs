@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
+use super::brush::{Brush, picture};
 use super::face::Face;
-use super::tile;
+use super::needs::SHORTEST_NUMBER;
+use super::spacing::Spacing;
 use crate::engine::{EMPTY, Tile};
 use crate::mods::Manifest;
 use crate::script::PanelBox;
@@ -20,14 +22,14 @@ pub struct TileBox {
     pub action: Option<Arc<str>>,
     /// They may differ in length. `None` is blank.
     rows: Vec<Vec<Option<Face>>>,
+    has_gap: bool,
 }
 
 impl TileBox {
     pub(super) fn new(PanelBox { title, tiles, action }: PanelBox, manifest: &Manifest) -> Self {
-        let face = |&tile: &Tile| {
-            (tile != EMPTY).then(|| Face::new(tile, manifest.tiles.get(&tile).cloned().unwrap_or_default()))
-        };
-        Self { title, action, rows: tiles.iter().map(|row| row.iter().map(face).collect()).collect() }
+        let face = |&tile: &Tile| (tile != EMPTY).then(|| Face::listed(tile, manifest));
+        let rows = tiles.iter().map(|row| row.iter().map(face).collect()).collect();
+        Self { title, action, rows, has_gap: manifest.gap }
     }
 
     /// The columns and rows that its tiles take at `scale`, without the title.
@@ -41,20 +43,32 @@ impl TileBox {
         let (columns, rows) = self.measure(scale);
         let left = i32::from(area.x + area.width.saturating_sub(columns) / 2);
         let top = ROW * i32::from(area.y + area.height.saturating_sub(rows) / 2);
-        let (width, height) = (i32::from(self.pitch(scale)), ROW * i32::from(scale));
+        let (pitch_x, pitch_y) = (i32::from(self.pitch(scale)), ROW * i32::from(scale));
+        let gap = i32::from(self.has_gap && scale > 1 && canvas.palette.has_pixels());
+        let (width, height) = (pitch_x - gap, pitch_y - gap);
+        let spacing = Spacing::new((width, height), (gap, gap), canvas.palette);
+        let brush = Brush { spacing, symbols: &[], has_corners: false };
         canvas.clipped(area.into(), |canvas| {
             for (y, row) in (0..).zip(&self.rows) {
                 for (x, face) in (0..).zip(row) {
                     let Some(face) = face else { continue };
-                    let patch = Patch { x: left + x * width, y: top + y * height, width, height };
-                    tile::draw(canvas, face, patch, patch, face.ground(canvas.palette));
+                    let tile = Patch { x: left + x * pitch_x, y: top + y * pitch_y, width, height };
+                    let is_bare = face.is_flat() || picture(face, tile, canvas.palette).is_some();
+                    let ground =
+                        if is_bare { canvas.colour_at(tile.x, tile.y) } else { face.ground(canvas.palette) };
+                    brush.draw(canvas, face, tile, tile, ground);
                 }
             }
         });
     }
 
+    /// The columns from one tile to the next: enough for a square, and for the widest label with a space.
     fn pitch(&self, scale: u16) -> u16 {
-        let widest = self.rows.iter().flatten().flatten().map(|face| face.label.width()).max().unwrap_or(0);
-        (2 * scale).max(widest.min(4) as u16 + 1)
+        let widest = self.faces().map(|face| face.label.width()).max().unwrap_or(0);
+        (ROW as u16 * scale).max(widest.min(SHORTEST_NUMBER as usize) as u16 + scale.min(2))
+    }
+
+    fn faces(&self) -> impl Iterator<Item = &Face> {
+        self.rows.iter().flat_map(|row| row.iter().flatten())
     }
 }

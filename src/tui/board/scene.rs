@@ -1,51 +1,178 @@
 //! A position as it is drawn.
 
+use std::sync::Arc;
+
 use super::face::Face;
 use super::panel::TileBox;
 use crate::diagnostic::Result;
-use crate::engine::{Cell, EMPTY, Position, Size};
+use crate::engine::Direction::{self, Down, Right};
+use crate::engine::{Cell, EMPTY, Position, Shape, Size};
+use crate::mods::{Look, Sides};
 use crate::script::{Appearance, Hook, Script};
 
 /// All that the player may see of a position. Making one calls the mod, so it is made once and kept.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub size: Size,
-    /// Row by row.
-    pub faces: Vec<Face>,
-    /// What a tile leaves behind as it slides away.
-    pub floor: Face,
-    /// The width of the longest label.
-    pub widest: usize,
     /// The mod's status line. `None` if it never has one.
     pub status: Option<String>,
     /// The boxes that the mod shows beside the board.
     pub panel: Vec<TileBox>,
-    holes: Vec<bool>,
+    /// The tiles, row by row.
+    pub(super) faces: Vec<Face>,
+    /// What a tile leaves behind as it slides away.
+    pub(super) blank: Face,
+    pub(super) style: Style,
+    pub(super) has_corners: bool,
+    sites: Vec<Site>,
+    /// For each side, and each row or column there.
+    clues: [Vec<Vec<Face>>; 4],
+}
+
+/// What a mod says about how all of its positions are drawn.
+#[derive(Clone, Debug)]
+pub(super) struct Style {
+    pub shape: Shape,
+    pub gap: bool,
+    pub click_margin: bool,
+    pub symbols: Arc<[char]>,
+    pub has_pencil: bool,
+    pub has_art: bool,
+    pub has_clues: bool,
+    /// Whether tiles merge, so that their numbers will grow.
+    pub merges: bool,
+    /// The columns of the widest label in `[tiles]`.
+    pub widest_listed: usize,
+}
+
+/// The parts of a cell that stay put while tiles slide.
+#[derive(Clone, Debug)]
+struct Site {
+    floor: Option<Face>,
+    border: Sides,
+    is_hole: bool,
+    is_empty: bool,
 }
 
 impl Scene {
-    /// Asks the mod how `position` looks. Also tells whether the mod's `look` and `status` worked;
-    /// if not, the scene does without them.
+    /// Asks the mod how `position` looks. Also tells whether its hooks worked; the scene does without any that
+    /// did not.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
-        let (manifest, board) = (script.variant().manifest(), &position.board);
-        let Appearance { looks, panel, status, drawn, .. } = script.appearance(position);
-        let holes = looks.iter().map(|look| look.hole == Some(true)).collect();
-        let faces: Vec<Face> =
-            board.tiles().iter().zip(looks).map(|(&tile, look)| Face::new(tile, look)).collect();
-        let scene = Self {
-            size: board.size(),
-            floor: Face::new(EMPTY, manifest.tiles.get(&EMPTY).cloned().unwrap_or_default()),
-            widest: faces.iter().map(|face| face.label.width()).max().unwrap_or(0),
+        let (manifest, tiles) = (script.variant().manifest(), position.board.tiles());
+        let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        let plain = |look: &Look| Face::new(EMPTY, look, manifest);
+        let site = |index: usize| {
+            let layers = || floor[index].iter().chain([&looks[index]]);
+            Site {
+                floor: floor[index].as_ref().map(plain),
+                border: layers().filter_map(|look| look.border).flat_map(Sides::iter).collect(),
+                is_hole: layers().any(|look| look.hole == Some(true)),
+                is_empty: tiles[index] == EMPTY,
+            }
+        };
+        let mut scene = Self {
+            size: position.board.size(),
             status: script.has(Hook::Status).then_some(status),
             panel: panel.into_iter().map(|shown| TileBox::new(shown, manifest)).collect(),
-            holes,
-            faces,
+            faces: tiles.iter().zip(&looks).map(|(&tile, look)| Face::new(tile, look, manifest)).collect(),
+            blank: Face::listed(EMPTY, manifest),
+            style: Style::of(script),
+            has_corners: false,
+            sites: (0..tiles.len()).map(site).collect(),
+            clues: Direction::STRAIGHT
+                .map(|side| clues.on(side).iter().map(|line| line.iter().map(plain).collect()).collect()),
         };
+        let has_corners = scene.all_faces().any(|face| !face.corner.is_empty());
+        scene.has_corners = has_corners;
+        for cell in scene.size.cells() {
+            scene.faces[scene.size.index(cell)].leads_block = scene.leads_block(cell);
+        }
         (scene, drawn)
     }
 
     /// Whether `cell` is not there for the player.
     pub fn is_hole(&self, cell: Cell) -> bool {
-        !self.size.contains(cell) || self.holes[self.size.index(cell)]
+        !self.size.contains(cell) || self.site(cell).is_hole
+    }
+
+    fn site(&self, cell: Cell) -> &Site {
+        &self.sites[self.size.index(cell)]
+    }
+
+    pub(super) fn face(&self, cell: Cell) -> &Face {
+        &self.faces[self.size.index(cell)]
+    }
+
+    pub(super) fn floor(&self, cell: Cell) -> Option<&Face> {
+        self.site(cell).floor.as_ref()
+    }
+
+    /// Those of the tiles and of the floor.
+    pub(super) fn all_faces(&self) -> impl Iterator<Item = &Face> {
+        self.faces.iter().chain(self.sites.iter().filter_map(|site| site.floor.as_ref()))
+    }
+
+    /// Whether there is really no tile, which nothing that is drawn may tell.
+    pub(super) fn is_empty(&self, cell: Cell) -> bool {
+        self.site(cell).is_empty
+    }
+
+    /// For each row or column, its clues on that side, in reading order.
+    pub(super) fn clues(&self, side: Direction) -> &[Vec<Face>] {
+        &self.clues[side as usize]
+    }
+
+    /// The cell on that side, unless it is a hole.
+    pub(super) fn neighbour(&self, cell: Cell, side: Direction) -> Option<Cell> {
+        self.size.neighbour(cell, side).filter(|&next| !self.is_hole(next))
+    }
+
+    /// Whether either of the two cells at that edge asks for a border.
+    pub(super) fn has_border(&self, cell: Cell, side: Direction) -> bool {
+        let asks = |cell: Cell, side: Direction| self.site(cell).border.has(side);
+        asks(cell, side) || self.size.neighbour(cell, side).is_some_and(|next| asks(next, side.opposite()))
+    }
+
+    /// The cell on that side, if either of the two tiles is joined to the other.
+    pub(super) fn joined(&self, cell: Cell, side: Direction) -> Option<Cell> {
+        let next = self.neighbour(cell, side)?;
+        (self.face(cell).join.has(side) || self.face(next).join.has(side.opposite())).then_some(next)
+    }
+
+    /// `cell` and all that are one piece with it.
+    pub(super) fn piece(&self, cell: Cell) -> Vec<Cell> {
+        let (mut piece, mut open) = (Vec::new(), vec![cell]);
+        let mut is_found = vec![false; self.size.area()];
+        while let Some(cell) = open.pop() {
+            if !std::mem::replace(&mut is_found[self.size.index(cell)], true) {
+                piece.push(cell);
+                open.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.joined(cell, side)));
+            }
+        }
+        piece
+    }
+
+    fn leads_block(&self, cell: Cell) -> bool {
+        let leads_on =
+            |first, then| self.joined(cell, first).and_then(|next| self.joined(next, then)).is_some();
+        self.face(cell).is_joined() && leads_on(Right, Down) && leads_on(Down, Right)
+    }
+}
+
+impl Style {
+    fn of(script: &Script) -> Self {
+        let manifest = script.variant().manifest();
+        let listed = manifest.tiles.keys().map(|&tile| Face::listed(tile, manifest).label.width());
+        Self {
+            shape: manifest.shape,
+            gap: manifest.gap,
+            click_margin: manifest.click_margin,
+            symbols: manifest.symbols.as_slice().into(),
+            has_pencil: manifest.pencil.is_some(),
+            has_art: !manifest.art.is_empty(),
+            has_clues: script.has(Hook::Clue),
+            merges: script.has(Hook::Merge) || script.has(Hook::MergeRun),
+            widest_listed: listed.max().unwrap_or(0),
+        }
     }
 }

@@ -1,44 +1,42 @@
 //! A board as it is shown from one frame to the next: its scene, its animation and how far it is scrolled.
 
-use std::f32::consts::PI;
+use std::rc::Rc;
 use std::time::Duration;
 
 use ratatui::layout::{Position, Rect};
 
-use super::animation::{Animation, Phase, ease};
-use super::face::Face;
-use super::geometry::{Contents, Geometry, scrolled};
+use super::animation::Animation;
+use super::geometry::Geometry;
 use super::marks::Marks;
+use super::needs::Needs;
+use super::notes::Writing;
+use super::painter::Painter;
+use super::reel::Reel;
 use super::scene::Scene;
-use super::{edges, tile};
+use super::{clues, edges};
 use crate::diagnostic::Result;
 use crate::engine::{self, Cell, Direction, Input, Motion, Spot, TileEvent};
 use crate::script::Script;
-use crate::tui::paint::colour::{WHITE, mix};
 use crate::tui::paint::{Canvas, Palette, Patch, ROW};
 
 /// How many columns or rows one key or one notch of the wheel scrolls.
-const SCROLL_STEP: isize = 3;
-/// How far every other tile is tinted where tiles touch.
-const CHEQUER_TINT: f32 = 0.07;
-/// A merged tile glows towards white, in a few steps so that most frames change few cells.
-const GLOW_STEPS: f32 = 4.0;
-const GLOW_A_STEP: f32 = 0.06;
-/// The part of its size that a new tile grows from.
-const FIRST_SIZE: f32 = 0.3;
+const SCROLL_STEP: i32 = 3;
 
 /// Drawing it never calls the mod.
 pub struct BoardView {
-    scene: Scene,
+    scene: Rc<Scene>,
+    needs: Needs,
     animation: Option<Animation>,
-    /// Whether tiles must leave room for a cursor, shown or not.
+    /// The stages that follow the animation.
+    reel: Option<Reel>,
+    /// Whether tiles should leave room for a cursor, shown or not.
     pub has_cursor: bool,
     /// As it was last drawn.
     geometry: Option<Geometry>,
     /// Whether the last frame began or ceased to crop it, which the keys in that frame could not know.
     has_cropping_changed: bool,
-    /// Where a board that is larger than the window is scrolled to, and a cell to bring into view.
-    first: Cell,
+    /// The columns and rows that are scrolled away, and a cell to bring into view.
+    first: (i32, i32),
     wanted: Option<Cell>,
 }
 
@@ -46,12 +44,14 @@ impl BoardView {
     /// Shows `scene` at rest, from its top left corner.
     pub fn new(scene: Scene, has_cursor: bool) -> Self {
         Self {
-            scene,
+            needs: Needs::of(&scene),
+            scene: Rc::new(scene),
             animation: None,
+            reel: None,
             has_cursor,
             geometry: None,
             has_cropping_changed: false,
-            first: Cell::default(),
+            first: (0, 0),
             wanted: None,
         }
     }
@@ -70,23 +70,58 @@ impl BoardView {
         motion: &Motion,
         speed: Option<f32>,
     ) -> Result<()> {
-        let ((scene, drawn), events) = (Scene::new(script, position), &motion.events[..]);
-        self.animation = speed.and_then(|speed| Animation::new(&self.scene, &scene, events, speed));
-        self.scene = scene;
-        // When little moves, that is where the player is looking.
-        if let [TileEvent::Slid { to, .. }] | [TileEvent::Slid { to, .. }, TileEvent::Slid { .. }] = events {
-            self.bring_into_view(*to);
+        let (scene, drawn) = Scene::new(script, position);
+        let before = std::mem::replace(&mut self.scene, Rc::new(scene));
+        (self.animation, self.reel) = (None, None);
+        // Another board has no way here from the last one, and cannot keep its place.
+        let is_same_board = before.size == self.scene.size && before.style.shape == self.scene.style.shape;
+        if !is_same_board || (drawn.is_ok() && !self.needs.bounds.holds(&self.scene)) {
+            self.measure_again();
         }
+        match speed.filter(|_| is_same_board) {
+            Some(speed) if !motion.frames.is_empty() => {
+                self.reel = Some(Reel::new(&motion.frames, self.scene.clone(), speed));
+                self.start_stage(before, script);
+                return drawn;
+            }
+            Some(speed) => {
+                let animation = Animation::new(before, self.scene.clone(), &motion.events, speed);
+                self.animation = animation.phase().is_some().then_some(animation);
+            }
+            None => {}
+        }
+        self.follow(&motion.events);
         drawn
     }
 
     /// Fits the board to what is shown now. Call it for a new game: within one, the board keeps its size.
-    pub fn measure_again(&mut self) {}
+    pub fn measure_again(&mut self) {
+        self.needs = Needs::of(&self.scene);
+    }
+
+    fn start_stage(&mut self, shown: Rc<Scene>, script: &Script) {
+        match self.reel.as_mut().and_then(|reel| reel.next(shown, script)) {
+            Some((animation, events)) => {
+                self.animation = Some(animation);
+                self.follow(&events);
+            }
+            None => self.reel = None,
+        }
+    }
+
+    /// When little moves, that is where the player is looking.
+    fn follow(&mut self, events: &[TileEvent]) {
+        if let [TileEvent::Slid { to, .. }] | [TileEvent::Slid { to, .. }, TileEvent::Slid { .. }] = events {
+            self.bring_into_view(*to);
+        }
+    }
 
     /// Lets time pass, and returns whether the board needs drawing again. `script` draws the next stage.
-    pub fn tick(&mut self, _script: &Script) -> bool {
+    pub fn tick(&mut self, script: &Script) -> bool {
         let was_running = self.animation.is_some();
-        self.animation.take_if(|animation| animation.phase().is_none());
+        if let Some(over) = self.animation.take_if(|animation| animation.phase().is_none()) {
+            self.start_stage(over.after, script);
+        }
         std::mem::take(&mut self.has_cropping_changed) || was_running
     }
 
@@ -106,23 +141,7 @@ impl BoardView {
     /// Moves the view over a board that is larger than the window.
     pub fn scroll(&mut self, direction: Direction) {
         let (dx, dy) = direction.delta();
-        let step = |from: usize, by: i64| from.saturating_add_signed(SCROLL_STEP * by as isize);
-        self.first = Cell { x: step(self.first.x, dx), y: step(self.first.y, dy) };
-    }
-
-    /// Whether the last frame had room for only a part of the board.
-    pub fn is_cropped(&self) -> bool {
-        self.geometry.is_some_and(|geometry| geometry.shown != self.scene.size)
-    }
-
-    /// The cell that the last frame had at `point`.
-    pub fn cell_at(&self, point: Position) -> Option<Cell> {
-        self.geometry?.cell_at(point).filter(|&cell| self.scene.size.contains(cell))
-    }
-
-    /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
-    pub fn spot_at(&self, point: Position) -> Option<Spot> {
-        self.cell_at(point).filter(|&cell| !self.scene.is_hole(cell)).map(Spot::from)
+        self.first = (self.first.0 + SCROLL_STEP * dx as i32, self.first.1 + SCROLL_STEP * dy as i32);
     }
 
     /// Where the last frame had it.
@@ -132,140 +151,103 @@ impl BoardView {
 
     /// Whether the last frame left out columns, and whether it left out rows.
     pub fn overflow(&self) -> (bool, bool) {
-        let size = self.scene.size;
-        let shown = self.geometry.map_or(size, |geometry| geometry.shown);
-        (shown.width() < size.width(), shown.height() < size.height())
+        self.geometry.as_ref().map(Geometry::overflow).unwrap_or_default()
     }
 
-    /// The text of `cell` that the last frame had no room for.
-    pub fn hidden_text(&self, _cell: Cell) -> Option<String> {
-        None
+    /// Whether the last frame had room for only a part of the board.
+    pub fn is_cropped(&self) -> bool {
+        self.overflow() != (false, false)
     }
 
-    /// Draws `marks` on the board that has just been drawn.
-    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Marks) {
-        if let Some(Input::Move(direction)) = marks.hint {
-            self.draw_pointer(canvas, direction);
+    fn painter(&self) -> Option<Painter<'_>> {
+        Some(Painter { scene: &self.scene, geometry: self.geometry.as_ref()? })
+    }
+
+    /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
+    pub fn spot_at(&self, point: Position) -> Option<Spot> {
+        let (painter, x, top) = (self.painter()?, i32::from(point.x), ROW * i32::from(point.y));
+        let (spacing, character) = (painter.geometry.spacing, Patch { x, y: top, width: 1, height: ROW });
+        if character.within(painter.geometry.frame).is_empty() {
+            let mut slots = clues::slots(painter).into_iter();
+            return slots
+                .find(|slot| !slot.patch.within(character).is_empty())
+                .map(|slot| slot.spot(&self.scene));
         }
-        let cursor = marks.cursor.and_then(|spot| spot.cell(self.scene.size));
-        for cell in marks.selection.map(|(from, _)| from).into_iter().chain(cursor) {
-            self.draw_cursor(canvas, cell);
+        let is_on = |tile: Patch| (top..top + ROW).any(|y| spacing.form.covers(tile, x, y));
+        // The gap inside a joined piece is a part of it.
+        let is_on_join = |&(cell, tile): &(Cell, Patch)| {
+            self.scene.face(cell).join.iter().any(|side| {
+                let (dx, dy) = side.delta();
+                is_on(tile.moved((dx as i32 * spacing.gap_x, dy as i32 * spacing.gap_y)))
+            })
+        };
+        let found =
+            painter.tiles().find(|&(_, tile)| is_on(tile)).or_else(|| painter.tiles().find(is_on_join));
+        found.map(|(cell, _)| cell.into())
+    }
+
+    /// The cell that the last frame had at `point`.
+    pub fn cell_at(&self, point: Position) -> Option<Cell> {
+        self.spot_at(point)?.cell(self.scene.size)
+    }
+
+    /// The text of `cell` that the last frame had no room for, in full: its label, its corner, its note, and the
+    /// clues of its row and column.
+    pub fn hidden_text(&self, cell: Cell) -> Option<String> {
+        let painter = self.painter().filter(|painter| painter.shows(cell))?;
+        let (brush, face, floor) = (painter.brush(), self.scene.face(cell), self.scene.floor(cell));
+        let corner = &floor.filter(|_| face.corner.is_empty()).unwrap_or(face).corner;
+        let face = floor.filter(|_| face.is_flat() && !face.is_marked()).unwrap_or(face);
+        let writing = Writing::new(&brush, face, corner, painter.geometry.tile(cell));
+
+        let mut hidden = Vec::new();
+        if face.art.is_none() && face.label.width() as i32 > brush.label_width(face) {
+            hidden.push(face.label.whole());
         }
+        hidden.extend(writing.is_corner_cut.then(|| corner.clone()));
+        hidden.extend(writing.is_note_cut.then(|| face.note.clone()));
+        for slot in clues::slots(painter).into_iter().filter(|slot| slot.is_in_line_with(cell)) {
+            let clues = &self.scene.clues(slot.side)[slot.line];
+            if !slot.holds(clues) {
+                let labels: Vec<_> = clues.iter().map(|clue| clue.label.whole()).collect();
+                let line = if slot.side.is_vertical() { "Column" } else { "Row" };
+                hidden.push(format!("{line}: {}", labels.join(" ")));
+            }
+        }
+        (!hidden.is_empty()).then(|| hidden.join(" · "))
     }
 
     /// Where it would be drawn in `area`, if there is room at all.
     pub fn fit(&self, area: Rect, palette: &Palette) -> Option<Geometry> {
-        let contents =
-            Contents { size: self.scene.size, widest: self.scene.widest, has_cursor: self.has_cursor };
-        Geometry::fit(contents, area, palette)
+        Geometry::fit(&self.needs, self.has_cursor, area, palette)
     }
 
     /// Draws it where [`fit`](Self::fit) has found room.
-    pub fn draw(&mut self, canvas: &mut Canvas, mut geometry: Geometry) {
-        let (size, shown, wanted) = (self.scene.size, geometry.shown, self.wanted.take());
-        self.first = Cell {
-            x: scrolled(self.first.x, wanted.map(|cell| cell.x), shown.width(), size.width()),
-            y: scrolled(self.first.y, wanted.map(|cell| cell.y), shown.height(), size.height()),
-        };
-        geometry.first = self.first;
-        self.has_cropping_changed = self.is_cropped() != (shown != size);
-        self.geometry = Some(geometry);
-        canvas.fill(geometry.frame, canvas.palette.theme.board);
-        canvas.clipped(geometry.frame, |canvas| {
-            match self.animation.as_ref().and_then(|animation| Some((animation, animation.phase()?))) {
-                None => self.draw_still(canvas, &geometry, &self.scene.faces),
-                Some((animation, Phase::Sliding(part))) => {
-                    self.draw_sliding(canvas, &geometry, animation, part)
-                }
-                Some((animation, Phase::Changing(part))) => {
-                    self.draw_changing(canvas, &geometry, animation, part)
-                }
-            }
-        });
-        edges::draw_scroll_bars(canvas, &geometry, size);
-    }
-
-    fn draw_still(&self, canvas: &mut Canvas, geometry: &Geometry, faces: &[Face]) {
-        for cell in geometry.cells() {
-            let (face, patch) = (&faces[self.scene.size.index(cell)], geometry.tile(cell));
-            let mut ground = face.ground(canvas.palette);
-            // With no gaps, a faint chequer tells like tiles apart.
-            if geometry.gap() == (0, 0) && (cell.x + cell.y) % 2 == 1 && canvas.palette.blends() {
-                ground = mix(ground, canvas.palette.ink_on(ground), CHEQUER_TINT);
-            }
-            tile::draw(canvas, face, patch, patch, ground);
+    pub fn draw(&mut self, canvas: &mut Canvas, geometry: Geometry) {
+        let geometry = geometry.scrolled(self.first, self.wanted.take());
+        self.has_cropping_changed = self.overflow() != geometry.overflow();
+        (self.first, self.geometry) = (geometry.first, Some(geometry));
+        match &self.animation {
+            Some(animation) => Painter::draw_animation(canvas, &geometry, animation),
+            None => Painter { scene: &self.scene, geometry: &geometry }.draw(canvas),
         }
+        edges::draw_scroll_bars(canvas, &geometry);
     }
 
-    fn draw_sliding(&self, canvas: &mut Canvas, geometry: &Geometry, animation: &Animation, part: f32) {
-        self.draw_still(canvas, geometry, &animation.staying);
-        let between = |from: i32, to: i32, step: i32| {
-            from + ((to - from) as f32 * ease(part) / step as f32).round() as i32 * step
-        };
-        for (from, to, face) in &animation.slides {
-            let (from, to) = (geometry.tile(*from), geometry.tile(*to));
-            let step = grain(canvas.palette, from);
-            let patch = Patch { x: between(from.x, to.x, 1), y: between(from.y, to.y, step), ..from };
-            if canvas.reaches(patch) {
-                tile::draw(canvas, face, patch, patch, face.ground(canvas.palette));
-            }
-        }
-    }
-
-    fn draw_changing(&self, canvas: &mut Canvas, geometry: &Geometry, animation: &Animation, part: f32) {
-        let (palette, size) = (canvas.palette, self.scene.size);
-        let faces = |index: usize| (&animation.arrived[index], &self.scene.faces[index]);
-        let under =
-            (0..size.area()).map(faces).map(|(old, new)| if new.is_flat() { new } else { old }.clone());
-        self.draw_still(canvas, geometry, &under.collect::<Vec<_>>());
-        for cell in geometry.cells() {
-            let ((old, new), patch) = (faces(size.index(cell)), geometry.tile(cell));
-            let step = grain(palette, patch);
-            let scaled = |scale: f32| {
-                let lost = |side: i32| (side as f32 * (1.0 - scale) / 2.0).round() as i32;
-                patch.grown(-lost(patch.width), -lost(patch.height) / step * step)
-            };
-            if animation.merged[size.index(cell)] {
-                let (swell, (gap_x, gap_y)) = ((part * PI).sin(), geometry.gap());
-                let out = |gap: i32| (gap as f32 * swell).round() as i32;
-                let glow = if palette.blends() { (swell * GLOW_STEPS).round() * GLOW_A_STEP } else { 0.0 };
-                let body = patch.grown(out(gap_x), out(gap_y) / step * step);
-                tile::draw(canvas, new, patch, body, mix(new.ground(palette), WHITE, glow));
-            } else if old != new && !new.is_flat() {
-                tile::draw(
-                    canvas,
-                    new,
-                    patch,
-                    scaled(FIRST_SIZE + (1.0 - FIRST_SIZE) * ease(part)),
-                    new.ground(palette),
-                );
-            } else if old != new && !old.is_flat() {
-                tile::draw(canvas, old, patch, scaled(1.0 - ease(part)), old.ground(palette));
-            }
+    /// Draws `marks` on the board that has just been drawn.
+    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Marks) {
+        if let Some(painter) = self.painter() {
+            marks.draw(canvas, painter);
         }
     }
 
     /// Marks `cell` on the board that has just been drawn.
     pub fn draw_cursor(&self, canvas: &mut Canvas, cell: Cell) {
-        if let Some(geometry) = self.geometry
-            && self.scene.size.contains(cell)
-        {
-            let face = &self.scene.faces[self.scene.size.index(cell)];
-            canvas.clipped(geometry.frame, |canvas| {
-                tile::draw_cursor(canvas, face, geometry.tile(cell), geometry.gap())
-            });
-        }
+        self.draw_marks(canvas, &Marks { cursor: Some(cell.into()), ..Marks::default() });
     }
 
     /// Points out `direction` beside the board that has just been drawn.
     pub fn draw_pointer(&self, canvas: &mut Canvas, direction: Direction) {
-        if let Some(geometry) = &self.geometry {
-            edges::draw_pointer(canvas, geometry, direction);
-        }
+        self.draw_marks(canvas, &Marks { hint: Some(Input::Move(direction)), ..Marks::default() });
     }
-}
-
-/// How many pixels a tile moves up or down at a time.
-fn grain(palette: &Palette, tile: Patch) -> i32 {
-    if palette.abilities.unicode && !palette.is_mono() && tile.height >= 2 * ROW { 1 } else { ROW }
 }

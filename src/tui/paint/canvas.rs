@@ -57,8 +57,7 @@ impl<'a> Canvas<'a> {
 
     /// Whether any of `patch` would be drawn.
     pub fn reaches(&self, patch: Patch) -> bool {
-        let part = patch.within(self.clip);
-        part.width > 0 && part.height > 0
+        !patch.within(self.clip).is_empty()
     }
 
     fn index(&self, x: i32, row: i32) -> usize {
@@ -98,6 +97,46 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Colours `patch`, except where there is text.
+    pub fn fill_around_text(&mut self, patch: Patch, colour: Rgb) {
+        for (x, row) in patch.within(self.clip).characters() {
+            if self.is_blank(x, row) {
+                self.fill(Patch { x, y: ROW * row, width: 1, height: ROW }.within(patch), colour);
+            }
+        }
+    }
+
+    /// Changes each colour in `patch`. Text stays, in an ink that can be read there.
+    pub fn recolour(&mut self, patch: Patch, change: impl Fn(Rgb) -> Rgb) {
+        let patch = patch.within(self.clip);
+        for y in patch.y..patch.bottom() {
+            for x in patch.x..patch.right() {
+                let (index, half) = (self.index(x, y / ROW), 2 * (y % ROW) as usize);
+                let (dots, cell) = (&mut self.dots[index], &mut self.text.content[index]);
+                let old = dots[half];
+                (dots[half], dots[half + 1]) = (change(old), change(dots[half + 1]));
+                if let (0, Color::Rgb(r, g, b)) = (half, cell.fg) {
+                    // Text that was hidden stays so, as long as a tint still tells what colour was there.
+                    let is_hidden = Rgb(r, g, b) == old && self.palette.has_tints();
+                    let Rgb(r, g, b) =
+                        if is_hidden { dots[0] } else { self.palette.readable(Rgb(r, g, b), dots[0]) };
+                    cell.fg = Color::Rgb(r, g, b);
+                }
+            }
+        }
+    }
+
+    /// Whether that character cell may be drawn on, and has no text that can be seen.
+    pub fn is_blank(&self, x: i32, row: i32) -> bool {
+        if !self.holds(x, ROW * row) {
+            return false;
+        }
+        let index = self.index(x, row);
+        let (cell, Rgb(r, g, b)) = (&self.text.content[index], self.dots[index][0]);
+        let is_covered = x > 0 && self.text.content[index - 1].symbol().width() > 1;
+        !is_covered && (cell.symbol() == " " || (cell.fg == Color::Rgb(r, g, b) && !self.palette.is_mono()))
+    }
+
     /// Inks half a pixel: `half_x` counts half columns.
     pub fn dot(&mut self, half_x: i32, y: i32, colour: Rgb) {
         if self.holds(half_x.div_euclid(2), y) {
@@ -106,7 +145,8 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    pub(super) fn colour_at(&self, x: i32, y: i32) -> Rgb {
+    /// The colour of a pixel. Outside what may be drawn on, that of the background.
+    pub fn colour_at(&self, x: i32, y: i32) -> Rgb {
         if self.holds(x, y) {
             self.dots[self.index(x, y / ROW)][2 * (y % ROW) as usize]
         } else {
@@ -123,6 +163,37 @@ impl<'a> Canvas<'a> {
             let style =
                 if bold && self.palette.abilities.depth != Depth::Sixteen { style.bold() } else { style };
             self.text.set_stringn(x as u16, row as u16, text, (self.clip.right() - x) as usize, style);
+        }
+    }
+
+    /// Text that steps back: by its ink, or without colours by being dim.
+    pub fn write_faintly(&mut self, x: i32, row: i32, text: &str, ink: Rgb) {
+        self.write(x, row, text, ink, false);
+        for x in (x..x + text.width() as i32).filter(|_| self.palette.is_mono()) {
+            self.add_modifier(x, row, Modifier::DIM);
+        }
+    }
+
+    /// One narrow character, which keeps any underline that is there.
+    pub fn insert(&mut self, x: i32, row: i32, character: &str, Rgb(r, g, b): Rgb) {
+        if self.holds(x, ROW * row) {
+            let index = self.index(x, row);
+            self.text.content[index].set_symbol(character).set_fg(Color::Rgb(r, g, b));
+        }
+    }
+
+    /// Underlines a character cell: in `ink` if it is blank, and else in that of its text.
+    pub fn underline(&mut self, x: i32, row: i32, ink: Rgb) {
+        if self.is_blank(x, row) {
+            self.write(x, row, " ", ink, false);
+        }
+        self.add_modifier(x, row, Modifier::UNDERLINED);
+    }
+
+    fn add_modifier(&mut self, x: i32, row: i32, modifier: Modifier) {
+        if self.holds(x, ROW * row) {
+            let index = self.index(x, row);
+            self.text.content[index].modifier |= modifier;
         }
     }
 

@@ -35,3 +35,8 @@ pub fn mix(from: Rgb, to: Rgb, part: f32) -> Rgb {
 pub fn chroma(Rgb(r, g, b): Rgb) -> u8 {
     r.max(g).max(b) - r.min(g).min(b)
 }
+
+/// How different two colours look, from 0 to 765.
+pub fn distance(a: Rgb, b: Rgb) -> u32 {
+    [(a.0, b.0), (a.1, b.1), (a.2, b.2)].into_iter().map(|(a, b)| u32::from(a.abs_diff(b))).sum()
+}

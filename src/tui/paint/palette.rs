@@ -15,6 +15,8 @@ use crate::tui::terminal::{Abilities, Depth};
 
 /// WCAG's level AA for text.
 const LEAST_CONTRAST: f32 = 4.5;
+/// Enough for a broad shape, or for text that is meant to step back.
+const LEAST_VISIBLE_CONTRAST: f32 = 2.5;
 const DANGER: Rgb = Rgb::hex(0xe5484d);
 /// In how many steps a colour is moved towards another, to find the first that will do.
 const STEPS: u8 = 20;
@@ -32,7 +34,8 @@ pub struct Palette {
     /// The ground of a box that stands out a little from the background.
     pub panel: Rgb,
     indices: RefCell<FxHashMap<Rgb, u8>>,
-    inks: RefCell<FxHashMap<(Rgb, Rgb), Rgb>>,
+    /// By the wanted ink, the ground and the bits of the least contrast.
+    inks: RefCell<FxHashMap<(Rgb, Rgb, u32), Rgb>>,
 }
 
 impl Palette {
@@ -89,6 +92,16 @@ impl Palette {
         self.abilities.depth == Depth::True
     }
 
+    /// Whether a strong tint shows as one.
+    pub fn has_tints(&self) -> bool {
+        matches!(self.abilities.depth, Depth::True | Depth::Indexed)
+    }
+
+    /// Whether each half of a character cell can have a colour of its own.
+    pub fn has_pixels(&self) -> bool {
+        self.abilities.unicode && !self.is_mono()
+    }
+
     fn index(&self, colour: Rgb) -> u8 {
         *self.indices.borrow_mut().entry(colour).or_insert_with(|| match self.abilities.depth {
             Depth::Sixteen => nearest_of_sixteen(colour),
@@ -116,10 +129,19 @@ impl Palette {
 
     /// `wanted`, made as much darker or lighter as it takes to be read on `ground`.
     pub fn readable(&self, wanted: Rgb, ground: Rgb) -> Rgb {
-        *self.inks.borrow_mut().entry((wanted, ground)).or_insert_with(|| {
+        self.contrasting(wanted, ground, LEAST_CONTRAST)
+    }
+
+    /// `wanted`, made as much darker or lighter as it takes to be seen on `ground`.
+    pub fn visible(&self, wanted: Rgb, ground: Rgb) -> Rgb {
+        self.contrasting(wanted, ground, LEAST_VISIBLE_CONTRAST)
+    }
+
+    fn contrasting(&self, wanted: Rgb, ground: Rgb, least: f32) -> Rgb {
+        *self.inks.borrow_mut().entry((wanted, ground, least.to_bits())).or_insert_with(|| {
             let ground = self.shown(ground);
             let extreme = if is_light(ground) { BLACK } else { WHITE };
-            self.first_good(wanted, extreme, |ink| contrast(ink, ground) >= LEAST_CONTRAST)
+            self.first_good(wanted, extreme, |ink| contrast(ink, ground) >= least)
         })
     }
 

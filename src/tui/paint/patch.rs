@@ -20,6 +20,27 @@ impl Patch {
         Self { x: self.x - dx, y: self.y - dy, width: self.width + 2 * dx, height: self.height + 2 * dy }
     }
 
+    /// The same, further right and down.
+    pub fn moved(self, (dx, dy): (i32, i32)) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// Its columns, from the line `top` to just above `bottom`.
+    pub fn between(self, top: i32, bottom: i32) -> Self {
+        Self { y: top, height: bottom - top, ..self }
+    }
+
+    /// Whether it has no pixels.
+    pub fn is_empty(self) -> bool {
+        self.width <= 0 || self.height <= 0
+    }
+
+    /// The column and row of each character cell that it touches.
+    pub fn characters(self) -> impl Iterator<Item = (i32, i32)> {
+        let rows = self.y.div_euclid(ROW)..(self.bottom() + 1).div_euclid(ROW);
+        rows.flat_map(move |row| (self.x..self.right()).map(move |x| (x, row)))
+    }
+
     /// The first column beyond it.
     pub fn right(self) -> i32 {
         self.x + self.width

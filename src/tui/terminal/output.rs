@@ -102,8 +102,10 @@ fn change_pen(out: &mut Vec<u8>, pen: &mut Cell, cell: &Cell) -> io::Result<()> 
         pen.modifier = cell.modifier;
         style = if cell.modifier.contains(Modifier::BOLD) { style.bold() } else { style };
         style = if cell.modifier.contains(Modifier::REVERSED) { style.invert() } else { style };
+        style = if cell.modifier.contains(Modifier::DIM) { style.dimmed() } else { style };
+        style = if cell.modifier.contains(Modifier::UNDERLINED) { style.underline() } else { style };
     }
-    if pen.fg != cell.fg && cell.symbol() != " " {
+    if pen.fg != cell.fg && (cell.symbol() != " " || cell.modifier.contains(Modifier::UNDERLINED)) {
         (pen.fg, style) = (cell.fg, style.fg_color(colour(cell.fg)));
     }
     if pen.bg != cell.bg {

@@ -1,0 +1,147 @@
+//! Draws marked edges: in the gap where there is one, and else over the edge of a tile.
+
+use super::form::Form;
+use super::painter::Painter;
+use super::spacing::Spacing;
+use crate::engine::Cell;
+use crate::engine::Direction::{self, Down, Left, Right, Up};
+use crate::mods::Rgb;
+use crate::tui::paint::colour::{contrast, mix};
+use crate::tui::paint::{Canvas, Patch, ROW};
+
+/// From this height on, a tile can spare a pixel for a border.
+const HEIGHT_FOR_PIXELS: i32 = 6;
+/// A border has the colour of text, unless that has no more contrast than this to the tile.
+const FAINT_CONTRAST: f32 = 1.4;
+/// How far the line between two pieces of one colour is from that colour towards their ink.
+const SEAM_TINT: f32 = 0.6;
+
+/// Draws every border in view.
+pub fn draw(canvas: &mut Canvas, painter: Painter) {
+    let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
+    // Upright ones come last, since they run on through the gutters that they cross.
+    for side in [Up, Down, Left, Right] {
+        for (cell, tile) in painter.tiles() {
+            let next = scene.neighbour(cell, side);
+            // An edge between two cells is drawn by the first.
+            if !side.is_forward() && next.is_some() {
+                continue;
+            }
+            let ground = || painter.colour(scene.face(cell), cell, palette);
+            if scene.has_border(cell, side) {
+                let stands_out = contrast(palette.theme.text, ground()) > FAINT_CONTRAST;
+                let is_in_gap = !geometry.spacing.touches() || geometry.gutters.lie_on(cell, side);
+                let ink = if stands_out || is_in_gap { palette.theme.text } else { palette.ink_on(ground()) };
+                draw_border(canvas, painter, cell, side, ink);
+            } else if next.is_some_and(|next| needs_seam(canvas, painter, cell, side, next)) {
+                let ink = palette.visible(mix(ground(), palette.ink_on(ground()), SEAM_TINT), ground());
+                draw_hairline(canvas, edge(geometry.spacing, tile, side), side, ink);
+            }
+        }
+    }
+}
+
+/// Whether two pieces that touch would look like one.
+fn needs_seam(
+    canvas: &Canvas,
+    Painter { scene, geometry }: Painter,
+    cell: Cell,
+    side: Direction,
+    next: Cell,
+) -> bool {
+    let (spacing, faces) = (geometry.spacing, [scene.face(cell), scene.face(next)]);
+    (spacing.touches() && !spacing.has_outlines && spacing.form == Form::Rectangle)
+        && faces.iter().any(|face| face.is_joined() && face.art.is_none())
+        && scene.joined(cell, side).is_none()
+        && faces[0].ground(canvas.palette) == faces[1].ground(canvas.palette)
+}
+
+fn draw_border(
+    canvas: &mut Canvas,
+    Painter { scene, geometry }: Painter,
+    cell: Cell,
+    side: Direction,
+    ink: Rgb,
+) {
+    let (spacing, tile, has_pixels) = (geometry.spacing, geometry.tile(cell), canvas.palette.has_pixels());
+    let edge = edge(spacing, tile, side);
+    if geometry.gutters.lie_on(cell, side) {
+        let across = |side| i32::from(geometry.gutters.lie_on(cell, side));
+        if side.is_vertical() {
+            let gutter = tile.moved((0, if side == Up { -ROW } else { tile.height }));
+            draw_level_gutter(
+                canvas,
+                Patch { height: ROW, ..gutter },
+                side,
+                scene.neighbour(cell, side).is_some(),
+                ink,
+            );
+        } else {
+            // In pixels, it ends with the line in the gutter that it meets.
+            let reach = if has_pixels { 1 } else { ROW };
+            let gutter = edge.between(tile.y - reach * across(Up), tile.bottom() + reach * across(Down));
+            draw_bar(canvas, gutter.moved((side.delta().0 as i32, 0)), "┃", ink);
+        }
+    } else if spacing.form == Form::Hexagon && spacing.touches() {
+        Spacing { gap_x: 1, gap_y: 1, ..spacing }.fill_gap(canvas, tile.grown(-1, -1), side, ink);
+    } else if !spacing.touches() && !canvas.palette.is_mono() {
+        spacing.fill_gap(canvas, tile, side, ink);
+    } else if !spacing.touches() && !side.is_vertical() {
+        draw_bar(canvas, edge.moved((side.delta().0 as i32, 0)), "┃", ink);
+    } else if !spacing.touches() && spacing.has_outlines {
+        draw_bar(canvas, edge.cells().into(), "━", ink);
+    } else if has_pixels && tile.height >= HEIGHT_FOR_PIXELS {
+        // It starts a pixel early, to close the corner with the border before it.
+        let (dx, dy) = if side.is_vertical() { (1, 0) } else { (0, 1) };
+        let early = Patch { width: edge.width + dx, height: edge.height + dy, ..edge.moved((-dx, -dy)) };
+        canvas.fill_around_text(early, ink);
+    } else {
+        draw_hairline(canvas, edge, side, ink);
+    }
+}
+
+/// The outermost pixels of `tile` that face its neighbour on that side.
+fn edge(spacing: Spacing, tile: Patch, side: Direction) -> Patch {
+    let facing = tile.within(tile.moved((spacing.step(side).0, 0)));
+    match side {
+        Left => Patch { width: 1, ..tile },
+        Right => Patch { x: tile.right() - 1, width: 1, ..tile },
+        Up => Patch { height: 1, ..facing },
+        _ => Patch { y: tile.bottom() - 1, height: 1, ..facing },
+    }
+}
+
+/// A gutter is a row high, to keep text in line. The border takes half, and any tile below gets the rest.
+fn draw_level_gutter(canvas: &mut Canvas, gutter: Patch, side: Direction, has_tile_below: bool, ink: Rgb) {
+    if !canvas.palette.has_pixels() {
+        return draw_bar(canvas, gutter, "━", ink);
+    }
+    canvas.fill(Patch { y: gutter.y + i32::from(side == Up), height: 1, ..gutter }, ink);
+    for x in (gutter.x..gutter.right()).filter(|_| has_tile_below) {
+        canvas.fill(Patch { x, y: gutter.y + 1, width: 1, height: 1 }, canvas.colour_at(x, gutter.bottom()));
+    }
+}
+
+/// Fills `bar`, or writes `line` all over it where there are no pixels.
+fn draw_bar(canvas: &mut Canvas, bar: Patch, line: &str, ink: Rgb) {
+    if canvas.palette.has_pixels() {
+        return canvas.fill(bar, ink);
+    }
+    for (x, row) in bar.characters() {
+        canvas.write(x, row, line, ink, false);
+    }
+}
+
+/// A line that takes no room from the text. An upright one moves to the neighbour if the text is in its way.
+fn draw_hairline(canvas: &mut Canvas, edge: Patch, side: Direction, ink: Rgb) {
+    for (x, row) in edge.characters() {
+        match side {
+            Down => canvas.underline(x, row, ink),
+            Up if canvas.is_blank(x, row) => canvas.write(x, row, "▔", ink, false),
+            Left if canvas.is_blank(x, row) => canvas.insert(x, row, "▏", ink),
+            Right if canvas.is_blank(x, row) => canvas.insert(x, row, "▕", ink),
+            Right if canvas.is_blank(x + 1, row) => canvas.insert(x + 1, row, "▏", ink),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The margins of a board: its clues, and the places there that can be clicked.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::face::Face;
+use super::label::middle_row;
+use super::painter::Painter;
+use super::scene::Scene;
+use crate::engine::Direction::{self, Down, Left, Right, Up};
+use crate::engine::{Cell, Spot};
+use crate::tui::paint::colour::chroma;
+use crate::tui::paint::{Canvas, Patch, ROW, Tone};
+
+/// The least width of a margin that can be clicked, and what stands there if no clue does.
+const BUTTON_WIDTH: i32 = 3;
+const BUTTON: &str = "•";
+/// A clue whose colour is no further from grey than this is meant to step back.
+const MOST_CHROMA_OF_GREY: u8 = 24;
+
+/// The margin at one end of a row or column.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    pub side: Direction,
+    /// The row or column, from 0.
+    pub line: usize,
+    /// In whole rows.
+    pub patch: Patch,
+    /// The row that is level with the labels.
+    row: i32,
+}
+
+/// The columns or rows that the margin on that side needs.
+pub fn depth(scene: &Scene, side: Direction) -> i32 {
+    let button = if side.is_vertical() { 1 } else { BUTTON_WIDTH };
+    let lengths = scene.clues(side).iter().map(|clues| clues.iter().map(|clue| length(clue, side)).sum());
+    lengths.max().unwrap_or(0).max(if scene.style.click_margin { button } else { 0 })
+}
+
+/// The rows that a clue takes, or the columns with the space between it and the board.
+fn length(clue: &Face, side: Direction) -> i32 {
+    if side.is_vertical() { 1 } else { clue.label.width().max(1) as i32 + 1 }
+}
+
+/// Those in view that have a clue or can be clicked.
+pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for side in Direction::STRAIGHT {
+        let (margin, depth) = (geometry.margin(side), depth(scene, side));
+        let (width, height) = (depth.min(margin.width), (ROW * depth).min(margin.height));
+        let used = match side {
+            Left => Patch { x: margin.right() - width, width, ..margin },
+            Right => Patch { width, ..margin },
+            Up => Patch { y: margin.bottom() - height, height, ..margin },
+            _ => Patch { height, ..margin },
+        };
+        for (line, clues) in scene.clues(side).iter().enumerate() {
+            if clues.is_empty() && !scene.style.click_margin {
+                continue;
+            }
+            let tile = geometry.tile(end_of(scene, side, line));
+            let patch = match side.is_vertical() {
+                true => Patch { x: tile.x, width: tile.width, ..used },
+                false => {
+                    let rows = geometry.spacing.form.trunk(tile);
+                    used.between(
+                        rows.y - rows.y.rem_euclid(ROW),
+                        rows.bottom() + rows.bottom().rem_euclid(ROW),
+                    )
+                }
+            };
+            if !patch.within(used).is_empty() {
+                slots.push(Slot { side, line, patch: patch.within(used), row: middle_row(tile) });
+            }
+        }
+    }
+    slots
+}
+
+/// The cell of that row or column that is nearest to that side, and is no hole unless they all are.
+fn end_of(scene: &Scene, side: Direction, line: usize) -> Cell {
+    let length = if side.is_vertical() { scene.size.height() } else { scene.size.width() };
+    let cell = |from_side: usize| {
+        let along = if side.is_forward() { length - 1 - from_side } else { from_side };
+        if side.is_vertical() { Cell { x: line, y: along } } else { Cell { x: along, y: line } }
+    };
+    (0..length).map(cell).find(|&cell| !scene.is_hole(cell)).unwrap_or(cell(0))
+}
+
+/// Draws all margins.
+pub fn draw(canvas: &mut Canvas, painter: Painter) {
+    let (scene, palette) = (painter.scene, canvas.palette);
+    // Stripes keep apart the lists above columns that touch.
+    let has_stripes = |side: Direction| painter.geometry.spacing.touches() && depth(scene, side) > 1;
+    let striped: Vec<_> = [Up, Down].into_iter().filter(|&side| has_stripes(side)).collect();
+    for slot in slots(painter) {
+        if striped.contains(&slot.side) && slot.line % 2 == 0 {
+            canvas.fill(slot.patch, palette.panel);
+        }
+        canvas.clipped(slot.patch, |canvas| slot.draw(canvas, &scene.clues(slot.side)[slot.line]));
+    }
+}
+
+impl Slot {
+    /// As a click names it.
+    pub fn spot(self, scene: &Scene) -> Spot {
+        let (line, size) = (self.line + 1, scene.size);
+        match self.side {
+            Left => Spot { x: 0, y: line },
+            Right => Spot { x: size.width() + 1, y: line },
+            Up => Spot { x: line, y: 0 },
+            _ => Spot { x: line, y: size.height() + 1 },
+        }
+    }
+
+    /// Whether it is at an end of the row or column of `cell`.
+    pub fn is_in_line_with(self, cell: Cell) -> bool {
+        self.line == if self.side.is_vertical() { cell.x } else { cell.y }
+    }
+
+    /// Whether all of `clues` can be shown in full.
+    pub fn holds(self, clues: &[Face]) -> bool {
+        let is_narrow = |clue: &Face| clue.label.width() as i32 <= self.patch.width;
+        self.count_fitting(clues) == clues.len() && clues.iter().all(is_narrow)
+    }
+
+    fn depth(self) -> i32 {
+        if self.side.is_vertical() { self.patch.height / ROW } else { self.patch.width }
+    }
+
+    /// How many of `clues` there is room for, from the board outwards.
+    fn count_fitting(self, clues: &[Face]) -> usize {
+        let mut room = self.depth();
+        let fitting = self.outwards(clues).take_while(|clue| {
+            room -= length(clue, self.side);
+            room >= 0
+        });
+        fitting.count()
+    }
+
+    fn outwards(self, clues: &[Face]) -> impl Iterator<Item = &Face> {
+        (0..clues.len())
+            .map(move |nth| &clues[if self.side.is_forward() { nth } else { clues.len() - 1 - nth }])
+    }
+
+    /// The place of something that takes `length` columns or rows, after `used` of them from the board.
+    fn place(self, used: i32, length: i32) -> Patch {
+        let (patch, y, height) = (self.patch, ROW * self.row, ROW);
+        match self.side {
+            Left => Patch { x: patch.right() - used - length, y, width: length - 1, height },
+            Right => Patch { x: patch.x + used + 1, y, width: length - 1, height },
+            Up => Patch { y: patch.bottom() - ROW * (used + 1), height, ..patch },
+            _ => Patch { y: patch.y + ROW * used, height, ..patch },
+        }
+    }
+
+    fn draw(self, canvas: &mut Canvas, clues: &[Face]) {
+        let muted = canvas.palette.ink(Tone::Muted, canvas.palette.theme.background);
+        let sign = |canvas: &mut Canvas, used: i32, sign: &str| {
+            let place = self.place(used, 2);
+            canvas.write(place.x + (place.width - 1) / 2, place.y / ROW, sign, muted, false);
+        };
+        if clues.is_empty() {
+            return sign(canvas, 0, BUTTON);
+        }
+        // Dots take the place of the last one that fits, if there are more.
+        let fitting = self.count_fitting(clues);
+        let shown = if fitting < clues.len() { fitting.saturating_sub(1).max(1) } else { fitting };
+        let mut used = 0;
+        for clue in self.outwards(clues).take(shown) {
+            let length = length(clue, self.side).min(self.depth());
+            draw_clue(canvas, clue, self.place(used, length));
+            used += length;
+        }
+        if shown < clues.len() {
+            sign(canvas, used, "…");
+        }
+    }
+}
+
+fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
+    let palette = canvas.palette;
+    let text = clue.label.fitted(place.width, palette.abilities.unicode);
+    let (x, row) = (place.x + (place.width - text.width() as i32) / 2, place.y / ROW);
+    if !clue.is_flat() {
+        let ground = clue.ground(palette);
+        canvas.fill(place, ground);
+        return canvas.write(x, row, &text, clue.ink(palette, ground), true);
+    }
+    let ground = canvas.colour_at(x, place.y);
+    match clue.own_ink {
+        Some(grey) if chroma(grey) <= MOST_CHROMA_OF_GREY => {
+            canvas.write_faintly(x, row, &text, palette.visible(grey, ground))
+        }
+        Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),
+        None => canvas.write(x, row, &text, palette.ink(Tone::Strong, ground), true),
+    }
+}

@@ -1,0 +1,147 @@
+//! What a board needs room for. It is measured once for a game, so that the board never jumps.
+
+use super::clues;
+use super::face::Face;
+use super::label::Label;
+use super::scene::{Scene, Style};
+use crate::engine::{Cell, Direction, Shape};
+
+/// Any number can be shortened to this many columns.
+pub const SHORTEST_NUMBER: i32 = 4;
+/// A tile is made wide enough for a label of up to this many columns, where there is room.
+const LONGEST_LABEL: usize = 16;
+
+/// All that a board's geometry depends on, apart from the window. Widths are in columns.
+#[derive(Clone, Debug)]
+pub struct Needs {
+    pub style: Style,
+    pub bounds: Bounds,
+    /// The widest label that is on the board, or that merging is likely to make.
+    pub label: i32,
+    /// The widest of those that are numbers. 0 if there is none.
+    pub number: i32,
+    /// The widest text that may turn up in a tile or above one.
+    pub text: i32,
+    pub has_lines: bool,
+    pub has_notes: bool,
+    pub gutters: Gutters,
+    /// For each side, the columns or rows that its clues take.
+    pub margins: [i32; 4],
+}
+
+/// The part of a board that is laid out. Across, it counts half cells, by which the rows of a hex board shift.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    shape: Shape,
+    left: i32,
+    top: i32,
+    pub halves: i32,
+    pub rows: i32,
+}
+
+/// The lines of a gapless board that are borders from end to end, and so get room of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gutters {
+    pub columns: Lines,
+    pub rows: Lines,
+}
+
+/// A set of grid lines, each known by the column or row that follows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lines(u128);
+
+impl Needs {
+    /// For a game that begins with `scene`.
+    pub fn of(scene: &Scene) -> Self {
+        let style = scene.style.clone();
+        let is_number = |face: &&Face| matches!(face.label, Label::Number(_));
+        let grown = if style.merges { SHORTEST_NUMBER } else { 0 };
+        let over_columns = [Direction::Up, Direction::Down].into_iter().flat_map(|side| scene.clues(side));
+        Self {
+            bounds: Bounds::of(scene),
+            label: widest(scene.all_faces()).max(grown).max(1),
+            number: widest(scene.faces.iter().filter(is_number)).max(grown),
+            text: widest(over_columns.flatten()).max(style.widest_listed.min(LONGEST_LABEL) as i32),
+            has_lines: scene.all_faces().any(Face::has_lines),
+            has_notes: style.has_pencil || scene.all_faces().any(|face| !face.note.is_empty()),
+            gutters: Gutters::of(scene),
+            margins: Direction::STRAIGHT.map(|side| clues::depth(scene, side)),
+            style,
+        }
+    }
+
+    /// Whether cells hold pictures or lines, which want square cells.
+    pub fn is_pictorial(&self) -> bool {
+        self.style.has_art || self.has_lines
+    }
+}
+
+fn widest<'a>(faces: impl Iterator<Item = &'a Face>) -> i32 {
+    faces.map(|face| face.label.width()).max().unwrap_or(0).min(LONGEST_LABEL) as i32
+}
+
+impl Bounds {
+    /// All of a square board, and of a hex board the cells that are not holes.
+    fn of(scene: &Scene) -> Self {
+        let shape = scene.style.shape;
+        let unmoved = Self { shape, left: 0, top: 0, halves: 0, rows: 0 };
+        let cells = scene.size.cells().filter(|&cell| shape == Shape::Square || !scene.is_hole(cell));
+        let (across, down): (Vec<_>, Vec<_>) = cells.map(|cell| unmoved.place(cell)).unzip();
+        let ends = |places: &[i32]| (*places.iter().min().unwrap_or(&0), *places.iter().max().unwrap_or(&0));
+        let ((left, right), (top, bottom)) = (ends(&across), ends(&down));
+        Self { shape, left, top, halves: right - left + 2, rows: bottom - top + 1 }
+    }
+
+    /// In half cells from the left, and rows from the top.
+    pub fn place(self, cell: Cell) -> (i32, i32) {
+        let shift = if self.shape == Shape::Hex { cell.y } else { 0 };
+        ((2 * cell.x + shift) as i32 - self.left, cell.y as i32 - self.top)
+    }
+
+    /// Whether every cell of `scene` that is no hole has a place.
+    pub fn holds(self, scene: &Scene) -> bool {
+        let mut places = scene.size.cells().filter(|&cell| !scene.is_hole(cell)).map(|cell| self.place(cell));
+        places.all(|(half, row)| (0..self.halves - 1).contains(&half) && (0..self.rows).contains(&row))
+    }
+
+    /// The width in whole cells.
+    pub fn columns(self) -> i32 {
+        (self.halves + 1) / 2
+    }
+}
+
+impl Gutters {
+    fn of(scene: &Scene) -> Self {
+        if scene.style.gap || scene.style.shape == Shape::Hex {
+            return Self::default();
+        }
+        let lines = |before: Direction, line_of: fn(Cell) -> usize| {
+            let (mut bordered, mut broken) = (0, 0);
+            for cell in scene.size.cells().filter(|&cell| !scene.is_hole(cell)) {
+                for (side, line) in [(before, line_of(cell)), (before.opposite(), line_of(cell) + 1)] {
+                    *if scene.has_border(cell, side) { &mut bordered } else { &mut broken } |= 1 << line;
+                }
+            }
+            Lines(bordered & !broken)
+        };
+        Self { columns: lines(Direction::Left, |cell| cell.x), rows: lines(Direction::Up, |cell| cell.y) }
+    }
+
+    /// Whether one runs along that side of `cell`.
+    pub fn lie_on(self, cell: Cell, side: Direction) -> bool {
+        let (lines, line) = if side.is_vertical() { (self.rows, cell.y) } else { (self.columns, cell.x) };
+        lines.0 >> (line + usize::from(side.is_forward())) & 1 == 1
+    }
+}
+
+impl Lines {
+    /// How many there are.
+    pub fn count(self) -> i32 {
+        self.0.count_ones() as i32
+    }
+
+    /// How many come before that column or row.
+    pub fn before(self, line: usize) -> i32 {
+        Self(self.0 & ((2 << line) - 1)).count()
+    }
+}
