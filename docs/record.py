@@ -14,6 +14,10 @@ from PIL import Image, ImageDraw, ImageFont
 CELL_WIDTH, CELL_HEIGHT = 10, 20
 # Drawn as exact rectangles, as terminals do. By bits: top left, top right, bottom left, bottom right.
 QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+# So are lines, each as left, top, right and bottom. The heavy ones go by bits: left, right, up, down.
+HAIRLINES = {"▏": (0, 0, 1, 20), "▕": (9, 0, 10, 20), "▔": (0, 0, 10, 1)}
+UNDERLINE = (0, 19, 10, 20)
+JUNCTIONS, ARMS = " ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋", [(0, 9, 6, 12), (3, 9, 10, 12), (3, 0, 6, 12), (3, 9, 6, 20)]
 FONTS = [ImageFont.truetype(name, 16) for name in ("DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf")]
 NAMES = "black red green brown blue magenta cyan white".split()
 VGA = "000000 aa0000 00aa00 aa5500 0000aa aa00aa 00aaaa aaaaaa 555555 ff5555 55ff55 ffff55 5555ff ff55ff 55ffff ffffff"
@@ -28,8 +32,12 @@ def draw_cell(cell):
         ink, ground = ground, ink
     image = Image.new("RGB", (CELL_WIDTH, CELL_HEIGHT), ground)
     width, height = CELL_WIDTH // 2, CELL_HEIGHT // 2
-    if cell.data not in QUARTERS:
+    lines = [arm for bit, arm in enumerate(ARMS) if max(JUNCTIONS.find(cell.data), 0) >> bit & 1]
+    lines += [HAIRLINES[cell.data]] if cell.data in HAIRLINES else []
+    if cell.data not in QUARTERS and not lines:
         ImageDraw.Draw(image).text((0, 0), cell.data, ink, FONTS[cell.bold])
+    for line in lines + [UNDERLINE] * cell.underscore:
+        image.paste(ink, line)
     for quarter in range(4):
         if max(QUARTERS.find(cell.data), 0) >> quarter & 1:
             x, y = quarter % 2 * width, quarter // 2 * height

@@ -9,7 +9,7 @@ use crate::mods::Rgb;
 use crate::tui::paint::colour::{contrast, mix};
 use crate::tui::paint::{Canvas, Patch, ROW};
 
-/// From this height on, a tile can spare a pixel for a border.
+/// From this height on, a tile can spare a pixel for a border, unless notes may fill it.
 const HEIGHT_FOR_PIXELS: i32 = 6;
 /// A border has the colour of text, unless that has no more contrast than this to the tile.
 const FAINT_CONTRAST: f32 = 1.4;
@@ -90,7 +90,7 @@ fn draw_border(
         draw_bar(canvas, edge.moved((side.delta().0 as i32, 0)), "┃", ink);
     } else if !spacing.touches() && spacing.has_outlines {
         draw_bar(canvas, edge.cells().into(), "━", ink);
-    } else if has_pixels && tile.height >= HEIGHT_FOR_PIXELS {
+    } else if has_pixels && tile.height >= HEIGHT_FOR_PIXELS && !scene.style.has_pencil {
         // It starts a pixel early, to close the corner with the border before it.
         let (dx, dy) = if side.is_vertical() { (1, 0) } else { (0, 1) };
         let early = Patch { width: edge.width + dx, height: edge.height + dy, ..edge.moved((-dx, -dy)) };

@@ -19,7 +19,7 @@ const EDGE_DARKNESS: f32 = 0.1;
 /// How far a note's ink is from the label's towards the ground.
 const NOTE_FADING: f32 = 0.35;
 
-/// What all the tiles of a board have in common.
+/// All that decides how a face is drawn, apart from the face.
 #[derive(Clone, Copy)]
 pub struct Brush<'a> {
     pub spacing: Spacing,
@@ -27,6 +27,8 @@ pub struct Brush<'a> {
     pub symbols: &'a [char],
     /// Whether any tile has text in its corner.
     pub has_corners: bool,
+    /// The floor's corner, which stays in sight unless the tile has one.
+    pub floor_corner: &'a str,
 }
 
 impl Brush<'_> {
@@ -54,7 +56,7 @@ impl Brush<'_> {
 
     /// Draws the label, the corner and the note.
     pub fn draw_text(&self, canvas: &mut Canvas, face: &Face, tile: Patch, ground: Rgb) {
-        let (palette, writing) = (canvas.palette, Writing::new(self, face, &face.corner, tile));
+        let (palette, writing) = (canvas.palette, Writing::new(self, face, tile));
         if !face.label.is_blank() && picture(face, tile, palette).is_none() {
             let text = face.label.fitted(self.label_width(face), palette.abilities.unicode);
             let ink = face.ink(palette, ground);
@@ -71,12 +73,21 @@ impl Brush<'_> {
             let ink = mix(face.own_ink.unwrap_or(palette.ink_on(ground)), ground, NOTE_FADING);
             canvas.write_faintly(*x, *row, text, palette.readable(ink, ground));
         }
-        draw_corner(canvas, &writing);
+        if !face.corner.is_empty() {
+            draw_corner(canvas, &writing);
+        }
     }
 
-    /// Draws the floor's `corner` over `face`.
-    pub fn draw_corner(&self, canvas: &mut Canvas, face: &Face, corner: &str, tile: Patch) {
-        draw_corner(canvas, &Writing::new(self, face, corner, tile));
+    /// Draws the floor's corner over `face`.
+    pub fn draw_floor_corner(&self, canvas: &mut Canvas, face: &Face, tile: Patch) {
+        if face.corner.is_empty() && !self.floor_corner.is_empty() {
+            draw_corner(canvas, &Writing::new(self, face, tile));
+        }
+    }
+
+    /// What stands in the corner of `face`.
+    pub fn corner<'a>(&'a self, face: &'a Face) -> &'a str {
+        if face.corner.is_empty() { self.floor_corner } else { &face.corner }
     }
 
     /// The columns that the label of `face` may take.

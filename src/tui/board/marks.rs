@@ -17,7 +17,7 @@ const HINT: Rgb = Rgb::hex(0x12b85a);
 const SPARE_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xe0289b), WHITE];
 const LEAST_DISTANCE: u32 = 170;
 /// How far a tile's colours move towards that of a mark: if that is all of the mark, and if it is in passing.
-const STRONG_TINT: f32 = 0.6;
+const STRONG_TINT: f32 = 0.65;
 const LIGHT_TINT: f32 = 0.3;
 /// The same for the clues in line with the cursor, and for a picture that has marks in its corners.
 const FAINT_TINT: f32 = 0.18;

@@ -60,7 +60,7 @@ impl Needs {
         Self {
             bounds: Bounds::of(scene),
             label: widest(scene.all_faces()).max(grown).max(1),
-            number: widest(scene.faces.iter().filter(is_number)).max(grown),
+            number: widest(scene.all_faces().filter(is_number)).max(grown),
             text: widest(over_columns.flatten()).max(style.widest_listed.min(LONGEST_LABEL) as i32),
             has_lines: scene.all_faces().any(Face::has_lines),
             has_notes: style.has_pencil || scene.all_faces().any(|face| !face.note.is_empty()),

@@ -22,10 +22,12 @@ pub struct Writing {
 }
 
 impl Writing {
-    /// For `face` in `tile`, with `corner`, which may be the floor's.
-    pub fn new(brush: &Brush, face: &Face, corner: &str, tile: Patch) -> Self {
+    /// For `face` in `tile`.
+    pub fn new(brush: &Brush, face: &Face, tile: Patch) -> Self {
+        let (corner, spacing) = (brush.corner(face), brush.spacing);
         let outline = i32::from(brush.outlines(face));
-        let trunk = brush.spacing.form.trunk(tile).grown(-outline, 0);
+        let overlap = i32::from(spacing.width > spacing.pitch_x);
+        let trunk = spacing.form.trunk(tile).grown(-outline - overlap, 0);
         let mut rows = (trunk.y + 1).div_euclid(ROW)..trunk.bottom().div_euclid(ROW);
         let label = tile.grown(-outline, -ROW * outline);
         let mut writing =
@@ -41,7 +43,7 @@ impl Writing {
         }
         // Labels stay in line with each other, whichever tiles have a corner.
         if brush.has_corners && has_rows {
-            writing.label = writing.label.between(ROW * (rows.start + 1), writing.label.bottom());
+            writing.label = label.between(ROW * (rows.start + 1), label.bottom().min(trunk.bottom()));
         }
         if face.note.is_empty() {
             return writing;

@@ -40,10 +40,11 @@ impl<'a> Painter<'a> {
         !self.scene.is_hole(cell) && self.geometry.shows(cell)
     }
 
-    /// What its tiles are drawn with.
-    pub fn brush(self) -> Brush<'a> {
+    /// What a tile that lies on `cell` is drawn with.
+    pub fn brush(self, cell: Cell) -> Brush<'a> {
         let (symbols, has_corners) = (&self.scene.style.symbols, self.scene.has_corners);
-        Brush { spacing: self.geometry.spacing, symbols, has_corners }
+        let floor_corner = self.scene.floor(cell).map_or("", |floor| &floor.corner);
+        Brush { spacing: self.geometry.spacing, symbols, has_corners, floor_corner }
     }
 
     /// Draws the scene at rest.
@@ -78,12 +79,7 @@ impl<'a> Painter<'a> {
             }
             draw_tiles(canvas);
             for (cell, tile) in self.tiles() {
-                let face = &faces[size.index(cell)];
-                if let Some(floor) = self.scene.floor(cell).filter(|floor| !floor.corner.is_empty())
-                    && face.corner.is_empty()
-                {
-                    self.brush().draw_corner(canvas, face, &floor.corner, tile);
-                }
+                self.brush(cell).draw_floor_corner(canvas, &faces[size.index(cell)], tile);
             }
             borders::draw(canvas, self);
         });
@@ -91,7 +87,7 @@ impl<'a> Painter<'a> {
     }
 
     fn draw_floor(self, canvas: &mut Canvas, cell: Cell, tile: Patch, face: &Face) {
-        let (palette, brush, floor) = (canvas.palette, self.brush(), self.scene.floor(cell));
+        let (palette, brush, floor) = (canvas.palette, self.brush(cell), self.scene.floor(cell));
         let ground = self.floor_colour(cell, palette);
         brush.spacing.form.fill(canvas, tile, ground);
         if let Some(floor) = floor {
@@ -118,7 +114,7 @@ impl<'a> Painter<'a> {
 
     fn draw_face(self, canvas: &mut Canvas, face: &Face, cell: Cell, body: Patch) {
         let ground = self.colour(face, cell, canvas.palette);
-        self.brush().draw(canvas, face, self.geometry.tile(cell), body, ground);
+        self.brush(cell).draw(canvas, face, self.geometry.tile(cell), body, ground);
     }
 
     fn draw_slides(self, canvas: &mut Canvas, animation: &Animation, part: f32) {
@@ -133,7 +129,7 @@ impl<'a> Painter<'a> {
                     true => self.floor_colour(slide.from, palette),
                     false => face.ground(palette),
                 };
-                self.brush().draw(canvas, face, tile, tile, ground);
+                self.brush(slide.from).draw(canvas, face, tile, tile, ground);
             }
         }
     }
@@ -148,7 +144,7 @@ impl<'a> Painter<'a> {
             let grown = self.scaled(tile, FIRST_SIZE + (1.0 - FIRST_SIZE) * ease(part), palette);
             let shrunk = self.scaled(tile, 1.0 - ease(part), palette);
             if old != new && animation.merged[index] {
-                merged.push((new, tile));
+                merged.push(cell);
             } else if old == new || (was_picture && is_picture) || (old.has_lines() && new.has_lines()) {
                 // A figure that only turns or lights up would flicker if it grew anew.
                 self.draw_face(canvas, new, cell, tile);
@@ -162,17 +158,18 @@ impl<'a> Painter<'a> {
                 self.draw_face(canvas, new, cell, grown);
             }
         }
-        for (face, tile) in merged {
-            self.draw_merged(canvas, face, tile, part);
+        for cell in merged {
+            self.draw_merged(canvas, cell, part);
         }
     }
 
-    fn draw_merged(self, canvas: &mut Canvas, face: &Face, tile: Patch, part: f32) {
+    fn draw_merged(self, canvas: &mut Canvas, cell: Cell, part: f32) {
+        let (face, tile) = (self.scene.face(cell), self.geometry.tile(cell));
         let (palette, spacing, swell) = (canvas.palette, self.geometry.spacing, (part * PI).sin());
         let (out, grain) = (|gap: i32| (gap as f32 * swell).round() as i32, self.grain(palette));
         let glow = if palette.blends() { (swell * GLOW_STEPS).round() * GLOW_A_STEP } else { 0.0 };
         let body = tile.grown(out(spacing.gap_x), out(spacing.gap_y) / grain * grain);
-        self.brush().draw(canvas, face, tile, body, mix(face.ground(palette), WHITE, glow));
+        self.brush(cell).draw(canvas, face, tile, body, mix(face.ground(palette), WHITE, glow));
     }
 
     fn scaled(self, tile: Patch, scale: f32, palette: &Palette) -> Patch {

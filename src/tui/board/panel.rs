@@ -47,7 +47,7 @@ impl TileBox {
         let gap = i32::from(self.has_gap && scale > 1 && canvas.palette.has_pixels());
         let (width, height) = (pitch_x - gap, pitch_y - gap);
         let spacing = Spacing::new((width, height), (gap, gap), canvas.palette);
-        let brush = Brush { spacing, symbols: &[], has_corners: false };
+        let brush = Brush { spacing, symbols: &[], has_corners: false, floor_corner: "" };
         canvas.clipped(area.into(), |canvas| {
             for (y, row) in (0..).zip(&self.rows) {
                 for (x, face) in (0..).zip(row) {

@@ -107,9 +107,10 @@ impl Scene {
         self.site(cell).floor.as_ref()
     }
 
-    /// Those of the tiles and of the floor.
+    /// Those of the tiles and of the floor, but for holes.
     pub(super) fn all_faces(&self) -> impl Iterator<Item = &Face> {
-        self.faces.iter().chain(self.sites.iter().filter_map(|site| site.floor.as_ref()))
+        let cells = self.faces.iter().zip(&self.sites).filter(|(_, site)| !site.is_hole);
+        cells.flat_map(|(face, site)| site.floor.iter().chain([face]))
     }
 
     /// Whether there is really no tile, which nothing that is drawn may tell.
@@ -162,7 +163,8 @@ impl Scene {
 impl Style {
     fn of(script: &Script) -> Self {
         let manifest = script.variant().manifest();
-        let listed = manifest.tiles.keys().map(|&tile| Face::listed(tile, manifest).label.width());
+        let drawn = manifest.tiles.iter().filter(|(_, look)| look.hole != Some(true));
+        let listed = drawn.map(|(&tile, look)| Face::new(tile, look, manifest).label.width());
         Self {
             shape: manifest.shape,
             gap: manifest.gap,

@@ -195,16 +195,15 @@ impl BoardView {
     /// clues of its row and column.
     pub fn hidden_text(&self, cell: Cell) -> Option<String> {
         let painter = self.painter().filter(|painter| painter.shows(cell))?;
-        let (brush, face, floor) = (painter.brush(), self.scene.face(cell), self.scene.floor(cell));
-        let corner = &floor.filter(|_| face.corner.is_empty()).unwrap_or(face).corner;
+        let (brush, face, floor) = (painter.brush(cell), self.scene.face(cell), self.scene.floor(cell));
         let face = floor.filter(|_| face.is_flat() && !face.is_marked()).unwrap_or(face);
-        let writing = Writing::new(&brush, face, corner, painter.geometry.tile(cell));
+        let writing = Writing::new(&brush, face, painter.geometry.tile(cell));
 
         let mut hidden = Vec::new();
         if face.art.is_none() && face.label.width() as i32 > brush.label_width(face) {
             hidden.push(face.label.whole());
         }
-        hidden.extend(writing.is_corner_cut.then(|| corner.clone()));
+        hidden.extend(writing.is_corner_cut.then(|| brush.corner(face).to_owned()));
         hidden.extend(writing.is_note_cut.then(|| face.note.clone()));
         for slot in clues::slots(painter).into_iter().filter(|slot| slot.is_in_line_with(cell)) {
             let clues = &self.scene.clues(slot.side)[slot.line];
