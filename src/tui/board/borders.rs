@@ -3,6 +3,7 @@
 use super::form::Form;
 use super::painter::Painter;
 use super::spacing::Spacing;
+use super::strokes;
 use crate::engine::Cell;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::mods::Rgb;
@@ -19,7 +20,7 @@ const SEAM_TINT: f32 = 0.6;
 /// Draws every border in view.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
-    // Upright ones come last, since they run on through the gutters that they cross.
+    // An upright hairline keeps an underline, but not the other way round.
     for side in [Up, Down, Left, Right] {
         for (cell, tile) in painter.tiles() {
             let next = scene.neighbour(cell, side);
@@ -56,31 +57,15 @@ fn needs_seam(
         && faces[0].ground(canvas.palette) == faces[1].ground(canvas.palette)
 }
 
-fn draw_border(
-    canvas: &mut Canvas,
-    Painter { scene, geometry }: Painter,
-    cell: Cell,
-    side: Direction,
-    ink: Rgb,
-) {
+fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
+let Painter { scene, geometry } = painter;
     let (spacing, tile, has_pixels) = (geometry.spacing, geometry.tile(cell), canvas.palette.has_pixels());
     let edge = edge(spacing, tile, side);
     if geometry.gutters.lie_on(cell, side) {
-        let across = |side| i32::from(geometry.gutters.lie_on(cell, side));
         if side.is_vertical() {
-            let gutter = tile.moved((0, if side == Up { -ROW } else { tile.height }));
-            draw_level_gutter(
-                canvas,
-                Patch { height: ROW, ..gutter },
-                side,
-                scene.neighbour(cell, side).is_some(),
-                ink,
-            );
+            draw_level_gutter(canvas, painter, cell, side, ink);
         } else {
-            // In pixels, it ends with the line in the gutter that it meets.
-            let reach = if has_pixels { 1 } else { ROW };
-            let gutter = edge.between(tile.y - reach * across(Up), tile.bottom() + reach * across(Down));
-            draw_bar(canvas, gutter.moved((side.delta().0 as i32, 0)), "┃", ink);
+            draw_upright_gutter(canvas, painter, cell, side, ink);
         }
     } else if spacing.form == Form::Hexagon && spacing.touches() {
         Spacing { gap_x: 1, gap_y: 1, ..spacing }.fill_gap(canvas, tile.grown(-1, -1), side, ink);
@@ -112,13 +97,28 @@ fn edge(spacing: Spacing, tile: Patch, side: Direction) -> Patch {
 }
 
 /// A gutter is a row high, to keep text in line. The border takes half, and any tile below gets the rest.
-fn draw_level_gutter(canvas: &mut Canvas, gutter: Patch, side: Direction, has_tile_below: bool, ink: Rgb) {
+fn draw_level_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
+    let (tile, has_tile_below) = (painter.geometry.tile(cell), painter.scene.neighbour(cell, side).is_some());
+    let gutter = Patch { y: if side == Up { tile.y - ROW } else { tile.bottom() }, height: ROW, ..tile };
     if !canvas.palette.has_pixels() {
         return draw_bar(canvas, gutter, "━", ink);
     }
     canvas.fill(Patch { y: gutter.y + i32::from(side == Up), height: 1, ..gutter }, ink);
     for x in (gutter.x..gutter.right()).filter(|_| has_tile_below) {
         canvas.fill(Patch { x, y: gutter.y + 1, width: 1, height: 1 }, canvas.colour_at(x, gutter.bottom()));
+    }
+}
+
+/// It runs on into any level gutter that it meets.
+fn draw_upright_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
+    let (Painter { scene, geometry }, tile) = (painter, painter.geometry.tile(cell));
+    let gutter = Patch { x: if side == Left { tile.x - 1 } else { tile.right() }, width: 1, ..tile };
+    draw_bar(canvas, gutter, "┃", ink);
+    for end in [Up, Down].into_iter().filter(|&end| geometry.gutters.lie_on(cell, end)) {
+        let onwards = [side, end].into_iter().filter(|&way| scene.neighbour(cell, way).is_some());
+        let junction = strokes::junction(strokes::HEAVY, onwards.chain([side.opposite(), end.opposite()]));
+        let y = if end == Up { tile.y - 1 } else { tile.bottom() };
+        draw_bar(canvas, Patch { y, height: 1, ..gutter }, &junction, ink);
     }
 }
 

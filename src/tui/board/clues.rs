@@ -8,14 +8,12 @@ use super::painter::Painter;
 use super::scene::Scene;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::engine::{Cell, Spot};
-use crate::tui::paint::colour::chroma;
+use crate::tui::paint::colour::is_grey;
 use crate::tui::paint::{Canvas, Patch, ROW, Tone};
 
 /// The least width of a margin that can be clicked, and what stands there if no clue does.
 const BUTTON_WIDTH: i32 = 3;
-const BUTTON: &str = "•";
-/// A clue whose colour is no further from grey than this is meant to step back.
-const MOST_CHROMA_OF_GREY: u8 = 24;
+const BUTTON: &str = "○";
 
 /// The margin at one end of a row or column.
 #[derive(Clone, Copy)]
@@ -188,7 +186,8 @@ fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
     }
     let ground = canvas.colour_at(x, place.y);
     match clue.own_ink {
-        Some(grey) if chroma(grey) <= MOST_CHROMA_OF_GREY => {
+        // Grey is meant to step back.
+        Some(grey) if is_grey(grey) => {
             canvas.write_faintly(x, row, &text, palette.visible(grey, ground))
         }
         Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),

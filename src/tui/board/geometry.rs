@@ -129,7 +129,7 @@ impl Geometry {
     }
 
     /// Where `cell` is, which is outside the frame if it is not in view.
-    pub(super) fn tile(&self, cell: Cell) -> Patch {
+    pub fn tile(&self, cell: Cell) -> Patch {
         let (spacing, (half, row)) = (self.spacing, self.bounds.place(cell));
         let x =
             ((half - 2 * self.first.0) * spacing.pitch_x).div_euclid(2) + self.gutters.columns.before(cell.x);

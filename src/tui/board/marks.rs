@@ -5,21 +5,22 @@ use std::cmp::Ordering;
 use super::form::Form;
 use super::label::middle_row;
 use super::painter::Painter;
-use super::spacing::Spacing;
 use super::{brush, clues, edges};
 use crate::engine::{Cell, Direction, Input, Shape, Spot};
 use crate::mods::Rgb;
-use crate::tui::paint::colour::{BLACK, WHITE, distance, mix};
+use crate::tui::paint::colour::{BLACK, WHITE, contrast, distance, mix};
 use crate::tui::paint::{Canvas, Palette, Patch, ROW, arrow};
 
-/// A hint is green. Like the cursor, it takes the first of the spare colours that stands out if its own does not.
-const HINT: Rgb = Rgb::hex(0x12b85a);
-const SPARE_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xe0289b), WHITE];
+/// A hint is green, and the cursor has the theme's accent. Each takes the next colour where that would be lost.
+const HINT_COLOURS: [Rgb; 4] = [Rgb::hex(0x0a9648), Rgb::hex(0x4dffa0), Rgb::hex(0x1457e6), WHITE];
+const SPARE_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xff4fd8), WHITE];
 const LEAST_DISTANCE: u32 = 170;
+/// Marks in the corners are small, so they also need this much contrast to the ground.
+const LEAST_CONTRAST_OF_CORNERS: f32 = 3.5;
 /// How far a tile's colours move towards that of a mark: if that is all of the mark, and if it is in passing.
 const STRONG_TINT: f32 = 0.65;
 const LIGHT_TINT: f32 = 0.3;
-/// The same for the clues in line with the cursor, and for a picture that has marks in its corners.
+/// The same for the clues in line with the cursor.
 const FAINT_TINT: f32 = 0.18;
 /// A mark in a corner is one in so many of a tile's pixels long.
 const PIXELS_FOR_A_CORNER: i32 = 3;
@@ -85,12 +86,18 @@ impl Marks {
 }
 
 impl Mark {
+    /// Those of its colours that stand out from all of `others`, the best first.
+    fn colours(self, others: &[Rgb], palette: &Palette) -> impl Iterator<Item = Rgb> {
+        let [first, second, third] = SPARE_COLOURS;
+        let colours = if self == Self::Hint { HINT_COLOURS } else { [palette.theme.accent, first, second, third] };
+        colours.into_iter().filter(move |&colour| {
+            others.iter().all(|&other| distance(palette.shown(colour), palette.shown(other)) >= LEAST_DISTANCE)
+        })
+    }
+
     /// Its colour on or around `ground`.
     fn colour(self, ground: Rgb, palette: &Palette) -> Rgb {
-        let own = if self == Self::Hint { HINT } else { palette.theme.accent };
-        let stands_out =
-            |colour: &Rgb| distance(palette.shown(*colour), palette.shown(ground)) >= LEAST_DISTANCE;
-        [own].into_iter().chain(SPARE_COLOURS).find(stands_out).unwrap_or(BLACK)
+        self.colours(&[ground], palette).next().unwrap_or(BLACK)
     }
 
     /// What stands on both sides of a label.
@@ -134,27 +141,20 @@ impl Mark {
         if !painter.shows(cell) {
             return;
         }
-        let (palette, spacing, tile) =
-            (canvas.palette, painter.geometry.spacing, painter.geometry.tile(cell));
-        let (face, colour) = (painter.scene.face(cell), self.colour(ground(painter, cell, palette), palette));
-        let mut layers = painter.scene.floor(cell).into_iter().chain([face]);
-        let has_figure = layers.any(|face| face.has_lines() || brush::picture(face, tile, palette).is_some());
+        let (palette, spacing, tile) = (canvas.palette, painter.geometry.spacing, painter.geometry.tile(cell));
+        let (ground, figure) = (ground(painter, cell, palette), figure_colours(painter, cell, palette));
+        let colour = self.colour(ground, palette);
         canvas.clipped(painter.geometry.clip(), |canvas| {
             if palette.is_mono() {
-                self.draw_without_colour(canvas, spacing, tile);
+                let is_outlined = painter.brush(cell).outlines(painter.scene.face(cell));
+                self.draw_without_colour(canvas, tile, is_outlined || !spacing.touches());
             } else if !spacing.touches() {
+                let colour = self.colours(&[ground, palette.theme.board], palette).next().unwrap_or(colour);
                 for &side in spacing.shape.directions().iter().filter(|side| !open.contains(side)) {
                     spacing.fill_gap(canvas, tile, side, colour);
                 }
-            } else if has_figure && !spacing.is_line() && palette.has_pixels() {
-                if palette.blends() {
-                    tint(canvas, spacing.form, tile, colour, FAINT_TINT);
-                }
-                draw_corners(canvas, spacing.form.trunk(tile), colour);
-            } else if has_figure && !palette.blends() {
-                let ground = ground(painter, cell, palette);
-                canvas.recolour(tile, |old| if old == ground { colour } else { old });
-                self.draw_brackets(canvas, tile);
+            } else if !figure.is_empty() && !spacing.is_line() {
+                self.draw_around_figure(canvas, spacing.form, tile, ground, &figure);
             } else {
                 tint(canvas, spacing.form, tile, colour, STRONG_TINT);
                 if self == Self::Cursor && spacing.is_line() {
@@ -164,35 +164,42 @@ impl Mark {
         });
     }
 
-    fn draw_without_colour(self, canvas: &mut Canvas, spacing: Spacing, tile: Patch) {
-        if self == Self::Cursor && spacing.has_outlines && !spacing.touches() {
-            return canvas.outline(tile, WHITE, true);
+    /// Marks the corners and the ground, and leaves a picture or lines in their own colours.
+    fn draw_around_figure(self, canvas: &mut Canvas, form: Form, tile: Patch, ground: Rgb, figure: &[Rgb]) {
+        let palette = canvas.palette;
+        let is_clear = |colour: &Rgb| contrast(palette.shown(*colour), palette.shown(ground)) >= LEAST_CONTRAST_OF_CORNERS;
+        let colour = self.colours(figure, palette).find(is_clear).unwrap_or(self.colour(ground, palette));
+        let lit = if palette.has_tints() { mix(ground, colour, LIGHT_TINT) } else { ground };
+        for strip in form.strips(tile) {
+            canvas.recolour(strip, |old| if old == ground { lit } else { old });
         }
-        if self == Self::Cursor {
-            invert(canvas, tile);
+        draw_corners(canvas, form.trunk(tile), colour);
+    }
+
+    fn draw_without_colour(self, canvas: &mut Canvas, tile: Patch, has_room_for_outline: bool) {
+        match self {
+            Self::Cursor if has_room_for_outline => return canvas.outline(tile, WHITE, true),
+            Self::Cursor => invert(canvas, tile),
+            _ => {}
         }
         let row = middle_row(tile);
         let [left, right] = self.brackets();
-        if spacing.has_outlines && !spacing.touches() {
+        if has_room_for_outline || canvas.is_blank(tile.x, row) && tile.width > ROW {
             canvas.write(tile.x, row, left, WHITE, true);
+        }
+        // One bracket has to be there, even if it covers the end of a label. An inverted block is clear without.
+        if self != Self::Cursor || tile.height <= ROW || canvas.is_blank(tile.right() - 1, row) {
             canvas.write(tile.right() - 1, row, right, WHITE, true);
-        } else if !self.draw_brackets(canvas, tile) {
-            // In a narrow tile, one bracket has to do, even if it covers the end of the label.
-            let is_free = canvas.is_blank(tile.right() - 1, row);
-            if is_free || spacing.is_line() {
-                canvas.write(tile.right() - 1, row, right, WHITE, true);
-            }
         }
     }
 
-    /// Returns whether there was room for them.
-    fn draw_brackets(self, canvas: &mut Canvas, tile: Patch) -> bool {
+    /// Only if there is room for both.
+    fn draw_brackets(self, canvas: &mut Canvas, tile: Patch) {
         let (row, ends) = (middle_row(tile), [tile.x, tile.right() - 1]);
         let is_free = tile.width > ends.len() as i32 && ends.iter().all(|&x| canvas.is_blank(x, row));
         for (x, bracket) in ends.into_iter().zip(self.brackets()).filter(|_| is_free) {
             canvas.write(x, row, bracket, canvas.palette.ink_on(canvas.colour_at(x, ROW * row)), true);
         }
-        is_free
     }
 
     fn draw_in_margin(self, canvas: &mut Canvas, painter: Painter, spot: Spot) {
@@ -206,7 +213,7 @@ impl Mark {
                 tint(canvas, Form::Rectangle, slot.patch, self.colour(palette.theme.background, palette), 1.0)
             }
             Self::Cursor => invert(canvas, slot.patch),
-            _ => drop(self.draw_brackets(canvas, slot.patch)),
+            _ => self.draw_without_colour(canvas, slot.patch, false),
         }
     }
 }
@@ -214,6 +221,19 @@ impl Mark {
 /// The colour that a mark on `cell` has to stand out from.
 fn ground(painter: Painter, cell: Cell, palette: &Palette) -> Rgb {
     painter.colour(painter.scene.face(cell), cell, palette)
+}
+
+/// The colours of the pictures and lines that are drawn in `cell`.
+fn figure_colours(painter: Painter, cell: Cell, palette: &Palette) -> Vec<Rgb> {
+    let mut colours = Vec::new();
+    for face in painter.scene.floor(cell).into_iter().chain([painter.scene.face(cell)]) {
+        if let Some(picture) = brush::picture(face, painter.geometry.tile(cell), palette) {
+            colours.extend(picture.pixels.iter().flatten());
+        }
+        colours.extend(face.has_lines().then(|| face.ink(palette, ground(painter, cell, palette))));
+    }
+    colours.dedup();
+    colours
 }
 
 /// Whether `cell` is in the rectangle with these corners. On a hex board, whether it is on a shortest way.
@@ -238,7 +258,8 @@ fn invert(canvas: &mut Canvas, patch: Patch) {
 /// They leave the middle of each side free, where lines meet.
 fn draw_corners(canvas: &mut Canvas, tile: Patch, colour: Rgb) {
     let length = (tile.height / PIXELS_FOR_A_CORNER).max(1);
-    for (width, height) in [(length, 1), (1, length)] {
+    let arms = if canvas.palette.has_pixels() { [(length, 1), (1, length)] } else { [(1, ROW); 2] };
+    for (width, height) in arms {
         for x in [tile.x, tile.right() - width] {
             for y in [tile.y, tile.bottom() - height] {
                 canvas.fill_around_text(Patch { x, y, width, height }, colour);

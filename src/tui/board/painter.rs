@@ -199,7 +199,11 @@ impl<'a> Painter<'a> {
     fn floor_colour(self, cell: Cell, palette: &Palette) -> Rgb {
         match self.scene.floor(cell) {
             Some(floor) => floor.ground(palette),
-            None => self.chequered(palette.theme.empty, cell, palette),
+            None => self.chequered(
+                if self.scene.style.gap { palette.theme.empty } else { palette.paper },
+                cell,
+                palette,
+            ),
         }
     }
 

@@ -5,18 +5,24 @@ use unicode_width::UnicodeWidthStr;
 use super::face::Face;
 use super::label::{self, middle_row};
 use super::spacing::Spacing;
-use crate::engine::Direction::{Down, Left, Right, Up};
+use crate::engine::Direction::{self, Left, Right, Up};
 use crate::mods::Rgb;
+use crate::tui::paint::colour::is_grey;
 use crate::tui::paint::{Canvas, Patch, ROW};
 
 /// A stroke is one in so many of a tile's pixels thick.
 const PIXELS_FOR_A_STROKE: i32 = 3;
-/// By which sides meet: 1 left, 2 right, 4 up, 8 down.
-const JUNCTIONS: [&str; 16] =
-    [" ", "╸", "╺", "━", "╹", "┛", "┗", "┻", "╻", "┓", "┏", "┳", "┃", "┫", "┣", "╋"];
-/// The same in ASCII, where only the characters at either side tell left from right.
-const ASCII_JUNCTIONS: [&str; 16] =
-    [" ", "-", "-", "-", "'", "'", "'", "'", ".", ".", ".", ".", "|", "|", "|", "+"];
+/// Lines as characters, by which sides meet: 1 left, 2 right, 4 up, 8 down.
+pub const HEAVY: &str = " ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋";
+const LIGHT: &str = " ╴╶─╵┘└┴╷┐┌┬│┤├┼";
+/// Here only the characters at either side tell left from right.
+const ASCII: &str = " ---''''....|||+";
+
+/// The character among `junctions` in which lines from `sides` meet.
+pub fn junction(junctions: &str, sides: impl IntoIterator<Item = Direction>) -> String {
+    let index = sides.into_iter().map(|side| 1 << side as usize).sum();
+    junctions.chars().nth(index).into_iter().collect()
+}
 
 /// Draws the lines of `face` from the middle of `tile`, on `ground`.
 pub fn draw(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, ground: Rgb) {
@@ -58,7 +64,7 @@ pub fn draw_label(canvas: &mut Canvas, face: &Face, text: &str, tile: Patch, spa
 }
 
 fn is_in_characters(canvas: &Canvas, spacing: Spacing) -> bool {
-    spacing.is_line() || !canvas.palette.abilities.unicode
+    spacing.is_line() || !canvas.palette.has_pixels()
 }
 
 /// A stroke is broad, so it needs less contrast than text.
@@ -70,27 +76,26 @@ fn ink(canvas: &Canvas, face: &Face, ground: Rgb) -> Rgb {
 }
 
 fn draw_in_characters(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, ink: Rgb) {
-    let (junctions, across, down) = if canvas.palette.abilities.unicode {
-        (JUNCTIONS, "━", "┃")
-    } else {
-        (ASCII_JUNCTIONS, "-", "|")
+    // Without colours, weight tells grey lines from the others.
+    let is_faint = canvas.palette.is_mono() && face.own_ink.is_some_and(is_grey);
+    let junctions = match canvas.palette.abilities.unicode {
+        true if is_faint => LIGHT,
+        true => HEAVY,
+        false => ASCII,
     };
     let (x, row, reach) = (tile.x + (tile.width - 1) / 2, middle_row(tile), spacing.with_gap(tile));
-    for (side, columns) in [(Left, reach.x..x), (Right, x..reach.right())] {
-        for x in columns.filter(|_| face.lines.has(side)) {
-            canvas.write(x, row, across, ink, true);
+    let centre = Patch { x, y: ROW * row, width: 1, height: ROW };
+    for side in face.lines.iter() {
+        let arm = match side {
+            Left => Patch { x: reach.x, width: x - reach.x, ..centre },
+            Right => Patch { width: reach.right() - x, ..centre },
+            Up => centre.between(reach.y, centre.y),
+            _ => centre.between(centre.y, reach.bottom()),
+        };
+        let line = junction(junctions, [side, side.opposite()]);
+        for (x, row) in arm.characters() {
+            canvas.write(x, row, &line, ink, !is_faint);
         }
     }
-    for (side, rows) in [(Up, reach.y / ROW..row), (Down, row..reach.bottom() / ROW)] {
-        for row in rows.filter(|_| face.lines.has(side)) {
-            canvas.write(x, row, down, ink, true);
-        }
-    }
-    canvas.write(
-        x,
-        row,
-        junctions[face.lines.iter().map(|side| 1 << side as usize).sum::<usize>()],
-        ink,
-        true,
-    );
+    canvas.write(x, row, &junction(junctions, face.lines.iter()), ink, !is_faint);
 }

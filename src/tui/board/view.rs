@@ -15,7 +15,7 @@ use super::reel::Reel;
 use super::scene::Scene;
 use super::{clues, edges};
 use crate::diagnostic::Result;
-use crate::engine::{self, Cell, Direction, Input, Motion, Spot, TileEvent};
+use crate::engine::{self, Cell, Direction, Motion, Spot, TileEvent};
 use crate::script::Script;
 use crate::tui::paint::{Canvas, Palette, Patch, ROW};
 
@@ -186,9 +186,9 @@ impl BoardView {
         found.map(|(cell, _)| cell.into())
     }
 
-    /// The cell that the last frame had at `point`.
-    pub fn cell_at(&self, point: Position) -> Option<Cell> {
-        self.spot_at(point)?.cell(self.scene.size)
+    /// Those that the last frame showed, which are no holes.
+    pub fn cells_in_view(&self) -> impl Iterator<Item = Cell> {
+        self.painter().into_iter().flat_map(Painter::tiles).map(|(cell, _)| cell)
     }
 
     /// The text of `cell` that the last frame had no room for, in full: its label, its corner, its note, and the
@@ -238,15 +238,5 @@ impl BoardView {
         if let Some(painter) = self.painter() {
             marks.draw(canvas, painter);
         }
-    }
-
-    /// Marks `cell` on the board that has just been drawn.
-    pub fn draw_cursor(&self, canvas: &mut Canvas, cell: Cell) {
-        self.draw_marks(canvas, &Marks { cursor: Some(cell.into()), ..Marks::default() });
-    }
-
-    /// Points out `direction` beside the board that has just been drawn.
-    pub fn draw_pointer(&self, canvas: &mut Canvas, direction: Direction) {
-        self.draw_marks(canvas, &Marks { hint: Some(Input::Move(direction)), ..Marks::default() });
     }
 }

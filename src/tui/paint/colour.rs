@@ -5,6 +5,9 @@ use crate::mods::Rgb;
 pub const BLACK: Rgb = Rgb::hex(0x000000);
 pub const WHITE: Rgb = Rgb::hex(0xffffff);
 
+/// A colour with less chroma than this passes for grey.
+const LEAST_CHROMA: u8 = 36;
+
 /// Relative luminance as WCAG defines it, from 0 to 1.
 pub fn luminance(Rgb(r, g, b): Rgb) -> f32 {
     let linear = |channel: u8| match f32::from(channel) / 255.0 {
@@ -34,6 +37,11 @@ pub fn mix(from: Rgb, to: Rgb, part: f32) -> Rgb {
 /// How far it is from grey, from 0 to 255.
 pub fn chroma(Rgb(r, g, b): Rgb) -> u8 {
     r.max(g).max(b) - r.min(g).min(b)
+}
+
+/// Whether it has hardly any hue.
+pub fn is_grey(colour: Rgb) -> bool {
+    chroma(colour) < LEAST_CHROMA
 }
 
 /// How different two colours look, from 0 to 765.

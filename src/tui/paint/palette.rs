@@ -8,7 +8,7 @@ use ratatui::style::Color;
 use rustc_hash::FxHashMap;
 
 use super::Tone;
-use super::colour::{BLACK, WHITE, chroma, contrast, is_light, luminance, mix};
+use super::colour::{BLACK, WHITE, chroma, contrast, is_grey, is_light, luminance, mix};
 use crate::config::Theme;
 use crate::mods::Rgb;
 use crate::tui::terminal::{Abilities, Depth};
@@ -23,6 +23,8 @@ const STEPS: u8 = 20;
 /// How far a panel is from the background towards the text, and muted text the other way.
 const PANEL_TINT: f32 = 0.09;
 const MUTING: f32 = 0.4;
+/// How far paper is from the background towards white, in a light theme.
+const PAPER_PALENESS: f32 = 0.4;
 /// How far a label is from its tile's colour towards black, or on a dark tile towards white.
 const DARK_INK: f32 = 0.72;
 const LIGHT_INK: f32 = 0.94;
@@ -33,6 +35,8 @@ pub struct Palette {
     pub abilities: Abilities,
     /// The ground of a box that stands out a little from the background.
     pub panel: Rgb,
+    /// An empty cell where tiles touch, so that there is no board around it to stand out from.
+    pub paper: Rgb,
     indices: RefCell<FxHashMap<Rgb, u8>>,
     /// By the wanted ink, the ground and the bits of the least contrast.
     inks: RefCell<FxHashMap<(Rgb, Rgb, u32), Rgb>>,
@@ -50,8 +54,10 @@ impl Palette {
             Depth::Mono | Depth::Sixteen => theme.background,
             Depth::Indexed | Depth::True => mix(theme.background, theme.text, PANEL_TINT),
         };
+        let is_pale = is_light(theme.background) && abilities.depth != Depth::Sixteen;
+        let paper = if is_pale { mix(theme.background, WHITE, PAPER_PALENESS) } else { theme.empty };
         let mut palette =
-            Self { theme, abilities, panel, indices: RefCell::default(), inks: RefCell::default() };
+            Self { theme, abilities, panel, paper, indices: RefCell::default(), inks: RefCell::default() };
         if abilities.depth == Depth::Indexed {
             palette.keep_apart();
         }
@@ -174,7 +180,6 @@ fn indexed(index: u8) -> Rgb {
 
 /// By hue first: by plain distance, most colours that a designer would pick are grey.
 fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
-    const LEAST_CHROMA: u8 = 36;
     const GREYS: [u8; 4] = [0, 8, 7, 15];
     const GREY_STEP: usize = 85;
     const BRIGHT_ABOVE: u8 = 200;
@@ -182,7 +187,7 @@ fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
         return exact;
     }
     let (top, spread) = (r.max(g).max(b), chroma(colour));
-    if spread < LEAST_CHROMA {
+    if is_grey(colour) {
         return GREYS[(usize::from(top) + GREY_STEP / 2) / GREY_STEP];
     }
     // The bits of an index are red, green, blue and bright.

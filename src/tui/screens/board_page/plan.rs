@@ -198,7 +198,7 @@ impl<'a> Planner<'a> {
     }
 
     fn is_whole(&self, geometry: &Geometry) -> bool {
-        geometry.shown == self.board.scene().size
+        geometry.overflow() == (false, false)
     }
 
     fn tools_height(&self, width: u16) -> Option<u16> {

@@ -64,5 +64,5 @@ fn nearest_cell(board: &BoardView, point: Position) -> Option<Spot> {
         let dy = (tile.y - y).max(y + 1 - tile.bottom()).max(0);
         dx * dx + dy * dy
     };
-    geometry.cells().filter(|&cell| !board.scene().is_hole(cell)).min_by_key(distance).map(Spot::from)
+    board.cells_in_view().min_by_key(distance).map(Spot::from)
 }
