@@ -58,7 +58,7 @@ fn needs_seam(
 }
 
 fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
-let Painter { scene, geometry } = painter;
+    let Painter { scene, geometry } = painter;
     let (spacing, tile, has_pixels) = (geometry.spacing, geometry.tile(cell), canvas.palette.has_pixels());
     let edge = edge(spacing, tile, side);
     if geometry.gutters.lie_on(cell, side) {

@@ -70,7 +70,8 @@ impl Brush<'_> {
         }
         for (x, row, text) in &writing.note {
             let ground = canvas.colour_at(*x, ROW * row);
-            let ink = mix(face.own_ink.unwrap_or(palette.ink_on(ground)), ground, NOTE_FADING);
+            let faded = mix(face.own_ink.unwrap_or(palette.ink_on(ground)), ground, NOTE_FADING);
+            let ink = if palette.has_tints() { faded } else { palette.theme.accent };
             canvas.write_faintly(*x, *row, text, palette.readable(ink, ground));
         }
         if !face.corner.is_empty() {

@@ -187,9 +187,7 @@ fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
     let ground = canvas.colour_at(x, place.y);
     match clue.own_ink {
         // Grey is meant to step back.
-        Some(grey) if is_grey(grey) => {
-            canvas.write_faintly(x, row, &text, palette.visible(grey, ground))
-        }
+        Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, ground)),
         Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),
         None => canvas.write(x, row, &text, palette.ink(Tone::Strong, ground), true),
     }

@@ -15,16 +15,13 @@ const TALL_POINTER: (i32, i32) = (1, 4);
 const COLUMNS_FROM_CORNER: i32 = 8;
 
 /// Shows which part of the board is in view, unless all of it is.
-pub fn draw_scroll_bars(
-    canvas: &mut Canvas,
-    Geometry { frame, extent, bounds, shown, first, .. }: &Geometry,
-) {
+pub fn draw_scroll_bars(canvas: &mut Canvas, Geometry { frame, outer, bounds, shown, first, .. }: &Geometry) {
     let ink = canvas.palette.ink(Tone::Accent, canvas.palette.theme.background);
     for x in thumb(frame.width, first.0, shown.0, bounds.columns()) {
-        canvas.write(frame.x + x, extent.bottom() / ROW, "━", ink, false);
+        canvas.write(frame.x + x, outer.bottom() / ROW, "━", ink, false);
     }
     for row in thumb(frame.height / ROW, first.1, shown.1, bounds.rows) {
-        canvas.write(extent.right(), frame.y / ROW + row, "┃", ink, false);
+        canvas.write(outer.right(), frame.y / ROW + row, "┃", ink, false);
     }
 }
 

@@ -23,8 +23,10 @@ const SLACK_ROWS: i32 = 1;
 pub struct Geometry {
     /// The board with its rim.
     pub frame: Patch,
-    /// The frame with the margins around it, where clues stand.
+    /// All that it takes: the frame, the margins and any scroll bars.
     pub extent: Patch,
+    /// The frame with the margins around it, where clues stand.
+    pub(super) outer: Patch,
     pub(super) spacing: Spacing,
     pub(super) gutters: Gutters,
     pub(super) bounds: Bounds,
@@ -44,6 +46,7 @@ impl Geometry {
         let whole = Self {
             frame: room,
             extent: room,
+            outer: room,
             spacing: *choices.last()?,
             gutters: Gutters::default(),
             bounds,
@@ -64,7 +67,7 @@ impl Geometry {
 
     /// As much as there is room for. Clues get half of it at most, unless the board leaves more.
     fn cropped(self, needs: &Needs) -> Option<Self> {
-        let room = Patch { width: self.room.width - 1, height: self.room.height - ROW, ..self.room };
+        let mut room = Patch { width: self.room.width - 1, ..self.room };
         let share = |length: i32, pitch: i32, all: i32, wanted: [i32; 2]| {
             let (most, sum) = ((length / 2).max(length - all * pitch), wanted[0] + wanted[1]);
             let margins = wanted.map(|margin| if sum > most { margin * most / sum.max(1) } else { margin });
@@ -73,8 +76,14 @@ impl Geometry {
         };
         let [left, right, up, down] = needs.margins;
         let (columns, [left, right]) = share(room.width, self.spacing.pitch_x, self.shown.0, [left, right])?;
+        let bar = if columns < self.shown.0 { ROW } else { 0 };
+        room.height -= bar;
         let (rows, [up, down]) = share(room.height / ROW, 1, self.shown.1, [up, down])?;
-        Self { shown: (columns, rows), room, ..self }.centred([left, right, up, down], needs)
+        let part = Self { shown: (columns, rows), room, ..self }.centred([left, right, up, down], needs)?;
+        Some(Self {
+            extent: Patch { width: part.outer.width + 1, height: part.outer.height + bar, ..part.outer },
+            ..part
+        })
     }
 
     /// In the middle of its room, if it fits there with these margins.
@@ -95,13 +104,13 @@ impl Geometry {
         }
         let (x, y) = (room.x + spare_columns / 2, room.y + (spare_rows + 1) / 2 * ROW);
         let frame = Patch { x: x + left, y: y + ROW * up + offset, width, height };
-        let outer = Patch::from(Patch { x, y, width: outer_width, height: outer_height }.cells());
-        let extent = match needs.style.has_clues {
-            true => outer.grown(SLACK_COLUMNS, ROW * SLACK_ROWS).within(room),
-            false if needs.style.click_margin => outer,
+        let needed = Patch::from(Patch { x, y, width: outer_width, height: outer_height }.cells());
+        let outer = match needs.style.has_clues {
+            true => needed.grown(SLACK_COLUMNS, ROW * SLACK_ROWS).within(room),
+            false if needs.style.click_margin => needed,
             false => frame,
         };
-        Some(Self { frame, extent, ..self })
+        Some(Self { frame, extent: outer, outer, ..self })
     }
 
     /// Whether it is nearly as easy to read as `other`.
@@ -145,7 +154,7 @@ impl Geometry {
 
     /// The margin on that side of the frame, in whole rows.
     pub(super) fn margin(&self, side: Direction) -> Patch {
-        let (inner, outer) = (Patch::from(self.frame.cells()), Patch::from(self.extent.cells()));
+        let (inner, outer) = (Patch::from(self.frame.cells()), Patch::from(self.outer.cells()));
         match side {
             Direction::Left => Patch { x: outer.x, width: inner.x - outer.x, ..inner },
             Direction::Right => Patch { x: inner.right(), width: outer.right() - inner.right(), ..inner },

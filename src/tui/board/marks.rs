@@ -15,13 +15,15 @@ use crate::tui::paint::{Canvas, Palette, Patch, ROW, arrow};
 const HINT_COLOURS: [Rgb; 4] = [Rgb::hex(0x0a9648), Rgb::hex(0x4dffa0), Rgb::hex(0x1457e6), WHITE];
 const SPARE_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xff4fd8), WHITE];
 const LEAST_DISTANCE: u32 = 170;
-/// Marks in the corners are small, so they also need this much contrast to the ground.
-const LEAST_CONTRAST_OF_CORNERS: f32 = 3.5;
+/// A mark around a figure is thin, so it also needs this much contrast to the ground.
+const LEAST_CONTRAST: f32 = 3.5;
 /// How far a tile's colours move towards that of a mark: if that is all of the mark, and if it is in passing.
 const STRONG_TINT: f32 = 0.65;
 const LIGHT_TINT: f32 = 0.3;
 /// The same for the clues in line with the cursor.
 const FAINT_TINT: f32 = 0.18;
+/// The ground behind a figure is enough of a mark if one in so many of the pixels shows it.
+const PIXELS_FOR_A_BARE_ONE: i32 = 3;
 /// A mark in a corner is one in so many of a tile's pixels long.
 const PIXELS_FOR_A_CORNER: i32 = 3;
 
@@ -89,9 +91,12 @@ impl Mark {
     /// Those of its colours that stand out from all of `others`, the best first.
     fn colours(self, others: &[Rgb], palette: &Palette) -> impl Iterator<Item = Rgb> {
         let [first, second, third] = SPARE_COLOURS;
-        let colours = if self == Self::Hint { HINT_COLOURS } else { [palette.theme.accent, first, second, third] };
+        let colours =
+            if self == Self::Hint { HINT_COLOURS } else { [palette.theme.accent, first, second, third] };
         colours.into_iter().filter(move |&colour| {
-            others.iter().all(|&other| distance(palette.shown(colour), palette.shown(other)) >= LEAST_DISTANCE)
+            others
+                .iter()
+                .all(|&other| distance(palette.shown(colour), palette.shown(other)) >= LEAST_DISTANCE)
         })
     }
 
@@ -141,7 +146,8 @@ impl Mark {
         if !painter.shows(cell) {
             return;
         }
-        let (palette, spacing, tile) = (canvas.palette, painter.geometry.spacing, painter.geometry.tile(cell));
+        let (palette, spacing, tile) =
+            (canvas.palette, painter.geometry.spacing, painter.geometry.tile(cell));
         let (ground, figure) = (ground(painter, cell, palette), figure_colours(painter, cell, palette));
         let colour = self.colour(ground, palette);
         canvas.clipped(painter.geometry.clip(), |canvas| {
@@ -155,6 +161,12 @@ impl Mark {
                 }
             } else if !figure.is_empty() && !spacing.is_line() {
                 self.draw_around_figure(canvas, spacing.form, tile, ground, &figure);
+            } else if !palette.has_tints()
+                && !painter.scene.face(cell).is_marked()
+                && !painter.scene.face(cell).is_flat()
+            {
+                // Only its colour tells what the tile is, so some of that has to stay.
+                tint(canvas, spacing.form, Patch { width: tile.width / 2, ..tile }, colour, STRONG_TINT);
             } else {
                 tint(canvas, spacing.form, tile, colour, STRONG_TINT);
                 if self == Self::Cursor && spacing.is_line() {
@@ -164,16 +176,20 @@ impl Mark {
         });
     }
 
-    /// Marks the corners and the ground, and leaves a picture or lines in their own colours.
+    /// Colours the ground behind a picture or lines, and the corners too if little of it shows.
     fn draw_around_figure(self, canvas: &mut Canvas, form: Form, tile: Patch, ground: Rgb, figure: &[Rgb]) {
         let palette = canvas.palette;
-        let is_clear = |colour: &Rgb| contrast(palette.shown(*colour), palette.shown(ground)) >= LEAST_CONTRAST_OF_CORNERS;
+        let is_clear =
+            |colour: &Rgb| contrast(palette.shown(*colour), palette.shown(ground)) >= LEAST_CONTRAST;
         let colour = self.colours(figure, palette).find(is_clear).unwrap_or(self.colour(ground, palette));
-        let lit = if palette.has_tints() { mix(ground, colour, LIGHT_TINT) } else { ground };
+        let pixels = (tile.y..tile.bottom()).flat_map(|y| form.span(tile, y).map(move |x| (x, y)));
+        let bare = pixels.filter(|&(x, y)| canvas.colour_at(x, y) == ground).count() as i32;
         for strip in form.strips(tile) {
-            canvas.recolour(strip, |old| if old == ground { lit } else { old });
+            canvas.recolour(strip, |old| if old == ground { colour } else { old });
         }
-        draw_corners(canvas, form.trunk(tile), colour);
+        if bare * PIXELS_FOR_A_BARE_ONE < tile.width * tile.height {
+            draw_corners(canvas, form.trunk(tile), colour);
+        }
     }
 
     fn draw_without_colour(self, canvas: &mut Canvas, tile: Patch, has_room_for_outline: bool) {

@@ -16,9 +16,9 @@ const LONGEST_LABEL: usize = 16;
 pub struct Needs {
     pub style: Style,
     pub bounds: Bounds,
-    /// The widest label that is on the board, or that merging is likely to make.
+    /// The widest label that is on the board.
     pub label: i32,
-    /// The widest of those that are numbers. 0 if there is none.
+    /// The widest number that is there, or that merging is likely to make. 0 if there is none.
     pub number: i32,
     /// The widest text that may turn up in a tile or above one.
     pub text: i32,
@@ -59,7 +59,7 @@ impl Needs {
         let over_columns = [Direction::Up, Direction::Down].into_iter().flat_map(|side| scene.clues(side));
         Self {
             bounds: Bounds::of(scene),
-            label: widest(scene.all_faces()).max(grown).max(1),
+            label: widest(scene.all_faces()).max(1),
             number: widest(scene.all_faces().filter(is_number)).max(grown),
             text: widest(over_columns.flatten()).max(style.widest_listed.min(LONGEST_LABEL) as i32),
             has_lines: scene.all_faces().any(Face::has_lines),

@@ -187,7 +187,8 @@ impl<'a> Painter<'a> {
     pub fn colour(self, face: &Face, cell: Cell, palette: &Palette) -> Rgb {
         match face.ground(palette) {
             _ if self.shows_floor(face, palette) => self.floor_colour(cell, palette),
-            ground if face.is_joined() => ground,
+            // Of 256 colours, only the greys of empty cells are close enough for a chequer.
+            ground if face.is_joined() || !palette.blends() => ground,
             ground => self.chequered(ground, cell, palette),
         }
     }
@@ -209,7 +210,7 @@ impl<'a> Painter<'a> {
 
     /// With no gaps, a faint chequer tells like tiles apart.
     fn has_chequer(self, palette: &Palette) -> bool {
-        self.geometry.spacing.touches() && palette.blends()
+        self.geometry.spacing.touches() && palette.has_tints()
     }
 
     fn chequered(self, ground: Rgb, cell: Cell, palette: &Palette) -> Rgb {

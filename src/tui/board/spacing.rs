@@ -91,11 +91,11 @@ impl Spacing {
         };
         // One small character is in the very middle only of an odd width.
         let usual = if height < HEIGHT_FOR_LARGE_TYPE && square % 2 == 0 { square - 1 } else { square };
-        let short = needs.label.min(SHORTEST_NUMBER);
+        let short = needs.label.max(needs.number).min(SHORTEST_NUMBER);
         let widths = [
-            usual.max(needs.label + BOTH_SIDES).max(needs.text + outline),
+            usual.max(needs.label + BOTH_SIDES).max(needs.text.max(short) + outline),
             usual.max(short + outline),
-            (height - 1).max(short + BOTH_SIDES),
+            (height - 1).max(short + outline).max(needs.label.min(short) + BOTH_SIDES),
         ];
         widths.map(|width| Self::new((width, height), gap, palette)).to_vec()
     }
@@ -122,12 +122,13 @@ impl Spacing {
 
     /// Tiles of a single line, in several widths.
     fn lines(needs: &Needs, has_cursor: bool, palette: &Palette) -> Vec<Self> {
-        let (whole, short) = (needs.label.max(needs.text), needs.label.min(SHORTEST_NUMBER));
+        let label = needs.label.max(needs.number);
+        let (whole, short) = (label.max(needs.text), label.min(SHORTEST_NUMBER));
         // A number needs a space before the next, and two columns make a square.
         let tightest = whole.min(SHORTEST_NUMBER).max(needs.number.min(SHORTEST_NUMBER) + 1).max(2);
         let widths = if needs.style.gap {
             let around = if has_cursor { BOTH_SIDES } else { 1 };
-            vec![whole.max(needs.label + BOTH_SIDES), short + BOTH_SIDES, short + around, tightest]
+            vec![whole.max(label + BOTH_SIDES), short + BOTH_SIDES, short + around, tightest]
         } else {
             // Without tints, only a space tells tiles apart.
             let spare = i32::from(!palette.has_tints() || !palette.abilities.unicode || needs.has_notes);
