@@ -45,7 +45,7 @@ return {
     ....BG
     RR..BG
     Y.PPCC
-    Y...WW
+    Y...OO
     ....KK
   ]] },
   { name = "One way", par = 9, picture = [[
@@ -53,30 +53,30 @@ return {
     ....BG
     .RRYPG
     ...YP.
-    ..CWKK
-    ..CW..
+    ..COKK
+    ..CO..
   ]] },
   { name = "Car wash", par = 10, picture = [[
     BGGGY.
     B.PPY.
     BRRCY.
     ...C..
-    ...WKK
-    ...WLL
+    ...OKK
+    ...OLL
   ]] },
   { name = "Market day", par = 11, picture = [[
     ...BB.
     ....G.
     RR.YG.
     PP.YC.
-    WK.YC.
-    WK.LLL
+    OK.YC.
+    OK.LLL
   ]] },
   { name = "Double parked", par = 12, picture = [[
     ..BBGG
     ..Y..P
     RRY.CP
-    WWW.CK
+    OOO.CK
     .LNNNK
     .L....
   ]] },
@@ -85,14 +85,14 @@ return {
     .B.GYY
     RRPGC.
     ..P.C.
-    WKKLLN
-    W....N
+    OKKLLN
+    O....N
   ]] },
   { name = "Road works", par = 14, picture = [[
     .BBBGG
     ...Y..
     RR.YPC
-    WWKKPC
+    OOKKPC
     .L.NNN
     .L....
   ]] },
@@ -100,15 +100,15 @@ return {
     BB....
     GY....
     GYRRP.
-    CWKKP.
-    CW.LP.
+    COKKP.
+    CO.LP.
     CNNLTT
   ]] },
   { name = "Detour", par = 16, picture = [[
     BBGGYP
-    CC.WYP
-    RR.W..
-    KKKWLL
+    CC.OYP
+    RR.O..
+    KKKOLL
     N..TTT
     N.VV..
   ]] },
@@ -116,14 +116,14 @@ return {
     BBG..Y
     .PGCCY
     .PRR.Y
-    WKKL..
-    W.NLTT
-    W.NVVV
+    OKKL..
+    O.NLTT
+    O.NVVV
   ]] },
   { name = "High street", par = 18, picture = [[
     BBBGGY
-    PPCCWY
-    RR.KW.
+    PPCCOY
+    RR.KO.
     L..KNN
     L.TTVV
     LMMM..
@@ -131,24 +131,24 @@ return {
   { name = "Truck stop", par = 20, picture = [[
     ..BGGG
     ..BY..
-    PRRYCW
-    PKLLCW
-    NKTTTW
+    PRRYCO
+    PKLLCO
+    NKTTTO
     NVVMMM
   ]] },
   { name = "Box junction", par = 22, picture = [[
     BGY.PP
     BGY..C
-    .GRRWC
-    KK..WL
+    .GRROC
+    KK..OL
     NN..TL
     VVMMTL
   ]] },
   { name = "Bottleneck", par = 24, picture = [[
     BGY.PP
     BGYCCC
-    RRY..W
-    K....W
+    RRY..O
+    K....O
     KLLNTV
     MMMNTV
   ]] },
@@ -156,7 +156,7 @@ return {
     .BGGGY
     .BP..Y
     RRP...
-    C.PWWW
+    C.POOO
     CKKLNT
     VV.LNT
   ]] },
@@ -164,30 +164,30 @@ return {
     ..BGGG
     ..BYY.
     RRBP..
-    CWWPKL
+    COOPKL
     CNNTKL
     VV.TMM
   ]] },
   { name = "Match day", par = 30, picture = [[
     BGYYPP
-    BGCCWK
-    RR..WK
-    LLNNWK
+    BGCCOK
+    RR..OK
+    LLNNOK
     ..TVMM
     SSTV..
   ]] },
   { name = "Toll gate", par = 32, picture = [[
     ..BBBG
     Y.PPCG
-    YRRWCK
-    LNNWCK
+    YRROCK
+    LNNOCK
     L.TVVV
     MMT...
   ]] },
   { name = "Old town", par = 34, picture = [[
     .BGGYP
-    .BCWYP
-    RRCWKL
+    .BCOYP
+    RRCOKL
     N.TVKL
     N.TV.L
     NMMSSS
@@ -195,8 +195,8 @@ return {
   { name = "Bank holiday", par = 35, picture = [[
     BGGGYP
     B...YP
-    RRCW.P
-    KKCWLL
+    RRCO.P
+    KKCOLL
     ...NTT
     VVVN..
   ]] },
@@ -204,21 +204,21 @@ return {
     BGGGYP
     B.C.YP
     RRC...
-    ..WKLL
-    NNWK.T
+    ..OKLL
+    NNOK.T
     VVVK.T
   ]] },
   { name = "Scrapyard", par = 38, picture = [[
     BGGY.P
     BCCY.P
-    RRWY.K
-    ..WLLK
-    ..W...
+    RROY.K
+    ..OLLK
+    ..O...
     ..NNTT
   ]] },
   { name = "Standstill", par = 41, picture = [[
     BGYYPC
-    BGWWPC
+    BGOOPC
     KRRL.N
     K.TL.N
     K.TVVV
@@ -226,17 +226,17 @@ return {
   ]] },
   { name = "No way out", par = 42, picture = [[
     B.GGYY
-    B.PC.W
-    RRPC.W
-    ..PKKW
+    B.PC.O
+    RRPC.O
+    ..PKKO
     ...LNN
     TTTL..
   ]] },
   { name = "Gridlock", par = 44, picture = [[
     BBG.YY
     P.G.C.
-    P.RRCW
-    PKKKCW
+    P.RRCO
+    PKKKCO
     ...LNN
     TT.LVV
   ]] },

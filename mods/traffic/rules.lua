@@ -5,9 +5,9 @@ local solve = require("solver")
 local rules = {}
 
 -- A car's tile is the place of its letter here. Each letter is the initial of its colour.
-local LETTERS = "RBGYPCWKLNTVMS"
+local LETTERS = "RBGYPCOKLNTVMS"
 local COLOURS = {
-  "red", "blue", "green", "yellow", "purple", "cyan", "white",
+  "red", "blue", "green", "yellow", "purple", "cyan", "orange",
   "khaki", "lime", "navy", "teal", "violet", "mint", "slate",
 }
 local NEIGHBOURS = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
