@@ -36,6 +36,12 @@ fn notes_clues_and_the_panel_come_each_turn_and_fixtures_when_they_change() {
 }
 
 #[test]
+fn a_border_that_is_taken_away_is_missed() {
+    let hooks = "function rules.floor(x, y, game) return { border = game.moves < x and 'up' } end";
+    assert!(said("", hooks, "1 . .", "click 2 1").ends_with("1 1 .\nBorders: column 1 row 1: none."));
+}
+
+#[test]
 fn a_hex_board_leans() {
     assert_eq!(said("[board]\nshape = 'hex'", "", "1 2 / 3 4 / 5 6", "look"), "1 2\n 3 4\n  5 6");
 }

@@ -9,6 +9,18 @@ use crate::mods::{Best, Look, Manifest, Sides, Variant};
 use crate::script::{Appearance, PanelBox, Script};
 use crate::text::count;
 
+/// One field of a look in words, if it is set.
+type Field = fn(&Look) -> Option<String>;
+
+/// What seldom changes, by its title.
+const FIXTURES: [(&str, Field); 4] = [
+    ("Corners", |look| given(&look.corner)),
+    ("Borders", |look| sides(look.border)),
+    ("Joined", |look| sides(look.join)),
+    // Without other words, the lines are the cell's word already.
+    ("Lines", |look| sides(look.lines).filter(|_| word_for(&Look { lines: None, ..look.clone() }).is_some())),
+];
+
 /// All that a player at the screen would see of a position.
 pub struct View {
     pub(super) position: Position,
@@ -44,13 +56,13 @@ impl View {
         words::is_disguise(board.get(cell), look, self.variant.manifest())
     }
 
-    /// The rows, what is on and around them, then the figures. What seldom changes is left out if it is as in
-    /// the view `before`.
+    /// The rows, what is on and around them, then the figures. Of what seldom changes, it gives only how that
+    /// differs from the view `before`.
     pub fn board(&self, before: Option<&Self>) -> String {
+        let before = before.filter(|before| before.position.board.size() == self.position.board.size());
         let mut lines = self.rows();
-        let (fixtures, old_fixtures) = (self.fixtures(), before.map(Self::fixtures).unwrap_or_default());
-        lines.extend(fixtures.into_iter().filter(|line| !old_fixtures.contains(line)));
-        lines.extend(self.by_cell("Notes", |look| given(&look.note)));
+        lines.extend(FIXTURES.into_iter().filter_map(|(title, field)| self.by_cell(title, field, before)));
+        lines.extend(self.by_cell("Notes", |look| given(&look.note), None));
         lines.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.clues(side)));
         lines.extend(self.appearance.panel.iter().map(|shown| panel_box(shown, self.variant.manifest())));
         lines.push(self.figures());
@@ -71,30 +83,27 @@ impl View {
         rows.map(|(y, row)| " ".repeat(y * skew / 2) + &row.join(between)).collect()
     }
 
-    fn fixtures(&self) -> Vec<String> {
-        let sides = |sides: Option<Sides>| given(&sides.map(|sides| sides.to_string()));
-        let lines = [
-            self.by_cell("Corners", |look| given(&look.corner)),
-            self.by_cell("Borders", |look| sides(look.border)),
-            self.by_cell("Joined", |look| sides(look.join)),
-            // Without other words, the lines are the cell's word.
-            self.by_cell("Lines", |look| {
-                sides(look.lines).filter(|_| word_for(&Look { lines: None, ..look.clone() }).is_some())
-            }),
-        ];
-        lines.into_iter().flatten().collect()
+    /// Like "Notes: column 1 row 2: 45; column 3 row 2: 7.", for the cells whose `field` is not as it was `before`.
+    fn by_cell(&self, title: &str, field: Field, before: Option<&Self>) -> Option<String> {
+        let entry = |cell: Cell| {
+            let (text, old) = (self.field(cell, field), before.and_then(|before| before.field(cell, field)));
+            let has_left = before.is_some_and(|before| before.sight(cell) != self.sight(cell));
+            match text {
+                _ if text == old => None,
+                Some(text) => Some(format!("{}: {text}", place(cell))),
+                // What went with its tile needs no mention.
+                None if has_left => None,
+                None => Some(format!("{}: none", place(cell))),
+            }
+        };
+        sentence(title, self.position.board.size().cells().filter_map(entry).collect())
     }
 
-    /// Like "Notes: column 1 row 2: 45; column 3 row 2: 7.", if any cell's look or floor has such a `field`.
-    fn by_cell(&self, title: &str, field: impl Fn(&Look) -> Option<String>) -> Option<String> {
-        let size = self.position.board.size();
-        let entry = |cell: Cell| {
-            let index = size.index(cell);
-            let floor = self.appearance.floor[index].as_ref().and_then(&field);
-            let text = field(&self.appearance.looks[index]).or(floor)?;
-            (!self.cells[index].0.is_hole()).then(|| format!("{}: {text}", place(cell)))
-        };
-        sentence(title, size.cells().filter_map(entry).collect())
+    /// That of the cell's look, or else of its floor.
+    fn field(&self, cell: Cell, field: Field) -> Option<String> {
+        let index = self.position.board.size().index(cell);
+        let floor = self.appearance.floor[index].as_ref().and_then(field);
+        field(&self.appearance.looks[index]).or(floor).filter(|_| !self.cells[index].0.is_hole())
     }
 
     fn clues(&self, side: Direction) -> Option<String> {
@@ -130,6 +139,10 @@ impl View {
 
 pub(super) fn place(cell: Cell) -> String {
     format!("column {} row {}", cell.x + 1, cell.y + 1)
+}
+
+fn sides(sides: Option<Sides>) -> Option<String> {
+    given(&sides.map(|sides| sides.to_string()))
 }
 
 fn sentence(title: &str, entries: Vec<String>) -> Option<String> {
