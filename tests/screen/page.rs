@@ -140,3 +140,19 @@ fn no_size_of_window_breaks_a_page() {
         session.press("q").exits(0);
     }
 }
+
+#[test]
+fn a_replay_shows_the_panel_but_a_click_on_it_plays_nothing() {
+    let scratch = with_boxes(2, 3);
+    scratch.play("--mod mine --save", &["action ten", "action ten"]);
+    for window in WINDOWS {
+        let mut viewer = open_at(window, &scratch, "replay 1");
+        viewer
+            .press("1\r")
+            .shows("has 10 now")
+            .click_on("Box2:")
+            .settles()
+            .shows("has 10 now")
+            .shows("Box1:");
+    }
+}

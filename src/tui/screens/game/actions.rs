@@ -18,7 +18,8 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
     game.is_untouched = false;
     match action {
         GameAction::Play(input) => play(game, input, shared),
-        GameAction::Make(_) if game.has_ending() => {}
+        // The cursor still moves, since that is how a large board is looked over.
+        GameAction::Make(gesture) if game.has_ending() && !matches!(gesture, Gesture::Step(_)) => {}
         GameAction::Make(gesture) => make(game, gesture, shared),
         GameAction::Scroll(direction) => game.board.scroll(direction),
         GameAction::SwitchArrows => {
