@@ -1,4 +1,4 @@
-//! Random keys, clicks, drags and resizes over every bundled mod.
+//! Random keys, clicks, drags and resizes over every bundled mod, and over one that has all inputs at once.
 //!
 //! `TILEMOD_SOAK=100000 cargo test --release --test screen soak -- --nocapture` makes it long.
 
@@ -7,6 +7,7 @@ use rand::prelude::*;
 use crate::common::Scratch;
 use crate::looks::{TERMINALS, open_in};
 use crate::pty::*;
+use crate::with_still_mod;
 
 const INPUTS_TO_A_FRAME: usize = 5;
 /// By how many kB the program may grow in every quarter of a run: a fixed amount, and more for the turns that can
@@ -33,6 +34,25 @@ const OTHER_KEYS: [&str; 18] = [
     "数",
     "\x0c",
 ];
+
+/// With a mod whose holes, notes and panel change with every turn.
+fn with_everything() -> Scratch {
+    let manifest = "[board]\nshape = 'hex'\nclick_margin = true\nsymbols = '123'\npencil = 'm'\n[actions]\nroll = { key = 'b' }";
+    let hooks = "
+        local function play(game) game.score = game.score + 1 end
+        rules.move, rules.click, rules.drag, rules.write, rules.action = play, play, play, play, play
+        function rules.hint(game) return 'drag 1 1 3 2', ('because '):rep(game.score % 40) end
+        function rules.look(_, x, y, game) return { hole = (x * y + game.score) % 4 == 0, note = ('n'):rep(x * y) } end
+        function rules.panel(game)
+          local boxes = {}
+          for n = 1, game.score % 17 do
+            boxes[n] = { title = n, action = 'roll', tiles = {} }
+            for y = 1, game.score * n % 7 do boxes[n].tiles[y] = { 2, 0, 1024 } end
+          end
+          return boxes
+        end";
+    with_still_mod(manifest, hooks)
+}
 
 fn act(session: &mut Session, random: &mut StdRng) {
     let (columns, rows) = session.with(|output| output.size());
@@ -64,11 +84,11 @@ fn act(session: &mut Session, random: &mut StdRng) {
 #[test]
 fn no_input_makes_it_panic_hang_or_leak() {
     let inputs: usize = std::env::var("TILEMOD_SOAK").map_or(1_500, |count| count.parse().unwrap());
-    let mods = Scratch::new().json("mods").as_array().unwrap().clone();
+    let mods = with_everything().json("mods").as_array().unwrap().clone();
     let frames = inputs.div_ceil(mods.len() * INPUTS_TO_A_FRAME);
     for (index, listing) in mods.iter().enumerate() {
         let (name, scratch, mut random) =
-            (listing["name"].as_str().unwrap(), Scratch::new(), StdRng::seed_from_u64(index as u64));
+            (listing["name"].as_str().unwrap(), with_everything(), StdRng::seed_from_u64(index as u64));
         scratch.write("home/config.toml", "keys.quit = []");
         let mut session =
             open_in(TERMINALS[index % TERMINALS.len()], &scratch, &format!("--mod {name} --seed 1"));

@@ -48,7 +48,7 @@ pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, to
     if !page.has_panel() && page.keypad.is_none() {
         spare.push(rooms.tools);
     }
-    spare.push(Rect { height: below.y.saturating_sub(rows.y), ..rows });
+    spare.extend([rows.bottom(), rows.y].map(|y| Rect { y, height: below.y.saturating_sub(y), ..rows }));
     Shown { ending: second_row.is_some(), message: false, rules: has_rules, spare }
 }
 
