@@ -31,7 +31,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 pub use advice::Hint;
-pub use appearance::{Appearance, Clues, PanelBox};
+pub use appearance::{Appearance, PanelBox};
 pub use calls::Touch;
 pub use guard::{Cancel, STACK_SIZE, before_fatal_exit, instructions_used, thread_pool, when_stuck};
 pub use hook::Hook;
