@@ -94,6 +94,7 @@ end
 
 ---@param game Game
 function rules.win(game)
+  assert(game.width == 9 and game.height == 9, "a Sudoku has nine rows of nine cells") -- `--board` can be any size.
   for x, y, tile in game:cells() do
     if tile <= 0 or clashes(game, x, y) then return false end
   end
