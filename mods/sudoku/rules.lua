@@ -138,8 +138,12 @@ function rules.look(tile, x, y, game)
     if clashes(game, x, y) then
       look = { name = "clashing given " .. tile, label = tile .. "!", fg = "#5c1010", bg = "#f2b8b0" }
     end
-  elseif tile ~= EMPTY and clashes(game, x, y) then
-    look = { name = "clashing " .. tile, label = tile .. "!", fg = "white", bg = "#c62828" }
+    look.corner = "." -- This tells it from the player's digits where there are no colours.
+  elseif tile ~= EMPTY then
+    look.fg = "#3b74c9"
+    if clashes(game, x, y) then
+      look = { name = "clashing " .. tile, label = tile .. "!", fg = "white", bg = "#c62828" }
+    end
   end
   look.border = ((x == 3 or x == 6) and "right " or "") .. ((y == 3 or y == 6) and "down" or "")
   return look
