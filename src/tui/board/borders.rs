@@ -8,11 +8,12 @@ use crate::engine::Cell;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::mods::Rgb;
 use crate::tui::paint::colour::{contrast, mix};
-use crate::tui::paint::{Canvas, Patch, ROW};
+use crate::tui::paint::{Canvas, Patch, ROW, Tone};
 
-/// From this height on, a tile can spare a pixel for a border, unless notes may fill it.
+/// From this height on, a tile can spare a pixel for a border. The second is for one that notes may fill.
 const HEIGHT_FOR_PIXELS: i32 = 6;
-/// A border has the colour of text, unless that has no more contrast than this to the tile.
+const HEIGHT_FOR_PIXELS_AND_NOTES: i32 = 10;
+/// A border has the colour of muted text, unless that has no more contrast than this to the tile.
 const FAINT_CONTRAST: f32 = 1.4;
 /// How far the line between two pieces of one colour is from that colour towards their ink.
 const SEAM_TINT: f32 = 0.6;
@@ -20,6 +21,7 @@ const SEAM_TINT: f32 = 0.6;
 /// Draws every border in view.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
+    let usual = palette.ink(Tone::Muted, palette.theme.background);
     // An upright hairline keeps an underline, but not the other way round.
     for side in [Up, Down, Left, Right] {
         for (cell, tile) in painter.tiles() {
@@ -30,9 +32,9 @@ pub fn draw(canvas: &mut Canvas, painter: Painter) {
             }
             let ground = || painter.colour(scene.face(cell), cell, palette);
             if scene.has_border(cell, side) {
-                let stands_out = contrast(palette.theme.text, ground()) > FAINT_CONTRAST;
+                let stands_out = contrast(usual, ground()) > FAINT_CONTRAST;
                 let is_in_gap = !geometry.spacing.touches() || geometry.gutters.lie_on(cell, side);
-                let ink = if stands_out || is_in_gap { palette.theme.text } else { palette.ink_on(ground()) };
+                let ink = if stands_out || is_in_gap { usual } else { palette.ink_on(ground()) };
                 draw_border(canvas, painter, cell, side, ink);
             } else if next.is_some_and(|next| needs_seam(canvas, painter, cell, side, next)) {
                 let ink = palette.visible(mix(ground(), palette.ink_on(ground()), SEAM_TINT), ground());
@@ -61,6 +63,7 @@ fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Directio
     let Painter { scene, geometry } = painter;
     let (spacing, tile, has_pixels) = (geometry.spacing, geometry.tile(cell), canvas.palette.has_pixels());
     let edge = edge(spacing, tile, side);
+    let least_height = if scene.style.has_pencil { HEIGHT_FOR_PIXELS_AND_NOTES } else { HEIGHT_FOR_PIXELS };
     if geometry.gutters.lie_on(cell, side) {
         if side.is_vertical() {
             draw_level_gutter(canvas, painter, cell, side, ink);
@@ -72,10 +75,10 @@ fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Directio
     } else if !spacing.touches() && !canvas.palette.is_mono() {
         spacing.fill_gap(canvas, tile, side, ink);
     } else if !spacing.touches() && !side.is_vertical() {
-        draw_bar(canvas, edge.moved((side.delta().0 as i32, 0)), "┃", ink);
+        draw_bar(canvas, edge.moved((side.delta().0 as i32, 0)), &[Up, Down], ink);
     } else if !spacing.touches() && spacing.has_outlines {
-        draw_bar(canvas, edge.cells().into(), "━", ink);
-    } else if has_pixels && tile.height >= HEIGHT_FOR_PIXELS && !scene.style.has_pencil {
+        draw_bar(canvas, edge.cells().into(), &[Left, Right], ink);
+    } else if has_pixels && tile.height >= least_height {
         // It starts a pixel early, to close the corner with the border before it.
         let (dx, dy) = if side.is_vertical() { (1, 0) } else { (0, 1) };
         let early = Patch { width: edge.width + dx, height: edge.height + dy, ..edge.moved((-dx, -dy)) };
@@ -101,7 +104,7 @@ fn draw_level_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Di
     let (tile, has_tile_below) = (painter.geometry.tile(cell), painter.scene.neighbour(cell, side).is_some());
     let gutter = Patch { y: if side == Up { tile.y - ROW } else { tile.bottom() }, height: ROW, ..tile };
     if !canvas.palette.has_pixels() {
-        return draw_bar(canvas, gutter, "━", ink);
+        return draw_bar(canvas, gutter, &[Left, Right], ink);
     }
     canvas.fill(Patch { y: gutter.y + i32::from(side == Up), height: 1, ..gutter }, ink);
     for x in (gutter.x..gutter.right()).filter(|_| has_tile_below) {
@@ -113,20 +116,22 @@ fn draw_level_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Di
 fn draw_upright_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
     let (Painter { scene, geometry }, tile) = (painter, painter.geometry.tile(cell));
     let gutter = Patch { x: if side == Left { tile.x - 1 } else { tile.right() }, width: 1, ..tile };
-    draw_bar(canvas, gutter, "┃", ink);
+    draw_bar(canvas, gutter, &[Up, Down], ink);
     for end in [Up, Down].into_iter().filter(|&end| geometry.gutters.lie_on(cell, end)) {
         let onwards = [side, end].into_iter().filter(|&way| scene.neighbour(cell, way).is_some());
-        let junction = strokes::junction(strokes::HEAVY, onwards.chain([side.opposite(), end.opposite()]));
+        let sides: Vec<_> = onwards.chain([side.opposite(), end.opposite()]).collect();
         let y = if end == Up { tile.y - 1 } else { tile.bottom() };
-        draw_bar(canvas, Patch { y, height: 1, ..gutter }, &junction, ink);
+        draw_bar(canvas, Patch { y, height: 1, ..gutter }, &sides, ink);
     }
 }
 
-/// Fills `bar`, or writes `line` all over it where there are no pixels.
-fn draw_bar(canvas: &mut Canvas, bar: Patch, line: &str, ink: Rgb) {
-    if canvas.palette.has_pixels() {
-        return canvas.fill(bar, ink);
+/// Fills `bar`. Without colours, it gets lines that run to `sides`.
+fn draw_bar(canvas: &mut Canvas, bar: Patch, sides: &[Direction], ink: Rgb) {
+    if !canvas.palette.is_mono() {
+        return canvas.fill(if canvas.palette.has_pixels() { bar } else { bar.cells().into() }, ink);
     }
+    let junctions = if canvas.palette.abilities.unicode { strokes::HEAVY } else { strokes::PLAIN };
+    let line = &strokes::junction(junctions, sides.iter().copied());
     for (x, row) in bar.characters() {
         canvas.write(x, row, line, ink, false);
     }

@@ -8,12 +8,14 @@ use super::painter::Painter;
 use super::scene::Scene;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::engine::{Cell, Spot};
-use crate::tui::paint::colour::is_grey;
+use crate::tui::paint::colour::{is_grey, mix};
 use crate::tui::paint::{Canvas, Patch, ROW, Tone};
 
 /// The least width of a margin that can be clicked, and what stands there if no clue does.
 const BUTTON_WIDTH: i32 = 3;
 const BUTTON: &str = "○";
+/// How far every other list of clues is tinted.
+const STRIPE_TINT: f32 = 0.14;
 
 /// The margin at one end of a row or column.
 #[derive(Clone, Copy)]
@@ -88,11 +90,12 @@ fn end_of(scene: &Scene, side: Direction, line: usize) -> Cell {
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (scene, palette) = (painter.scene, canvas.palette);
     // Stripes keep apart the lists above columns that touch.
-    let has_stripes = |side: Direction| painter.geometry.spacing.touches() && depth(scene, side) > 1;
+    let has_stripes =
+        |side: Direction| palette.has_tints() && painter.geometry.spacing.touches() && depth(scene, side) > 1;
     let striped: Vec<_> = [Up, Down].into_iter().filter(|&side| has_stripes(side)).collect();
     for slot in slots(painter) {
         if striped.contains(&slot.side) && slot.line % 2 == 0 {
-            canvas.fill(slot.patch, palette.panel);
+            canvas.fill(slot.patch, mix(palette.theme.background, palette.theme.text, STRIPE_TINT));
         }
         canvas.clipped(slot.patch, |canvas| slot.draw(canvas, &scene.clues(slot.side)[slot.line]));
     }
@@ -189,6 +192,6 @@ fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
         // Grey is meant to step back.
         Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, ground)),
         Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),
-        None => canvas.write(x, row, &text, palette.ink(Tone::Strong, ground), true),
+        None => canvas.write(x, row, &text, palette.readable(palette.theme.text, ground), true),
     }
 }

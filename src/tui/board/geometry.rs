@@ -2,6 +2,7 @@
 
 use ratatui::layout::Rect;
 
+use super::label::HEIGHT_FOR_LARGE_TYPE;
 use super::needs::{Bounds, Gutters, Needs};
 use super::spacing::Spacing;
 use crate::engine::{Cell, Direction};
@@ -55,8 +56,10 @@ impl Geometry {
             room,
         };
         for spacing in choices {
-            let gutters = (!spacing.is_line()).then_some(needs.gutters);
-            for gutters in gutters.into_iter().chain([Gutters::default()]) {
+            // Gutters would dwarf a tile of one line, and only a small tile gains more by doing without them.
+            let with = (!spacing.is_line()).then_some(needs.gutters);
+            let without = (spacing.height <= HEIGHT_FOR_LARGE_TYPE).then(Gutters::default);
+            for gutters in with.into_iter().chain(without) {
                 if let Some(geometry) = (Self { spacing, gutters, ..whole }).centred(needs.margins, needs) {
                     return Some(geometry);
                 }

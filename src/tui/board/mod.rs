@@ -13,6 +13,7 @@ mod edges;
 mod face;
 mod form;
 mod geometry;
+mod highlight;
 mod label;
 mod marks;
 mod needs;

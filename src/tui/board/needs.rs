@@ -20,9 +20,14 @@ pub struct Needs {
     pub label: i32,
     /// The widest number that is there, or that merging is likely to make. 0 if there is none.
     pub number: i32,
-    /// The widest text that may turn up in a tile or above one.
+    /// The widest text that may turn up in a tile, or as a clue above or below one.
     pub text: i32,
+    /// The widest of those clues.
+    pub clue: i32,
     pub has_lines: bool,
+    /// The least size of a tile in which pictures stand in for all labels on lines. `None` if there are no such
+    /// labels.
+    pub labelled_lines: Option<usize>,
     pub has_notes: bool,
     pub gutters: Gutters,
     /// For each side, the columns or rows that its clues take.
@@ -57,11 +62,16 @@ impl Needs {
         let is_number = |face: &&Face| matches!(face.label, Label::Number(_));
         let grown = if style.merges { SHORTEST_NUMBER } else { 0 };
         let over_columns = [Direction::Up, Direction::Down].into_iter().flat_map(|side| scene.clues(side));
+        let clue = widest(over_columns.flatten());
+        let labelled = scene.all_faces().filter(|face| face.has_lines() && !face.label.is_blank());
+        let picture_size = |face: &Face| face.art.as_ref().map_or(usize::MAX, |art| art.pictures[0].height);
         Self {
             bounds: Bounds::of(scene),
             label: widest(scene.all_faces()).max(1),
             number: widest(scene.all_faces().filter(is_number)).max(grown),
-            text: widest(over_columns.flatten()).max(style.widest_listed.min(LONGEST_LABEL) as i32),
+            clue,
+            labelled_lines: labelled.map(picture_size).max(),
+            text: clue.max(style.widest_listed.min(LONGEST_LABEL) as i32),
             has_lines: scene.all_faces().any(Face::has_lines),
             has_notes: style.has_pencil || scene.all_faces().any(|face| !face.note.is_empty()),
             gutters: Gutters::of(scene),

@@ -208,9 +208,11 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// With no gaps, a faint chequer tells like tiles apart.
+    /// With no gaps, a faint chequer tells like tiles apart. With 256 colours it is so coarse that only the
+    /// smallest tiles are better off with it.
     fn has_chequer(self, palette: &Palette) -> bool {
-        self.geometry.spacing.touches() && palette.has_tints()
+        let spacing = self.geometry.spacing;
+        spacing.touches() && (palette.blends() || (palette.has_tints() && spacing.is_line()))
     }
 
     fn chequered(self, ground: Rgb, cell: Cell, palette: &Palette) -> Rgb {

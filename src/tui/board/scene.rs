@@ -140,9 +140,9 @@ impl Scene {
         (self.face(cell).join.has(side) || self.face(next).join.has(side.opposite())).then_some(next)
     }
 
-    /// `cell` and all that are one piece with it.
+    /// `cell` and all that are one piece with it. Nothing if it is a hole.
     pub(super) fn piece(&self, cell: Cell) -> Vec<Cell> {
-        let (mut piece, mut open) = (Vec::new(), vec![cell]);
+        let (mut piece, mut open) = (Vec::new(), Vec::from_iter((!self.is_hole(cell)).then_some(cell)));
         let mut is_found = vec![false; self.size.area()];
         while let Some(cell) = open.pop() {
             if !std::mem::replace(&mut is_found[self.size.index(cell)], true) {

@@ -36,6 +36,8 @@ pub struct Spacing {
     pub shape: Shape,
     /// Whether outlines stand in for the colours that the terminal lacks.
     pub has_outlines: bool,
+    /// Whether lines are drawn with characters and not pixels.
+    pub has_thin_lines: bool,
 }
 
 impl Spacing {
@@ -51,6 +53,7 @@ impl Spacing {
             form: Form::Rectangle,
             shape: Shape::Square,
             has_outlines: palette.is_mono() && height > 2 * ROW,
+            has_thin_lines: height <= ROW || !palette.has_pixels(),
         }
     }
 
@@ -68,7 +71,13 @@ impl Spacing {
             }
         }
         choices.extend(Self::lines(needs, has_cursor, palette));
-        choices.into_iter().map(|spacing| Self { shape: needs.style.shape, ..spacing }).collect()
+        for choice in &mut choices {
+            choice.shape = needs.style.shape;
+            // In two rows, a label would cover much of a broad stroke.
+            let has_labels = needs.labelled_lines.is_some_and(|size| size > choice.height as usize);
+            choice.has_thin_lines |= has_labels && choice.height <= 2 * ROW;
+        }
+        choices
     }
 
     /// About square tiles with gaps, in several widths. None if this terminal cannot draw them at that pitch.
@@ -126,13 +135,16 @@ impl Spacing {
         let (whole, short) = (label.max(needs.text), label.min(SHORTEST_NUMBER));
         // A number needs a space before the next, and two columns make a square.
         let tightest = whole.min(SHORTEST_NUMBER).max(needs.number.min(SHORTEST_NUMBER) + 1).max(2);
+        // So does a clue, where no stripe sets it off.
+        let tightest = tightest.max(needs.clue.min(SHORTEST_NUMBER) + i32::from(!palette.has_tints()));
         let widths = if needs.style.gap {
             let around = if has_cursor { BOTH_SIDES } else { 1 };
             vec![whole.max(label + BOTH_SIDES), short + BOTH_SIDES, short + around, tightest]
         } else {
             // Without tints, only a space tells tiles apart.
             let spare = i32::from(!palette.has_tints() || !palette.abilities.unicode || needs.has_notes);
-            vec![whole.max(tightest) + spare, tightest + spare, tightest]
+            let usual = whole.max(2) + spare;
+            vec![usual.max(needs.clue + 1), usual, tightest]
         };
         widths.into_iter().map(|width| Self::new((width.max(tightest), ROW), (0, 0), palette)).collect()
     }

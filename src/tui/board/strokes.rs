@@ -15,7 +15,8 @@ const PIXELS_FOR_A_STROKE: i32 = 3;
 /// Lines as characters, by which sides meet: 1 left, 2 right, 4 up, 8 down.
 pub const HEAVY: &str = " ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋";
 const LIGHT: &str = " ╴╶─╵┘└┴╷┐┌┬│┤├┼";
-/// Here only the characters at either side tell left from right.
+/// In ASCII. The second tells up from down, and leaves left and right to the characters at either side.
+pub const PLAIN: &str = " ---|+++|+++|+++";
 const ASCII: &str = " ---''''....|||+";
 
 /// The character among `junctions` in which lines from `sides` meet.
@@ -27,7 +28,7 @@ pub fn junction(junctions: &str, sides: impl IntoIterator<Item = Direction>) -> 
 /// Draws the lines of `face` from the middle of `tile`, on `ground`.
 pub fn draw(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, ground: Rgb) {
     let ink = ink(canvas, face, ground);
-    if is_in_characters(canvas, spacing) {
+    if spacing.has_thin_lines {
         return draw_in_characters(canvas, face, tile, spacing, ink);
     }
     let thickness = tile.height / PIXELS_FOR_A_STROKE;
@@ -46,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, gro
 /// Writes `text` where the lines meet, so that both can be read.
 pub fn draw_label(canvas: &mut Canvas, face: &Face, text: &str, tile: Patch, spacing: Spacing, ground: Rgb) {
     let (ink, row, width) = (ink(canvas, face, ground), middle_row(tile), text.width() as i32);
-    if !is_in_characters(canvas, spacing) {
+    if !spacing.has_thin_lines {
         let hub = Patch { x: tile.x + (tile.width - width) / 2, y: ROW * row, width, height: ROW };
         canvas.fill(hub.grown(1, 1).within(tile.grown(-1, -1)), ink);
         canvas.fill(hub, ink);
@@ -61,10 +62,6 @@ pub fn draw_label(canvas: &mut Canvas, face: &Face, text: &str, tile: Patch, spa
     } else {
         label::draw_small(canvas, text, tile, ink);
     }
-}
-
-fn is_in_characters(canvas: &Canvas, spacing: Spacing) -> bool {
-    spacing.is_line() || !canvas.palette.has_pixels()
 }
 
 /// A stroke is broad, so it needs less contrast than text.
