@@ -7,6 +7,7 @@ mod common;
 mod pty;
 
 mod config;
+mod drawing;
 mod gestures;
 mod input;
 mod looks;

@@ -87,7 +87,7 @@ fn picture(output: &mut Output) -> String {
 }
 
 #[track_caller]
-fn looks_like(name: &str, session: &mut Session) {
+pub fn looks_like(name: &str, session: &mut Session) {
     let picture = session.settles().with(picture);
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!(name, picture);

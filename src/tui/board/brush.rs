@@ -3,6 +3,7 @@
 use super::face::Face;
 use super::form::Form;
 use super::label::{self, Label};
+use super::needs::SHORTEST_NUMBER;
 use super::notes::Writing;
 use super::spacing::Spacing;
 use super::{art, strokes};
@@ -93,7 +94,9 @@ impl Brush<'_> {
 
     /// The columns that the label of `face` may take.
     pub fn label_width(&self, face: &Face) -> i32 {
-        let is_run_on = self.spacing.is_line() && matches!(face.label, Label::Number(_));
+        // On one line, a number or a long text would run on into the next.
+        let is_long = self.spacing.width > SHORTEST_NUMBER && face.label.width() as i32 > self.spacing.width;
+        let is_run_on = self.spacing.is_line() && (is_long || matches!(face.label, Label::Number(_)));
         self.spacing.width - i32::from(is_run_on) - 2 * i32::from(self.outlines(face))
     }
 

@@ -101,6 +101,21 @@ pub fn draw(canvas: &mut Canvas, painter: Painter) {
     }
 }
 
+/// The lists of clues for the row and the column of `cell` that are not shown in full.
+pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
+    let (slots, mut hidden) = (slots(painter), Vec::new());
+    for side in Direction::STRAIGHT {
+        let (name, line) = if side.is_vertical() { ("Column", cell.x) } else { ("Row", cell.y) };
+        let clues = &painter.scene.clues(side)[line];
+        let slot = slots.iter().find(|slot| (slot.side, slot.line) == (side, line));
+        if !clues.is_empty() && !slot.is_some_and(|slot| slot.holds(clues)) {
+            let labels: Vec<_> = clues.iter().map(|clue| clue.label.whole()).collect();
+            hidden.push(format!("{name}: {}", labels.join(" ")));
+        }
+    }
+    hidden
+}
+
 impl Slot {
     /// As a click names it.
     pub fn spot(self, scene: &Scene) -> Spot {
@@ -119,7 +134,7 @@ impl Slot {
     }
 
     /// Whether all of `clues` can be shown in full.
-    pub fn holds(self, clues: &[Face]) -> bool {
+    fn holds(self, clues: &[Face]) -> bool {
         let is_narrow = |clue: &Face| clue.label.width() as i32 <= self.patch.width;
         self.count_fitting(clues) == clues.len() && clues.iter().all(is_narrow)
     }

@@ -20,6 +20,7 @@ mod needs;
 mod notes;
 mod painter;
 mod panel;
+mod pointing;
 mod reel;
 mod scene;
 mod slides;

@@ -80,6 +80,11 @@ impl Needs {
         }
     }
 
+    /// The columns that are worth keeping for labels yet to come, if tiles are no smaller for it.
+    pub fn wished(&self) -> i32 {
+        if self.style.has_looks && !self.is_pictorial() { self.text.max(SHORTEST_NUMBER) } else { self.text }
+    }
+
     /// Whether cells hold pictures or lines, which want square cells.
     pub fn is_pictorial(&self) -> bool {
         self.style.has_art || self.has_lines

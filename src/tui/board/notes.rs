@@ -6,6 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::brush::Brush;
 use super::face::Face;
+use super::painter::Painter;
+use crate::engine::Cell;
 use crate::tui::paint::{Patch, ROW, ellipsis, wrap};
 
 /// Small text, and the column and row where it starts.
@@ -17,8 +19,8 @@ pub struct Writing {
     pub label: Patch,
     pub corner: Option<Snippet>,
     pub note: Vec<Snippet>,
-    pub is_corner_cut: bool,
-    pub is_note_cut: bool,
+    is_corner_cut: bool,
+    is_note_cut: bool,
 }
 
 impl Writing {
@@ -49,8 +51,8 @@ impl Writing {
             return writing;
         }
 
-        let is_below_corners =
-            brush.has_corners && places(brush.symbols.len(), trunk.width, rows.len() - 1).is_some();
+        let is_below_corners = brush.has_corners
+            && places(brush.symbols.len(), trunk.width, rows.len().saturating_sub(1)).is_some();
         rows.start += i32::from(!corner.is_empty() || is_below_corners || (brush.has_corners && has_label));
         if has_label {
             rows.start = (rows.start + 1).max(rows.end - 1);
@@ -62,6 +64,21 @@ impl Writing {
         }
         writing
     }
+}
+
+/// Those of the label, the corner and the note of `cell` that are not shown in full.
+pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
+    let (brush, tile) = (painter.brush(cell), painter.scene.face(cell));
+    let is_bare = tile.is_flat() && !tile.is_marked() && tile.corner.is_empty();
+    let face = painter.scene.floor(cell).filter(|_| is_bare).unwrap_or(tile);
+    let writing = Writing::new(&brush, face, painter.geometry.tile(cell));
+    let is_label_cut = face.art.is_none() && face.label.width() as i32 > brush.label_width(face);
+    let texts = [
+        is_label_cut.then(|| face.label.whole()),
+        writing.is_corner_cut.then(|| brush.corner(face).to_owned()),
+        writing.is_note_cut.then(|| face.note.clone()),
+    ];
+    texts.into_iter().flatten().collect()
 }
 
 /// The columns and rows of the squarest grid for `count` symbols that fits, if any does.

@@ -39,6 +39,8 @@ pub(super) struct Style {
     pub has_pencil: bool,
     pub has_art: bool,
     pub has_clues: bool,
+    /// Whether a hook makes up labels, so that wider ones may come.
+    pub has_looks: bool,
     /// Whether tiles merge, so that their numbers will grow.
     pub merges: bool,
     /// The columns of the widest label in `[tiles]`.
@@ -173,6 +175,7 @@ impl Style {
             has_pencil: manifest.pencil.is_some(),
             has_art: !manifest.art.is_empty(),
             has_clues: script.has(Hook::Clue),
+            has_looks: script.has(Hook::Look),
             merges: script.has(Hook::Merge) || script.has(Hook::MergeRun),
             widest_listed: listed.max().unwrap_or(0),
         }

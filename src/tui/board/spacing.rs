@@ -101,8 +101,10 @@ impl Spacing {
         // One small character is in the very middle only of an odd width.
         let usual = if height < HEIGHT_FOR_LARGE_TYPE && square % 2 == 0 { square - 1 } else { square };
         let short = needs.label.max(needs.number).min(SHORTEST_NUMBER);
+        let padded = usual.max(needs.label + BOTH_SIDES).max(needs.text.max(short) + outline);
         let widths = [
-            usual.max(needs.label + BOTH_SIDES).max(needs.text.max(short) + outline),
+            padded.max(needs.wished() + outline),
+            padded,
             usual.max(short + outline),
             (height - 1).max(short + outline).max(needs.label.min(short) + BOTH_SIDES),
         ];
@@ -139,7 +141,8 @@ impl Spacing {
         let tightest = tightest.max(needs.clue.min(SHORTEST_NUMBER) + i32::from(!palette.has_tints()));
         let widths = if needs.style.gap {
             let around = if has_cursor { BOTH_SIDES } else { 1 };
-            vec![whole.max(label + BOTH_SIDES), short + BOTH_SIDES, short + around, tightest]
+            let padded = whole.max(label + BOTH_SIDES);
+            vec![padded.max(needs.wished() + 1), padded, short + BOTH_SIDES, short + around, tightest]
         } else {
             // Without tints, only a space tells tiles apart.
             let spare = i32::from(!palette.has_tints() || !palette.abilities.unicode || needs.has_notes);

@@ -9,15 +9,14 @@ use super::animation::Animation;
 use super::geometry::Geometry;
 use super::marks::Marks;
 use super::needs::Needs;
-use super::notes::Writing;
 use super::painter::Painter;
 use super::reel::Reel;
 use super::scene::Scene;
-use super::{clues, edges};
+use super::{clues, edges, notes, pointing};
 use crate::diagnostic::Result;
 use crate::engine::{self, Cell, Direction, Motion, Spot, TileEvent};
 use crate::script::Script;
-use crate::tui::paint::{Canvas, Palette, Patch, ROW};
+use crate::tui::paint::{Canvas, Palette};
 
 /// How many columns or rows one key or one notch of the wheel scrolls.
 const SCROLL_STEP: i32 = 3;
@@ -165,25 +164,7 @@ impl BoardView {
 
     /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
     pub fn spot_at(&self, point: Position) -> Option<Spot> {
-        let (painter, x, top) = (self.painter()?, i32::from(point.x), ROW * i32::from(point.y));
-        let (spacing, character) = (painter.geometry.spacing, Patch { x, y: top, width: 1, height: ROW });
-        if character.within(painter.geometry.frame).is_empty() {
-            let mut slots = clues::slots(painter).into_iter();
-            return slots
-                .find(|slot| !slot.patch.within(character).is_empty())
-                .map(|slot| slot.spot(&self.scene));
-        }
-        let is_on = |tile: Patch| (top..top + ROW).any(|y| spacing.form.covers(tile, x, y));
-        // The gap inside a joined piece is a part of it.
-        let is_on_join = |&(cell, tile): &(Cell, Patch)| {
-            self.scene.face(cell).join.iter().any(|side| {
-                let (dx, dy) = side.delta();
-                is_on(tile.moved((dx as i32 * spacing.gap_x, dy as i32 * spacing.gap_y)))
-            })
-        };
-        let found =
-            painter.tiles().find(|&(_, tile)| is_on(tile)).or_else(|| painter.tiles().find(is_on_join));
-        found.map(|(cell, _)| cell.into())
+        pointing::spot_at(self.painter()?, point)
     }
 
     /// Those that the last frame showed, which are no holes.
@@ -195,24 +176,7 @@ impl BoardView {
     /// clues of its row and column.
     pub fn hidden_text(&self, cell: Cell) -> Option<String> {
         let painter = self.painter().filter(|painter| painter.shows(cell))?;
-        let (brush, face, floor) = (painter.brush(cell), self.scene.face(cell), self.scene.floor(cell));
-        let face = floor.filter(|_| face.is_flat() && !face.is_marked()).unwrap_or(face);
-        let writing = Writing::new(&brush, face, painter.geometry.tile(cell));
-
-        let mut hidden = Vec::new();
-        if face.art.is_none() && face.label.width() as i32 > brush.label_width(face) {
-            hidden.push(face.label.whole());
-        }
-        hidden.extend(writing.is_corner_cut.then(|| brush.corner(face).to_owned()));
-        hidden.extend(writing.is_note_cut.then(|| face.note.clone()));
-        for slot in clues::slots(painter).into_iter().filter(|slot| slot.is_in_line_with(cell)) {
-            let clues = &self.scene.clues(slot.side)[slot.line];
-            if !slot.holds(clues) {
-                let labels: Vec<_> = clues.iter().map(|clue| clue.label.whole()).collect();
-                let line = if slot.side.is_vertical() { "Column" } else { "Row" };
-                hidden.push(format!("{line}: {}", labels.join(" ")));
-            }
-        }
+        let hidden = [notes::hidden(painter, cell), clues::hidden(painter, cell)].concat();
         (!hidden.is_empty()).then(|| hidden.join(" · "))
     }
 
