@@ -18,19 +18,24 @@ local function more(grid, x, y, dx, dy)
   return 1 + more(grid, x + dx, y + dy, dx, dy)
 end
 
--- Whether x, y is part of a line, across or down. Gems are the tiles above 0, and nothing else lines up.
-function matches.in_line(grid, x, y)
-  if grid[y][x] <= 0 then return false end
-  return more(grid, x, y, -1, 0) + 1 + more(grid, x, y, 1, 0) >= SHORTEST_LINE
-    or more(grid, x, y, 0, -1) + 1 + more(grid, x, y, 0, 1) >= SHORTEST_LINE
+-- How many others are in a line with x, y, across and down. Gems are the tiles above 0, and nothing else lines up.
+local function others(grid, x, y)
+  if grid[y][x] <= 0 then return 0 end
+  local across = more(grid, x, y, -1, 0) + more(grid, x, y, 1, 0)
+  local down = more(grid, x, y, 0, -1) + more(grid, x, y, 0, 1)
+  return (across + 1 >= SHORTEST_LINE and across or 0) + (down + 1 >= SHORTEST_LINE and down or 0)
 end
 
--- Whether swapping two cells would put either in a line. The grid is left as it was.
+function matches.in_line(grid, x, y)
+  return others(grid, x, y) > 0
+end
+
+-- How many gems the larger match would have after swapping two cells, or 0. The grid is left as it was.
 function matches.after_swap(grid, x, y, to_x, to_y)
   grid[y][x], grid[to_y][to_x] = grid[to_y][to_x], grid[y][x]
-  local found = matches.in_line(grid, x, y) or matches.in_line(grid, to_x, to_y)
+  local most = math.max(others(grid, x, y), others(grid, to_x, to_y))
   grid[y][x], grid[to_y][to_x] = grid[to_y][to_x], grid[y][x]
-  return found
+  return most > 0 and most + 1 or 0
 end
 
 -- Every match on the board, each a list of cells. Lines of one gem that cross or touch are one match.

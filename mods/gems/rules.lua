@@ -13,16 +13,16 @@ end
 
 -- A swap is allowed if it makes a line, or sets something off.
 local function allowed(grid, x, y, to_x, to_y)
-  return explosive(grid[y][x]) or explosive(grid[to_y][to_x]) or matches.after_swap(grid, x, y, to_x, to_y)
+  return explosive(grid[y][x]) or explosive(grid[to_y][to_x]) or matches.after_swap(grid, x, y, to_x, to_y) > 0
 end
 
--- Of all the drags there are, few are worth trying. Listing them makes hints and the bot quick.
----@param game Game
----@return string[] commands
-function rules.inputs(game)
-  local grid, commands = matches.grid(game), {}
+-- The allowed swaps, each with its command and the size of its match.
+local function swaps(game)
+  local grid, list = matches.grid(game), {}
   local function try(x, y, to_x, to_y)
-    if allowed(grid, x, y, to_x, to_y) then table.insert(commands, ("drag %d %d %d %d"):format(x, y, to_x, to_y)) end
+    if not allowed(grid, x, y, to_x, to_y) then return end
+    local command = ("drag %d %d %d %d"):format(x, y, to_x, to_y)
+    table.insert(list, { command = command, size = matches.after_swap(grid, x, y, to_x, to_y) })
   end
   for y, row in ipairs(grid) do
     for x = 1, #row do
@@ -30,7 +30,30 @@ function rules.inputs(game)
       if y < #grid then try(x, y, x, y + 1) end
     end
   end
+  return list
+end
+
+-- Of all the drags there are, few are worth trying. Listing them spares the host the rest.
+---@param game Game
+---@return string[] commands
+function rules.inputs(game)
+  local commands = {}
+  for i, swap in ipairs(swaps(game)) do commands[i] = swap.command end
   return commands
+end
+
+-- The largest match, and of equal ones the lowest, which stirs up the most. A blast beats a plain three.
+---@param game Game
+---@return string? command
+---@return string? why
+function rules.hint(game)
+  local best, most = nil, 0
+  for _, swap in ipairs(swaps(game)) do
+    local worth = swap.size == 0 and 3.5 or swap.size
+    if worth >= most then best, most = swap, worth end
+  end
+  if not best then return end
+  return best.command, best.size == 0 and "This sets off a blast." or ("This lines up %d gems."):format(best.size)
 end
 
 -- Fills the board with gems that make no line, and tries again if that leaves nothing to swap.
@@ -43,7 +66,7 @@ local function deal(game)
       repeat grid[y][x] = math.random(KINDS) until not matches.in_line(grid, x, y)
       game:set(x, y, grid[y][x])
     end
-    if #rules.inputs(game) > 0 then return end
+    if #swaps(game) > 0 then return end
   end
 end
 
@@ -143,7 +166,7 @@ function rules.drag(game, x, y, to_x, to_y)
     depth, found = depth + 1, matches.all(game)
   until #found == 0
 
-  game.state.dealt_again = #rules.inputs(game) == 0
+  game.state.dealt_again = #swaps(game) == 0
   if game.state.dealt_again then deal(game) end
 end
 

@@ -33,7 +33,7 @@ function rules.setup(game)
 end
 
 -- A drag that starts on its own mark rubs that mark out. Any other paints, but spares the other mark
--- unless it started on one.
+-- unless it started on one. A drag keeps to one line, even if the hand slips.
 ---@param game Game
 ---@param from_x integer
 ---@param from_y integer
@@ -41,6 +41,7 @@ end
 ---@param to_y integer
 ---@param button "left"|"right"
 function rules.drag(game, from_x, from_y, to_x, to_y, button)
+  if math.abs(to_x - from_x) >= math.abs(to_y - from_y) then to_y = from_y else to_x = from_x end
   local first, mark = game:get(from_x, from_y), button == "left" and FILLED or CROSSED
   local new = first == mark and BLANK or mark
   for y = math.min(from_y, to_y), math.max(from_y, to_y) do

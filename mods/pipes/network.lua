@@ -52,7 +52,7 @@ local function solve(cells)
       if way & ~allowed == needed then must, may = must & way, may | way end
     end
     if may == 0 or must == cell.must and may == cell.may then return false end
-    cell.must, cell.may = must, may
+    cell.must, cell.may, cell.needed, cell.barred = must, may, needed, 15 & ~(needed | allowed)
     for _, side in ipairs(pipe.SIDES) do
       if must & side.bit ~= 0 then join(groups, cell, cell[side.bit]) end
     end
@@ -112,7 +112,8 @@ function network.deal(game)
   end
 end
 
--- The first cell that the solver settles and the player has not, or nil. Its `must` is the pipe that it should be.
+-- The first cell that the solver settles and the player has not, or nil. Its `must` is the pipe that it should be,
+-- because of the sides that it is `needed` on and `barred` from.
 ---@param game Game
 function network.first_wrong(game)
   for _, cell in ipairs(solve(read(game))) do

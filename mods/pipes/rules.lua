@@ -71,6 +71,11 @@ function rules.win(game)
   return count == game.width * game.height
 end
 
+-- Like "up, right and down".
+local function listed(tile, last_word)
+  return (table.concat(pipe.sides(tile), ", "):gsub(", (%a+)$", last_word .. "%1"))
+end
+
 ---@param game Game
 ---@return string? command
 ---@return string? why
@@ -78,8 +83,12 @@ function rules.hint(game)
   local cell = network.first_wrong(game)
   if not cell then return nil end
   local button = pipe.turn(cell.tile, 1) ~= cell.must and pipe.turn(cell.tile, 3) == cell.must and " right" or ""
-  local sides = table.concat(pipe.sides(cell.must), ", "):gsub(", (%a+)$", " and %1")
-  return ("click %d %d%s"):format(cell.x, cell.y, button), "To fit what is around it, this must lead " .. sides .. "."
+  local reasons = {}
+  if cell.barred ~= 0 then table.insert(reasons, "cannot lead " .. listed(cell.barred, " or ")) end
+  if cell.needed ~= 0 then table.insert(reasons, "has to lead " .. listed(cell.needed, " and ")) end
+  local why = "This pipe " .. table.concat(reasons, ", and ") .. "."
+  if cell.needed ~= cell.must then why = why .. " So it leads " .. listed(cell.must, " and ") .. "." end
+  return ("click %d %d%s"):format(cell.x, cell.y, button), why
 end
 
 ---@param x integer

@@ -104,7 +104,8 @@ function tricks.wing(fits, found)
       for _, b in ipairs(wings) do
         if a < b and fits[a] ~ fits[b] == fits[pivot] then
           local set = fits[a] & fits[b]
-          local why = ("Either digit in %s puts %s in %s or %s"):format(place(pivot), say(set), place(a), place(b))
+          local why = ("Whether %s is %s, there is a %s in %s or %s")
+            :format(place(pivot), say(fits[pivot], " or "), say(set), place(a), place(b))
           found(split(grid.peers[a], function(cell) return grid.sees(cell, b) end), set, why)
         end
       end
