@@ -68,6 +68,8 @@ impl Input {
             ["down" | "s"] => Self::Move(Direction::Down),
             ["up-right" | "e"] => Self::Move(Direction::UpRight),
             ["down-left" | "z"] => Self::Move(Direction::DownLeft),
+            ["up-left"] => Self::Move(Direction::UpLeft),
+            ["down-right"] => Self::Move(Direction::DownRight),
             ["click", ref rest @ ..] => read_click(rest).ok_or_else(|| {
                 Diagnostic::new("`click` takes a column and a row of the board, counted from 1")
                     .help("write `click 2 3` or `click 2 3 right`")

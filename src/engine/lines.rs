@@ -92,6 +92,15 @@ impl Shape {
         }
     }
 
+    /// The way that `direction` leads on the screen, where a hex board's columns lean.
+    pub fn as_drawn(self, direction: Direction) -> Direction {
+        match (self, direction) {
+            (Self::Hex, Direction::Up) => Direction::UpLeft,
+            (Self::Hex, Direction::Down) => Direction::DownRight,
+            _ => direction,
+        }
+    }
+
     /// One direction of each opposite pair.
     pub fn axes(self) -> impl Iterator<Item = Direction> {
         self.directions().iter().copied().step_by(2)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Button, Cell, Input, Shape, Size, Spot};
+use super::{Button, Cell, Direction, Input, Shape, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
 
 #[derive(Clone, Debug)]
@@ -76,10 +76,7 @@ impl Outline {
         match *input {
             _ if !is_on_board => Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
                 .help("give the column, then the row, counted from 1")),
-            Input::Move(direction) if !self.shape.directions().contains(&direction) => {
-                Err(Diagnostic::new(format!("`{input}` is a move on hex boards only"))
-                    .help("use left, right, up or down"))
-            }
+            Input::Move(typed) => self.direction(typed).map(Input::Move),
             Input::Write { cell, symbol: Some(typed), pencil } => {
                 Ok(Input::Write { cell, symbol: Some(self.symbol(typed)?), pencil })
             }
@@ -88,6 +85,17 @@ impl Outline {
             }
             _ => Ok(input.clone()),
         }
+    }
+
+    /// A move also answers to the way that it leads on the screen.
+    fn direction(&self, typed: Direction) -> Result<Direction> {
+        let mut moves = self.shape.directions().iter().copied();
+        moves.find(|&direction| typed == direction || typed == self.shape.as_drawn(direction)).ok_or_else(
+            || {
+                Diagnostic::new(format!("`{}` is a move on hex boards only", typed.name()))
+                    .help("use left, right, up or down")
+            },
+        )
     }
 
     /// A symbol answers to either letter case.

@@ -93,7 +93,7 @@ fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> 
             Err(Diagnostic::new("`game` does not hold its board as a table")
                 .help("read a cell with `game:get(x, y)`, or all with `for x, y, tile in game:cells() do`"))
         }
-        _ => Err(Diagnostic::unknown("field of `game`", &name.to_string()?, members)
+        _ => Err(Diagnostic::unknown("field", &name.to_string()?, members)
             .note("a mod's own values go in `game.state`")),
     }
 }

@@ -59,6 +59,9 @@ impl HookSet {
                 .help("delete `merge`; for a pair, let `merge_run` return 2 and the new tile");
             return Err(sources.at_function(error, function, Hook::MergeRun.name()));
         }
+        if hooks.doubt.is_none() && hooks.get(Hook::Clue).is_some() {
+            hooks.doubt = misnamed_side(&source);
+        }
         Ok(hooks)
     }
 
@@ -133,6 +136,18 @@ fn global_hook(
         "start with `local rules = {{}}`, write `function rules.{name}`, and end with `return rules`"
     ));
     Some(sources.at_function(error, &function, name).at_line(source, 1, None))
+}
+
+/// A `clue` that waits for the side "top" would simply never give a clue.
+fn misnamed_side(source: &Source) -> Option<Diagnostic> {
+    code_lines(&source.text).find_map(|(line, code)| {
+        let code = code.replace('\'', "\"").replace(' ', "");
+        let is_compared = |name: &str| code.contains(&format!("=\"{name}\"")) && code.contains("side");
+        let (wrong, right) =
+            [("top", "up"), ("bottom", "down")].into_iter().find(|(wrong, _)| is_compared(wrong))?;
+        let error = Diagnostic::new(format!("`clue` never gets the side \"{wrong}\""));
+        Some(error.help(format!("write \"{right}\"")).at_line(source, line, Some(wrong)))
+    })
 }
 
 fn first_mention(source: &Source, name: &str) -> usize {

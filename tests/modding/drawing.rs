@@ -108,3 +108,9 @@ fn a_case_compares_only_the_fields_that_it_gives() {
     check("{ 'a1' = { note = '' } }").exits(1).says(&["`a1` is not a cell"]);
     check("{ '1 1' = {} }").exits(1).says(&["expects nothing"]);
 }
+
+#[test]
+fn a_clue_that_waits_for_the_top_is_warned_of() {
+    let scratch = with_mod("", "function rules.clue(side)\nif side == 'top' then return 1 end\nend");
+    scratch.run("check mine").succeeds().says(&["warning", "rules.lua:5", "write \"up\""]);
+}

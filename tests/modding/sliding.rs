@@ -33,6 +33,8 @@ fn a_hex_board_has_six_moves_and_is_stuck_only_without_any() {
     assert_eq!(replies[0]["legal"], json!(["up-right", "down-left"]));
     assert_eq!(rows(&replies[1]["after_move"]), "4 4 / . 8");
     assert_eq!(rows(&replies[3]["after_move"]), "4 . / 4 8");
+    let boards = |commands| scratch.end("--mod mine --seed 1", commands)["board"].clone();
+    assert_eq!(boards(&["up-left", "down-right"]), boards(&["up", "down"]));
     assert_eq!(scratch.end("--mod mine --board '2 4 / 8 2'", &[])["over"], true);
 }
 

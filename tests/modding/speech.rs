@@ -36,6 +36,21 @@ fn notes_clues_and_the_panel_come_each_turn_and_fixtures_when_they_change() {
 }
 
 #[test]
+fn borders_are_a_map_where_they_only_make_regions() {
+    let with_borders = |borders: &str| {
+        let hooks =
+            format!("function rules.floor(x, y) return {{ border = ({{ {borders} }})[x + 3 * y - 3] }} end");
+        said("", &hooks, ". . . / . . .", "look").replace(". . .\n", "")
+    };
+    assert_eq!(
+        with_borders("'right', 'down', '', '', 'right'"),
+        "Borders divide the board into these regions:\n1 2 2\n1 1 2"
+    );
+    assert_eq!(with_borders("'right'"), "Borders: column 1 row 1: right.");
+    assert!(with_borders("'right up', '', '', 'right'").starts_with("Borders: column 1 row 1: right up;"));
+}
+
+#[test]
 fn a_border_that_is_taken_away_is_missed() {
     let hooks = "function rules.floor(x, y, game) return { border = game.moves < x and 'up' } end";
     assert!(said("", hooks, "1 . .", "click 2 1").ends_with("1 1 .\nBorders: column 1 row 1: none."));

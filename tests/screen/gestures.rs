@@ -113,6 +113,12 @@ fn the_cursor_goes_to_the_margin_but_not_to_its_corners() {
 }
 
 #[test]
+fn a_drag_by_keys_stops_at_the_margin() {
+    let scratch = echoing("click_margin = true", "echo('click') echo('drag')");
+    assert_eq!(got(open_80x24(&scratch, "--mod mine").press("\rddddd\r")), "drag 2 2 4 2 left");
+}
+
+#[test]
 fn the_cursor_skips_holes_and_reaches_all_other_cells() {
     // Straight lines alone would never lead to the two cells that share no row or column with the corners.
     let cells = ["1 1", "5 1", "2 2", "4 4", "1 5", "5 5"];
@@ -165,7 +171,7 @@ fn a_hex_move_whose_letter_the_player_has_taken_gets_another_key() {
 fn a_mods_hint_says_what_to_play_and_brings_the_cursor_there() {
     let hints = [
         ("write 4 1 2 pencil", "Hint: pencil 2 in the marked cell (m 2)", "m2", "write 4 1 2 true"),
-        ("drag 1 4 3 3 right", "Hint: right-drag 2 right and 1 up", "\rddwf", "drag 1 4 3 3 right"),
+        ("drag 1 4 3 3 right", "Hint: right-drag right by 2 and up by 1", "\rddwf", "drag 1 4 3 3 right"),
     ];
     for (command, words, keys, input) in hints {
         let lua =

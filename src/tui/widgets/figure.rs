@@ -106,12 +106,12 @@ impl Figure {
     fn draw_lines(canvas: &mut Canvas, area: Rect, figures: &[Self]) {
         for (row, Self { name, value, aside }) in area.rows().zip(figures) {
             let (name, value) = (Tone::Muted.say(name.to_uppercase()), Tone::Strong.say(value));
-            let both = aside.clone().and(Tone::Plain, " ").then(&value);
+            let both = value.clone().and(Tone::Plain, " ").then(aside);
             canvas.say(row, Alignment::Left, &name);
             canvas.say(
                 row,
                 Alignment::Right,
-                if name.width() + both.width() < row.width { &both } else { &value },
+                if aside.width() > 0 && name.width() + both.width() < row.width { &both } else { &value },
             );
         }
     }

@@ -1,6 +1,7 @@
 //! What `--plain` answers: sentences first, since a screen reader may be speaking them, then the board.
 
 mod changes;
+mod regions;
 mod view;
 mod words;
 

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::regions;
 use super::words::{self, Sight, given, word_for};
 use crate::diagnostic::Result;
 use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Tile};
@@ -11,15 +12,6 @@ use crate::text::count;
 
 /// One field of a look in words, if it is set.
 type Field = fn(&Look) -> Option<String>;
-
-/// What seldom changes, by its title.
-const FIXTURES: [(&str, Field); 4] = [
-    ("Corners", |look| given(&look.corner)),
-    ("Borders", |look| sides(look.border)),
-    ("Joined", |look| sides(look.join)),
-    // Without other words, the lines are the cell's word already.
-    ("Lines", |look| sides(look.lines).filter(|_| word_for(&Look { lines: None, ..look.clone() }).is_some())),
-];
 
 /// All that a player at the screen would see of a position.
 pub struct View {
@@ -61,7 +53,11 @@ impl View {
     pub fn board(&self, before: Option<&Self>) -> String {
         let before = before.filter(|before| before.position.board.size() == self.position.board.size());
         let mut lines = self.rows();
-        lines.extend(FIXTURES.into_iter().filter_map(|(title, field)| self.by_cell(title, field, before)));
+        lines.extend(self.by_cell("Corners", |look| given(&look.corner), before));
+        let map = if before.is_none() { self.regions() } else { None };
+        lines.extend(map.or_else(|| self.by_cell("Borders", |look| sides(look.border), before)));
+        lines.extend(self.by_cell("Joined", |look| sides(look.join), before));
+        lines.extend(self.by_cell("Lines", unspoken_lines, before));
         lines.extend(self.by_cell("Notes", |look| given(&look.note), None));
         lines.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.clues(side)));
         lines.extend(self.appearance.panel.iter().map(|shown| panel_box(shown, self.variant.manifest())));
@@ -81,6 +77,21 @@ impl View {
         let skew = if self.variant.manifest().shape == Shape::Hex { width + between.len() } else { 0 };
         let rows = padded.chunks(self.position.board.size().width()).enumerate();
         rows.map(|(y, row)| " ".repeat(y * skew / 2) + &row.join(between)).collect()
+    }
+
+    /// The borders as rows of region numbers, if that tells them all.
+    fn regions(&self) -> Option<String> {
+        let size = self.position.board.size();
+        let has_border = |cell: Cell, side| {
+            let index = size.index(cell);
+            let looks = [Some(&self.appearance.looks[index]), self.appearance.floor[index].as_ref()];
+            looks.into_iter().find_map(|look| look?.border).is_some_and(|border| border.has(side))
+        };
+        let regions = regions::of_borders(size, has_border)?;
+        let width = regions.iter().max()?.to_string().len();
+        let numbers: Vec<String> = regions.iter().map(|region| format!("{region:width$}")).collect();
+        let rows: Vec<String> = numbers.chunks(size.width()).map(|row| row.join(" ")).collect();
+        Some(format!("Borders divide the board into these regions:\n{}", rows.join("\n")))
     }
 
     /// Like "Notes: column 1 row 2: 45; column 3 row 2: 7.", for the cells whose `field` is not as it was `before`.
@@ -139,6 +150,12 @@ impl View {
 
 pub(super) fn place(cell: Cell) -> String {
     format!("column {} row {}", cell.x + 1, cell.y + 1)
+}
+
+/// A look's lines, unless its word tells them already.
+fn unspoken_lines(look: &Look) -> Option<String> {
+    let word = word_for(look)?;
+    sides(look.lines.filter(|lines| !lines.iter().all(|side| word.contains(side.name()))))
 }
 
 fn sides(sides: Option<Sides>) -> Option<String> {

@@ -34,7 +34,7 @@ impl Keypad {
             manifest.symbols.iter().map(|&symbol| cap(&symbol.to_string(), Key::of(symbol))).collect();
         caps.push(cap("del", Key::Backspace));
         if let Some(key) = manifest.pencil {
-            caps.push(Cap { is_down: has_pencil, ..cap("pencil", Key::Char(key)) });
+            caps.push(Cap { is_down: has_pencil, ..cap(" pencil", Key::Char(key)) });
         }
         Some(Self { caps })
     }

@@ -80,7 +80,13 @@ impl Hand {
     pub fn make(&mut self, gesture: Gesture, reach: &Reach) -> Option<Input> {
         let size = reach.scene.size;
         match gesture {
-            Gesture::Step(direction) => self.cursor = reach.step(self.cursor, direction),
+            Gesture::Step(direction) => {
+                let next = reach.step(self.cursor, direction);
+                // A drag stays on the board.
+                if self.anchor.is_none() || next.cell(size).is_some() {
+                    self.cursor = next;
+                }
+            }
             Gesture::Click(button) => return self.click(button, reach),
             Gesture::StartOrEndDrag => match self.cursor.cell(size) {
                 Some(cell) if self.anchor.is_none() => self.anchor = Some(cell),

@@ -18,7 +18,7 @@ pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> 
     let input = game.assistant.hint()?.input.as_ref()?;
     let (words, keys) = match *input {
         Input::Move(direction) => {
-            let way = as_drawn(direction, shape);
+            let way = shape.as_drawn(direction);
             let key = if way.is_diagonal() { key(GameAction::Play(input.clone())) } else { None };
             (format!("{} {}", arrow(way), way.name()), vec![key])
         }
@@ -55,16 +55,7 @@ fn prefix(button: Button) -> &'static str {
     if button == Button::Right { "right-" } else { "" }
 }
 
-/// A hex board is drawn askew, so its columns lean.
-fn as_drawn(direction: Direction, shape: Shape) -> Direction {
-    match (direction, shape) {
-        (Direction::Up, Shape::Hex) => Direction::UpLeft,
-        (Direction::Down, Shape::Hex) => Direction::DownRight,
-        _ => direction,
-    }
-}
-
-/// Like "2 right and 1 down".
+/// Like "right by 2 and down by 1".
 fn route(from: Cell, to: Cell, shape: Shape) -> String {
     let (dx, dy) = (to.x as i64 - from.x as i64, to.y as i64 - from.y as i64);
     let legs = if shape == Shape::Hex && dx == -dy {
@@ -74,7 +65,7 @@ fn route(from: Cell, to: Cell, shape: Shape) -> String {
     };
     let words = |(cells, forward): (i64, Direction)| {
         let direction = if cells > 0 { forward } else { forward.opposite() };
-        format!("{} {}", cells.abs(), as_drawn(direction, shape).name())
+        format!("{} by {}", shape.as_drawn(direction).name(), cells.abs())
     };
     legs.into_iter().filter(|&(cells, _)| cells != 0).map(words).collect::<Vec<_>>().join(" and ")
 }
