@@ -63,6 +63,9 @@ impl Brush<'_> {
             let ink = face.ink(palette, ground);
             if face.has_lines() {
                 strokes::draw_label(canvas, face, &text, tile, self.spacing, ground);
+            } else if face.is_flat() && palette.is_mono() && !self.spacing.has_outlines {
+                // Only weight can tell a label on the floor from one on a tile.
+                label::draw_plain(canvas, &text, writing.label, ink);
             } else if face.is_joined() || ink == ground {
                 label::draw_small(canvas, &text, writing.label, ink);
             } else {

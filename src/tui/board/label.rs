@@ -77,9 +77,18 @@ pub fn draw(canvas: &mut Canvas, text: &str, tile: Patch, room: Patch, ink: Rgb)
 
 /// Writes `text` in the middle of `room`, if all of that row may be drawn on.
 pub fn draw_small(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb) {
+    write(canvas, text, room, ink, true);
+}
+
+/// The same, but not in bold.
+pub fn draw_plain(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb) {
+    write(canvas, text, room, ink, false);
+}
+
+fn write(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb, bold: bool) {
     let (x, row) = (room.x + (room.width - text.width() as i32) / 2, middle_row(room));
     if canvas.reaches(Patch { x, y: ROW * (row + 1) - 1, width: 1, height: 1 }) {
-        canvas.write(x, row, text, ink, true);
+        canvas.write(x, row, text, ink, bold);
     }
 }
 

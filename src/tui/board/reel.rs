@@ -14,7 +14,7 @@ use crate::script::Script;
 /// The longest that all stages take at the usual speed.
 const LONGEST: Duration = Duration::from_secs(3);
 /// Stages are skipped rather than given less time than this.
-const SHORTEST_STAGE: Duration = FRAME.saturating_mul(2);
+pub const SHORTEST_STAGE: Duration = FRAME.saturating_mul(2);
 
 /// The stages that are yet to be shown.
 pub struct Reel {

@@ -1,7 +1,7 @@
 //! A board as it is shown from one frame to the next: its scene, its animation and how far it is scrolled.
 
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Rect};
 
@@ -10,7 +10,7 @@ use super::geometry::Geometry;
 use super::marks::Marks;
 use super::needs::Needs;
 use super::painter::Painter;
-use super::reel::Reel;
+use super::reel::{Reel, SHORTEST_STAGE};
 use super::scene::Scene;
 use super::{clues, edges, notes, pointing};
 use crate::diagnostic::Result;
@@ -20,6 +20,8 @@ use crate::tui::paint::{Canvas, Palette};
 
 /// How many columns or rows one key or one notch of the wheel scrolls.
 const SCROLL_STEP: i32 = 3;
+/// If the mod takes this long to draw a position, the first stage waits for a frame, so that the key is answered.
+const SLOW_SCENE: Duration = Duration::from_millis(5);
 
 /// Drawing it never calls the mod.
 pub struct BoardView {
@@ -69,6 +71,7 @@ impl BoardView {
         motion: &Motion,
         speed: Option<f32>,
     ) -> Result<()> {
+        let began = Instant::now();
         let (scene, drawn) = Scene::new(script, position);
         let before = std::mem::replace(&mut self.scene, Rc::new(scene));
         (self.animation, self.reel) = (None, None);
@@ -80,7 +83,13 @@ impl BoardView {
         match speed.filter(|_| is_same_board) {
             Some(speed) if !motion.frames.is_empty() => {
                 self.reel = Some(Reel::new(&motion.frames, self.scene.clone(), speed));
-                self.start_stage(before, script);
+                if began.elapsed() < SLOW_SCENE {
+                    self.start_stage(before, script);
+                } else {
+                    self.animation = Some(
+                        Animation::new(before.clone(), before, &[], speed).into_stage(SHORTEST_STAGE, speed),
+                    );
+                }
                 return drawn;
             }
             Some(speed) => {
