@@ -133,8 +133,8 @@ def main(program):
         demo.press("i", pause=1)
         demo.press("p", pause=2.5)
         demo.press("p", "t", pause=0.6)
-        demo.press(ESC, *[DOWN] * 8, pause=0.6)
-        demo.press(ENTER, LEFT, UP, LEFT, DOWN, pause=0.45)
+        demo.press(ESC, *[DOWN] * 10, *[UP] * 5, pause=0.4)
+        demo.press(ENTER, "p", pause=2)
         save_gif(demo.frames(), folder / "demo.gif")
 
 

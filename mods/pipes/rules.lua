@@ -105,7 +105,7 @@ end
 ---@return Look
 function rules.look(tile, x, y, game)
   local lit, sides = game:tag(x, y) == LIT, table.concat(pipe.sides(tile), " ")
-  local look = { lines = sides, label = "", name = (lit and "lit " or "") .. sides, bg = rules.floor(x, y).bg }
+  local look = { lines = sides, label = "", name = (lit and "lit " or "") .. sides, shade = 0 } -- The floor shows.
   look.fg = lit and "#4fdcff" or "#8593a3"
   if key(x, y) == key(source(game)) then
     look.art, look.label, look.name = "source", "@", "source " .. sides

@@ -138,7 +138,6 @@ function rules.look(tile, x, y, game)
     if clashes(game, x, y) then
       look = { name = "clashing given " .. tile, label = tile .. "!", fg = "#5c1010", bg = "#f2b8b0" }
     end
-    look.corner = "." -- This tells it from the player's digits where there are no colours.
   elseif tile ~= EMPTY then
     look.fg = "#3b74c9"
     if clashes(game, x, y) then

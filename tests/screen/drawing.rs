@@ -29,7 +29,7 @@ const ART: (&str, &str) = (
 const GRID: (&str, &str) = (
     "[board]\nwidth = 9\nheight = 9\ngap = false\nsymbols = '123456789'\npencil = 'm'",
     "local special = { { note = '123456789' }, { note = '19' }, { label = '7', shade = 2 }, { lines = 'left down' },
-      { corner = '12+', border = 'left down' }, { label = 'A', lines = 'left right', fg = 'blue' } }
+      { corner = '12+' }, { label = 'A', lines = 'left right', fg = 'blue' } }
     function rules.write() end
     function rules.look(_, x, y)
       if y == 2 then return special[x] end
@@ -260,6 +260,35 @@ fn the_cursor_can_be_seen_on_any_colour_and_on_art() {
 }
 
 #[test]
+fn a_floor_turns_the_chequer_off_unless_it_only_has_borders() {
+    for (floor, is_chequered) in
+        [("nil", true), ("{}", false), ("{ border = 'up' }", true), ("{ border = 'up', shade = 1 }", false)]
+    {
+        let hooks = format!(
+            "function rules.move(game) game.score = game.score + 1 end
+            function rules.look(_, x, y) return {{ label = 'é' .. x .. y }} end
+            function rules.floor() return {floor} end"
+        );
+        let mut game = open(TRUE_COLOUR, USUAL, &with_mod(("[board]\ngap = false", &hooks)), "");
+        let [first, second] = ["é11", "é21"].map(|label| {
+            let (x, y) = game.place_of(label);
+            game.with(|output| output.screen().cell(y, x).unwrap().bgcolor())
+        });
+        assert_eq!(first != second, is_chequered, "{floor}");
+    }
+}
+
+#[test]
+fn in_16_colours_a_dark_floor_stays_dark_and_lines_keep_their_colours() {
+    let hooks = "function rules.move(game) game.score = game.score + 1 end
+        function rules.floor() return { bg = '#1b2430' } end
+        function rules.look(_, x) return { lines = 'up down', fg = x == 1 and '#4fdcff' or '#8593a3' } end";
+    let game = open(COLOURS_16, USUAL, &with_mod(("[board]\ngap = false", hooks)), "--theme dark");
+    let (cyan, grey) = (count(&game, Color::Idx(14)), count(&game, Color::Idx(7)));
+    assert!(cyan > 0 && grey >= 3 * cyan, "{cyan} and {grey}");
+}
+
+#[test]
 fn a_tile_under_fog_moves_unseen_beside_one_that_is_seen() {
     for fog in ["{ label = '', bg = '#00f' }", "{ art = 'fog' }"] {
         let manifest = "[art.fog]\ncolours = { b = '#00f' }\nrows = ['b']";
@@ -302,6 +331,34 @@ fn frames_are_seen_in_order_even_if_the_input_was_no_turn() {
     let mut game = open(TRUE_COLOUR, USUAL, &scratch, "");
     game.press(RIGHT).shows("é3").shows("énd").shows("MOVES 0");
     assert_eq!(stages(&game), ["énd", "é1", "é2", "é3", "énd"]);
+}
+
+#[test]
+fn the_status_line_keeps_step_with_the_frames() {
+    let hooks = "function rules.setup(game) game.state.stage = 'nd' end
+        function rules.move(game) for stage = 1, 3 do game.state.stage = stage; game:frame() end end
+        function rules.status(game) return 'é' .. game.state.stage end";
+    let scratch = with_mod(("", hooks));
+    scratch.write("home/config.toml", "animation = 0.3");
+    let mut game = open(TRUE_COLOUR, USUAL, &scratch, "");
+    game.press(RIGHT).shows("é3");
+    assert_eq!(stages(&game), ["énd", "é1", "é2", "é3"]);
+}
+
+#[test]
+fn only_a_plain_grid_of_borders_gets_gaps() {
+    let width_with = |cage: &str| {
+        let hooks = format!(
+            "function rules.look(_, x, y)
+              return {{ label = 'c' .. x .. y, border = x == 2 and 'right' or x + y == 2 and '{cage}' }}
+            end"
+        );
+        let scratch = with_mod(("[board]\ngap = false", &hooks));
+        let mut game = open(TRUE_COLOUR, (40, 15), &scratch, "");
+        let [first, second, third] = ["c12", "c22", "c32"].map(|label| game.place_of(label).0);
+        (third - second) - (second - first)
+    };
+    assert_eq!((width_with(""), width_with("down")), (1, 0));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::strokes;
 use crate::engine::Cell;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::mods::Rgb;
-use crate::tui::paint::colour::{contrast, mix};
+use crate::tui::paint::colour::{BLACK, contrast, mix};
 use crate::tui::paint::{Canvas, Patch, ROW, Tone};
 
 /// From this height on, a tile can spare a pixel for a border. The second is for one that notes may fill.
@@ -21,7 +21,11 @@ const SEAM_TINT: f32 = 0.6;
 /// Draws every border in view.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
-    let usual = palette.ink(Tone::Muted, palette.theme.background);
+    // Of 16 colours, the greys are taken by tiles and the board.
+    let has_greys = palette.has_tints() || palette.is_mono();
+    let usual =
+        if has_greys { palette.ink(Tone::Muted, palette.theme.background) } else { palette.theme.text };
+    let in_gutters = if has_greys { usual } else { BLACK };
     // An upright hairline keeps an underline, but not the other way round.
     for side in [Up, Down, Left, Right] {
         for (cell, tile) in painter.tiles() {
@@ -33,8 +37,13 @@ pub fn draw(canvas: &mut Canvas, painter: Painter) {
             let ground = || painter.colour(scene.face(cell), cell, palette);
             if scene.has_border(cell, side) {
                 let stands_out = contrast(usual, ground()) > FAINT_CONTRAST;
-                let is_in_gap = !geometry.spacing.touches() || geometry.gutters.lie_on(cell, side);
-                let ink = if stands_out || is_in_gap { usual } else { palette.ink_on(ground()) };
+                let ink = if geometry.gutters.lie_on(cell, side) {
+                    in_gutters
+                } else if stands_out || !geometry.spacing.touches() {
+                    usual
+                } else {
+                    palette.ink_on(ground())
+                };
                 draw_border(canvas, painter, cell, side, ink);
             } else if next.is_some_and(|next| needs_seam(canvas, painter, cell, side, next)) {
                 let ink = palette.visible(mix(ground(), palette.ink_on(ground()), SEAM_TINT), ground());

@@ -7,7 +7,7 @@ use super::label::middle_row;
 use super::painter::Painter;
 use super::scene::Scene;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
-use crate::engine::{Cell, Spot};
+use crate::engine::{Cell, Line, Spot};
 use crate::tui::paint::colour::{is_grey, mix};
 use crate::tui::paint::{Canvas, Patch, ROW, Tone};
 
@@ -53,11 +53,11 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
             Up => Patch { y: margin.bottom() - height, height, ..margin },
             _ => Patch { height, ..margin },
         };
-        for (line, clues) in scene.clues(side).iter().enumerate() {
+        for (line, (cells, clues)) in scene.size.lines(side).zip(scene.clues(side)).enumerate() {
             if clues.is_empty() && !scene.style.click_margin {
                 continue;
             }
-            let tile = geometry.tile(end_of(scene, side, line));
+            let tile = geometry.tile(end_of(scene, cells));
             let patch = match side.is_vertical() {
                 true => Patch { x: tile.x, width: tile.width, ..used },
                 false => {
@@ -76,14 +76,9 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
     slots
 }
 
-/// The cell of that row or column that is nearest to that side, and is no hole unless they all are.
-fn end_of(scene: &Scene, side: Direction, line: usize) -> Cell {
-    let length = if side.is_vertical() { scene.size.height() } else { scene.size.width() };
-    let cell = |from_side: usize| {
-        let along = if side.is_forward() { length - 1 - from_side } else { from_side };
-        if side.is_vertical() { Cell { x: line, y: along } } else { Cell { x: along, y: line } }
-    };
-    (0..length).map(cell).find(|&cell| !scene.is_hole(cell)).unwrap_or(cell(0))
+/// The leading cell of `line` that is no hole, unless they all are.
+fn end_of(scene: &Scene, line: Line) -> Cell {
+    line.cells().find(|&cell| !scene.is_hole(cell)).unwrap_or(line.cell(0))
 }
 
 /// Draws all margins.

@@ -41,14 +41,13 @@ pub struct Face {
 impl Face {
     /// Where `look` says nothing, a tile shows its number, in the shade of its power of two.
     pub fn new(tile: Tile, look: &Look, manifest: &Manifest) -> Self {
-        let magnitude = tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1));
         let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
         Self {
             label: match &look.label {
                 None if tile != EMPTY => Label::Number(tile),
                 text => Label::Text(trimmed(text)),
             },
-            ground: look.bg.map_or(Ground::Shade(look.shade.unwrap_or(magnitude)), Ground::Colour),
+            ground: look.bg.map_or(Ground::Shade(look.shade_for(tile)), Ground::Colour),
             own_ink: look.fg,
             art: look.art.as_ref().and_then(|name| manifest.art.get(name)).cloned(),
             note: trimmed(&look.note),
@@ -61,7 +60,7 @@ impl Face {
 
     /// As `[tiles]` has it.
     pub fn listed(tile: Tile, manifest: &Manifest) -> Self {
-        Self::new(tile, manifest.tiles.get(&tile).unwrap_or(&Look::default()), manifest)
+        Self::new(tile, &manifest.look(tile), manifest)
     }
 
     /// Whether it has no colour of its own, so that the floor shows.
@@ -92,6 +91,14 @@ impl Face {
             Ground::Colour(colour) if palette.is_mono() && luminance(colour) > BRIGHT_LUMINANCE => WHITE,
             Ground::Colour(_) if palette.is_mono() => BLACK,
             Ground::Colour(colour) => palette.tile(colour),
+        }
+    }
+
+    /// Its colour as a floor that covers the whole board, and so need not be kept apart from the board's colours.
+    pub fn ground_alone(&self, palette: &Palette) -> Rgb {
+        match self.ground {
+            Ground::Colour(colour) if !palette.is_mono() => palette.shown(colour),
+            _ => self.ground(palette),
         }
     }
 

@@ -132,8 +132,9 @@ impl Highlight {
             Patch { width: 1, ..frame },
             Patch { x: frame.right() - 1, width: 1, ..frame },
         ];
-        // The picture's own edge counts, and not a highlight that is already on the neighbour.
-        let under: Vec<_> = (tile.x..tile.right()).map(|x| canvas.colour_at(x, tile.bottom() - 1)).collect();
+        // The picture counts, and not a neighbour's highlight, which may be on its last pixels.
+        let inside = Patch { width: tile.width - 1, ..tile.between(tile.y, tile.bottom() - thickness) };
+        let under: Vec<_> = inside.characters().map(|(x, row)| canvas.colour_at(x, ROW * row)).collect();
         let colour = self.colour(&under, canvas.palette);
         for side in sides {
             canvas.fill_around_text(side, colour);

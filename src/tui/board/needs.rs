@@ -1,5 +1,7 @@
 //! What a board needs room for. It is measured once for a game, so that the board never jumps.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::clues;
 use super::face::Face;
 use super::label::Label;
@@ -24,6 +26,8 @@ pub struct Needs {
     pub text: i32,
     /// The widest of those clues.
     pub clue: i32,
+    /// The widest text in a corner.
+    pub corner: i32,
     pub has_lines: bool,
     /// The least size of a tile in which pictures stand in for all labels on lines. `None` if there are no such
     /// labels.
@@ -55,6 +59,15 @@ pub struct Gutters {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Lines(u128);
 
+/// The borders that run one way.
+struct Survey {
+    /// Those from end to end, and of them the outermost two.
+    whole: Lines,
+    rim: Lines,
+    /// Whether one inside the board stops short.
+    is_ragged: bool,
+}
+
 impl Needs {
     /// For a game that begins with `scene`.
     pub fn of(scene: &Scene) -> Self {
@@ -70,6 +83,8 @@ impl Needs {
             label: widest(scene.all_faces()).max(1),
             number: widest(scene.all_faces().filter(is_number)).max(grown),
             clue,
+            corner: scene.all_faces().map(|face| face.corner.width()).max().unwrap_or(0).min(LONGEST_LABEL)
+                as i32,
             labelled_lines: labelled.map(picture_size).max(),
             text: clue.max(style.widest_listed.min(LONGEST_LABEL) as i32),
             has_lines: scene.all_faces().any(Face::has_lines),
@@ -130,16 +145,27 @@ impl Gutters {
         if scene.style.gap || scene.style.shape == Shape::Hex {
             return Self::default();
         }
-        let lines = |before: Direction, line_of: fn(Cell) -> usize| {
-            let (mut bordered, mut broken) = (0, 0);
+        let survey = |before: Direction, line_of: fn(Cell) -> usize, last: usize| {
+            let (mut bordered, mut open) = (0_u128, 0_u128);
             for cell in scene.size.cells().filter(|&cell| !scene.is_hole(cell)) {
                 for (side, line) in [(before, line_of(cell)), (before.opposite(), line_of(cell) + 1)] {
-                    *if scene.has_border(cell, side) { &mut bordered } else { &mut broken } |= 1 << line;
+                    if scene.has_border(cell, side) {
+                        bordered |= 1 << line;
+                    } else {
+                        open |= 1 << line;
+                    }
                 }
             }
-            Lines(bordered & !broken)
+            let (whole, rim) = (bordered & !open, 1 | 1 << last);
+            Survey { whole: Lines(whole), rim: Lines(whole & rim), is_ragged: bordered & open & !rim != 0 }
         };
-        Self { columns: lines(Direction::Left, |cell| cell.x), rows: lines(Direction::Up, |cell| cell.y) }
+        let columns = survey(Direction::Left, |cell| cell.x, scene.size.width());
+        let rows = survey(Direction::Up, |cell| cell.y, scene.size.height());
+        // Among cages, a border that happens to cross the board means no more than the others.
+        if columns.is_ragged || rows.is_ragged {
+            return Self { columns: columns.rim, rows: rows.rim };
+        }
+        Self { columns: columns.whole, rows: rows.whole }
     }
 
     /// Whether one runs along that side of `cell`.

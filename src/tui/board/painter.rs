@@ -97,8 +97,8 @@ impl<'a> Painter<'a> {
             return;
         }
         // Where nothing else would show that there is a cell, a dot does.
-        let is_lost =
-            palette.is_mono() || (brush.spacing.touches() && floor.is_none() && !self.has_chequer(palette));
+        let is_lost = palette.is_mono()
+            || (brush.spacing.touches() && self.scene.paving(cell).is_none() && !self.has_chequer(palette));
         match floor {
             Some(floor) if floor.is_marked() => brush.draw_text(canvas, floor, tile, ground),
             _ if is_lost => label::draw_small(canvas, "·", tile, palette.ink_on(ground)),
@@ -198,7 +198,8 @@ impl<'a> Painter<'a> {
     }
 
     fn floor_colour(self, cell: Cell, palette: &Palette) -> Rgb {
-        match self.scene.floor(cell) {
+        match self.scene.paving(cell) {
+            Some(floor) if self.geometry.spacing.touches() => floor.ground_alone(palette),
             Some(floor) => floor.ground(palette),
             None => self.chequered(
                 if self.scene.style.gap { palette.theme.empty } else { palette.paper },
@@ -221,7 +222,7 @@ impl<'a> Painter<'a> {
             Shape::Square => (cell.x + cell.y) % 2,
             Shape::Hex => (cell.x + 2 * cell.y) % 3,
         };
-        if tints == 0 || !self.has_chequer(palette) || self.scene.floor(cell).is_some() {
+        if tints == 0 || !self.has_chequer(palette) || self.scene.paving(cell).is_some() {
             return ground;
         }
         mix(ground, palette.ink_on(ground), tints as f32 * CHEQUER_TINT)

@@ -24,6 +24,8 @@ pub struct Scene {
     pub(super) blank: Face,
     pub(super) style: Style,
     pub(super) has_corners: bool,
+    /// Whether the floor only fences cells in, and so leaves their colours to the host.
+    is_floor_a_fence: bool,
     sites: Vec<Site>,
     /// For each side, and each row or column there.
     clues: [Vec<Vec<Face>>; 4],
@@ -72,6 +74,7 @@ impl Scene {
                 is_empty: tiles[index] == EMPTY,
             }
         };
+        let floors = || floor.iter().flatten();
         let mut scene = Self {
             size: position.board.size(),
             status: script.has(Hook::Status).then_some(status),
@@ -80,6 +83,8 @@ impl Scene {
             blank: Face::listed(EMPTY, manifest),
             style: Style::of(script),
             has_corners: false,
+            is_floor_a_fence: floors().any(|floor| floor.border.is_some())
+                && floors().all(|floor| floor.bg.is_none() && floor.shade.is_none() && floor.art.is_none()),
             sites: (0..tiles.len()).map(site).collect(),
             clues: Direction::STRAIGHT
                 .map(|side| clues.on(side).iter().map(|line| line.iter().map(plain).collect()).collect()),
@@ -107,6 +112,11 @@ impl Scene {
 
     pub(super) fn floor(&self, cell: Cell) -> Option<&Face> {
         self.site(cell).floor.as_ref()
+    }
+
+    /// The floor, if it decides the colour of `cell`.
+    pub(super) fn paving(&self, cell: Cell) -> Option<&Face> {
+        self.floor(cell).filter(|_| !self.is_floor_a_fence)
     }
 
     /// Those of the tiles and of the floor, but for holes.

@@ -147,7 +147,13 @@ impl Spacing {
             // Without tints, only a space tells tiles apart.
             let spare = i32::from(!palette.has_tints() || !palette.abilities.unicode || needs.has_notes);
             let usual = whole.max(2) + spare;
-            vec![usual.max(needs.clue + 1), usual, tightest]
+            // Where there is room, a corner stands beside the label, and a label that stands in for art has a margin.
+            let roomy = match needs.corner {
+                0 if needs.style.has_art && !needs.has_lines => whole + BOTH_SIDES,
+                0 => usual,
+                corner => whole + BOTH_SIDES * (corner + 1),
+            };
+            (usual..=roomy.max(usual).max(needs.clue + 1)).rev().chain([tightest]).collect()
         };
         widths.into_iter().map(|width| Self::new((width.max(tightest), ROW), (0, 0), palette)).collect()
     }

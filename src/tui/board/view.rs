@@ -62,6 +62,12 @@ impl BoardView {
         &self.scene
     }
 
+    /// The mod's status line, as of the stage that is being shown.
+    pub fn status(&self) -> &str {
+        let scene = self.animation.as_ref().map_or(&self.scene, |animation| &animation.after);
+        scene.status.as_deref().unwrap_or_default()
+    }
+
     /// Goes on to `position`, at `speed` or else at once. An animation that still runs is cut short.
     /// Fails if a hook that draws did, and then shows the position without that hook.
     pub fn show(

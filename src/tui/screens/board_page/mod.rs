@@ -106,7 +106,7 @@ impl BoardPage<'_> {
     /// cursor's cell has no room for. Returns that note if it is too long even there.
     fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, plan: &Plan) -> Option<String> {
         board.draw(canvas, plan.geometry);
-        let status = board.scene().status.as_deref().unwrap_or_default();
+        let status = board.status();
         let row = captions::draw_status(canvas, plan, status);
         let mut marks = self.marks.clone();
         if row.is_empty() && !status.is_empty() {
