@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::trail::Trail;
 use super::{Board, Position, TileEvent};
 
-/// Later stages are shown as one. So are those after the frames have come to hold so many entries of state.
+/// Later stages are shown as one. So are those after the frames have come to hold so much state.
 const MOST_KEPT: usize = 200;
-const MOST_ENTRIES: usize = 200_000;
+const MOST_STATE_BYTES: usize = 16 << 20;
 
 /// One stage of an animation.
 #[derive(Clone, Debug)]
@@ -34,12 +34,12 @@ pub(super) struct Film {
     stage: Option<Trail>,
     /// Shared, since a draft is copied for each slide.
     frames: Arc<Vec<Frame>>,
-    entries: usize,
+    state_bytes: usize,
 }
 
 impl Film {
     pub fn new(board: &Board) -> Self {
-        Self { whole: Trail::new(board), stage: None, frames: Arc::default(), entries: 0 }
+        Self { whole: Trail::new(board), stage: None, frames: Arc::default(), state_bytes: 0 }
     }
 
     pub fn trace(&mut self, note: impl Fn(&mut Trail)) {
@@ -48,13 +48,13 @@ impl Film {
     }
 
     pub fn has_room(&self) -> bool {
-        self.frames.len() < MOST_KEPT && self.entries < MOST_ENTRIES
+        self.frames.len() < MOST_KEPT && self.state_bytes < MOST_STATE_BYTES
     }
 
     pub fn end_frame(&mut self, position: Position) {
         let stage = self.stage.replace(Trail::new(&position.board));
         let events = stage.as_ref().unwrap_or(&self.whole).events(&position.board);
-        self.entries += position.state.entries();
+        self.state_bytes += position.state.bytes();
         Arc::make_mut(&mut self.frames).push(Frame { events, position });
     }
 
@@ -63,5 +63,28 @@ impl Film {
             self.end_frame(end.clone());
         }
         Motion { events: self.whole.events(&end.board), frames: Arc::unwrap_or_clone(self.frames) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::state::{Table, TableKey, Value};
+    use crate::engine::testing::position;
+    use crate::engine::{Draft, State};
+
+    fn frames_kept(text_bytes: usize) -> usize {
+        let state = State::new(Table::from([(TableKey::Integer(1), Value::Text(vec![0; text_bytes]))]));
+        let start = Position { state, ..position("2 .") };
+        let mut game = Draft::filmed(&start);
+        for _ in 0..1_000 {
+            game.end_frame(None).unwrap();
+        }
+        game.into_motion(&start).frames.len()
+    }
+
+    #[test]
+    fn frames_are_kept_only_while_they_take_little_memory_and_the_end_always_is() {
+        assert_eq!([frames_kept(10), frames_kept(4 << 20)], [201, 5]);
     }
 }

@@ -56,6 +56,23 @@ impl State {
         count(self.table())
     }
 
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        fn of_table(table: &Table) -> usize {
+            let of_entry = |(key, value): (&TableKey, &Value)| {
+                let of_key = if let TableKey::Text(text) = key { text.len() } else { 0 };
+                let of_value = match value {
+                    Value::Text(text) => text.len(),
+                    Value::Table(inner) => of_table(inner),
+                    _ => 0,
+                };
+                size_of::<(TableKey, Value)>() + of_key + of_value
+            };
+            table.iter().map(of_entry).sum()
+        }
+        of_table(self.table())
+    }
+
     /// This state, with the top-level keys of `other` put over its own.
     pub fn overlaid(&self, other: &Self) -> Self {
         Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())

@@ -1,7 +1,6 @@
 //! Mods as data: their files and manifests, and where they are found. Nothing here runs Lua.
 
 pub mod archive;
-mod art;
 mod best;
 pub mod cases;
 mod colour;
@@ -9,7 +8,6 @@ mod download;
 mod files;
 pub mod git;
 pub mod installed;
-mod keys;
 mod look;
 pub mod lookup;
 mod manifest;
@@ -22,15 +20,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use art::{Art, Picture};
 pub use best::Best;
 pub use colour::Rgb;
 pub use files::Files;
-pub use keys::HEX_KEYS;
-#[cfg(test)]
-pub use keys::HOST_KEYS;
 pub use look::Look;
-pub use manifest::{Action, Manifest};
+#[cfg(test)]
+pub use manifest::HOST_KEYS;
+pub use manifest::{Action, Art, HEX_KEYS, Manifest, Picture};
 pub use options::{OptionSpec, OptionValue, Options};
 pub use sides::Sides;
 pub use variant::Variant;

@@ -81,3 +81,15 @@ fn an_export_of_format_1_verifies() {
     scratch.write("game.json", include_bytes!("fixtures/export-format-1.json"));
     scratch.run("replay game.json --verify").succeeds().says(&["7 turns of keeper", "score 3"]);
 }
+
+#[test]
+fn every_kind_of_input_is_read_back_from_a_save_and_from_an_export() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-2-inputs.db"));
+    scratch.write("game.json", include_bytes!("fixtures/export-format-1-inputs.json"));
+    let heard = "move 1 -1 move -1 1 click 0 2 right drag 1 1 3 2 right write 2 1 X true write 2 1 # false write 2 1  false";
+    for game in ["1", "game.json"] {
+        scratch.run(&format!("replay {game} --verify")).succeeds().says(&["7 turns"]);
+        scratch.run(&format!("replay {game}")).succeeds().says(&[heard]);
+    }
+}

@@ -1,5 +1,9 @@
 //! `mod.toml`: first as it is written, then checked.
 
+mod art;
+mod keys;
+mod tiles;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,19 +12,21 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
-use super::art::WrittenArt;
-use super::keys::Keys;
-use super::{Art, Best, Look, OptionSpec, OptionValue};
+pub use art::{Art, Picture};
+#[cfg(test)]
+pub use keys::HOST_KEYS;
+pub use keys::{Action, HEX_KEYS};
+
+use super::{Best, Look, OptionSpec, OptionValue};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::engine::{Board, EMPTY, MAX_NUMBER, Shape, Size, Tile};
+use crate::engine::{Board, EMPTY, Shape, Size, Tile};
 use crate::text::printable;
 use crate::toml_file;
+use art::WrittenArt;
+use keys::{Keys, WrittenAction};
 
 /// The newest `api` that this host knows. Nothing depends on it: it only lets an older host say "upgrade".
 pub(super) const API: i64 = 2;
-
-const MOST_ART: usize = 1_000;
-const MOST_SYMBOLS: usize = 64;
 
 /// All of its text is printable.
 #[derive(Clone, Debug)]
@@ -50,14 +56,6 @@ pub struct Manifest {
     pub tiles: BTreeMap<Tile, Look>,
     pub art: IndexMap<String, Arc<Art>>,
     pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Action {
-    pub name: Arc<str>,
-    /// In lower case; it answers to either.
-    pub key: char,
-    pub help: String,
 }
 
 #[derive(Deserialize)]
@@ -107,14 +105,6 @@ struct WrittenGoal {
     next: Option<Spanned<String>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a table like { key = \"b\", help = \"Drop a bomb\" }")]
-struct WrittenAction {
-    key: Spanned<String>,
-    #[serde(default)]
-    help: String,
-}
-
 /// A bare default, or a table.
 struct WrittenOption(OptionSpec);
 
@@ -141,7 +131,7 @@ impl Manifest {
             None => Self::name_from(default_name),
         };
         let options = options(source, written.options)?;
-        let art = art(source, &written.art)?;
+        let art = tiles::art(source, &written.art)?;
         let mut keys = Keys::new(written.board.shape);
         Ok(Self {
             title: printable(written.title.as_ref().unwrap_or(&name)),
@@ -156,16 +146,16 @@ impl Manifest {
             shape: written.board.shape,
             gap: written.board.gap.unwrap_or(true),
             click_margin: written.board.click_margin,
-            symbols: symbols(source, &written.board, &mut keys)?,
-            pencil: pencil(source, &written.board, &mut keys)?,
+            symbols: keys::symbols(source, &written.board, &mut keys)?,
+            pencil: keys::pencil(source, &written.board, &mut keys)?,
             best: written.goal.best,
             keep_playing: written.goal.keep_playing.unwrap_or(true),
             hints: written.goal.hints.unwrap_or(true),
             next: written.goal.next.map(|next| next_option(source, next, &options)).transpose()?,
             options,
-            tiles: tiles(source, written.tiles, &art)?,
+            tiles: tiles::looks(source, written.tiles, &art)?,
             art,
-            actions: actions(source, written.actions, &mut keys)?,
+            actions: keys::actions(source, written.actions, &mut keys)?,
         })
     }
 
@@ -181,7 +171,7 @@ impl Manifest {
 
     /// Fails if `look` asks for a picture that `[art]` does not have.
     pub fn check_art(&self, look: &Look) -> Result<()> {
-        check_art(look, &self.art)
+        tiles::check_art(look, &self.art)
     }
 
     pub fn is_name(text: &str) -> bool {
@@ -278,87 +268,4 @@ fn next_option(
         None => Diagnostic::unknown("option", name.get_ref(), options.keys()),
     };
     Err(error.at(source, name.span()))
-}
-
-fn art(
-    source: &Source,
-    written: &IndexMap<Spanned<String>, WrittenArt>,
-) -> Result<IndexMap<String, Arc<Art>>> {
-    if let Some((extra, _)) = written.get_index(MOST_ART) {
-        return Err(Diagnostic::new(format!("[art] has more than {MOST_ART} entries"))
-            .help("let tiles share pictures, and tell them apart by their floor or a note")
-            .at(source, extra.span()));
-    }
-    let entry = |(name, art): (&Spanned<String>, &WrittenArt)| {
-        check_word(source, "a picture", name)?;
-        Ok((name.get_ref().clone(), Arc::new(art.checked(source)?)))
-    };
-    written.iter().map(entry).collect()
-}
-
-fn check_art(look: &Look, art: &IndexMap<String, Arc<Art>>) -> Result<()> {
-    match look.art.as_deref() {
-        None | Some("") => Ok(()),
-        Some(name) if art.contains_key(name) => Ok(()),
-        Some(name) if art.is_empty() => Err(Diagnostic::unknown("art", name, art.keys())
-            .help(format!("draw it under [art.{name}] in mod.toml"))),
-        Some(name) => Err(Diagnostic::unknown("art", name, art.keys())),
-    }
-}
-
-fn tiles(
-    source: &Source,
-    written: IndexMap<Spanned<String>, Look>,
-    art: &IndexMap<String, Arc<Art>>,
-) -> Result<BTreeMap<Tile, Look>> {
-    let tile = |(key, look): (Spanned<String>, Look)| {
-        check_art(&look, art).map_err(|error| {
-            let name = look.art.as_deref().unwrap_or_default();
-            error.at(source, source.quoted(name, key.span().start..source.text.len()))
-        })?;
-        match key.get_ref().parse::<Tile>() {
-            Ok(tile) if (-MAX_NUMBER..=MAX_NUMBER).contains(&tile) => Ok((tile, look)),
-            _ => Err(Diagnostic::new(format!("`{}` is not a tile", key.get_ref()))
-                .help("the keys of [tiles] are the tiles' numbers, like `2 = { label = \"two\" }`")
-                .at(source, key.span())),
-        }
-    };
-    written.into_iter().map(tile).collect()
-}
-
-fn symbols(source: &Source, board: &WrittenBoard, keys: &mut Keys) -> Result<Vec<char>> {
-    let Some(written) = &board.symbols else { return Ok(Vec::new()) };
-    let symbols: Vec<char> = written.get_ref().chars().filter(|symbol| !symbol.is_whitespace()).collect();
-    if symbols.len() > MOST_SYMBOLS {
-        return Err(Diagnostic::new(format!("there are more than {MOST_SYMBOLS} symbols"))
-            .help("list only those that the game needs")
-            .at(source, written.span()));
-    }
-    for symbol in &symbols {
-        keys.take(&symbol.to_string(), "a symbol").map_err(|error| error.at(source, written.span()))?;
-    }
-    Ok(symbols)
-}
-
-fn pencil(source: &Source, board: &WrittenBoard, keys: &mut Keys) -> Result<Option<char>> {
-    let Some(written) = &board.pencil else { return Ok(None) };
-    let key = match board.symbols {
-        Some(_) => keys.take(written.get_ref(), "the pencil"),
-        None => Err(Diagnostic::new("the pencil has nothing to write").help("add `symbols = \"123456789\"`")),
-    };
-    key.map(Some).map_err(|error| error.at(source, written.span()))
-}
-
-fn actions(
-    source: &Source,
-    written: IndexMap<Spanned<String>, WrittenAction>,
-    keys: &mut Keys,
-) -> Result<Vec<Action>> {
-    let action = |(name, action): (Spanned<String>, WrittenAction)| {
-        check_word(source, "an action", &name)?;
-        let key = keys.take(action.key.get_ref(), &format!("the action `{}`", name.get_ref()));
-        let key = key.map_err(|error| error.at(source, action.key.span()))?;
-        Ok(Action { name: name.into_inner().into(), key, help: printable(&action.help) })
-    };
-    written.into_iter().map(action).collect()
 }

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Rgb;
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::mods::Rgb;
 use crate::text::count;
 
 const LONGEST_SIDE: usize = 16;
