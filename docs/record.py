@@ -134,7 +134,7 @@ def main(program):
         demo.press("p", pause=2.5)
         demo.press("p", "t", pause=0.6)
         demo.press(ESC, *[DOWN] * 10, *[UP] * 5, pause=0.4)
-        demo.press(ENTER, "p", pause=2)
+        demo.press(ENTER, "p", "p", pause=1.5)
         save_gif(demo.frames(), folder / "demo.gif")
 
 
