@@ -66,9 +66,16 @@ impl Script {
             let error = error.context(format_args!("\"{}\"", shorten(&text, 40)));
             if text.contains(".0") { error.help("`/` makes 4.0 of a 4; divide with `//`") } else { error }
         };
-        match Input::parse(&text).map_err(quoted)? {
-            Some(input) => self.outline().admit(&input, size),
-            None => Err(Diagnostic::unknown("input", &text, Input::VERBS)),
-        }
+        let input = Input::parse(&text).map_err(quoted)?;
+        let input = input.ok_or_else(|| Diagnostic::unknown("input", &text, Input::VERBS))?;
+        let missing = match input {
+            Input::Drag(..) if !self.has(Hook::Drag) => Hook::Drag,
+            Input::Write { .. } if !self.has(Hook::Write) => Hook::Write,
+            // A drag that goes nowhere is a click, and is easily listed among the others.
+            Input::Click(..) if !self.has(Hook::Click) && !self.has(Hook::Drag) => Hook::Click,
+            _ => return self.outline().admit(&input, size),
+        };
+        Err(Diagnostic::new(format!("`{input}` can do nothing, since there is no `{}` hook", missing.name()))
+            .help(format!("add `{}`", missing.definition())))
     }
 }

@@ -27,8 +27,10 @@ pub(super) fn look(value: &Value, manifest: &Manifest) -> Result<Option<Look>> {
     };
     let colour = |value: &Value| text(value, "a colour")?.parse::<Rgb>();
     let from_zero = |shade: &Value| {
-        u32::try_from(integer(shade, "`shade`")?)
-            .map_err(|_| wrong("`shade`", "a small number from 0", shade))
+        u32::try_from(integer(shade, "`shade`")?).map_err(|_| {
+            wrong("`shade`", "a small number from 0", shade)
+                .help("0 is the empty cell's colour, 1 that of a 2, and so on")
+        })
     };
     let look = Look {
         label: if_given(&label, |label| Ok(Look::clean_text(&text(label, "`label`")?)))?,

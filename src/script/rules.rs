@@ -7,7 +7,9 @@ use mlua::IntoLuaMulti;
 use super::game::GAME;
 use super::{Hook, Script, values};
 use crate::diagnostic::Result;
-use crate::engine::{Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding};
+use crate::engine::{
+    Cell, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
+};
 
 /// Longer runs seldom come twice, so their answers are not kept.
 const LONGEST_REMEMBERED_RUN: usize = 8;
@@ -73,7 +75,11 @@ impl Rules for Script {
     }
 
     fn act(&self, game: &mut Draft, input: &Input) -> Result<()> {
+        let is_hole = |cell: Cell| self.variant.manifest().is_hole(game.position.board.get(cell));
         match input {
+            Input::Click(spot, _) if spot.cell(game.position.board.size()).is_some_and(is_hole) => Ok(()),
+            Input::Drag(from, to, _) if is_hole(*from) || is_hole(*to) => Ok(()),
+            Input::Write { cell, .. } if is_hole(*cell) => Ok(()),
             Input::Move(direction) if self.has(Hook::Move) => {
                 let (dx, dy) = direction.delta();
                 self.command(Hook::Move, game, (GAME, dx, dy))

@@ -93,6 +93,18 @@ fn without_a_list_every_kind_of_input_can_keep_a_game_going() {
 }
 
 #[test]
+fn a_listed_hole_gets_no_input_and_keeps_no_game_going() {
+    let hooks = "function rules.click(game, x, y) game:set(x, y, -1); game.score = game.score + 1 end
+        function rules.drag(game, x, y) rules.click(game, x, y) end
+        function rules.write(game, x, y) rules.click(game, x, y) end";
+    let scratch = with_puzzle("[board]\nsymbols = '1'\n[tiles]\n-1 = { hole = true }", hooks);
+    let commands = ["click 1 1", "write 1 1 1", "drag 1 1 2 1", "drag 2 1 1 1", "click 2 1"];
+    let replies = scratch.play("--mod mine --board '-1 2'", &commands);
+    assert_eq!(replies[1..].iter().map(|reply| &reply["score"]).collect::<Vec<_>>(), [0, 0, 0, 0, 1]);
+    assert_eq!(replies[5]["over"], true);
+}
+
+#[test]
 fn listed_inputs_are_all_that_the_host_tries_but_not_all_that_a_player_may() {
     let hooks = "function rules.click(game, x) game.score = game.score + x end
         function rules.inputs(game) return game.score < 3 and { 'left', 'click 1 1' } or {} end";

@@ -50,6 +50,7 @@ fn in_the_manifest() {
         [board]\nsymbols = "12a" => "12a" => already uses the key `a` => b c e
         [board]\nsymbols = "xX" => "xX" => a symbol already uses => b c e
         [board]\nsymbols = "1"\npencil = "1" => "1" => a symbol already uses => b c e
+        [board]\nsymbols = "1\u001b" => "1\u001b" => cannot be the key of a symbol => b c e
         [board]\npencil = "m" => "m" => nothing to write => symbols =
         [board]\nsymbols = "1" => symbols = "1" => no `write` hook => rules.write(game, x, y, symbol, pencil)
         [board]\nclick_margin = true => click_margin = true => no `click` hook => rules.click
@@ -143,7 +144,9 @@ fn in_what_is_drawn_listed_or_hinted() {
         panel => { { action = "go" } } => unknown action `go` => no action
         inputs => "left" => must be a list => { "left", "click 2 3" }
         inputs => { { 1, 1 } } => a command must be a string => as it is typed
-        inputs => { "click 9 9" } => off the 4x4 board => counted from 1
+        inputs => { "up-right" } => hex boards only => left, right
+        inputs => { "drag 1 1 2 2" } => there is no `drag` hook => rules.drag(game
+        look => { shade = -1 } => a small number from 0 => 1 that of a 2
         inputs => { "click " .. 4 / 2 .. " 1" } => "click 2.0 1" => `//`
         inputs => { ("x"):rep(100001):byte(1, -1) } => more than 100000 items => keep it to
         hint => "undo" => unknown input `undo` => left, right

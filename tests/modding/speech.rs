@@ -89,3 +89,10 @@ fn the_last_covered_tile_is_not_named() {
     let hooks = "function rules.look(tile) if tile == 1 then return { label = '', bg = 'grey' } end end";
     assert_eq!(said("[tiles]\n1 = { name = 'mine' }", hooks, "1 2", "look"), "_ 2");
 }
+
+#[test]
+fn of_the_floor_only_what_shows_is_said() {
+    let hooks = "function rules.floor(x) return { label = 'f' .. x, note = 'n' .. x } end
+        function rules.look(tile) if tile == 4 then return { label = 'o', shade = 0 } end end";
+    assert_eq!(said("", hooks, ". 2 4 4", "look"), "f1  2  o  o\nNotes: column 1 row 1: n1.");
+}

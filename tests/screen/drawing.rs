@@ -234,6 +234,50 @@ fn thirty_by_sixteen_fits_the_usual_window() {
 }
 
 #[test]
+fn room_for_numbers_to_grow_is_given_up_before_any_of_the_board() {
+    let hooks = "function rules.merge() end function rules.move(game) game:set(game.width, 1, 16384) end
+        function rules.setup(game) game:set(1, 1, 7) game:set(game.width, 1, 9) end";
+    for size in ["19x4", "26x4"] {
+        let mut game = open(TRUE_COLOUR, USUAL, &with_mod(("", hooks)), &format!("--size {size}"));
+        game.shows("7").shows("9").press(LEFT).shows("16k");
+    }
+}
+
+#[test]
+fn labels_are_kept_apart_before_the_side_column_is_kept() {
+    let hooks = "function rules.click(game) game.score = 1 end function rules.look() return { label = 'ab', shade = 1 } end";
+    for size in ["20x18", "60x18"] {
+        open(TRUE_COLOUR, USUAL, &with_mod(("", hooks)), &format!("--size {size}"))
+            .shows("ab ab ab")
+            .hides("abab");
+    }
+}
+
+#[test]
+fn each_column_of_a_hexagon_has_its_own_place_in_the_margin() {
+    let manifest = "[board]\nshape = 'hex'\nwidth = 5\nheight = 5\nclick_margin = true";
+    let hooks = "function rules.look(_, x, y) return { hole = x + y < 4 or x + y > 8 } end
+        function rules.clue(side, index) return side == 'up' and 'é' .. index end
+        function rules.click(game, x) game.state.got = x end
+        function rules.status(game) return 'got ' .. (game.state.got or 0) end";
+    let mut game = open(TRUE_COLOUR, USUAL, &with_mod((manifest, hooks)), "");
+    for column in 1..=5 {
+        game.click_on(&format!("é{column}")).shows(&format!("got {column}"));
+    }
+}
+
+#[test]
+fn in_16_colours_a_picture_is_never_lost_on_its_floor() {
+    let manifest = "[board]\ngap = false\n[art.wall]\ncolours = { a = '#666' }\nrows = ['a']";
+    let hooks =
+        "function rules.move(game) game.score = 1 end function rules.floor() return { bg = '#444' } end
+        function rules.look(_, x) return { art = x <= options.walls and 'wall' } end";
+    let scratch = with_mod((&format!("{manifest}\n[options]\nwalls = 0"), hooks));
+    let floor = |args| count(&open(COLOURS_16, USUAL, &scratch, args), Color::Idx(8));
+    assert!(floor("--theme dark --set walls=2") < floor("--theme dark"));
+}
+
+#[test]
 fn clues_stay_in_view_while_the_board_scrolls() {
     let hooks = "function rules.click() end
         function rules.clue(side, index) return side == 'left' and 'row' .. index or side == 'up' and index or nil end";

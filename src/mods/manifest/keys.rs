@@ -59,6 +59,7 @@ impl Keys {
                     return Ok(key);
                 }
             },
+            _ if written.chars().count() == 1 => format!("`{written}` cannot be the key of {owner}"),
             _ => format!("the key of {owner} is one character"),
         };
         let free: Vec<String> =

@@ -169,6 +169,11 @@ impl Manifest {
         self.tiles.get(&tile).cloned().unwrap_or_default()
     }
 
+    /// Whether `[tiles]` makes a hole of this tile.
+    pub fn is_hole(&self, tile: Tile) -> bool {
+        self.tiles.get(&tile).is_some_and(|look| look.hole == Some(true))
+    }
+
     /// Fails if `look` asks for a picture that `[art]` does not have.
     pub fn check_art(&self, look: &Look) -> Result<()> {
         tiles::check_art(look, &self.art)

@@ -1,7 +1,7 @@
 //! Draws a mod's pictures.
 
 use super::form::Form;
-use crate::mods::{Art, Picture};
+use crate::mods::{Art, Picture, Rgb};
 use crate::tui::paint::{Canvas, Palette, Patch, ROW};
 
 /// A picture whose pixels all come out the same size is as good as one with this much more detail each way.
@@ -25,7 +25,11 @@ pub fn best<'a>(art: &'a Art, tile: Patch, palette: &Palette) -> Option<&'a Pict
 }
 
 /// Draws `picture` as large as `tile` allows, and nothing outside its form.
-pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form) {
+pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form, ground: Rgb) {
+    let palette = canvas.palette;
+    // With few colours, all of its own may be rounded to that of the ground.
+    let is_lost = !palette.blends()
+        && picture.pixels.iter().flatten().all(|&colour| palette.shown(colour) == palette.shown(ground));
     let (place, grain) = (place(picture, tile), grain(canvas.palette));
     let place = Patch { y: place.y - (place.y - tile.y) % grain, ..place };
     let lines = (place.height / grain).max(picture.height as i32).min(tile.height / grain);
@@ -35,6 +39,7 @@ pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form) {
         for x in span.start.max(place.x)..span.end.min(place.right()) {
             let column = sample(x - place.x, place.width, picture.width);
             if let Some(colour) = picture.pixels[row * picture.width + column] {
+                let colour = if is_lost { palette.visible(colour, ground) } else { colour };
                 canvas.fill(Patch { x, y, width: 1, height: grain }, colour);
             }
         }

@@ -5,7 +5,7 @@ use super::form::Form;
 use super::label::{self, Label};
 use super::needs::SHORTEST_NUMBER;
 use super::notes::Writing;
-use super::spacing::Spacing;
+use super::spacing::{NARROWEST_FOR_NUMBERS, Spacing};
 use super::{art, strokes};
 use crate::engine::Direction::{Down, Left, Right, Up};
 use crate::engine::Shape;
@@ -51,7 +51,7 @@ impl Brush<'_> {
             canvas.clipped(reach, |canvas| strokes::draw(canvas, face, tile, self.spacing, ground));
         }
         if let Some(picture) = picture(face, tile, canvas.palette) {
-            art::draw(canvas, picture, body, self.spacing.form);
+            art::draw(canvas, picture, body, self.spacing.form, ground);
         }
     }
 
@@ -99,7 +99,8 @@ impl Brush<'_> {
     pub fn label_width(&self, face: &Face) -> i32 {
         // On one line, a number or a long text would run on into the next.
         let is_long = self.spacing.width > SHORTEST_NUMBER && face.label.width() as i32 > self.spacing.width;
-        let is_run_on = self.spacing.is_line() && (is_long || matches!(face.label, Label::Number(_)));
+        let is_number = matches!(face.label, Label::Number(_)) && self.spacing.width > NARROWEST_FOR_NUMBERS;
+        let is_run_on = self.spacing.is_line() && (is_long || is_number);
         self.spacing.width - i32::from(is_run_on) - 2 * i32::from(self.outlines(face))
     }
 

@@ -53,13 +53,20 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
             Up => Patch { y: margin.bottom() - height, height, ..margin },
             _ => Patch { height, ..margin },
         };
-        for (line, (cells, clues)) in scene.size.lines(side).zip(scene.clues(side)).enumerate() {
+        let ends: Vec<Patch> =
+            scene.size.lines(side).map(|line| geometry.tile(end_of(scene, line))).collect();
+        for (line, (&tile, clues)) in ends.iter().zip(scene.clues(side)).enumerate() {
             if clues.is_empty() && !scene.style.click_margin {
                 continue;
             }
-            let tile = geometry.tile(end_of(scene, cells));
             let patch = match side.is_vertical() {
-                true => Patch { x: tile.x, width: tile.width, ..used },
+                true => {
+                    // Along the slope of a hex board, the ends of columns are only half a tile apart.
+                    let distances =
+                        ends.iter().map(|other| (other.x - tile.x).abs()).filter(|&apart| apart > 0);
+                    let width = distances.fold(tile.width, i32::min);
+                    Patch { x: tile.x + (tile.width - width) / 2, width, ..used }
+                }
                 false => {
                     let rows = geometry.spacing.form.trunk(tile);
                     used.between(
@@ -175,7 +182,10 @@ impl Slot {
         }
         // Dots take the place of the last one that fits, if there are more.
         let fitting = self.count_fitting(clues);
-        let shown = if fitting < clues.len() { fitting.saturating_sub(1).max(1) } else { fitting };
+        let shown = match clues.len() {
+            all if all == fitting || all == 1 => all,
+            _ => fitting.saturating_sub(1),
+        };
         let mut used = 0;
         for clue in self.outwards(clues).take(shown) {
             let length = length(clue, self.side).min(self.depth());

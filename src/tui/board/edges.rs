@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::geometry::Geometry;
-use crate::engine::{Direction, Shape};
+use crate::engine::Direction;
 use crate::tui::paint::{Canvas, Patch, ROW, Tone, arrow};
 
 /// The pointer has three arrows: side by side so many columns apart, or else one to a row.
@@ -33,11 +33,7 @@ fn thumb(length: i32, first: i32, shown: i32, all: i32) -> Range<i32> {
 
 /// Draws arrows on the edge that `direction` leads to.
 pub fn draw_pointer(canvas: &mut Canvas, geometry: &Geometry, direction: Direction) {
-    let direction = match (geometry.spacing.shape, direction) {
-        (Shape::Hex, Direction::Up) => Direction::UpLeft,
-        (Shape::Hex, Direction::Down) => Direction::DownRight,
-        _ => direction,
-    };
+    let direction = geometry.spacing.shape.as_drawn(direction);
     let (frame, extent) = (Patch::from(geometry.frame.cells()), Patch::from(geometry.extent.cells()));
     let (across, down) = direction.delta();
     let (dx, dy) = if down == 0 { TALL_POINTER } else { WIDE_POINTER };

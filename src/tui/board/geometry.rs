@@ -43,19 +43,18 @@ impl Geometry {
     /// room for scroll bars. `None` if even that would be of no use.
     pub(super) fn fit(needs: &Needs, has_cursor: bool, area: Rect, palette: &Palette) -> Option<Self> {
         let (room, bounds) = (Patch::from(area), needs.bounds);
-        let choices = Spacing::choices(needs, has_cursor, palette);
         let whole = Self {
             frame: room,
             extent: room,
             outer: room,
-            spacing: *choices.last()?,
+            spacing: Spacing::for_a_part(needs, palette),
             gutters: Gutters::default(),
             bounds,
             shown: (bounds.columns(), bounds.rows),
             first: (0, 0),
             room,
         };
-        for spacing in choices {
+        for spacing in Spacing::choices(needs, has_cursor, palette) {
             // Gutters would dwarf a tile of one line, and only a small tile gains more by doing without them.
             let with = (!spacing.is_line()).then_some(needs.gutters);
             let without = (spacing.height <= HEIGHT_FOR_LARGE_TYPE).then(Gutters::default);
@@ -120,7 +119,10 @@ impl Geometry {
     pub fn will_do_for(&self, other: &Self) -> bool {
         let (own, others) = (self.spacing.height, other.spacing.height);
         let is_readable = own >= READABLE_HEIGHT && 100 * own >= READABLE_PERCENT * others;
-        self.shown.0 * self.shown.1 >= other.shown.0 * other.shown.1 && (own >= others || is_readable)
+        let (cells, others_cells) = (self.shown.0 * self.shown.1, other.shown.0 * other.shown.1);
+        let is_tighter =
+            self.spacing.is_cramped && self.spacing.width < other.spacing.width && cells == others_cells;
+        cells >= others_cells && (own >= others || is_readable) && !is_tighter
     }
 
     /// Whether it leaves out columns, and whether it leaves out rows.

@@ -21,6 +21,8 @@ const HEIGHT_FOR_A_COLUMN: i32 = 8;
 const HEXAGON_ASPECT: f32 = 1.2;
 /// The columns that a space, a bracket or an outline on both sides of a label takes.
 const BOTH_SIDES: i32 = 2;
+/// Numbers up to 999,999 can be shortened to this many columns.
+pub const NARROWEST_FOR_NUMBERS: i32 = 3;
 
 /// The size of a tile, and the way to the next. Rows of tiles are whole rows of text apart, so that every label
 /// sits alike in its tile.
@@ -38,6 +40,8 @@ pub struct Spacing {
     pub has_outlines: bool,
     /// Whether lines are drawn with characters and not pixels.
     pub has_thin_lines: bool,
+    /// Whether labels run into each other, or will once they have grown.
+    pub is_cramped: bool,
 }
 
 impl Spacing {
@@ -54,7 +58,14 @@ impl Spacing {
             shape: Shape::Square,
             has_outlines: palette.is_mono() && height > 2 * ROW,
             has_thin_lines: height <= ROW || !palette.has_pixels(),
+            is_cramped: false,
         }
+    }
+
+    /// For a board that has to scroll anyway: the narrowest single line in which labels stand apart.
+    pub fn for_a_part(needs: &Needs, palette: &Palette) -> Self {
+        let width = Self::tightest(needs, palette).max(Self::uncramped(needs));
+        Self { shape: needs.style.shape, ..Self::new((width, ROW), (0, 0), palette) }
     }
 
     /// From the largest to the smallest, which is a single line without gaps.
@@ -135,10 +146,7 @@ impl Spacing {
     fn lines(needs: &Needs, has_cursor: bool, palette: &Palette) -> Vec<Self> {
         let label = needs.label.max(needs.number);
         let (whole, short) = (label.max(needs.text), label.min(SHORTEST_NUMBER));
-        // A number needs a space before the next, and two columns make a square.
-        let tightest = whole.min(SHORTEST_NUMBER).max(needs.number.min(SHORTEST_NUMBER) + 1).max(2);
-        // So does a clue, where no stripe sets it off.
-        let tightest = tightest.max(needs.clue.min(SHORTEST_NUMBER) + i32::from(!palette.has_tints()));
+        let tightest = Self::tightest(needs, palette);
         let widths = if needs.style.gap {
             let around = if has_cursor { BOTH_SIDES } else { 1 };
             let padded = whole.max(label + BOTH_SIDES);
@@ -155,7 +163,29 @@ impl Spacing {
             };
             (usual..=roomy.max(usual).max(needs.clue + 1)).rev().chain([tightest]).collect()
         };
-        widths.into_iter().map(|width| Self::new((width.max(tightest), ROW), (0, 0), palette)).collect()
+        // The room that is kept for numbers to grow in is given up before any of the board is.
+        let least = if needs.style.merges { (needs.label + 1).max(NARROWEST_FOR_NUMBERS) } else { tightest };
+        let widths = widths.into_iter().map(|width| width.max(tightest)).chain((least..tightest).rev());
+        let spacing = |width| Self {
+            is_cramped: width < Self::uncramped(needs),
+            ..Self::new((width, ROW), (0, 0), palette)
+        };
+        widths.map(spacing).collect()
+    }
+
+    /// The width of a line that holds all that may come.
+    fn tightest(needs: &Needs, palette: &Palette) -> i32 {
+        let text = needs.label.max(needs.text).min(SHORTEST_NUMBER);
+        // A number needs a space before the next. So does a clue, where no stripe sets it off.
+        let number = needs.number.min(SHORTEST_NUMBER) + 1;
+        let clue = needs.clue.min(SHORTEST_NUMBER) + i32::from(!palette.has_tints());
+        // Two columns make a square.
+        text.max(number).max(clue).max(2)
+    }
+
+    /// The width of a line with a space after each label.
+    fn uncramped(needs: &Needs) -> i32 {
+        needs.label.max(needs.number).min(SHORTEST_NUMBER) + 1
     }
 
     /// Whether a tile is a single line of text.

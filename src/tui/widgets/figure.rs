@@ -132,7 +132,7 @@ impl Figure {
         draw_ground(canvas, area);
         let inside = area.inner(PADDING);
         canvas.say(inside, Alignment::Left, &Tone::Muted.say(name.to_uppercase()));
-        if aside.width() + name.len() as u16 <= inside.width {
+        if aside.width() + (name.len() as u16) < inside.width {
             canvas.say(inside, Alignment::Right, aside);
         }
         let below = Rect { y: inside.y + 1, ..inside }.intersection(inside);

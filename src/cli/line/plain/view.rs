@@ -110,11 +110,14 @@ impl View {
         sentence(title, self.position.board.size().cells().filter_map(entry).collect())
     }
 
-    /// That of the cell's look, or else of its floor.
+    /// That of the cell's look, or else of as much of its floor as can be seen.
     fn field(&self, cell: Cell, field: Field) -> Option<String> {
         let index = self.position.board.size().index(cell);
-        let floor = self.appearance.floor[index].as_ref().and_then(field);
-        field(&self.appearance.looks[index]).or(floor).filter(|_| !self.cells[index].0.is_hole())
+        let (sight, mut floor) =
+            (&self.cells[index].0, self.appearance.floor[index].clone().unwrap_or_default());
+        floor.note.take_if(|_| !sight.shows_text_of_floor());
+        floor.lines.take_if(|_| !sight.shows_floor());
+        field(&self.appearance.looks[index]).or_else(|| field(&floor)).filter(|_| !sight.is_hole())
     }
 
     fn clues(&self, side: Direction) -> Option<String> {

@@ -27,8 +27,10 @@ pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> 
     let mut cells: Vec<(Sight, String)> = cells
         .map(|((&tile, look), floor)| {
             let sight = Sight::new(tile, look, floor.as_ref());
-            let floor = floor.as_ref().filter(|_| sight.floor.is_some());
-            let word = match (word_for(&named(tile, look, &manifest.look(tile))), floor.and_then(word_for)) {
+            let floor = floor.as_ref().filter(|_| sight.shows_floor());
+            let under =
+                floor.and_then(|floor| given(&floor.name)).or_else(|| word_for(sight.floor.as_ref()?));
+            let word = match (word_for(&named(tile, look, &manifest.look(tile))), under) {
                 _ if sight.is_hole() => HOLE.to_owned(),
                 (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
                 (Some(word), None) | (None, Some(word)) => word,
@@ -116,9 +118,23 @@ impl Sight {
         if look.hole.or(floor.and_then(|floor| floor.hole)) == Some(true) {
             return Self { tile: Look { hole: Some(true), ..Look::default() }, floor: None };
         }
-        let is_bare = tile == EMPTY && look.bg.is_none() && look.shade.is_none();
-        let floor = floor.filter(|_| is_bare || given(&look.art).is_some());
-        Self { tile: visible(tile, look), floor: floor.map(|floor| visible(EMPTY, floor)) }
+        let tile = visible(tile, look);
+        let floor = floor.filter(|_| tile.art.is_some() || tile.shade == Some(0));
+        let mut sight = Self { floor: floor.map(|floor| visible(EMPTY, floor)), tile };
+        if !sight.shows_text_of_floor()
+            && let Some(floor) = &mut sight.floor
+        {
+            floor.label = None;
+        }
+        sight
+    }
+
+    pub fn shows_floor(&self) -> bool {
+        self.floor.is_some()
+    }
+
+    pub fn shows_text_of_floor(&self) -> bool {
+        self.shows_floor() && word_for(&self.tile).is_none()
     }
 
     pub fn is_hole(&self) -> bool {
