@@ -1,6 +1,6 @@
 //! What a mod can have drawn: art, floors, notes, lines, joins, borders, clues, hex boards and frames.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use vt100::{Color, Parser, Screen};
 
@@ -409,11 +409,9 @@ fn only_a_plain_grid_of_borders_gets_gaps() {
 fn very_many_frames_are_hurried() {
     let scratch = counting(1000);
     let mut game = open(TRUE_COLOUR, USUAL, &scratch, "");
-    let began = Instant::now();
     game.press(RIGHT).waits_for("a stage", |output| !output.words().contains("énd")).shows("énd");
-    // Unhurried, those that are kept would take 24 seconds.
-    assert!(began.elapsed() < Duration::from_secs(15));
-    assert!(stages(&game).len() > 3);
+    // Unhurried, all 200 that are kept would be shown.
+    assert!((3..200).contains(&stages(&game).len()));
 }
 
 #[test]
