@@ -46,6 +46,11 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
     (distance(best) <= (word.len() / 3).max(1)).then_some(best)
 }
 
+/// What stands between spaces and commas.
+pub fn words(text: &str) -> Vec<&str> {
+    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect()
+}
+
 /// Where `word` stands in `line`, other than as part of a longer name.
 pub fn find_word(line: &str, word: &str) -> Option<usize> {
     let in_name = |c: char| c.is_alphanumeric() || c == '_';

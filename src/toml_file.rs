@@ -1,6 +1,9 @@
 //! Reads TOML into a type, with errors in the words of someone editing the file.
 
-use serde::de::DeserializeOwned;
+use std::str::FromStr;
+
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::find_word;
@@ -39,6 +42,13 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
         let line = source.text.get(..span.start).map_or(0, |before| before.matches('\n').count());
         explain(message, source.text.lines().nth(line).unwrap_or_default()).at(source, span)
     })
+}
+
+/// Reads a value from its text form. A mistake goes through serde as its summary, which [`parse`] takes apart again.
+pub fn from_text<'de, D: Deserializer<'de>, T: FromStr<Err = Diagnostic>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    String::deserialize(deserializer)?.parse().map_err(|error: Diagnostic| de::Error::custom(error.summary()))
 }
 
 /// serde puts the offending name, then the expected ones, in backticks.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Cell, Direction, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Button {
@@ -89,10 +90,6 @@ impl Input {
             _ => return Ok(None),
         }))
     }
-}
-
-fn words(text: &str) -> Vec<&str> {
-    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect()
 }
 
 fn read_click(words: &[&str]) -> Option<Input> {

@@ -74,10 +74,7 @@ pub fn parse(source: &Source) -> Result<Vec<Case>> {
 }
 
 fn board<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Board>, D::Error> {
-    String::deserialize(deserializer)?
-        .parse()
-        .map(Some)
-        .map_err(|error: Diagnostic| de::Error::custom(error.summary()))
+    toml_file::from_text(deserializer).map(Some)
 }
 
 fn looks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(Spot, Look)>, D::Error> {

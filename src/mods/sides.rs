@@ -3,10 +3,12 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Direction;
+use crate::text::words;
+use crate::toml_file;
 
 /// A set of straight directions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,10 +39,7 @@ impl FromStr for Sides {
             let side = Direction::STRAIGHT.into_iter().find(|side| side.name().eq_ignore_ascii_case(word));
             side.ok_or_else(|| Diagnostic::unknown("side", word, Direction::STRAIGHT.map(Direction::name)))
         };
-        text.split(|c: char| c == ',' || c.is_whitespace())
-            .filter(|word| !word.is_empty())
-            .map(side)
-            .collect()
+        words(text).into_iter().map(side).collect()
     }
 }
 
@@ -52,9 +51,7 @@ impl Display for Sides {
 
 impl<'de> Deserialize<'de> for Sides {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(|error: Diagnostic| de::Error::custom(error.summary()))
+        toml_file::from_text(deserializer)
     }
 }
 
