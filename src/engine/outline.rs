@@ -28,6 +28,11 @@ impl Outline {
         self.clicks || self.drags || !self.symbols.is_empty()
     }
 
+    /// Whether `spot` is a place in the margin that can be clicked.
+    pub fn has_in_margin(&self, spot: Spot, size: Size) -> bool {
+        self.margin && size.margin().any(|margin| margin == spot)
+    }
+
     /// The directions and actions that the rules listen to.
     pub fn keys(&self) -> impl Iterator<Item = Input> {
         let arrows = self.shape.directions().iter().copied().filter(|_| self.arrows).map(Input::Move);
@@ -66,9 +71,7 @@ impl Outline {
     /// The input as the rules get it, unless it makes no sense on this board.
     pub fn admit(&self, input: &Input, size: Size) -> Result<Input> {
         let is_on_board = match *input {
-            Input::Click(spot, _) => {
-                spot.cell(size).is_some() || (self.margin && size.margin().any(|margin| margin == spot))
-            }
+            Input::Click(spot, _) => spot.cell(size).is_some() || self.has_in_margin(spot, size),
             Input::Drag(from, to, _) => size.contains(from) && size.contains(to),
             Input::Write { cell, .. } => size.contains(cell),
             Input::Move(_) | Input::Action(_) => true,

@@ -1,10 +1,8 @@
 //! What is drawn along the outside of a board.
 
-use std::ops::Range;
-
 use super::geometry::Geometry;
 use crate::engine::Direction;
-use crate::tui::paint::{Canvas, Patch, ROW, Tone, arrow};
+use crate::tui::paint::{Canvas, Patch, ROW, Tone, arrow, thumb};
 
 /// The pointer has three arrows: side by side so many columns apart, or else one to a row.
 const ARROW_SPACING: i32 = 3;
@@ -23,12 +21,6 @@ pub fn draw_scroll_bars(canvas: &mut Canvas, Geometry { frame, outer, bounds, sh
     for row in thumb(frame.height / ROW, first.1, shown.1, bounds.rows) {
         canvas.write(outer.right(), frame.y / ROW + row, "┃", ink, false);
     }
-}
-
-/// The part of a bar's `length` that stands for `shown` lines out of `all`, from `first` on.
-fn thumb(length: i32, first: i32, shown: i32, all: i32) -> Range<i32> {
-    let length = if shown < all { length } else { 0 };
-    first * length / all..((first + shown) * length + all - 1) / all
 }
 
 /// Draws arrows on the edge that `direction` leads to.

@@ -7,6 +7,7 @@ mod numbers;
 mod palette;
 mod patch;
 mod phrase;
+mod scrolling;
 mod text;
 mod widget;
 
@@ -16,5 +17,6 @@ pub use numbers::{abbreviated, grouped};
 pub use palette::Palette;
 pub use patch::{Patch, ROW};
 pub use phrase::{Phrase, Tone};
+pub use scrolling::thumb;
 pub use text::{arrow, ascii, ellipsis, wrap};
 pub use widget::SELECTED;

@@ -11,7 +11,7 @@ use crate::engine::Direction;
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::Trigger::Spare;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone};
+use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, thumb};
 
 /// It also keeps which items are in view, so that a widget is given only those.
 #[derive(Default)]
@@ -106,11 +106,11 @@ impl Selection {
 
     /// Just right of the list, if some of its `length` items are out of view.
     fn draw_scroll_bar(&self, canvas: &mut Canvas, length: usize) {
-        let rows = usize::from(self.area.height);
+        let (rows, length) = (i32::from(self.area.height), length as i32);
         if length <= rows || rows == 0 {
             return;
         }
-        let thumb = self.first * rows / length..((self.first + rows) * rows).div_ceil(length);
+        let thumb = thumb(rows, self.first as i32, rows, length);
         let part = |row| Tone::Muted.say(if thumb.contains(&row) { "┃" } else { "│" });
         let column = Rect { x: self.area.right(), width: 1, ..self.area };
         canvas.say_all(column, Alignment::Left, &(0..rows).map(part).collect::<Vec<_>>());

@@ -60,7 +60,7 @@ impl Keypad {
         for (cap, place) in self.caps.iter().zip(self.places(area, are_apart)) {
             let place = place.intersection(area);
             let mut patch = Patch::from(Rect { height: place.height.min(1), ..place });
-            patch.height += i32::from(are_apart && palette.abilities.unicode && !palette.is_mono());
+            patch.height += i32::from(are_apart && palette.has_pixels());
             canvas.fill(patch, if cap.is_down { palette.theme.accent } else { palette.theme.empty });
             canvas.say(place, Alignment::Center, &cap.label);
             canvas.button(place, cap.key);

@@ -14,7 +14,7 @@ impl Reach<'_> {
     pub fn has(&self, spot: Spot) -> bool {
         match spot.cell(self.scene.size) {
             Some(cell) => !self.scene.is_hole(cell),
-            None => self.outline.margin && self.scene.size.margin().any(|margin| margin == spot),
+            None => self.outline.has_in_margin(spot, self.scene.size),
         }
     }
 
