@@ -38,7 +38,7 @@ pub(super) struct WrittenArt {
     rows: Spanned<Vec<Spanned<Value>>>,
 }
 
-/// A row of a picture, and where it is written.
+/// A row of a picture, and the part of the file that it is written somewhere in.
 type Row<'a> = (&'a str, Range<usize>);
 
 impl WrittenArt {
@@ -90,10 +90,9 @@ impl WrittenArt {
     }
 }
 
-/// A row that is written somewhere `within`.
 fn row<'a>(value: &'a Value, within: Range<usize>, source: &Source) -> Result<Row<'a>> {
     let text = value.as_str().ok_or_else(|| not_rows().at(source, within.clone()))?;
-    Ok((text, source.quoted(text, within)))
+    Ok((text, within))
 }
 
 fn not_rows() -> Diagnostic {
@@ -113,16 +112,17 @@ fn picture(rows: &[Row], colours: &IndexMap<char, Rgb>, source: &Source) -> Resu
         colour => Ok(colour.copied()),
     };
     let mut pixels = Vec::new();
-    for (text, span) in rows {
+    for (text, within) in rows {
+        let blame = |error: Diagnostic| error.at(source, source.quoted(text, within.clone()));
         let length = text.chars().count();
         if length != width {
             let cause = format!("this row has {}, but the first has {width}", count(length, "pixel"));
-            return Err(Diagnostic::new(cause)
-                .help("make every row the same length, with `.` for see-through")
-                .at(source, span.clone()));
+            return Err(blame(
+                Diagnostic::new(cause).help("make every row the same length, with `.` for see-through"),
+            ));
         }
         for letter in text.chars() {
-            pixels.push(pixel(letter).map_err(|error| error.at(source, span.clone()))?);
+            pixels.push(pixel(letter).map_err(blame)?);
         }
     }
     Ok(Picture { width, height, pixels })

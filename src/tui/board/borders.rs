@@ -21,6 +21,9 @@ const SEAM_TINT: f32 = 0.6;
 /// Draws every border in view.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
+    if !scene.has_borders_or_joins() {
+        return;
+    }
     // Of 16 colours, the greys are taken by tiles and the board.
     let has_greys = palette.has_tints() || palette.is_mono();
     let usual =

@@ -46,6 +46,9 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
     let mut slots = Vec::new();
     for side in Direction::STRAIGHT {
         let (margin, depth) = (geometry.margin(side), depth(scene, side));
+        if depth == 0 {
+            continue;
+        }
         let (width, height) = (depth.min(margin.width), (ROW * depth).min(margin.height));
         let used = match side {
             Left => Patch { x: margin.right() - width, width, ..margin },

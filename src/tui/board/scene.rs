@@ -140,6 +140,12 @@ impl Scene {
         self.size.neighbour(cell, side).filter(|&next| !self.is_hole(next))
     }
 
+    /// Whether any edge between cells may need drawing.
+    pub(super) fn has_borders_or_joins(&self) -> bool {
+        self.sites.iter().any(|site| site.border != Sides::default())
+            || self.faces.iter().any(Face::is_joined)
+    }
+
     /// Whether either of the two cells at that edge asks for a border.
     pub(super) fn has_border(&self, cell: Cell, side: Direction) -> bool {
         let asks = |cell: Cell, side: Direction| self.site(cell).border.has(side);
