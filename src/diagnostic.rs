@@ -24,7 +24,15 @@ struct Details {
     help: Option<String>,
     /// The last lines that a mod printed before it failed, where they would otherwise be lost.
     printed: Vec<String>,
-    is_interruption: bool,
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Mistake,
+    Interruption,
+    Refusal,
+    WrongUsage,
 }
 
 /// One line of a file, and the part of it that is to blame.
@@ -59,7 +67,7 @@ impl Diagnostic {
             notes: Vec::new(),
             help: None,
             printed: Vec::new(),
-            is_interruption: false,
+            kind: Kind::Mistake,
         }))
     }
 
@@ -103,13 +111,25 @@ impl Diagnostic {
     /// Marks a script that was stopped by the clock or by the player. Unlike its own failures, that may not
     /// happen again, so no game may depend on it.
     pub fn interruption(mut self) -> Self {
-        self.0.is_interruption = true;
+        self.0.kind = Kind::Interruption;
+        self
+    }
+
+    /// Marks a mod's own words to the player, for which no line of the mod is to blame.
+    pub fn refusal(mut self) -> Self {
+        self.0.kind = Kind::Refusal;
+        self
+    }
+
+    /// Marks an argument that only the mod's script could know to be wrong.
+    pub fn wrong_usage(mut self) -> Self {
+        self.0.kind = Kind::WrongUsage;
         self
     }
 
     /// Blames these bytes of `source`, unless the error has a place already.
     pub fn at(mut self, source: &Source, span: Range<usize>) -> Self {
-        if self.0.place.is_none() {
+        if self.0.place.is_none() && !self.is_refusal() {
             self.0.place = Place::new(source, span);
         }
         self
@@ -136,7 +156,15 @@ impl Diagnostic {
     }
 
     pub fn is_interruption(&self) -> bool {
-        self.0.is_interruption
+        self.0.kind == Kind::Interruption
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.0.kind == Kind::Refusal
+    }
+
+    pub fn is_wrong_usage(&self) -> bool {
+        self.0.kind == Kind::WrongUsage
     }
 
     pub fn printed(&self) -> &[String] {

@@ -19,13 +19,17 @@ mod tui;
 use std::io;
 use std::process::ExitCode;
 
+use diagnostic::Diagnostic;
+
 fn main() -> ExitCode {
     match cli::run() {
         Ok(status) => status,
         // Whoever reads the output has had enough, as `head` does.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let status = if error.is::<cli::WrongUsage>() { 2 } else { 1 };
+            let is_wrong_usage =
+                error.is::<cli::WrongUsage>() || error.downcast_ref().is_some_and(Diagnostic::is_wrong_usage);
+            let status = if is_wrong_usage { 2 } else { 1 };
             cli::report(&error.into());
             ExitCode::from(status)
         }

@@ -66,6 +66,15 @@ pub fn count(number: impl ToString, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// "1,234,567".
+pub fn grouped(number: i64) -> String {
+    let mut text = number.unsigned_abs().to_string();
+    for end in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(end, ',');
+    }
+    if number < 0 { format!("-{text}") } else { text }
+}
+
 /// "4:05", or "1:04:05" from an hour on.
 pub fn clock(time: std::time::Duration) -> String {
     let seconds = time.as_secs();
@@ -73,6 +82,11 @@ pub fn clock(time: std::time::Duration) -> String {
         0 => format!("{}:{:02}", seconds / 60, seconds % 60),
         hours => format!("{hours}:{:02}:{:02}", seconds / 60 % 60, seconds % 60),
     }
+}
+
+/// The same with 1 to 3 decimals, like "4:05.3". As on any stopwatch, the rest is cut and not rounded.
+pub fn precise_clock(time: std::time::Duration, decimals: usize) -> String {
+    format!("{}.{}", clock(time), &format!("{:03}", time.subsec_millis())[..decimals])
 }
 
 /// `word` as it has to be typed in a shell. Where double quotes will do it gets those, since Windows's

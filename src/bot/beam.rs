@@ -1,6 +1,6 @@
 //! One pass of a beam search through a game without chance.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -142,6 +142,11 @@ fn guess(position: &Position) -> f64 {
 
 /// The same for a position however it was reached.
 pub(super) fn key(world: &Scripted, position: &Position) -> u64 {
-    let score = (world.script().variant().manifest().best == Best::Score).then_some(position.score);
-    FxBuildHasher.hash_one((&position.board, &position.state, score))
+    let manifest = world.script().variant().manifest();
+    let mut hasher = FxBuildHasher.build_hasher();
+    (&position.board, (manifest.best == Best::Score).then_some(position.score)).hash(&mut hasher);
+    for field in position.state.table().iter().filter(|(name, _)| !manifest.counters.contains(name)) {
+        field.hash(&mut hasher);
+    }
+    hasher.finish()
 }

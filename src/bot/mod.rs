@@ -54,7 +54,7 @@ impl Bot {
     pub fn hint(&mut self, position: &Position) -> Result<Hint> {
         self.naming_the_hook(|bot| {
             let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
-            if hint.input.is_none() && bot.script.variant().manifest().hints {
+            if hint.input.is_none() && !hint.is_hopeless && bot.script.variant().manifest().hints {
                 hint.input = bot.search(position)?;
             }
             bot.script.audit()?;
@@ -85,11 +85,11 @@ impl Bot {
     /// A hint that is no turn would be played for ever, so then the search goes on.
     fn follow_or_search(&mut self, position: &Position) -> Result<Option<Input>> {
         let mut world = Scripted::new(&self.script);
-        let hinted = if position.over { None } else { world.hinted(position) };
-        match (world.take_error(), hinted) {
-            (Some(error), _) => Err(error),
-            (None, Some(input)) => Ok(Some(input)),
-            (None, None) => self.search(position),
+        let hint = if position.over { Hint::default() } else { world.hint(position) };
+        match world.take_error() {
+            Some(error) => Err(error),
+            None if hint.input.is_some() || hint.is_hopeless => Ok(hint.input),
+            None => self.search(position),
         }
     }
 

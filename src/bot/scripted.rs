@@ -8,7 +8,7 @@ use super::world::{Figures, LOSS, Standing, WIN, World, spawns};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Effect, Spawning};
 use crate::engine::{Board, Cell, Dice, Draft, EMPTY, Input, Position, Purpose, Rules, Size, State};
-use crate::script::{Hook, Script, instructions_used};
+use crate::script::{Hint, Hook, Script, instructions_used};
 
 /// How often to try a turn whose hooks roll the dice themselves, so that its odds are unknown.
 const SAMPLES: usize = 4;
@@ -66,10 +66,11 @@ impl<'a> Scripted<'a> {
         self.run(|script| script.evaluate(position)).flatten().map(|worth| worth.clamp(LOSS, WIN))
     }
 
-    /// What the mod itself would play, if that is a turn.
-    pub fn hinted(&mut self, position: &Position) -> Option<Input> {
-        let input = self.run(|script| script.hint(position))?.input?;
-        self.act(position, &input).map(|_| input)
+    /// The mod's own hint, without an input that would be no turn.
+    pub fn hint(&mut self, position: &Position) -> Hint {
+        let mut hint = self.run(|script| script.hint(position)).unwrap_or_default();
+        hint.input.take_if(|input| self.act(position, input).is_none());
+        hint
     }
 
     /// Whether a turn has more to it than a slide and a spawn.

@@ -25,6 +25,8 @@ struct Entry<'a> {
     won: bool,
     over: bool,
     assisted: bool,
+    repeat: bool,
+    daily: Option<String>,
 }
 
 /// Lists the games, or those of one mod. Damaged ones are named on standard error.
@@ -70,6 +72,8 @@ fn to_entry(game: &Summary) -> Entry<'_> {
         won,
         over,
         assisted,
+        repeat: game.is_repeat,
+        daily: game.daily.map(|daily| daily.date.to_string()),
     }
 }
 

@@ -3,9 +3,11 @@
 mod args;
 mod check;
 mod clock;
+mod daily;
 mod export;
 mod history;
 mod install;
+mod levels;
 mod line;
 mod mods;
 mod new;
@@ -18,6 +20,7 @@ mod table;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
@@ -36,6 +39,8 @@ pub fn run() -> Result<ExitCode> {
     match subcommand {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
         Subcommand::Check { mods } => return check::run(&mods, &folders),
+        Subcommand::Daily(args) => return daily::run(&args, &folders, Rc::new(store)),
+        Subcommand::Levels { variant, json } => levels::run(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::run(json, &folders),
         Subcommand::New { folder, from } => new::run(&folder, from.as_deref(), &folders),
         Subcommand::Install { source, force } => install::install(&source, force, &folders),

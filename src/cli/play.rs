@@ -15,15 +15,16 @@ use crate::tui::{self, FirstScreen};
 
 pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
     let game = &args.game;
-    let exact = game.size.is_some() || !game.set.is_empty();
     let (full_screen, store) = (args.front.wants_full_screen() && args.play.is_none(), Rc::new(store));
-    if full_screen && game.module.is_none() && !exact && game.board.is_none() {
-        let menu = FirstScreen::Menu { selected: game.variant(folders).ok(), new: args.new, seed: game.seed };
+    if full_screen && game.choice.module.is_none() && !game.choice.has_choices() && game.board.is_none() {
+        let menu =
+            FirstScreen::Menu { selected: game.choice.variant(folders).ok(), new: args.new, seed: game.seed };
         return show(menu, &args.front, folders, store);
     }
+    let variant = game.choice.variant(folders)?;
     let request = Request {
-        variant: game.variant(folders)?,
-        exact,
+        fit: game.choice.fit(&variant),
+        variant,
         new: args.new,
         seed: game.seed,
         board: game.board()?,
@@ -56,6 +57,12 @@ pub fn resume(id: GameId, front: &FrontArgs, folders: &Folders, store: SaveFile)
     line::run(play, front.json, None)
 }
 
-fn show(start: FirstScreen, front: &FrontArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<ExitCode> {
+/// Runs the full screen.
+pub fn show(
+    start: FirstScreen,
+    front: &FrontArgs,
+    folders: &Folders,
+    store: Rc<dyn Store>,
+) -> Result<ExitCode> {
     tui::run(start, front.theme.as_deref(), folders, store, Rc::new(SystemClock)).map(|()| ExitCode::SUCCESS)
 }

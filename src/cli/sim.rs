@@ -18,7 +18,7 @@ const BAR_WIDTH: u64 = 40;
 
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<()> {
     let plan = Plan {
-        variant: args.game.variant(folders)?,
+        variant: args.game.choice.variant(folders)?,
         board: args.game.board()?,
         seed: args.game.seed.unwrap_or_else(fresh_seed),
         games: args.games.unwrap_or(if args.bot == Strategy::Random { 1000 } else { 20 }),

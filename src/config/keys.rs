@@ -43,6 +43,7 @@ pub enum Control {
     Undo,
     Redo,
     New,
+    Restart,
     Hint,
     Bot,
     Theme,
@@ -53,7 +54,7 @@ pub enum Control {
 }
 
 /// Each control's name in `config.toml`, and the keys that it has unless that says otherwise.
-const CONTROLS: [(&str, Control, &[Key]); 23] = [
+const CONTROLS: [(&str, Control, &[Key]); 24] = [
     ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
     ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
@@ -70,6 +71,7 @@ const CONTROLS: [(&str, Control, &[Key]); 23] = [
     ("undo", Control::Undo, &[Key::Char('u')]),
     ("redo", Control::Redo, &[Key::Char('r')]),
     ("new", Control::New, &[Key::Char('n')]),
+    ("restart", Control::Restart, &[Key::Ctrl('r'), Key::Function(5)]),
     ("hint", Control::Hint, &[Key::Char('i')]),
     ("bot", Control::Bot, &[Key::Char('p')]),
     ("theme", Control::Theme, &[Key::Char('t')]),

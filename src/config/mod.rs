@@ -4,6 +4,7 @@ mod folders;
 mod keys;
 pub mod layouts;
 mod preferences;
+mod recent;
 mod theme;
 
 use std::fs;
@@ -12,6 +13,7 @@ use std::path::Path;
 pub use folders::Folders;
 pub use keys::{Bindings, Control, Key};
 pub use preferences::Preferences;
+pub use recent::RecentFiles;
 pub use theme::{Theme, Themes};
 
 use anyhow::{Context, Result, bail};

@@ -17,6 +17,8 @@ pub struct Preferences {
     pub animation: Option<f32>,
     /// Whether to take the mouse from the terminal.
     pub mouse: bool,
+    /// Whether to ask before a hint, an undo or the bot costs a game its record.
+    pub ask_before_help: bool,
     pub keys: Bindings,
 }
 
@@ -26,6 +28,7 @@ struct WrittenPreferences {
     theme: Option<Spanned<String>>,
     animation: Option<Spanned<Speed>>,
     mouse: Option<bool>,
+    ask_before_help: Option<bool>,
     keys: IndexMap<Spanned<String>, WrittenKeys>,
 }
 
@@ -64,6 +67,7 @@ impl Preferences {
                 None => Some(1.0),
             },
             mouse: written.mouse.unwrap_or(true),
+            ask_before_help: written.ask_before_help.unwrap_or(true),
             keys: Bindings::new(&source, &written.keys)?,
         })
     }

@@ -12,13 +12,15 @@ use crate::text::words;
 pub enum Button {
     Left,
     Right,
+    /// Only for clicks, and only in a mod that asks for it.
+    Middle,
 }
 
 impl Button {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
     pub fn name(self) -> &'static str {
-        ["left", "right"][self as usize]
+        ["left", "right", "middle"][self as usize]
     }
 }
 
@@ -95,7 +97,8 @@ impl Input {
 fn read_click(words: &[&str]) -> Option<Input> {
     let [x, y, button @ ..] = words else { return None };
     let place = |word| read_number(word, 0..=Size::MAX_SIDE + 1);
-    Some(Input::Click(Spot { x: place(x)?, y: place(y)? }, read_button(button)?))
+    let button = if button == ["middle"] { Button::Middle } else { read_button(button)? };
+    Some(Input::Click(Spot { x: place(x)?, y: place(y)? }, button))
 }
 
 fn read_drag(words: &[&str]) -> Option<Input> {
@@ -136,7 +139,11 @@ fn read_button(words: &[&str]) -> Option<Button> {
 
 impl Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let by = |button: Button| if button == Button::Right { " right" } else { "" };
+        let by = |button: Button| match button {
+            Button::Left => "",
+            Button::Right => " right",
+            Button::Middle => " middle",
+        };
         match *self {
             Self::Move(direction) => f.write_str(direction.name()),
             Self::Click(spot, button) => write!(f, "click {spot}{}", by(button)),

@@ -16,6 +16,7 @@ pub struct Outline {
     pub drags: bool,
     /// Whether the margin can be clicked too.
     pub margin: bool,
+    pub middle_button: bool,
     /// What can be written, and whether the player has a pencil for it.
     pub symbols: Vec<char>,
     pub pencil: bool,
@@ -46,7 +47,8 @@ impl Outline {
     }
 
     pub fn all_clicks(&self, size: Size) -> impl Iterator<Item = Input> {
-        Button::BOTH.into_iter().filter(|_| self.clicks).flat_map(move |button| {
+        let buttons = Button::BOTH.into_iter().chain(self.middle_button.then_some(Button::Middle));
+        buttons.filter(|_| self.clicks).flat_map(move |button| {
             let spots = size.cells().map(Spot::from).chain(size.margin().filter(|_| self.margin));
             spots.map(move |spot| Input::Click(spot, button))
         })
@@ -79,6 +81,9 @@ impl Outline {
         match *input {
             _ if !is_on_board => Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
                 .help("give the column, then the row, counted from 1")),
+            Input::Click(_, Button::Middle) if !self.middle_button => {
+                Err(Diagnostic::new("this game has no use for the middle button").help("leave out `middle`"))
+            }
             Input::Move(typed) => self.direction(typed).map(Input::Move),
             Input::Write { cell, symbol: Some(typed), pencil } => {
                 Ok(Input::Write { cell, symbol: Some(self.symbol(typed)?), pencil })

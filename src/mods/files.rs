@@ -155,8 +155,13 @@ impl Files {
 
     /// Equal for two mods with the same files, whatever their line endings and backups.
     pub fn fingerprint(&self) -> String {
+        self.fingerprint_of(|_| true)
+    }
+
+    /// The same, of only the files that `counts`.
+    pub(super) fn fingerprint_of(&self, counts: impl Fn(&str) -> bool) -> String {
         let mut hash = Sha256::new();
-        for (name, bytes) in self.iter().filter(|(name, _)| !is_backup(name)) {
+        for (name, bytes) in self.iter().filter(|(name, _)| !is_backup(name) && counts(name)) {
             let is_text = str::from_utf8(bytes).is_ok()
                 || [".lua", ".toml", ".md", ".txt"].iter().any(|end| name.ends_with(end));
             let text = is_text.then(|| decode(bytes));

@@ -3,11 +3,12 @@
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use include_dir::{Dir, DirEntry, include_dir};
 
-use super::{Files, MANIFEST, Manifest, Mod, RULES, archive, folder_name};
+use super::{Files, MANIFEST, Manifest, Mod, RULES, Variant, archive, folder_name};
 use crate::diagnostic::Diagnostic;
 use crate::text::printable;
 
@@ -130,6 +131,20 @@ pub fn available(installed: &Path) -> Vec<Listing> {
     listings.sort_by(|a, b| a.name.cmp(&b.name));
     listings.dedup_by(|later, first| later.name == first.name);
     listings
+}
+
+/// The daily games of all mods, by title. `other` may be a mod that was found by its path.
+pub fn dailies(installed: &Path, other: Option<&Arc<Mod>>) -> Vec<Variant> {
+    let other = other.filter(|other| other.manifest.daily.is_some());
+    let has_daily = |listing: &Listing| {
+        listing.manifest.as_ref().is_ok_and(|manifest| manifest.daily.is_some())
+            && other.is_none_or(|other| other.manifest.name != listing.name)
+    };
+    let listed = available(installed).into_iter().filter(has_daily).filter_map(|listing| listing.load().ok());
+    let mut dailies: Vec<Variant> =
+        listed.map(Arc::new).chain(other.cloned()).filter_map(Variant::daily).collect();
+    dailies.sort_by_cached_key(|variant| variant.manifest().title.to_lowercase());
+    dailies
 }
 
 /// Loads the mod with this name, or else the one at this path.

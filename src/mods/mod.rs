@@ -12,7 +12,9 @@ mod look;
 pub mod lookup;
 mod manifest;
 mod options;
+mod player_file;
 pub mod scaffold;
+mod setting;
 mod sides;
 mod variant;
 
@@ -20,20 +22,24 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::diagnostic::Diagnostic;
 pub use best::Best;
 pub use colour::Rgb;
 pub use files::Files;
 pub use look::Look;
 #[cfg(test)]
 pub use manifest::HOST_KEYS;
-pub use manifest::{Action, Art, HEX_KEYS, Manifest, Picture};
+pub use manifest::{Action, Art, DailySetting, HEX_KEYS, Manifest, Picture, Preset, Word};
 pub use options::{OptionSpec, OptionValue, Options};
+pub use player_file::PlayerFile;
+pub use setting::Setting;
 pub use sides::Sides;
 pub use variant::Variant;
 
 pub const MANIFEST: &str = "mod.toml";
 pub const RULES: &str = "rules.lua";
 pub const TESTS: &str = "tests.toml";
+const README: &str = "README.md";
 
 /// A mod, wholly in memory: later edits to its folder do not reach it.
 #[derive(Debug)]
@@ -47,8 +53,35 @@ pub struct Mod {
 impl Mod {
     /// `default_name` serves when the manifest gives none.
     pub fn new(files: Files, default_name: &str) -> Result<Self> {
-        let manifest = Manifest::parse(&files.source(MANIFEST)?, default_name)?;
-        Ok(Self { manifest, files, folder: None })
+        let source = files.source(MANIFEST)?;
+        let module = Self { manifest: Manifest::parse(&source, default_name)?, files, folder: None };
+        for (option, name) in module.manifest.own_files() {
+            let at_name = |error: Diagnostic| error.at(&source, source.quoted(name, 0..source.text.len()));
+            module.text_for(option, name).map_err(at_name)?;
+        }
+        Ok(module)
+    }
+
+    /// Whether any game of `older` goes just the same in this edition, which then differs only in such things as
+    /// words, pictures, presets and further options.
+    pub fn plays_like(&self, older: &Self) -> bool {
+        let rules =
+            |module: &Self| module.files.fingerprint_of(|name| ![MANIFEST, TESTS, README].contains(&name));
+        self.manifest.plays_like(&older.manifest) && rules(self) == rules(older)
+    }
+
+    /// The text of one of its own files, as the value of `option`.
+    fn text_for(&self, option: &str, name: &str) -> Result<String, Diagnostic> {
+        let refuse =
+            |help: String| Diagnostic::new(format!("the option `{option}` cannot be `{name}`")).help(help);
+        match self.files.source(name) {
+            Ok(source) if source.text.len() <= player_file::MAX_BYTES => Ok(source.text),
+            Ok(_) => Err(refuse("keep the file to 4 MiB".to_owned())),
+            Err(_) => Err(refuse(match self.files.misnamed(name) {
+                Some(other) => format!("did you mean `{other}`?"),
+                None => "name a file in the mod's folder; only the player can choose another".to_owned(),
+            })),
+        }
     }
 
     pub fn read(folder: &Path) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::PlayerFile;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::printable;
 
@@ -16,7 +17,9 @@ pub enum OptionValue {
     Boolean(bool),
     Integer(i64),
     Float(f64),
+    /// For an option that is a file: the name of one of the mod's own.
     Text(String),
+    File(PlayerFile),
 }
 
 impl OptionValue {
@@ -36,6 +39,7 @@ impl Display for OptionValue {
             Self::Integer(integer) => integer.fmt(f),
             Self::Float(float) => float.fmt(f),
             Self::Text(text) => printable(text).fmt(f),
+            Self::File(file) => file.name().fmt(f),
         }
     }
 }
@@ -52,11 +56,21 @@ pub struct OptionSpec {
     pub choices: Vec<OptionValue>,
     #[serde(default)]
     pub help: String,
+    /// What the screen calls it.
+    #[serde(default)]
+    pub title: String,
+    /// What the screen calls some of its values, by the way that they are typed.
+    #[serde(default)]
+    labels: BTreeMap<String, String>,
+    /// Whether the value names a file, whose text the script gets.
+    #[serde(default)]
+    pub file: bool,
 }
 
 impl OptionSpec {
     pub(super) fn bare(default: OptionValue) -> Self {
-        Self { default, min: None, max: None, choices: Vec::new(), help: String::new() }
+        let (help, title, labels) = Default::default();
+        Self { default, min: None, max: None, choices: Vec::new(), help, title, labels, file: false }
     }
 
     /// The spec, if it agrees with itself.
@@ -67,6 +81,15 @@ impl OptionSpec {
             ))
             .help("list its values as `choices = [...]`"));
         }
+        if matches!(self.default, OptionValue::File(_)) {
+            return Err(Diagnostic::new("an option is a number, text, true or false"));
+        }
+        if self.file && (!matches!(self.default, OptionValue::Text(_)) || !self.choices.is_empty()) {
+            return Err(Diagnostic::new(format!(
+                "the option `{name}` is a file, so it takes one name as its default"
+            ))
+            .help("write `default = \"levels.txt\"`, and offer the mod's other files as [presets]"));
+        }
         if [self.min, self.max].into_iter().flatten().any(f64::is_nan) {
             return Err(Diagnostic::new(format!("a bound of the option `{name}` is not a number"))
                 .help("give `min` and `max` numbers, or leave them out"));
@@ -74,8 +97,39 @@ impl OptionSpec {
         let choices = std::mem::take(&mut self.choices).into_iter().map(|choice| self.admit(name, choice));
         self.choices = choices.collect::<Result<_>>()?;
         self.admit(name, self.default.clone())?;
+        for (typed, label) in std::mem::take(&mut self.labels) {
+            let value = self.admit(name, self.read(&typed)).map_err(|error| error.context("in `labels`"))?;
+            self.labels.insert(value.to_string(), printable(&label));
+        }
         self.help = printable(&self.help);
+        self.title = if self.title.trim().is_empty() { title_from(name) } else { printable(&self.title) };
         Ok(self)
+    }
+
+    /// Whether it is a fraction from 0 to 1, which reads best as a percentage.
+    pub fn is_share(&self) -> bool {
+        matches!(self.default, OptionValue::Float(_)) && (self.min, self.max) == (Some(0.0), Some(1.0))
+    }
+
+    /// A value as the screen shows it.
+    pub fn label(&self, value: &OptionValue) -> String {
+        match (self.labels.get(&value.to_string()), value) {
+            (Some(label), _) => label.clone(),
+            (None, OptionValue::Boolean(is_on)) => if *is_on { "on" } else { "off" }.to_owned(),
+            (None, OptionValue::Float(share)) if self.is_share() => {
+                format!("{}%", format!("{:.4}", 100.0 * share).trim_end_matches('0').trim_end_matches('.'))
+            }
+            (None, other) => other.to_string(),
+        }
+    }
+
+    /// The option at a value, like "Level 3".
+    pub fn phrase(&self, value: &OptionValue) -> String {
+        match value {
+            OptionValue::Boolean(true) if self.labels.is_empty() => self.title.clone(),
+            _ if self.file => self.label(value),
+            _ => format!("{} {}", self.title, self.label(value)),
+        }
     }
 
     /// What typed text most likely means for this option.
@@ -90,16 +144,25 @@ impl OptionSpec {
                 .cloned(),
             (OptionValue::Boolean(_), "true" | "yes" | "on" | "1") => Some(OptionValue::Boolean(true)),
             (OptionValue::Boolean(_), "false" | "no" | "off" | "0") => Some(OptionValue::Boolean(false)),
+            _ if self.is_share() && word.ends_with('%') => word
+                .trim_end_matches(['%', ' '])
+                .parse()
+                .ok()
+                .map(|percent: f64| OptionValue::Float(percent / 100.0)),
             _ => {
                 word.parse().map(OptionValue::Integer).or_else(|_| word.parse().map(OptionValue::Float)).ok()
             }
         };
-        parsed.unwrap_or_else(|| OptionValue::Text(text.to_owned()))
+        let by_label = || {
+            let (typed, _) = self.labels.iter().find(|(_, label)| label.to_lowercase() == word)?;
+            Some(Self { labels: BTreeMap::new(), ..self.clone() }.read(typed))
+        };
+        parsed.or_else(by_label).unwrap_or_else(|| OptionValue::Text(text.to_owned()))
     }
 
     /// The value in this option's type, if the option allows it.
     pub(super) fn admit(&self, name: &str, value: OptionValue) -> Result<OptionValue> {
-        use OptionValue::{Boolean, Float, Integer, Text};
+        use OptionValue::{Boolean, File, Float, Integer, Text};
         let refuse =
             |help: String| Diagnostic::new(format!("the option `{name}` cannot be `{value}`")).help(help);
         let typed = match (&self.default, &value) {
@@ -107,10 +170,11 @@ impl OptionSpec {
             (Float(_), Float(float)) if float.is_finite() => Float(*float),
             (Integer(_), Float(float)) if (*float as i64) as f64 == *float => Integer(*float as i64),
             (Boolean(_), Boolean(_)) | (Integer(_), Integer(_)) | (Text(_), Text(_)) => value.clone(),
+            (_, File(file)) if self.file && file.text().is_some() => value.clone(),
             (Boolean(_), _) => return Err(refuse("use true or false".into())),
             (Integer(default), _) => return Err(refuse(format!("use a whole number, like {default}"))),
             (Float(_), _) => return Err(refuse("use a number, like 0.5".into())),
-            (Text(_), _) => return Err(refuse("use text in quotes".into())),
+            (Text(_) | File(_), _) => return Err(refuse("use text in quotes".into())),
         };
         if !self.choices.is_empty() && !self.choices.contains(&typed) {
             let choices: Vec<String> = self.choices.iter().map(ToString::to_string).collect();
@@ -137,4 +201,11 @@ impl OptionSpec {
             _ => self.choices.iter().skip_while(|choice| *choice != value).nth(1).cloned(),
         }
     }
+}
+
+/// "four_chance" gives "Four chance".
+fn title_from(name: &str) -> String {
+    let words = printable(name).replace(['_', '-'], " ");
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -29,29 +29,46 @@ impl Clock for StoppedClock {
     }
 }
 
-/// Measures the time between turns.
-#[derive(Default)]
+/// Measures the time since the last turn, and hands it out in parts.
 pub(super) struct Stopwatch {
     /// The uptime at the last turn, while the watch runs.
     since: Option<Duration>,
+    taken: Duration,
+    longest: Duration,
 }
 
 impl Stopwatch {
-    pub fn elapsed(&self, clock: &dyn Clock) -> Duration {
+    /// A stopped one. If it `allows_breaks`, a long pause counts as a short one.
+    pub fn new(allows_breaks: bool) -> Self {
+        let longest = if allows_breaks { LONGEST_PAUSE } else { Duration::MAX };
+        Self { since: None, taken: Duration::ZERO, longest }
+    }
+
+    /// Goes back to zero, and then runs or not.
+    pub fn reset(&mut self, clock: &dyn Clock, runs: bool) {
+        (self.since, self.taken) = (runs.then(|| clock.uptime()), Duration::ZERO);
+    }
+
+    fn elapsed(&self, clock: &dyn Clock) -> Duration {
         match self.since {
-            Some(since) => clock.uptime().saturating_sub(since).min(LONGEST_PAUSE),
+            Some(since) => clock.uptime().saturating_sub(since).min(self.longest),
             None => Duration::ZERO,
         }
     }
 
     pub fn runs(&self, clock: &dyn Clock) -> bool {
-        self.since.is_some() && self.elapsed(clock) < LONGEST_PAUSE
+        self.since.is_some() && self.elapsed(clock) < self.longest
     }
 
-    /// The time since the last lap. The watch then starts again, or stops.
-    pub fn lap(&mut self, clock: &dyn Clock, go_on: bool) -> Duration {
-        let lap = self.elapsed(clock);
-        self.since = go_on.then(|| clock.uptime());
-        lap
+    /// What [`take`](Self::take) would give.
+    pub fn untaken(&self, clock: &dyn Clock) -> Duration {
+        self.elapsed(clock).saturating_sub(self.taken)
+    }
+
+    /// The time that has passed since this was last called.
+    pub fn take(&mut self, clock: &dyn Clock) -> Duration {
+        let part = self.untaken(clock);
+        self.taken += part;
+        part
     }
 }

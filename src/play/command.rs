@@ -16,6 +16,8 @@ pub enum Command {
     /// Changes nothing. The line mode answers with all that is drawn.
     Look,
     New,
+    /// A new game of the same deal.
+    Restart,
     /// A new game from this board.
     Board(Board),
 }
@@ -31,7 +33,7 @@ impl FromStr for Command {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self> {
-        const VERBS: [&str; 7] = ["undo", "redo", "hint", "look", "new", "board", "quit"];
+        const VERBS: [&str; 8] = ["undo", "redo", "hint", "look", "new", "restart", "board", "quit"];
         if let Some(input) = Input::parse(text)? {
             return Ok(Self::Input(input));
         }
@@ -43,6 +45,7 @@ impl FromStr for Command {
             ("hint", "") => Ok(Self::Hint),
             ("look", "") => Ok(Self::Look),
             ("new", "") => Ok(Self::New),
+            ("restart", "") => Ok(Self::Restart),
             ("board", rows) => Ok(Self::Board(rows.trim().trim_matches(['"', '\'']).parse()?)),
             ("quit", "") => Err(Diagnostic::new("`quit` has no place here").help("leave it out")),
             (verb, rest)
@@ -66,6 +69,7 @@ impl Display for Command {
             Self::Hint => f.write_str("hint"),
             Self::Look => f.write_str("look"),
             Self::New => f.write_str("new"),
+            Self::Restart => f.write_str("restart"),
             Self::Board(board) => write!(f, "board {board}"),
         }
     }

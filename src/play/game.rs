@@ -6,10 +6,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Turns;
+use super::{Daily, Results, Turns};
 use crate::diagnostic::Result;
 use crate::engine::state::TableKey;
-use crate::engine::{Position, State, Turn};
+use crate::engine::{Dice, Position, State, Turn};
 use crate::mods::Variant;
 
 /// Where a game's opening position came from. Saves hold a variant's number, so add only at the end.
@@ -33,8 +33,15 @@ pub struct Game {
     pub started_at: Timestamp,
     pub played: Duration,
     pub assisted: bool,
-    /// The result that the game had ended with before it was first helped.
-    pub result_before_help: Option<i64>,
+    /// The best that the game was decided with, unhelped, before it was helped or taken back.
+    pub earlier: Results,
+    /// Whether the player had played this seed before.
+    pub is_seed_seen: bool,
+    /// Whether the player left it to start again.
+    pub is_given_up: bool,
+    pub daily: Option<Daily>,
+    /// Whether its tiles merge, so that the largest tells how far it got.
+    pub merges: bool,
     /// The top-level keys that the state had and lost before the reload that this game starts from.
     pub former_keys: BTreeSet<TableKey>,
     pub turns: Turns,
@@ -54,7 +61,11 @@ impl Game {
             started_at: now,
             played: Duration::ZERO,
             assisted: start != Start::Setup,
-            result_before_help: None,
+            earlier: Results::default(),
+            is_seed_seen: false,
+            is_given_up: false,
+            daily: None,
+            merges: false,
             former_keys: BTreeSet::new(),
             turns,
             step: 0,
@@ -83,11 +94,26 @@ impl Game {
         self.turns.len() > 1
     }
 
-    /// Notes that the player is helped at `position`. If the game had ended there, its result stands.
-    pub(super) fn assist(&mut self, position: &Position) {
-        if position.over && !self.assisted {
-            self.result_before_help = self.variant.manifest().best.result(position);
+    /// Whether any dice have been rolled on the way to `position`.
+    pub fn is_random(&self, position: &Position) -> bool {
+        position.dice != Dice(self.seed)
+    }
+
+    /// Whether the player has known how the dice would fall on the way to `position`. That sets no record.
+    pub fn is_repeat(&self, position: &Position) -> bool {
+        self.is_seed_seen && self.is_random(position)
+    }
+
+    /// Whether playing on from `position` cannot improve the result.
+    pub(super) fn is_decided(&self, position: &Position) -> bool {
+        position.over || (position.won && self.variant.manifest().best.is_puzzle())
+    }
+
+    /// For before the player is helped at `position`, or goes back from it. If the game is decided, that stands.
+    pub(super) fn keep_result(&mut self, position: &Position) {
+        if self.is_decided(position) && !self.assisted && !self.is_repeat(position) {
+            let results = Results::new(position.score, position.moves, self.played, position.won);
+            self.earlier = self.earlier.best_with(results);
         }
-        self.assisted = true;
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Claim, Clock, Game, GameId, Play, SavedGames, Saving, Store, Summary};
+use super::{Claim, Clock, Fit, Game, GameId, Play, SavedGames, Saving, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
 use crate::mods::{Mod, Variant, lookup};
@@ -14,8 +14,8 @@ use crate::script::{Mode, Script};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub variant: Variant,
-    /// Whether the player chose the size or options. If not, a saved game of any will do.
-    pub exact: bool,
+    /// Which saved games will do, after what the player has chosen of the size and options.
+    pub fit: Fit,
     /// Whether to start a new game even if there is one to go on with. A seed or a board means that too.
     pub new: bool,
     pub seed: Option<u64>,
@@ -38,14 +38,14 @@ impl Play {
         store: Option<Rc<dyn Store>>,
         clock: Rc<dyn Clock>,
     ) -> Result<(Self, Option<Passed>)> {
-        let Request { variant, exact, new, seed, board } = request;
+        let Request { variant, fit, new, seed, board } = request;
         let games = match &store {
             // A store that cannot be read shows as "not saved" in the new game.
             Some(store) if !new && seed.is_none() && board.is_none() => store.games().unwrap_or_default(),
             _ => SavedGames::default(),
         };
-        let passed = match (&store, games.unfinished(variant, *exact)) {
-            (_, Some(saved)) if saved.fingerprint != variant.module.files.fingerprint() => {
+        let passed = match (&store, games.unfinished(variant, *fit)) {
+            (Some(store), Some(saved)) if is_outdated(saved, &variant.module, &**store) => {
                 Some(Passed::Outdated(Box::new(saved.clone())))
             }
             (Some(store), Some(saved)) => {
@@ -55,10 +55,35 @@ impl Play {
                 }
             }
             // A damaged game may be the one that the player expects to go on with.
-            _ => games.damage_since(games.latest(variant, *exact)).map(Passed::Unavailable),
+            _ => games.damage_since(games.latest(variant, *fit)).map(Passed::Unavailable),
         };
-        let reached = if *exact { None } else { games.level_reached(variant) };
-        Ok((Self::start(reached.as_ref().unwrap_or(variant), *seed, board.clone(), store, clock)?, passed))
+        let start =
+            |variant: &Variant| Self::start(variant, *seed, board.clone(), store.clone(), clock.clone());
+        let last_level = match &store {
+            Some(store) if *fit != Fit::Exact => games.last_level(variant, *fit, &**store),
+            _ => None,
+        };
+        let play = match last_level {
+            Some((level, was_won)) => Self::at_level_reached(&level, was_won, start).or_else(|error| {
+                // The mod may have lost that level since.
+                if error.is_wrong_usage() { start(variant) } else { Err(error) }
+            }),
+            None => start(variant),
+        };
+        Ok((play?, passed))
+    }
+
+    /// The level after one that was won, if there is one to be played, or else that level again.
+    fn at_level_reached(
+        last: &Variant,
+        was_won: bool,
+        start: impl Fn(&Variant) -> Result<Self>,
+    ) -> Result<Self> {
+        match was_won.then(|| Self::start_after(last, &start)) {
+            Some(Ok(Some((play, _refusal)))) => Ok(play),
+            Some(Err(error)) if !error.is_refusal() => Err(error),
+            _ => start(last),
+        }
     }
 
     /// [`resume`](Self::resume), with the game's mod looked up by its name.
@@ -93,17 +118,23 @@ impl Play {
         clock: Rc<dyn Clock>,
     ) -> Result<Self> {
         let mut current_rules = None;
-        match current {
-            // The same files, but these have a folder to watch and to name in errors.
-            Some(module) if module.files.fingerprint() == game.variant.module.files.fingerprint() => {
-                game.variant.module = module
+        if let Some(module) = current {
+            match game.variant.unchanged_in(&module) {
+                // Even if the files are the same, these have a folder to watch and to name in errors.
+                Some(variant) => game.variant = variant,
+                None => current_rules = Some(game.variant.carried_to(module)),
             }
-            other => current_rules = other.map(|module| game.variant.carried_to(module)),
         }
         let saving = Saving::claimed(store, &game, claim);
-        Ok(Self {
-            current_rules,
-            ..Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving, clock)?
-        })
+        let mut play = Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving, clock)?;
+        play.current_rules = current_rules;
+        play.wind_clock();
+        Ok(play)
     }
+}
+
+/// Whether `saved` was played under rules that `current` no longer has.
+fn is_outdated(saved: &Summary, current: &Arc<Mod>, store: &dyn Store) -> bool {
+    saved.fingerprint != current.files.fingerprint()
+        && !store.load(saved.id).is_ok_and(|game| game.variant.unchanged_in(current).is_some())
 }

@@ -2,15 +2,18 @@
 
 mod clock;
 mod command;
+mod daily;
 pub mod export;
 mod game;
 mod launch;
+mod levels;
 mod recording;
 mod records;
 mod reload;
 mod replay;
 mod saved;
 mod saving;
+mod start;
 mod store;
 mod summary;
 #[cfg(test)]
@@ -25,26 +28,33 @@ use std::time::Duration;
 
 pub use clock::{Clock, StoppedClock};
 pub use command::{Command, Report};
+pub use daily::{Daily, daily_seed, today};
 pub use game::{Game, Start};
 pub use launch::{Passed, Request};
+pub use levels::{Level, has_levels};
 pub use recording::{Heading, Recording};
-pub use records::Records;
+pub use records::{Records, Results, trimmed_average};
 pub use replay::Replay;
 pub use saved::SavedGames;
+pub use start::{Deal, fresh_seed};
 pub use store::{Claim, Store};
-pub use summary::{GameId, Summary};
+pub use summary::{Fit, GameId, Summary};
 pub use turns::{Checksum, PackedTurn, Turns, Unpacker};
 pub use verify::verify;
 pub use watcher::Watcher;
 
 use crate::bot::Bot;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Board, Input, Position};
-use crate::mods::{Mod, Variant};
-use crate::script::{Hint, Mode, Script};
+use crate::engine::turn::{self, Spawning};
+use crate::engine::{Input, Position};
+use crate::mods::{Best, Mod, Variant};
+use crate::script::{Hint, Hook, Script};
 use clock::Stopwatch;
 use saving::Saving;
+use start::Series;
+
+/// Less thinking time than the clock can show is not worth a write.
+const LEAST_TIME_KEPT: Duration = Duration::from_millis(100);
 
 /// A game, with its rules running. It is handed a [`Store`] and a [`Clock`], and reaches neither by itself.
 pub struct Play {
@@ -56,25 +66,28 @@ pub struct Play {
     clock: Rc<dyn Clock>,
     stopwatch: Stopwatch,
     spawning: Spawning,
-    /// The seed of the next game, if the player chose the first.
-    next_seed: Option<u64>,
+    /// The seeds of the next games, if the player chose the first.
+    series: Option<Series>,
     /// The mod as it is now, while a game is finished under its own older rules.
     current_rules: Option<Variant>,
     bot: Option<Bot>,
 }
 
-/// Short enough to type in again.
-pub fn fresh_seed() -> u64 {
-    rand::random_range(0..1_000_000_000)
+impl Drop for Play {
+    fn drop(&mut self) {
+        self.keep_time();
+    }
 }
 
 impl Play {
-    fn assemble(script: Rc<Script>, game: Game, saving: Saving, clock: Rc<dyn Clock>) -> Result<Self> {
+    fn assemble(script: Rc<Script>, mut game: Game, saving: Saving, clock: Rc<dyn Clock>) -> Result<Self> {
+        game.merges = script.has(Hook::Merge) || script.has(Hook::MergeRun);
         Ok(Self {
             position: game.position()?,
-            stopwatch: Stopwatch::default(),
+            // A race against the clock has no breaks.
+            stopwatch: Stopwatch::new(game.variant.manifest().best != Best::Time),
             spawning: Spawning::On,
-            next_seed: None,
+            series: None,
             current_rules: None,
             bot: None,
             script,
@@ -82,55 +95,6 @@ impl Play {
             saving,
             clock,
         })
-    }
-
-    /// A game that is not saved, from exactly this opening.
-    pub fn scratch(script: Rc<Script>, opening: &Opening, spawning: Spawning) -> Result<Self> {
-        let mut play = Self::begin(script, opening, None, Rc::new(StoppedClock))?;
-        (play.spawning, play.next_seed) = (spawning, Some(opening.seed.wrapping_add(1)));
-        Ok(play)
-    }
-
-    /// A new game, which is saved from its first turn if there is a store.
-    pub fn start(
-        variant: &Variant,
-        seed: Option<u64>,
-        board: Option<Board>,
-        store: Option<Rc<dyn Store>>,
-        clock: Rc<dyn Clock>,
-    ) -> Result<Self> {
-        let script = Script::load(variant, Mode::Play)?;
-        Self::seeded(script.clone(), seed, board, store, clock).map_err(|error| script.with_log(error))
-    }
-
-    fn seeded(
-        script: Rc<Script>,
-        seed: Option<u64>,
-        board: Option<Board>,
-        store: Option<Rc<dyn Store>>,
-        clock: Rc<dyn Clock>,
-    ) -> Result<Self> {
-        let opening = Opening { seed: seed.unwrap_or_else(fresh_seed), board, ..Opening::default() };
-        let mut play = Self::begin(script, &opening, store, clock)?;
-        play.next_seed = seed.map(|seed| seed.wrapping_add(1));
-        Ok(play)
-    }
-
-    fn begin(
-        script: Rc<Script>,
-        opening: &Opening,
-        store: Option<Rc<dyn Store>>,
-        clock: Rc<dyn Clock>,
-    ) -> Result<Self> {
-        let start = if opening.board.is_some() { Start::Board } else { Start::Setup };
-        let game = Game::new(
-            script.variant().clone(),
-            opening.seed,
-            start,
-            &turn::begin(&*script, opening)?,
-            clock.now(),
-        );
-        Self::assemble(script, game, Saving::new(store), clock)
     }
 
     /// Carries out a command. If that fails, the game is as it was.
@@ -143,8 +107,11 @@ impl Play {
             Command::Redo if self.can_redo() => self.go_to(self.game.step + 1)?,
             Command::Undo | Command::Redo | Command::Look => {}
             Command::Hint => hint = self.hint()?,
-            Command::New => self.start_over(self.current_rules.clone(), None)?,
-            Command::Board(board) => self.start_over(self.current_rules.clone(), Some(board.clone()))?,
+            Command::New => self.start_over(self.current_rules.clone().as_ref(), Deal::Next)?,
+            Command::Restart => self.start_over(self.current_rules.clone().as_ref(), Deal::Same)?,
+            Command::Board(board) => {
+                self.start_over(self.current_rules.clone().as_ref(), Deal::Board(board.clone()))?
+            }
         }
         Ok(Report { hint, ..Report::jump(&before, &self.position) })
     }
@@ -163,16 +130,45 @@ impl Play {
 
     fn go_to(&mut self, step: usize) -> Result<()> {
         let position = self.game.turns.get(step)?.position;
-        self.game.assist(&self.position);
+        self.game.keep_result(&self.position);
+        self.game.assisted |= !self.variant().manifest().free_undo;
         self.game.step = step;
         self.stand_at(position);
         Ok(())
     }
 
     fn stand_at(&mut self, position: Position) {
-        self.game.played += self.stopwatch.lap(&*self.clock, !position.over);
-        self.saving.save(&self.game, &position, self.clock.now());
-        self.position = position;
+        self.game.played += self.stopwatch.take(&*self.clock);
+        (self.position, self.game.is_given_up) = (position, false);
+        self.wind_clock();
+        self.save();
+    }
+
+    /// Starts the clock afresh, or stops it if there is nothing more to time.
+    fn wind_clock(&mut self) {
+        let is_timed_win = self.position.won && self.variant().manifest().best == Best::Time;
+        self.stopwatch.reset(&*self.clock, !self.position.over && !is_timed_win);
+    }
+
+    fn save(&mut self) {
+        self.saving.save(&self.game, &self.position, self.clock.now());
+    }
+
+    /// Stores the time that has been spent thinking since the last turn.
+    pub fn keep_time(&mut self) {
+        let is_being_saved = self.id().is_some() && self.save_failure().is_none();
+        if is_being_saved && self.stopwatch.untaken(&*self.clock) >= LEAST_TIME_KEPT {
+            self.game.played += self.stopwatch.take(&*self.clock);
+            self.save();
+        }
+    }
+
+    /// Notes that the player is starting again, so that this game is not offered as one to go on with.
+    pub fn give_up(&mut self) {
+        if !self.position.over && self.game.daily.is_none() {
+            self.game.is_given_up = true;
+            self.save();
+        }
     }
 
     fn hint(&mut self) -> Result<Hint> {
@@ -194,25 +190,15 @@ impl Play {
     /// For help that a front end gets from the bot by itself.
     pub fn mark_assisted(&mut self) {
         if !self.game.assisted {
-            self.game.assist(&self.position);
-            self.saving.save(&self.game, &self.position, self.clock.now());
+            self.game.keep_result(&self.position);
+            self.game.assisted = true;
+            self.save();
         }
     }
 
-    /// Goes on to a new game of another size, other options or another mod.
-    pub fn switch_to(&mut self, variant: &Variant) -> Result<()> {
-        self.start_over(Some(variant.clone()), None)
-    }
-
-    fn start_over(&mut self, variant: Option<Variant>, board: Option<Board>) -> Result<()> {
-        let (store, clock) = (self.saving.store(), self.clock.clone());
-        let mut next = match variant {
-            Some(variant) => Self::start(&variant, self.next_seed, board, store, clock)?,
-            None => Self::seeded(self.script.clone(), self.next_seed, board, store, clock)?,
-        };
-        next.spawning = self.spawning;
-        *self = next;
-        Ok(())
+    /// Whether a hint or the bot would now cost the game its chance of a record.
+    pub fn has_record_at_stake(&self) -> bool {
+        !self.game.assisted && !self.game.is_repeat(&self.position) && !self.game.is_decided(&self.position)
     }
 
     /// The rules that are running.
@@ -240,6 +226,12 @@ impl Play {
         &self.position
     }
 
+    /// Whether the game is won, and was not before its last turn.
+    pub fn has_just_won(&self) -> bool {
+        let before = self.game.step.checked_sub(1).and_then(|step| self.game.turns.get(step).ok());
+        self.position.won && before.is_none_or(|turn| !turn.position.won)
+    }
+
     /// Whether there is a turn to take back.
     pub fn can_undo(&self) -> bool {
         self.game.step > 0
@@ -265,9 +257,19 @@ impl Play {
         self.saving.records(&self.game, &self.position, self.clock.now())
     }
 
-    /// The time between turns so far, in which a long pause counts as a short one.
+    /// The same without this game.
+    pub fn records_to_beat(&self) -> Records {
+        self.saving.other_records(&self.game)
+    }
+
+    /// The game as the history has it, or will.
+    pub fn summary(&self) -> Summary {
+        self.saving.summary(&self.game, &self.position, self.clock.now())
+    }
+
+    /// The time since the first turn, for as long as the game has been open.
     pub fn time_played(&self) -> Duration {
-        self.game.played + self.stopwatch.elapsed(&*self.clock)
+        self.game.played + self.stopwatch.untaken(&*self.clock)
     }
 
     /// Whether [`time_played`](Self::time_played) is going up.

@@ -22,8 +22,9 @@ impl Play {
         let script = Script::load(&self.game.variant.carried_to(Arc::new(module)), Mode::Play)?;
         let game = self.continued_under(&script).map_err(|error| script.with_log(error))?;
         let saving = Saving::new(self.saving.store());
-        *self =
-            Self { next_seed: self.next_seed, ..Self::assemble(script, game, saving, self.clock.clone())? };
+        let mut reloaded = Self::assemble(script, game, saving, self.clock.clone())?;
+        reloaded.series = self.series.take();
+        *self = reloaded;
         Ok(true)
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Clock, Game, GameId, Play, Report, Saving, Store};
+use super::{Clock, Game, GameId, Play, Report, Results, Saving, Store};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Motion, Turn};
@@ -76,7 +76,9 @@ impl Replay {
             started_at: clock.now(),
             played: Duration::ZERO,
             assisted: true,
-            result_before_help: None,
+            earlier: Results::default(),
+            is_given_up: false,
+            daily: None,
             step: self.step,
             ..self.game.clone()
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{GameId, Records, Summary};
+use super::{Fit, GameId, Records, Summary};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Variant;
 
@@ -38,45 +38,44 @@ impl SavedGames {
         if self.damaged.iter().any(is_later) { self.damage() } else { None }
     }
 
-    /// The game of this mod that was played last. If `exact`, only games of this size and options count.
-    pub fn latest(&self, variant: &Variant, exact: bool) -> Option<&Summary> {
-        let fits = |game: &&Summary| {
-            if exact { game.is_of(variant) } else { game.mod_name == variant.manifest().name }
-        };
-        self.summaries.iter().filter(fits).max_by_key(|game| (game.saved_at, game.id))
+    /// A daily game is gone on with as such, and does not get in the way of the player's others.
+    fn ordinary(&self) -> impl Iterator<Item = &Summary> {
+        self.summaries.iter().filter(|game| game.daily.is_none())
     }
 
-    /// The [`latest`](Self::latest) game, if it is not over.
-    pub fn unfinished(&self, variant: &Variant, exact: bool) -> Option<&Summary> {
-        self.latest(variant, exact).filter(|game| !game.over)
+    /// Of the games that fit, the one that was played last.
+    pub fn latest(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
+        self.ordinary().filter(|game| game.fits(variant, fit)).max_by_key(|game| (game.saved_at, game.id))
+    }
+
+    /// The [`latest`](Self::latest) game, if it can go on.
+    pub fn unfinished(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
+        self.latest(variant, fit).filter(|game| game.is_unfinished())
     }
 
     /// The names of the mods that have an [`unfinished`](Self::unfinished) game.
     pub fn mods_to_continue(&self) -> impl Iterator<Item = String> {
         let mut latest = BTreeMap::<&str, &Summary>::new();
-        for game in &self.summaries {
+        for game in self.ordinary() {
             let known = latest.entry(&game.mod_name).or_insert(game);
             if game.saved_at > known.saved_at {
                 *known = game;
             }
         }
-        latest.into_values().filter(|game| !game.over).map(|game| game.mod_name.clone())
+        latest.into_values().filter(|game| game.is_unfinished()).map(|game| game.mod_name.clone())
     }
 
-    /// For a mod with levels: that of the game played last, or the next one if that was won.
-    pub fn level_reached(&self, variant: &Variant) -> Option<Variant> {
-        let option = variant.manifest().next.as_ref()?;
-        let last = self.latest(variant, false)?;
-        let mut reached = variant.clone();
-        reached.set(option, last.options.get(option)?.clone()).ok()?;
-        match reached.next() {
-            Some(next) if last.won => Some(next),
-            _ => Some(reached),
-        }
+    /// The seeds that have been played with this mod, size and options.
+    pub(super) fn seeds(&self, variant: &Variant) -> impl Iterator<Item = u64> {
+        self.of(variant).map(|game| game.seed)
     }
 
     /// The best results for this mod, size and options.
     pub fn records(&self, variant: &Variant) -> Records {
-        Records::of(variant.manifest().best, self.summaries.iter().filter(|game| game.is_of(variant)))
+        Records::of(variant.manifest().best, self.of(variant))
+    }
+
+    fn of(&self, variant: &Variant) -> impl Iterator<Item = &Summary> {
+        self.summaries.iter().filter(|game| game.fits(variant, Fit::Exact))
     }
 }

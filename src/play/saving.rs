@@ -74,15 +74,20 @@ impl Saving {
         Ok(())
     }
 
-    /// The best results for the variant of `game`, counting it as it stands at `position`.
-    pub fn records(&self, game: &Game, position: &Position, now: Timestamp) -> Records {
-        let mut records = *self.other_records.get_or_init(|| {
+    /// The best results of the other games of the same variant.
+    pub fn other_records(&self, game: &Game) -> Records {
+        *self.other_records.get_or_init(|| {
             let Some(Ok(mut games)) = self.store.as_ref().map(|store| store.games()) else {
                 return Records::default();
             };
             games.summaries.retain(|other| Some(other.id) != self.id());
             games.records(&game.variant)
-        });
+        })
+    }
+
+    /// The same with `game`, as it stands at `position`.
+    pub fn records(&self, game: &Game, position: &Position, now: Timestamp) -> Records {
+        let mut records = self.other_records(game);
         if game.has_begun() {
             let summary = self.summary(game, position, now);
             records.count(summary.best, &summary);
@@ -90,7 +95,7 @@ impl Saving {
         records
     }
 
-    fn summary(&self, game: &Game, position: &Position, now: Timestamp) -> Summary {
+    pub fn summary(&self, game: &Game, position: &Position, now: Timestamp) -> Summary {
         let variant = &game.variant;
         Summary {
             id: self.id().unwrap_or(NO_ID),
@@ -111,7 +116,12 @@ impl Saving {
             won: position.won,
             over: position.over,
             assisted: game.assisted,
-            result_before_help: game.result_before_help,
+            earlier: game.earlier,
+            is_seed_seen: game.is_seed_seen,
+            is_repeat: game.is_repeat(position),
+            is_given_up: game.is_given_up,
+            daily: game.daily,
+            merges: game.merges,
         }
     }
 

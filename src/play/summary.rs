@@ -6,9 +6,9 @@ use std::time::Duration;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::Start;
+use super::{Daily, Results, Start};
 use crate::engine::{Size, Tile};
-use crate::mods::{Best, Options, Variant};
+use crate::mods::{Best, OptionSpec, Options, Variant};
 
 /// A game's number in the history. No number is given out twice.
 pub type GameId = i64;
@@ -38,30 +38,77 @@ pub struct Summary {
     pub won: bool,
     pub over: bool,
     pub assisted: bool,
-    /// The result that the game had ended with before it was first helped.
-    pub result_before_help: Option<i64>,
+    /// This and the rest are as in a [`Game`](super::Game).
+    pub earlier: Results,
+    pub is_seed_seen: bool,
+    pub is_repeat: bool,
+    pub is_given_up: bool,
+    pub daily: Option<Daily>,
+    pub merges: bool,
+}
+
+/// How like a variant a game of its mod has to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fit {
+    AnyGame,
+    /// The same size and options, but for the level.
+    AnyLevel,
+    Exact,
 }
 
 impl Summary {
-    /// Whether this is a game of that mod, size and options, under any edition of the rules.
-    pub fn is_of(&self, variant: &Variant) -> bool {
-        self.mod_name == variant.manifest().name
-            && self.chosen_size == variant.size
-            && *self.options == variant.options
+    /// Whether this is such a game, under any edition of the rules. An option that it lacks counts as the default.
+    pub fn fits(&self, variant: &Variant, fit: Fit) -> bool {
+        let manifest = variant.manifest();
+        let agrees = |(name, spec): (&String, &OptionSpec)| {
+            (fit == Fit::AnyLevel && manifest.next.as_ref() == Some(name))
+                || *self.options.get(name).unwrap_or(&spec.default) == variant.options[name]
+        };
+        self.mod_name == manifest.name
+            && (fit == Fit::AnyGame
+                || (self.chosen_size == variant.size
+                    && manifest.options.iter().all(agrees)
+                    && self.options.keys().all(|name| manifest.options.contains_key(name))))
     }
 
-    /// The figure that `best` ranks the game by as it stands, once it has one.
-    pub fn result(&self, best: Best) -> Option<i64> {
-        best.result_from(self.score, self.moves, self.won)
+    /// The figures of the game as it stands.
+    pub fn results(&self) -> Results {
+        Results::new(self.score, self.moves, self.played, self.won)
     }
 
-    /// "won", "lost" or "open".
+    /// The best that it has come to without help and without foreknowledge.
+    pub fn honest_results(&self) -> Results {
+        if self.assisted || self.is_repeat { self.earlier } else { self.earlier.best_with(self.results()) }
+    }
+
+    /// Even if the win was then taken back.
+    pub fn was_won(&self) -> bool {
+        self.won || self.earlier.has_win()
+    }
+
+    /// Whether it has come to a win or a loss. Any other game is neither.
+    pub fn was_finished(&self) -> bool {
+        self.won || self.over || self.earlier != Results::default()
+    }
+
+    /// Whether the player may want to go on with it.
+    pub fn is_unfinished(&self) -> bool {
+        !self.over && !self.is_given_up
+    }
+
+    /// "won", "lost", "left" or "open".
     pub fn outcome(&self) -> &'static str {
         match (self.won, self.over) {
             (true, _) => "won",
             (false, true) => "lost",
+            (false, false) if self.is_given_up => "left",
             (false, false) => "open",
         }
+    }
+
+    /// The day on which it began, in local time.
+    pub fn day(&self) -> String {
+        TimeZone::system().to_datetime(self.started_at).date().to_string()
     }
 
     /// When it began, in local time.

@@ -10,6 +10,8 @@ use crate::engine::{Input, Position, Rules, Size};
 use crate::text::shorten;
 
 const MOST_INPUTS: usize = 100_000;
+/// What `hint` returns in place of a command if there is none to be found.
+const HOPELESS: &str = "none";
 
 /// What to play, and why. Either may be missing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +19,8 @@ pub struct Hint {
     pub input: Option<Input>,
     /// A printable sentence.
     pub why: Option<String>,
+    /// Whether the mod knows that nothing is worth playing, so that no search should say otherwise.
+    pub is_hopeless: bool,
 }
 
 impl Hint {
@@ -36,7 +40,10 @@ impl Script {
     pub fn hint(&self, game: &Position) -> Result<Hint> {
         let hint = self.ask_hook(Hook::Hint, game, |hint| {
             let (command, why): (Value, Value) = self.invoke(hint, GAME)?;
+            let is_hopeless = command.as_string().is_some_and(|command| command == HOPELESS);
+            let command = if is_hopeless { Value::Nil } else { command };
             Ok(Hint {
+                is_hopeless,
                 input: values::if_given(&command, |command| self.input(command, game.board.size()))?,
                 why: Some(values::line(&why, "the sentence")?).filter(|why| !why.trim().is_empty()),
             })

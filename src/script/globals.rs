@@ -57,7 +57,10 @@ fn options(script: &Rc<Script>) -> Result<Table> {
             OptionValue::Boolean(boolean) => values.set(name.as_str(), *boolean),
             OptionValue::Integer(integer) => values.set(name.as_str(), *integer),
             OptionValue::Float(float) => values.set(name.as_str(), *float),
-            OptionValue::Text(text) => values.set(name.as_str(), text.as_str()),
+            OptionValue::Text(text) => {
+                values.set(name.as_str(), script.variant.file_text(name).unwrap_or_else(|| text.clone()))
+            }
+            OptionValue::File(file) => values.set(name.as_str(), file.text()),
         }?;
     }
     let on_unknown = function(script, |script, (_, name): (Value, Value)| -> Result<()> {

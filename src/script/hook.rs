@@ -23,6 +23,7 @@ pub enum Hook {
     Panel,
     Hint,
     Evaluate,
+    Levels,
 }
 
 #[derive(PartialEq)]
@@ -34,7 +35,7 @@ enum Access {
 }
 
 /// Each hook with its name, its usual parameters and its rights, in the order of the variants.
-const HOOKS: [(Hook, &str, &[&str], Access); 21] = [
+const HOOKS: [(Hook, &str, &[&str], Access); 22] = [
     (Hook::Setup, "setup", &["game"], Access::Writes),
     (Hook::Move, "move", &["game", "dx", "dy"], Access::Writes),
     (Hook::Click, "click", &["game", "x", "y", "button"], Access::Writes),
@@ -56,6 +57,7 @@ const HOOKS: [(Hook, &str, &[&str], Access); 21] = [
     (Hook::Panel, "panel", &["game"], Access::Reads),
     (Hook::Hint, "hint", &["game"], Access::Reads),
     (Hook::Evaluate, "evaluate", &["game"], Access::Reads),
+    (Hook::Levels, "levels", &[], Access::Reads),
 ];
 
 impl Hook {
@@ -81,8 +83,8 @@ impl Hook {
 
     /// Whether its name was free for a mod's own use under api 1.
     pub(super) fn is_later(self) -> bool {
-        use Hook::{Clue, Drag, Floor, Hint, Inputs, MergeRun, Panel, Write};
-        matches!(self, Drag | Write | MergeRun | Inputs | Floor | Clue | Panel | Hint)
+        use Hook::{Clue, Drag, Floor, Hint, Inputs, Levels, MergeRun, Panel, Write};
+        matches!(self, Drag | Write | MergeRun | Inputs | Floor | Clue | Panel | Hint | Levels)
     }
 
     /// The first line of its function, like "function rules.win(game)".

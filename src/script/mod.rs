@@ -14,6 +14,7 @@ mod globals;
 mod guard;
 mod hook;
 mod hook_set;
+mod levels;
 mod log;
 mod looks;
 mod memo;
@@ -35,6 +36,7 @@ pub use appearance::{Appearance, PanelBox};
 pub use calls::Touch;
 pub use guard::{Cancel, STACK_SIZE, before_fatal_exit, instructions_used, thread_pool, when_stuck};
 pub use hook::Hook;
+pub use levels::MOST_LEVELS;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Draft, Outline, Position, Purpose};
@@ -70,6 +72,7 @@ pub struct Script {
     /// That of the running budget.
     purpose: Cell<Purpose>,
     loaded: OnceCell<Loaded>,
+    levels: OnceCell<Vec<String>>,
     sandbox: Sandbox,
     sources: Sources,
     modules: Modules,
@@ -87,7 +90,21 @@ struct Loaded {
 
 /// Loading, and what others may ask.
 impl Script {
+    /// Runs the top level of the mod's files.
     pub fn load(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
+        let script = Self::load_any_level(variant, mode);
+        match &script {
+            Ok(script) => variant.check_level(script.levels().map(<[_]>::len))?,
+            // The files may have failed only because there is no such level.
+            Err(error) if variant.level() != Some(1) && !error.is_interruption() => {
+                variant.check_level(Self::levels_of(variant).unwrap_or_default().map(|names| names.len()))?
+            }
+            Err(_) => {}
+        }
+        script
+    }
+
+    fn load_any_level(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
         let sources = Sources(variant.module.clone());
         let sandbox = Sandbox::new(sources.files())?;
         let script = Rc::new(Self {
@@ -95,6 +112,7 @@ impl Script {
             mode,
             purpose: Cell::new(Purpose::Play),
             loaded: OnceCell::new(),
+            levels: OnceCell::new(),
             modules: Modules::new(sandbox.lua.clone(), sources.clone()),
             calls: Calls::new(StateCopies::new(sandbox.lua.clone(), sandbox.reuse.clone())),
             audit: Audit::new(&sandbox, sources.clone())?,
@@ -105,7 +123,9 @@ impl Script {
         });
         globals::install(&script)?;
         game::install(&script)?;
-        script.on_budget(Purpose::Play, || script.load_hooks()).map_err(|error| script.with_log(error))?;
+        for step in [Self::load_hooks, Self::list_levels] {
+            script.on_budget(Purpose::Play, || step(&script)).map_err(|error| script.with_log(error))?;
+        }
         Ok(script)
     }
 
@@ -127,6 +147,7 @@ impl Script {
             clicks: has(Hook::Click),
             drags: has(Hook::Drag),
             margin: manifest.click_margin && has(Hook::Click),
+            middle_button: manifest.middle_click && has(Hook::Click),
             symbols: manifest.symbols.clone(),
             pencil: manifest.pencil.is_some(),
             actions: manifest.actions.iter().map(|action| action.name.clone()).collect(),
@@ -226,7 +247,7 @@ impl Script {
         let answer = self
             .calls
             .run(hook, game, || body(function).map_err(|error| self.sources.at_return(error, function)))
-            .map_err(|error| self.at_hook(error.context(format_args!("in `{}`", hook.name())), hook))?;
+            .map_err(|error| self.in_hook(error, hook))?;
         self.audit.suspect(hook);
         self.audit_if_due()?;
         Ok(Some(answer))
@@ -248,12 +269,25 @@ impl Script {
     /// Calls the running hook's function.
     fn invoke<T: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<T> {
         function.call(arguments).map_err(|error| {
+            let hook = self.calls.running_hook();
+            if matches!(hook, Some(Hook::Setup | Hook::Levels))
+                && let Some(refusal) = self.sources.refusal(&error, &self.variant)
+            {
+                return refusal;
+            }
             let error = self.sources.explain(&error);
-            match self.calls.running_hook() {
+            match hook {
                 Some(hook) => self.at_hook(error, hook),
                 None => error,
             }
         })
+    }
+
+    fn in_hook(&self, error: Diagnostic, hook: Hook) -> Diagnostic {
+        if error.is_refusal() {
+            return error;
+        }
+        self.at_hook(error.context(format_args!("in `{}`", hook.name())), hook)
     }
 
     /// Like [`Calls::write`], for a change that calls other hooks. It works on a copy, so nothing is borrowed

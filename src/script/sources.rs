@@ -8,7 +8,7 @@ use super::fixes::usual_fix;
 use super::guard;
 use super::sandbox::HOST_CHUNK;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::mods::{Files, Mod};
+use crate::mods::{Files, Mod, Variant};
 
 /// For what can only fail by running out of memory, or through a script's metamethod.
 impl From<mlua::Error> for Diagnostic {
@@ -73,6 +73,20 @@ impl Sources {
             }
             None => explained,
         }
+    }
+
+    /// What a mod has to say about the files that it was given, by `error(text, 0)`. Those are to blame, not the mod.
+    pub fn refusal(&self, error: &mlua::Error, variant: &Variant) -> Option<Diagnostic> {
+        let mlua::Error::RuntimeError(text) = error else { return None };
+        let (message, traceback) = text.rsplit_once("\nstack traceback:")?;
+        let files = variant.manifest().options.iter().filter(|(_, spec)| spec.file);
+        let names: Vec<String> = files.map(|(name, _)| variant.options[name].to_string()).collect();
+        let is_meant = traceback.contains("function 'error'") && guard::stop_reason().is_none();
+        (is_meant
+            && !names.is_empty()
+            && self.position_in(message).is_none()
+            && !message.starts_with(HOST_CHUNK))
+        .then(|| Diagnostic::new(message).context(names.join(", ")).refusal())
     }
 
     fn explain_message(&self, message: &str) -> Diagnostic {

@@ -123,7 +123,7 @@ impl Database {
         }
         let db = open::read_only(&self.path)?;
         match schema::format(&db, &self.path)? {
-            Format::Current => Ok(Rc::new(db)),
+            Format::Current | Format::Second => Ok(Rc::new(db)),
             Format::Empty => Ok(Rc::new(schema::in_memory()?)),
             Format::First => {
                 let converted = Rc::new(format1::convert(&db)?);

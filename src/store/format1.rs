@@ -20,8 +20,8 @@ use super::ledger::Ledger;
 use super::row::{GameRow, PackedSummary};
 use super::{schema, write};
 use crate::engine::{State, Turn};
-use crate::mods::Files;
-use crate::play::{GameId, PackedTurn, Summary, Turns};
+use crate::mods::{Best, Files};
+use crate::play::{GameId, PackedTurn, Results, Summary, Turns};
 use crate::text::{decode, printable};
 
 /// How many ids are tried one by one when the table of games cannot be followed to its end.
@@ -99,6 +99,7 @@ impl Converter<'_> {
             files,
             former_keys: None,
             summary: PackedSummary::new(&Summary { fingerprint, ..summary })?,
+            player_files: Vec::new(),
         };
         converted.write(self.new, id)?;
         write::replace_turns(self.new, id, &turns, 0)
@@ -170,7 +171,7 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
     let text = |column| lenient::<String>(row, column);
     let time = |column| Timestamp::from_microsecond(lenient(row, column)).unwrap_or_default();
     let size = text("size").parse().or(Err(Damaged))?;
-    let assisted = lenient(row, "assisted");
+    let (assisted, best) = (lenient(row, "assisted"), named(&text("best")).unwrap_or_default());
     Ok(Summary {
         id,
         mod_name: printable(&text("mod")),
@@ -180,7 +181,7 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
         options: serde_json::from_str(&text("options")).unwrap_or_default(),
         seed: lenient::<i64>(row, "seed").cast_unsigned(),
         start: named(&text("start")).ok_or(Damaged)?,
-        best: named(&text("best")).unwrap_or_default(),
+        best,
         started_at: time("started_at"),
         saved_at: time("saved_at"),
         played: Duration::from_millis(lenient::<i64>(row, "played_ms").unsigned_abs()),
@@ -190,7 +191,12 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
         won: lenient(row, "won"),
         over: lenient(row, "over"),
         assisted,
-        result_before_help: if assisted { lenient(row, "unassisted_result") } else { None },
+        earlier: Results::only(best, if assisted { lenient(row, "unassisted_result") } else { None }),
+        is_seed_seen: false,
+        is_repeat: false,
+        is_given_up: false,
+        daily: None,
+        merges: best == Best::Score,
     })
 }
 

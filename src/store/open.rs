@@ -45,7 +45,7 @@ fn try_writable(path: &Path, patience: Duration) -> Result<Connection> {
     match schema::format(&db, path)? {
         Format::Current => {}
         Format::Empty => schema::allow_shrinking(&db)?,
-        Format::First => {
+        Format::First | Format::Second => {
             drop(db);
             migrate(path)?;
             db = connect(path, patience)?;
@@ -79,21 +79,27 @@ fn failure(code: i32, cause: &str) -> rusqlite::Error {
     rusqlite::Error::SqliteFailure(ffi::Error::new(code), Some(cause.to_owned()))
 }
 
-/// Converts a file of format 1 in memory, then copies the result over it in one transaction. Unlike
-/// changing its tables, that also works if some of its pages are damaged, and leaves it no larger than it
-/// need be.
+/// Brings an older file up to the current format.
 fn migrate(path: &Path) -> Result<()> {
     let mut db = connect(path, Duration::ZERO)?;
     // An older tilemod that has the file open could save nothing more. So this needs the file to itself,
     // and keeps it so until the connection closes.
     db.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     db.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
-    if schema::format(&db, path)? != Format::First {
-        return Ok(());
+    match schema::format(&db, path)? {
+        Format::First => replace_by_converted(&mut db),
+        Format::Second => schema::mark_current(&db),
+        Format::Empty | Format::Current => Ok(()),
     }
-    let converted = format1::convert(&db)?;
+}
+
+/// Converts a file of format 1 in memory, then copies the result over it in one transaction. Unlike
+/// changing its tables, that also works if some of its pages are damaged, and leaves it no larger than it
+/// need be.
+fn replace_by_converted(db: &mut Connection) -> Result<()> {
+    let converted = format1::convert(db)?;
     const ALL_PAGES: i32 = -1;
-    match Backup::new(&converted, &mut db)?.step(ALL_PAGES)? {
+    match Backup::new(&converted, db)?.step(ALL_PAGES)? {
         StepResult::Done => Ok(()),
         _ => bail!(failure(ffi::SQLITE_BUSY, "database is locked")),
     }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 
-use super::contents;
+use super::contents::{self, Hash};
 use super::database::Snapshot;
 use super::errors::{Damaged, cannot_open, no_such_game, unless_damaged};
 use super::ledger::Ledger;
 use super::row::GameRow;
 use crate::engine::Turn;
-use crate::mods::{Mod, Variant};
+use crate::mods::{Mod, OptionValue, PlayerFile, Variant};
 use crate::play::{Checksum, Game, GameId, Heading, Recording, SavedGames, Summary, Turns, Unpacker};
 
 /// Hands `visit` the row of each listed game that has a sound one, and returns the other games.
@@ -65,13 +65,17 @@ fn listed_game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
         None => BTreeSet::new(),
     };
     let game = Game {
-        variant: variant(db, &row.files, &summary)?,
+        variant: variant(db, &row.files, &row.player_files, &summary)?,
         seed: summary.seed,
         start: summary.start,
         started_at: summary.started_at,
         played: summary.played,
         assisted: summary.assisted,
-        result_before_help: summary.result_before_help,
+        earlier: summary.earlier,
+        is_seed_seen: summary.is_seed_seen,
+        is_given_up: summary.is_given_up,
+        daily: summary.daily,
+        merges: summary.merges,
         former_keys,
         turns,
         step: row.step,
@@ -79,11 +83,22 @@ fn listed_game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
     Ok((game, row.revision))
 }
 
-fn variant(db: &Connection, files: &contents::Hash, summary: &Summary) -> Result<Variant> {
+fn variant(
+    db: &Connection,
+    files: &Hash,
+    player_files: &[(String, Hash)],
+    summary: &Summary,
+) -> Result<Variant> {
     let files = contents::get_files(db, files, &summary.mod_name)?;
     let module = Mod::new(files, &summary.mod_name)
         .with_context(|| format!("game {} cannot be opened", summary.id))?;
-    match Variant::chosen(Arc::new(module), summary.chosen_size, &summary.options) {
+    let mut options = (*summary.options).clone();
+    for (option, hash) in player_files {
+        if let Some(OptionValue::File(file)) = options.get_mut(option) {
+            *file = PlayerFile::new(&file.name(), &contents::get_value::<String>(db, hash)?);
+        }
+    }
+    match Variant::chosen(Arc::new(module), summary.chosen_size, &options) {
         // Every option is stored, so one that is missing has been lost.
         Ok(variant) if variant.options == *summary.options => Ok(variant),
         _ => bail!(Damaged),
@@ -134,7 +149,7 @@ fn listed_recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
     })?;
     ensure!(checksum == row.turns && row.step < checksum.turns(), Damaged);
     let Summary { seed, start, started_at, played, assisted, score, moves, won, over, .. } = summary;
-    let variant = variant(&db, &row.files, &summary)?;
+    let variant = variant(&db, &row.files, &row.player_files, &summary)?;
     let opening = Unpacker::default().unpack(0, &opening)?;
     let heading =
         Heading { variant, seed, start, started_at, played, assisted, opening, score, moves, won, over };

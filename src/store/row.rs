@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
+use jiff::civil::Date;
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
 use super::contents::Hash;
 use super::errors::{Damaged, unless_damaged};
-use super::seal::{seal, unseal};
+use super::seal::{seal, unseal_grown};
 use crate::engine::{Size, Tile};
 use crate::mods::{Best, Options};
-use crate::play::{Checksum, GameId, Start, Summary};
+use crate::play::{Checksum, Daily, GameId, Results, Start, Summary};
 
 /// Part of the save format, as are the types in it. postcard writes fields in order and without their
 /// names, so a later format puts what it adds after these.
@@ -30,7 +31,12 @@ pub(super) struct GameRow {
     /// Where `contents` has the game's former keys, if it has any.
     pub former_keys: Option<Hash>,
     pub summary: PackedSummary,
+    /// Since format 3: the options that are files of the player's, and where `contents` has their texts.
+    pub player_files: Vec<(String, Hash)>,
 }
+
+/// What a row of format 2 lacks, as postcard writes it: `None` for `later`, and no `player_files`.
+const ADDED_BY_FORMAT_3: [u8; 2] = [0, 0];
 
 /// A [`Summary`] in plain numbers and text.
 #[derive(Serialize, Deserialize)]
@@ -55,7 +61,21 @@ pub(super) struct PackedSummary {
     won: bool,
     over: bool,
     assisted: bool,
-    result_before_help: Option<i64>,
+    /// The one of the earlier results that `best` ranks by. Format 2 kept no other.
+    earlier_result: Option<i64>,
+    later: Option<LaterFacts>,
+}
+
+/// What format 3 adds to a summary.
+#[derive(Serialize, Deserialize)]
+struct LaterFacts {
+    earlier: Results,
+    is_seed_seen: bool,
+    is_repeat: bool,
+    is_given_up: bool,
+    /// The year, month and day, and whether it was begun then.
+    daily: Option<(i16, i8, i8, bool)>,
+    merges: bool,
 }
 
 impl GameRow {
@@ -63,7 +83,7 @@ impl GameRow {
     pub fn read(db: &Connection, id: GameId) -> Result<Self> {
         let mut query = db.prepare_cached("SELECT sealed FROM games WHERE id = ?1")?;
         let sealed: Option<Vec<u8>> = query.query_row([id], |row| row.get(0)).optional()?;
-        unseal(id, &sealed.ok_or(Damaged)?)
+        unseal_grown(id, &sealed.ok_or(Damaged)?, &ADDED_BY_FORMAT_3)
     }
 
     /// Hands `visit` each sound row, as far as the table can be followed.
@@ -72,7 +92,7 @@ impl GameRow {
         let mut rows = query.query([])?;
         while let Some(Some(row)) = unless_damaged(rows.next().map_err(Into::into))? {
             if let (Ok(id), Ok(sealed)) = (row.get(0), row.get_ref(1)?.as_blob())
-                && let Ok(game) = unseal(id, sealed)
+                && let Ok(game) = unseal_grown(id, sealed, &ADDED_BY_FORMAT_3)
             {
                 visit(id, game);
             }
@@ -108,8 +128,23 @@ impl PackedSummary {
             won: summary.won,
             over: summary.over,
             assisted: summary.assisted,
-            result_before_help: summary.result_before_help,
+            earlier_result: summary.earlier.by(summary.best),
+            later: Some(LaterFacts {
+                earlier: summary.earlier,
+                is_seed_seen: summary.is_seed_seen,
+                is_repeat: summary.is_repeat,
+                is_given_up: summary.is_given_up,
+                daily: summary
+                    .daily
+                    .map(|Daily { date, is_on_time }| (date.year(), date.month(), date.day(), is_on_time)),
+                merges: summary.merges,
+            }),
         })
+    }
+
+    /// Of the mod's files, as they were when it was written.
+    pub fn fingerprint(&self) -> &str {
+        &self.fingerprint
     }
 
     /// `None` if no game can have had this summary.
@@ -126,6 +161,20 @@ impl PackedSummary {
         let parse = |json: &String| serde_json::from_str(json).ok().map(Arc::new);
         let options = parsed.entry(self.options).or_insert_with_key(parse);
         let size = |[width, height]: [i64; 2]| Size::new(width, height).ok();
+        let later = self.later.unwrap_or(LaterFacts {
+            earlier: Results::only(self.best, self.earlier_result),
+            is_seed_seen: false,
+            is_repeat: false,
+            is_given_up: false,
+            daily: None,
+            merges: self.best == Best::Score,
+        });
+        let daily = match later.daily {
+            Some((year, month, day, is_on_time)) => {
+                Some(Daily { date: Date::new(year, month, day).ok()?, is_on_time })
+            }
+            None => None,
+        };
         Some(Summary {
             id,
             mod_name: self.mod_name,
@@ -145,7 +194,12 @@ impl PackedSummary {
             won: self.won,
             over: self.over,
             assisted: self.assisted,
-            result_before_help: self.result_before_help,
+            earlier: later.earlier,
+            is_seed_seen: later.is_seed_seen,
+            is_repeat: later.is_repeat,
+            is_given_up: later.is_given_up,
+            daily,
+            merges: later.merges,
         })
     }
 }

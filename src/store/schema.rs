@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 const APPLICATION_ID: i32 = 0x746d_6f64;
 
 /// The number of [`Format::Current`], also in the header.
-const CURRENT: i64 = 2;
+const CURRENT: i64 = 3;
 
 /// SQLite notices little damage by itself, so every value here is under a checksum, and no query trusts
 /// a column that is not.
@@ -31,6 +31,8 @@ const TABLES: &str = "
 pub(super) enum Format {
     Empty,
     First,
+    /// Its tables are those of today, and its rows can be read as they are.
+    Second,
     Current,
 }
 
@@ -42,6 +44,7 @@ pub(super) fn format(db: &Connection, path: &Path) -> Result<Format> {
     let refusal = match header {
         (0, 0, 0) => return Ok(Format::Empty),
         (APPLICATION_ID, 1, _) => return Ok(Format::First),
+        (APPLICATION_ID, 2, _) => return Ok(Format::Second),
         (APPLICATION_ID, CURRENT, _) => return Ok(Format::Current),
         (APPLICATION_ID, ..=0, _) => bail!(Damaged),
         (APPLICATION_ID, format, _) => Diagnostic::new(format!(
@@ -63,8 +66,13 @@ pub(super) fn allow_shrinking(db: &Connection) -> Result<()> {
 pub(super) fn create(db: &Connection) -> Result<()> {
     db.execute_batch(TABLES)?;
     db.pragma_update(None, "application_id", APPLICATION_ID)?;
-    db.pragma_update(None, "user_version", CURRENT)?;
+    mark_current(db)?;
     Ledger::default().write(db)
+}
+
+/// Keeps earlier releases away, which would take what they do not know for damage.
+pub(super) fn mark_current(db: &Connection) -> Result<()> {
+    Ok(db.pragma_update(None, "user_version", CURRENT)?)
 }
 
 /// A save file without games, in memory.

@@ -22,9 +22,16 @@ pub(super) fn seal(id: i64, value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub(super) fn unseal<T: DeserializeOwned>(id: i64, sealed: &[u8]) -> Result<T> {
+    unseal_grown(id, sealed, &[])
+}
+
+/// For a type that has gained fields at its end. A value from before that is read as if it ended in `added`.
+pub(super) fn unseal_grown<T: DeserializeOwned>(id: i64, sealed: &[u8], added: &[u8]) -> Result<T> {
     match sealed.split_last_chunk() {
         Some((bytes, stored)) if *stored == checksum(id, bytes) => {
-            Ok(postcard::from_bytes(bytes).or(Err(Damaged))?)
+            let value =
+                postcard::from_bytes(bytes).or_else(|_| postcard::from_bytes(&[bytes, added].concat()));
+            Ok(value.or(Err(Damaged))?)
         }
         _ => bail!(Damaged),
     }

@@ -19,6 +19,10 @@ pub(super) fn add(db: &Connection, game: &Game, summary: &Summary) -> Result<Gam
     ledger.write(db)?;
     let former_keys =
         if game.former_keys.is_empty() { None } else { Some(contents::put_value(db, &game.former_keys)?) };
+    let mut player_files = Vec::new();
+    for (option, file) in game.variant.player_files() {
+        player_files.push((option.clone(), contents::put_value(db, &file.text().unwrap_or_default())?));
+    }
     let row = GameRow {
         revision: 0,
         step: game.step,
@@ -26,6 +30,7 @@ pub(super) fn add(db: &Connection, game: &Game, summary: &Summary) -> Result<Gam
         files: contents::put_files(db, &game.variant.module.files)?,
         former_keys,
         summary: PackedSummary::new(summary)?,
+        player_files,
     };
     row.write(db, id)?;
     replace_turns(db, id, &game.turns, 0)?;
@@ -44,7 +49,14 @@ pub(super) fn update(
         Some(row) if row.revision == claim.revision => row,
         _ => return Ok(false),
     };
+    // A game moves on to a later edition of its mod if that plays the same.
+    let files = if before.summary.fingerprint() == summary.fingerprint {
+        before.files
+    } else {
+        contents::put_files(db, &game.variant.module.files)?
+    };
     let row = GameRow {
+        files,
         revision: claim.revision + 1,
         step: game.step,
         turns: game.turns.checksum(),
@@ -84,6 +96,7 @@ pub(super) fn delete_unlisted(db: &Connection) -> Result<()> {
     read::each_row(db, |_, row| {
         file_lists.insert(row.files);
         needed.extend(row.former_keys);
+        needed.extend(row.player_files.into_iter().map(|(_, hash)| hash));
     })?;
     for hash in file_lists {
         let files: FileList = unless_damaged(contents::get_value(db, &hash))?.unwrap_or_default();

@@ -40,7 +40,7 @@ fn advise(
     };
     // Where the mod allows no search, the bot plays only the mod's own hints.
     let hint = if task == Task::Play && variant.manifest().hints {
-        Hint { input: bot.choose(&position)?, why: None }
+        Hint { input: bot.choose(&position)?, ..Hint::default() }
     } else {
         bot.hint(&position)?
     };

@@ -81,6 +81,9 @@ impl App {
             Message::Wake => {}
             Message::Input(event) => {
                 self.handle(&self.as_key(event));
+                if let Some(text) = self.shared.clipboard.take() {
+                    self.terminal.copy(&text)?;
+                }
                 if let Some(screen) = self.screens.last() {
                     self.quit_watch.update(screen.quit_keys(&self.shared.keys));
                 }

@@ -26,6 +26,7 @@ mod worker;
 use std::rc::Rc;
 
 use anyhow::Result;
+use jiff::civil::Date;
 
 use crate::config::{Folders, Preferences};
 use crate::mods::Variant;
@@ -43,6 +44,8 @@ pub enum FirstScreen {
     Launch { request: Request, notice: Option<String> },
     /// A saved game that was picked by its number.
     Play(Box<Play>),
+    /// The daily games of `date`, or else of whichever day it is; or straight away one of them.
+    Daily { date: Option<Date>, play: Option<Box<Play>> },
     /// A recorded game.
     Replay(Box<Replay>),
 }
@@ -67,6 +70,10 @@ pub fn run(
             Destination::Game(Box::new(play), passed)
         }
         FirstScreen::Play(play) => Destination::Game(play, None),
+        FirstScreen::Daily { date, play } => {
+            shared.daily_date = date;
+            play.map_or(Destination::Tab(Tab::Daily), |play| Destination::Game(play, None))
+        }
         FirstScreen::Replay(replay) => Destination::Replay(replay),
     };
     let screen = screens::open(destination, &mut shared);

@@ -19,6 +19,8 @@ pub enum Mouse {
     /// It has moved here with a button held.
     Drag(Position),
     Release(Stroke),
+    /// The middle button has gone down. It makes no stroke.
+    Middle(Position),
     Wheel(Direction),
 }
 
@@ -46,7 +48,7 @@ impl Mouse {
     pub fn left_click(self) -> Option<Position> {
         match self.click()? {
             (point, Button::Left) => Some(point),
-            (_, Button::Right) => None,
+            (_, Button::Right | Button::Middle) => None,
         }
     }
 

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use jiff::civil::Date;
+
 use super::adviser::{self, Adviser};
 use super::inbox::Inbox;
 use super::paint::Palette;
@@ -11,7 +13,10 @@ use super::widgets::{Card, Popup};
 use crate::config::{Bindings, Folders, Preferences, Themes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
-use crate::play::{Clock, Store, Summary};
+use crate::play::{Clock, Passed, Play, Request, SavedGames, Store};
+
+/// The title of a mod's complaint about a file that it was given.
+pub const REFUSED: &str = "This cannot be played";
 
 /// It outlives the screens, and is lent to whichever is shown.
 pub struct Shared {
@@ -22,6 +27,7 @@ pub struct Shared {
     /// The speed of animations. `None` is none.
     pub animation: Option<f32>,
     pub mouse: bool,
+    pub ask_before_help: bool,
     pub palette: Palette,
     pub adviser: Adviser,
     pub inbox: Inbox,
@@ -34,6 +40,10 @@ pub struct Shared {
     /// `--new` and `--seed`, for the next game that the menu starts.
     pub new: bool,
     pub seed: Option<u64>,
+    /// `--date`, for the daily games.
+    pub daily_date: Option<Date>,
+    /// Text for the loop to hand to the terminal's clipboard.
+    pub clipboard: Option<String>,
 }
 
 impl Shared {
@@ -44,7 +54,7 @@ impl Shared {
         store: Rc<dyn Store>,
         clock: Rc<dyn Clock>,
     ) -> Self {
-        let Preferences { theme, animation, mouse, keys } = preferences;
+        let Preferences { theme, animation, mouse, ask_before_help, keys } = preferences;
         let inbox = Inbox::default();
         Self {
             folders: folders.clone(),
@@ -55,11 +65,14 @@ impl Shared {
             selected: None,
             new: false,
             seed: None,
+            daily_date: None,
+            clipboard: None,
             store,
             clock,
             keys,
             animation,
             mouse,
+            ask_before_help,
             inbox,
         }
     }
@@ -80,13 +93,23 @@ impl Shared {
         }
     }
 
-    /// Newest first. Those that cannot be read are left out, and the player is told why.
-    pub fn saved_games(&mut self) -> Vec<Summary> {
+    /// Starts or resumes a game, with `--new` and `--seed` if it is the first.
+    pub fn launch(&mut self, request: Request) -> Option<(Play, Option<Passed>)> {
+        let request = Request { new: request.new || self.new, seed: self.seed, ..request };
+        let launched = Play::launch(&request, Some(self.store.clone()), self.clock.clone());
+        let is_refused = launched.as_ref().is_err_and(Diagnostic::is_refusal);
+        let launched = self.attempt(if is_refused { REFUSED } else { "This mod cannot start" }, launched)?;
+        (self.new, self.seed) = (false, None);
+        Some(launched)
+    }
+
+    /// Those that cannot be read are left out, and the player is told why.
+    pub fn saved_games(&mut self) -> SavedGames {
         let saved = self.attempt("The history cannot be read", self.store.games()).unwrap_or_default();
         if let Some(damage) = saved.damage() {
             self.notice = Some(format!("Left out: {}", damage.summary()));
         }
-        saved.summaries
+        saved
     }
 
     /// Switches to the next theme, and remembers it. A broken one is reported and passed over.

@@ -2,7 +2,9 @@
 
 mod art;
 mod keys;
+mod presets;
 mod tiles;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,14 +18,18 @@ pub use art::{Art, Picture};
 #[cfg(test)]
 pub use keys::HOST_KEYS;
 pub use keys::{Action, HEX_KEYS};
+pub use presets::{DailySetting, Preset};
+pub use words::{Word, Words};
 
 use super::{Best, Look, OptionSpec, OptionValue};
 use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::engine::state::TableKey;
 use crate::engine::{Board, EMPTY, Shape, Size, Tile};
 use crate::text::printable;
 use crate::toml_file;
 use art::WrittenArt;
 use keys::{Keys, WrittenAction};
+use presets::{WrittenDaily, WrittenPreset};
 
 /// The newest `api` that this host knows. Nothing depends on it: it only lets an older host say "upgrade".
 pub(super) const API: i64 = 2;
@@ -44,6 +50,7 @@ pub struct Manifest {
     /// Whether tiles stand apart.
     pub gap: bool,
     pub click_margin: bool,
+    pub middle_click: bool,
     /// What can be written. Each is also its own key, in either case.
     pub symbols: Vec<char>,
     /// The key that switches between pen and pencil, in lower case.
@@ -51,8 +58,15 @@ pub struct Manifest {
     pub best: Best,
     pub keep_playing: bool,
     pub hints: bool,
+    pub free_undo: bool,
+    /// The fields of `game.state` that only keep count, and that no rule depends on.
+    pub counters: Vec<TableKey>,
+    /// The option that holds the level.
     pub next: Option<String>,
+    pub daily: Option<DailySetting>,
     pub options: IndexMap<String, OptionSpec>,
+    pub presets: Vec<Preset>,
+    pub words: Words,
     pub tiles: BTreeMap<Tile, Look>,
     pub art: IndexMap<String, Arc<Art>>,
     pub actions: Vec<Action>,
@@ -77,6 +91,8 @@ struct ManifestFile {
     board: WrittenBoard,
     goal: WrittenGoal,
     options: IndexMap<Spanned<String>, WrittenOption>,
+    presets: IndexMap<Spanned<String>, WrittenPreset>,
+    words: Words,
     tiles: IndexMap<Spanned<String>, Look>,
     art: IndexMap<Spanned<String>, WrittenArt>,
     actions: IndexMap<Spanned<String>, WrittenAction>,
@@ -92,6 +108,7 @@ struct WrittenBoard {
     shape: Shape,
     gap: Option<bool>,
     click_margin: bool,
+    middle_click: bool,
     symbols: Option<Spanned<String>>,
     pencil: Option<Spanned<String>>,
 }
@@ -102,7 +119,10 @@ struct WrittenGoal {
     best: Best,
     keep_playing: Option<bool>,
     hints: Option<bool>,
+    free_undo: bool,
+    counters: Vec<String>,
     next: Option<Spanned<String>>,
+    daily: Option<Spanned<WrittenDaily>>,
 }
 
 /// A bare default, or a table.
@@ -133,7 +153,7 @@ impl Manifest {
         let options = options(source, written.options)?;
         let art = tiles::art(source, &written.art)?;
         let mut keys = Keys::new(written.board.shape);
-        Ok(Self {
+        let mut manifest = Self {
             title: printable(written.title.as_ref().unwrap_or(&name)),
             name,
             description: printable(written.description.trim()),
@@ -146,17 +166,79 @@ impl Manifest {
             shape: written.board.shape,
             gap: written.board.gap.unwrap_or(true),
             click_margin: written.board.click_margin,
+            middle_click: written.board.middle_click,
             symbols: keys::symbols(source, &written.board, &mut keys)?,
             pencil: keys::pencil(source, &written.board, &mut keys)?,
             best: written.goal.best,
             keep_playing: written.goal.keep_playing.unwrap_or(true),
             hints: written.goal.hints.unwrap_or(true),
+            free_undo: written.goal.free_undo,
+            counters: written.goal.counters.into_iter().map(|name| TableKey::Text(name.into())).collect(),
             next: written.goal.next.map(|next| next_option(source, next, &options)).transpose()?,
+            daily: None,
             options,
+            presets: Vec::new(),
+            words: written.words,
             tiles: tiles::looks(source, written.tiles, &art)?,
             art,
             actions: keys::actions(source, written.actions, &mut keys)?,
+        };
+        manifest.presets = presets::presets(source, written.presets, &manifest)?;
+        if let Some(daily) = &written.goal.daily {
+            manifest.daily = presets::daily(source, daily, &manifest)?;
+        }
+        Ok(manifest)
+    }
+
+    /// Fails if the mod has no such option.
+    pub fn option(&self, name: &str) -> Result<&OptionSpec> {
+        self.options.get(name).ok_or_else(|| Diagnostic::unknown("option", name, self.options.keys()))
+    }
+
+    /// Fails if the mod has no such preset.
+    pub fn preset(&self, name: &str) -> Result<&Preset> {
+        let names = self.presets.iter().map(|preset| &preset.name);
+        let preset = self.presets.iter().find(|preset| preset.is_called(name));
+        preset.ok_or_else(|| Diagnostic::unknown("preset", name, names))
+    }
+
+    /// The files that defaults and presets name, each after its option.
+    pub(super) fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let defaults = self.options.iter().map(|(option, spec)| (option, &spec.default));
+        let values = defaults.chain(self.presets.iter().flat_map(|preset| &preset.options));
+        values.filter_map(|(option, value)| match value {
+            OptionValue::Text(name) if self.options[option].file => Some((option.as_str(), name.as_str())),
+            _ => None,
         })
+    }
+
+    /// Whether it keeps all of `older` that the course of a game depends on.
+    pub(super) fn plays_like(&self, older: &Self) -> bool {
+        let board = |it: &Self| {
+            let holes: Vec<Tile> = it.tiles.keys().copied().filter(|&tile| it.is_hole(tile)).collect();
+            (it.size, it.resizable, it.shape, it.walls.clone(), holes, it.keep_playing)
+        };
+        let inputs = |it: &Self| {
+            let actions: Vec<_> = it.actions.iter().map(|action| action.name.clone()).collect();
+            (it.click_margin, it.middle_click, it.symbols.clone(), it.pencil.is_some(), actions)
+        };
+        let keeps = |(name, old): (&String, &OptionSpec)| {
+            self.options.get(name).is_some_and(|new| (&new.default, new.file) == (&old.default, old.file))
+        };
+        self.name == older.name
+            && board(self) == board(older)
+            && inputs(self) == inputs(older)
+            && older.options.iter().all(keeps)
+    }
+
+    /// The option that `next` names, if it counts in whole numbers.
+    pub fn level_option(&self) -> Option<&String> {
+        self.next.as_ref().filter(|&name| self.options[name].choices.is_empty())
+    }
+
+    /// Whether speed is part of the game. A level is solved at leisure, unless the mod ranks by time.
+    pub fn is_timed(&self) -> bool {
+        self.best == Best::Time || (self.best == Best::Moves && self.next.is_none())
     }
 
     /// What `[tiles]` says about each cell, row by row.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::{OPENING_ACTION, action};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
-use crate::mods::{Files, Manifest, Mod, Options, Variant};
+use crate::mods::{Files, Manifest, Mod, OptionValue, Options, PlayerFile, Variant};
 use crate::play::{Heading, Recording, Start};
 
 pub(super) const FORMAT: u32 = 1;
@@ -38,6 +38,9 @@ pub(super) struct ExportedGame<T> {
     opening: ExportedTurn,
     turns: T,
     files: BTreeMap<String, ExportedFile>,
+    /// The texts of the player's own files, by their options.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    option_files: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,6 +85,8 @@ pub fn to_json(recording: &dyn Recording) -> impl Serialize {
         over,
     } = *recording.heading();
     let files = variant.module.files.iter().map(|(name, bytes)| (name.to_owned(), ExportedFile::new(bytes)));
+    let texts =
+        variant.player_files().filter_map(|(option, file)| Some((option.clone(), file.text()?.to_owned())));
     ExportedGame {
         format: FORMAT,
         mod_name: variant.manifest().name.clone(),
@@ -99,6 +104,7 @@ pub fn to_json(recording: &dyn Recording) -> impl Serialize {
         opening: ExportedTurn::new(opening.clone()),
         turns: TurnsOf(recording),
         files: files.collect(),
+        option_files: texts.collect(),
     }
 }
 
@@ -121,7 +127,7 @@ impl Serialize for TurnsOf<'_> {
 }
 
 impl<T> ExportedGame<T> {
-    pub fn into_heading(self) -> Result<Heading> {
+    pub fn into_heading(mut self) -> Result<Heading> {
         let mut files = Files::new(Manifest::name_from(&self.mod_name));
         for (name, content) in self.files {
             match content {
@@ -132,6 +138,12 @@ impl<T> ExportedGame<T> {
             }
         }
         let module = Arc::new(Mod::new(files, &self.mod_name)?);
+        for (option, value) in &mut self.options {
+            if let OptionValue::File(file) = value {
+                let missing = || Diagnostic::new(format!("`option_files` lacks the text of `{option}`"));
+                *file = PlayerFile::new(&file.name(), self.option_files.get(option).ok_or_else(missing)?);
+            }
+        }
         Ok(Heading {
             variant: Variant::chosen(module, self.size.parse()?, &self.options)?,
             seed: self.seed,

@@ -139,6 +139,11 @@ impl BoardView {
         std::mem::take(&mut self.has_cropping_changed) || was_running
     }
 
+    /// Whether stages of the last input are still to come.
+    pub fn has_stages_left(&self) -> bool {
+        self.reel.is_some()
+    }
+
     /// The time until the next frame, while something moves.
     pub fn next_tick(&self) -> Option<Duration> {
         if self.has_cropping_changed {

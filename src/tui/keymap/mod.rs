@@ -14,6 +14,9 @@ pub const SEARCH: Key = Key::Char('/');
 /// See [`SEARCH`].
 pub const TYPE_VALUE: Key = Key::Char('=');
 
+/// The keys for the level picker. They give way to a mod's and to the player's.
+pub const PICK_LEVEL: [Trigger; 2] = [Trigger::Spare(Key::Char('g')), Trigger::Spare(Key::Function(4))];
+
 /// A key's name and a word or two on what it does, for a footer or a card.
 #[derive(Clone, Debug)]
 pub struct KeyLabel {
@@ -106,9 +109,9 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
         labels
     }
 
-    /// For each command that has keys: all of them, and what they do.
+    /// For each command that has keys and is not hidden: all of them, and what they do.
     pub fn help(&self) -> Vec<(String, String)> {
         let lines = self.commands.iter().map(|command| (command.key_names().join(" "), command.help.clone()));
-        lines.filter(|(keys, _)| !keys.is_empty()).collect()
+        lines.filter(|(keys, help)| !keys.is_empty() && !help.is_empty()).collect()
     }
 }

@@ -13,7 +13,7 @@ mod widget;
 
 pub use canvas::{Canvas, Picture};
 pub use lettering::Lettering;
-pub use numbers::{abbreviated, grouped};
+pub use numbers::abbreviated;
 pub use palette::Palette;
 pub use patch::{Patch, ROW};
 pub use phrase::{Phrase, Tone};

@@ -3,15 +3,6 @@
 /// From here on, a power of two is easier to know as `2^20` than as `1.0M`.
 const FIRST_POWER: u64 = 1 << 20;
 
-/// "1,234,567".
-pub fn grouped(number: i64) -> String {
-    let mut text = number.unsigned_abs().to_string();
-    for end in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(end, ',');
-    }
-    if number < 0 { format!("-{text}") } else { text }
-}
-
 /// The most exact form that fits, like "131072", "131k" or "2^40". Four columns hold any tile.
 pub fn abbreviated(number: i64, width: usize) -> String {
     let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());

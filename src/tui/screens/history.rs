@@ -5,60 +5,90 @@ use ratatui::layout::{Alignment, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 
+use super::names::Names;
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
-use crate::play::{Play, Replay, Summary};
+use crate::mods::Best;
+use crate::play::{Play, Replay, Start, Summary};
 use crate::text::{clock, count};
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, SELECTED, Tone, abbreviated};
+use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, abbreviated};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, draw_page, padded, split_top};
+use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, centred, draw_page, padded, split_top};
 
 struct Column {
     heading: &'static str,
+    /// 0 takes what the others leave.
     width: u16,
     /// The width of the narrowest table that has this column.
     shown_from: u16,
-    content: Content,
+    alignment: Alignment,
+    text: fn(&Summary, &Names) -> Phrase,
 }
 
-enum Content {
-    /// Stands to the left.
-    Words(fn(&Summary) -> String),
-    /// Stands to the right.
-    Digits(fn(&Summary) -> String),
-}
-
-/// The width at which all columns are shown. Any more is shared among them.
-const FULL_WIDTH: u16 = 74;
-const COLUMNS: [Column; 8] = {
-    use Content::{Digits, Words};
-    const fn column(heading: &'static str, width: u16, shown_from: u16, content: Content) -> Column {
-        Column { heading, width, shown_from, content }
+/// In a wider window the table stays this wide.
+const WIDEST_TABLE: u16 = 100;
+const COLUMNS: [Column; 6] = {
+    use ratatui::layout::HorizontalAlignment::{Left, Right};
+    const fn column(
+        heading: &'static str,
+        [width, shown_from]: [u16; 2],
+        alignment: Alignment,
+        text: fn(&Summary, &Names) -> Phrase,
+    ) -> Column {
+        Column { heading, width, shown_from, alignment, text }
     }
     [
-        column("ID ", 6, 40, Digits(|game| abbreviated(game.id, 5) + " ")),
-        column("MOD", 11, 0, Words(|game| game.mod_name.clone())),
-        column("DATE", 16, FULL_WIDTH, Words(Summary::date)),
-        column(
-            "RESULT",
-            6,
-            18,
-            Words(|game| game.outcome().to_owned() + if game.assisted { "*" } else { "" }),
-        ),
-        column("SCORE", 7, 26, Digits(|game| abbreviated(game.score, 7))),
-        column("MOVES", 6, 48, Digits(|game| abbreviated(game.moves, 6))),
-        column("TOP", 6, 57, Digits(|game| abbreviated(game.top_tile, 6))),
-        column("TIME", 8, 57, Digits(|game| clock(game.played))),
+        column("ID", [5, 48], Right, |game, _| Tone::Muted.say(abbreviated(game.id, 5))),
+        column("GAME", [0, 0], Left, name),
+        column("DATE", [10, 72], Left, |game, _| Tone::Muted.say(game.day())),
+        column("END", [5, 18], Left, |game, _| Tone::Plain.say(game.outcome()).and(Tone::Plain, mark(game))),
+        column("RESULT", [12, 30], Right, |game, names| Tone::Strong.say(&figures(game, names)[0])),
+        column("", [10, 58], Right, |game, names| Tone::Plain.say(&figures(game, names)[1])),
     ]
 };
+
+/// Like "Minesweeper Expert" or "Sokoban Level 3".
+fn name(game: &Summary, names: &Names) -> Phrase {
+    let setting = match game.start {
+        _ if game.daily.is_some() => "daily".to_owned(),
+        Start::Board => format!("set-up {}", game.size),
+        Start::Setup | Start::Reload => {
+            names.setting(game).map(|setting| setting.words()).unwrap_or_default()
+        }
+    };
+    Tone::Plain.say(names.title(game)).and(Tone::Muted, format!(" {setting}"))
+}
+
+fn mark(game: &Summary) -> &'static str {
+    if game.assisted || game.is_repeat { "*" } else { "" }
+}
+
+/// The two that tell most about this kind of game, first the one that it is ranked by.
+fn figures(game: &Summary, names: &Names) -> [String; 2] {
+    let is_timed = names.manifest(game).is_some_and(|manifest| manifest.is_timed());
+    let time = match game.results().by(Best::Time) {
+        Some(time) if is_timed => Best::Time.figure(time),
+        _ => clock(game.played),
+    };
+    let moves = count(abbreviated(game.moves, 4), "move");
+    match names.manifest(game).map_or(game.best, |manifest| manifest.best) {
+        Best::Score if game.merges => {
+            [count(abbreviated(game.score, 5), "point"), format!("tile {}", abbreviated(game.top_tile, 5))]
+        }
+        Best::Score => [count(abbreviated(game.score, 5), "point"), moves],
+        Best::Moves => [moves, time],
+        Best::Time => [time, moves],
+    }
+}
 
 /// The page that lists the saved games.
 pub struct History {
     /// Newest first.
     games: Vec<Summary>,
+    names: Names,
     selection: Selection,
     asks_to_forget: bool,
 }
@@ -73,25 +103,16 @@ pub enum HistoryAction {
     Open(Tab),
 }
 
-impl Column {
-    fn cell(&self, text: String, tone: Tone, width: u16) -> Line<'static> {
-        let line = Line::from(tone.say(text).fitted(width));
-        match self.content {
-            Content::Words(_) => line,
-            Content::Digits(_) => line.right_aligned(),
-        }
-    }
-
-    fn text(&self, game: &Summary) -> String {
-        let (Content::Words(text) | Content::Digits(text)) = self.content;
-        text(game)
-    }
-}
-
 impl History {
     /// Reads the saved games, and selects the newest.
     pub fn new(shared: &mut Shared) -> Self {
-        Self { games: shared.saved_games(), selection: Selection::default(), asks_to_forget: false }
+        let games = shared.saved_games().summaries;
+        Self {
+            names: Names::new(&games, shared),
+            games,
+            selection: Selection::default(),
+            asks_to_forget: false,
+        }
     }
 
     fn selected(&self) -> Option<&Summary> {
@@ -99,18 +120,21 @@ impl History {
     }
 
     fn draw_table(&mut self, canvas: &mut Canvas, area: Rect) {
+        let area = centred(area, WIDEST_TABLE, area.height);
         let width = padded(area, 1).width;
-        let spare = width.saturating_sub(FULL_WIDTH) / COLUMNS.len() as u16;
         let columns = || COLUMNS.iter().filter(|column| width >= column.shown_from);
-        let row = |tone: Tone, text: &dyn Fn(&Column) -> String| {
-            Row::new(columns().map(|column| column.cell(text(column), tone, column.width + spare)))
+        let spare = width.saturating_sub(columns().map(|column| column.width + 1).sum::<u16>() - 1);
+        let width_of = |column: &Column| if column.width == 0 { spare } else { column.width };
+        let row = |text: &dyn Fn(&Column) -> Phrase| {
+            let cell = |column| Line::from(text(column).fitted(width_of(column))).alignment(column.alignment);
+            Row::new(columns().map(cell))
         };
         let [_, body] = split_top(area, 1);
         let in_view = self.selection.in_view(body, self.games.len());
         let mut state = TableState::new().with_selected(self.selection.index - in_view.start);
-        let rows = self.games[in_view].iter().map(|game| row(Tone::Plain, &|column| column.text(game)));
-        let table = Table::new(rows, columns().map(|column| Length(column.width + spare)))
-            .header(row(Tone::Muted, &|column| column.heading.to_owned()))
+        let rows = self.games[in_view].iter().map(|game| row(&|column| (column.text)(game, &self.names)));
+        let table = Table::new(rows, columns().map(|column| Length(width_of(column))))
+            .header(row(&|column| Tone::Muted.say(column.heading)))
             .row_highlight_style(SELECTED)
             .highlight_symbol(" ")
             .highlight_spacing(HighlightSpacing::Always);
@@ -132,7 +156,7 @@ impl Screen for History {
             }),
             KeyCommand::new("watch it again").on([Own(Key::Char('r'))], Replay).footer("replay"),
             KeyCommand::new("forget it").on([Own(Key::Char('f')), Own(Key::Delete)], Forget).footer("forget"),
-            KeyCommand::remark("*", "assisted"),
+            KeyCommand::remark("*", "no record"),
         ];
         let [choose, page, ends] = Selection::commands("choose a game", Select);
         let mut commands = vec![choose];
@@ -188,8 +212,8 @@ impl Screen for History {
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        let note =
-            "A * marks an assisted game: one that used undo, a hint, the bot, a reload or a set-up board.";
+        let note = "A * marks a game that sets no record: it had undo, a hint, the bot, a reload or a set-up \
+            board, or its deal had been played before.";
         Card::new("History").pairs(keys).gap().text(Tone::Muted, note)
     }
 
@@ -198,7 +222,7 @@ impl Screen for History {
             return None;
         }
         let game = self.selected()?;
-        let (moves, name, date) = (count(game.moves, "move"), &game.mod_name, game.date());
+        let (moves, name, date) = (count(game.moves, "move"), self.names.title(game), game.date());
         Some(Question {
             title: format!("Forget game {}?", game.id),
             text: format!("{moves} of {name}, begun on {date}. This cannot be undone."),

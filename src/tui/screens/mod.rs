@@ -2,11 +2,15 @@
 
 mod arrows;
 mod board_page;
+mod daily;
 mod driver;
 mod game;
 mod history;
+mod levels;
 mod menu;
+mod names;
 mod pace;
+mod preview;
 mod screen;
 mod statistics;
 mod viewer;
@@ -16,8 +20,10 @@ pub use screen::{Destination, Flow};
 
 use super::shared::Shared;
 use super::widgets::Tab;
+use daily::DailyPage;
 use game::GameScreen;
 use history::History;
+use levels::LevelPicker;
 use menu::Menu;
 use statistics::Statistics;
 use viewer::Viewer;
@@ -28,6 +34,8 @@ pub fn open(destination: Destination, shared: &mut Shared) -> Box<dyn AnyScreen>
         Destination::Tab(Tab::Games) => Box::new(Menu::new(shared)),
         Destination::Tab(Tab::History) => Box::new(History::new(shared)),
         Destination::Tab(Tab::Statistics) => Box::new(Statistics::new(shared)),
+        Destination::Tab(Tab::Daily) => Box::new(DailyPage::new(shared)),
+        Destination::Levels(list) => Box::new(LevelPicker::new(list, shared)),
         Destination::Game(play, passed) => Box::new(GameScreen::launched(*play, passed, shared)),
         Destination::Replay(replay) => Box::new(Viewer::new(*replay, shared)),
     }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::play::{Passed, Play, Replay};
+use crate::mods::Variant;
+use crate::play::{Level, Passed, Play, Replay};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
@@ -15,6 +16,23 @@ pub enum Destination {
     /// With the reason, if any, why this is not the unfinished game.
     Game(Box<Play>, Option<Passed>),
     Replay(Box<Replay>),
+    Levels(LevelList),
+}
+
+/// What the level picker shows.
+pub struct LevelList {
+    pub variant: Variant,
+    pub levels: Vec<Level>,
+    /// Whether the picker lies over an unfinished game of `variant`.
+    pub is_being_played: bool,
+}
+
+impl LevelList {
+    /// Where the variant's own level is in the list.
+    pub fn current(&self) -> Option<usize> {
+        let level = &self.variant.options[self.variant.manifest().next.as_ref()?];
+        self.levels.iter().position(|other| other.value == *level)
+    }
 }
 
 /// Where an input leads.
@@ -81,6 +99,24 @@ pub trait Screen {
 }
 
 impl Flow {
+    /// To the level picker. `names` is what the mod's hook `levels` gave.
+    pub(super) fn to_levels(
+        variant: &Variant,
+        names: Option<&[String]>,
+        is_being_played: bool,
+        shared: &mut Shared,
+    ) -> Self {
+        let levels = shared.store.games().unwrap_or_default().levels(variant, names);
+        match shared.attempt("There are no levels to choose from", levels) {
+            Some(levels) => Self::Open(Destination::Levels(LevelList {
+                variant: variant.clone(),
+                levels,
+                is_being_played,
+            })),
+            None => Self::Stay,
+        }
+    }
+
     /// From the page of the tab `from` to that of `to`.
     pub(super) fn between_tabs(from: Tab, to: Tab) -> Self {
         if from == to { Self::Stay } else { Self::Switch(Destination::Tab(to)) }

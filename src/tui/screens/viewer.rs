@@ -11,11 +11,12 @@ use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::engine::{Direction, Input, Rules};
 use crate::play::Replay;
+use crate::text::grouped;
 use crate::tui::board::{BoardView, Marks, Scene};
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Tone, grouped};
+use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Edit, Figure, draw_footer, padded, split_bottom};
 

@@ -78,7 +78,8 @@ fn mouse(event: MouseEvent, held: &mut Option<(Position, Button)>) -> Option<Mou
     // Few mice have a second wheel, so Shift turns the first one sideways.
     let wheel = |plain, shifted| if event.modifiers.contains(KeyModifiers::SHIFT) { shifted } else { plain };
     Some(match event.kind {
-        MouseEventKind::Down(MouseButton::Middle) | MouseEventKind::Up(MouseButton::Middle) => return None,
+        MouseEventKind::Down(MouseButton::Middle) => Mouse::Middle(at),
+        MouseEventKind::Up(MouseButton::Middle) => return None,
         MouseEventKind::Down(button) => {
             let button = if button == MouseButton::Left { Button::Left } else { Button::Right };
             *held = Some((at, button));

@@ -14,6 +14,7 @@ use std::time::Duration;
 use std::{panic, process, thread};
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
@@ -112,13 +113,22 @@ impl Terminal {
     pub fn show(&mut self, frame: Buffer) -> Result<()> {
         let changes = output::changes(&self.shown, &frame)?;
         self.shown = frame;
-        let hold = hold();
-        if *hold == Hold::Free {
-            return Ok(());
-        }
-        let mut out = io::stdout().lock();
-        out.write_all(&changes).and_then(|()| out.flush()).context("cannot write to the terminal")
+        send(&changes)
     }
+
+    /// Asks the terminal to put `text` on the clipboard (OSC 52). Some decline, and none says so.
+    pub fn copy(&mut self, text: &str) -> Result<()> {
+        send(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text)).as_bytes())
+    }
+}
+
+fn send(bytes: &[u8]) -> Result<()> {
+    let hold = hold();
+    if *hold == Hold::Free {
+        return Ok(());
+    }
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to the terminal")
 }
 
 impl Drop for Terminal {

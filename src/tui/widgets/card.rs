@@ -29,6 +29,8 @@ enum Paragraph {
     Text(Tone, String),
     /// A key and its meaning, or a figure and its name.
     Pair(String, String),
+    /// Text that even the short form has.
+    News(String),
 }
 
 /// Help, an error, a question or the end of a game.
@@ -67,6 +69,12 @@ impl Card {
         self
     }
 
+    /// Adds a line that matters more than any figure.
+    pub fn news(mut self, text: impl ToString) -> Self {
+        self.paragraphs.push(Paragraph::News(text.to_string()));
+        self
+    }
+
     /// Adds a blank line.
     pub fn gap(self) -> Self {
         self.text(Tone::Plain, "")
@@ -89,7 +97,7 @@ impl Card {
     fn all_pairs(&self) -> impl Iterator<Item = (&String, &String)> {
         self.paragraphs.iter().filter_map(|paragraph| match paragraph {
             Paragraph::Pair(term, meaning) => Some((term, meaning)),
-            Paragraph::Text(..) => None,
+            Paragraph::Text(..) | Paragraph::News(_) => None,
         })
     }
 
@@ -100,6 +108,7 @@ impl Card {
         for paragraph in &self.paragraphs {
             match paragraph {
                 Paragraph::Text(tone, text) => lines.extend(tone.wrap(text, width)),
+                Paragraph::News(text) => lines.extend(Tone::Accent.wrap(text, width)),
                 Paragraph::Pair(term, meaning) => {
                     for (index, part) in wrap(meaning, beside).into_iter().enumerate() {
                         let term = if index == 0 { term } else { "" };
@@ -181,8 +190,13 @@ impl Card {
         canvas.fill(area, canvas.palette.theme.accent);
         canvas.fill(keys, canvas.palette.theme.accent);
         let mut headline = Tone::Strong.say(&self.title);
-        for (figure, name) in self.all_pairs() {
-            let longer = headline.clone().and(Tone::Plain, format!(" · {figure} {name}"));
+        let news = self.paragraphs.iter().filter_map(|paragraph| match paragraph {
+            Paragraph::News(text) => Some(text.clone()),
+            _ => None,
+        });
+        let mut figures = self.all_pairs().map(|(figure, name)| format!("{figure} {name}"));
+        for part in figures.next().into_iter().chain(news).chain(figures) {
+            let longer = headline.clone().and(Tone::Plain, format!(" · {part}"));
             if longer.width() <= area.width {
                 headline = longer;
             }

@@ -6,7 +6,7 @@ use ratatui::symbols::bar;
 use ratatui::widgets::{self, BarChart};
 
 use super::layout::split_bottom;
-use crate::tui::paint::{Canvas, Tone, abbreviated};
+use crate::tui::paint::{Canvas, Tone};
 
 /// In columns: the numbers on the left, and the most for a bar with its gap.
 const AXIS: u16 = 6;
@@ -23,24 +23,32 @@ pub struct Bar {
 }
 
 /// Draws `bars`, with the names of the first and the last under them. Bars that do not fit share a column with
-/// their neighbours, which then shows their mean.
-pub fn draw_chart(canvas: &mut Canvas, area: Rect, bars: &[Bar], [first, last]: [String; 2]) {
+/// their neighbours, which then shows their mean. `unit` writes a value in so many columns. Returns whether there was
+/// anything to draw, and room for it.
+pub fn draw_chart(
+    canvas: &mut Canvas,
+    area: Rect,
+    bars: &[Bar],
+    unit: impl Fn(i64, usize) -> String,
+    [first, last]: [String; 2],
+) -> bool {
     let [axis, column] = Layout::horizontal([Length(AXIS), Fill(1)]).spacing(1).areas(area);
     if bars.is_empty() || column.height < LEAST_ROOM || column.width < LEAST_ROOM {
-        return;
+        return false;
     }
     let [plot, names] = split_bottom(column, 1);
     let bars: Vec<Bar> = bars.chunks(bars.len().div_ceil(plot.width.into())).map(mean).collect();
     let (low, high) = bars.iter().fold((0, 1), |(low, high), bar| (bar.value.min(low), bar.value.max(high)));
     draw_bars(canvas, plot, &bars, low, high);
 
-    let number = |value| Tone::Muted.say(abbreviated(value, AXIS.into()));
+    let number = |value| Tone::Muted.say(unit(value, AXIS.into()));
     canvas.say(axis, Alignment::Right, &number(high));
     canvas.say(Rect { y: plot.bottom() - 1, ..axis }, Alignment::Right, &number(low));
     canvas.say(names, Alignment::Left, &Tone::Muted.say(&first));
     if usize::from(names.width) > first.len() + last.len() && first != last {
         canvas.say(names, Alignment::Right, &Tone::Muted.say(last));
     }
+    true
 }
 
 fn mean(group: &[Bar]) -> Bar {

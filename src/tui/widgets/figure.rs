@@ -6,7 +6,8 @@ use ratatui::layout::{Alignment, Layout, Margin, Rect};
 use super::layout::{centred, padded, split_top};
 use crate::engine::Position;
 use crate::mods::Best;
-use crate::tui::paint::{Canvas, Lettering, Patch, Phrase, ROW, Tone, grouped};
+use crate::text::grouped;
+use crate::tui::paint::{Canvas, Lettering, Patch, Phrase, ROW, Tone};
 
 /// Around the name and the value.
 const PADDING: Margin = Margin::new(2, 1);
@@ -65,8 +66,8 @@ impl Figure {
     }
 
     /// A best result, of which there may be none yet.
-    pub fn record(name: &'static str, record: Option<i64>) -> Self {
-        Self::new(name, record.map_or(NONE.to_owned(), grouped))
+    pub fn record(name: &'static str, ranking: Best, record: Option<i64>) -> Self {
+        Self::new(name, record.map_or(NONE.to_owned(), |record| ranking.figure(record)))
     }
 
     /// The score and the moves: first the one that the game is ranked by.
@@ -76,8 +77,8 @@ impl Figure {
         let moves = Self::new("Moves", grouped(position.moves));
         match best {
             Best::Score => vec![score, moves],
-            Best::Moves if position.score == 0 => vec![moves],
-            Best::Moves => vec![moves, score],
+            Best::Moves | Best::Time if position.score == 0 => vec![moves],
+            Best::Moves | Best::Time => vec![moves, score],
         }
     }
 

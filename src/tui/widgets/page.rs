@@ -1,4 +1,4 @@
-//! What the menu, the history and the statistics share: tabs above, keys below.
+//! What the screens without a game share: tabs or a title above, keys below.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
@@ -10,14 +10,14 @@ use super::layout::{centred, padded};
 use crate::config::Key;
 use crate::tui::keymap::Trigger::Spare;
 use crate::tui::keymap::{KeyCommand, KeyLabel};
-use crate::tui::paint::{Canvas, Patch, Tone};
+use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
 
 /// In a larger window the page stays this size, in the middle.
 const MOST_COLUMNS: u16 = 124;
 const MOST_ROWS: u16 = 44;
 /// From this many rows on there are blank ones between the parts.
 const ROWS_FOR_SPACING: u16 = 18;
-/// From this many columns on there are margins, and from this many between those, the logo.
+/// From this many columns on there are margins.
 const COLUMNS_FOR_EXTRAS: u16 = 60;
 const MARGIN: u16 = 2;
 /// The logo is the program's name, a tile to a letter, in the theme's shades from this one on.
@@ -25,6 +25,7 @@ const LOGO: &str = "tilemod";
 const LOGO_SHADE: u32 = 3;
 const LOGO_TILE: u16 = 3;
 const LOGO_COLUMNS: u16 = 26;
+const COLUMNS_FOR_LOGO: u16 = 73;
 /// A list gets a third of the page, within limits, or all of a page too narrow for details.
 const NARROWEST_LIST: u16 = 16;
 const WIDEST_LIST: u16 = 24;
@@ -38,16 +39,18 @@ pub enum Tab {
     Games,
     History,
     Statistics,
+    Daily,
 }
 
 impl Tab {
-    const ALL: [Self; 3] = [Self::Games, Self::History, Self::Statistics];
+    const ALL: [Self; 4] = [Self::Games, Self::History, Self::Statistics, Self::Daily];
 
     fn name(self) -> &'static str {
         match self {
             Self::Games => "Games",
             Self::History => "History",
             Self::Statistics => "Statistics",
+            Self::Daily => "Daily",
         }
     }
 
@@ -66,6 +69,32 @@ impl Tab {
 
 /// Draws the tabs and the footer, and returns the room that is left.
 pub fn draw_page(canvas: &mut Canvas, current: Tab, notice: Option<&str>, labels: &[KeyLabel]) -> Rect {
+    let (row, body, is_spaced) = draw_frame(canvas, notice, labels);
+    let logo_columns = if row.width >= COLUMNS_FOR_LOGO { LOGO_COLUMNS } else { 0 };
+    let [logo, tabs] = Layout::horizontal([Length(logo_columns), Fill(1)]).areas(row);
+    if !logo.is_empty() {
+        draw_logo(canvas, logo, is_spaced);
+    }
+    draw_tabs(canvas, tabs, current, is_spaced);
+    body
+}
+
+/// The same with a title on the left and a remark on the right, in place of the tabs.
+pub fn draw_titled_page(
+    canvas: &mut Canvas,
+    [title, remark]: [Phrase; 2],
+    notice: Option<&str>,
+    labels: &[KeyLabel],
+) -> Rect {
+    let (row, body, _) = draw_frame(canvas, notice, labels);
+    let row = padded(row, 1);
+    canvas.say(Rect { width: row.width.saturating_sub(remark.width() + 1), ..row }, Alignment::Left, &title);
+    canvas.say(row, Alignment::Right, &remark);
+    body
+}
+
+/// Draws the footer. Returns the top row, the body, and whether there are blank rows around them.
+fn draw_frame(canvas: &mut Canvas, notice: Option<&str>, labels: &[KeyLabel]) -> (Rect, Rect, bool) {
     let page = centred(canvas.area(), MOST_COLUMNS, MOST_ROWS);
     let is_spaced = page.height >= ROWS_FOR_SPACING;
     let space = u16::from(is_spaced);
@@ -73,14 +102,7 @@ pub fn draw_page(canvas: &mut Canvas, current: Tab, notice: Option<&str>, labels
         Layout::vertical([Length(1 + 2 * space), Fill(1), Length(1)]).spacing(space).areas(page);
     draw_footer(canvas, footer, notice, labels);
     let margin = if page.width >= COLUMNS_FOR_EXTRAS { MARGIN } else { 0 };
-    let row = centred(padded(top, margin), page.width, 1);
-    let logo_columns = if row.width >= COLUMNS_FOR_EXTRAS { LOGO_COLUMNS } else { 0 };
-    let [logo, tabs] = Layout::horizontal([Length(logo_columns), Fill(1)]).areas(row);
-    if !logo.is_empty() {
-        draw_logo(canvas, logo, is_spaced);
-    }
-    draw_tabs(canvas, tabs, current, is_spaced);
-    padded(body, margin)
+    (centred(padded(top, margin), page.width, 1), padded(body, margin), is_spaced)
 }
 
 /// A column for a list, and the rest of `body` for details of its selected item.
@@ -94,10 +116,14 @@ pub fn list_and_details(body: Rect) -> [Rect; 2] {
 }
 
 fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) {
-    let titles = Tab::ALL.map(|tab| {
-        let tone = if tab == current { Tone::Accent } else { Tone::Muted };
-        Tone::Muted.say(format!(" {} ", tab.key())).and(tone, tab.name()).and(Tone::Plain, "  ")
-    });
+    let titles_with = |after: &str| {
+        Tab::ALL.map(|tab| {
+            let tone = if tab == current { Tone::Accent } else { Tone::Muted };
+            Tone::Muted.say(format!(" {} ", tab.key())).and(tone, tab.name()).and(Tone::Plain, after)
+        })
+    };
+    let is_tight = titles_with("  ").iter().map(Phrase::width).sum::<u16>() > row.width;
+    let titles = titles_with(if is_tight { "" } else { "  " });
     let mut x = row.x;
     for (tab, title) in Tab::ALL.into_iter().zip(&titles) {
         let place = Rect { x, width: title.width(), ..row }.intersection(row);

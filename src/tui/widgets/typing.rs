@@ -7,7 +7,7 @@ use crate::text::printable;
 use crate::tui::event::Event;
 
 /// In bytes. What is typed beyond this is dropped.
-const LONGEST: usize = 200;
+const LONGEST: usize = 1000;
 
 /// What an input would do to text.
 pub enum Edit {

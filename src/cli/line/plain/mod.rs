@@ -24,7 +24,9 @@ pub fn answer(
     let before = last.as_ref();
     let text = match command {
         None => format!("{}\n{}\n{}", heading(play), instructions(script), view.board(None)),
-        Some(Command::New | Command::Board(_)) => format!("{}\n{}", heading(play), view.board(None)),
+        Some(Command::New | Command::Restart | Command::Board(_)) => {
+            format!("{}\n{}", heading(play), view.board(None))
+        }
         Some(Command::Look) => view.board(None),
         Some(Command::Hint) => hint(&done.hint),
         Some(Command::Input(_)) if !done.changed && position.over => {

@@ -138,11 +138,12 @@ impl View {
     fn figures(&self) -> String {
         let Position { score, moves, won, over, .. } = self.position;
         let figures = match self.variant.manifest().best {
-            Best::Moves if score == 0 => format!("{}.", count(moves, "move")),
+            Best::Moves | Best::Time if score == 0 => format!("{}.", count(moves, "move")),
             _ => format!("Score {score}, {}.", count(moves, "move")),
         };
         figures
             + match (won, over) {
+                (true, true) if self.variant.manifest().keep_playing => " You won. Game over.",
                 (true, true) => " You won.",
                 (true, false) => " You have won, and may keep playing.",
                 (false, true) => " Game over.",

@@ -6,6 +6,9 @@ use super::plan::{MARGIN, Plan};
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::widgets::{padded, split_bottom, split_top};
 
+/// As many as the rules can have.
+const MOST_ROWS_COVERED: u16 = 3;
+
 /// Draws the mod's status line, a row apart from the board if there is room. Returns the row under the board,
 /// which is empty if it is taken.
 pub fn draw_status(canvas: &mut Canvas, plan: &Plan, status: &str) -> Rect {
@@ -30,6 +33,8 @@ pub fn draw_band(canvas: &mut Canvas, text: &str, places: &[Rect], body: Rect, i
     let lines = Tone::Accent.wrap(text, padded(body, MARGIN).width);
     let rows = lines.len() as u16;
     let band = match places.iter().find(|place| place.height >= rows) {
+        // No half of a sentence may be left of what stood there.
+        Some(&place) if place.height <= MOST_ROWS_COVERED => place,
         Some(&place) => split_top(place, rows)[0],
         None if is_at_bottom => split_bottom(body, rows)[1],
         None => split_top(body, rows)[0],

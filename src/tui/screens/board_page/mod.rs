@@ -16,7 +16,7 @@ pub use keypad::Keypad;
 pub use tray::Tray;
 
 use crate::engine::{Cell, Direction, Input, Size};
-use crate::mods::Manifest;
+use crate::mods::{Manifest, Setting};
 use crate::script::{Hook, Script};
 use crate::tui::board::{BoardView, Marks};
 use crate::tui::paint::{Canvas, Phrase, Tone};
@@ -138,13 +138,16 @@ impl BoardPage<'_> {
         self.script.has(Hook::Panel)
     }
 
-    /// What the player chose, without a size that the board does not have.
+    /// What the player chose.
     fn choices(&self) -> String {
-        let mut shown = self.script.variant().clone();
-        if shown.size != self.size {
-            shown.size = shown.manifest().size;
-        }
-        shown.choices()
+        let setting = self.script.variant().setting();
+        // A level brings its own size, which is no choice. A set-up board's is as good as one.
+        let size = if self.manifest().resizable && self.manifest().next.is_none() {
+            self.size
+        } else {
+            setting.size
+        };
+        Setting { size, ..setting }.words()
     }
 
     fn remarks_in_line(&self, width: u16) -> Phrase {

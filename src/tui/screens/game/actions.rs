@@ -5,17 +5,25 @@ use super::hand::Gesture;
 use super::reach::Reach;
 use super::state::{Choice, GameScreen};
 use crate::engine::{Input, Rules};
-use crate::play::Command;
+use crate::play::{Command, Deal};
 use crate::tui::screens::screen::{Destination, Flow};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::Tab;
 
-const TO_THE_MENU: Flow = Flow::Switch(Destination::Tab(Tab::Games));
-
-/// Carries out `action`.
+/// Carries out `action`, or first asks whether it is worth the record.
 pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> Flow {
-    let is_over = game.play.position().over;
     game.is_untouched = false;
+    let costs_undo = !game.play.variant().manifest().free_undo && game.play.can_undo();
+    let is_help = matches!(action, GameAction::CallBot(_)) || (action == GameAction::Undo && costs_undo);
+    if is_help && shared.ask_before_help && !game.has_agreed_to_help && game.play.has_record_at_stake() {
+        ask(game, Choice::Help(action));
+        return Flow::Stay;
+    }
+    carry_out(game, action, shared)
+}
+
+fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> Flow {
+    let (is_over, is_daily) = (game.play.position().over, game.play.game().daily.is_some());
     match action {
         GameAction::Play(input) => play(game, input, shared),
         // The cursor still moves, since that is how a large board is looked over.
@@ -30,11 +38,23 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
         }
         GameAction::Undo => take_over(game, &Command::Undo, shared),
         GameAction::Redo => take_over(game, &Command::Redo, shared),
-        GameAction::New if is_over => game.start_over(None, shared),
-        GameAction::New => ask(game, Choice::Restart),
+        GameAction::New if is_over || !game.play.game().has_begun() => game.start_over(Deal::Next, shared),
+        GameAction::New if game.play.variant().manifest().next.is_some() && !is_daily => {
+            game.play.give_up();
+            game.start_over(Deal::Next, shared);
+        }
+        GameAction::New => ask(game, Choice::NewGame),
+        GameAction::Restart if is_daily && !game.play.summary().was_finished() => {
+            shared.notice = Some("The first try at a daily game counts, so finish it first".to_owned())
+        }
+        GameAction::Restart => game.start_over(Deal::Same, shared),
         GameAction::NextLevel => {
             game.announces_win = false;
-            game.start_over(game.play.variant().next(), shared);
+            game.start_next_level(shared);
+        }
+        GameAction::PickLevel => {
+            game.assistant.stop();
+            return Flow::to_levels(game.play.variant(), game.play.script().levels(), !is_over, shared);
         }
         GameAction::KeepPlaying => game.announces_win = false,
         GameAction::CallBot(_) if is_over => {}
@@ -51,7 +71,7 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
         GameAction::Leave if game.play.save_failure().is_some() && game.play.can_undo() && !is_over => {
             ask(game, Choice::LeaveUnsaved)
         }
-        GameAction::Leave => return TO_THE_MENU,
+        GameAction::Leave => return leave(game),
     }
     Flow::Stay
 }
@@ -59,12 +79,20 @@ pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -
 /// Acts on the answer to the question that is being asked.
 pub fn answer(game: &mut GameScreen, is_yes: bool, shared: &mut Shared) -> Flow {
     match (game.choice.take(), is_yes) {
-        (Some(Choice::Restart), true) => game.start_over(None, shared),
-        (Some(Choice::LeaveUnsaved), true) => return TO_THE_MENU,
+        (Some(Choice::NewGame), true) => game.start_over(Deal::Next, shared),
+        (Some(Choice::Help(action)), true) => {
+            game.has_agreed_to_help = true;
+            return carry_out(game, action, shared);
+        }
+        (Some(Choice::LeaveUnsaved), true) => return leave(game),
         (Some(Choice::LeaveOutdated(saved)), false) => game.resume_outdated(&saved, shared),
         _ => {}
     }
     Flow::Stay
+}
+
+fn leave(game: &GameScreen) -> Flow {
+    Flow::Switch(Destination::Tab(if game.play.game().daily.is_some() { Tab::Daily } else { Tab::Games }))
 }
 
 fn make(game: &mut GameScreen, gesture: Gesture, shared: &mut Shared) {

@@ -4,10 +4,11 @@ use super::hand::Gesture;
 use super::state::GameScreen;
 use crate::config::{Control, Key};
 use crate::engine::{Button, Direction, Input, Outline, Rules, Shape};
-use crate::mods::Action;
+use crate::mods::{Action, Word};
+use crate::play::has_levels;
 use crate::tui::adviser::Task;
-use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
+use crate::tui::keymap::{KeyCommand, PICK_LEVEL};
 use crate::tui::paint::{arrow, ellipsis};
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
@@ -26,7 +27,10 @@ pub enum GameAction {
     Undo,
     Redo,
     New,
+    /// Begin the same deal again.
+    Restart,
     NextLevel,
+    PickLevel,
     KeepPlaying,
     CallBot(Task),
     StopBot,
@@ -48,7 +52,7 @@ pub fn table(game: &GameScreen) -> GameCommands {
         commands.extend(part(game));
     }
     commands.extend(game.tray.command(TurnTray));
-    commands.push(KeyCommand::new("new game").bound(Control::New, New).footer("new"));
+    commands.extend(other_games(game));
     commands.push(KeyCommand::new("menu").bound(Control::Menu, Leave).footer_above_all("menu"));
     commands.extend(KeyCommand::everywhere(true));
     if !game.assistant.is_playing() {
@@ -68,21 +72,34 @@ pub fn table(game: &GameScreen) -> GameCommands {
 
 /// These take the keys of a click. If there is both a next level and more of this game, space is for the latter.
 fn after_a_win(game: &GameScreen) -> GameCommands {
-    let (position, variant) = (game.play.position(), game.play.variant());
+    let position = game.play.position();
     let mut commands = Vec::new();
     if !game.has_ending() {
         return commands;
     }
     let mut stay = Bound(Control::Click);
-    if let Some(option) = &variant.manifest().next
-        && position.won
-        && variant.next().is_some()
-    {
-        commands.push(KeyCommand::new(format!("next {option}")).bound(Control::Click, NextLevel));
+    if position.won && game.play.script().next_level().is_some() {
+        commands.push(KeyCommand::new("next level").bound(Control::Click, NextLevel));
         stay = Own(Key::Char(' '));
     }
     if !position.over {
         commands.push(KeyCommand::new("keep playing").on([stay], KeepPlaying));
+    }
+    commands
+}
+
+fn other_games(game: &GameScreen) -> GameCommands {
+    let mut commands = if game.is_fixed_level() {
+        let again = [Bound(Control::New), Bound(Control::Restart)];
+        vec![KeyCommand::new("restart the level").on(again, New).footer_above_all("restart")]
+    } else {
+        vec![
+            KeyCommand::new("new game").bound(Control::New, New).footer("new"),
+            KeyCommand::new("the same deal again").bound(Control::Restart, Restart),
+        ]
+    };
+    if has_levels(game.play.script()) {
+        commands.push(KeyCommand::new("choose a level").on(PICK_LEVEL, PickLevel).footer("levels"));
     }
     commands
 }
@@ -184,25 +201,33 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
                 .footer_above_all("cancel"),
         ];
     }
-    let mut commands = Vec::new();
+    let (words, mut commands) = (&game.play.variant().manifest().words, Vec::new());
     if outline.clicks {
         commands.extend([
-            KeyCommand::new("click at the cursor").bound(Control::Click, click).footer_above_all("click"),
-            KeyCommand::new("right-click there")
-                .bound(Control::RightClick, right_click)
-                .footer_above_all("right-click"),
+            worded(&words.click, "click", "click at the cursor").bound(Control::Click, click),
+            worded(&words.right_click, "right-click", "right-click there")
+                .bound(Control::RightClick, right_click),
         ]);
     }
     // Enter is for going on from an ending.
     if outline.drags && !game.has_ending() {
-        let drag = KeyCommand::new("start a drag, and end it; or drag with the mouse");
-        commands.push(
-            drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag))
-                .footer_above_all("drag"),
-        );
+        let drag = worded(&words.drag, "drag", "start a drag, and end it; or drag with the mouse");
+        commands.push(drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag)));
     }
     let is_of_use = !outline.arrows || game.are_arrows_switched;
     commands.into_iter().map(|command| command.in_footer_only_if(is_of_use)).collect()
+}
+
+/// A command in the mod's own words, if it has any for it, and otherwise as `usual` and `usual_help`.
+fn worded(word: &Option<Word>, usual: &str, usual_help: &str) -> KeyCommand<GameAction> {
+    match word {
+        None => KeyCommand::new(usual_help).footer_above_all(usual),
+        Some(Word { short, help }) if short.is_empty() => KeyCommand::new(help.clone().unwrap_or_default()),
+        Some(Word { short, help }) => {
+            KeyCommand::new(help.clone().unwrap_or(format!("{short} (or {usual} with the mouse)")))
+                .footer_above_all(ellipsis(short, LONGEST_ACTION))
+        }
+    }
 }
 
 fn log(game: &GameScreen) -> GameCommands {
@@ -218,7 +243,7 @@ fn log(game: &GameScreen) -> GameCommands {
     commands
 }
 
-/// The commands that make a game assisted.
+/// The commands that can make a game assisted.
 fn assistance(game: &GameScreen) -> GameCommands {
     let mut commands = vec![
         KeyCommand::new("undo").bound(Control::Undo, Undo).footer_above_all("undo"),

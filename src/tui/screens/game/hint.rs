@@ -52,7 +52,11 @@ pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> 
 }
 
 fn prefix(button: Button) -> &'static str {
-    if button == Button::Right { "right-" } else { "" }
+    match button {
+        Button::Left => "",
+        Button::Right => "right-",
+        Button::Middle => "middle-",
+    }
 }
 
 /// Like "right by 2 and down by 1".

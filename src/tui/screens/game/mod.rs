@@ -4,6 +4,7 @@
 mod actions;
 mod assistant;
 mod commands;
+mod ending;
 mod hand;
 mod hint;
 mod log;
@@ -63,13 +64,19 @@ impl Screen for GameScreen {
             self.tick_watcher(shared),
             self.tick_assistant(shared),
             self.board.tick(self.play.script()),
+            self.tick_confetti(shared),
         ]
         .contains(&true)
     }
 
     fn next_tick(&self) -> Option<Duration> {
-        let waits =
-            [self.next_second(), self.next_look(), self.assistant.next_turn(), self.board.next_tick()];
+        let waits = [
+            self.next_clock_step(),
+            self.next_look(),
+            self.assistant.next_turn(),
+            self.board.next_tick(),
+            self.next_confetti(),
+        ];
         waits.into_iter().flatten().min()
     }
 }

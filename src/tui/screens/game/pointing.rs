@@ -5,7 +5,7 @@ use ratatui::layout::Position;
 use super::commands::GameAction;
 use super::hand::Gesture;
 use super::state::GameScreen;
-use crate::engine::{Cell, Input, Rules, Spot};
+use crate::engine::{Button, Cell, Input, Rules, Spot};
 use crate::tui::board::BoardView;
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::ROW;
@@ -16,6 +16,9 @@ pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
     let outline = game.play.script().outline();
     match (mouse, mouse.click()) {
         (Mouse::Wheel(direction), _) => Some(GameAction::Scroll(along_overflow(&game.board, direction))),
+        (Mouse::Middle(point), _) if outline.middle_button && game.hand.anchor().is_none() => {
+            Some(GameAction::Make(Gesture::ClickAt(spot_at(game, point)?, Button::Middle)))
+        }
         _ if outline.drags => in_a_drag(game, mouse).map(GameAction::Make),
         (_, Some((point, button))) if outline.has_cursor() => {
             Some(GameAction::Make(Gesture::ClickAt(spot_at(game, point)?, button)))
@@ -33,7 +36,7 @@ fn in_a_drag(game: &GameScreen, mouse: Mouse) -> Option<Gesture> {
             Gesture::LetGo(game.hand.grip()?, stroke.button)
         }
         Mouse::Release(stroke) => Gesture::LetGo(pulled_to(game, stroke.to)?, stroke.button),
-        Mouse::Wheel(_) => return None,
+        Mouse::Middle(_) | Mouse::Wheel(_) => return None,
     })
 }
 

@@ -4,18 +4,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::assistant::Assistant;
+use super::commands::GameAction;
+use super::ending::Ending;
 use super::hand::Hand;
 use super::log::LogPane;
 use super::reach::Reach;
+use crate::config::RecentFiles;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Input, Motion, Rules, Spot};
-use crate::mods::{Best, Mod, Variant};
-use crate::play::{Command, Passed, Play, Summary, Watcher};
+use crate::mods::{Mod, Variant};
+use crate::play::{Command, Deal, Passed, Play, Summary, Watcher};
 use crate::tui::adviser::Task;
 use crate::tui::board::{BoardView, Scene};
 use crate::tui::screens::board_page::Tray;
-use crate::tui::shared::Shared;
+use crate::tui::shared::{REFUSED, Shared};
+use crate::tui::widgets::Confetti;
 
+/// A timed game's clock shows tenths until then. After that they would only distract.
+const TENTHS_UNTIL: Duration = Duration::from_secs(60);
 const MOD_FAILED: &str = "The mod failed, and the game is as it was";
 
 /// The screen for a game.
@@ -32,13 +38,20 @@ pub struct GameScreen {
     pub(super) gained: i64,
     /// Whether the game has just been won, and waits to be told to go on.
     pub(super) announces_win: bool,
+    /// How the game went, once it is over or has been won.
+    pub(super) ending: Ending,
+    /// Whether a win is yet to be celebrated. It waits for the board to come to rest.
+    is_celebration_due: bool,
+    pub(super) confetti: Option<Confetti>,
     pub(super) choice: Option<Choice>,
+    /// Whether the player has said that help is worth this game's record.
+    pub(super) has_agreed_to_help: bool,
     pub(super) assistant: Assistant,
     pub(super) log: LogPane,
     watcher: Option<Watcher>,
     watched_at: Instant,
-    /// The second that the clock shows.
-    second: u64,
+    /// The time that the clock shows.
+    time_shown: Duration,
     /// Faults that last are told once, and not on every turn.
     told_look_error: Option<Diagnostic>,
     told_not_saved: bool,
@@ -46,7 +59,9 @@ pub struct GameScreen {
 
 /// What the player is being asked to decide.
 pub(super) enum Choice {
-    Restart,
+    NewGame,
+    /// Whether to have this help, at the cost of the record.
+    Help(GameAction),
     LeaveUnsaved,
     /// Whether to leave this unfinished game, whose mod has changed, for a new one.
     LeaveOutdated(Box<Summary>),
@@ -75,18 +90,23 @@ impl GameScreen {
             are_arrows_switched: false,
             gained: 0,
             announces_win: false,
+            ending: Ending::default(),
+            is_celebration_due: false,
+            confetti: None,
             choice: None,
+            has_agreed_to_help: false,
             assistant: Assistant::default(),
             log: LogPane::default(),
             watcher: Watcher::new(&play.variant().module),
             watched_at: Instant::now(),
-            second: 0,
+            time_shown: Duration::ZERO,
             told_look_error: None,
             told_not_saved: false,
             play,
         };
         screen.follow_cursor();
         screen.adopt_rules(shared);
+        screen.judge(shared);
         screen.tell_faults(drawn, shared);
         screen
     }
@@ -105,29 +125,51 @@ impl GameScreen {
         let (variant, outline) = (self.play.variant(), self.play.script().outline());
         self.board.has_cursor = outline.has_cursor();
         self.hand.adopt(outline);
+        RecentFiles::new(&shared.folders).remember(variant);
         shared.selected = Some(variant.clone());
     }
 
-    /// Starts a new game with the size and options of `next`, or else of this one, under the rules that are on
-    /// disk now. If those cannot be read, the last that could be are used.
-    pub(super) fn start_over(&mut self, next: Option<Variant>, shared: &mut Shared) {
-        self.assistant.stop_playing();
+    /// This game's size and options, under the rules that are on disk now. If those cannot be read, it is the last
+    /// that could be.
+    fn latest_rules(&self) -> Variant {
         let latest = match self.play.latest_mod().folder.as_deref().map(Mod::read) {
             Some(Ok(on_disk)) => Arc::new(on_disk),
             Some(Err(_)) | None => self.play.latest_mod().clone(),
         };
-        let running = &self.play.variant().module;
-        let is_running =
-            latest.folder == running.folder && latest.files.fingerprint() == running.files.fingerprint();
-        let (title, started) = match next {
-            None if is_running => (MOD_FAILED, self.play.apply(&Command::New).map(drop)),
-            next => {
-                let variant = next.as_ref().unwrap_or(self.play.variant()).carried_to(latest);
-                ("The next game cannot start", self.play.switch_to(&variant))
-            }
-        };
+        self.play.variant().carried_to(latest)
+    }
+
+    /// Starts another game like this one.
+    pub(super) fn start_over(&mut self, deal: Deal, shared: &mut Shared) {
+        let (latest, running) = (self.latest_rules(), &self.play.variant().module);
+        let is_running = latest.module.folder == running.folder
+            && latest.module.files.fingerprint() == running.files.fingerprint();
+        let started = self.play.start_over((!is_running).then_some(&latest), deal);
+        self.show_new_game(
+            if is_running { MOD_FAILED } else { "The next game cannot start" },
+            started,
+            shared,
+        );
+    }
+
+    /// Goes on to the next level that can be played.
+    pub(super) fn start_next_level(&mut self, shared: &mut Shared) {
+        let started = self.play.start_next_level(&self.latest_rules());
+        if let Ok(Some(refusal)) = &started {
+            shared.show_error("A level is left out", refusal);
+        }
+        let is_refused = started.as_ref().is_err_and(Diagnostic::is_refusal);
+        self.show_new_game(
+            if is_refused { REFUSED } else { "The next game cannot start" },
+            started.map(drop),
+            shared,
+        );
+    }
+
+    fn show_new_game(&mut self, title_of_error: &str, started: Result<()>, shared: &mut Shared) {
+        self.assistant.stop_playing();
         self.log.add(self.play.script().take_log());
-        if shared.attempt(title, started).is_some() {
+        if shared.attempt(title_of_error, started).is_some() {
             if self.watcher.is_none() {
                 self.watcher = Watcher::new(&self.play.variant().module);
             }
@@ -146,6 +188,8 @@ impl GameScreen {
                 self.show(&report.motion, speed, shared);
                 self.gained = report.gained;
                 self.announces_win = !was_won && self.play.position().won;
+                self.is_celebration_due = self.announces_win && matches!(command, Command::Input(_));
+                self.judge(shared);
                 if is_bots && !self.has_ending() {
                     self.assistant.start(Task::Play, &self.play, &shared.adviser);
                 }
@@ -164,8 +208,9 @@ impl GameScreen {
     fn show_other_game(&mut self, shared: &mut Shared) {
         self.adopt_rules(shared);
         self.show(&Motion::default(), shared.animation, shared);
+        self.judge(shared);
         self.board.measure_again();
-        self.tray = Tray::default();
+        (self.tray, self.has_agreed_to_help) = (Tray::default(), false);
     }
 
     /// Brings the screen up to the position.
@@ -174,7 +219,14 @@ impl GameScreen {
         let drawn = self.board.show(self.play.script(), self.play.position(), motion, speed);
         self.hand.settle(&Reach { scene: self.board.scene(), outline: self.play.script().outline() });
         (self.gained, self.announces_win) = (0, false);
+        (self.is_celebration_due, self.confetti) = (false, None);
         self.tell_faults(drawn, shared);
+    }
+
+    fn judge(&mut self, shared: &Shared) {
+        if self.has_ending() {
+            self.ending = Ending::of(&self.play, shared);
+        }
     }
 
     fn tell_faults(&mut self, drawn: Result<()>, shared: &mut Shared) {
@@ -212,18 +264,51 @@ impl GameScreen {
     }
 
     pub(super) fn has_clock(&self) -> bool {
-        self.play.variant().manifest().best == Best::Moves
+        self.play.variant().manifest().best.is_puzzle()
     }
 
-    /// Returns whether the clock shows another second.
+    /// Whether a new game is just this level again.
+    pub(super) fn is_fixed_level(&self) -> bool {
+        self.play.variant().manifest().next.is_some() && !self.play.game().is_random(self.play.position())
+    }
+
+    /// Whether the clock shows tenths of a second.
+    pub(super) fn shows_tenths(&self) -> bool {
+        self.play.variant().manifest().is_timed() && self.play.time_played() < TENTHS_UNTIL
+    }
+
+    fn clock_step(&self) -> Duration {
+        Duration::from_millis(if self.shows_tenths() { 100 } else { 1000 })
+    }
+
+    /// Returns whether the clock shows another time. Each second is stored, so that not even a kill turns it back.
     pub(super) fn tick_clock(&mut self) -> bool {
-        let second = if self.has_clock() { self.play.time_played().as_secs() } else { 0 };
-        std::mem::replace(&mut self.second, second) != second
+        let (time, step) = (self.play.time_played().as_millis() as u64, self.clock_step().as_millis() as u64);
+        let time = Duration::from_millis(if self.has_clock() { time - time % step } else { 0 });
+        let before = std::mem::replace(&mut self.time_shown, time);
+        if before.as_secs() != time.as_secs() {
+            self.play.keep_time();
+        }
+        before != time
     }
 
-    pub(super) fn next_second(&self) -> Option<Duration> {
+    pub(super) fn next_clock_step(&self) -> Option<Duration> {
         (self.has_clock() && self.play.clock_runs())
-            .then(|| Duration::from_secs(self.second + 1).saturating_sub(self.play.time_played()))
+            .then(|| (self.time_shown + self.clock_step()).saturating_sub(self.play.time_played()))
+    }
+
+    /// Returns whether there is confetti to draw, or to clear away.
+    pub(super) fn tick_confetti(&mut self, shared: &Shared) -> bool {
+        if self.is_celebration_due && !self.board.has_stages_left() {
+            self.is_celebration_due = false;
+            let is_special = !self.ending.records.is_empty() || self.ending.levels_solved.is_some();
+            self.confetti = shared.animation.map(|speed| Confetti::new(speed, is_special));
+        }
+        self.confetti.take_if(|confetti| confetti.is_over()).is_some() || self.confetti.is_some()
+    }
+
+    pub(super) fn next_confetti(&self) -> Option<Duration> {
+        self.confetti.as_ref().map(Confetti::next_frame)
     }
 
     /// Reloads the mod if its files have been saved, and returns whether they have.

@@ -1,14 +1,14 @@
 //! What a game shows: its figures, its ending, its questions and its help.
 
 use super::commands::GameAction;
-use super::hint;
 use super::state::{Choice, GameScreen};
-use crate::engine::Position;
+use super::{ending, hint};
 use crate::mods::Best;
-use crate::text::{clock, count};
+use crate::text::{clock, count, grouped, precise_clock};
+use crate::tui::adviser::Task;
 use crate::tui::board::Marks;
-use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap};
-use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
+use crate::tui::keymap::Keymap;
+use crate::tui::paint::{Canvas, Phrase, Tone};
 use crate::tui::screens::board_page::{BoardPage, Keypad};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Figure, Question, draw_footer};
@@ -22,7 +22,8 @@ pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameActi
         size: game.board.scene().size,
         figures: figures(game),
         remarks: remarks(game),
-        ending: game.has_ending().then(|| ending(game, keymap)),
+        ending: (game.has_ending() && !game.board.has_stages_left())
+            .then(|| ending::card(game, &game.ending, keymap)),
         marks: marks(game),
         message: game.assistant.hint().and_then(|hint| hint.why.as_deref()),
         is_untouched: game.is_untouched && !game.has_ending(),
@@ -32,19 +33,31 @@ pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameActi
     let footer = page.draw(canvas, area, &mut game.board, &mut game.tray);
     let notice = shared.notice.clone().or_else(|| hint::notice(game, keymap));
     draw_footer(canvas, footer, notice.as_deref(), &keymap.footer());
+    if let Some(confetti) = &game.confetti {
+        confetti.draw(canvas);
+    }
 }
 
+/// First the one that the game is ranked by, then its record.
 fn figures(game: &GameScreen) -> Vec<Figure> {
-    let records = game.play.records();
-    let mut best = Figure::record("Best", records.unassisted);
-    if let Some(result) = records.assisted {
-        best.aside = Tone::Muted.say(format!("assisted {}", grouped(result)));
-    }
-    let mut figures = Figure::of(game.play.position(), game.gained, game.play.variant().manifest().best);
-    figures.insert(1, best);
+    let (records, manifest) = (game.play.records(), game.play.variant().manifest());
+    let mut figures = Figure::of(game.play.position(), game.gained, manifest.best);
     if game.has_clock() {
-        figures.push(Figure::new("Time", clock(game.play.time_played())));
+        let time = game.play.time_played();
+        let time =
+            Figure::new("Time", if game.shows_tenths() { precise_clock(time, 1) } else { clock(time) });
+        figures.insert(usize::from(manifest.best != Best::Time), time);
     }
+    if let Some(second) = manifest.best.second().filter(|_| manifest.is_timed())
+        && let Some(record) = records.unassisted.by(second)
+    {
+        figures[1].aside = Tone::Muted.say(format!("best {}", second.figure(record)));
+    }
+    let mut best = Figure::record("Best", manifest.best, records.unassisted.by(manifest.best));
+    if let Some(result) = records.assisted.by(manifest.best) {
+        best.aside = Tone::Muted.say(format!("assisted {}", manifest.best.figure(result)));
+    }
+    figures.insert(1, best);
     figures
 }
 
@@ -65,38 +78,11 @@ fn remarks(game: &GameScreen) -> Vec<Phrase> {
         (game.play.save_failure().is_some(), Tone::Danger, "not saved"),
         (game.hand.has_pencil, Tone::Accent, "pencil"),
         (game.play.position().won && !game.has_ending(), Tone::Accent, "won"),
+        (game.play.game().daily.is_some(), Tone::Accent, "daily"),
         (game.play.game().assisted, Tone::Muted, "assisted"),
+        (game.play.game().is_repeat(game.play.position()), Tone::Muted, "seen before"),
     ];
     remarks.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.say(text)).collect()
-}
-
-fn ending(game: &GameScreen, keymap: &Keymap<GameAction>) -> Card {
-    let (play, manifest) = (&game.play, game.play.variant().manifest());
-    let position @ &Position { score, moves, won, .. } = play.position();
-    let mut card = Card::new(if won { "You win!" } else { "Game over" });
-    if manifest.best == Best::Score || score != 0 {
-        card = card.pairs([(grouped(score), "points")]);
-    }
-    card = card.pairs([(grouped(moves), if moves == 1 { "move" } else { "moves" })]);
-    card = card.pairs([(clock(play.time_played()), "played")]);
-    if let Some(record) = play.records().unassisted {
-        card = if manifest.best.result(position) == Some(record) && !play.game().assisted {
-            card.text(Tone::Accent, "Your best result")
-        } else {
-            card.pairs([(grouped(record), "best")])
-        };
-    }
-    // The last key of a click is Enter, which suits going on better than space does.
-    let going_on =
-        |action, what: &str| Some(KeyLabel::new(*keymap.keys(&KeyEffect::Screen(action)).last()?, what));
-    if let Some(option) = &manifest.next {
-        card = card.labels(going_on(GameAction::NextLevel, &format!("next {option}")));
-    }
-    card = card.labels(going_on(GameAction::KeepPlaying, "keep playing"));
-    if !won && play.can_undo() {
-        card = card.labels(keymap.label(GameAction::Undo, "undo"));
-    }
-    card.labels(keymap.label(GameAction::New, "new game"))
 }
 
 /// The choice that the player is being asked to make, in words.
@@ -108,7 +94,15 @@ pub fn question(game: &GameScreen) -> Option<Question> {
         no,
     };
     Some(match game.choice.as_ref()? {
-        Choice::Restart => {
+        Choice::Help(action) => {
+            let (title, yes) = match action {
+                GameAction::CallBot(Task::Hint) => ("Take a hint?", "hint"),
+                GameAction::CallBot(Task::Play) => ("Let the bot play?", "let it play"),
+                _ => ("Undo?", "undo"),
+            };
+            question(title, "This game will count as assisted, and set no record.", yes, "play on without")
+        }
+        Choice::NewGame => {
             let fate = if game.play.id().is_some() {
                 "This one stays in the history."
             } else {

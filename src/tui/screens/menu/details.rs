@@ -6,16 +6,17 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
 use super::OPTIONS;
-use super::preview::Preview;
+use super::preset_bar::PresetBar;
 use super::settings::{Settings, SettingsAction};
+use crate::config::RecentFiles;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::lookup::Listing;
 use crate::mods::{Best, Manifest, Mod, Variant};
-use crate::play::{SavedGames, Summary};
-use crate::text::count;
-use crate::tui::paint::{Canvas, Phrase, Tone, grouped};
+use crate::play::{Fit, SavedGames, Summary};
+use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::screens::preview::{Preview, draw_failure};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit, in_line, padded, split_bottom, split_top};
+use crate::tui::widgets::{Edit, in_line, padded, split_bottom, split_top};
 
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
@@ -31,7 +32,10 @@ pub struct ModDetails {
     /// The game that playing would continue.
     saved: Option<Summary>,
     record: Option<i64>,
+    /// How many levels are solved, and how many there are, in a mod that has a list of them.
+    levels_solved: Option<(usize, usize)>,
     preview: Preview,
+    pub presets: PresetBar,
     /// Whether the last frame had no room to list the settings.
     are_settings_folded: bool,
 }
@@ -51,7 +55,9 @@ impl ModDetails {
             games,
             saved: None,
             record: None,
+            levels_solved: None,
             preview: Preview::new(&shared.inbox),
+            presets: PresetBar::default(),
             are_settings_folded: false,
         }
     }
@@ -93,7 +99,7 @@ impl ModDetails {
             (Ok(module), None) => {
                 let variant = match &shared.selected {
                     Some(last) if last.manifest().name == module.manifest.name => last.carried_to(module),
-                    _ => Variant::new(module),
+                    _ => self.first_offer(Variant::new(module)),
                 };
                 Subject::Mod(Settings::new(variant, false))
             }
@@ -102,28 +108,45 @@ impl ModDetails {
         self.refresh(shared);
     }
 
+    /// The preset that was played last, or else the first.
+    fn first_offer(&self, usual: Variant) -> Variant {
+        let last = self.games.latest(&usual, Fit::AnyGame);
+        let again =
+            last.and_then(|game| Variant::chosen(usual.module.clone(), game.chosen_size, &game.options).ok());
+        match (again.filter(|again| again.setting().preset().is_some()), usual.manifest().presets.first()) {
+            (Some(again), _) => again,
+            (None, Some(first)) => usual.with_preset(first),
+            (None, None) => usual,
+        }
+    }
+
     /// Finds the game to continue, and asks for a preview.
     fn refresh(&mut self, shared: &mut Shared) {
-        (self.saved, self.record) = (None, None);
-        let Subject::Mod(Settings { variant, is_chosen, .. }) = &mut self.subject else {
+        (self.saved, self.record, self.levels_solved) = (None, None, None);
+        let Subject::Mod(settings) = &mut self.subject else {
             self.preview.clear();
             return;
         };
+        let (fit, variant) = (settings.fit(), &mut settings.variant);
         if !shared.new && shared.seed.is_none() {
-            self.saved = self.games.unfinished(variant, *is_chosen).cloned();
+            self.saved = self.games.unfinished(variant, fit).cloned();
         }
         let mut position = None;
         if let Some(saved) = &self.saved {
-            if saved.fingerprint == variant.module.files.fingerprint()
-                && let Ok(game) = shared.store.load(saved.id)
+            if let Ok(game) = shared.store.load(saved.id)
+                && let Some(same) = game.variant.unchanged_in(&variant.module)
             {
-                (variant.size, variant.options) = (game.variant.size, game.variant.options.clone());
-                position = game.position().ok();
+                (*variant, position) = (same, game.position().ok());
             }
-        } else if !*is_chosen && let Some(reached) = self.games.level_reached(variant) {
-            *variant = reached;
+        } else if fit != Fit::Exact
+            && let Some((last, was_won)) = self.games.last_level(variant, fit, &*shared.store)
+        {
+            *variant = last
+                .next()
+                .filter(|next| was_won && next.check_level(settings.levels).is_ok())
+                .unwrap_or(last);
         }
-        self.record = self.games.records(variant).unassisted;
+        self.record = self.games.records(variant).unassisted.by(variant.manifest().best);
         self.preview.ask(variant.clone(), position);
         shared.selected = Some(variant.clone());
     }
@@ -131,13 +154,21 @@ impl ModDetails {
     /// Carries out `action`, and follows any change with the preview.
     pub fn change_settings(&mut self, action: SettingsAction, shared: &mut Shared) {
         let Subject::Mod(settings) = &mut self.subject else { return };
-        let before = settings.variant.choices();
-        if let Err(error) = settings.perform(action) {
-            shared.notice = Some(error.summary());
+        let (before, is_about_file) = (settings.variant.clone(), settings.is_on_file());
+        match settings.perform(action, &RecentFiles::new(&shared.folders)) {
+            // A path would not fit in the footer.
+            Err(error) if is_about_file => shared.show_error("This file cannot be used", &error),
+            Err(error) => shared.notice = Some(error.summary()),
+            Ok(()) => {}
         }
-        if settings.variant.choices() != before {
+        if (before.size, &before.options) != (settings.variant.size, &settings.variant.options) {
             self.refresh(shared);
         }
+    }
+
+    /// Whether the mod has a list of levels, as far as is known yet.
+    pub fn has_levels(&self) -> bool {
+        self.levels_solved.is_some()
     }
 
     /// Changes the value that is being typed.
@@ -148,8 +179,23 @@ impl ModDetails {
     }
 
     /// Returns whether the preview has just come.
-    pub fn tick(&mut self) -> bool {
-        self.preview.tick()
+    pub fn tick(&mut self, shared: &mut Shared) -> bool {
+        let (true, Subject::Mod(settings)) = (self.preview.tick(), &mut self.subject) else { return false };
+        let names = self.preview.levels.as_deref();
+        settings.levels = names.map(<[_]>::len);
+        // Only now is it known that the level which was won last has none after it.
+        if settings.variant.check_level(settings.levels).is_err()
+            && let Some(last) = settings.levels.and_then(|levels| settings.variant.at_level(levels as i64))
+        {
+            (settings.variant, settings.is_chosen) = (last, true);
+            self.preview.clear();
+            self.refresh(shared);
+            return true;
+        }
+        let levels = self.games.levels(&settings.variant, names).ok();
+        self.levels_solved =
+            levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
+        true
     }
 
     /// Draws the settings at the bottom of `column`, and returns the room that is left. Until they have the
@@ -174,15 +220,19 @@ impl ModDetails {
 
     /// Draws all but the list of settings.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, are_settings_in_focus: bool) {
+        self.presets.hide();
         match &self.subject {
             Subject::Nothing => canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
-            Subject::Broken(error) => draw_broken(canvas, area, error),
+            Subject::Broken(error) => draw_failure(canvas, area, error),
             Subject::Mod(settings) => {
                 let area = draw_description(canvas, area, settings.variant.manifest());
-                let area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
-                if let Err(error) = self.preview.draw(canvas, area) {
-                    draw_broken(canvas, area, error);
+                let mut area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
+                if !settings.variant.manifest().presets.is_empty() {
+                    let [row, rest] = split_top(area, 1);
+                    self.presets.draw(canvas, row, &settings.variant);
+                    area = rest;
                 }
+                self.preview.draw(canvas, area);
             }
         }
     }
@@ -190,13 +240,16 @@ impl ModDetails {
     /// Draws what matters most just now at the bottom of `area`, and returns the room that is left.
     fn draw_remark(&self, canvas: &mut Canvas, area: Rect, settings: &Settings, has_focus: bool) -> Rect {
         if has_focus {
-            let help = Tone::Plain.wrap(settings.help(), area.width);
+            let help: Vec<Phrase> =
+                settings.help().lines().flat_map(|line| Tone::Plain.wrap(line, area.width)).collect();
             let [rest, rows] = split_bottom(area, help.len().min(MOST_HELP_ROWS) as u16);
-            canvas.say_all(rows, Alignment::Left, &help);
+            // The end of a long path is where the player is typing.
+            let first = if settings.is_typing() { help.len() - usize::from(rows.height) } else { 0 };
+            canvas.say_all(rows, Alignment::Left, &help[first..]);
             return rest;
         }
         let [rest, row] = split_bottom(area, 1);
-        let progress = self.progress(settings.variant.manifest().best, row.width);
+        let progress = self.progress(&settings.variant, row.width);
         if progress.width() == 0 && self.are_settings_folded {
             canvas.say(row, Alignment::Center, &settings.summary(row.width));
             canvas.button(row, OPTIONS);
@@ -206,16 +259,20 @@ impl ModDetails {
         rest
     }
 
-    /// How far the saved game has got, and the record.
-    fn progress(&self, best: Best, width: u16) -> Phrase {
-        let mut parts = Vec::new();
+    /// How far the saved game has got, the level, and the record.
+    fn progress(&self, variant: &Variant, width: u16) -> Phrase {
+        let (best, mut parts) = (variant.manifest().best, Vec::new());
         if let Some(saved) = &self.saved {
-            let (points, moves) = (count(grouped(saved.score), "point"), count(grouped(saved.moves), "move"));
+            let (points, moves) = (Best::Score.phrase(saved.score), Best::Moves.phrase(saved.moves));
             let in_full = if best == Best::Score { format!("{points}, {moves}") } else { moves.clone() };
             let say = |text| Tone::Accent.say("Continue ").and(Tone::Plain, text);
             parts.push(if say(&in_full).width() <= width { say(&in_full) } else { say(&moves) });
         }
-        parts.extend(self.record.map(|record| Tone::Muted.say(format!("Best {}", grouped(record)))));
+        if let Some((solved, all)) = self.levels_solved {
+            parts.push(Tone::Plain.say(variant.setting().words()));
+            parts.push(Tone::Muted.say(format!("{solved} of {all} solved")));
+        }
+        parts.extend(self.record.map(|record| Tone::Muted.say(format!("Best {}", best.figure(record)))));
         in_line(parts, "  ", width)
     }
 }
@@ -231,10 +288,4 @@ fn draw_description(canvas: &mut Canvas, area: Rect, manifest: &Manifest) -> Rec
     canvas.say(title, Alignment::Left, &heading);
     canvas.say_all(text, Alignment::Left, &description);
     rest
-}
-
-fn draw_broken(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
-    let card = Card::error("This mod is broken", error);
-    let [top, _] = split_top(area, card.height(area.width));
-    card.draw_in(canvas, top, 0);
 }

@@ -2,17 +2,19 @@
 
 mod catalogue;
 mod details;
-mod preview;
+mod preset_bar;
 mod settings;
+mod steps;
 
 use ratatui::layout::Alignment;
 
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::engine::Direction;
-use crate::play::{Play, Request};
+use crate::play::Request;
+use crate::script::Script;
 use crate::tui::keymap::Trigger::{Bound, Own};
-use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
+use crate::tui::keymap::{KeyCommand, Keymap, PICK_LEVEL, SEARCH, TYPE_VALUE};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
@@ -45,6 +47,7 @@ pub enum MenuAction {
     /// Continue the unfinished game, or else start one.
     Play,
     PlayNew,
+    PickLevel,
     Focus(Focus),
     ClearSearch,
     Settings(SettingsAction),
@@ -67,18 +70,26 @@ impl Menu {
     fn play(&mut self, new: bool, shared: &mut Shared) -> Flow {
         let Some(module) = self.catalogue.read_selected() else { return Flow::Stay };
         self.details.update(module, shared);
-        let Some(Settings { variant, is_chosen, .. }) = self.details.settings() else {
+        let Some(settings) = self.details.settings() else {
             self.focus = Focus::List;
             return Flow::Stay;
         };
-        let (variant, new) = (variant.clone(), new || shared.new);
-        let request = Request { variant, exact: *is_chosen, new, seed: shared.seed, board: None };
-        let launched = Play::launch(&request, Some(shared.store.clone()), shared.clock.clone());
-        let Some((play, passed)) = shared.attempt("This mod cannot start", launched) else {
+        let (variant, fit) = (settings.variant.clone(), settings.fit());
+        match shared.launch(Request { variant, fit, new, seed: None, board: None }) {
+            Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
+            None => Flow::Stay,
+        }
+    }
+
+    fn pick_level(&self, shared: &mut Shared) -> Flow {
+        let variant = self.details.settings().map(|settings| &settings.variant);
+        let Some(variant) = variant.filter(|variant| variant.manifest().next.is_some()) else {
             return Flow::Stay;
         };
-        (shared.new, shared.seed) = (false, None);
-        Flow::Switch(Destination::Game(Box::new(play), passed))
+        match shared.attempt("The levels cannot be listed", Script::levels_of(variant)) {
+            Some(names) => Flow::to_levels(variant, names.as_deref(), false, shared),
+            None => Flow::Stay,
+        }
     }
 
     fn has_settings(&self) -> bool {
@@ -97,8 +108,12 @@ impl Menu {
     }
 
     /// Those that both the list and the settings have, after their own.
-    fn common_commands(&self) -> [KeyCommand<MenuAction>; 3] {
+    fn common_commands(&self) -> [KeyCommand<MenuAction>; 4] {
         [
+            KeyCommand::new("choose one of its levels")
+                .on(PICK_LEVEL, MenuAction::PickLevel)
+                .footer_above_all("levels")
+                .in_footer_only_if(self.details.has_levels()),
             KeyCommand::new("start a new game of it")
                 .bound(Control::New, MenuAction::PlayNew)
                 .footer("new game")
@@ -112,12 +127,22 @@ impl Menu {
 
     fn list_commands(&self) -> MenuCommands {
         let [choose, page, ends] = Selection::commands("choose a game", MenuAction::Select);
-        let [new, search, tabs] = self.common_commands();
+        let [levels, new, search, tabs] = self.common_commands();
         let options = KeyCommand::new("change its size and options")
             .on([Own(OPTIONS), Bound(Control::Move(Direction::Right))], MenuAction::Focus(Focus::Settings))
             .footer_above_all("options")
             .in_footer_only_if(self.has_settings());
-        let mut commands = vec![choose.footer("choose"), self.play_command(), new, options, search];
+        let mut commands = vec![choose.footer("choose")];
+        if self.details.settings().is_some_and(|settings| !settings.variant.manifest().presets.is_empty()) {
+            let preset = |by| MenuAction::Settings(SettingsAction::ChoosePreset(Jump::Items(by)));
+            commands.push(
+                KeyCommand::new("choose one of its presets")
+                    .bound(Control::Move(Direction::Left), preset(-1))
+                    .bound(Control::Move(Direction::Right), preset(1))
+                    .footer("preset"),
+            );
+        }
+        commands.extend([self.play_command(), new, levels, options, search]);
         if !self.catalogue.search().is_empty() {
             commands
                 .push(KeyCommand::new("show all games again").on([Own(Key::Esc)], MenuAction::ClearSearch));
@@ -140,7 +165,11 @@ impl Menu {
                 .footer_above_all("change"),
             KeyCommand::new("type a value; a number can just be typed")
                 .on([Own(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
-                .footer("type a value"),
+                .footer(if self.details.settings().is_some_and(Settings::is_on_file) {
+                    "type a path"
+                } else {
+                    "type a value"
+                }),
             self.play_command(),
             KeyCommand::new("back to the games")
                 .on([Own(Key::Esc), Own(OPTIONS)], MenuAction::Focus(Focus::List))
@@ -174,10 +203,13 @@ impl Screen for Menu {
                 commands.extend(typing_commands(MenuAction::Focus(Focus::List), MenuAction::ClearSearch));
                 commands
             }
-            Focus::Settings if self.is_typing_value() => typing_commands(
-                MenuAction::Settings(SettingsAction::FinishTyping),
-                MenuAction::Settings(SettingsAction::CancelTyping),
-            ),
+            Focus::Settings if self.is_typing_value() => {
+                let select = |jump| MenuAction::Settings(SettingsAction::Select(jump));
+                let [leave, ..] = Selection::commands("done, and on to another setting", select);
+                let [done, cancel] =
+                    [SettingsAction::FinishTyping, SettingsAction::CancelTyping].map(MenuAction::Settings);
+                [leave].into_iter().chain(typing_commands(done, cancel)).collect()
+            }
             Focus::Settings => self.settings_commands(),
         }
     }
@@ -190,6 +222,9 @@ impl Screen for Menu {
             let has_focus = self.focus == Focus::Settings;
             if let Some(action) = self.details.settings().and_then(|it| it.action_for(mouse, has_focus)) {
                 return Some(MenuAction::Settings(action));
+            }
+            if let Some(jump) = mouse.left_click().and_then(|point| self.details.presets.jump_at(point)) {
+                return Some(MenuAction::Settings(SettingsAction::ChoosePreset(jump)));
             }
             if self.catalogue.is_selected_clicked_by(mouse) {
                 return Some(MenuAction::Play);
@@ -210,6 +245,7 @@ impl Screen for Menu {
             }
             MenuAction::Play => return self.play(false, shared),
             MenuAction::PlayNew => return self.play(true, shared),
+            MenuAction::PickLevel => return self.pick_level(shared),
             MenuAction::Focus(Focus::Settings) if !self.has_settings() => {}
             MenuAction::Focus(focus) => self.focus = focus,
             MenuAction::ClearSearch => {
@@ -218,7 +254,9 @@ impl Screen for Menu {
                 self.details.show(self.catalogue.selected(), shared);
             }
             MenuAction::Settings(action) => {
-                self.focus = Focus::Settings;
+                if !matches!(action, SettingsAction::ChoosePreset(_)) {
+                    self.focus = Focus::Settings;
+                }
                 self.details.change_settings(action, shared);
             }
             MenuAction::Open(tab) => return Flow::between_tabs(Tab::Games, tab),
@@ -268,7 +306,7 @@ impl Screen for Menu {
         }
     }
 
-    fn tick(&mut self, _: &mut Shared) -> bool {
-        self.details.tick()
+    fn tick(&mut self, shared: &mut Shared) -> bool {
+        self.details.tick(shared)
     }
 }

@@ -1,28 +1,27 @@
 //! How the player has done at each mod.
 
-use std::time::Duration;
+mod sheet;
 
 use indexmap::IndexMap;
 use ratatui::layout::{Alignment, Rect};
 
+use super::names::Names;
 use super::screen::{Flow, Screen};
 use crate::config::Control;
 use crate::engine::Direction;
-use crate::mods::Best;
-use crate::play::{Records, Summary};
-use crate::text::{clock, printable};
+use crate::play::Summary;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{
-    Bar, Card, Figure, Jump, Selection, Tab, draw_chart, draw_page, list_and_details, split_top,
-};
+use crate::tui::widgets::{Card, Jump, Selection, Tab, draw_page, list_and_details, split_top};
+use sheet::Sheet;
 
 /// The page with figures and a chart for each mod.
 pub struct Statistics {
     /// By the mod's name, each newest first.
     mods: IndexMap<String, Vec<Summary>>,
+    names: Names,
     selection: Selection,
     /// The sizes and options that the selected mod was played with, each with the indices of its games.
     settings: IndexMap<String, Vec<usize>>,
@@ -39,22 +38,27 @@ pub enum StatisticsAction {
     Open(Tab),
 }
 
-/// The size and options, since only games that agree in them compare.
-fn setting(game: &Summary) -> String {
-    let options = game.options.iter().map(|(name, value)| format!(", {}={value}", printable(name)));
-    game.size.to_string() + &options.collect::<String>()
+/// The size and options, since only games that agree in them compare. Numbered levels are told apart on the sheet.
+fn setting(game: &Summary, names: &Names) -> String {
+    let words = names.setting(game).map(|setting| match setting.manifest.level_option() {
+        Some(_) => setting.words_without_level(),
+        None => setting.words(),
+    });
+    words.filter(|words| !words.is_empty()).unwrap_or_else(|| "the usual game".to_owned())
 }
 
 impl Statistics {
     /// Reads the saved games, and selects the mod that was looked at last.
     pub fn new(shared: &mut Shared) -> Self {
         let mut mods = IndexMap::<String, Vec<Summary>>::new();
-        for game in shared.saved_games() {
+        let games = shared.saved_games().summaries;
+        let names = Names::new(&games, shared);
+        for game in games {
             mods.entry(game.mod_name.clone()).or_default().push(game);
         }
         let last = shared.selected.as_ref().and_then(|variant| mods.get_index_of(&variant.manifest().name));
         let mut page =
-            Self { mods, selection: Selection::default(), settings: IndexMap::new(), counted: None };
+            Self { mods, names, selection: Selection::default(), settings: IndexMap::new(), counted: None };
         page.select(Jump::To(last.unwrap_or(0)));
         page
     }
@@ -64,8 +68,10 @@ impl Statistics {
         (self.settings, self.counted) = (IndexMap::new(), None);
         if let Some((_, games)) = self.mods.get_index(self.selection.index) {
             for (index, game) in games.iter().enumerate() {
-                self.settings.entry(setting(game)).or_default().push(index);
+                self.settings.entry(setting(game, &self.names)).or_default().push(index);
             }
+            // The times of one size say nothing about another, nor does a level's number in another file.
+            self.counted = games[0].best.is_puzzle().then_some(0);
         }
     }
 
@@ -86,48 +92,15 @@ impl Statistics {
             None => games.iter().rev().collect(),
         };
         let heading = if self.settings.len() == 1 {
-            Tone::Muted.say(setting(&games[0]))
+            Tone::Muted.say(setting(&games[0], &self.names))
         } else {
             let name = counted.map_or("every size and option", |(name, _)| name);
             Tone::Accent.say("‹ ").and(Tone::Plain, name).and(Tone::Accent, " ›")
         };
         let [top, rest] = split_top(area, 1);
         canvas.say(top, Alignment::Left, &heading);
-        draw_games(canvas, rest, &oldest_first);
+        Sheet { games: oldest_first, manifest: self.names.manifest(&games[0]) }.draw(canvas, rest);
     }
-}
-
-/// `games` are oldest first, and there is at least one.
-fn draw_games(canvas: &mut Canvas, area: Rect, games: &[&Summary]) {
-    let (first, last) = (games[0], games[games.len() - 1]);
-    let [figures, results] = split_top(area, 2 * Figure::ROWS);
-    let [counts, bests] = split_top(figures, Figure::ROWS);
-    let [caption, chart] = split_top(results, 1);
-
-    let wins = games.iter().filter(|game| game.won).count();
-    let played = games.iter().map(|game| game.played).fold(Duration::ZERO, Duration::saturating_add);
-    let figures = [
-        Figure::new("Games", games.len()),
-        Figure::new("Wins", format!("{wins} ({}%)", 100 * wins / games.len())),
-        Figure::new("Time", clock(played)),
-    ];
-    Figure::draw_row(canvas, counts, &figures);
-    let Records { unassisted, assisted } = Records::of(last.best, games.iter().copied());
-    Figure::draw_row(
-        canvas,
-        bests,
-        &[Figure::record("Best", unassisted), Figure::record("Best assisted", assisted)],
-    );
-
-    let what = if last.best == Best::Score { "Score of each game" } else { "Moves of each win" };
-    canvas.say(caption, Alignment::Left, &Tone::Plain.say(what).and(Tone::Muted, " (assisted ones in grey)"));
-    let bar = |game: &&Summary| {
-        Some(Bar {
-            value: game.result(last.best)?,
-            tone: if game.assisted { Tone::Muted } else { Tone::Accent },
-        })
-    };
-    draw_chart(canvas, chart, &games.iter().filter_map(bar).collect::<Vec<_>>(), [first.date(), last.date()]);
 }
 
 impl Screen for Statistics {
@@ -167,8 +140,10 @@ impl Screen for Statistics {
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<StatisticsAction>, shared: &Shared) {
         let body = draw_page(canvas, Tab::Statistics, shared.notice.as_deref(), &keymap.footer());
         let [list, details] = list_and_details(body);
-        let names = self.mods.keys();
-        let item = |index: usize| [Tone::Plain.say(&names[index]), Tone::Muted.say(self.mods[index].len())];
+        let item = |index: usize| {
+            let games = &self.mods[index];
+            [Tone::Plain.say(self.names.title(&games[0])), Tone::Muted.say(games.len())]
+        };
         self.selection.draw_list(canvas, list, self.mods.len(), true, item);
         match self.mods.get_index(self.selection.index) {
             Some((_, games)) => self.draw_mod(canvas, details, games),
@@ -177,6 +152,8 @@ impl Screen for Statistics {
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        Card::new("Statistics").pairs(keys)
+        let note = "A game that you left or restarted counts as no loss. An average is of your last 5 or 12 wins \
+            without help, leaving out the fastest and the slowest.";
+        Card::new("Statistics").pairs(keys).gap().text(Tone::Muted, note)
     }
 }

@@ -1,4 +1,4 @@
-//! A picture of a mod, for the menu. It is made on another thread, so a slow or stuck mod holds nothing up.
+//! A picture of a mod, for the menu and the level picker. It is made on another thread, so a slow or stuck mod holds nothing up.
 
 use ratatui::layout::Rect;
 
@@ -10,6 +10,8 @@ use crate::script::{Mode, Script};
 use crate::tui::board::{BoardView, Scene};
 use crate::tui::inbox::Inbox;
 use crate::tui::paint::Canvas;
+use crate::tui::shared::REFUSED;
+use crate::tui::widgets::{Card, split_top};
 use crate::tui::worker::{Pending, Worker};
 
 /// A sample game gets so many turns on a small board, and fewer on a large one, where each costs more.
@@ -20,20 +22,28 @@ const STRIDE: usize = 7;
 
 /// The latest picture, and the work on the next.
 pub struct Preview {
-    worker: Worker<(Variant, Option<Position>), Scene>,
-    pending: Option<Pending<Scene>>,
+    worker: Worker<(Variant, Option<Position>), Sample>,
+    pending: Option<Pending<Sample>>,
     shown: Option<Result<BoardView>>,
+    /// The names that the mod's hook `levels` gave, as of the latest picture.
+    pub levels: Option<Vec<String>>,
+}
+
+/// What the thread finds out. Even a level that cannot be shown tells of the others.
+struct Sample {
+    scene: Result<Scene>,
+    levels: Option<Vec<String>>,
 }
 
 impl Preview {
     /// Starts its thread, which ends when this is dropped.
     pub fn new(inbox: &Inbox) -> Self {
-        Self { worker: Worker::new(inbox, scene), pending: None, shown: None }
+        Self { worker: Worker::new(inbox, take_sample), pending: None, shown: None, levels: None }
     }
 
     /// Shows nothing, and stops any work.
     pub fn clear(&mut self) {
-        (self.pending, self.shown) = (None, None);
+        (self.pending, self.shown, self.levels) = (None, None, None);
     }
 
     /// Starts on a picture of `saved`, or else of a sample game. Until that comes, the last one stays.
@@ -44,37 +54,52 @@ impl Preview {
     /// Returns whether a picture, or the mod's error, has just come.
     pub fn tick(&mut self) -> bool {
         let Some(answer) = self.pending.as_ref().and_then(Pending::answer) else { return false };
-        self.shown = Some(answer.map(|scene| BoardView::new(scene, false)));
+        let Sample { scene, levels } =
+            answer.unwrap_or_else(|error| Sample { scene: Err(error), levels: None });
+        (self.shown, self.levels) = (Some(scene.map(|scene| BoardView::new(scene, false))), levels);
         true
     }
 
-    /// Draws the picture if it fits, or returns why there is none.
-    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) -> Result<(), &Diagnostic> {
+    /// Draws the picture if it fits, or else why there is none.
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
         match &mut self.shown {
             Some(Ok(board)) => {
                 if let Some(geometry) = board.fit(area, canvas.palette) {
                     board.draw(canvas, geometry);
                 }
-                Ok(())
             }
-            Some(Err(error)) => Err(error),
-            None => Ok(()),
+            Some(Err(error)) => draw_failure(canvas, area, error),
+            None => {}
         }
     }
 }
 
-fn scene((): &mut (), (variant, saved): (Variant, Option<Position>)) -> Result<Scene> {
-    let script = Script::load(&variant, Mode::Bot)?;
+/// Draws why a mod cannot be shown.
+pub fn draw_failure(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
+    let card = Card::error(if error.is_refusal() { REFUSED } else { "This mod is broken" }, error);
+    let [top, _] = split_top(area, card.height(area.width));
+    card.draw_in(canvas, top, 0);
+}
+
+fn take_sample((): &mut (), (variant, saved): (Variant, Option<Position>)) -> Result<Sample> {
+    Ok(match Script::load(&variant, Mode::Bot) {
+        Ok(script) => Sample { scene: scene(&script, saved), levels: script.levels().map(<[_]>::to_vec) },
+        Err(error) if error.is_interruption() => return Err(error),
+        Err(error) => Sample { scene: Err(error), levels: Script::levels_of(&variant).unwrap_or_default() },
+    })
+}
+
+fn scene(script: &Script, saved: Option<Position>) -> Result<Scene> {
     let position = match saved {
         Some(position) => position,
-        None => sample(&script)?,
+        None => played_a_while(script)?,
     };
-    let (scene, drawn) = Scene::new(&script, &position);
+    let (scene, drawn) = Scene::new(script, &position);
     drawn.map(|()| scene)
 }
 
 /// A puzzle shows best as it is set. A game for points starts nearly empty, so it is played a while.
-fn sample(script: &Script) -> Result<Position> {
+fn played_a_while(script: &Script) -> Result<Position> {
     let mut position = turn::begin(script, &Opening::default())?;
     if script.variant().manifest().best != Best::Score {
         return Ok(position);

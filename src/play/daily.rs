@@ -1,0 +1,107 @@
+//! The daily games: the same for everyone on a date, and only the first try counts.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use super::{Clock, Play, SavedGames, Store, Summary};
+use crate::diagnostic::Result;
+use crate::mods::{Best, Manifest, Variant};
+use crate::text::count;
+
+/// What makes a game the first try at a daily one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Daily {
+    pub date: Date,
+    /// Whether it was begun on that date. Only then does it add to the streak.
+    pub is_on_time: bool,
+}
+
+/// The player's own date.
+pub fn today(clock: &dyn Clock) -> Date {
+    TimeZone::system().to_datetime(clock.now()).date()
+}
+
+/// The date's digits as one number. Players of different releases compare their results, so this may never change.
+pub fn daily_seed(date: Date) -> u64 {
+    (i64::from(date.year()) * 10_000 + i64::from(date.month()) * 100 + i64::from(date.day())).cast_unsigned()
+}
+
+impl Play {
+    /// The first try at the daily game of `date`, where it was left. `variant` is from [`Variant::daily`].
+    pub fn daily(variant: &Variant, date: Date, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Self> {
+        let games = store.games().unwrap_or_default();
+        if let Some(first) = games.first_try(&variant.manifest().name, date) {
+            return Self::resume(first.id, Some(variant.module.clone()), store, clock);
+        }
+        let is_on_time = date == today(&*clock);
+        let mut play = Self::start(variant, Some(daily_seed(date)), None, Some(store), clock)?;
+        // The next seed is tomorrow's.
+        (play.game.daily, play.series) = (Some(Daily { date, is_on_time }), None);
+        Ok(play)
+    }
+}
+
+impl SavedGames {
+    /// The game that counts for a mod on a date.
+    pub fn first_try(&self, mod_name: &str, date: Date) -> Option<&Summary> {
+        let is_it =
+            |game: &&Summary| game.mod_name == mod_name && game.daily.is_some_and(|it| it.date == date);
+        self.summaries.iter().filter(is_it).min_by_key(|game| game.id)
+    }
+
+    /// The dates on which a daily game was begun that has been played to a win or to its end.
+    pub fn days_played(&self) -> BTreeSet<Date> {
+        let finished = self.summaries.iter().filter(|game| game.was_finished());
+        finished
+            .filter_map(|game| game.daily)
+            .filter(|daily| daily.is_on_time)
+            .map(|daily| daily.date)
+            .collect()
+    }
+
+    /// How many of those days there are in a row, up to `date`. Until that day is over, it breaks no streak.
+    pub fn streak(&self, date: Date) -> usize {
+        let days = self.days_played();
+        let back_from_yesterday = std::iter::successors(date.yesterday().ok(), |day| day.yesterday().ok());
+        usize::from(days.contains(&date)) + back_from_yesterday.take_while(|day| days.contains(day)).count()
+    }
+
+    /// One line for a friend, which gives away nothing about the boards. `None` until a game is finished.
+    pub fn share_line(&self, offered: &[Variant], date: Date) -> Option<String> {
+        let result = |manifest: &Manifest| {
+            let game = self.first_try(&manifest.name, date).filter(|game| game.was_finished())?;
+            Some(format!("{}: {}", manifest.title, game.daily_result()))
+        };
+        let mut parts: Vec<String> = offered.iter().map(Variant::manifest).filter_map(result).collect();
+        if parts.is_empty() {
+            return None;
+        }
+        let streak = self.streak(date);
+        if streak > 1 {
+            parts.push(format!("{} in a row", count(streak, "day")));
+        }
+        Some(format!("tilemod {date} | {}", parts.join(" | ")))
+    }
+}
+
+impl Summary {
+    /// How it went as a first try, like "0:41.250" or "lost". What it ended with before any help stands.
+    pub fn daily_result(&self) -> String {
+        if !self.was_finished() {
+            return "begun".to_owned();
+        }
+        let (results, remark) = match self.earlier.by(Best::Score) {
+            Some(_) if self.assisted || !self.was_won() => (self.earlier, ""),
+            _ if self.is_repeat => (self.results(), " (seen before)"),
+            _ if self.assisted => (self.results(), " (with help)"),
+            _ => (self.honest_results(), ""),
+        };
+        match results.by(self.best) {
+            Some(result) => self.best.phrase(result) + remark,
+            None => "lost".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The card that says how a game went.
+
+use super::commands::GameAction;
+use super::state::GameScreen;
+use crate::mods::Best;
+use crate::play::{Play, SavedGames, Start, has_levels};
+use crate::text::{clock, count, grouped};
+use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap};
+use crate::tui::shared::Shared;
+use crate::tui::widgets::Card;
+
+/// What there is to know about an ending besides the position. It is worked out once, since it reads the history.
+#[derive(Default)]
+pub struct Ending {
+    /// Whether it is a win, and not the end of a game that was won earlier.
+    pub is_win: bool,
+    /// The rankings in which it has beaten the record, or set the first.
+    pub records: Vec<Best>,
+    /// After the last level, or the last that was unsolved: how many are solved, and how many there are.
+    pub levels_solved: Option<(usize, usize)>,
+}
+
+impl Ending {
+    /// For a game that is over, or has just been won.
+    pub fn of(play: &Play, shared: &Shared) -> Self {
+        let is_win = play.has_just_won();
+        Self {
+            is_win,
+            records: new_records(play),
+            levels_solved: is_win.then(|| finale(play, shared)).flatten(),
+        }
+    }
+}
+
+fn new_records(play: &Play) -> Vec<Best> {
+    let (best, game) = (play.variant().manifest().best, play.summary());
+    if game.assisted || game.is_repeat || game.start == Start::Board {
+        return Vec::new();
+    }
+    let to_beat = play.records_to_beat().unassisted.best_with(game.earlier);
+    let is_beaten = |&ranking: &Best| {
+        let (old, result) = (to_beat.by(ranking), game.results().by(ranking));
+        result.is_some() && ranking.of(old.into_iter().chain(result)) != old
+    };
+    let second = best.second().filter(|_| play.variant().manifest().is_timed());
+    [best].into_iter().chain(second).filter(is_beaten).collect()
+}
+
+fn finale(play: &Play, shared: &Shared) -> Option<(usize, usize)> {
+    let script = play.script();
+    if !has_levels(script) || play.game().start == Start::Board {
+        return None;
+    }
+    let mut games = shared.store.games().unwrap_or_default();
+    games.summaries.retain(|game| Some(game.id) != play.id());
+    let solved_in = |games: &SavedGames| {
+        let levels = games.levels(play.variant(), script.levels()).ok()?;
+        Some((levels.iter().filter(|level| level.is_solved).count(), levels.len()))
+    };
+    let (before, _) = solved_in(&games)?;
+    games.summaries.push(play.summary());
+    let (solved, all) = solved_in(&games)?;
+    (script.next_level().is_none() || (solved == all && before < all)).then_some((solved, all))
+}
+
+/// The card, with the keys that go on from it.
+pub fn card(game: &GameScreen, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {
+    let card = match ending.levels_solved {
+        Some((solved, all)) if solved == all => {
+            Card::new("All solved!").news(format!("That is all {}. Well done!", count(all, "level")))
+        }
+        Some((solved, all)) => {
+            Card::new("The last level!").news(format!("You have solved {solved} of {all}."))
+        }
+        None => Card::new(if ending.is_win { "You win!" } else { "Game over" }),
+    };
+    with_records(with_figures(card, &game.play), &game.play, ending).labels(labels(game, ending, keymap))
+}
+
+/// The one that the game is ranked by comes first.
+fn with_figures(card: Card, play: &Play) -> Card {
+    let (manifest, position) = (play.variant().manifest(), play.position());
+    let points =
+        (manifest.best == Best::Score || position.score != 0).then(|| (grouped(position.score), "points"));
+    let moves = (grouped(position.moves), if position.moves == 1 { "move" } else { "moves" });
+    let time = match play.summary().results().by(Best::Time) {
+        Some(time) if manifest.is_timed() => (Best::Time.figure(time), "played"),
+        _ => (clock(play.time_played()), "played"),
+    };
+    match manifest.best {
+        Best::Score => card.pairs(points).pairs([moves, time]),
+        Best::Moves => card.pairs([moves, time]).pairs(points),
+        Best::Time => card.pairs([time, moves]).pairs(points),
+    }
+}
+
+fn with_records(card: Card, play: &Play, ending: &Ending) -> Card {
+    let best = play.variant().manifest().best;
+    let card = match play.records().unassisted.by(best) {
+        Some(record) if !ending.records.contains(&best) => card.pairs([(best.figure(record), "best")]),
+        _ => card,
+    };
+    ending.records.iter().fold(card, |card, ranking| {
+        card.news(match ranking {
+            Best::Score => "Your best score!",
+            Best::Moves => "Your fewest moves!",
+            Best::Time => "Your best time!",
+        })
+    })
+}
+
+fn labels(game: &GameScreen, ending: &Ending, keymap: &Keymap<GameAction>) -> Vec<KeyLabel> {
+    // The last key of a click is Enter, which suits going on better than space does.
+    let going_on =
+        |action, what: &str| Some(KeyLabel::new(*keymap.keys(&KeyEffect::Screen(action)).last()?, what));
+    let mut labels = Vec::new();
+    labels.extend(going_on(GameAction::NextLevel, "next level"));
+    labels.extend(going_on(GameAction::KeepPlaying, "keep playing"));
+    if ending.levels_solved.is_some() {
+        labels.extend(keymap.label(GameAction::PickLevel, "levels"));
+    }
+    if !ending.is_win && game.play.can_undo() {
+        labels.extend(keymap.label(GameAction::Undo, "undo"));
+    }
+    if game.play.game().daily.is_some() {
+        labels.extend(keymap.label(GameAction::Leave, "daily games"));
+    }
+    labels
+        .extend(keymap.label(GameAction::New, if game.is_fixed_level() { "play again" } else { "new game" }));
+    labels
+}
