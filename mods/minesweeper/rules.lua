@@ -1,9 +1,13 @@
+local deal = require("deal")
+local field = require("field")
+local hint = require("hint")
+
 local rules = {}
 
--- The board holds only what the player may see: these, and 0 to 8 for an open cell.
--- The secret is `game.state.mines`, a set like { ["3,1"] = true }, made by the first click.
-local COVERED, FLAG, MINE, EXPLODED, WRONG_FLAG = -1, -2, -3, -4, -5
+local COVERED, FLAG = field.COVERED, field.FLAG
+local MINE, EXPLODED, WRONG_FLAG = field.MINE, field.EXPLODED, field.WRONG_FLAG
 
+-- The secret is `game.state.mines`, a set like { ["3,1"] = true }, made by the first click.
 local function key(x, y)
   return x .. "," .. y
 end
@@ -29,24 +33,12 @@ local function mines_around(mines, x, y)
   return count
 end
 
--- As many as were asked for, if that leaves room for the first click's opening.
-local function mine_count(game)
-  local area = game.width * game.height
-  local wanted = options.mines > 0 and options.mines or math.max(1, area * 5 // 32)
-  return math.min(wanted, area - math.min(game.width, 3) * math.min(game.height, 3))
-end
-
--- No mine goes on or next to the first click, so it always opens an area.
-local function lay_mines(game, safe_x, safe_y)
-  local places, mines = {}, {}
-  for x, y, tile in game:cells() do
-    local far = math.abs(x - safe_x) > 1 or math.abs(y - safe_y) > 1
-    if far and tile < 0 then table.insert(places, key(x, y)) end
-  end
-  for _ = 1, math.min(mine_count(game), #places) do
-    mines[table.remove(places, math.random(#places))] = true
-  end
-  return mines
+local function lay_mines(game, start_x, start_y)
+  local cells, failed = deal(game, start_x, start_y)
+  local mines = {}
+  for _, cell in ipairs(cells) do mines[key(field.place(game, cell))] = true end
+  game.state.mines = mines
+  if failed then game.state.may_need_guess = true end
 end
 
 -- Opens the cells in the list. One with no mine around adds its neighbours: that is the flood.
@@ -68,25 +60,31 @@ end
 ---@param game Game
 function rules.setup(game)
   for x, y in game:cells() do game:set(x, y, COVERED) end
+  if options.head_start then
+    local x, y = field.middle(game)
+    rules.click(game, x, y, "left")
+    rules.after(game) -- On a small board, that click may have won.
+  end
 end
 
 -- The host tries clicks to see if any is left, so we look at the tile before the larger `state`.
 ---@param game Game
 ---@param x integer
 ---@param y integer
----@param button "left"|"right"
+---@param button "left"|"right"|"middle"
 function rules.click(game, x, y, button)
   local tile, cells = game:get(x, y), {}
-  if button == "right" and (tile == COVERED or tile == FLAG) then
+  if button == "right" then
+    if tile ~= COVERED and tile ~= FLAG then return end
     game:set(x, y, tile == FLAG and COVERED or FLAG)
     game.moves = game.moves - 1 -- Flags are free: this takes back the move that the host counts.
-  elseif tile == COVERED then
+  elseif tile == COVERED and button == "left" then
     cells = { { x = x, y = y } }
-  elseif tile > 0 and #around(game, x, y, FLAG) == tile then
-    cells = around(game, x, y, COVERED) -- A number with all its flags opens the rest.
+  elseif tile >= 0 and #around(game, x, y, FLAG) == tile then
+    cells = around(game, x, y, COVERED) -- A chord: a number with all its flags opens the rest.
   end
   if #cells > 0 then
-    game.state.mines = game.state.mines or lay_mines(game, x, y)
+    if not game.state.mines then lay_mines(game, x, y) end
     open(game, cells)
   end
 end
@@ -121,7 +119,35 @@ end
 ---@param game Game
 ---@return string
 function rules.status(game)
-  return "Mines left: " .. mine_count(game) - game:count(FLAG)
+  local left = "Mines left: " .. field.mine_count(game) - game:count(FLAG)
+  return game.state.may_need_guess and left .. ". This board may need a guess." or left
 end
+
+-- Covered cells are a chequer of two blues, which stay apart in 256 colours too.
+local function blue(x, y)
+  return (x + y) % 2 == 0 and "#7aa9df" or "#6c9ed4"
+end
+
+-- With its text in the colour of the tile, the label shows only where there are no colours.
+---@param tile integer
+---@param x integer
+---@param y integer
+---@return Look?
+function rules.look(tile, x, y)
+  if tile == COVERED then return { fg = blue(x, y), bg = blue(x, y) } end
+end
+
+-- A picture is see-through, so this is the ground that a flag or a mine stands on.
+---@param x integer
+---@param y integer
+---@param game Game
+---@return Look?
+function rules.floor(x, y, game)
+  local tile = game:get(x, y)
+  if tile == EXPLODED then return { bg = "#d93636" } end
+  if tile < 0 then return { bg = blue(x, y) } end
+end
+
+rules.hint = hint
 
 return rules

@@ -1,0 +1,41 @@
+-- The tiles, and how cells are numbered: from 1, in reading order.
+local field = {}
+
+-- The board holds only what the player may see: these, and 0 to 8 for an open cell.
+field.COVERED, field.FLAG, field.MINE, field.EXPLODED, field.WRONG_FLAG = -1, -2, -3, -4, -5
+
+function field.cell(game, x, y)
+  return (y - 1) * game.width + x
+end
+
+function field.place(game, cell)
+  return (cell - 1) % game.width + 1, (cell - 1) // game.width + 1
+end
+
+function field.middle(game)
+  return (game.width + 1) // 2, (game.height + 1) // 2
+end
+
+-- For each cell, a list of the cells that it touches.
+function field.neighbours(game)
+  local width, height, around = game.width, game.height, {}
+  for x, y in game:cells() do
+    local cells = {}
+    for ny = math.max(1, y - 1), math.min(height, y + 1) do
+      for nx = math.max(1, x - 1), math.min(width, x + 1) do
+        if nx ~= x or ny ~= y then table.insert(cells, (ny - 1) * width + nx) end
+      end
+    end
+    table.insert(around, cells)
+  end
+  return around
+end
+
+-- As many as were asked for, if that leaves room for the first click's opening.
+function field.mine_count(game)
+  local area = game.width * game.height
+  local wanted = options.mines > 0 and options.mines or math.max(1, area * 5 // 32)
+  return math.min(wanted, area - math.min(game.width, 3) * math.min(game.height, 3))
+end
+
+return field
