@@ -1,6 +1,21 @@
+local fault = require("fault")
+local row_by_row = require("rows")
+
 local rules = {}
 
 local GAP = 0
+
+-- A colour for each home row, which is deep while a tile is away and lights up when it is home.
+local COLOURS = {
+  { away = "#b8404f", home = "#ffa3a3" },
+  { away = "#a8620f", home = "#ffd076" },
+  { away = "#2b7d52", home = "#9be3a8" },
+  { away = "#3169b8", home = "#9ccbff" },
+  { away = "#7451b8", home = "#cdb6ff" },
+  { away = "#17777f", home = "#8be0e0" },
+  { away = "#a8428c", home = "#ffb0e0" },
+  { away = "#5c6478", home = "#ccd3e3" },
+}
 
 -- The tile that belongs at x, y.
 local function home(game, x, y)
@@ -24,7 +39,7 @@ end
 -- Dealing again until the deal is good keeps all good deals equally likely.
 ---@param game Game
 function rules.setup(game)
-  assert(game.width > 1 and game.height > 1, "this puzzle needs a board of at least 2x2")
+  if game.width < 2 or game.height < 2 then error("This puzzle needs a board of at least 2x2.", 0) end
   repeat
     local solvable = shuffle(game)
   until solvable and not rules.win(game)
@@ -64,11 +79,31 @@ end
 ---@param game Game
 ---@return Look?
 function rules.look(tile, x, y, game)
-  if tile ~= GAP then return { shade = tile == home(game, x, y) and 7 or 1 } end
+  if tile == GAP then return end
+  local colour = COLOURS[(tile - 1) // game.width % #COLOURS + 1]
+  return { bg = tile == home(game, x, y) and colour.home or colour.away }
 end
 
--- For hints. A tile far from home is worse than two that are near, so distances are squared. Two
--- tiles that are in their home row or column, but in the wrong order, must get past each other.
+---@param game Game
+---@return string?
+function rules.status(game)
+  return fault(game)
+end
+
+-- Returning nothing leaves the hint to the host's search, which finds short solutions up to 5x5.
+-- Beyond 8x8, going row by row would take too long as well.
+---@param game Game
+---@return string? command
+---@return string? why
+function rules.hint(game)
+  local wrong = fault(game)
+  if wrong then return "none", wrong end
+  local area, is_line = game.width * game.height, game.width == 1 or game.height == 1
+  if area > 25 and area <= 64 and not is_line then return row_by_row(game) end
+end
+
+-- For the search. A tile far from home is worse than two that are near, so distances are squared.
+-- Two tiles that are in their home row or column, but in the wrong order, must get past each other.
 ---@param game Game
 ---@return number
 function rules.evaluate(game)
