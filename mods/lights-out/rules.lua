@@ -1,4 +1,4 @@
-local fewest_presses = require("solver")
+local solve = require("solver")
 
 local rules = {}
 
@@ -21,6 +21,14 @@ local function lit(game)
   return game.width * game.height - game:count(OFF)
 end
 
+-- The fewest presses for the deal, or nothing if that is not known. The first press stores it, and
+-- not `setup`, since a set-up board replaces the tiles after that.
+local function par(game)
+  if game.moves > 0 then return game.state.par end
+  local solution = solve(game)
+  if solution and solution.shortest then return solution.presses end
+end
+
 -- A press undoes itself, so a board made by presses can always be solved by the same ones.
 -- Pressing more than half of the cells would make it no harder.
 ---@param game Game
@@ -38,7 +46,9 @@ end
 ---@param y integer
 ---@param button "left"|"right"
 function rules.click(game, x, y, button)
-  if button == "left" then press(game, x, y) end
+  if button ~= "left" then return end
+  game.state.par = par(game)
+  press(game, x, y)
 end
 
 ---@param game Game
@@ -49,15 +59,31 @@ end
 ---@param game Game
 ---@return string
 function rules.status(game)
-  local warning = fewest_presses(game) and "" or ". This board has no solution."
-  return "Lights on: " .. lit(game) .. warning
+  local lights, fewest = "Lights on: " .. lit(game), par(game)
+  if not fewest then return solve(game) and lights or lights .. ". This board has no solution." end
+  local matched = rules.win(game) and game.moves == fewest
+  return lights .. ". Par: " .. fewest .. (matched and ". You matched it!" or "")
 end
 
--- For hints. Fewer lights is a poor guide, so we count the presses that are really left.
 ---@param game Game
----@return number
-function rules.evaluate(game)
-  return -(fewest_presses(game) or lit(game))
+---@return string command
+---@return string why
+function rules.hint(game)
+  local solution = solve(game)
+  if not solution then return "none", "No presses can turn all of these lights off." end
+  if solution.presses == 0 then return "none", "All the lights are off." end
+  local why = solution.presses == 1 and "This press turns the last lights off."
+    or ("This is one of %d presses that finish it, in any order."):format(solution.presses)
+  return ("click %d %d"):format(solution.x, solution.y), why
+end
+
+-- A picture is see-through, so this is the glow around a lit lamp.
+---@param x integer
+---@param y integer
+---@param game Game
+---@return Look
+function rules.floor(x, y, game)
+  return { bg = game:get(x, y) == OFF and "#1f2440" or "#7a5416" }
 end
 
 return rules
