@@ -85,6 +85,15 @@ function rules.status(game)
   return "Next: " .. table.concat(game.state.next, " or ")
 end
 
+-- The box always has room for a bonus of three cards, so the board never has to move.
+---@param game Game
+---@return table[] boxes
+function rules.panel(game)
+  local cards = game.state.next
+  local row = #cards == 1 and { 0, cards[1], 0 } or { cards[1], cards[2], cards[3] or 0 }
+  return { { title = #cards == 1 and "Next" or "One of", tiles = { row } } }
+end
+
 -- For hints: how well two neighbours go together. A tile beside a far larger one is in the way.
 local function fit(a, b)
   if not b then return 0 end
