@@ -71,22 +71,53 @@ function rules.win(game)
   return game:max() >= options.target
 end
 
--- Ice is blue, and below zero. For the last three moves, the frost's next victim turns white.
+-- A picture on a tile would hide its number. So the ice is drawn on the floor, and the tile lets it show through.
+---@param x integer
+---@param y integer
+---@param game Game
+---@return Look?
+function rules.floor(x, y, game)
+  if game:tag(x, y) == ICE then return { art = "ice", bg = "#a9e0f8" } end
+end
+
+-- For the last three moves, the frost's next victim turns white and gets a frame.
 ---@param tile integer
 ---@param x integer
 ---@param y integer
 ---@param game Game
 ---@return Look?
 function rules.look(tile, x, y, game)
-  if game:tag(x, y) == ICE then return { label = -tile, fg = "#0b3c5d", bg = "#a9e0f8" } end
+  if game:tag(x, y) == ICE then return { shade = 0, fg = "#0b3c5d", name = "frozen " .. tile } end
   local victim = game.state.in_danger
-  if victim and victim.x == x and victim.y == y then return { fg = "#1565a8", bg = "white" } end
+  if victim and victim.x == x and victim.y == y then
+    return { fg = "#1565a8", bg = "white", border = "left right up down", name = "freezing " .. tile }
+  end
+end
+
+-- Whether a free tile has an empty cell or a free twin beside it.
+local function can_slide(game)
+  for x, y, tile in game:cells() do
+    for _, step in ipairs({ { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } }) do
+      local to_x, to_y = x + step[1], y + step[2]
+      local are_free = game:tag(x, y) ~= ICE and game:tag(to_x, to_y) ~= ICE
+      local other = game:get(to_x, to_y)
+      if tile ~= 0 and are_free and (other == 0 or other == tile) then return true end
+    end
+  end
+end
+
+local function has_ice(game)
+  for x, y in game:cells() do
+    if game:tag(x, y) == ICE then return true end
+  end
 end
 
 ---@param game Game
 ---@return string
 function rules.status(game)
-  return ("Frost in %d. Matches: %d"):format(game.state.frost_in, game.state.matches)
+  local status = ("Frost in %d. Matches: %d"):format(game.state.frost_in, game.state.matches)
+  local needs_match = game.state.matches > 0 and has_ice(game) and not can_slide(game)
+  return needs_match and "Jammed! Press m to thaw. " .. status or status
 end
 
 return rules
