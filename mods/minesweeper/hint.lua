@@ -32,11 +32,18 @@ local function seen_from(game, clue, cell, pronoun)
   return ("%s near %s (%s)"):format(name, pronoun, table.concat(way, ", "))
 end
 
+-- The first clue touches the cell, and the way to the second starts from there.
+local function both_seen_from(game, first, second, cell)
+  local that = "that " .. game:get(field.place(game, first.at))
+  return seen_from(game, first, cell, "it"), seen_from(game, second, first.at, that)
+end
+
 local function why_safe(game, step, cell)
   local clue, other = step.clue, step.other
   if other then
-    return ("%s needs %s, and %s puts %d in the cells they share"):format(
-      seen_from(game, other, cell, "it"), more_mines(other.mines), seen_from(game, clue, other.at, "that"), other.mines)
+    local first, second = both_seen_from(game, other, clue, cell)
+    return ("%s needs %s, and %s must have %d in the cells they share"):format(
+      first, more_mines(other.mines), second, other.mines)
   end
   if not clue.at then return "all the mines have been found" end
   local number = game:get(field.place(game, clue.at))
@@ -47,8 +54,9 @@ end
 local function why_mine(game, step, cell)
   local clue, other = step.clue, step.other
   if other then
+    local first, second = both_seen_from(game, clue, other, cell)
     return ("%s needs %s, but %s allows only %d in the cells they share"):format(
-      seen_from(game, clue, cell, "it"), more_mines(clue.mines), seen_from(game, other, clue.at, "that"), other.mines)
+      first, more_mines(clue.mines), second, other.mines)
   end
   if not clue.at then return "there are as many mines left as covered cells" end
   local number = game:get(field.place(game, clue.at))
