@@ -16,6 +16,13 @@ local function name(car)
   return (COLOURS[car.tile] or "other") .. (car.length > 2 and " truck" or " car")
 end
 
+---@return string[] names
+function rules.levels()
+  local names = {}
+  for i, level in ipairs(levels) do names[i] = level.name end
+  return names
+end
+
 ---@param game Game
 function rules.setup(game)
   local picture = levels[options.level].picture:gsub("%s", "")
@@ -97,10 +104,14 @@ function rules.clue(side, index)
   if side == "right" and index == cars.EXIT_ROW then return "EXIT" end
 end
 
+---@param game Game
 ---@return string
-function rules.status()
+function rules.status(game)
   local level = levels[options.level]
-  return ("Level %d of %d: %s. Par %d."):format(options.level, #levels, level.name, level.par)
+  local text = ("%s. Par %d."):format(level.name, level.par)
+  if not rules.win(game) then return text end
+  if game.moves <= level.par then return text .. " A perfect drive!" end
+  return ("%s You were %d over."):format(text, game.moves - level.par)
 end
 
 return rules
