@@ -65,12 +65,25 @@ function rules.write(game, x, y, symbol, pencil)
   elseif digit ~= game:get(x, y) then
     game:set(x, y, digit)
     game:set_tag(x, y, PLAYER)
+    if options.highlight then game.state.lit = not rules.win(game) and digit or nil end
     for _, peer in ipairs(grid.peers[grid.cell(x, y)]) do
       local px, py = grid.xy(peer)
       if game:get(px, py) == MARKED then set_marks(game, px, py, marks(game, px, py) & ~(1 << digit)) end
     end
   end
 end
+
+-- Lights up a digit all over the grid, or puts it out again. An empty cell leaves it lit, ready to be written there.
+---@param game Game
+---@param x integer
+---@param y integer
+local function light(game, x, y)
+  local tile = game:get(x, y)
+  if tile > 0 then game.state.lit = tile ~= game.state.lit and tile or nil end
+end
+
+-- Without the option there is no hook, so the footer offers no click.
+if options.highlight then rules.click = light end
 
 -- The only action marks all that fits. It skips cells that have marks, so as not to undo the player's work.
 ---@param game Game
@@ -143,6 +156,10 @@ function rules.look(tile, x, y, game)
     if clashes(game, x, y) then
       look = { name = "clashing " .. tile, label = tile .. "!", fg = "white", bg = "#c62828" }
     end
+  end
+  if tile == game.state.lit and not clashes(game, x, y) then
+    look.name = "lit " .. (look.name or tile)
+    look.shade, look.bg, look.fg = nil, "#ffe9a0", is_given(game, x, y) and "#2b2410" or "#1c4fa0"
   end
   look.border = ((x == 3 or x == 6) and "right " or "") .. ((y == 3 or y == 6) and "down" or "")
   return look
