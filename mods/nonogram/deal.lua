@@ -22,9 +22,9 @@ local function pick(values, keys)
 end
 
 -- Random heights are blurred into hills, and the higher ground is filled.
-local function blobs(count, lines)
+local function blobs(count, lines, twin)
   local heights = {}
-  for cell = 1, count do heights[cell] = math.random(0, 255) end
+  for cell = 1, count do heights[cell] = heights[twin(cell)] or math.random(0, 255) end
   for _ = 1, count <= 100 and 1 or count <= 900 and 2 or 5 do -- Larger boards get wider hills.
     for _, cells in ipairs(lines) do
       local old = pick(heights, cells)
@@ -60,19 +60,28 @@ local function doubtful(picture, lines)
 end
 
 ---@return string[] rows  with "#" for a filled cell and "." for an empty one
-local function deal(width, height)
+local function deal(width, height, mirrored)
+  -- The cell that must be like this one: the one across the middle of its row, or just itself.
+  local function twin(cell)
+    return mirrored and cell + width - 1 - 2 * ((cell - 1) % width) or cell
+  end
+
   local lines = all_lines(width, height)
-  local picture = blobs(width * height, lines)
+  local picture = blobs(width * height, lines, twin)
 
   -- Fill some of the doubtful cells until none is left. This must end, since a full picture has none.
   repeat
     local cells = doubtful(picture, lines)
-    for _ = 1, (#cells + 9) // 10 do picture[cells[math.random(#cells)]] = FILLED end
+    for _ = 1, (#cells + 9) // 10 do
+      local cell = cells[math.random(#cells)]
+      picture[cell], picture[twin(cell)] = FILLED, FILLED
+    end
   until #cells == 0
 
   -- Terminals are short of rows, so start again if a column's clue is tall.
   for x = 1, width do
-    if #line.clue(pick(picture, lines[height + x])) > math.max(4, height // 3 - 1) then return deal(width, height) end
+    local clue = line.clue(pick(picture, lines[height + x]))
+    if #clue > math.max(4, height // 3 - 1) then return deal(width, height, mirrored) end
   end
 
   local rows = {}

@@ -1,10 +1,12 @@
 local deal = require("deal")
+local drawings = require("drawings")
 local line = require("line")
 
 local rules = {}
 
 -- The board holds the player's marks. The secret is `game.state.picture`, a list of rows like "##..#".
 local CROSSED, BLANK, FILLED = -1, 0, 1
+local GOLD = "#ffd76a" -- the colour of the finished picture
 
 local function answer(picture, x, y)
   return (picture[y] or ""):sub(x, x) == "#" and FILLED or CROSSED
@@ -28,8 +30,14 @@ end
 
 ---@param game Game
 function rules.setup(game)
-  game:resize(math.min(game.width, line.LONGEST), math.min(game.height, line.LONGEST))
-  game.state.picture = deal(game.width, game.height)
+  if options.picture == "drawing" then
+    local drawing = drawings[math.random(#drawings)]
+    game:resize(#drawing.rows[1], #drawing.rows)
+    game.state.picture, game.state.name = drawing.rows, drawing.name
+  else
+    game:resize(math.min(game.width, line.LONGEST), math.min(game.height, line.LONGEST))
+    game.state.picture = deal(game.width, game.height, options.picture == "mirrored")
+  end
 end
 
 -- A drag that starts on its own mark rubs that mark out. Any other paints, but spares the other mark
@@ -78,10 +86,11 @@ function rules.win(game)
   return true
 end
 
--- The finished picture is shown without the crosses.
+-- The finished picture is shown without the crosses. `solved` spares `look` from checking it again for every cell.
 ---@param game Game
 function rules.after(game)
   if not rules.win(game) then return end
+  game.state.solved = true
   for x, y, tile in game:cells() do
     if tile == CROSSED then game:set(x, y, BLANK) end
   end
@@ -107,8 +116,18 @@ end
 ---@param game Game
 ---@return Look
 function rules.look(tile, x, y, game)
+  if game.state.solved then return tile == FILLED and { fg = GOLD, bg = GOLD } or { shade = 0 } end
   local right, down = x % 5 == 0 and x < game.width, y % 5 == 0 and y < game.height
   return { border = (right and "right " or "") .. (down and "down" or "") }
+end
+
+-- A floor with a colour turns off the chequer, which helps with counting but would spoil the finished picture.
+---@param x integer
+---@param y integer
+---@param game Game
+---@return Look?
+function rules.floor(x, y, game)
+  if game.state.solved then return { bg = "#1d3157" } end
 end
 
 -- The longest stretch of blank cells that one line settles the same way. Filling goes before crossing.
@@ -160,7 +179,9 @@ end
 ---@return string
 function rules.status(game)
   local _, total = table.concat(game.state.picture):gsub("#", "")
-  return ("Filled: %d of %d"):format(game:count(FILLED), total)
+  local text = ("Filled: %d of %d"):format(game:count(FILLED), total)
+  if game.state.solved and game.state.name then return ("%s. It is %s!"):format(text, game.state.name) end
+  return text
 end
 
 return rules
