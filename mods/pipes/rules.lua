@@ -14,6 +14,11 @@ local function key(x, y)
   return x * 100 + y
 end
 
+-- `game.state` is the set of locked cells. In a tag, a lock would change the board and so count as a move.
+local function is_locked(game, x, y)
+  return game.state[key(x, y)]
+end
+
 -- The set of cells that are joined to the source, and how many they are.
 local function flood(game)
   local queue = { { source(game) } }
@@ -46,11 +51,22 @@ function rules.setup(game)
   rules.after(game)
 end
 
+-- The only symbol locks a pipe that the player is sure of, or unlocks it.
 ---@param game Game
 ---@param x integer
 ---@param y integer
----@param button "left"|"right"
+---@param symbol string  "" only unlocks
+function rules.write(game, x, y, symbol)
+  game.state[key(x, y)] = symbol ~= "" and not is_locked(game, x, y) or nil
+end
+
+---@param game Game
+---@param x integer
+---@param y integer
+---@param button "left"|"right"|"middle"
 function rules.click(game, x, y, button)
+  if button == "middle" then return rules.write(game, x, y, "x") end
+  if is_locked(game, x, y) then return end
   local turned = pipe.turn(game:get(x, y), button == "left" and 1 or 3)
   if turned ~= game:get(x, y) then game:set(x, y, turned) end
 end
@@ -82,6 +98,9 @@ end
 function rules.hint(game)
   local cell = network.first_wrong(game)
   if not cell then return nil end
+  if is_locked(game, cell.x, cell.y) then
+    return ("write %d %d x"):format(cell.x, cell.y), "This pipe is locked the wrong way round. Unlock it."
+  end
   local button = pipe.turn(cell.tile, 1) ~= cell.must and pipe.turn(cell.tile, 3) == cell.must and " right" or ""
   local reasons = {}
   if cell.barred ~= 0 then table.insert(reasons, "cannot lead " .. listed(cell.barred, " or ")) end
@@ -93,8 +112,10 @@ end
 
 ---@param x integer
 ---@param y integer
+---@param game Game
 ---@return Look
-function rules.floor(x, y)
+function rules.floor(x, y, game)
+  if is_locked(game, x, y) then return { bg = "#4a3a85" } end
   return { bg = (x + y) % 2 == 0 and "#1b2430" or "#27313d" }
 end
 
@@ -111,6 +132,10 @@ function rules.look(tile, x, y, game)
     look.art, look.label, look.name = "source", "@", "source " .. sides
   elseif pipe.is_end(tile) then
     look.art, look.label = lit and "lit" or "dark", lit and "*" or "o"
+  end
+  if is_locked(game, x, y) then
+    -- The floor shows the lock. A clear picture hides the x, except on a terminal without colours.
+    look.art, look.label, look.name = look.art or "clear", "x", "locked " .. look.name
   end
   return look
 end
