@@ -4,9 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{say, say_json, table, warn};
+use crate::config::Folders;
 use crate::engine::Tile;
 use crate::mods::Options;
-use crate::play::{GameId, Store, Summary};
+use crate::play::{GameId, Names, Store, Summary};
 use crate::text::clock;
 
 #[derive(Serialize)]
@@ -30,7 +31,7 @@ struct Entry<'a> {
 }
 
 /// Lists the games, or those of one mod. Damaged ones are named on standard error.
-pub fn run(mod_name: Option<&str>, as_json: bool, store: &dyn Store) -> Result<()> {
+pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
     let saved = store.games()?;
     if let Some(damage) = saved.damage() {
         warn(format_args!("Left out: {}", damage.summary()));
@@ -42,9 +43,10 @@ pub fn run(mod_name: Option<&str>, as_json: bool, store: &dyn Store) -> Result<(
     } else if games.is_empty() {
         say("No games yet.")
     } else {
+        let names = Names::new(&games, &folders.mods(), store);
         table::print(
-            ["ID", "MOD", "DATE", "RESULT", "SCORE", "MOVES", "TOP TILE", "TIME"],
-            games.iter().map(to_row).collect(),
+            ["ID", "MOD", "DATE", "RESULT", "SCORE", "MOVES", "TOP TILE", "TIME", "SETTING"],
+            games.iter().map(|game| to_row(game, &names)).collect(),
         )
     }
 }
@@ -77,9 +79,24 @@ fn to_entry(game: &Summary) -> Entry<'_> {
     }
 }
 
-fn to_row(game: &Summary) -> [String; 8] {
-    let result = format!("{}{}", game.outcome(), if game.assisted { ", assisted" } else { "" });
+fn to_row(game: &Summary, names: &Names) -> [String; 9] {
+    let remark = match (game.assisted, game.is_repeat) {
+        (true, _) => ", assisted",
+        (false, true) => ", seen before",
+        (false, false) => "",
+    };
+    let result = format!("{}{remark}", game.outcome());
     let [id, score, moves, top_tile] =
         [game.id, game.score, game.moves, game.top_tile].map(|number| number.to_string());
-    [id, game.mod_name.clone(), game.date(), result, score, moves, top_tile, clock(game.played)]
+    [
+        id,
+        game.mod_name.clone(),
+        game.date(),
+        result,
+        score,
+        moves,
+        top_tile,
+        clock(game.played),
+        names.kind(game),
+    ]
 }

@@ -46,7 +46,7 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::Install { source, force } => install::install(&source, force, &folders),
         Subcommand::Remove { name } => install::remove(&name, &folders),
         Subcommand::Pack { module, output } => pack::run(&module, output.as_deref(), &folders),
-        Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &store),
+        Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &folders, &store),
         Subcommand::Forget { id } => history::forget(id, &store),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
         Subcommand::Export { id, format } => export::run(id, format, &store),

@@ -12,6 +12,7 @@ pub struct Words {
     pub click: Option<Word>,
     pub right_click: Option<Word>,
     pub drag: Option<Word>,
+    pub write: Option<Word>,
 }
 
 /// What one button does.

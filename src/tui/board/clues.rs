@@ -192,7 +192,10 @@ impl Slot {
         let mut used = 0;
         for clue in self.outwards(clues).take(shown) {
             let length = length(clue, self.side).min(self.depth());
-            draw_clue(canvas, clue, self.place(used, length));
+            let place = self.place(used, length);
+            let is_crowded =
+                self.side.is_vertical() && place.width > 1 && clue.label.width() as i32 >= place.width;
+            draw_clue(canvas, clue, place, is_crowded);
             used += length;
         }
         if shown < clues.len() {
@@ -201,7 +204,8 @@ impl Slot {
     }
 }
 
-fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
+/// One that `is_crowded` touches its neighbours, so it is set off: a 13 beside a 2 must not read as 132.
+fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch, is_crowded: bool) {
     let palette = canvas.palette;
     let text = clue.label.fitted(place.width, palette.abilities.unicode);
     let (x, row) = (place.x + (place.width - text.width() as i32) / 2, place.y / ROW);
@@ -215,6 +219,10 @@ fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch) {
         // Grey is meant to step back.
         Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, ground)),
         Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),
+        None if is_crowded => canvas.write(x, row, &text, palette.ink(Tone::Accent, ground), true),
         None => canvas.write(x, row, &text, palette.readable(palette.theme.text, ground), true),
+    }
+    if is_crowded {
+        (x..place.right()).for_each(|x| canvas.underline(x, row, palette.theme.text));
     }
 }

@@ -123,6 +123,11 @@ impl<A> KeyCommand<A> {
         Self { footer: Some((Need::Slight, what.to_owned())), ..self }
     }
 
+    /// Puts it in the footer with any need.
+    pub fn footer_of(self, need: Need, what: &str) -> Self {
+        Self { footer: Some((need, what.to_owned())), ..self }
+    }
+
     /// Takes it out of the footer again, unless it is of use now. Its keys and its help stay.
     pub fn in_footer_only_if(self, is_of_use: bool) -> Self {
         if is_of_use { self } else { Self { footer: None, ..self } }

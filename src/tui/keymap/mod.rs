@@ -31,6 +31,8 @@ pub struct KeyLabel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Need {
     Essential,
+    /// Something that a player would not guess to be there.
+    Wanted,
     Usual,
     Slight,
 }

@@ -3,13 +3,15 @@
 use crate::config::Control;
 use crate::engine::Direction;
 use crate::tui::board::BoardView;
-use crate::tui::keymap::KeyCommand;
+use crate::tui::keymap::{KeyCommand, Need};
 
 /// What the `Cursor` keys do on a screen whose `Move` keys are taken: move the cursor, or scroll.
 pub struct SecondJob<A> {
     /// For the help, and for the footer.
     pub help: &'static str,
     pub word: &'static str,
+    /// How much the footer needs the key that switches to it.
+    pub need: Need,
     pub action: fn(Direction) -> A,
     /// The action that gives the `Move` keys this job, or takes it from them.
     pub switch: A,
@@ -35,7 +37,7 @@ impl<A> SecondJob<A> {
             let switch = KeyCommand::new("do that without Shift, until pressed again");
             usual.extend([
                 shifted,
-                switch.bound(Control::CursorMode, self.switch).footer_above_all(self.word),
+                switch.bound(Control::CursorMode, self.switch).footer_of(self.need, self.word),
             ]);
             usual
         }

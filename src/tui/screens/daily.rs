@@ -85,6 +85,13 @@ impl DailyPage {
         canvas.say(padded(top, 1), Alignment::Left, heading);
         let rows: Vec<_> = self.offered.iter().map(|variant| self.row(variant)).collect();
         self.selection.draw_list(canvas, list, rows.len(), true, |index| rows[index].clone());
+        if let Some(variant) = self.offered.get(self.selection.index) {
+            let below = padded(split_top(list, rows.len().min(u16::MAX.into()) as u16)[1], 1);
+            let rules = Tone::Muted.wrap(&variant.manifest().description, below.width);
+            if rules.len() < below.height.into() {
+                canvas.say_all(split_top(below, 1)[1], Alignment::Left, &rules);
+            }
+        }
     }
 
     /// At the bottom of `area`. Returns the room that is left.

@@ -5,11 +5,10 @@ use ratatui::layout::{Alignment, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 
-use super::names::Names;
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::mods::Best;
-use crate::play::{Play, Replay, Start, Summary};
+use crate::play::{Names, Play, Replay, Summary};
 use crate::text::{clock, count};
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, Keymap};
@@ -52,14 +51,7 @@ const COLUMNS: [Column; 6] = {
 
 /// Like "Minesweeper Expert" or "Sokoban Level 3".
 fn name(game: &Summary, names: &Names) -> Phrase {
-    let setting = match game.start {
-        _ if game.daily.is_some() => "daily".to_owned(),
-        Start::Board => format!("set-up {}", game.size),
-        Start::Setup | Start::Reload => {
-            names.setting(game).map(|setting| setting.words()).unwrap_or_default()
-        }
-    };
-    Tone::Plain.say(names.title(game)).and(Tone::Muted, format!(" {setting}"))
+    Tone::Plain.say(names.title(game)).and(Tone::Muted, format!(" {}", names.kind(game)))
 }
 
 fn mark(game: &Summary) -> &'static str {
@@ -108,7 +100,7 @@ impl History {
     pub fn new(shared: &mut Shared) -> Self {
         let games = shared.saved_games().summaries;
         Self {
-            names: Names::new(&games, shared),
+            names: Names::new(&games, &shared.folders.mods(), &*shared.store),
             games,
             selection: Selection::default(),
             asks_to_forget: false,

@@ -8,7 +8,6 @@ mod game;
 mod history;
 mod levels;
 mod menu;
-mod names;
 mod pace;
 mod preview;
 mod screen;

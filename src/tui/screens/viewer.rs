@@ -14,7 +14,7 @@ use crate::play::Replay;
 use crate::text::grouped;
 use crate::tui::board::{BoardView, Marks, Scene};
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
-use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::keymap::{KeyCommand, Keymap, Need};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
@@ -101,7 +101,13 @@ impl Viewer {
         if !self.board.is_cropped() {
             return usual;
         }
-        let scrolling = SecondJob { help: "scroll", word: "scroll", action: Scroll, switch: SwitchArrows };
+        let scrolling = SecondJob {
+            help: "scroll",
+            word: "scroll",
+            need: Need::Essential,
+            action: Scroll,
+            switch: SwitchArrows,
+        };
         scrolling.commands(self.are_arrows_switched, usual, "step")
     }
 

@@ -53,19 +53,21 @@ fn hint(hint: &Hint) -> String {
 }
 
 fn heading(play: &Play) -> String {
+    let (size, seed) = (play.position().board.size().to_string(), play.game().seed);
+    let mut parts = vec![play.variant().manifest().title.clone(), size.clone(), format!("seed {seed}")];
+    let setting = play.variant().setting().words();
+    let setting: Vec<&str> = setting.split(", ").filter(|part| !part.is_empty() && *part != size).collect();
+    parts.extend(play.game().daily.map(|daily| format!("the daily game of {}", daily.date)));
     let resumed = play.id().map(|id| format!(" Resumed game {id}.")).unwrap_or_default();
-    format!(
-        "{}, {}, seed {}.{resumed}",
-        play.variant().manifest().title,
-        play.position().board.size(),
-        play.game().seed
-    )
+    let setting = if setting.is_empty() { String::new() } else { format!(" {}.", setting.join(", ")) };
+    format!("{}.{setting}{resumed}", parts.join(", "))
 }
 
 fn instructions(script: &Script) -> String {
     let (manifest, outline) = (script.variant().manifest(), script.outline());
     let mut commands: Vec<String> = outline.keys().map(|input| input.to_string()).collect();
-    commands.extend(outline.clicks.then(|| "click COLUMN ROW [right]".to_owned()));
+    let buttons = if outline.middle_button { "right or middle" } else { "right" };
+    commands.extend(outline.clicks.then(|| format!("click COLUMN ROW [{buttons}]")));
     commands.extend(outline.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
     if !outline.symbols.is_empty() {
         let pencil = if outline.pencil { " [pencil]" } else { "" };
@@ -84,6 +86,17 @@ fn instructions(script: &Script) -> String {
             "The margin can be clicked too: it is column or row 0, and the one after the last.".to_owned(),
         );
     }
-    lines.push(format!("Commands: {}, undo, redo, new, quit.", commands.join(", ")));
+    let words = &manifest.words;
+    for (input, word) in [
+        ("Click", &words.click),
+        ("Right click", &words.right_click),
+        ("Drag", &words.drag),
+        ("Write", &words.write),
+    ] {
+        if let Some(word) = word.as_ref().filter(|word| !word.short.is_empty()) {
+            lines.push(format!("{input}: {}.", word.help.as_ref().unwrap_or(&word.short)));
+        }
+    }
+    lines.push(format!("Commands: {}, undo, redo, restart, new, quit.", commands.join(", ")));
     lines.join("\n").trim_start().to_owned()
 }

@@ -24,9 +24,10 @@ struct Cap {
 }
 
 impl Keypad {
-    /// `None` if the mod has no symbols.
+    /// `None` if the mod has no symbols, or only one that has a word: its place in the footer is a better key.
     pub fn new(manifest: &Manifest, has_pencil: bool) -> Option<Self> {
-        if manifest.symbols.is_empty() {
+        let has_word = manifest.words.write.as_ref().is_some_and(|word| !word.short.is_empty());
+        if manifest.symbols.is_empty() || (manifest.symbols.len() == 1 && has_word) {
             return None;
         }
         let cap = |label: &str, key| Cap { label: Tone::Strong.say(label), key, is_down: false };

@@ -21,7 +21,10 @@ pub struct Tools<'a> {
 impl<'a> Tools<'a> {
     /// For a page that fills `window`.
     pub fn new(page: &'a BoardPage, boxes: &'a [TileBox], tray: &'a mut Tray, window: Rect) -> Self {
-        Self { page, boxes, tray, most_zoom: (window.height / ROWS_FOR_ZOOM).max(1) }
+        // A lone row of tiles, like the next card, can afford to be larger.
+        let is_one_row =
+            matches!(boxes, [only] if only.measure(1).1 == 1) && window.height >= 2 * ROWS_FOR_ZOOM;
+        Self { page, boxes, tray, most_zoom: (window.height / ROWS_FOR_ZOOM).max(1) + u16::from(is_one_row) }
     }
 
     /// The rows that they take at their largest within so many columns and rows, if they fit at all.

@@ -6,9 +6,10 @@ use crate::config::{Control, Key};
 use crate::engine::{Button, Direction, Input, Outline, Rules, Shape};
 use crate::mods::{Action, Word};
 use crate::play::has_levels;
+use crate::script::Hook;
 use crate::tui::adviser::Task;
 use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
-use crate::tui::keymap::{KeyCommand, PICK_LEVEL};
+use crate::tui::keymap::{KeyCommand, Need, PICK_LEVEL};
 use crate::tui::paint::{arrow, ellipsis};
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
@@ -99,7 +100,9 @@ fn other_games(game: &GameScreen) -> GameCommands {
         ]
     };
     if has_levels(game.play.script()) {
-        commands.push(KeyCommand::new("choose a level").on(PICK_LEVEL, PickLevel).footer("levels"));
+        commands.push(
+            KeyCommand::new("choose a level").on(PICK_LEVEL, PickLevel).footer_of(Need::Wanted, "levels"),
+        );
     }
     commands
 }
@@ -120,9 +123,17 @@ fn arrows(game: &GameScreen) -> GameCommands {
     let moves = KeyCommand::new(if outline.drags { "move" } else { "move, or drag with the mouse" });
     let usual = vec![moves.directions(Control::Move, slide).footer_above_all("move")];
     let second_job = if outline.has_cursor() {
-        Some(SecondJob { help: "move the cursor", word: "cursor", action: step, switch: SwitchArrows })
+        // Where the mod lists its inputs, a click is most likely just a short cut for the mouse.
+        let need = if game.play.script().has(Hook::Inputs) { Need::Slight } else { Need::Essential };
+        Some(SecondJob { help: "move the cursor", word: "cursor", need, action: step, switch: SwitchArrows })
     } else if game.board.is_cropped() {
-        Some(SecondJob { help: "scroll", word: "scroll", action: Scroll, switch: SwitchArrows })
+        Some(SecondJob {
+            help: "scroll",
+            word: "scroll",
+            need: Need::Essential,
+            action: Scroll,
+            switch: SwitchArrows,
+        })
     } else {
         None
     };
@@ -166,14 +177,21 @@ fn writing(game: &GameScreen) -> GameCommands {
     if outline.symbols.is_empty() {
         return Vec::new();
     }
-    let mut write = KeyCommand::new(format!("write at the cursor: {}", String::from_iter(&outline.symbols)));
+    let (word, symbols) = (&game.play.variant().manifest().words.write, String::from_iter(&outline.symbols));
+    let mut write = worded(word, "write", &format!("write at the cursor: {symbols}"), "at the cursor");
+    if game.hand.has_pencil {
+        write = write.footer_above_all("note");
+    }
     for &symbol in &outline.symbols {
         write = write.on([Own(Key::of(symbol))], Make(Gesture::Write(Some(symbol))));
     }
     let erase = [Own(Key::Backspace), Spare(Key::Delete), Spare(Key::Ctrl('h'))];
     let mut commands = vec![
-        write.footer_above_all(if game.hand.has_pencil { "note" } else { "write" }),
-        KeyCommand::new("erase there").on(erase, Make(Gesture::Write(None))).footer_if_room("erase"),
+        write,
+        KeyCommand::new("erase there")
+            .on(erase, Make(Gesture::Write(None)))
+            .footer_if_room("erase")
+            .in_footer_only_if(word.is_none()),
     ];
     if let Some(key) = game.play.variant().manifest().pencil {
         commands.push(
@@ -204,14 +222,20 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
     let (words, mut commands) = (&game.play.variant().manifest().words, Vec::new());
     if outline.clicks {
         commands.extend([
-            worded(&words.click, "click", "click at the cursor").bound(Control::Click, click),
-            worded(&words.right_click, "right-click", "right-click there")
+            worded(&words.click, "click", "click at the cursor", "at the cursor, or by a click")
+                .bound(Control::Click, click),
+            worded(&words.right_click, "right-click", "right-click there", "there, or by a right click")
                 .bound(Control::RightClick, right_click),
         ]);
     }
     // Enter is for going on from an ending.
     if outline.drags && !game.has_ending() {
-        let drag = worded(&words.drag, "drag", "start a drag, and end it; or drag with the mouse");
+        let drag = worded(
+            &words.drag,
+            "drag",
+            "start a drag, and end it; or drag with the mouse",
+            "press at the start and at the end, or drag with the mouse",
+        );
         commands.push(drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag)));
     }
     let is_of_use = !outline.arrows || game.are_arrows_switched;
@@ -219,14 +243,13 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
 }
 
 /// A command in the mod's own words, if it has any for it, and otherwise as `usual` and `usual_help`.
-fn worded(word: &Option<Word>, usual: &str, usual_help: &str) -> KeyCommand<GameAction> {
+/// `how` follows a word that brings no help.
+fn worded(word: &Option<Word>, usual: &str, usual_help: &str, how: &str) -> KeyCommand<GameAction> {
     match word {
         None => KeyCommand::new(usual_help).footer_above_all(usual),
         Some(Word { short, help }) if short.is_empty() => KeyCommand::new(help.clone().unwrap_or_default()),
-        Some(Word { short, help }) => {
-            KeyCommand::new(help.clone().unwrap_or(format!("{short} (or {usual} with the mouse)")))
-                .footer_above_all(ellipsis(short, LONGEST_ACTION))
-        }
+        Some(Word { short, help }) => KeyCommand::new(help.clone().unwrap_or(format!("{short}: {how}")))
+            .footer_above_all(ellipsis(short, LONGEST_ACTION)),
     }
 }
 
@@ -254,7 +277,7 @@ fn assistance(game: &GameScreen) -> GameCommands {
     ];
     if game.play.script().offers_hints() {
         commands.extend([
-            KeyCommand::new("hint").bound(Control::Hint, CallBot(Task::Hint)).footer("hint"),
+            KeyCommand::new("hint").bound(Control::Hint, CallBot(Task::Hint)).footer_of(Need::Wanted, "hint"),
             KeyCommand::new("let the bot play")
                 .bound(Control::Bot, CallBot(Task::Play))
                 .footer_if_room("bot"),

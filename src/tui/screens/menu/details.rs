@@ -24,6 +24,8 @@ const DESCRIPTION_ROWS: usize = 2;
 const ROWS_FOR_DESCRIPTION_ROW: u16 = 2;
 const ROWS_FOR_SETTINGS_ROW: u16 = 3;
 const MOST_HELP_ROWS: usize = 5;
+/// With so many rows for the preview, one is left blank above the presets.
+const ROWS_FOR_BLANK_ROW: u16 = 13;
 
 /// The selected mod's description, settings, saved game and preview.
 pub struct ModDetails {
@@ -228,8 +230,8 @@ impl ModDetails {
                 let area = draw_description(canvas, area, settings.variant.manifest());
                 let mut area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
                 if !settings.variant.manifest().presets.is_empty() {
-                    let [row, rest] = split_top(area, 1);
-                    self.presets.draw(canvas, row, &settings.variant);
+                    let [rows, rest] = split_top(area, if area.height >= ROWS_FOR_BLANK_ROW { 2 } else { 1 });
+                    self.presets.draw(canvas, split_bottom(rows, 1)[1], &settings.variant);
                     area = rest;
                 }
                 self.preview.draw(canvas, area);

@@ -5,11 +5,10 @@ mod sheet;
 use indexmap::IndexMap;
 use ratatui::layout::{Alignment, Rect};
 
-use super::names::Names;
 use super::screen::{Flow, Screen};
 use crate::config::Control;
 use crate::engine::Direction;
-use crate::play::Summary;
+use crate::play::{Names, Summary};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
@@ -44,7 +43,13 @@ fn setting(game: &Summary, names: &Names) -> String {
         Some(_) => setting.words_without_level(),
         None => setting.words(),
     });
-    words.filter(|words| !words.is_empty()).unwrap_or_else(|| "the usual game".to_owned())
+    match words.filter(|words| !words.is_empty()) {
+        Some(words) => words,
+        None if names.manifest(game).is_some_and(|manifest| !manifest.resizable) => {
+            "usual options".to_owned()
+        }
+        None => game.chosen_size.to_string(),
+    }
 }
 
 impl Statistics {
@@ -52,7 +57,7 @@ impl Statistics {
     pub fn new(shared: &mut Shared) -> Self {
         let mut mods = IndexMap::<String, Vec<Summary>>::new();
         let games = shared.saved_games().summaries;
-        let names = Names::new(&games, shared);
+        let names = Names::new(&games, &shared.folders.mods(), &*shared.store);
         for game in games {
             mods.entry(game.mod_name.clone()).or_default().push(game);
         }

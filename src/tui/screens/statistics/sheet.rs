@@ -55,22 +55,34 @@ impl Sheet<'_> {
         self.manifest.map_or(self.last().best, |manifest| manifest.best)
     }
 
+    fn records(&self) -> Records {
+        Records::of(self.best(), self.games.iter().copied())
+    }
+
+    fn is_timed(&self) -> bool {
+        self.manifest.map_or(self.best().is_puzzle(), Manifest::is_timed)
+    }
+
     /// A game that was left, or is still open, is no loss.
     fn counts(&self) -> [Figure; 3] {
         let finished = self.games.iter().filter(|game| game.was_finished()).count();
         let wins = self.games.iter().filter(|game| game.was_won()).count();
-        let played = self.games.iter().map(|game| game.played).fold(Duration::ZERO, Duration::saturating_add);
         let wins = match (100 * wins).checked_div(finished) {
             Some(share) => format!("{wins} ({share}%)"),
             None => wins.to_string(),
         };
-        [Figure::new("Finished", finished), Figure::new("Wins", wins), Figure::new("Played", clock(played))]
+        let third = if self.is_timed() {
+            Figure::record("Best moves", Best::Moves, self.records().unassisted.by(Best::Moves))
+        } else {
+            let times = self.games.iter().map(|game| game.played);
+            Figure::new("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
+        };
+        [Figure::new("Finished", finished), Figure::new("Wins", wins), third]
     }
 
     fn bests(&self) -> Vec<Figure> {
-        let best = self.best();
-        let Records { unassisted, assisted } = Records::of(best, self.games.iter().copied());
-        if !best.is_puzzle() {
+        let (best, Records { unassisted, assisted }) = (self.best(), self.records());
+        if !self.is_timed() {
             return vec![
                 Figure::record("Best", best, unassisted.by(best)),
                 Figure::record("Best assisted", best, assisted.by(best)),
@@ -78,14 +90,8 @@ impl Sheet<'_> {
         }
         let dealt = self.games.iter().filter(|game| game.start == Start::Setup);
         let times: Vec<i64> = dealt.filter_map(|game| game.honest_results().by(Best::Time)).collect();
-        let mut record = Figure::record("Best", best, unassisted.by(best));
-        if best == Best::Moves
-            && let Some(time) = unassisted.by(Best::Time)
-        {
-            record.value += &format!(", {}", clock(Duration::from_millis(time.unsigned_abs())));
-        }
         vec![
-            record,
+            Figure::record("Best time", Best::Time, unassisted.by(Best::Time)),
             Figure::record("Avg of 5", Best::Time, trimmed_average(&times, 5)),
             Figure::record("Avg of 12", Best::Time, trimmed_average(&times, 12)),
         ]
