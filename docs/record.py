@@ -119,14 +119,44 @@ def side_by_side(images, columns):
     return sheet
 
 
+def follow_hints(program, home, args, turns):
+    """Leaves a saved game in which so many hints have been played. They are asked in a game that is not saved."""
+    command, env = [program, *args, "--seed", "3", "--json"], {"TILEMOD_HOME": home}
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, cwd=home, env=env, text=True) as game:
+        def ask(line):
+            print(line, file=game.stdin, flush=True)
+            return json.loads(game.stdout.readline())
+
+        game.stdout.readline()
+        played = [ask(ask("hint")["hint"])["action"] for _ in range(turns)]
+    subprocess.run([*command, "--save"], input="\n".join(played), stdout=PIPE, cwd=home, env=env, text=True, check=True)
+
+
+def gallery(program, home):
+    """2048 as it has been left in `home`, and five other games part of the way through."""
+    games = [(["--mod", "classic"], 0, "original")]
+    games += [(["--mod", "minesweeper", "--preset", "expert", "--set", "no_guess=true"], 150, "dark")]
+    games += [(["--mod", "sokoban", "--set", "level=13"], 12, "original")]
+    games += [(["--mod", "gems"], 4, "dark"), (["--mod", "sudoku"], 20, "light"), (["--mod", "pipes"], 32, "dark")]
+    pictures = []
+    for args, turns, theme in games:
+        if turns:
+            follow_hints(program, home, args, turns)
+        pictures.append(list(Session([program, *args, "--theme", theme], home).frames())[-1][1])
+    return side_by_side(pictures, 3)
+
+
 def main(program):
     folder = pathlib.Path(__file__).parent
     with tempfile.TemporaryDirectory() as home:
         play_until(program, home, 512)
+        pathlib.Path(home, "config.toml").write_text("ask_before_help = false")
         still = lambda *args: list(Session([program, *args], home).frames())[-1][1]
         still().save(folder / "menu.png", optimize=True)
         themes = [still("--mod", "classic", "--theme", name) for name in ("original", "dark", "light", "colour-blind")]
         side_by_side(themes, 2).save(folder / "themes.png", optimize=True)
+
+        gallery(program, home).save(folder / "games.png", optimize=True)
 
         demo = Session([program, "--mod", "classic"], home)
         demo.press(LEFT, DOWN, LEFT, DOWN, RIGHT, DOWN, LEFT, pause=0.45)

@@ -43,7 +43,7 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
     let script = Script::load(variant, Mode::Play)?;
     validate(&script)?;
     let doubt = script.doubt().cloned();
-    let (cases, games) = (Cases::read(variant)?, playtest::variants(variant));
+    let (cases, games) = (Cases::read(variant)?, playtest::variants(&script));
     progress(Progress::Begun(cases.len() + games.len()));
     let one_done = || progress(Progress::OneDone);
     thread_pool(None)?.install(|| {
@@ -84,6 +84,14 @@ fn validate(script: &Script) -> Result<()> {
             .help("add `symbols = \"123456789\"` under [board] in mod.toml");
         return Err(script.at_hook(error, Hook::Write));
     }
+    if let Some(names) = script.levels()
+        && let Some(last) = script.variant().at_level(names.len() as i64)
+        && Script::load(&last, Mode::Bot)?.levels() != Some(names)
+    {
+        let error = Diagnostic::new("`levels` gives another list at another level")
+            .help("list all the levels, whichever one is being played");
+        return Err(script.at_hook(error, Hook::Levels));
+    }
     Ok(())
 }
 
@@ -94,6 +102,9 @@ fn check_line(called: &str) -> String {
 /// A command that plays these line-mode commands in the same game. It needs nothing of the shell but quotes.
 fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
     let mut words = vec![format!("tilemod --mod {} --seed {seed}", shell_word(called))];
+    if variant.size != variant.manifest().size {
+        words.push(format!("--size {}", variant.size));
+    }
     for (name, value) in variant.changed_options() {
         words.push(format!("--set {}", shell_word(&format!("{name}={value}"))));
     }

@@ -10,9 +10,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Position, Purpose, Rules};
 use crate::mods::{OptionValue, Variant};
+use crate::play::has_levels;
 use crate::script::{Mode, Script};
 
-/// Games at the mod's own options. Each other value of an option that lists its values gets one.
+/// Games at the mod's own options. Each preset, each level and each other value that an option lists gets one.
 const GAMES: usize = 8;
 const MOST_OTHER_GAMES: usize = 40;
 
@@ -35,9 +36,9 @@ impl From<Diagnostic> for Failure {
 }
 
 /// What each test game is a game of.
-pub(super) fn variants(variant: &Variant) -> Vec<Variant> {
-    std::iter::repeat_n(variant.clone(), GAMES)
-        .chain(other_variants(variant).take(MOST_OTHER_GAMES))
+pub(super) fn variants(script: &Script) -> Vec<Variant> {
+    std::iter::repeat_n(script.variant().clone(), GAMES)
+        .chain(other_variants(script).take(MOST_OTHER_GAMES))
         .collect()
 }
 
@@ -64,11 +65,12 @@ pub(super) fn run(variants: &[Variant], called: &str, one_done: impl Fn() + Sync
     }
 }
 
-fn other_variants(variant: &Variant) -> impl Iterator<Item = Variant> {
-    let levels = std::iter::successors(variant.next(), Variant::next).take(MOST_OTHER_GAMES);
-    // Levels are tried only where the manifest says where they end.
-    let bounded =
-        variant.manifest().next.as_ref().is_some_and(|name| variant.manifest().options[name].max.is_some());
+fn other_variants(script: &Script) -> impl Iterator<Item = Variant> {
+    let (variant, count) = (script.variant(), script.levels().map(<[_]>::len));
+    let presets = variant.manifest().presets.iter().map(|preset| variant.with_preset(preset));
+    // Levels are tried only where the mod says where they end.
+    let levels = std::iter::successors(variant.next().filter(|_| has_levels(script)), Variant::next)
+        .take_while(move |level| level.check_level(count).is_ok());
     let listed = variant.manifest().options.iter().flat_map(move |(name, spec)| {
         let values = match spec.default {
             OptionValue::Boolean(default) => vec![OptionValue::Boolean(!default)],
@@ -78,7 +80,7 @@ fn other_variants(variant: &Variant) -> impl Iterator<Item = Variant> {
             .into_iter()
             .filter_map(move |value| variant.clone().with_options(&[(name.clone(), value)].into()).ok())
     });
-    listed.chain(levels.filter(move |_| bounded))
+    presets.chain(listed).chain(levels)
 }
 
 /// Plays one game in two Luas, one of which takes no shortcut. `commands` gets its turns, and an input that fails.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use super::{Daily, Results, Start};
@@ -106,13 +107,13 @@ impl Summary {
         }
     }
 
-    /// The day on which it began, in local time.
-    pub fn day(&self) -> String {
-        TimeZone::system().to_datetime(self.started_at).date().to_string()
+    /// When it began, in local time.
+    pub fn local_start(&self) -> DateTime {
+        TimeZone::system().to_datetime(self.started_at)
     }
 
-    /// When it began, in local time.
+    /// The same as text, to the minute.
     pub fn date(&self) -> String {
-        TimeZone::system().to_datetime(self.started_at).strftime("%Y-%m-%d %H:%M").to_string()
+        self.local_start().strftime("%Y-%m-%d %H:%M").to_string()
     }
 }

@@ -21,6 +21,12 @@ impl TestMod {
         module
     }
 
+    /// `more` follows the mod's name in its manifest.
+    pub fn with_manifest(self, more: &str) -> Self {
+        fs::write(self.0.path().join("mod.toml"), format!("api = 1\nname = 'mine'\n{more}")).unwrap();
+        self
+    }
+
     pub fn edit(&self, hooks: &str) {
         let rules = format!(
             "local rules = {{}}\nfunction rules.move(game) game.score = game.score + 1 end\n{hooks}\nreturn rules"
@@ -40,11 +46,12 @@ pub fn apply(play: &mut Play, commands: &str) {
     }
 }
 
+/// It starts in 1970.
 #[derive(Default)]
-struct FakeClock(Cell<Duration>);
+pub struct FakeClock(Cell<Duration>);
 
 impl FakeClock {
-    fn wait(&self, seconds: u64) {
+    pub fn wait(&self, seconds: u64) {
         self.0.set(self.0.get() + Duration::from_secs(seconds));
     }
 }
@@ -76,13 +83,35 @@ fn time_runs_from_the_first_turn_to_the_last_and_a_pause_counts_five_minutes() {
 }
 
 #[test]
+fn a_race_counts_every_pause_and_ends_at_the_win() {
+    let module = TestMod::new("function rules.win(game) return game.score == 2 end")
+        .with_manifest("[goal]\nbest = 'time'");
+    let clock = Rc::new(FakeClock::default());
+    let mut play = Play::start(&module.variant(), None, None, None, clock.clone()).unwrap();
+    for _ in 0..4 {
+        apply(&mut play, "left");
+        clock.wait(3600);
+    }
+    assert_eq!(play.records().unassisted.by(Best::Time), Some(3_600_000));
+}
+
+#[test]
+fn an_average_leaves_out_the_best_and_the_worst_of_the_last_games() {
+    let times = [1, 900, 10, 20, 60, 2];
+    assert_eq!([5, 12].map(|count| trimmed_average(&times, count)), [Some(30), None]);
+}
+
+#[test]
 fn rules_that_fail_at_their_first_use_still_show_what_they_printed() {
     let start = |variant| Play::start(&variant, None, None, None, Rc::new(StoppedClock));
     let module = TestMod::new("");
     let mut play = start(module.variant()).unwrap();
     module.edit("function rules.setup() print(6 * 7 * 101)\nerror('no') end");
-    for error in [start(module.variant()).err(), play.switch_to(&module.variant()).err(), play.reload().err()]
-    {
+    for error in [
+        start(module.variant()).err(),
+        play.start_over(Some(&module.variant()), Deal::Next).err(),
+        play.reload().err(),
+    ] {
         assert!(error.unwrap().report().contains("4242"));
     }
 }

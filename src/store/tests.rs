@@ -1,4 +1,4 @@
-//! What the line mode does not show, on a real save file: records, and hot reloads.
+//! What the line mode does not show, on a real save file: records, time, streaks and hot reloads.
 
 use std::rc::Rc;
 
@@ -6,12 +6,18 @@ use tempfile::TempDir;
 
 use super::SaveFile;
 use crate::engine::state::TableKey;
-use crate::play::tests::{TestMod, apply};
-use crate::play::{Play, Records, StoppedClock, Store};
+use crate::mods::{Best, Variant};
+use crate::play::tests::{FakeClock, TestMod, apply};
+use crate::play::{Play, Records, StoppedClock, Store, today};
 
 fn start(module: &TestMod, home: &TempDir) -> Play {
     let store = Rc::new(SaveFile::in_folder(home.path()));
     Play::start(&module.variant(), None, None, Some(store), Rc::new(StoppedClock)).unwrap()
+}
+
+/// The best score without help, and with it.
+fn scores(records: Records) -> (Option<i64>, Option<i64>) {
+    (records.unassisted.by(Best::Score), records.assisted.by(Best::Score))
 }
 
 /// Closes the game, and opens it from the file.
@@ -32,14 +38,14 @@ fn the_game_the_menu_and_the_statistics_have_the_same_records() {
         ("left,board 2 2,left,left", Some(1), None),
     ] {
         let module = TestMod::new("function rules.lose(game) return game.score == 3 end");
-        let (home, expected) = (TempDir::new().unwrap(), Records { unassisted, assisted });
+        let (home, expected) = (TempDir::new().unwrap(), (unassisted, assisted));
         let mut play = start(&module, &home);
         apply(&mut play, commands);
         let games = SaveFile::in_folder(home.path()).games().unwrap();
-        assert_eq!(play.records(), expected, "{commands}");
-        assert_eq!(games.records(play.variant()), expected, "{commands}");
-        assert_eq!(Records::of(play.variant().manifest().best, &games.summaries), expected, "{commands}");
-        assert_eq!(resumed(play, &module, &home).records(), expected, "{commands}");
+        assert_eq!(scores(play.records()), expected, "{commands}");
+        assert_eq!(scores(games.records(play.variant())), expected, "{commands}");
+        assert_eq!(scores(Records::of(Best::Score, &games.summaries)), expected, "{commands}");
+        assert_eq!(scores(resumed(play, &module, &home).records()), expected, "{commands}");
     }
 }
 
@@ -52,7 +58,7 @@ fn a_record_of_format_1_that_was_undone_is_kept() {
     rusqlite::Connection::open(&path).unwrap().execute_batch(honest).unwrap();
     let store = SaveFile::in_folder(home.path());
     let records = store.games().unwrap().records(&store.load(1).unwrap().variant);
-    assert_eq!(records, Records { unassisted: Some(500), assisted: Some(24) });
+    assert_eq!(scores(records), (Some(500), Some(24)));
 }
 
 #[test]
@@ -62,7 +68,7 @@ fn the_released_file_of_format_2_keeps_its_records_and_former_keys() {
     std::fs::write(home.path().join("saves.db"), released).unwrap();
     let store = SaveFile::in_folder(home.path());
     let records = store.games().unwrap().records(&store.load(1).unwrap().variant);
-    assert_eq!(records, Records { unassisted: Some(20), assisted: Some(16) });
+    assert_eq!(scores(records), (Some(20), Some(16)));
     assert!(store.load(5).unwrap().former_keys.contains(&TableKey::Text("bomb".into())));
 }
 
@@ -93,4 +99,55 @@ fn a_reload_adds_only_the_fields_that_the_game_never_had() {
     SaveFile::in_folder(home.path()).forget(1).unwrap();
     let mut play = resumed(play, &module, &home);
     assert_eq!(reload(&mut play, "state.spark, state.lives = true, 2"), "{hammers = 3, lives = 2}");
+}
+
+#[test]
+fn thinking_time_is_kept_when_a_game_is_closed_and_the_clock_runs_on_when_it_is_opened() {
+    let (module, home, clock) = (TestMod::new(""), TempDir::new().unwrap(), Rc::new(FakeClock::default()));
+    let store = Rc::new(SaveFile::in_folder(home.path()));
+    let mut play = Play::start(&module.variant(), None, None, Some(store.clone()), clock.clone()).unwrap();
+    apply(&mut play, "left");
+    clock.wait(40);
+    drop(play);
+    clock.wait(1000);
+    let mut play = Play::resume(1, None, store.clone(), clock.clone()).unwrap();
+    assert_eq!(play.time_played().as_secs(), 40);
+    // Storing the time on the way does not make one long pause into many short ones.
+    for _ in 0..10 {
+        clock.wait(60);
+        play.keep_time();
+    }
+    assert_eq!(store.games().unwrap().summaries[0].played.as_secs(), 40 + 300);
+}
+
+#[test]
+fn a_streak_is_the_days_in_a_row_with_a_daily_game_that_was_begun_on_time_and_finished() {
+    const DAY: u64 = 24 * 3600;
+    let module = TestMod::new("function rules.lose(game) return game.score == 2 end")
+        .with_manifest("[goal]\ndaily = true");
+    let (home, clock) = (TempDir::new().unwrap(), Rc::new(FakeClock::default()));
+    let (store, daily) =
+        (Rc::new(SaveFile::in_folder(home.path())), Variant::daily(module.variant().module).unwrap());
+    let play_for = |date, commands| {
+        apply(&mut Play::daily(&daily, date, store.clone(), clock.clone()).unwrap(), commands)
+    };
+    let streak = || store.games().unwrap().streak(today(&*clock));
+    clock.wait(DAY / 2);
+    for (commands, before, after) in [
+        ("left,left", 0, 1),
+        ("left,left,undo", 1, 2),
+        ("left", 2, 2),
+        ("left,left", 0, 1),
+        ("left,left", 1, 2),
+    ] {
+        clock.wait(DAY);
+        assert_eq!(streak(), before);
+        play_for(today(&*clock), commands);
+        assert_eq!(streak(), after);
+    }
+    let line = store.games().unwrap().share_line(std::slice::from_ref(&daily), today(&*clock)).unwrap();
+    assert!(line.ends_with("| mine: 2 points | 2 days in a row"), "{line}");
+    clock.wait(2 * DAY);
+    play_for(today(&*clock).yesterday().unwrap(), "left,left");
+    assert_eq!(streak(), 0);
 }

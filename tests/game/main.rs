@@ -3,13 +3,17 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod daily;
 mod damage;
 mod exports;
 mod faults;
 mod hints;
+mod levels;
 mod line_mode;
 mod migration;
+mod presets;
 mod properties;
+mod records;
 mod released;
 mod rules;
 mod running;

@@ -93,3 +93,53 @@ fn every_kind_of_input_is_read_back_from_a_save_and_from_an_export() {
         scratch.run(&format!("replay {game}")).succeeds().says(&[heard]);
     }
 }
+
+#[test]
+fn a_save_file_of_format_3_opens_whole() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-3.db"));
+    let history = scratch.json("history");
+    let column = |key: &str| json!([0, 1, 2].map(|game| &history[game][key]));
+    assert_eq!(column("daily"), json!(["2026-03-01", null, null]));
+    assert_eq!((column("repeat"), column("won")), (json!([false, true, false]), json!([true, true, false])));
+    assert_eq!(history[2]["options"]["pack"]["file"], "mine.txt");
+    scratch.run("history").says(&[" left "]);
+
+    let export = scratch.run("export 1").succeeds().replies().remove(0);
+    for (name, text) in export["files"].as_object().unwrap() {
+        scratch.write(&format!("mods/racer/{name}"), text.as_str().unwrap());
+    }
+    scratch.write("other name.txt", "Café");
+    assert_eq!(scratch.json("levels --mod racer --set 'pack=other name.txt'")[0]["best"], 1189);
+    assert_eq!(scratch.json("daily --date 2026-03-01")["share"], "tilemod 2026-03-01 | racer: 0:00.001");
+    assert_eq!(scratch.end("resume 1", &["redo"])["status"], "Café");
+    for id in 1..=3 {
+        scratch.run(&format!("replay {id} --verify")).succeeds();
+    }
+}
+
+#[test]
+fn an_export_with_a_file_of_the_players_verifies() {
+    let scratch = Scratch::new();
+    scratch.write("game.json", include_bytes!("fixtures/export-format-1-file.json"));
+    scratch.run("replay game.json --verify").succeeds().says(&["1 turn of racer"]);
+    scratch.run("replay game.json").succeeds().says(&["click 1 1 middle", "Café"]);
+}
+
+#[test]
+fn a_date_gives_the_games_that_it_always_gave() {
+    let scratch = Scratch::new();
+    let start = |name: &str| scratch.end(&format!("daily --mod {name} --date 2026-03-01"), &["look"]);
+    for (name, row, tiles) in [
+        ("fifteen", 0, ". 10 15 4"),
+        ("gems", 0, "5 4 5 1 6 6 5"),
+        ("minesweeper", 7, "-1 -1 -1 -1 -1 1 . . 1 -1 -1 -1 -1 -1 -1 -1"),
+        ("pipes", 0, "12 5 10 7 10 5 14 5 9"),
+        ("sudoku", 0, ". 4 . . 7 3 . 6 ."),
+        ("threes", 0, "1 . . 2"),
+    ] {
+        assert_eq!(rows(&json!([start(name)["board"][row]])), tiles, "{name}");
+    }
+    assert_eq!(start("nonogram")["clues"]["left"][0], json!(["3", "7", "3"]));
+    assert_eq!(start("classic")["board"], scratch.json("--seed 20260301")["board"]);
+}

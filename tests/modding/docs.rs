@@ -48,6 +48,7 @@ fn paste(scratch: &Scratch, block: &str) {
 fn follow(section: &str) {
     let scratch = Scratch::new();
     scratch.run("new my-game").succeeds();
+    scratch.write("my-game/levels.txt", "");
     if section.contains("\n[actions]") {
         paste(&scratch, "-- rules.lua\nfunction rules.action() end");
     }
@@ -65,6 +66,7 @@ fn follow(section: &str) {
                     scratch.run(line.strip_prefix("tilemod ").unwrap()).succeeds();
                 }
             }
+            "text" => scratch.write("my-game/levels.txt", block),
             _ => {}
         }
     }

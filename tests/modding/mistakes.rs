@@ -35,7 +35,7 @@ fn in_the_manifest() {
         title = My Game => My Game => must be quoted => "quotes"
         version = 1.0 => 1.0 => expected text, found 1.0 => "quotes"
         name = "My Game" => "My Game" => only a-z => name = "my-game"
-        [goal]\nbest = "time" => "time" => unknown value `time` => score, moves
+        [goal]\nbest = "speed" => "speed" => unknown value `speed` => score, moves, time
         [goal]\nnext = "levl"\n[options]\nlevel = 1 => "levl" => unknown option => `level`
         [tiles]\n2 = { bg = "rde" } => "rde" => unknown colour `rde` => did you mean `red`?
         [tiles]\n2 = { bg =#f00 } => # => unclosed => put a colour in quotes

@@ -107,6 +107,7 @@ proptest! {
     #[test]
     fn manifests(edits in edits()) {
         let scratch = with_mod("", "");
+        scratch.write("mods/mine/levels.txt", "");
         scratch.write("mods/mine/mod.toml", edited(&example("mod.toml"), &edits));
         let is_mod = is_taken(&scratch, "--mod mods/mine");
         prop_assert!(is_mod || !edits.is_empty());

@@ -14,12 +14,12 @@ const BONUS: &str =
 #[test]
 fn a_paste_plays_nothing_and_answers_nothing() {
     let scratch = Scratch::new();
-    let mut game = open(&scratch, "--mod classic");
+    let mut game = open(&scratch, "--mod classic --seed 1");
     game.paste("many sad words\rquit\x03").settles().shows("Moves 0");
-    game.press("n").paste("y").settles().shows("Start a new game?");
+    game.press("asdn").paste("y").settles().shows("Start a new game?");
     game.press("n?").paste("x").settles().shows("close");
     game.press(ESC).press(ESC).paste("2\rq").settles().shows("Fibonacci").press("q").exits(0);
-    assert_eq!(scratch.json("history"), serde_json::json!([]));
+    assert_eq!(scratch.json("history")[0]["moves"], scratch.end("--seed 1", &["a", "s", "d"])["moves"]);
 }
 
 #[test]
@@ -27,7 +27,7 @@ fn a_paste_is_typed_where_text_is_typed() {
     let scratch = with_still_mod("[board]\nresizable = false\n[options]\nword = 'x'", "");
     let mut menu = open_80x24(&scratch, "");
     menu.press("/").paste("mine\r\n").shows("/mine_").press("\ro=");
-    menu.paste("q\r\n\x1b[2Jw").shows("[2Jw_").press(ENTER).press(ENTER).shows("word=q");
+    menu.paste("q\r\n\x1b[2Jw").shows("[2Jw_").press(ENTER).press(ENTER).shows("Word q");
     assert!(menu.with(|output| find(&output.bytes, b"\x1b[2Jw").is_none()));
 }
 

@@ -7,14 +7,17 @@ mod common;
 mod pty;
 
 mod config;
+mod daily;
 mod drawing;
 mod gestures;
 mod input;
+mod levels;
 mod looks;
 mod menu;
 mod modding;
 mod page;
 mod playing;
+mod records;
 mod saves;
 mod snapshots;
 mod soak;

@@ -32,7 +32,7 @@ fn it_previews_a_mod_and_sets_its_size_and_options() {
     menu.press("/mine\r").shows("All my own.").shows("HELLO");
     menu.press("o").press("5x3\r").press(DOWN).press("=Quit\r").shows("QUIT");
     menu.press(DOWN).shows("How hard").press("9\r").shows("the most is 3").press(RIGHT).press(ENTER);
-    menu.shows("5x3, level=2, word=Quit").shows("SCORE");
+    menu.shows("5x3, Word Quit, Level 2").shows("SCORE");
 }
 
 #[test]

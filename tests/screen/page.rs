@@ -123,7 +123,7 @@ fn a_narrow_footer_keeps_the_keys_that_the_game_needs() {
         .shows("? help")
         .press("?")
         .shows("cursor");
-    open_at(WINDOWS[0], &scratch, "--mod minesweeper").shows("space click f right-click ? help");
+    open_at(WINDOWS[0], &scratch, "--mod minesweeper").shows("space open f flag u undo ? help");
 }
 
 #[test]

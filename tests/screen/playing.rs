@@ -144,8 +144,8 @@ fn a_win_offers_the_next_level() {
         "function rules.setup(game) game:set(1, 1, 2) end function rules.win(game) return game.moves > 0 end",
     );
     let mut game = open(&scratch, "--mod mine");
-    game.press(RIGHT).shows("enter next level").press(ENTER).shows("level=2").shows("Moves 0");
-    game.press(RIGHT).shows("You win").hides("next level");
+    game.press(RIGHT).shows("enter next level").press(ENTER).shows("Level 2").shows("Moves 0");
+    game.press(RIGHT).shows("All solved!").hides("next level");
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn a_hint_marks_the_game_and_the_bot_plays_until_it_is_stopped() {
 fn hints_that_were_not_waited_for_are_dropped_and_hold_nothing_up() {
     let scratch = Scratch::new();
     let mut game = open(&scratch, "--mod classic");
-    game.press(&"iny".repeat(300)).settles().hides("Hint:").hides("Thinking").hides("assisted");
+    game.press(&"in".repeat(300)).settles().hides("Hint:").hides("Thinking").hides("assisted");
     assert!(game.status("Threads").is_none_or(|threads| threads < 12));
     game.press("i").shows("Hint:");
 }

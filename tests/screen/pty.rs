@@ -52,8 +52,12 @@ pub fn size(columns: u16, rows: u16) -> PtySize {
     PtySize { rows, cols: columns, ..PtySize::default() }
 }
 
-/// For a true-colour UTF-8 terminal. `args` is split as a shell would.
+/// For a true-colour UTF-8 terminal. `args` is split as a shell would. Unless the test has a `config.toml` of its own,
+/// help is given without a question.
 pub fn command(scratch: &Scratch, args: &str) -> CommandBuilder {
+    if !scratch.path("home").is_file() && !scratch.path("home/config.toml").exists() {
+        scratch.write("home/config.toml", "ask_before_help = false");
+    }
     let mut command = CommandBuilder::new(BINARY);
     command.args(shlex::split(args).unwrap());
     command.cwd(scratch.path(""));

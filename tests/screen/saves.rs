@@ -99,8 +99,8 @@ fn a_game_that_cannot_be_saved_says_why_and_goes_on() {
 fn the_history_resumes_and_forgets() {
     let scratch = with_a_game();
     let mut session = open_80x24(&scratch, "");
-    session.press("2").shows("1 classic").press(ENTER).shows("MOVES 12").press(ESC).press("\t");
-    session.press("f").shows("Forget game 1?").press("n").hides("Forget game").shows("1 classic");
+    session.press("2").shows("1 2048").press(ENTER).shows("MOVES 12").press(ESC).press("\t");
+    session.press("f").shows("Forget game 1?").press("n").hides("Forget game").shows("1 2048");
     session.press("fy").shows("No games yet");
     assert_eq!(scratch.json("history"), serde_json::json!([]));
 }
@@ -113,8 +113,8 @@ fn statistics_count_games_wins_and_records() {
         scratch.play(&format!("--mod mine --save --new {args}"), commands);
     }
     let mut session = open_80x24(&scratch, "");
-    session.press("3").shows("GAMES WINS TIME 3 1 (33%)").shows("BEST BEST ASSISTED 16 0");
-    session.press(LEFT).shows("‹ 4x4 ›").shows("2 1 (50%)");
+    session.press("3").shows("FINISHED WINS PLAYED 1 1 (100%)").shows("BEST BEST ASSISTED 16 0");
+    session.press(RIGHT).shows("‹ 5x5 ›").shows("PLAYED 0 0 ").shows("BEST BEST ASSISTED - 0");
 }
 
 #[test]

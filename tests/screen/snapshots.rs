@@ -40,7 +40,7 @@ fn open(environment: Environment, (columns, rows): (u16, u16), scratch: &Scratch
 /// Dates and clocks become `#`s.
 fn without_times(row: &str) -> String {
     let mut row: Vec<char> = row.chars().collect();
-    for mask in ["####-##-## ##:##", "#:##"] {
+    for mask in ["####-##-## ##:##", "####-##-##", "#:##.#", "#:##"] {
         for start in 0..row.len() {
             let fits = |(at, wanted): (usize, char)| {
                 row.get(start + at)
@@ -123,7 +123,7 @@ fn what_lies_over_a_game() {
     let scratch = still();
     let mut game = open(TRUE_COLOUR, USUAL, &scratch, MIDGAME);
     looks_like("help", game.press("?"));
-    looks_like("question", game.press(ESC).press("n"));
+    looks_like("question", game.press(ESC).press(RIGHT).press("n"));
     looks_like("log", game.press(ESC).press("\t"));
     looks_like("help_clicks", open(COLOURS_16, USUAL, &scratch, "--mod minesweeper --seed 1").press("?"));
 }

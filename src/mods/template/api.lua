@@ -13,7 +13,7 @@ options = {}
 ---An arrow key or a swipe. Without it the tiles slide, unless the mod has `click`, `drag` or `write`.
 ---@field move? fun(game: Game, dx: integer, dy: integer)
 ---A click, or a key at the cursor. With `click_margin`, x or y may be just off the board.
----@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right")
+---@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right"|"middle")
 ---A drag from one cell to another. Without `click`, two clicks make one.
 ---@field drag? fun(game: Game, x: integer, y: integer, to_x: integer, to_y: integer, button: "left"|"right")
 ---A key from `symbols` in mod.toml, at the cursor. Backspace and Delete give "".
@@ -53,6 +53,8 @@ options = {}
 ---@field hint? fun(game: Game): string|false|nil, string|false|nil
 ---For hints and the bot: how good this position is. Higher is better.
 ---@field evaluate? fun(game: Game): number
+---The name of each level, for the option that `goal.next` names.
+---@field levels? fun(): string[]
 
 ---@alias Colour
 ---| string # "#rrggbb" or "#rgb"

@@ -29,7 +29,7 @@ struct Column {
 
 /// In a wider window the table stays this wide.
 const WIDEST_TABLE: u16 = 100;
-const COLUMNS: [Column; 6] = {
+const COLUMNS: [Column; 7] = {
     use ratatui::layout::HorizontalAlignment::{Left, Right};
     const fn column(
         heading: &'static str,
@@ -42,7 +42,8 @@ const COLUMNS: [Column; 6] = {
     [
         column("ID", [5, 48], Right, |game, _| Tone::Muted.say(abbreviated(game.id, 5))),
         column("GAME", [0, 0], Left, name),
-        column("DATE", [10, 72], Left, |game, _| Tone::Muted.say(game.day())),
+        column("DATE", [10, 72], Left, |game, _| Tone::Muted.say(game.local_start().date())),
+        column("", [6, 90], Left, |game, _| Tone::Muted.say(game.local_start().strftime("%H:%M"))),
         column("END", [5, 18], Left, |game, _| Tone::Plain.say(game.outcome()).and(Tone::Plain, mark(game))),
         column("RESULT", [12, 30], Right, |game, names| Tone::Strong.say(&figures(game, names)[0])),
         column("", [10, 58], Right, |game, names| Tone::Plain.say(&figures(game, names)[1])),

@@ -1,0 +1,175 @@
+//! Lists of levels, and options that are files.
+
+use serde_json::{Value, json};
+
+use crate::common::{Scratch, rows};
+
+/// Each line of the file is a level: a row of two tiles. A move to the left wins if they are equal.
+fn with_pack_mod() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[goal]\nbest = 'moves'\nkeep_playing = false\nnext = 'level'\nfree_undo = true
+        [options]\nlevel = 1\npack = { default = 'own.txt', file = true }",
+        "rules.spawn = nil
+        local lines = {}
+        for line in options.pack:gmatch('[^\\n]+') do table.insert(lines, line) end
+        local line = lines[options.level]:lower()
+        function rules.levels() return lines end
+        function rules.setup(game)
+          local tile = tonumber(line:match('%d+') or '') or error('Level ' .. options.level .. ' has no tile.', 0)
+          game:resize(2, 2); game:set(1, 1, tile); game:set(2, 1, tile)
+        end
+        function rules.win(game) return game:count(0) == 3 end
+        function rules.status() return line end",
+    );
+    scratch.write("mods/mine/own.txt", "2\n4\n8\n");
+    scratch
+}
+
+fn column(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn the_list_has_names_marks_and_records() {
+    let scratch = with_pack_mod();
+    scratch.play("--mod mine --save", &["down", "left", "undo", "undo", "left", "undo"]);
+    scratch.play("--mod mine --save --set level=3", &["hint", "left"]);
+    scratch.play("--mod mine --save --set level=2 --board '2 2 / . .'", &["left"]);
+    assert_eq!(
+        scratch.json("levels --mod mine"),
+        json!([
+            {"level": 1, "name": "2", "solved": true, "best": 1},
+            {"level": 2, "name": "4", "solved": false, "best": null},
+            {"level": 3, "name": "8", "solved": true, "best": null},
+        ])
+    );
+    scratch.run("levels --mod mine").succeeds().says(&["1      yes     1 move  2"]);
+}
+
+#[test]
+fn a_max_or_choices_make_a_list_too_and_nothing_else_does() {
+    for (option, levels) in [
+        ("{ default = 2, max = 4 }", json!([2, 3, 4])),
+        ("{ default = 'a', choices = ['a', 'b'] }", json!(["a", "b"])),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write_mod(&format!("[goal]\nnext = 'n'\n[options]\nn = {option}"), "");
+        assert_eq!(column(&scratch.json("levels --mod mine"), "level"), levels);
+    }
+    Scratch::new().run("levels --mod lights-out").exits(1).says(&["no list of levels", "the hook `levels`"]);
+}
+
+#[test]
+fn the_hook_bounds_the_option_even_where_the_files_fail_to_load() {
+    let scratch = with_pack_mod();
+    scratch.run("--mod mine --set level=4").exits(2).says(&["cannot be `4`", "the most is 3"]);
+    scratch.run("sim --mod mine --set level=0").exits(2).says(&["the least is 1"]);
+}
+
+#[test]
+fn a_wrong_hook_is_explained() {
+    let levels = "[goal]\nnext = 'n'\n[options]\nn = 1";
+    for (manifest, answer, words) in [
+        ("", "{ 'a' }", "next = \"level\""),
+        (levels, "3", "must be a list"),
+        (levels, "{}", "there is no level"),
+        (levels, "{ {} }", "must be a string"),
+        (levels, "{ 'a', 'b' .. options.n }", "whichever one is being played"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write_mod(manifest, &format!("function rules.levels() return {answer} end"));
+        scratch.run("check mine").exits(1).says(&["rules.lua:4", words]);
+    }
+}
+
+#[test]
+fn a_file_gives_the_same_game_and_records_however_it_is_saved_or_named() {
+    let scratch = with_pack_mod();
+    scratch.write("a.txt", "16 É\n32\n");
+    scratch.play("--mod mine --save --set pack=a.txt", &["left"]);
+    let utf16: Vec<u8> = "\u{feff}16 É\r\n32\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in ["\u{feff}16 É\r\n32\r\n".as_bytes(), b"16 \xc9\r32\r", &utf16] {
+        scratch.write("my levels/b.txt", bytes);
+        for path in ["my levels/b.txt", "'my levels/b.txt' ", "my\\ levels/b.txt"] {
+            let setting = shlex::try_quote(&format!("pack={path}")).unwrap().into_owned();
+            let levels = scratch.json(&format!("levels --mod mine --set {setting}"));
+            assert_eq!(levels[0], json!({"level": 1, "name": "16 É", "solved": true, "best": 1}), "{path}");
+        }
+    }
+    scratch.write("a.txt", "16 É\n64\n");
+    assert_eq!(scratch.json("levels --mod mine --set pack=a.txt")[0]["solved"], false);
+}
+
+#[test]
+fn a_copy_of_the_mods_own_file_is_that_file() {
+    let scratch = with_pack_mod();
+    scratch.write("copy.txt", "2\r\n4\r\n8\r\n");
+    scratch.play("--mod mine --save --set pack=copy.txt", &["left"]);
+    assert_eq!(scratch.json("levels --mod mine --set pack=own.txt")[0]["solved"], true);
+    assert_eq!(scratch.json("history")[0]["options"]["pack"], "own.txt");
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_refused_at_once() {
+    let scratch = with_pack_mod();
+    scratch.write("large.txt", "2\n".repeat(2 << 20) + "2");
+    scratch.write("levels.zip", b"PK\x03\x04\x14\0\0\0");
+    let mut cases = vec![
+        ("gone.txt", "there is no file"),
+        ("mods", "not a file"),
+        ("large.txt", "4 MiB"),
+        ("levels.zip", "not text"),
+    ];
+    cases.extend(cfg!(unix).then_some(("/dev/zero", "not a file")));
+    for (path, cause) in cases {
+        scratch.run(&format!("--mod mine --set pack={path}")).exits(2).says(&[path, cause]);
+    }
+}
+
+#[test]
+fn a_refused_level_is_named_without_lua_and_passed_over() {
+    let scratch = with_pack_mod();
+    scratch.write("a.txt", "16\nnone\n32\n");
+    let refused = scratch.run("--mod mine --set level=2 --set pack=a.txt").exits(1);
+    assert_eq!(refused.err.trim(), "error: a.txt: Level 2 has no tile.");
+    scratch.play("--mod mine --save --set pack=a.txt", &["left"]);
+    for args in ["--set pack=a.txt", ""] {
+        assert_eq!(rows(&scratch.json(&format!("--mod mine --save {args}"))["board"]), "32 32 / . .");
+    }
+    scratch.play("--mod mine --save", &["left"]);
+    assert_eq!(scratch.json("--mod mine --save")["status"], "32", "the last level is played again");
+}
+
+#[test]
+fn the_text_travels_in_saves_and_exports_and_the_path_does_not() {
+    let scratch = with_pack_mod();
+    scratch.write("private/a.txt", "16 secret\n");
+    scratch.play("--mod mine --save --set pack=private/a.txt", &["down"]);
+    scratch.play("--mod mine --save --new", &["down"]);
+    std::fs::remove_dir_all(scratch.path("private")).unwrap();
+    scratch.run("forget 2").succeeds();
+    assert_eq!(scratch.end("resume 1", &["left"])["status"], "16 secret");
+    let export = scratch.run("export 1").succeeds().out;
+    assert!(!export.contains("private"));
+    scratch.write("game.json", &export);
+    scratch.run("replay game.json --verify").succeeds();
+    scratch.write("game.json", export.replace("16 secret\\n", "64\\n"));
+    scratch.run("replay game.json --verify").exits(1).says(&["the opening) differs"]);
+}
+
+#[test]
+fn a_strangers_export_or_case_cannot_read_the_players_files() {
+    let scratch = with_pack_mod();
+    scratch.write("a.txt", "16\n");
+    scratch.play("--mod mine --save", &["down"]);
+    let export = scratch.run("export 1").succeeds().out;
+    for (value, words) in
+        [("\"a.txt\"", "in the mod's folder"), (r#"{"file":"a.txt","sha256":""}"#, "lacks the text")]
+    {
+        scratch.write("game.json", export.replace("\"pack\":\"own.txt\"", &format!("\"pack\":{value}")));
+        scratch.run("replay game.json").exits(1).says(&[words]);
+    }
+    scratch.write("mods/mine/tests.toml", "[[case]]\noptions = { pack = 'a.txt' }\nmoves = 0");
+    scratch.run("check mine").exits(1).says(&["in the mod's folder"]);
+}

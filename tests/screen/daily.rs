@@ -1,0 +1,30 @@
+//! The page of daily games.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::pty::*;
+use crate::{open_80x24, with_still_mod};
+
+#[test]
+fn a_daily_game_resumes_adds_to_the_streak_and_leaves_a_line_for_a_friend() {
+    let scratch = with_still_mod(
+        "title = '1st'\n[goal]\ndaily = true",
+        "function rules.move(game) game.score = game.score + 7 end function rules.lose(game) return game.score > 7 end",
+    );
+    let mut page = open_80x24(&scratch, "");
+    page.press("4").shows("STREAK IN ALL").shows("0 days").press(ENTER).shows("daily").press(LEFT);
+    page.press("\x12").shows("finish it first").press(ESC).shows("1st continue").press("q").exits(0);
+
+    let mut page = open_80x24(&scratch, "daily");
+    page.press(ENTER)
+        .press(LEFT)
+        .shows("esc daily games")
+        .press(ESC)
+        .shows("✓ 1st 14 points")
+        .shows("1 day 1 day");
+    page.press("c").shows("Copied").press("q").exits(0);
+    let line = scratch.json("daily")["share"].as_str().unwrap().to_owned();
+    for sent in [format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(&line)), format!("{line}\r\n")] {
+        page.waits_for("the line", |output| find(&output.bytes, sent.as_bytes()).is_some());
+    }
+}

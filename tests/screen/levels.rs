@@ -1,0 +1,125 @@
+//! The level picker, level files and presets.
+
+use crate::common::Scratch;
+use crate::pty::*;
+use crate::{open_80x24, with_still_mod};
+
+/// One push to the right solves each, but the second has no player.
+const LEVELS: &str =
+    "; Ant\n#####\n#@$.#\n#####\n\n; Bee\n#####\n# $.#\n#####\n\n; Cat\n######\n# @$.#\n######\n";
+
+fn still() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("home/config.toml", "animation = 'off'");
+    scratch.write("my levels.xsb", LEVELS);
+    scratch
+}
+
+#[test]
+fn the_picker_shows_what_is_solved_and_goes_to_a_level_or_back() {
+    let scratch = still();
+    let mut game = open_80x24(&scratch, "--mod sokoban");
+    game.press("ddsdwawdd")
+        .shows("You matched par")
+        .press("g")
+        .shows("1 of 18 solved")
+        .shows("✓ 1 First day 9 moves");
+    game.press("12").press(ENTER).shows("Level 12 of 18").press("g").shows("12 Crossroads");
+    game.press(ESC)
+        .shows("Level 12 of 18")
+        .press("g")
+        .click_on("Back door")
+        .click_on("Back door")
+        .shows("Level 4 of 18");
+}
+
+#[test]
+fn one_key_restarts_a_level_and_undo_there_asks_nothing() {
+    let scratch = still();
+    let mut game = open_80x24(&scratch, "--mod sokoban");
+    game.press("dd").shows("Pushes: 2").press("u").shows("Pushes: 1").hides("assisted");
+    game.press("n").shows("Pushes: 0").press("q").exits(0);
+    open_80x24(&scratch, "--mod sokoban")
+        .shows("Pushes: 0")
+        .press(ESC)
+        .press("3")
+        .shows("FINISHED WINS PLAYED 0 0 ");
+}
+
+#[test]
+fn a_level_that_cannot_be_played_is_passed_over_and_the_last_has_an_ending() {
+    let scratch = still();
+    let mut game = open_80x24(&scratch, "--mod sokoban --set 'collection=my levels.xsb'");
+    game.press("d")
+        .press(ENTER)
+        .shows("A level is left out")
+        .shows("no player")
+        .press(ESC)
+        .shows("Level 3 of 3: Cat");
+    game.press("d").shows("The last level!").shows("2 of 3").hides("next level");
+    game.press(ESC).shows("2 of 3 solved").hides("broken").press(ENTER).shows("Level 3 of 3");
+}
+
+#[test]
+fn solving_all_levels_is_told_whichever_comes_last() {
+    let manifest = "[goal]\nkeep_playing = false\nnext = 'n'\n[options]\nn = { default = 1, max = 2 }";
+    let scratch = with_still_mod(
+        manifest,
+        "function rules.move(game) game.score = 1 end function rules.win(game) return game.score > 0 end",
+    );
+    scratch.play("--mod mine --save --set n=2", &["left"]);
+    open_80x24(&scratch, "--mod mine --set n=1").press(LEFT).shows("All solved!");
+}
+
+#[test]
+fn the_menu_takes_a_path_and_offers_it_again_in_the_next_run() {
+    let scratch = still();
+    let mut menu = open_80x24(&scratch, "");
+    menu.press("/soko\ro5\r")
+        .shows("‹ 5 ›")
+        .press(DOWN)
+        .press("=gone.txt\r")
+        .shows("there is no file `gone.txt`")
+        .press(ESC);
+    menu.paste(&format!("'{}' ", scratch.path("my levels.xsb").display())).press(UP).shows("Level ‹ 1 ›");
+    menu.press("g").shows("0 of 3 solved").shows("Unplayable (no").press("q").exits(0);
+
+    let mut menu = open_80x24(&scratch, "");
+    menu.press("/soko\ro")
+        .press(DOWN)
+        .press(RIGHT)
+        .shows("‹ my levels.xsb ›")
+        .press(ENTER)
+        .shows("Level 1 of 3: Ant");
+}
+
+#[test]
+fn the_released_list_of_recent_files_is_read() {
+    let scratch = still();
+    let released = include_str!("../game/fixtures/recent-files.json");
+    scratch.write("home/recent-files.json", released.replace("/levels", &scratch.path("").to_string_lossy()));
+    open_80x24(&scratch, "").press("/soko\ro").press(DOWN).press(RIGHT).shows("‹ my levels.xsb ›");
+}
+
+#[test]
+fn the_menu_offers_the_presets_first_and_then_the_one_played_last() {
+    let scratch = still();
+    let mut menu = open_80x24(&scratch, "");
+    menu.press("/mines\r").shows("Size 9x9 Mines 10").press(RIGHT).shows("Size 16x16 Mines 40");
+    menu.press("o").press(&DOWN.repeat(3)).press(RIGHT).press(ESC).click_on("Expert").press(ENTER);
+    menu.shows("Expert, No guessing").shows("space open f flag").shows("Mines left: 99").press("fq").exits(0);
+    scratch.play("--mod minesweeper --preset intermediate --seed 1 --save", &["click 1 1 right", "restart"]);
+    open_80x24(&scratch, "").press("/mines\r").shows("Size 16x16 Mines 40");
+}
+
+#[test]
+fn a_mods_words_replace_the_hosts_and_the_middle_button_clicks() {
+    let manifest = "[board]\nmiddle_click = true\n[words]\nclick = { word = 'dig', help = 'dig a hole' }\nright_click = ''";
+    let scratch = with_still_mod(
+        manifest,
+        "function rules.click(game, x, y, button) game.state.b = button end function rules.status(game) return game.state.b end",
+    );
+    let mut game = open_80x24(&scratch, "--mod mine");
+    game.shows("space dig u undo").press("\x1b[<1;10;5M\x1b[<1;10;5m").shows("middle");
+    game.press("?").shows("space enter dig a hole").hides("right-click");
+}

@@ -1,0 +1,107 @@
+//! Records, the clock and endings.
+
+use crate::common::{ARROWS, Scratch};
+use crate::pty::*;
+use crate::{open, open_80x24, with_still_mod};
+
+/// The third move wins.
+fn with_race(config: &str) -> Scratch {
+    let scratch = with_still_mod(
+        "[goal]\nbest = 'time'\nkeep_playing = false",
+        "function rules.move(game) game:set(1, 1, math.random(9) + 10 * game.moves) end
+        function rules.win(game) return game.moves == 3 end",
+    );
+    scratch.write("home/config.toml", config);
+    scratch
+}
+
+#[test]
+fn the_first_help_asks_and_no_later_one_does() {
+    let scratch = Scratch::new();
+    scratch.write("home/config.toml", "");
+    let mut game = open(&scratch, "--mod classic --board '2 2 . .'");
+    game.press(LEFT).press("u").shows("Moves 0");
+    let mut game = open(&scratch, "--mod classic --seed 1");
+    game.press("u").hides("Undo?").press("asu").shows("Undo?").press("n").shows("Moves 2").hides("assisted");
+    game.press("p")
+        .shows("Let the bot play?")
+        .press(ESC)
+        .press("i")
+        .shows("Take a hint?")
+        .press("y")
+        .shows("Hint:");
+    game.press("u").shows("Moves 1").press("ny").press("i").shows("Take a hint?");
+
+    scratch.write("home/config.toml", "ask_before_help = false");
+    open(&scratch, "--mod classic --seed 9").press("asu").shows("assisted");
+}
+
+#[test]
+fn a_dead_board_after_a_win_is_game_over_and_offers_undo() {
+    let scratch = with_still_mod(
+        "",
+        "function rules.move(game) game.score = game.score + 1 end
+        function rules.win(game) return game.score == 1 end function rules.lose(game) return game.score == 2 end",
+    );
+    scratch.write("home/config.toml", "");
+    let mut game = open_80x24(&scratch, "--mod mine");
+    game.press(LEFT).shows("You win!").press(ENTER).press(LEFT).shows("Game over").shows("u undo n new game");
+    game.press("q").exits(0);
+    open_80x24(&scratch, "resume 1").shows("Game over").press("u").shows("assisted");
+}
+
+#[test]
+fn a_timed_game_shows_tenths_keeps_them_when_killed_and_tells_a_record_once() {
+    let scratch = with_race("animation = 'off'");
+    let mut game = open(&scratch, "--mod mine");
+    game.shows("Time 0:00.0 Best -")
+        .press(LEFT)
+        .waits_for("a second", |output| !output.words().contains("Time 0:00"));
+    game.signal(libc::SIGKILL);
+    drop(game);
+    assert!(scratch.json("history")[0]["seconds"].as_f64().unwrap() >= 1.0);
+
+    let mut game = open_80x24(&scratch, "resume 1");
+    game.press("aa").shows("Your best time!").shows("Your fewest moves!");
+    game.press("\x12").press("a").shows("seen before").press("aa").shows("You win!").hides("Your best");
+}
+
+#[test]
+fn a_win_throws_confetti_that_is_cleared_away_again() {
+    let green = vt100::Color::Rgb(0x3e, 0xc9, 0x72);
+    let has_confetti = |output: &Output| {
+        let mut cells =
+            (0..24).flat_map(|row| (0..80).filter_map(move |column| output.screen().cell(row, column)));
+        cells.any(|cell| {
+            cell.bgcolor() == green || (cell.fgcolor() == green && !cell.contents().trim().is_empty())
+        })
+    };
+    let scratch = with_race("");
+    open_80x24(&scratch, "--mod mine")
+        .press("aaa")
+        .waits_for("confetti", |output| find(&output.bytes, b"62;201;114").is_some())
+        .waits_for("it to fall", |output| !has_confetti(output))
+        .shows("You win!");
+}
+
+#[test]
+fn the_statistics_suit_the_game() {
+    let scratch = with_race("");
+    scratch.play("--mod mine --save --seed 1", &["left", "left", "left", "new"].repeat(5));
+    scratch.play("--mod mine --save", &["left"]);
+    let mut page = open_80x24(&scratch, "");
+    page.press("3").shows("FINISHED WINS BEST MOVES 5 5 (100%) 3").shows("BEST TIME AVG OF 5 AVG OF 12 0:0");
+
+    let scratch = Scratch::new();
+    let tops = [1, 2, 3, 4].map(|seed| {
+        scratch.play(&format!("--size 2x2 --save --seed {seed}"), &ARROWS.repeat(20));
+        scratch.json("history")[0]["top_tile"].as_i64().unwrap()
+    });
+    let most = tops.iter().max().unwrap();
+    let share = 25 * tops.iter().filter(|&top| top == most).count();
+    assert!(share < 100);
+    open_80x24(&scratch, "")
+        .press("3")
+        .shows(&format!("{most} 100%"))
+        .shows(&format!("{share}% Score of each game"));
+}
