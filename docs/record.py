@@ -9,7 +9,7 @@ import fcntl, functools, itertools, json, os, pathlib, pty, select, shutil, stru
 from subprocess import PIPE
 
 import pyte
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 CELL_WIDTH, CELL_HEIGHT = 10, 20
 # Drawn as exact rectangles, as terminals do. By bits: top left, top right, bottom left, bottom right.
@@ -142,7 +142,8 @@ def gallery(program, home):
     for args, turns, theme in games:
         if turns:
             follow_hints(program, home, args, turns)
-        pictures.append(list(Session([program, *args, "--theme", theme], home).frames())[-1][1])
+        picture = list(Session([program, *args, "--theme", theme], home).frames())[-1][1]
+        pictures.append(ImageOps.expand(picture, CELL_HEIGHT, picture.getpixel((0, 0))))
     return side_by_side(pictures, 3)
 
 

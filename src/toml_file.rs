@@ -99,6 +99,8 @@ fn explain(message: &str, line: &str) -> Diagnostic {
 
 fn wrong_type(message: &str, line: &str) -> Diagnostic {
     let Some((found, wanted)) = message.rsplit_once(", expected ") else { return Diagnostic::new(message) };
+    // Inside a table that may also be written otherwise, the key comes on a second line.
+    let wanted = wanted.lines().next().unwrap_or_default().trim();
     let found = found.split_once(": ").map_or(found, |(_, found)| found);
     let (is_text, is_single) = (found.starts_with("string"), !matches!(found, "map" | "sequence"));
     let unquote = is_text.then_some("leave out the quotes");

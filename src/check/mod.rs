@@ -84,6 +84,16 @@ fn validate(script: &Script) -> Result<()> {
             .help("add `symbols = \"123456789\"` under [board] in mod.toml");
         return Err(script.at_hook(error, Hook::Write));
     }
+    if let (Some(names), Some(option)) = (script.levels(), manifest.level_option())
+        && script.variant().at_level(names.len() as i64).is_none()
+    {
+        return Err(Diagnostic::new(format!(
+            "`{option}` cannot reach {}, the last that `levels` lists",
+            names.len()
+        ))
+        .help("leave out its `max`")
+        .at_key(&source, 0, option));
+    }
     if let Some(names) = script.levels()
         && let Some(last) = script.variant().at_level(names.len() as i64)
         && Script::load(&last, Mode::Bot)?.levels() != Some(names)

@@ -21,7 +21,8 @@ use crate::tui::FirstScreen;
 
 /// Plays one daily game, or shows them all. Whoever has played gets a line to pass on.
 pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<ExitCode> {
-    let date = args.date.unwrap_or_else(|| today(&SystemClock));
+    let today = today(&SystemClock);
+    let date = args.date.unwrap_or(today);
     let chosen = args.module.as_deref().map(|wanted| daily_variant(wanted, folders)).transpose()?;
     let offered = lookup::dailies(&folders.mods(), chosen.as_ref().map(|variant| &variant.module));
     let start = |variant| Play::daily(variant, date, store.clone(), Rc::new(SystemClock));
@@ -33,16 +34,16 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
         }
         Some(play) => line::run(play, args.front.json, None)?,
         None if args.front.json => {
-            say_json(&to_json(&offered, &store.games()?, date))?;
+            say_json(&to_json(&offered, &store.games()?.as_of(today), date))?;
             ExitCode::SUCCESS
         }
         None => {
-            list(&offered, &store.games()?, date)?;
+            list(&offered, &store.games()?.as_of(today), date)?;
             ExitCode::SUCCESS
         }
     };
     if !args.front.json
-        && let Some(line) = store.games().unwrap_or_default().share_line(&offered, date)
+        && let Some(line) = store.games().unwrap_or_default().as_of(today).share_line(&offered, date)
     {
         say(line)?;
     }

@@ -8,7 +8,6 @@ use crate::config::Folders;
 use crate::engine::Tile;
 use crate::mods::Options;
 use crate::play::{GameId, Names, Store, Summary};
-use crate::text::clock;
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -96,7 +95,7 @@ fn to_row(game: &Summary, names: &Names) -> [String; 9] {
         score,
         moves,
         top_tile,
-        clock(game.played),
+        names.time(game),
         names.kind(game),
     ]
 }

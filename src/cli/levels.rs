@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::args::VariantArgs;
+use super::choice::VariantArgs;
 use super::{say_json, table};
 use crate::config::Folders;
 use crate::play::{Level, Store};

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod choice;
 mod clock;
 mod daily;
 mod export;
@@ -29,8 +30,8 @@ use serde::Serialize;
 use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::store::SaveFile;
-pub use args::WrongUsage;
 use args::{Args, Subcommand};
+pub use choice::WrongUsage;
 
 pub fn run() -> Result<ExitCode> {
     let (args, folders) = (Args::parse(), Folders::find());

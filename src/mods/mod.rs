@@ -5,6 +5,7 @@ mod best;
 pub mod cases;
 mod colour;
 mod download;
+mod editions;
 mod files;
 pub mod git;
 pub mod installed;
@@ -39,7 +40,6 @@ pub use variant::Variant;
 pub const MANIFEST: &str = "mod.toml";
 pub const RULES: &str = "rules.lua";
 pub const TESTS: &str = "tests.toml";
-const README: &str = "README.md";
 
 /// A mod, wholly in memory: later edits to its folder do not reach it.
 #[derive(Debug)]
@@ -62,14 +62,6 @@ impl Mod {
         Ok(module)
     }
 
-    /// Whether any game of `older` goes just the same in this edition, which then differs only in such things as
-    /// words, pictures, presets and further options.
-    pub fn plays_like(&self, older: &Self) -> bool {
-        let rules =
-            |module: &Self| module.files.fingerprint_of(|name| ![MANIFEST, TESTS, README].contains(&name));
-        self.manifest.plays_like(&older.manifest) && rules(self) == rules(older)
-    }
-
     /// The text of one of its own files, as the value of `option`.
     fn text_for(&self, option: &str, name: &str) -> Result<String, Diagnostic> {
         let refuse =
@@ -77,7 +69,7 @@ impl Mod {
         match self.files.source(name) {
             Ok(source) if source.text.len() <= player_file::MAX_BYTES => Ok(source.text),
             Ok(_) => Err(refuse("keep the file to 4 MiB".to_owned())),
-            Err(_) => Err(refuse(match self.files.misnamed(name) {
+            Err(_) => Err(refuse(match self.files.misnamed(name.trim_start_matches("./")) {
                 Some(other) => format!("did you mean `{other}`?"),
                 None => "name a file in the mod's folder; only the player can choose another".to_owned(),
             })),

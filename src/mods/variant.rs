@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    DailySetting, Manifest, Mod, OptionSpec, OptionValue, Options, PlayerFile, Preset, Setting, player_file,
+    DailySetting, MANIFEST, Manifest, Mod, OptionSpec, OptionValue, Options, PlayerFile, Preset, Setting,
+    player_file,
 };
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
@@ -203,9 +204,12 @@ impl Variant {
             (Some(option), Some(level), Some(levels)) if !(1..=levels as i64).contains(&level) => {
                 let help =
                     if level < 1 { "the least is 1".to_owned() } else { format!("the most is {levels}") };
-                Err(Diagnostic::new(format!("the option `{option}` cannot be `{level}`"))
-                    .help(help)
-                    .wrong_usage())
+                let error = Diagnostic::new(format!("the option `{option}` cannot be `{level}`"));
+                let error = error.help(help).wrong_usage();
+                if self.options[option] == self.manifest().options[option].default {
+                    return Err(error.at_key(&self.module.files.source(MANIFEST)?, 0, option));
+                }
+                Err(error)
             }
             _ => Ok(()),
         }

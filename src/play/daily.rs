@@ -32,7 +32,7 @@ pub fn daily_seed(date: Date) -> u64 {
 impl Play {
     /// The first try at the daily game of `date`, where it was left. `variant` is from [`Variant::daily`].
     pub fn daily(variant: &Variant, date: Date, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Self> {
-        let games = store.games().unwrap_or_default();
+        let games = store.games().unwrap_or_default().as_of(today(&*clock));
         if let Some(first) = games.first_try(&variant.manifest().name, date) {
             return Self::resume(first.id, Some(variant.module.clone()), store, clock);
         }
@@ -42,9 +42,34 @@ impl Play {
         (play.game.daily, play.series) = (Some(Daily { date, is_on_time }), None);
         Ok(play)
     }
+
+    /// Whether this is a first try that has yet to come to a result.
+    pub(super) fn is_open_daily(&self) -> bool {
+        self.game.daily.is_some() && !self.summary().was_finished()
+    }
+
+    /// For a first try that is being resumed: the same deal may have been tried out on the side meanwhile.
+    pub(super) fn note_other_tries(&mut self, store: &dyn Store) {
+        if self.is_open_daily() {
+            let games = store.games().unwrap_or_default();
+            self.game.is_seed_seen |=
+                games.seeds(self.variant()).filter(|&seed| seed == self.game.seed).count() > 1;
+        }
+    }
 }
 
 impl SavedGames {
+    /// Once a date has come, a try that was made ahead of it is an ordinary game, and the day can still be earned.
+    pub fn as_of(mut self, today: Date) -> Self {
+        for game in &mut self.summaries {
+            let is_spent = |daily: Daily| {
+                !daily.is_on_time && daily.date <= today && game.local_start().date() < daily.date
+            };
+            game.daily = game.daily.filter(|&daily| !is_spent(daily));
+        }
+        self
+    }
+
     /// The game that counts for a mod on a date.
     pub fn first_try(&self, mod_name: &str, date: Date) -> Option<&Summary> {
         let is_it =

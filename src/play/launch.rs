@@ -125,9 +125,10 @@ impl Play {
                 None => current_rules = Some(game.variant.carried_to(module)),
             }
         }
-        let saving = Saving::claimed(store, &game, claim);
+        let saving = Saving::claimed(store.clone(), &game, claim);
         let mut play = Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving, clock)?;
         play.current_rules = current_rules;
+        play.note_other_tries(&*store);
         play.wind_clock();
         Ok(play)
     }

@@ -194,6 +194,10 @@ impl Play {
         if !self.game.assisted {
             self.game.keep_result(&self.position);
             self.game.assisted = true;
+            // A first try must not come back without its mark, even if no turn has been played.
+            if self.game.daily.is_some() {
+                self.saving.turns_changed_from(self.game.turns.len());
+            }
             self.save();
         }
     }

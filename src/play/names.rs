@@ -5,7 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::{Start, Store, Summary};
-use crate::mods::{Manifest, Setting, lookup};
+use crate::mods::{Best, Manifest, Setting, lookup};
+use crate::text::clock;
 
 /// The manifests of the mods that some games are of, as new as they can be had.
 pub struct Names(FxHashMap<String, Option<Manifest>>);
@@ -42,6 +43,14 @@ impl Names {
             _ if game.daily.is_some() => "daily".to_owned(),
             Start::Board => format!("set-up {}", game.size),
             Start::Setup | Start::Reload => self.setting(game).map(Setting::words).unwrap_or_default(),
+        }
+    }
+
+    /// How long it took: to the millisecond if it is a win against the clock.
+    pub fn time(&self, game: &Summary) -> String {
+        match game.results().by(Best::Time) {
+            Some(time) if self.manifest(game).is_some_and(Manifest::is_timed) => Best::Time.figure(time),
+            _ => clock(game.played),
         }
     }
 

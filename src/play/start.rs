@@ -113,6 +113,10 @@ impl Play {
 
     /// Goes on to a new game: of `variant`, or else under the rules that are running.
     pub fn start_over(&mut self, variant: Option<&Variant>, deal: Deal) -> Result<()> {
+        if matches!(deal, Deal::Same) && self.is_open_daily() {
+            let refusal = Diagnostic::new("The first try at a daily game counts, so finish it first");
+            return Err(refusal.refusal());
+        }
         let next = self.successor(variant, &deal)?;
         if matches!(deal, Deal::Same) {
             self.give_up();
@@ -159,9 +163,6 @@ impl Play {
         let mut again = Self::begin(script, &opening, self.saving.store(), self.clock.clone())?;
         again.series = series;
         again.game.is_seed_seen = self.game.is_seed_seen || self.game.has_begun() || self.game.assisted;
-        if !self.game.has_begun() && !self.game.assisted {
-            again.game.daily = self.game.daily;
-        }
         Ok(again)
     }
 }

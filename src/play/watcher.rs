@@ -12,6 +12,8 @@ type Stamp = Option<(SystemTime, u64)>;
 /// Notices saves in a mod's folder, by polling.
 pub struct Watcher {
     folder: PathBuf,
+    /// Those that its options name.
+    data_files: Vec<String>,
     seen: Vec<(String, Stamp)>,
 }
 
@@ -22,20 +24,21 @@ impl Watcher {
     /// `None` for a mod that has no folder.
     pub fn new(module: &Mod) -> Option<Self> {
         let folder = module.folder.clone()?;
-        Some(Self { seen: stamps(&folder), folder })
+        let data_files: Vec<String> = module.manifest.own_files().map(|(_, name)| name.to_owned()).collect();
+        Some(Self { seen: stamps(&folder, &data_files), folder, data_files })
     }
 
     /// Whether a file that the game runs on has been saved since the last call.
     pub fn changed(&mut self) -> bool {
-        let now = stamps(&self.folder);
+        let now = stamps(&self.folder, &self.data_files);
         std::mem::replace(&mut self.seen, now) != self.seen
     }
 }
 
-fn stamps(folder: &Path) -> Vec<(String, Stamp)> {
+fn stamps(folder: &Path, data_files: &[String]) -> Vec<(String, Stamp)> {
     let mut stamps = Vec::new();
     for name in Files::list(folder).unwrap_or_default() {
-        if name == MANIFEST || name.ends_with(".lua") {
+        if name == MANIFEST || name.ends_with(".lua") || data_files.contains(&name) {
             let stamp = stamp(&folder.join(&name));
             stamps.push((name, stamp));
         }

@@ -40,7 +40,9 @@ impl Script {
     pub fn hint(&self, game: &Position) -> Result<Hint> {
         let hint = self.ask_hook(Hook::Hint, game, |hint| {
             let (command, why): (Value, Value) = self.invoke(hint, GAME)?;
-            let is_hopeless = command.as_string().is_some_and(|command| command == HOPELESS);
+            let is_hopeless = command
+                .as_string()
+                .is_some_and(|command| command.as_bytes().eq_ignore_ascii_case(HOPELESS.as_bytes()));
             let command = if is_hopeless { Value::Nil } else { command };
             Ok(Hint {
                 is_hopeless,

@@ -98,6 +98,7 @@ fn wrong_parameters(hook: Hook, first: Option<&str>) -> Option<Slip> {
         ("game", ["game", ..]) => return None,
         ("game", [.., "game"]) => Slip::Refused(error(format!("`{name}` gets `game` last, not first"))),
         ("game", [_, "game", ..]) => Slip::Refused(error(format!("`{name}` gets `game` second, not first"))),
+        ("game", []) => Slip::Refused(error(format!("`{name}` does not get `game`"))),
         ("game", _) => Slip::Tolerated(error(format!("`{name}` does not get `game`"))),
         (first, ["game", second, ..]) if first == *second => {
             Slip::Refused(error(format!("`{name}` gets `game` before `{first}`")))

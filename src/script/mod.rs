@@ -273,7 +273,8 @@ impl Script {
             if matches!(hook, Some(Hook::Setup | Hook::Levels))
                 && let Some(refusal) = self.sources.refusal(&error, &self.variant)
             {
-                return refusal;
+                let has_others = self.levels().is_some_and(|levels| levels.len() > 1);
+                return if has_others { refusal.help("choose another level") } else { refusal };
             }
             let error = self.sources.explain(&error);
             match hook {

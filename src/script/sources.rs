@@ -79,8 +79,11 @@ impl Sources {
     pub fn refusal(&self, error: &mlua::Error, variant: &Variant) -> Option<Diagnostic> {
         let mlua::Error::RuntimeError(text) = error else { return None };
         let (message, traceback) = text.rsplit_once("\nstack traceback:")?;
-        let files = variant.manifest().options.iter().filter(|(_, spec)| spec.file);
-        let names: Vec<String> = files.map(|(name, _)| variant.options[name].to_string()).collect();
+        let mut names: Vec<String> = variant.player_files().map(|(_, file)| file.name()).collect();
+        if names.is_empty() {
+            let files = variant.manifest().options.iter().filter(|(_, spec)| spec.file);
+            names.extend(files.map(|(name, _)| variant.options[name].to_string()));
+        }
         let is_meant = traceback.contains("function 'error'") && guard::stop_reason().is_none();
         (is_meant
             && !names.is_empty()

@@ -150,4 +150,10 @@ fn a_streak_is_the_days_in_a_row_with_a_daily_game_that_was_begun_on_time_and_fi
     clock.wait(2 * DAY);
     play_for(today(&*clock).yesterday().unwrap(), "left,left");
     assert_eq!(streak(), 0);
+
+    play_for(today(&*clock).tomorrow().unwrap(), "left,left");
+    clock.wait(DAY);
+    assert_eq!(streak(), 0);
+    play_for(today(&*clock), "left,left");
+    assert_eq!(streak(), 1);
 }

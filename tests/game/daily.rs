@@ -23,7 +23,7 @@ fn entry(scratch: &Scratch) -> Value {
 fn the_first_try_resumes_and_counts_whatever_follows() {
     let (scratch, daily) = (with_daily_mod(), "daily --mod mine --date 2026-03-01");
     assert_eq!(entry(&scratch)["result"], Value::Null);
-    scratch.play(daily, &["left", "restart", "left", "left", "left"]);
+    scratch.run_with(daily, "left\nrestart\nnew\nleft\nleft\nleft").exits(1).says(&["finish it first"]);
     assert_eq!((&entry(&scratch)["id"], &entry(&scratch)["finished"]), (&json!(1), &json!(false)));
     assert_eq!(scratch.end(daily, &["left", "left"])["over"], true);
     let ran = scratch.run_with(daily, "undo\nundo").succeeds();
@@ -41,6 +41,17 @@ fn help_and_foreknowledge_are_owned_up_to() {
     scratch.play("--mod mine --preset short --seed 20260301 --save", &["left"]);
     scratch.play("daily --mod mine --date 2026-03-01", &["left"; 3]);
     assert_eq!(entry(&scratch)["result"], "3 points (seen before)");
+
+    let scratch = with_daily_mod();
+    scratch.play("daily --mod mine --date 2026-03-01", &["left"]);
+    scratch.play("--mod mine --preset short --seed 20260301 --save", &["left"]);
+    scratch.play("daily --mod mine --date 2026-03-01", &["left"; 2]);
+    assert_eq!(entry(&scratch)["result"], "3 points (seen before)");
+
+    let scratch = with_daily_mod();
+    scratch.play("daily --mod mine --date 2026-03-01", &["hint"]);
+    scratch.play("daily --mod mine --date 2026-03-01", &["left"; 3]);
+    assert_eq!(entry(&scratch)["result"], "3 points (with help)");
 }
 
 #[test]

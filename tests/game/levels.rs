@@ -72,6 +72,7 @@ fn a_wrong_hook_is_explained() {
     let levels = "[goal]\nnext = 'n'\n[options]\nn = 1";
     for (manifest, answer, words) in [
         ("", "{ 'a' }", "next = \"level\""),
+        (levels, "{ 'a' } end function rules.levels(game)", "does not get `game`"),
         (levels, "3", "must be a list"),
         (levels, "{}", "there is no level"),
         (levels, "{ {} }", "must be a string"),
@@ -132,7 +133,7 @@ fn a_refused_level_is_named_without_lua_and_passed_over() {
     let scratch = with_pack_mod();
     scratch.write("a.txt", "16\nnone\n32\n");
     let refused = scratch.run("--mod mine --set level=2 --set pack=a.txt").exits(1);
-    assert_eq!(refused.err.trim(), "error: a.txt: Level 2 has no tile.");
+    assert!(refused.err.starts_with("error: a.txt: Level 2 has no tile.") && !refused.err.contains(".lua"));
     scratch.play("--mod mine --save --set pack=a.txt", &["left"]);
     for args in ["--set pack=a.txt", ""] {
         assert_eq!(rows(&scratch.json(&format!("--mod mine --save {args}"))["board"]), "32 32 / . .");
@@ -155,7 +156,7 @@ fn the_text_travels_in_saves_and_exports_and_the_path_does_not() {
     scratch.write("game.json", &export);
     scratch.run("replay game.json --verify").succeeds();
     scratch.write("game.json", export.replace("16 secret\\n", "64\\n"));
-    scratch.run("replay game.json --verify").exits(1).says(&["the opening) differs"]);
+    scratch.run("replay game.json --verify").exits(1).says(&["or has another one"]);
 }
 
 #[test]
@@ -172,4 +173,14 @@ fn a_strangers_export_or_case_cannot_read_the_players_files() {
     }
     scratch.write("mods/mine/tests.toml", "[[case]]\noptions = { pack = 'a.txt' }\nmoves = 0");
     scratch.run("check mine").exits(1).says(&["in the mod's folder"]);
+}
+
+#[test]
+fn a_manifest_that_disagrees_with_the_hook_is_blamed() {
+    for (option, words) in [("9", "the most is 3"), ("{ default = 1, max = 2 }", "leave out its `max`")] {
+        let scratch = Scratch::new();
+        let manifest = format!("[goal]\nnext = 'n'\n[options]\nn = {option}");
+        scratch.write_mod(&manifest, "function rules.levels() return { 'a', 'b', 'c' } end");
+        scratch.run("check mine").exits(1).says(&["mod.toml:5", words]);
+    }
 }

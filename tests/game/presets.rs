@@ -58,6 +58,7 @@ fn a_mistake_in_the_new_keys_names_its_line_and_its_fix() {
         ("[goal]\ndaily = 3", ["mod.toml:3", "the name of a preset"]),
         ("[words]\nclik = 'open'", ["mod.toml:3", "did you mean `click`?"]),
         ("[options]\nn = { default = 1, labels = { x = 'y' } }", ["mod.toml:3", "whole number"]),
+        ("[options]\nf = { default = 'a', file = 'a' }", ["mod.toml:3", "expected true or false, found"]),
         ("[options]\nf = { default = 1, file = true }", ["mod.toml:3", "levels.txt"]),
         ("[options]\nf = { default = '/etc/passwd', file = true }", ["mod.toml:3", "in the mod's folder"]),
         (

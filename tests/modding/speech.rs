@@ -96,3 +96,14 @@ fn of_the_floor_only_what_shows_is_said() {
         function rules.look(tile) if tile == 4 then return { label = 'o', shade = 0 } end end";
     assert_eq!(said("", hooks, ". 2 4 4", "look"), "f1  2  o  o\nNotes: column 1 row 1: n1.");
 }
+
+#[test]
+fn the_borders_and_the_hole_of_a_floor_are_said_as_well_as_the_tiles_own() {
+    let scratch = with_puzzle(
+        "",
+        "function rules.look(tile, x) return { border = x == 1 and 'up', hole = x == 2 and false } end
+        function rules.floor(x) return { border = x == 1 and 'left', hole = x == 2 } end",
+    );
+    scratch.run("--mod mine --board '2 4 8'").succeeds().says(&["2 - 8", "column 1 row 1: left up"]);
+    scratch.run("--mod sokoban").succeeds().says(&["A border runs along the edge of the board."]);
+}

@@ -123,3 +123,14 @@ fn a_mods_words_replace_the_hosts_and_the_middle_button_clicks() {
     game.shows("space dig u undo").press("\x1b[<1;10;5M\x1b[<1;10;5m").shows("middle");
     game.press("?").shows("space enter dig a hole").hides("right-click");
 }
+
+#[test]
+fn an_edit_to_the_mods_own_level_file_is_taken_at_once() {
+    let status = "function rules.status() return options.pack end";
+    let scratch = with_still_mod("[options]\npack = { default = 'own.txt', file = true }", status);
+    scratch.write("mods/mine/own.txt", "before");
+    let mut game = open_80x24(&scratch, "--mod mine");
+    game.shows("before");
+    scratch.write("mods/mine/own.txt", "and after");
+    game.shows("and after");
+}

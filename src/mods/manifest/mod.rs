@@ -203,32 +203,13 @@ impl Manifest {
     }
 
     /// The files that defaults and presets name, each after its option.
-    pub(super) fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
         let defaults = self.options.iter().map(|(option, spec)| (option, &spec.default));
         let values = defaults.chain(self.presets.iter().flat_map(|preset| &preset.options));
         values.filter_map(|(option, value)| match value {
             OptionValue::Text(name) if self.options[option].file => Some((option.as_str(), name.as_str())),
             _ => None,
         })
-    }
-
-    /// Whether it keeps all of `older` that the course of a game depends on.
-    pub(super) fn plays_like(&self, older: &Self) -> bool {
-        let board = |it: &Self| {
-            let holes: Vec<Tile> = it.tiles.keys().copied().filter(|&tile| it.is_hole(tile)).collect();
-            (it.size, it.resizable, it.shape, it.walls.clone(), holes, it.keep_playing)
-        };
-        let inputs = |it: &Self| {
-            let actions: Vec<_> = it.actions.iter().map(|action| action.name.clone()).collect();
-            (it.click_margin, it.middle_click, it.symbols.clone(), it.pencil.is_some(), actions)
-        };
-        let keeps = |(name, old): (&String, &OptionSpec)| {
-            self.options.get(name).is_some_and(|new| (&new.default, new.file) == (&old.default, old.file))
-        };
-        self.name == older.name
-            && board(self) == board(older)
-            && inputs(self) == inputs(older)
-            && older.options.iter().all(keeps)
     }
 
     /// The option that `next` names, if it counts in whole numbers.

@@ -68,7 +68,9 @@ pub(super) fn presets(
         let at_name = |error: Diagnostic| error.at(source, name.span());
         if name.get_ref().trim().is_empty() || presets.iter().any(|other| other.is_called(name.get_ref())) {
             let error = Diagnostic::new("each preset needs a name of its own");
-            return Err(at_name(error.help("make them differ in more than letter case")));
+            return Err(at_name(
+                error.help("give it one that differs from the others in more than letter case"),
+            ));
         }
         let size = match &written.size {
             Some(size) => size_of(size.get_ref(), manifest).map_err(|error| error.at(source, size.span()))?,

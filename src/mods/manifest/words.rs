@@ -11,6 +11,8 @@ use crate::text::printable;
 pub struct Words {
     pub click: Option<Word>,
     pub right_click: Option<Word>,
+    /// It has no key, and so no place in the footer.
+    pub middle_click: Option<Word>,
     pub drag: Option<Word>,
     pub write: Option<Word>,
 }
@@ -22,6 +24,13 @@ pub struct Word {
     pub short: String,
     /// For the help, if that should say more.
     pub help: Option<String>,
+}
+
+impl Word {
+    /// Its longest form. `None` if it is hidden.
+    pub fn in_full(&self) -> Option<&str> {
+        self.help.as_deref().or(Some(&self.short)).filter(|text| !text.is_empty())
+    }
 }
 
 #[derive(Deserialize)]

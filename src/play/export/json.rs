@@ -140,8 +140,13 @@ impl<T> ExportedGame<T> {
         let module = Arc::new(Mod::new(files, &self.mod_name)?);
         for (option, value) in &mut self.options {
             if let OptionValue::File(file) = value {
-                let missing = || Diagnostic::new(format!("`option_files` lacks the text of `{option}`"));
-                *file = PlayerFile::new(&file.name(), self.option_files.get(option).ok_or_else(missing)?);
+                let missing = || {
+                    Diagnostic::new(format!(
+                        "`option_files` lacks the text of `{option}`, or has another one"
+                    ))
+                };
+                let whole = self.option_files.get(option).map(|text| PlayerFile::new(&file.name(), text));
+                *file = whole.filter(|whole| whole == file).ok_or_else(missing)?;
             }
         }
         Ok(Heading {

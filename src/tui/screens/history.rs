@@ -9,7 +9,7 @@ use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::mods::Best;
 use crate::play::{Names, Play, Replay, Summary};
-use crate::text::{clock, count};
+use crate::text::count;
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
@@ -61,11 +61,7 @@ fn mark(game: &Summary) -> &'static str {
 
 /// The two that tell most about this kind of game, first the one that it is ranked by.
 fn figures(game: &Summary, names: &Names) -> [String; 2] {
-    let is_timed = names.manifest(game).is_some_and(|manifest| manifest.is_timed());
-    let time = match game.results().by(Best::Time) {
-        Some(time) if is_timed => Best::Time.figure(time),
-        _ => clock(game.played),
-    };
+    let time = names.time(game);
     let moves = count(abbreviated(game.moves, 4), "move");
     match names.manifest(game).map_or(game.best, |manifest| manifest.best) {
         Best::Score if game.merges => {

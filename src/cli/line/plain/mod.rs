@@ -9,6 +9,7 @@ pub use view::View;
 
 use crate::diagnostic::Result;
 use crate::engine::{Rules, Shape};
+use crate::mods::Word;
 use crate::play::{Command, Play, Report};
 use crate::script::{Hint, Script};
 
@@ -66,8 +67,16 @@ fn heading(play: &Play) -> String {
 fn instructions(script: &Script) -> String {
     let (manifest, outline) = (script.variant().manifest(), script.outline());
     let mut commands: Vec<String> = outline.keys().map(|input| input.to_string()).collect();
-    let buttons = if outline.middle_button { "right or middle" } else { "right" };
-    commands.extend(outline.clicks.then(|| format!("click COLUMN ROW [{buttons}]")));
+    let words = &manifest.words;
+    let buttons =
+        match (words.right_click.as_ref().is_none_or(|word| word.in_full().is_some()), outline.middle_button)
+        {
+            (true, true) => " [right or middle]",
+            (true, false) => " [right]",
+            (false, true) => " [middle]",
+            (false, false) => "",
+        };
+    commands.extend(outline.clicks.then(|| format!("click COLUMN ROW{buttons}")));
     commands.extend(outline.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
     if !outline.symbols.is_empty() {
         let pencil = if outline.pencil { " [pencil]" } else { "" };
@@ -86,16 +95,14 @@ fn instructions(script: &Script) -> String {
             "The margin can be clicked too: it is column or row 0, and the one after the last.".to_owned(),
         );
     }
-    let words = &manifest.words;
     for (input, word) in [
         ("Click", &words.click),
         ("Right click", &words.right_click),
+        ("Middle click", &words.middle_click),
         ("Drag", &words.drag),
         ("Write", &words.write),
     ] {
-        if let Some(word) = word.as_ref().filter(|word| !word.short.is_empty()) {
-            lines.push(format!("{input}: {}.", word.help.as_ref().unwrap_or(&word.short)));
-        }
+        lines.extend(word.as_ref().and_then(Word::in_full).map(|what| format!("{input}: {what}.")));
     }
     lines.push(format!("Commands: {}, undo, redo, restart, new, quit.", commands.join(", ")));
     lines.join("\n").trim_start().to_owned()

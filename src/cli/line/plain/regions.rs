@@ -31,5 +31,8 @@ pub fn of_borders(size: Size, has_border: impl Fn(Cell, Direction) -> bool) -> O
             None => is_fenced(cell, side) == is_edge_fenced,
         })
     };
-    (count > 1 && Direction::STRAIGHT.into_iter().all(is_told)).then_some(regions)
+    let is_framed = Direction::STRAIGHT
+        .into_iter()
+        .all(|side| size.lines(side).all(|line| is_fenced(line.cell(0), side)));
+    ((count > 1 || is_framed) && Direction::STRAIGHT.into_iter().all(is_told)).then_some(regions)
 }

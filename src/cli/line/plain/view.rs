@@ -85,10 +85,14 @@ impl View {
         let has_border = |cell: Cell, side| {
             let index = size.index(cell);
             let looks = [Some(&self.appearance.looks[index]), self.appearance.floor[index].as_ref()];
-            looks.into_iter().find_map(|look| look?.border).is_some_and(|border| border.has(side))
+            looks.into_iter().filter_map(|look| look?.border).any(|border| border.has(side))
         };
         let regions = regions::of_borders(size, has_border)?;
-        let width = regions.iter().max()?.to_string().len();
+        let last = *regions.iter().max()?;
+        if last == 1 {
+            return Some("A border runs along the edge of the board.".to_owned());
+        }
+        let width = last.to_string().len();
         let numbers: Vec<String> = regions.iter().map(|region| format!("{region:width$}")).collect();
         let rows: Vec<String> = numbers.chunks(size.width()).map(|row| row.join(" ")).collect();
         Some(format!("Borders divide the board into these regions:\n{}", rows.join("\n")))
@@ -117,7 +121,11 @@ impl View {
             (&self.cells[index].0, self.appearance.floor[index].clone().unwrap_or_default());
         floor.note.take_if(|_| !sight.shows_text_of_floor());
         floor.lines.take_if(|_| !sight.shows_floor());
-        field(&self.appearance.looks[index]).or_else(|| field(&floor)).filter(|_| !sight.is_hole())
+        let mut look = self.appearance.looks[index].clone();
+        if let (Some(own), Some(under)) = (look.border, floor.border) {
+            look.border = Some(own.iter().chain(under.iter()).collect());
+        }
+        field(&look).or_else(|| field(&floor)).filter(|_| !sight.is_hole())
     }
 
     fn clues(&self, side: Direction) -> Option<String> {

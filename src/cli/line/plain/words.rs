@@ -115,7 +115,7 @@ fn visible(tile: Tile, look: &Look) -> Look {
 
 impl Sight {
     fn new(tile: Tile, look: &Look, floor: Option<&Look>) -> Self {
-        if look.hole.or(floor.and_then(|floor| floor.hole)) == Some(true) {
+        if [look.hole, floor.and_then(|floor| floor.hole)].contains(&Some(true)) {
             return Self { tile: Look { hole: Some(true), ..Look::default() }, floor: None };
         }
         let tile = visible(tile, look);

@@ -44,9 +44,6 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
             game.start_over(Deal::Next, shared);
         }
         GameAction::New => ask(game, Choice::NewGame),
-        GameAction::Restart if is_daily && !game.play.summary().was_finished() => {
-            shared.notice = Some("The first try at a daily game counts, so finish it first".to_owned())
-        }
         GameAction::Restart => game.start_over(Deal::Same, shared),
         GameAction::NextLevel => {
             game.announces_win = false;

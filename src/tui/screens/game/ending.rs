@@ -11,7 +11,7 @@ use crate::tui::widgets::Card;
 
 /// What there is to know about an ending besides the position. It is worked out once, since it reads the history.
 #[derive(Default)]
-pub struct Ending {
+pub struct Verdict {
     /// Whether it is a win, and not the end of a game that was won earlier.
     pub is_win: bool,
     /// The rankings in which it has beaten the record, or set the first.
@@ -20,7 +20,7 @@ pub struct Ending {
     pub levels_solved: Option<(usize, usize)>,
 }
 
-impl Ending {
+impl Verdict {
     /// For a game that is over, or has just been won.
     pub fn of(play: &Play, shared: &Shared) -> Self {
         let is_win = play.has_just_won();
@@ -64,17 +64,17 @@ fn finale(play: &Play, shared: &Shared) -> Option<(usize, usize)> {
 }
 
 /// The card, with the keys that go on from it.
-pub fn card(game: &GameScreen, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {
-    let card = match ending.levels_solved {
+pub fn card(game: &GameScreen, verdict: &Verdict, keymap: &Keymap<GameAction>) -> Card {
+    let card = match verdict.levels_solved {
         Some((solved, all)) if solved == all => {
             Card::new("All solved!").news(format!("That is all {}. Well done!", count(all, "level")))
         }
         Some((solved, all)) => {
             Card::new("The last level!").news(format!("You have solved {solved} of {all}."))
         }
-        None => Card::new(if ending.is_win { "You win!" } else { "Game over" }),
+        None => Card::new(if verdict.is_win { "You win!" } else { "Game over" }),
     };
-    with_records(with_figures(card, &game.play), &game.play, ending).labels(labels(game, ending, keymap))
+    with_records(with_figures(card, &game.play), &game.play, verdict).labels(labels(game, verdict, keymap))
 }
 
 /// The one that the game is ranked by comes first.
@@ -94,13 +94,13 @@ fn with_figures(card: Card, play: &Play) -> Card {
     }
 }
 
-fn with_records(card: Card, play: &Play, ending: &Ending) -> Card {
+fn with_records(card: Card, play: &Play, verdict: &Verdict) -> Card {
     let best = play.variant().manifest().best;
     let card = match play.records().unassisted.by(best) {
-        Some(record) if !ending.records.contains(&best) => card.pairs([(best.figure(record), "best")]),
+        Some(record) if !verdict.records.contains(&best) => card.pairs([(best.figure(record), "best")]),
         _ => card,
     };
-    ending.records.iter().fold(card, |card, ranking| {
+    verdict.records.iter().fold(card, |card, ranking| {
         card.news(match ranking {
             Best::Score => "Your best score!",
             Best::Moves => "Your fewest moves!",
@@ -109,17 +109,17 @@ fn with_records(card: Card, play: &Play, ending: &Ending) -> Card {
     })
 }
 
-fn labels(game: &GameScreen, ending: &Ending, keymap: &Keymap<GameAction>) -> Vec<KeyLabel> {
+fn labels(game: &GameScreen, verdict: &Verdict, keymap: &Keymap<GameAction>) -> Vec<KeyLabel> {
     // The last key of a click is Enter, which suits going on better than space does.
     let going_on =
         |action, what: &str| Some(KeyLabel::new(*keymap.keys(&KeyEffect::Screen(action)).last()?, what));
     let mut labels = Vec::new();
     labels.extend(going_on(GameAction::NextLevel, "next level"));
     labels.extend(going_on(GameAction::KeepPlaying, "keep playing"));
-    if ending.levels_solved.is_some() {
+    if verdict.levels_solved.is_some() {
         labels.extend(keymap.label(GameAction::PickLevel, "levels"));
     }
-    if !ending.is_win && game.play.can_undo() {
+    if !verdict.is_win && game.play.can_undo() {
         labels.extend(keymap.label(GameAction::Undo, "undo"));
     }
     if game.play.game().daily.is_some() {

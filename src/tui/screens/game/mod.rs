@@ -1,9 +1,10 @@
 //! A game being played. `state` holds it, `commands` and `pointing` say what the keys and the mouse ask for,
-//! `actions` does that, and `view` shows the result.
+//! `actions` does that, `ticks` does what needs no key, and `view` shows the result.
 
 mod actions;
 mod assistant;
 mod commands;
+mod dealing;
 mod ending;
 mod hand;
 mod hint;
@@ -11,6 +12,7 @@ mod log;
 mod pointing;
 mod reach;
 mod state;
+mod ticks;
 mod view;
 
 use std::time::Duration;

@@ -1,28 +1,24 @@
 //! All that the screen keeps about a game, and how that follows the game.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::assistant::Assistant;
 use super::commands::GameAction;
-use super::ending::Ending;
+use super::ending::Verdict;
 use super::hand::Hand;
 use super::log::LogPane;
 use super::reach::Reach;
 use crate::config::RecentFiles;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Input, Motion, Rules, Spot};
-use crate::mods::{Mod, Variant};
-use crate::play::{Command, Deal, Passed, Play, Summary, Watcher};
+use crate::engine::{Motion, Rules, Spot};
+use crate::play::{Command, Passed, Play, Summary, Watcher};
 use crate::tui::adviser::Task;
 use crate::tui::board::{BoardView, Scene};
 use crate::tui::screens::board_page::Tray;
-use crate::tui::shared::{REFUSED, Shared};
+use crate::tui::shared::Shared;
 use crate::tui::widgets::Confetti;
 
-/// A timed game's clock shows tenths until then. After that they would only distract.
-const TENTHS_UNTIL: Duration = Duration::from_secs(60);
-const MOD_FAILED: &str = "The mod failed, and the game is as it was";
+pub(super) const MOD_FAILED: &str = "The mod failed, and the game is as it was";
 
 /// The screen for a game.
 pub struct GameScreen {
@@ -30,7 +26,7 @@ pub struct GameScreen {
     pub(super) board: BoardView,
     pub(super) tray: Tray,
     pub(super) hand: Hand,
-    /// Whether the player has yet to do anything.
+    /// Whether the player has yet to do anything in this game.
     pub(super) is_untouched: bool,
     /// Whether the arrows move the cursor or scroll, in place of making moves.
     pub(super) are_arrows_switched: bool,
@@ -39,19 +35,19 @@ pub struct GameScreen {
     /// Whether the game has just been won, and waits to be told to go on.
     pub(super) announces_win: bool,
     /// How the game went, once it is over or has been won.
-    pub(super) ending: Ending,
+    pub(super) verdict: Verdict,
     /// Whether a win is yet to be celebrated. It waits for the board to come to rest.
-    is_celebration_due: bool,
+    pub(super) is_celebration_due: bool,
     pub(super) confetti: Option<Confetti>,
     pub(super) choice: Option<Choice>,
     /// Whether the player has said that help is worth this game's record.
     pub(super) has_agreed_to_help: bool,
     pub(super) assistant: Assistant,
     pub(super) log: LogPane,
-    watcher: Option<Watcher>,
-    watched_at: Instant,
+    pub(super) watcher: Option<Watcher>,
+    pub(super) watched_at: Instant,
     /// The time that the clock shows.
-    time_shown: Duration,
+    pub(super) time_shown: Duration,
     /// Faults that last are told once, and not on every turn.
     told_look_error: Option<Diagnostic>,
     told_not_saved: bool,
@@ -86,11 +82,11 @@ impl GameScreen {
             hand: Hand::new(&Reach { scene: &scene, outline }),
             board: BoardView::new(scene, outline.has_cursor()),
             tray: Tray::default(),
-            is_untouched: true,
+            is_untouched: !play.game().has_begun(),
             are_arrows_switched: false,
             gained: 0,
             announces_win: false,
-            ending: Ending::default(),
+            verdict: Verdict::default(),
             is_celebration_due: false,
             confetti: None,
             choice: None,
@@ -129,54 +125,6 @@ impl GameScreen {
         shared.selected = Some(variant.clone());
     }
 
-    /// This game's size and options, under the rules that are on disk now. If those cannot be read, it is the last
-    /// that could be.
-    fn latest_rules(&self) -> Variant {
-        let latest = match self.play.latest_mod().folder.as_deref().map(Mod::read) {
-            Some(Ok(on_disk)) => Arc::new(on_disk),
-            Some(Err(_)) | None => self.play.latest_mod().clone(),
-        };
-        self.play.variant().carried_to(latest)
-    }
-
-    /// Starts another game like this one.
-    pub(super) fn start_over(&mut self, deal: Deal, shared: &mut Shared) {
-        let (latest, running) = (self.latest_rules(), &self.play.variant().module);
-        let is_running = latest.module.folder == running.folder
-            && latest.module.files.fingerprint() == running.files.fingerprint();
-        let started = self.play.start_over((!is_running).then_some(&latest), deal);
-        self.show_new_game(
-            if is_running { MOD_FAILED } else { "The next game cannot start" },
-            started,
-            shared,
-        );
-    }
-
-    /// Goes on to the next level that can be played.
-    pub(super) fn start_next_level(&mut self, shared: &mut Shared) {
-        let started = self.play.start_next_level(&self.latest_rules());
-        if let Ok(Some(refusal)) = &started {
-            shared.show_error("A level is left out", refusal);
-        }
-        let is_refused = started.as_ref().is_err_and(Diagnostic::is_refusal);
-        self.show_new_game(
-            if is_refused { REFUSED } else { "The next game cannot start" },
-            started.map(drop),
-            shared,
-        );
-    }
-
-    fn show_new_game(&mut self, title_of_error: &str, started: Result<()>, shared: &mut Shared) {
-        self.assistant.stop_playing();
-        self.log.add(self.play.script().take_log());
-        if shared.attempt(title_of_error, started).is_some() {
-            if self.watcher.is_none() {
-                self.watcher = Watcher::new(&self.play.variant().module);
-            }
-            self.show_other_game(shared);
-        }
-    }
-
     /// Plays a turn, or takes one back.
     pub(super) fn apply(&mut self, command: &Command, shared: &mut Shared) {
         let (was_won, is_bots) = (self.play.position().won, self.assistant.is_playing());
@@ -205,7 +153,7 @@ impl GameScreen {
     }
 
     /// After `play` has become another game.
-    fn show_other_game(&mut self, shared: &mut Shared) {
+    pub(super) fn show_other_game(&mut self, shared: &mut Shared) {
         self.adopt_rules(shared);
         self.show(&Motion::default(), shared.animation, shared);
         self.judge(shared);
@@ -225,7 +173,7 @@ impl GameScreen {
 
     fn judge(&mut self, shared: &Shared) {
         if self.has_ending() {
-            self.ending = Ending::of(&self.play, shared);
+            self.verdict = Verdict::of(&self.play, shared);
         }
     }
 
@@ -263,109 +211,8 @@ impl GameScreen {
         self.announces_win || self.play.position().over
     }
 
-    pub(super) fn has_clock(&self) -> bool {
-        self.play.variant().manifest().best.is_puzzle()
-    }
-
     /// Whether a new game is just this level again.
     pub(super) fn is_fixed_level(&self) -> bool {
         self.play.variant().manifest().next.is_some() && !self.play.game().is_random(self.play.position())
-    }
-
-    /// Whether the clock shows tenths of a second.
-    pub(super) fn shows_tenths(&self) -> bool {
-        self.play.variant().manifest().is_timed() && self.play.time_played() < TENTHS_UNTIL
-    }
-
-    fn clock_step(&self) -> Duration {
-        Duration::from_millis(if self.shows_tenths() { 100 } else { 1000 })
-    }
-
-    /// Returns whether the clock shows another time. Each second is stored, so that not even a kill turns it back.
-    pub(super) fn tick_clock(&mut self) -> bool {
-        let (time, step) = (self.play.time_played().as_millis() as u64, self.clock_step().as_millis() as u64);
-        let time = Duration::from_millis(if self.has_clock() { time - time % step } else { 0 });
-        let before = std::mem::replace(&mut self.time_shown, time);
-        if before.as_secs() != time.as_secs() {
-            self.play.keep_time();
-        }
-        before != time
-    }
-
-    pub(super) fn next_clock_step(&self) -> Option<Duration> {
-        (self.has_clock() && self.play.clock_runs())
-            .then(|| (self.time_shown + self.clock_step()).saturating_sub(self.play.time_played()))
-    }
-
-    /// Returns whether there is confetti to draw, or to clear away.
-    pub(super) fn tick_confetti(&mut self, shared: &Shared) -> bool {
-        if self.is_celebration_due && !self.board.has_stages_left() {
-            self.is_celebration_due = false;
-            let is_special = !self.ending.records.is_empty() || self.ending.levels_solved.is_some();
-            self.confetti = shared.animation.map(|speed| Confetti::new(speed, is_special));
-        }
-        self.confetti.take_if(|confetti| confetti.is_over()).is_some() || self.confetti.is_some()
-    }
-
-    pub(super) fn next_confetti(&self) -> Option<Duration> {
-        self.confetti.as_ref().map(Confetti::next_frame)
-    }
-
-    /// Reloads the mod if its files have been saved, and returns whether they have.
-    pub(super) fn tick_watcher(&mut self, shared: &mut Shared) -> bool {
-        let Some(watcher) = &mut self.watcher else { return false };
-        if self.watched_at.elapsed() < Watcher::INTERVAL {
-            return false;
-        }
-        self.watched_at = Instant::now();
-        if !watcher.changed() {
-            return false;
-        }
-        shared.popup = None;
-        if shared.attempt("Not reloaded: the old rules still run", self.play.reload()) == Some(true) {
-            self.show_other_game(shared);
-            shared.notice = Some("Reloaded".to_owned());
-        }
-        true
-    }
-
-    /// The time until the mod's files are looked at again.
-    pub(super) fn next_look(&self) -> Option<Duration> {
-        self.watcher.is_some().then(|| Watcher::INTERVAL.saturating_sub(self.watched_at.elapsed()))
-    }
-
-    /// Takes the bot's answer, and plays it when that is due. Returns whether it did either.
-    pub(super) fn tick_assistant(&mut self, shared: &mut Shared) -> bool {
-        let mut has_news = false;
-        if let Some(answer) = self.assistant.take_answer() {
-            has_news = true;
-            match answer {
-                Ok(hint) if hint.is_empty() => {
-                    shared.notice = Some("The bot finds nothing to play".to_owned())
-                }
-                Ok(hint) => {
-                    self.play.mark_assisted();
-                    if let Some(start) = hint.input.as_ref().and_then(start_of) {
-                        self.hand.drop_drag();
-                        self.point_at(start);
-                    }
-                }
-                Err(error) => shared.show_error("The bot failed", &error),
-            }
-        }
-        if let Some(input) = self.assistant.take_due_input() {
-            has_news = true;
-            self.apply(&Command::Input(input), shared);
-        }
-        has_news
-    }
-}
-
-/// Where the cursor has to be to begin `input`.
-fn start_of(input: &Input) -> Option<Spot> {
-    match *input {
-        Input::Click(spot, _) => Some(spot),
-        Input::Drag(cell, ..) | Input::Write { cell, .. } => Some(cell.into()),
-        Input::Move(_) | Input::Action(_) => None,
     }
 }

@@ -3,7 +3,7 @@
 use super::commands::GameAction;
 use super::state::{Choice, GameScreen};
 use super::{ending, hint};
-use crate::mods::Best;
+use crate::mods::{Best, Word};
 use crate::text::{clock, count, grouped, precise_clock};
 use crate::tui::adviser::Task;
 use crate::tui::board::Marks;
@@ -23,7 +23,7 @@ pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameActi
         figures: figures(game),
         remarks: remarks(game),
         ending: (game.has_ending() && !game.board.has_stages_left())
-            .then(|| ending::card(game, &game.ending, keymap)),
+            .then(|| ending::card(game, &game.verdict, keymap)),
         marks: marks(game),
         message: game.assistant.hint().and_then(|hint| hint.why.as_deref()),
         is_untouched: game.is_untouched && !game.has_ending(),
@@ -122,8 +122,10 @@ pub fn question(game: &GameScreen) -> Option<Question> {
 }
 
 /// The rules, `keys`, and whether the game is being saved.
-pub fn help(game: &GameScreen, keys: Vec<(String, String)>) -> Card {
+pub fn help(game: &GameScreen, mut keys: Vec<(String, String)>) -> Card {
     let (manifest, seed) = (game.play.variant().manifest(), game.play.game().seed);
+    let middle = manifest.words.middle_click.as_ref().and_then(Word::in_full);
+    keys.extend(middle.map(|what| ("middle click".to_owned(), what.to_owned())));
     let card = Card::new(&manifest.title).text(Tone::Plain, &manifest.description).gap().pairs(keys).gap();
     match (game.play.save_failure(), game.play.id()) {
         (Some(error), _) => card.text(Tone::Danger, format!("Not saved: {}", error.summary())),
