@@ -175,6 +175,12 @@ impl Diagnostic {
         &self.0.cause
     }
 
+    /// The cause and the fix, if there is no more to it: no line of a file, and no background.
+    pub fn sentences(&self) -> Option<(&str, Option<&str>)> {
+        let Details { cause, place, notes, help, printed, .. } = &*self.0;
+        (place.is_none() && notes.is_empty() && printed.is_empty()).then_some((cause, help.as_deref()))
+    }
+
     /// The place, the cause and the fix on one line.
     pub fn summary(&self) -> String {
         let Details { cause, place, help, .. } = &*self.0;

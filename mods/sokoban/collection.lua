@@ -27,7 +27,8 @@ local function share(number)
 end
 
 local function board(number)
-  return text:sub(starts[number], stops[number])
+  local rows = text:sub(starts[number], stops[number])
+  return rows:find(";", 1, true) and rows:gsub(";[^\n]*", "") or rows
 end
 
 -- A name for each level, with the cause if it cannot be played.

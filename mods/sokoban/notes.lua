@@ -18,7 +18,8 @@ local function read_line(line)
   if key == "comment" then return { opens_comment = true } end
   if key == "par" then return { par = tonumber(value:match("^%d+") or "") } end
   if key == "title" and value ~= "" then return { title = value, rank = 4 } end
-  if key then return {} end
+  if key == "maze" then return { title = "Maze " .. value, rank = 2, number = tonumber(value) } end
+  if key or line:find("^File offset:") then return {} end
   local quoted = line:match("^'(.+)'$") or line:match('^"(.+)"$')
   if quoted then return { title = quoted, rank = 3 } end
   local number = line:match("^[Ll]evel[ #]*(%d+)") or line:match("^(%d+)%.?$")

@@ -4,6 +4,7 @@ local NEWLINE = ("\n"):byte()
 
 -- Whether a line is a row of a board, rather than a title, a comment or a solution.
 local function is_row(line)
+  if line:find(";", 1, true) then line = line:match("^[^;]*") end -- A remark may follow a row.
   if line == "" then return false end
   if line:find("^%s*[#@+$*._-][# .$*@+_\t-]*$") then return true end
   if line:find("^[%s#@+$*._pPbB%d()|-]*$") then

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -82,11 +83,14 @@ impl PlayerFile {
 }
 
 /// The file that `typed` leads to. A path may come as a terminal gives it when a file is dropped on it: in quotes,
-/// with escaped spaces or with a space at its end. No shell has looked at its `~` either.
+/// with escaped spaces, as a URL or with a space at its end. No shell has looked at its `~` either.
 pub(super) fn locate(typed: &str) -> Option<PathBuf> {
     let trimmed = typed.trim();
     let mut forms = vec![typed.to_owned(), trimmed.trim_matches(['"', '\'']).to_owned()];
     forms.extend(shlex::split(trimmed).filter(|words| words.len() == 1).unwrap_or_default());
+    forms.extend(
+        trimmed.strip_prefix("file://").map(|url| percent_decode_str(url).decode_utf8_lossy().into_owned()),
+    );
     let expand = |form: String| match (form.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => PathBuf::from(form),

@@ -92,7 +92,8 @@ fn a_file_gives_the_same_game_and_records_however_it_is_saved_or_named() {
     let utf16: Vec<u8> = "\u{feff}16 É\r\n32\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in ["\u{feff}16 É\r\n32\r\n".as_bytes(), b"16 \xc9\r32\r", &utf16] {
         scratch.write("my levels/b.txt", bytes);
-        for path in ["my levels/b.txt", "'my levels/b.txt' ", "my\\ levels/b.txt"] {
+        let url = format!("file://{}", scratch.path("my%20levels/b.txt").display());
+        for path in ["my levels/b.txt", "'my levels/b.txt' ", "my\\ levels/b.txt", &url] {
             let setting = shlex::try_quote(&format!("pack={path}")).unwrap().into_owned();
             let levels = scratch.json(&format!("levels --mod mine --set {setting}"));
             assert_eq!(levels[0], json!({"level": 1, "name": "16 É", "solved": true, "best": 1}), "{path}");
@@ -183,4 +184,19 @@ fn a_manifest_that_disagrees_with_the_hook_is_blamed() {
         scratch.write_mod(&manifest, "function rules.levels() return { 'a', 'b', 'c' } end");
         scratch.run("check mine").exits(1).says(&["mod.toml:5", words]);
     }
+}
+
+#[test]
+fn sokoban_reads_remarks_beside_rows_and_the_headers_of_old_dumps() {
+    let scratch = Scratch::new();
+    let level = "#####  ; the top wall\n#@$.# ; first\n#####\n";
+    scratch.write(
+        "a.txt",
+        format!("Maze: 1\nFile offset: 148C, DS:00FC\nSize X: 5\n\n{level}\nMaze: 2\nEnd: 14BD\n\n{level}"),
+    );
+    assert_eq!(
+        column(&scratch.json("levels --mod sokoban --set collection=a.txt"), "name"),
+        json!(["Maze 1", "Maze 2"])
+    );
+    assert_eq!(scratch.end("--mod sokoban --set collection=a.txt", &["right"])["won"], true);
 }

@@ -125,6 +125,20 @@ fn a_mods_words_replace_the_hosts_and_the_middle_button_clicks() {
 }
 
 #[test]
+fn the_menu_shows_the_level_of_a_game_from_older_rules() {
+    let manifest = "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, max = 5 }";
+    let hooks = |label: &str| {
+        format!(
+            "function rules.setup(game) game:set(1, 1, 2) end function rules.look() return {{ label = '{label}' }} end"
+        )
+    };
+    let scratch = with_still_mod(manifest, &hooks("old"));
+    scratch.play("--mod mine --set level=3 --save", &["down"]);
+    scratch.write_mod(manifest, &hooks("new"));
+    open_80x24(&scratch, "").press("/mine\r").shows("Continue 0 points, 1 move Level 3").shows("old old");
+}
+
+#[test]
 fn an_edit_to_the_mods_own_level_file_is_taken_at_once() {
     let status = "function rules.status() return options.pack end";
     let scratch = with_still_mod("[options]\npack = { default = 'own.txt', file = true }", status);

@@ -15,9 +15,14 @@ const FIRST_BRIGHT_SHADE: u32 = 7;
 const BRIGHT_LUMINANCE: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Ground {
+pub(super) enum Ground {
     Shade(u32),
     Colour(Rgb),
+}
+
+/// Whether a colour of a mod's is shown inverted where there are no colours.
+pub(super) fn is_bright(colour: Rgb) -> bool {
+    luminance(colour) > BRIGHT_LUMINANCE
 }
 
 /// The parts of a look that move with a tile. Floors and clues have faces too.
@@ -26,7 +31,7 @@ enum Ground {
 #[derive(Clone, Debug)]
 pub struct Face {
     pub label: Label,
-    ground: Ground,
+    pub(super) ground: Ground,
     /// The colour of the label and the lines, if the mod chose it.
     pub own_ink: Option<Rgb>,
     pub art: Option<Arc<Art>>,
@@ -36,6 +41,8 @@ pub struct Face {
     pub join: Sides,
     /// Whether it is the top left of four tiles that are all joined, so that no gap is left in their middle.
     pub leads_block: bool,
+    /// Whether it is part of a floor that is bright all over. Inverting that would mark nothing, and look like a wall.
+    pub is_backdrop: bool,
 }
 
 impl Face {
@@ -55,6 +62,7 @@ impl Face {
             lines: look.lines.unwrap_or_default(),
             join: look.join.unwrap_or_default(),
             leads_block: false,
+            is_backdrop: false,
         }
     }
 
@@ -88,7 +96,7 @@ impl Face {
         match self.ground {
             Ground::Shade(FIRST_BRIGHT_SHADE..) if palette.is_mono() => WHITE,
             Ground::Shade(shade) => palette.theme.shade(shade),
-            Ground::Colour(colour) if palette.is_mono() && luminance(colour) > BRIGHT_LUMINANCE => WHITE,
+            Ground::Colour(colour) if palette.is_mono() && is_bright(colour) && !self.is_backdrop => WHITE,
             Ground::Colour(_) if palette.is_mono() => BLACK,
             Ground::Colour(colour) => palette.tile(colour),
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::face::Face;
+use super::face::{Face, is_bright};
 use super::panel::TileBox;
 use crate::diagnostic::Result;
 use crate::engine::Direction::{self, Down, Right};
@@ -64,11 +64,13 @@ impl Scene {
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
         let (manifest, tiles) = (script.variant().manifest(), position.board.tiles());
         let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        let is_backdrop =
+            floor.iter().all(|floor| floor.as_ref().and_then(|floor| floor.bg).is_some_and(is_bright));
         let plain = |look: &Look| Face::new(EMPTY, look, manifest);
         let site = |index: usize| {
             let layers = || floor[index].iter().chain([&looks[index]]);
             Site {
-                floor: floor[index].as_ref().map(plain),
+                floor: floor[index].as_ref().map(|floor| Face { is_backdrop, ..plain(floor) }),
                 border: layers().filter_map(|look| look.border).flat_map(Sides::iter).collect(),
                 is_hole: layers().any(|look| look.hole == Some(true)),
                 is_empty: tiles[index] == EMPTY,

@@ -51,14 +51,19 @@ fn date_to_show(shared: &Shared) -> Date {
 }
 
 impl DailyPage {
-    /// Selects the first game that is still to be played.
+    /// Selects the game that has just been left, or else the first that is still to be played.
     pub fn new(shared: &mut Shared) -> Self {
         let last = shared.selected.as_ref().map(|variant| &variant.module);
         let offered = lookup::dailies(&shared.folders.mods(), last);
         let games = shared.saved_games().as_of(today(&*shared.clock));
         let mut page = Self { date: date_to_show(shared), offered, games, selection: Selection::default() };
         let is_open = |variant| !page.first_try(variant).is_some_and(Summary::was_finished);
-        page.selection = Selection::at(page.offered.iter().position(is_open).unwrap_or(0));
+        let is_last = |variant: &Variant| {
+            let last = shared.selected.as_ref().map(|last| &last.manifest().name);
+            last == Some(&variant.manifest().name) && page.first_try(variant).is_some()
+        };
+        let wanted = page.offered.iter().position(is_last).or_else(|| page.offered.iter().position(is_open));
+        page.selection = Selection::at(wanted.unwrap_or(0));
         page
     }
 
@@ -72,6 +77,9 @@ impl DailyPage {
 
     fn row(&self, variant: &Variant) -> [Phrase; 2] {
         let (mark, result) = match self.first_try(variant) {
+            Some(game) if game.was_finished() && game.best.is_puzzle() && !game.was_won() => {
+                ("  ", Tone::Muted.say(game.daily_result()))
+            }
             Some(game) if game.was_finished() => ("✓ ", Tone::Strong.say(game.daily_result())),
             Some(_) => ("  ", Tone::Muted.say("continue")),
             None => ("  ", Phrase::default()),

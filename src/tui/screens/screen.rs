@@ -106,14 +106,16 @@ impl Flow {
         is_being_played: bool,
         shared: &mut Shared,
     ) -> Self {
-        let levels = shared.store.games().unwrap_or_default().levels(variant, names);
-        match shared.attempt("There are no levels to choose from", levels) {
-            Some(levels) => Self::Open(Destination::Levels(LevelList {
+        match shared.store.games().unwrap_or_default().levels(variant, names) {
+            Ok(levels) => Self::Open(Destination::Levels(LevelList {
                 variant: variant.clone(),
                 levels,
                 is_being_played,
             })),
-            None => Self::Stay,
+            Err(_) => {
+                shared.notice = Some("This game has no list of levels".to_owned());
+                Self::Stay
+            }
         }
     }
 

@@ -50,8 +50,15 @@ impl Card {
         Self { tone: Tone::Accent, title: title.to_string(), paragraphs, labels, widest: USUAL_WIDTH }
     }
 
-    /// The whole report of `error`.
+    /// The whole report of `error`. One without a source line is for a player, and so in plain sentences.
     pub fn error(title: &str, error: &Diagnostic) -> Self {
+        if let Some((cause, fix)) = error.sentences() {
+            let card = Self { tone: Tone::Danger, ..Self::new(title) }.text(Tone::Strong, cause);
+            return match fix {
+                Some(fix) => card.text(Tone::Plain, fix),
+                None => card,
+            };
+        }
         let tone = |line: &str| if line.starts_with("error") { Tone::Strong } else { Tone::Plain };
         let paragraphs =
             error.report().lines().map(|line| Paragraph::Text(tone(line), line.to_owned())).collect();

@@ -104,7 +104,8 @@ impl Figure {
         }
     }
 
-    fn draw_lines(canvas: &mut Canvas, area: Rect, figures: &[Self]) {
+    /// Draws a line for each, across the whole of `area`.
+    pub fn draw_lines(canvas: &mut Canvas, area: Rect, figures: &[Self]) {
         for (row, Self { name, value, aside }) in area.rows().zip(figures) {
             let (name, value) = (Tone::Muted.say(name.to_uppercase()), Tone::Strong.say(value));
             let both = value.clone().and(Tone::Plain, " ").then(aside);

@@ -69,10 +69,10 @@ pub fn card(game: &GameScreen, verdict: &Verdict, keymap: &Keymap<GameAction>) -
         Some((solved, all)) if solved == all => {
             Card::new("All solved!").news(format!("That is all {}. Well done!", count(all, "level")))
         }
-        Some((solved, all)) => {
-            Card::new("The last level!").news(format!("You have solved {solved} of {all}."))
-        }
-        None => Card::new(if verdict.is_win { "You win!" } else { "Game over" }),
+        Some((solved, all)) => Card::new("The last level!").news(format!("{solved} of {all} solved")),
+        None if verdict.is_win => Card::new("You win!"),
+        None if game.play.position().won => Card::new("Game over").news("You won on the way."),
+        None => Card::new("Game over"),
     };
     with_records(with_figures(card, &game.play), &game.play, verdict).labels(labels(game, verdict, keymap))
 }

@@ -37,7 +37,9 @@ pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> 
             };
             let switch =
                 if pencil == game.hand.has_pencil { None } else { gesture_key(Gesture::SwitchPencil) };
-            (words, vec![switch, gesture_key(Gesture::Write(symbol))])
+            // A symbol is its own key, and has been named.
+            let key = gesture_key(Gesture::Write(symbol)).filter(|_| symbol.is_none() || switch.is_some());
+            (words, vec![switch, key])
         }
         Input::Action(ref name) => {
             (format!("press {} ({name})", key(GameAction::Play(input.clone()))?), Vec::new())

@@ -100,7 +100,12 @@ pub fn question(game: &GameScreen) -> Option<Question> {
                 GameAction::CallBot(Task::Play) => ("Let the bot play?", "let it play"),
                 _ => ("Undo?", "undo"),
             };
-            question(title, "This game will count as assisted, and set no record.", yes, "play on without")
+            question(
+                title,
+                "This game will count as assisted, and so not for your record.",
+                yes,
+                "play on without",
+            )
         }
         Choice::NewGame => {
             let fate = if game.play.id().is_some() {

@@ -133,12 +133,13 @@ impl ModDetails {
         if !shared.new && shared.seed.is_none() {
             self.saved = self.games.unfinished(variant, fit).cloned();
         }
-        let mut position = None;
+        let mut pictured = None;
         if let Some(saved) = &self.saved {
-            if let Ok(game) = shared.store.load(saved.id)
-                && let Some(same) = game.variant.unchanged_in(&variant.module)
-            {
-                (*variant, position) = (same, game.position().ok());
+            if let Ok(game) = shared.store.load(saved.id) {
+                let same = game.variant.unchanged_in(&variant.module);
+                *variant = same.clone().unwrap_or_else(|| game.variant.carried_to(variant.module.clone()));
+                // A game under older rules can only be drawn by those.
+                pictured = Some((same.unwrap_or(game.variant.clone()), game.position().ok()));
             }
         } else if fit != Fit::Exact
             && let Some((last, was_won)) = self.games.last_level(variant, fit, &*shared.store)
@@ -149,7 +150,8 @@ impl ModDetails {
                 .unwrap_or(last);
         }
         self.record = self.games.records(variant).unassisted.by(variant.manifest().best);
-        self.preview.ask(variant.clone(), position);
+        let (pictured, position) = pictured.unwrap_or((variant.clone(), None));
+        self.preview.ask(pictured, position);
         shared.selected = Some(variant.clone());
     }
 

@@ -113,9 +113,9 @@ impl Screen for Statistics {
 
     fn commands(&self) -> Vec<KeyCommand<StatisticsAction>> {
         use StatisticsAction::*;
-        let [choose, page, ends] = Selection::commands("choose a mod", Select);
+        let [choose, page, ends] = Selection::commands("choose a game", Select);
         let mut commands = vec![
-            choose.footer("mod"),
+            choose.footer("game"),
             KeyCommand::new("count only one size and set of options")
                 .bound(Control::Move(Direction::Left), Count(Direction::Left))
                 .bound(Control::Move(Direction::Right), Count(Direction::Right))

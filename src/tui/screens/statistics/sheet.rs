@@ -10,12 +10,15 @@ use crate::mods::{Best, Manifest};
 use crate::play::{Records, Start, Summary, trimmed_average};
 use crate::text::clock;
 use crate::tui::paint::{Canvas, Tone, abbreviated};
-use crate::tui::widgets::{Bar, Figure, draw_chart, split_top};
+use crate::tui::widgets::{Bar, Figure, FigureStyle, draw_chart, split_top};
 
 /// The columns of a tile whose rate is shown, with the gap after it.
 const TILE_COLUMNS: u16 = 8;
 /// A caption, the tiles, their rates and a blank row.
 const RATE_ROWS: u16 = 4;
+
+/// With fewer columns, figures are lines and not boxes.
+const COLUMNS_FOR_BOXES: u16 = 44;
 
 /// Some games, oldest first. There is at least one.
 pub struct Sheet<'a> {
@@ -26,13 +29,11 @@ pub struct Sheet<'a> {
 impl Sheet<'_> {
     /// Draws all of it.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let [counts, rest] = split_top(area, Figure::ROWS);
-        Figure::draw_row(canvas, counts, &self.counts());
-        let [bests, rest] = split_top(rest, Figure::ROWS);
+        let rest = draw_figures(canvas, area, &self.counts());
         if let Some(levels) = self.by_level() {
-            return self.draw_levels(canvas, bests, rest, &levels);
+            return self.draw_levels(canvas, rest, &levels);
         }
-        Figure::draw_row(canvas, bests, &self.bests());
+        let rest = draw_figures(canvas, rest, &self.bests());
         let rest = if self.last().merges { self.draw_rates(canvas, rest) } else { rest };
         let what = match self.best() {
             Best::Score => "Score of each game",
@@ -108,18 +109,12 @@ impl Sheet<'_> {
         Some(levels)
     }
 
-    fn draw_levels(
-        &self,
-        canvas: &mut Canvas,
-        row: Rect,
-        chart: Rect,
-        levels: &BTreeMap<i64, Vec<&Summary>>,
-    ) {
+    fn draw_levels(&self, canvas: &mut Canvas, area: Rect, levels: &BTreeMap<i64, Vec<&Summary>>) {
         let is_solved = |games: &[&Summary]| games.iter().any(|game| game.was_won());
         let solved: Vec<i64> =
             levels.iter().filter(|(_, games)| is_solved(games)).map(|(&level, _)| level).collect();
         let figures = [Figure::new("Levels solved", solved.len()), Figure::new("Levels tried", levels.len())];
-        Figure::draw_row(canvas, row, &figures);
+        let chart = draw_figures(canvas, area, &figures);
         let bar = |level: &i64| {
             let records = Records::of(self.best(), levels[level].iter().copied());
             match records.unassisted.by(self.best()) {
@@ -177,4 +172,16 @@ impl Sheet<'_> {
             );
         }
     }
+}
+
+/// At the top of `area`. Returns the room that is left.
+fn draw_figures(canvas: &mut Canvas, area: Rect, figures: &[Figure]) -> Rect {
+    if area.width >= COLUMNS_FOR_BOXES {
+        let [row, rest] = split_top(area, Figure::ROWS);
+        Figure::draw_row(canvas, row, figures);
+        return rest;
+    }
+    let [lines, rest] = split_top(area, FigureStyle::Lines.rows(figures.len()));
+    Figure::draw_lines(canvas, lines, figures);
+    rest
 }
