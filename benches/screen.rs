@@ -143,11 +143,14 @@ mod measure {
             "the keys played another game"
         );
 
-        let mut session = Session::start(command(&scratch, &format!("{args} --new")), 80, 24);
-        first_frame(&mut session);
-        report(&format!("{name}: a new game to its first frame"), "ms", 15, || {
-            time_key(session.press("n"), "y")
-        });
+        // A level is only ever dealt the same again, which leaves nothing to draw.
+        if name != "traffic" {
+            let mut session = Session::start(command(&scratch, &format!("{args} --new")), 80, 24);
+            first_frame(&mut session);
+            report(&format!("{name}: a new game to its first frame"), "ms", 15, || {
+                time_key(&mut session, "n")
+            });
+        }
     }
 
     /// Milliseconds on a processor in two idle seconds, by Linux's account of every thread.

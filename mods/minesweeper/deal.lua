@@ -4,6 +4,8 @@ local logic = require("logic")
 
 -- When to give up on a board that is too crowded, well before the host would stop us.
 local MOST_TRIES, MOST_EFFORT = 400, 300000
+-- A few boards cannot be mended where logic gets stuck, so now and then any mine may move.
+local TRIES_FOR_ONE_BOARD = 20
 
 -- Plays from the start cell for as long as logic can, and returns what is known by then.
 local function play(around, mines, start, most_effort)
@@ -40,10 +42,10 @@ local function touches_known(view, cell)
   return false
 end
 
--- Moves about half of the mines where logic got stuck, each to a random free cell.
-local function stir(view, mines, free)
+-- Moves about half of the mines where logic got stuck, or of them all, each to a random free cell.
+local function stir(view, mines, free, everywhere)
   for i, cell in ipairs(mines) do
-    if not view.mine[cell] and touches_known(view, cell) and math.random(2) == 1 then
+    if (everywhere or not view.mine[cell] and touches_known(view, cell)) and math.random(2) == 1 then
       local j = math.random(#free)
       mines[i], free[j] = free[j], cell
     end
@@ -53,12 +55,12 @@ end
 -- Returns whether it succeeded.
 local function remove_guesses(game, mines, free, start)
   local around, effort_left = field.neighbours(game), MOST_EFFORT
-  for _ = 1, MOST_TRIES do
+  for try = 1, MOST_TRIES do
     local view = play(around, mines, start, effort_left)
     if #logic.counter(view).cells == 0 then return true end
     effort_left = effort_left - view.effort - #around - #mines -- A try also walks all cells and mines.
     if effort_left <= 0 or #free == 0 then break end
-    stir(view, mines, free)
+    stir(view, mines, free, try % TRIES_FOR_ONE_BOARD == 0)
   end
   return false
 end

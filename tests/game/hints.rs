@@ -70,3 +70,10 @@ fn the_bot_goes_by_the_mods_evaluate() {
         assert_eq!(scratch.end("--mod mine", &["hint"])["hint"], expected);
     }
 }
+
+#[test]
+fn a_no_guess_deal_gets_past_a_pocket_that_moving_its_edge_cannot_mend() {
+    let reply = Scratch::new()
+        .end("--mod minesweeper --preset expert --set no_guess=true --seed 93", &["click 15 8"]);
+    assert_eq!(reply["status"], "Mines left: 99");
+}
