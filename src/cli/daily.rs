@@ -34,16 +34,16 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
         }
         Some(play) => line::run(play, args.front.json, None)?,
         None if args.front.json => {
-            say_json(&to_json(&offered, &store.games()?.as_of(today), date))?;
+            say_json(&to_json(&offered, &store.games()?.seen_on(today), date))?;
             ExitCode::SUCCESS
         }
         None => {
-            list(&offered, &store.games()?.as_of(today), date)?;
+            list(&offered, &store.games()?.seen_on(today), date)?;
             ExitCode::SUCCESS
         }
     };
     if !args.front.json
-        && let Some(line) = store.games().unwrap_or_default().as_of(today).share_line(&offered, date)
+        && let Some(line) = store.games().unwrap_or_default().seen_on(today).share_line(&offered, date)
     {
         say(line)?;
     }

@@ -32,7 +32,7 @@ pub fn daily_seed(date: Date) -> u64 {
 impl Play {
     /// The first try at the daily game of `date`, where it was left. `variant` is from [`Variant::daily`].
     pub fn daily(variant: &Variant, date: Date, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Self> {
-        let games = store.games().unwrap_or_default().as_of(today(&*clock));
+        let games = store.games().unwrap_or_default().seen_on(today(&*clock));
         if let Some(first) = games.first_try(&variant.manifest().name, date) {
             return Self::resume(first.id, Some(variant.module.clone()), store, clock);
         }
@@ -60,7 +60,7 @@ impl Play {
 
 impl SavedGames {
     /// Once a date has come, a try that was made ahead of it is an ordinary game, and the day can still be earned.
-    pub fn as_of(mut self, today: Date) -> Self {
+    pub fn seen_on(mut self, today: Date) -> Self {
         for game in &mut self.summaries {
             let is_spent = |daily: Daily| {
                 !daily.is_on_time && daily.date <= today && game.local_start().date() < daily.date

@@ -148,3 +148,20 @@ fn an_edit_to_the_mods_own_level_file_is_taken_at_once() {
     scratch.write("mods/mine/own.txt", "and after");
     game.shows("and after");
 }
+
+#[test]
+fn no_size_of_window_breaks_the_picker_the_presets_or_the_other_pages() {
+    let scratch = still();
+    scratch.play("daily --mod classic", &crate::common::ARROWS.repeat(200));
+    scratch.play("--mod minesweeper --size 1x1 --save", &["click 1 1"]);
+    for keys in ["/soko\rg", "/soko\ro\x1b[B/a/long/path", "/mines\r", "2", "3", "3\x1b[B", "4"] {
+        let mut session = open_80x24(&scratch, "");
+        session.press(keys);
+        for columns in [1, 2, 9, 21, 37, 66, 75] {
+            for rows in [1, 2, 3, 6, 7, 11, 19] {
+                session.resize(columns, rows).settles().with(Output::clear);
+            }
+        }
+        session.press("\x03").exits(0);
+    }
+}

@@ -61,7 +61,7 @@ fn act(session: &mut Session, random: &mut StdRng) {
     let button = if random.random_ratio(1, 4) { RIGHT_BUTTON } else { LEFT_BUTTON };
     match random.random_range(0..100) {
         0..28 => session.press([LEFT, RIGHT, UP, DOWN][random.random_range(0..4)]),
-        28..34 => session.press(["e", "z", "m", "i"][random.random_range(0..4)]),
+        28..34 => session.press(["e", "z", "m", "i", "g", "4", "\x12"][random.random_range(0..7)]),
         34..38 => session.press(&random.random_range(0..10).to_string()),
         38..48 => session.press([" ", ENTER, "f", "y"][random.random_range(0..4)]),
         48..68 => session.press(&random.random_range(' '..='~').to_string()),

@@ -55,7 +55,7 @@ impl DailyPage {
     pub fn new(shared: &mut Shared) -> Self {
         let last = shared.selected.as_ref().map(|variant| &variant.module);
         let offered = lookup::dailies(&shared.folders.mods(), last);
-        let games = shared.saved_games().as_of(today(&*shared.clock));
+        let games = shared.saved_games().seen_on(today(&*shared.clock));
         let mut page = Self { date: date_to_show(shared), offered, games, selection: Selection::default() };
         let is_open = |variant| !page.first_try(variant).is_some_and(Summary::was_finished);
         let is_last = |variant: &Variant| {
