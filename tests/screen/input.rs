@@ -90,7 +90,7 @@ fn every_screens_help_and_footer_show_the_keys_that_work() {
     let (mut session, help) = (open_80x24(&scratch, ""), "\x1bOP");
     // In the menu `o` is taken, so it is not listed for a new game.
     session.shows("ym choose").shows("f5 new game").press(help).shows("f5 start a new game of it");
-    session.press(ESC).press("3").shows("ym game").press(help).shows("ym choose a mod");
+    session.press(ESC).press("3").shows("ym game").press(help).shows("ym choose a game");
     session.press(ESC).press("2").press(help).shows("ym choose a game").shows("b menu");
     session.press(ESC).press("r").shows("ym speed").press(help).shows("ym faster").shows("f5 o play on");
     session.press(ESC).press("b\r").shows("y←m→ move").press(help).shows("y←m→ ad hl move");
