@@ -1,13 +1,13 @@
 //! One pass of a beam search through a game without chance.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
+use super::key::{Key, Keys};
 use super::scripted::Scripted;
 use super::world::World;
 use crate::engine::{EMPTY, Input, Position};
 use crate::mods::Best;
+use crate::script::Reads;
 
 /// How many turns a search goes on without getting anywhere better.
 const PATIENCE: usize = 150;
@@ -43,7 +43,8 @@ pub(super) struct Beam<'a, 'w> {
     most_inputs: usize,
     width: usize,
     effort: usize,
-    seen: FxHashSet<u64>,
+    keys: Keys,
+    seen: FxHashSet<Key>,
     trail: Vec<Step>,
     /// The end of the best line so far.
     last_step: Option<Step>,
@@ -58,9 +59,21 @@ impl<'a, 'w> Beam<'a, 'w> {
         width: usize,
         effort: usize,
     ) -> Self {
-        let seen = FxHashSet::from_iter([key(world, start)]);
+        let mut keys = keys_for(world, start);
+        let seen = FxHashSet::from_iter([keys.of(start)]);
         let pass = Pass { line: Vec::new(), wins: false, complete: true, spent: 0 };
-        Self { world, start, most_inputs, width, effort, seen, trail: vec![(0, 0)], last_step: None, pass }
+        Self {
+            world,
+            start,
+            most_inputs,
+            width,
+            effort,
+            keys,
+            seen,
+            trail: vec![(0, 0)],
+            last_step: None,
+            pass,
+        }
     }
 
     pub fn run(mut self, most_turns: usize) -> Result<Pass, Chance> {
@@ -81,6 +94,7 @@ impl<'a, 'w> Beam<'a, 'w> {
             self.trail.extend(next.iter().map(|candidate| candidate.step));
             level = (first..).zip(next.into_iter().map(|candidate| candidate.position)).collect();
         }
+        self.pass.complete &= !self.keys.are_outdated(self.world.script());
         let steps =
             std::iter::successors(self.last_step, |&(index, _)| (index > 0).then(|| self.trail[index]));
         self.pass.line = steps.map(|(_, input)| input).collect();
@@ -119,7 +133,7 @@ impl<'a, 'w> Beam<'a, 'w> {
     fn reach(&mut self, before: &Position, input: &Input, step: Step) -> Result<Option<Position>, Chance> {
         let Some(moved) = self.world.act(before, input) else { return Ok(None) };
         self.last_step = self.last_step.or(Some(step));
-        if moved.position().dice == self.start.dice && !self.seen.insert(key(self.world, moved.position())) {
+        if moved.position().dice == self.start.dice && !self.seen.insert(self.keys.of(moved.position())) {
             return Ok(None);
         }
         let position = self.world.finish(moved);
@@ -140,13 +154,9 @@ fn guess(position: &Position) -> f64 {
     position.score as f64 + position.board.count(EMPTY) as f64
 }
 
-/// The same for a position however it was reached.
-pub(super) fn key(world: &Scripted, position: &Position) -> u64 {
-    let manifest = world.script().variant().manifest();
-    let mut hasher = FxBuildHasher.build_hasher();
-    (&position.board, (manifest.best == Best::Score).then_some(position.score)).hash(&mut hasher);
-    for field in position.state.table().iter().filter(|(name, _)| !manifest.counters.contains(name)) {
-        field.hash(&mut hasher);
-    }
-    hasher.finish()
+/// In a game for points, a position with more of them is a better one, whether or not a rule reads them.
+pub(super) fn keys_for(world: &Scripted, start: &Position) -> Keys {
+    let script = world.script();
+    let for_points = Reads { score: script.variant().manifest().best == Best::Score, moves: false };
+    Keys::new(script, start, script.reads().with(for_points))
 }

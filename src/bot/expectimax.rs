@@ -74,7 +74,7 @@ impl<W: World> Search<'_, W> {
         if ahead == 0 || chance < LEAST_CHANCE || self.spent > self.limit {
             return self.world.guess(moved);
         }
-        let key = W::key(moved);
+        let key = self.world.key(moved);
         if let Some(&(_, worth)) = self.known.get(&key).filter(|(looked, _)| *looked >= ahead) {
             return worth;
         }

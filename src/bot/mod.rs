@@ -5,12 +5,15 @@
 mod beam;
 mod expectimax;
 mod features;
+mod greedy;
+mod key;
 mod packed;
 mod planner;
 mod random;
 mod ranks;
 mod scripted;
 pub mod sim;
+pub mod solve;
 pub mod tally;
 #[cfg(test)]
 mod tests;
@@ -97,8 +100,8 @@ impl Bot {
         if position.over {
             return Ok(None);
         }
-        // The real dice are the future, so the bot brings its own.
-        let blind = Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() };
+        let blind = blindfolded(position);
+        self.script.forget_reads();
         let mut world = Scripted::new(&self.script);
         let choice = match self.planner.advise(&mut world, &blind) {
             Planned::Play(input) => Some(input),
@@ -120,4 +123,9 @@ impl Bot {
             None => Ok(choice),
         }
     }
+}
+
+/// The real dice are the future, so a player brings its own.
+fn blindfolded(position: &Position) -> Position {
+    Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() }
 }

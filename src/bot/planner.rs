@@ -1,9 +1,10 @@
 //! For games without chance: searches for a win with ever wider beams, then follows the plan.
 
-use super::beam::{Beam, Chance, Pass, key};
+use super::beam::{Beam, Chance, Pass, keys_for};
+use super::key::{Key, Keys};
 use super::scripted::Scripted;
 use super::world::World;
-use crate::engine::{Input, Position, Rules};
+use crate::engine::{Dice, Input, Position, Rules};
 use crate::script::Hook;
 
 /// In inputs tried, times the game's weight: to shorten a win, and to find one at all.
@@ -25,37 +26,65 @@ pub(super) enum Planned {
 }
 
 #[derive(Default)]
-pub(super) struct Planner {
+pub(super) struct Planner(Option<Route>);
+
+/// The last line that was found.
+struct Route {
+    keys: Keys,
     /// A position's key, and the input to play there.
-    plan: Vec<(u64, Input)>,
-    /// Where the plan ends without a win. Searching as hard again from there would be in vain.
-    dead_end: Option<u64>,
+    steps: Vec<(Key, Input)>,
+    /// Where it ends without a win. Searching as hard again from there would be in vain.
+    dead_end: Option<Key>,
 }
 
 impl Planner {
     pub fn advise(&mut self, world: &mut Scripted, position: &Position) -> Planned {
-        let here = key(world, position);
-        // The plan also serves after an undo, and when asked twice.
-        if let Some((_, input)) = self.plan.iter().find(|(key, _)| *key == here) {
-            return Planned::Play(input.clone());
+        let mut is_dead_end = false;
+        if let Some(route) = &mut self.0 {
+            let here = route.key_of(position);
+            // The route also serves after an undo, and when asked twice.
+            if let Some((_, input)) = route.steps.iter().find(|(key, _)| *key == here) {
+                return Planned::Play(input.clone());
+            }
+            is_dead_end = route.dead_end == Some(here);
         }
         let wants_win = world.script().has(Hook::Win) && !position.won;
-        let effort = if wants_win && self.dead_end != Some(here) { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
+        let effort = if wants_win && !is_dead_end { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
         let Ok(pass) = search(world, position, effort) else { return Planned::Chance };
         if wants_win && !pass.wins && pass.complete {
             return Planned::Nothing;
         }
-        let mut position = position.clone();
-        self.plan.clear();
-        for place in pass.line {
+        let route = self.0.insert(Route::along(&pass, world, position));
+        route.steps.first().map_or(Planned::Nothing, |(_, input)| Planned::Play(input.clone()))
+    }
+}
+
+impl Route {
+    fn along(pass: &Pass, world: &mut Scripted, start: &Position) -> Self {
+        let mut position = start.clone();
+        let keys = keys_for(world, &Position { dice: Dice::default(), ..start.clone() });
+        let mut route = Self { keys, steps: Vec::new(), dead_end: None };
+        for &place in &pass.line {
             let Some(input) = world.inputs(&position).get(place).cloned() else { break };
             let Some(moved) = world.act(&position, &input) else { break };
-            self.plan.push((key(world, &position), input));
+            let key = route.key_of(&position);
+            route.steps.push((key, input));
             position = world.finish(moved);
         }
-        self.dead_end = (!pass.wins).then(|| key(world, &position));
-        self.plan.first().map_or(Planned::Nothing, |(_, input)| Planned::Play(input.clone()))
+        route.dead_end = (!pass.wins).then(|| route.key_of(&position));
+        route
     }
+
+    /// No dice are rolled along it, and the bot brings other ones to each turn.
+    fn key_of(&mut self, position: &Position) -> Key {
+        self.keys.of(&Position { dice: Dice::default(), ..position.clone() })
+    }
+}
+
+/// The inputs of a win, if the beams find one.
+pub(super) fn find_win(world: &mut Scripted, start: &Position) -> Option<Vec<Input>> {
+    let pass = search(world, start, EFFORT_TO_WIN).ok().filter(|pass| pass.wins)?;
+    Some(Route::along(&pass, world, start).steps.into_iter().map(|(_, input)| input).collect())
 }
 
 /// Tries the keys alone first: there are few of them, and clicks often only repeat them.

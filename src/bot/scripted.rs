@@ -15,12 +15,18 @@ const SAMPLES: usize = 4;
 /// For a mod that does not list its own. Only drags come to so many.
 const MOST_INPUTS: usize = 1_000_000;
 
+/// So many of Lua's instructions, cells of a board or entries of a state cost about as much as a short call.
+const INSTRUCTIONS_A_UNIT: usize = 50;
+const CELLS_A_UNIT: usize = 64;
+const ENTRIES_A_UNIT: usize = 2;
+
 pub(super) struct Scripted<'a> {
     script: &'a Script,
     /// The outline's, once they have been asked for.
     all_inputs: Option<Rc<[Input]>>,
     ranks: Rc<Ranks>,
     error: Option<Diagnostic>,
+    spent: usize,
 }
 
 pub(super) struct Moved {
@@ -36,7 +42,7 @@ impl Moved {
 
 impl<'a> Scripted<'a> {
     pub fn new(script: &'a Script) -> Self {
-        Self { script, all_inputs: None, ranks: Rc::default(), error: None }
+        Self { script, all_inputs: None, ranks: Rc::default(), error: None, spent: 0 }
     }
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
@@ -55,10 +61,15 @@ impl<'a> Scripted<'a> {
         if self.error.is_some() {
             return None;
         }
-        self.script
-            .metered(Purpose::Probe, || work(self.script))
-            .map_err(|error| self.error = Some(error))
-            .ok()
+        let counted = self.script.metered(Purpose::Probe, || Ok((work(self.script)?, instructions_used())));
+        let (answer, instructions) = counted.map_err(|error| self.error = Some(error)).ok()?;
+        self.spent += 1 + instructions / INSTRUCTIONS_A_UNIT;
+        Some(answer)
+    }
+
+    /// The work done so far, in a unit that is the same on every machine: about one short call of a hook.
+    pub fn spent(&self) -> usize {
+        self.spent
     }
 
     /// The mod's own opinion, if it has one.
@@ -107,7 +118,7 @@ fn all_inputs(script: &Script, size: Size) -> Result<Rc<[Input]>> {
 impl World for Scripted<'_> {
     type Node = Position;
     type Moved = Moved;
-    type Key = (Board, State, bool);
+    type Key = (Board, State, bool, Option<i64>, Option<i64>);
     type Input = Input;
     type Inputs = Rc<[Input]>;
 
@@ -123,6 +134,7 @@ impl World for Scripted<'_> {
 
     fn act(&mut self, node: &Position, input: &Input) -> Option<Moved> {
         let mut game = Draft::new(node);
+        self.spent += node.board.size().area() / CELLS_A_UNIT + node.state.entries() / ENTRIES_A_UNIT;
         match self.run(|script| turn::act(script, &mut game, input)) {
             Some(Some(effect)) => Some(Moved { game, effect }),
             // The input did nothing, or the mod failed.
@@ -181,9 +193,12 @@ impl World for Scripted<'_> {
         }
     }
 
-    fn key(moved: &Moved) -> Self::Key {
-        let Position { board, state, won, .. } = &moved.game.position;
-        (board.clone(), state.clone(), *won)
+    fn key(&self, moved: &Moved) -> Self::Key {
+        let (Position { board, state, won, score, moves, .. }, reads) =
+            (&moved.game.position, self.script.reads());
+        // The bot's own guess at an intricate game counts the points.
+        let score = (reads.score || self.is_intricate()).then_some(*score);
+        (board.clone(), state.clone(), *won, score, reads.moves.then_some(*moves))
     }
 
     fn standing(node: &Position) -> Standing {

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::greedy::Greedy;
 use super::scripted::Scripted;
 use super::tally::{Ending, Tally};
 use super::world::World;
@@ -10,19 +11,24 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
 use crate::engine::turn::{self, Opening};
 use crate::mods::Variant;
-use crate::script::thread_pool;
+use crate::script::{Cancel, thread_pool};
+
+/// As many as JSON can count.
+pub const MOST_GAMES: u64 = 1 << 53;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     /// Any input that is a turn.
     Random,
+    /// The turn that looks best at once.
+    Greedy,
     /// The bot that gives hints.
     Search,
 }
 
 impl Strategy {
     pub fn name(self) -> &'static str {
-        ["random", "search"][self as usize]
+        ["random", "greedy", "search"][self as usize]
     }
 }
 
@@ -46,15 +52,21 @@ struct GameQueue {
     end: AtomicU64,
 }
 
-/// `progress` hears how many more games are done. By default there is a thread for each core.
-pub fn run(plan: &Plan, threads: Option<usize>, progress: impl Fn(u64) + Sync) -> Result<Tally> {
+/// `progress` hears how many more games are done. By default there is a thread for each core. After `cancel`, the
+/// tally is of the games that were finished.
+pub fn run(
+    plan: &Plan,
+    threads: Option<usize>,
+    cancel: &Cancel,
+    progress: impl Fn(u64) + Sync,
+) -> Result<Tally> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // Each thread has its own Lua and tables, so more would only take memory.
     let threads = threads.unwrap_or(cores).min(4 * cores).min(plan.games.try_into().unwrap_or(usize::MAX));
     let pool = thread_pool(Some(threads)).map_err(|error| error.help("give a lower --threads"))?;
     let queue = GameQueue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games) };
 
-    let shares = pool.broadcast(|_| work(plan, &queue, threads as u64, &progress));
+    let shares = pool.broadcast(|_| cancel.run(|| work(plan, &queue, threads as u64, cancel, &progress)));
     if let Some((_, error)) =
         shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(game, _)| game)
     {
@@ -70,22 +82,27 @@ fn work(
     plan: &Plan,
     queue: &GameQueue,
     threads: u64,
+    cancel: &Cancel,
     progress: impl Fn(u64),
 ) -> Result<Tally, (u64, Diagnostic)> {
-    let mut bot = Bot::new(&plan.variant).map_err(|error| (0, error))?;
     let mut tally = Tally::default();
+    let mut bot = match Bot::new(&plan.variant) {
+        Err(_) if cancel.is_cancelled() => return Ok(tally),
+        bot => bot.map_err(|error| (0, error))?,
+    };
     loop {
         let batch = match plan.strategy {
             Strategy::Random => (TURNS_PER_BATCH * tally.games / (tally.turns + tally.games + 1))
                 .min(plan.games / (16 * threads))
                 .max(1),
-            Strategy::Search => 1,
+            Strategy::Greedy | Strategy::Search => 1,
         };
         let first = queue.next.fetch_add(batch, Relaxed);
         let before = tally.games;
         for game in (first..first + batch).take_while(|&game| game < queue.end.load(Relaxed)) {
             let seed = plan.seed.wrapping_add(game);
             match bot.play(plan, seed) {
+                _ if cancel.is_cancelled() => return Ok(tally),
                 Ok(ending) => tally.add(&ending),
                 Err(error) => {
                     queue.end.fetch_min(game, Relaxed);
@@ -120,9 +137,14 @@ impl Bot {
         }
         self.new_game();
         let mut world = Scripted::new(&script);
+        let mut greedy = (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start));
         // Once the search has given a game up, chance plays it out.
         let (mut searching, mut failure) = (plan.strategy == Strategy::Search, None);
         let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
+            if let Some(greedy) = &mut greedy {
+                let choice = greedy.choose(world, position)?;
+                return world.act(position, &choice);
+            }
             if !searching {
                 return None;
             }

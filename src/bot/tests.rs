@@ -130,6 +130,7 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.spawn(game) return game:max() >= 16 and math.random(2) * 2 or 2 end",
         "function rules.spawn(game) if game:max() >= 8 then game.score = game.score + 1 end return 2 end",
         "function rules.win(game) return game:max() >= 16 and game:get(1, 1) == 4 end",
+        "function rules.win(game) return game.score >= 8 or game.moves == 3 end",
         "function rules.lose(game) return game:max() >= 16 and select(2, pcall(game.get, game, 1, 1)) == 2 end",
         "function rules.merge(a, b) assert(a < 8, 'boom') if a == b then return a + b end end",
         "function rules.merge(a, b) if a == b then return a + b, 1 << 50 end end",

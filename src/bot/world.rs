@@ -34,7 +34,7 @@ pub(super) trait World {
     /// How good it looks without searching on.
     fn guess(&mut self, moved: &Self::Moved) -> f64;
 
-    fn key(moved: &Self::Moved) -> Self::Key;
+    fn key(&self, moved: &Self::Moved) -> Self::Key;
 
     fn standing(node: &Self::Node) -> Standing;
 

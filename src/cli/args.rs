@@ -2,13 +2,14 @@
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Parser, ValueEnum};
 use jiff::civil::Date;
 
 use super::choice::{GameArgs, VariantArgs};
-use crate::bot::sim::Strategy;
+use crate::bot::sim::{MOST_GAMES, Strategy};
 use crate::play::GameId;
 
 const EXAMPLES: &str = "\
@@ -130,6 +131,8 @@ pub enum Subcommand {
     },
     /// Let a bot play many games, and chart the results
     Sim(SimArgs),
+    /// Find a solution, or prove that there is none
+    Solve(SolveArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -171,7 +174,7 @@ pub struct DailyArgs {
 
 impl ValueEnum for Strategy {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Random, Self::Search]
+        &[Self::Random, Self::Greedy, Self::Search]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -184,10 +187,10 @@ impl ValueEnum for Strategy {
 pub struct SimArgs {
     #[command(flatten)]
     pub game: GameArgs,
-    /// How many games [default: 1000 at random, 20 by search]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 53))]
+    /// How many games [default: 1000; 20 by search; with --seconds, no limit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     pub games: Option<u64>,
-    /// Who plays: any input that is a turn, or the bot that gives hints
+    /// Who plays: any input that is a turn, the turn that looks best at once, or the bot that gives hints
     #[arg(long, value_enum, default_value_t = Strategy::Random, ignore_case = true)]
     pub bot: Strategy,
     /// Stop a game after this many turns
@@ -196,7 +199,29 @@ pub struct SimArgs {
     /// How many threads; the figures do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Print one JSON object
+    /// Play the same games at each of these values of an option
+    #[arg(long, value_name = "KEY=A,B,C")]
+    pub sweep: Option<String>,
+    /// Stop after this long, or with --sweep after this long for each value
+    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    pub seconds: Option<Duration>,
+    /// Print one JSON object, or with --sweep one a line
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("module", |arg| arg.required(true)))]
+pub struct SolveArgs {
+    #[command(flatten)]
+    pub game: GameArgs,
+    /// Solve each level, and print a table
+    #[arg(long, conflicts_with = "board")]
+    pub all_levels: bool,
+    /// Search so many times as long before giving up
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=20))]
+    pub effort: u8,
+    /// Print one JSON object a line, one for each level
     #[arg(long)]
     pub json: bool,
 }
@@ -213,6 +238,11 @@ pub struct FrontArgs {
     /// Like --plain, with one JSON object a line
     #[arg(long)]
     pub json: bool,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let time = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or_else(|| "give a number above 0, like 10 or 0.5".to_owned())
 }
 
 fn parse_date(text: &str) -> Result<Date, String> {

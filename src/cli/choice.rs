@@ -47,7 +47,7 @@ pub struct GameArgs {
 
 /// An argument that clap cannot know to be wrong. As an error's context, it makes the exit status 2.
 #[derive(Debug)]
-pub struct WrongUsage(String);
+pub struct WrongUsage(pub(super) String);
 
 impl Display for WrongUsage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -8,6 +8,7 @@ mod daily;
 mod export;
 mod history;
 mod install;
+mod interrupt;
 mod levels;
 mod line;
 mod mods;
@@ -17,6 +18,7 @@ mod play;
 mod progress;
 mod replay;
 mod sim;
+mod solve;
 mod table;
 
 use std::io::{self, BufWriter, Write};
@@ -40,6 +42,8 @@ pub fn run() -> Result<ExitCode> {
     match subcommand {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
         Subcommand::Check { mods } => return check::run(&mods, &folders),
+        Subcommand::Sim(args) => return sim::run(&args, &folders),
+        Subcommand::Solve(args) => return solve::run(&args, &folders),
         Subcommand::Daily(args) => return daily::run(&args, &folders, Rc::new(store)),
         Subcommand::Levels { variant, json } => levels::run(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::run(json, &folders),
@@ -51,7 +55,6 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::Forget { id } => history::forget(id, &store),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
         Subcommand::Export { id, format } => export::run(id, format, &store),
-        Subcommand::Sim(args) => sim::run(&args, &folders),
         Subcommand::Completions { shell } => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let mut script = Vec::new();

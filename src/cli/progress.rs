@@ -9,3 +9,9 @@ pub fn bar(things: &'static str) -> ProgressBar {
         .progress_chars("=> ");
     ProgressBar::no_length().with_style(style).with_message(things).with_finish(ProgressFinish::AndClear)
 }
+
+/// The same where there is no end to count towards.
+pub fn counter(things: &'static str) -> ProgressBar {
+    bar(things)
+        .with_style(ProgressStyle::with_template("{human_pos} {msg}, {elapsed}").expect("a valid template"))
+}

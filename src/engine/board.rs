@@ -98,6 +98,10 @@ impl Board {
         self.tags().chunks(self.size.width()).map(<[i64]>::to_vec).collect()
     }
 
+    pub fn has_tags(&self) -> bool {
+        self.tags.is_some()
+    }
+
     pub fn get(&self, cell: Cell) -> Tile {
         self.tiles[self.size.index(cell)]
     }

@@ -19,6 +19,17 @@ pub struct Level {
     pub records: Records,
 }
 
+impl Level {
+    /// `variant` at this level.
+    pub fn of(&self, variant: &Variant) -> Result<Variant> {
+        let mut at_level = variant.clone();
+        if let Some(option) = &variant.manifest().next {
+            at_level.set(option, self.value.clone())?;
+        }
+        Ok(at_level)
+    }
+}
+
 /// Whether [`SavedGames::levels`] has any to list for this script.
 pub fn has_levels(script: &Script) -> bool {
     script.levels().is_some() || listed_levels(script.variant()).is_some()

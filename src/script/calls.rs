@@ -22,11 +22,27 @@ pub enum Touch {
     More,
 }
 
+/// Which of the two figures the rules have depended on. A hook that reads one and then sets it, as in
+/// `game.score = game.score + 1`, is taken to be only keeping count.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Reads {
+    pub score: bool,
+    pub moves: bool,
+}
+
+impl Reads {
+    /// Those of both.
+    pub fn with(self, other: Self) -> Self {
+        Self { score: self.score || other.score, moves: self.moves || other.moves }
+    }
+}
+
 struct Call {
     hook: Hook,
     game: Draft,
     /// A read-only hook's own copy of `game.state`, once it has asked for it.
     state_copy: Option<Table>,
+    reads: Reads,
 }
 
 pub(super) struct Calls {
@@ -38,6 +54,8 @@ pub(super) struct Calls {
     /// Whether the top level of a file is running.
     is_loading: Cell<bool>,
     touched: Cell<Touch>,
+    /// Those of the calls that have returned.
+    pub reads: Cell<Reads>,
 }
 
 impl Calls {
@@ -48,6 +66,7 @@ impl Calls {
             copies,
             is_loading: Cell::new(false),
             touched: Cell::default(),
+            reads: Cell::default(),
         }
     }
 
@@ -55,13 +74,16 @@ impl Calls {
     pub fn run<T>(&self, hook: Hook, game: &mut Draft, body: impl FnOnce() -> Result<T>) -> Result<T> {
         guard::checkpoint()?;
         let lent = std::mem::replace(game, Draft::new(&game.position));
-        self.running.borrow_mut().push(Call { hook, game: lent, state_copy: None });
+        self.running.borrow_mut().push(Call { hook, game: lent, state_copy: None, reads: Reads::default() });
         guard::now_running(hook);
 
         let answer = body();
 
         let call = self.running.borrow_mut().pop().expect("pushed above");
         *game = call.game;
+        if call.reads != Reads::default() && hook != Hook::Hint {
+            self.reads.update(|reads| reads.with(call.reads));
+        }
         let live_state = match self.running_hook() {
             Some(caller) => {
                 guard::now_running(caller);
@@ -149,6 +171,13 @@ impl Calls {
     /// `game.state = table`.
     pub fn replace_state(&self, table: &Table) {
         self.live_state.replace(Some(table.clone()));
+    }
+
+    /// Notes that the running hook has read a figure, or set it.
+    pub fn note_reads(&self, change: impl FnOnce(&mut Reads)) {
+        if let Some(call) = self.running.borrow_mut().last_mut() {
+            change(&mut call.reads);
+        }
     }
 
     pub fn touch(&self, touch: Touch) {

@@ -86,8 +86,14 @@ fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> 
     match name.as_string().map(|name| name.as_bytes()).as_deref() {
         Some(b"width") => field(|game| game.board.size().width() as i64),
         Some(b"height") => field(|game| game.board.size().height() as i64),
-        Some(b"score") => field(|game| game.score),
-        Some(b"moves") => field(|game| game.moves),
+        Some(b"score") => {
+            script.calls.note_reads(|reads| reads.score = true);
+            field(|game| game.score)
+        }
+        Some(b"moves") => {
+            script.calls.note_reads(|reads| reads.moves = true);
+            field(|game| game.moves)
+        }
         Some(b"state") => script.calls.state_table().map(Value::Table),
         Some(b"board" | b"grid" | b"tiles") => {
             Err(Diagnostic::new("`game` does not hold its board as a table")
@@ -100,6 +106,10 @@ fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> 
 
 fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Result<()> {
     let name = name.to_string()?;
+    script.calls.note_reads(|reads| {
+        reads.score &= name != "score";
+        reads.moves &= name != "moves";
+    });
     script.calls.write("change the game", |game| {
         match (name.as_str(), &value) {
             ("score", _) => game.position.score = number(&value, "`game.score`")?,

@@ -33,7 +33,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 pub use advice::Hint;
 pub use appearance::{Appearance, PanelBox};
-pub use calls::Touch;
+pub use calls::{Reads, Touch};
 pub use guard::{Cancel, STACK_SIZE, before_fatal_exit, instructions_used, thread_pool, when_stuck};
 pub use hook::Hook;
 pub use levels::MOST_LEVELS;
@@ -191,6 +191,16 @@ impl Script {
     /// Runs `work`, and tells how much of the game its answer depends on.
     pub fn touching<T>(&self, work: impl FnOnce() -> T) -> (T, Touch) {
         self.calls.touching(work)
+    }
+
+    /// Which figures the hooks have depended on since [`forget_reads`](Self::forget_reads).
+    pub fn reads(&self) -> Reads {
+        self.calls.reads.get()
+    }
+
+    /// For the start of a search, which must not depend on those before it.
+    pub fn forget_reads(&self) {
+        self.calls.reads.take();
     }
 
     /// Fails if a hook has left hidden state since the last audit, and takes that back.

@@ -77,3 +77,17 @@ fn a_no_guess_deal_gets_past_a_pocket_that_moving_its_edge_cannot_mend() {
         .end("--mod minesweeper --preset expert --set no_guess=true --seed 93", &["click 15 8"]);
     assert_eq!(reply["status"], "Mines left: 99");
 }
+
+#[test]
+fn the_score_and_the_moves_are_part_of_a_position_where_a_rule_reads_them() {
+    let scratch = Scratch::new();
+    scratch.write_mod("", "rules.spawn = nil function rules.win(game) return game.moves >= 5 end");
+    let replies = scratch.play("--mod mine --board '2 .'", &["hint", "right", "hint", "left", "hint"]);
+    assert_eq!([1, 3, 5].map(|reply| &replies[reply]["hint"]), ["right", "left", "right"]);
+    scratch.write_mod(
+        "",
+        "function rules.move(game, dx) game.score = game.score + dx * math.random(3) end
+        function rules.evaluate(game) return game.score end",
+    );
+    assert_eq!(scratch.end("--mod mine --board '2 .'", &["hint"])["hint"], "right");
+}

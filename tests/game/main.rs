@@ -19,6 +19,7 @@ mod rules;
 mod running;
 mod saves;
 mod sim;
+mod solve;
 mod storage;
 mod tags;
 #[cfg(unix)]

@@ -131,3 +131,87 @@ fn hidden_state_is_caught_here_too() {
     );
     scratch.run("sim --mod mine").exits(1).says(&["`calls`", "game.state"]);
 }
+
+#[test]
+fn greedy_beats_random_on_any_number_of_threads_and_does_not_dither() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[actions]\nmode = { key = 'm' }",
+        "function rules.action(game) game.state.mode = not game.state.mode end",
+    );
+    let mean = |args: &str| {
+        scratch.json(&format!("sim --mod mine --games 6 --seed 1 --max-moves 500 {args}"))["mean_score"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(mean("--bot greedy") > 2.0 * mean("--bot random"));
+    assert_eq!(mean("--bot greedy --threads 1"), mean("--bot greedy --threads 3"));
+}
+
+#[test]
+fn greedy_does_not_go_back_to_where_it_has_been() {
+    let scratch = Scratch::new();
+    // Each step towards the win looks worse than the step back.
+    scratch.write_mod(
+        "[goal]\nkeep_playing = false",
+        "rules.spawn = nil
+        function rules.move(game, dx, dy) game:slide(dx, dy, { steps = 1 }) end
+        function rules.evaluate(game) return -game:find(2) end
+        function rules.win(game) return game:find(2) == 6 end",
+    );
+    assert_eq!(
+        scratch.json("sim --mod mine --bot greedy --games 3 --board '2 . . . . .'")["mean_moves"],
+        5.0
+    );
+}
+
+#[test]
+fn a_sweep_plays_the_same_seeds_at_each_value() {
+    let (scratch, sim) = (Scratch::new(), "sim --mod classic --games 50 --seed 1");
+    let runs = scratch.play(&format!("{sim} --sweep 'target = 16, 8192,'"), &[]);
+    let column =
+        |figure: fn(&serde_json::Value) -> &serde_json::Value| runs.iter().map(figure).collect::<Vec<_>>();
+    assert_eq!(column(|run| &run["options"]["target"]), [16, 8192]);
+    assert_eq!(column(|run| &run["wins"]), [50, 0]);
+    assert_eq!(runs[0]["mean_score"], runs[1]["mean_score"]);
+    scratch.run(&format!("{sim} --sweep target=16,8192")).succeeds().says(&["100.0% (93-100)", "####"]);
+    for (sweep, words) in [("target=16,x", "whole number"), ("targt=4", "`target`"), ("target", "KEY=A,B,C")]
+    {
+        assert_eq!(scratch.run(&format!("{sim} --sweep {sweep}")).exits(2).says(&[words]).out, "");
+    }
+}
+
+#[test]
+fn seconds_end_a_run_that_has_no_other_end() {
+    let scratch = Scratch::new();
+    let run = scratch.json("sim --mod classic --seconds 2");
+    assert!(run["games"].as_u64() > Some(0) && run["interrupted"] == false, "{run}");
+    scratch.write_mod("", "function rules.move(game) game.score = game.score + 1 end");
+    scratch
+        .run("sim --mod mine --seconds 0.1 --max-moves 99999999999")
+        .exits(1)
+        .says(&["no game was finished"]);
+    for seconds in ["0", "nan", "soon", "1e99"] {
+        scratch.run(&format!("sim --mod classic --seconds {seconds}")).exits(2).says(&["above 0"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_what_was_finished() {
+    use std::io::{BufRead, BufReader};
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[options]\nlast = 1",
+        "function rules.move(game) game.score = game.score + 1 end function rules.lose(game) return game.score == options.last end",
+    );
+    let mut sim = scratch
+        .command("sim --mod mine --games 4 --max-moves 99999999999 --sweep last=3,-1,5 --json")
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(sim.stdout.take().unwrap()).lines();
+    assert!(lines.next().unwrap().unwrap().contains("\"games\":4"));
+    // SAFETY: it only sends a signal, to a child that has not been waited for.
+    unsafe { libc::kill(sim.id() as i32, libc::SIGINT) };
+    assert_eq!((lines.count(), sim.wait().unwrap().code()), (0, Some(130)));
+}

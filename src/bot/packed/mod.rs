@@ -252,7 +252,7 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
         worth as f64
     }
 
-    fn key(moved: &Node<WORDS>) -> Self::Key {
+    fn key(&self, moved: &Node<WORDS>) -> Self::Key {
         (moved.grid, moved.won)
     }
 

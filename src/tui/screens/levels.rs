@@ -47,9 +47,7 @@ impl LevelPicker {
     }
 
     fn selected(&self) -> Option<Variant> {
-        let (mut variant, level) = (self.list.variant.clone(), self.list.levels.get(self.selection.index)?);
-        variant.set(self.list.variant.manifest().next.as_ref()?, level.value.clone()).ok()?;
-        Some(variant)
+        self.list.levels.get(self.selection.index)?.of(&self.list.variant).ok()
     }
 
     fn ask_for_preview(&mut self) {

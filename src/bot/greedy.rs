@@ -1,0 +1,63 @@
+//! A quick, middling player: it takes the turn that looks best at once.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::blindfolded;
+use super::key::{Key, Keys};
+use super::ranks::Ranks;
+use super::scripted::Scripted;
+use super::world::World;
+use crate::engine::{Input, Position};
+use crate::script::{Reads, Script};
+
+/// The player of one game.
+pub(super) struct Greedy {
+    ranks: Rc<Ranks>,
+    keys: Keys,
+    /// Where it has been since the dice were last rolled. What looks best would often lead straight back.
+    visited: FxHashSet<Key>,
+    last: Position,
+}
+
+impl Greedy {
+    pub fn new(script: &Script, start: &Position) -> Self {
+        let ranks = Rc::new(Ranks::learn(script, &blindfolded(start)));
+        Self {
+            ranks,
+            keys: Self::keys_from(script, start),
+            visited: FxHashSet::default(),
+            last: start.clone(),
+        }
+    }
+
+    fn keys_from(script: &Script, position: &Position) -> Keys {
+        Keys::new(script, position, Reads { score: true, moves: false })
+    }
+
+    /// `None` if no turn that changes the board or the score leads anywhere new.
+    pub fn choose(&mut self, world: &mut Scripted, position: &Position) -> Option<Input> {
+        if std::mem::replace(&mut self.last, position.clone()).dice != position.dice {
+            self.keys = Self::keys_from(world.script(), position);
+            self.visited.clear();
+        }
+        self.visited.insert(self.keys.of(position));
+        world.rank_by(&self.ranks);
+        let (blind, mut best) = (blindfolded(position), None::<(f64, Input)>);
+        for input in world.inputs(&blind).iter() {
+            let Some(moved) = world.act(&blind, input) else { continue };
+            let after = moved.position();
+            let is_idle = after.board == blind.board && after.score == blind.score;
+            let is_old = after.dice == blind.dice
+                && self.visited.contains(&self.keys.of(&Position { dice: position.dice, ..after.clone() }));
+            if !is_idle && !is_old {
+                let worth = world.guess(&moved);
+                if best.as_ref().is_none_or(|(most, _)| worth > *most) {
+                    best = Some((worth, input.clone()));
+                }
+            }
+        }
+        best.map(|(_, input)| input)
+    }
+}

@@ -1,0 +1,132 @@
+//! `tilemod solve`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::args::SolveArgs;
+use super::{exit_code, progress, say, say_json, table, warn};
+use crate::bot::solve::{Answer, Solution, solve};
+use crate::config::Folders;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Input;
+use crate::engine::turn::Opening;
+use crate::mods::Variant;
+use crate::play::{Level, SavedGames, fresh_seed};
+use crate::script::{Script, thread_pool};
+use crate::text::count;
+
+/// A level that its mod refuses has that in place of an answer, and stops no other.
+type Outcome = Result<Answer, Diagnostic>;
+
+/// Solves one game, or each level. It succeeds only if all are solved.
+pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
+    let (variant, board) = (args.game.choice.variant(folders)?, args.game.board()?);
+    if let Some(notice) = args.game.size_notice(board.as_ref()) {
+        warn(notice);
+    }
+    let opening = Opening { seed: args.game.seed.unwrap_or_else(fresh_seed), board, ..Opening::default() };
+    if args.all_levels {
+        return all_levels(args, &variant, &opening);
+    }
+    let answer = thread_pool(Some(1))?.install(|| solve(&variant, &opening, args.effort.into()))?;
+    if args.json {
+        say_json(&to_json(&variant, opening.seed, &Ok(answer.clone())))?;
+    } else {
+        say(format_args!("{} Seed {}.", sentence(&answer), opening.seed))?;
+        if let Answer::Solved(solution) = &answer {
+            say(commands(solution).join("; "))?;
+        }
+    }
+    Ok(exit_code(matches!(answer, Answer::Solved(_))))
+}
+
+fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<ExitCode> {
+    let levels = SavedGames::default().levels(variant, Script::levels_of(variant)?.as_deref())?;
+    let variants: Vec<Variant> = levels.iter().map(|level| level.of(variant)).collect::<Result<_, _>>()?;
+    let bar = progress::bar("levels");
+    bar.set_length(levels.len() as u64);
+    bar.tick();
+    let solve_one = |(variant, level): (&Variant, &Level)| {
+        let outcome = solve(variant, opening, args.effort.into());
+        bar.inc(1);
+        match outcome {
+            Err(error) if !error.is_refusal() => Err(error.context(format_args!("level {}", level.value))),
+            outcome => Ok(outcome),
+        }
+    };
+    // One level at a time to each thread, since some take a thousand times as long as others.
+    let each = variants.par_iter().zip(&levels).with_max_len(1);
+    let outcomes: Vec<Outcome> =
+        thread_pool(None)?.install(|| each.map(solve_one).collect::<Result<_, _>>())?;
+    drop(bar);
+
+    let solved = outcomes.iter().filter(|outcome| matches!(outcome, Ok(Answer::Solved(_)))).count();
+    if args.json {
+        for (variant, outcome) in variants.iter().zip(&outcomes) {
+            say_json(&to_json(variant, opening.seed, outcome))?;
+        }
+    } else {
+        let rows = levels.iter().zip(&outcomes).map(|(level, outcome)| to_row(level, outcome));
+        table::print(["LEVEL", "RESULT", "MOVES", "NAME"], rows.collect())?;
+        say(format_args!("Solved {solved} of {}. Seed {}.", count(levels.len(), "level"), opening.seed))?;
+    }
+    Ok(exit_code(solved == levels.len()))
+}
+
+fn commands(solution: &Solution) -> Vec<String> {
+    solution.inputs.iter().map(Input::to_string).collect()
+}
+
+fn sentence(answer: &Answer) -> String {
+    match answer {
+        Answer::Solved(Solution { moves, is_shortest: true, .. }) => {
+            format!("Solved in {}, and no win has fewer.", count(moves, "move"))
+        }
+        Answer::Solved(Solution { moves, .. }) => {
+            format!("Solved in {}; fewer may do.", count(moves, "move"))
+        }
+        Answer::Impossible => "Impossible: no position within reach is a win.".to_owned(),
+        Answer::Unknown => {
+            "Unknown: no win was found, but there may be one. Try a higher --effort.".to_owned()
+        }
+    }
+}
+
+fn solution_in(outcome: &Outcome) -> Option<&Solution> {
+    if let Ok(Answer::Solved(solution)) = outcome { Some(solution) } else { None }
+}
+
+fn result(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Ok(Answer::Solved(_)) => "solved",
+        Ok(Answer::Impossible) => "impossible",
+        Ok(Answer::Unknown) | Err(_) => "unknown",
+    }
+}
+
+fn to_row(level: &Level, outcome: &Outcome) -> [String; 4] {
+    let moves = solution_in(outcome)
+        .map(|solution| format!("{}{}", solution.moves, if solution.is_shortest { "" } else { " or fewer" }));
+    let name = outcome.as_ref().map_or_else(|refusal| refusal.cause().to_owned(), |_| level.name.clone());
+    [level.value.to_string(), result(outcome).to_owned(), moves.unwrap_or_default(), name]
+}
+
+fn to_json(variant: &Variant, seed: u64, outcome: &Outcome) -> Value {
+    let solution = solution_in(outcome);
+    let mut line = json!({
+        "mod": variant.manifest().name,
+        "level": variant.manifest().next.as_ref().map(|option| &variant.options[option]),
+        "seed": seed,
+        "result": result(outcome),
+        "commands": solution.map(commands).unwrap_or_default(),
+        "moves": solution.map(|solution| solution.moves),
+        "shortest": solution.is_some_and(|solution| solution.is_shortest),
+    });
+    if let Err(refusal) = outcome {
+        line["error"] = json!(refusal.cause());
+    }
+    line
+}
