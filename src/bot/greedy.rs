@@ -9,7 +9,7 @@ use super::key::{Key, Keys};
 use super::ranks::Ranks;
 use super::scripted::Scripted;
 use super::world::World;
-use crate::engine::{Input, Position};
+use crate::engine::{Dice, Input, Position};
 use crate::script::{Reads, Script};
 
 /// The player of one game.
@@ -18,18 +18,13 @@ pub(super) struct Greedy {
     keys: Keys,
     /// Where it has been since the dice were last rolled. What looks best would often lead straight back.
     visited: FxHashSet<Key>,
-    last: Position,
+    dice: Dice,
 }
 
 impl Greedy {
     pub fn new(script: &Script, start: &Position) -> Self {
         let ranks = Rc::new(Ranks::learn(script, &blindfolded(start)));
-        Self {
-            ranks,
-            keys: Self::keys_from(script, start),
-            visited: FxHashSet::default(),
-            last: start.clone(),
-        }
+        Self { ranks, keys: Self::keys_from(script, start), visited: FxHashSet::default(), dice: start.dice }
     }
 
     fn keys_from(script: &Script, position: &Position) -> Keys {
@@ -38,7 +33,8 @@ impl Greedy {
 
     /// `None` if no turn that changes the board or the score leads anywhere new.
     pub fn choose(&mut self, world: &mut Scripted, position: &Position) -> Option<Input> {
-        if std::mem::replace(&mut self.last, position.clone()).dice != position.dice {
+        if self.dice != position.dice {
+            self.dice = position.dice;
             self.keys = Self::keys_from(world.script(), position);
             self.visited.clear();
         }

@@ -234,8 +234,11 @@ impl Play {
 
     /// Whether the game is won, and was not before its last turn.
     pub fn has_just_won(&self) -> bool {
+        if !self.position.won {
+            return false;
+        }
         let before = self.game.step.checked_sub(1).and_then(|step| self.game.turns.get(step).ok());
-        self.position.won && before.is_none_or(|turn| !turn.position.won)
+        before.is_none_or(|turn| !turn.position.won)
     }
 
     /// Whether there is a turn to take back.
