@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::world::{LOSS, Standing, WIN, World};
+use super::evaluator::Evaluator;
+use super::ratings::Ratings;
+use super::world::{Job, LOSS, Standing, WIN, World};
 
 /// Inputs to try for one choice in a small sliding game, roughly.
 const EFFORT: usize = 20_000;
@@ -19,8 +21,9 @@ pub(super) fn effort(weight: usize) -> usize {
     EFFORT / weight
 }
 
-struct Search<'a, W: World> {
+struct Search<'a, W: World, E> {
     world: &'a mut W,
+    evaluator: &'a mut E,
     /// What each position was found to be worth, and how many turns ahead that looked.
     known: FxHashMap<W::Key, (u32, f64)>,
     /// The outcomes of every level that is being searched.
@@ -31,48 +34,53 @@ struct Search<'a, W: World> {
     reward: f64,
 }
 
-/// Looks one more turn ahead for as long as that seems to fit in `effort`.
-pub(super) fn choose<W: World>(world: &mut W, node: &W::Node, effort: usize) -> Option<W::Input> {
-    let inputs = world.inputs(node);
-    let turns = inputs.iter().filter_map(|input| Some((input, world.act(node, input)?)));
-    let options: Vec<(&W::Input, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
-    let reward = if W::standing(node).won { 0.0 } else { TURN_WON };
-    let mut search = Search {
-        world,
-        known: FxHashMap::default(),
-        pending: Vec::new(),
-        spent: 0,
-        limit: 4 * effort,
-        reward,
-    };
-    let (mut choice, mut last_cost) = (options.first()?.0, options.len());
-    for ahead in (0..MOST_TURNS_AHEAD).take_while(|_| options.len() > 1) {
-        let (mut best, before) = ((choice, f64::NEG_INFINITY), search.spent);
-        for (input, moved) in &options {
-            let worth = search.after_input(moved, ahead, 1.0);
-            if worth > best.1 {
-                best = (*input, worth);
-            }
-        }
-        if search.spent > search.limit {
-            break;
-        }
-        choice = best.0;
-        let cost = (search.spent - before).max(last_cost);
-        if cost * cost / last_cost > effort {
-            break;
-        }
-        last_cost = cost;
-    }
-    Some(choice.clone())
+/// Rates each turn, looking one more ahead for as long as that seems to fit in `effort`.
+pub(super) struct Expectimax<E> {
+    pub evaluator: E,
+    pub effort: usize,
 }
 
-impl<W: World> Search<'_, W> {
+impl<E: Evaluator> Job for Expectimax<E> {
+    type Output = Ratings;
+
+    fn run<W: World>(&mut self, world: &mut W, node: W::Node) -> Ratings {
+        let (inputs, effort) = (world.inputs(&node), self.effort);
+        let turns = inputs.iter().filter_map(|input| Some((input, world.act(&node, input)?)));
+        let options: Vec<(&W::Input, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
+        let mut search = Search {
+            world,
+            evaluator: &mut self.evaluator,
+            known: FxHashMap::default(),
+            pending: Vec::new(),
+            spent: 0,
+            limit: 4 * effort,
+            reward: if W::standing(&node).won { 0.0 } else { TURN_WON },
+        };
+        let (mut worths, mut last_cost) = (Vec::new(), options.len());
+        for ahead in 0..MOST_TURNS_AHEAD {
+            let before = search.spent;
+            let deeper = options.iter().map(|(_, moved)| search.after_input(moved, ahead, 1.0)).collect();
+            if search.spent > search.limit {
+                break;
+            }
+            worths = deeper;
+            let cost = (search.spent - before).max(last_cost);
+            if options.len() <= 1 || cost * cost / last_cost > effort {
+                break;
+            }
+            last_cost = cost;
+        }
+        let inputs = options.iter().map(|(input, _)| W::as_played(input));
+        Ratings { scale: self.evaluator.scale(), worths: inputs.zip(worths).collect() }
+    }
+}
+
+impl<W: World, E: Evaluator> Search<'_, W, E> {
     /// The average over what may spawn. `chance` is that of getting here at all.
     #[inline]
     fn after_input(&mut self, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
         if ahead == 0 || chance < LEAST_CHANCE || self.spent > self.limit {
-            return self.world.guess(moved);
+            return self.evaluator.worth(self.world, moved);
         }
         let key = self.world.key(moved);
         if let Some(&(_, worth)) = self.known.get(&key).filter(|(looked, _)| *looked >= ahead) {

@@ -2,16 +2,17 @@
 //!
 //! Effort is counted in positions, never in time, so the same position always gets the same move.
 
-mod beam;
+mod evaluator;
 mod expectimax;
 mod features;
 mod greedy;
 mod key;
 mod packed;
-mod planner;
 mod random;
 mod ranks;
+pub mod ratings;
 mod scripted;
+mod search;
 pub mod sim;
 pub mod solve;
 pub mod tally;
@@ -24,19 +25,24 @@ use std::rc::Rc;
 use crate::diagnostic::Result;
 use crate::engine::{Dice, Input, Position, Purpose, Rules};
 use crate::mods::Variant;
-use crate::script::{Hint, Hook, Mode, Script};
+use crate::script::{Hint, Mode, Script};
 use packed::Shortcut;
-use planner::{Planned, Planner};
-use ranks::Ranks;
+use ratings::Ratings;
 use scripted::Scripted;
+use search::Searcher;
 
 /// Suggests inputs. It has its own Lua, so make it on the thread that will use it.
 pub struct Bot {
     script: Rc<Script>,
     shortcut: Shortcut,
-    planner: Planner,
-    /// Learnt from the first position of a game that the bot is asked about.
-    ranks: Option<Rc<Ranks>>,
+    searcher: Searcher,
+}
+
+/// A hint, and what the bot thinks of the other moves if it has compared them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Suggestion {
+    pub hint: Hint,
+    pub ratings: Ratings,
 }
 
 impl Bot {
@@ -45,23 +51,25 @@ impl Bot {
     }
 
     fn with_script(script: Rc<Script>) -> Self {
-        Self { shortcut: Shortcut::new(&script), planner: Planner::default(), ranks: None, script }
+        Self { shortcut: Shortcut::new(&script), searcher: Searcher::default(), script }
     }
 
     /// Forgets all that could make one game depend on another.
     fn new_game(&mut self) {
-        (self.planner, self.ranks) = (Planner::default(), None);
+        self.searcher = Searcher::default();
     }
 
     /// What a player is told: the mod's own hint, and the search's where that has no input and the mod allows it.
-    pub fn hint(&mut self, position: &Position) -> Result<Hint> {
+    pub fn hint(&mut self, position: &Position) -> Result<Suggestion> {
         self.naming_the_hook(|bot| {
             let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
+            let mut ratings = Ratings::default();
             if hint.input.is_none() && !hint.is_hopeless && bot.script.variant().manifest().hints {
-                hint.input = bot.search(position)?;
+                ratings = bot.rate(position)?;
+                hint.input = ratings.best().cloned();
             }
             bot.script.audit()?;
-            Ok(hint)
+            Ok(Suggestion { hint, ratings })
         })
     }
 
@@ -92,36 +100,12 @@ impl Bot {
         match world.take_error() {
             Some(error) => Err(error),
             None if hint.input.is_some() || hint.is_hopeless => Ok(hint.input),
-            None => self.search(position),
+            None => Ok(self.rate(position)?.best().cloned()),
         }
     }
 
-    fn search(&mut self, position: &Position) -> Result<Option<Input>> {
-        if position.over {
-            return Ok(None);
-        }
-        let blind = blindfolded(position);
-        self.script.forget_reads();
-        let mut world = Scripted::new(&self.script);
-        let choice = match self.planner.advise(&mut world, &blind) {
-            Planned::Play(input) => Some(input),
-            Planned::Nothing => None,
-            Planned::Chance => {
-                let ranks = self.ranks.get_or_insert_with(|| Rc::new(Ranks::learn(&self.script, &blind)));
-                world.rank_by(ranks);
-                let effort = expectimax::effort(world.weight(&blind));
-                let by_shortcut = if self.script.has(Hook::Evaluate) {
-                    None
-                } else {
-                    self.shortcut.search(&blind, ranks, effort).map(|choice| choice.map(Input::Move))
-                };
-                by_shortcut.unwrap_or_else(|| expectimax::choose(&mut world, &blind, effort))
-            }
-        };
-        match world.take_error() {
-            Some(error) => Err(error),
-            None => Ok(choice),
-        }
+    fn rate(&mut self, position: &Position) -> Result<Ratings> {
+        self.searcher.rate(&self.script, &mut self.shortcut, position)
     }
 }
 

@@ -7,7 +7,7 @@ use super::ranks::Ranks;
 use super::world::{Figures, LOSS, Standing, WIN, World, spawns};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Effect, Spawning};
-use crate::engine::{Board, Cell, Dice, Draft, EMPTY, Input, Position, Purpose, Rules, Size, State};
+use crate::engine::{Board, Cell, Dice, Draft, EMPTY, Input, Piece, Position, Purpose, Rules, Size, State};
 use crate::script::{Hint, Hook, Script, instructions_used};
 
 /// How often to try a turn whose hooks roll the dice themselves, so that its odds are unknown.
@@ -199,6 +199,19 @@ impl World for Scripted<'_> {
         // The bot's own guess at an intricate game counts the points.
         let score = (reads.score || self.is_intricate()).then_some(*score);
         (board.clone(), state.clone(), *won, score, reads.moves.then_some(*moves))
+    }
+
+    fn as_played(input: &Input) -> Input {
+        input.clone()
+    }
+
+    fn pieces(&self, moved: &Moved) -> impl Iterator<Item = Piece> {
+        let board = &moved.position().board;
+        board.size().cells().map(|cell| board.piece(cell))
+    }
+
+    fn score(moved: &Moved) -> i64 {
+        moved.position().score
     }
 
     fn standing(node: &Position) -> Standing {

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Deref;
 
-use crate::engine::{Odds, Tile};
+use crate::engine::{Input, Odds, Piece, Tile};
 
 /// The engine's turn, cut where chance comes in. [`Scripted`](super::scripted::Scripted) runs the
 /// engine itself. [`Packed`](super::packed) replays its remembered answers, and must agree with it.
@@ -36,9 +36,24 @@ pub(super) trait World {
 
     fn key(&self, moved: &Self::Moved) -> Self::Key;
 
+    /// What a player would do for it.
+    fn as_played(input: &Self::Input) -> Input;
+
+    /// Every cell's piece, row by row.
+    fn pieces(&self, moved: &Self::Moved) -> impl Iterator<Item = Piece>;
+
+    fn score(moved: &Self::Moved) -> i64;
+
     fn standing(node: &Self::Node) -> Standing;
 
     fn figures(node: &Self::Node) -> Figures;
+}
+
+/// Work that can be done in any world.
+pub(super) trait Job {
+    type Output;
+
+    fn run<W: World>(&mut self, world: &mut W, node: W::Node) -> Self::Output;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -181,7 +181,7 @@ impl Play {
             Some(bot) => bot,
             None => Bot::new(&self.game.variant)?,
         };
-        let hint = bot.hint(&self.position)?;
+        let hint = bot.hint(&self.position)?.hint;
         self.bot = Some(bot);
         if !hint.is_empty() {
             self.mark_assisted();

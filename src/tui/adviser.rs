@@ -42,7 +42,7 @@ fn advise(
     let hint = if task == Task::Play && variant.manifest().hints {
         Hint { input: bot.choose(&position)?, ..Hint::default() }
     } else {
-        bot.hint(&position)?
+        bot.hint(&position)?.hint
     };
     *kept = Some((variant, bot));
     Ok(hint)

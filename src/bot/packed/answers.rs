@@ -91,6 +91,11 @@ impl Answers {
         (self.tiles.len() - 1) as u8
     }
 
+    #[inline(always)]
+    pub fn piece(&self, code: u8) -> Piece {
+        Piece::plain(self.tiles[usize::from(code)])
+    }
+
     /// The direction whose table serves for this one.
     #[inline(always)]
     pub fn slide_table(&self, direction: Direction) -> usize {
@@ -122,7 +127,7 @@ impl Answers {
     }
 
     fn unpack(&self, line: u64, length: usize) -> Vec<Piece> {
-        line.to_le_bytes()[..length].iter().map(|&code| Piece::plain(self.tiles[usize::from(code)])).collect()
+        line.to_le_bytes()[..length].iter().map(|&code| self.piece(code)).collect()
     }
 
     /// Asks the mod about a scratch game with this largest tile. The answer holds for every game,

@@ -10,11 +10,11 @@ mod tables;
 
 use std::rc::Rc;
 
+use super::random;
 use super::ranks::Ranks;
 use super::tally::Ending;
-use super::world::{Figures, Standing, World, spawns};
-use super::{expectimax, random};
-use crate::engine::{Dice, Direction, EMPTY, MAX_NUMBER, Position, Rules, Shape, Size, Tile};
+use super::world::{Figures, Job, Standing, World, spawns};
+use crate::engine::{Dice, Direction, EMPTY, Input, MAX_NUMBER, Piece, Position, Rules, Shape, Size, Tile};
 use crate::script::{Hook, Mode, Script};
 use answers::{Answers, NO_TILE};
 use grid::{Cells, Grid};
@@ -54,14 +54,16 @@ impl Shortcut {
         in_fitting_world!(self, start, |world, node| random::play(world, node, seed, most_turns))
     }
 
-    pub fn search(
-        &mut self,
-        position: &Position,
-        ranks: &Rc<Ranks>,
-        effort: usize,
-    ) -> Option<Option<Direction>> {
-        self.answers_for(position.board.size())?.rank_by(ranks);
-        in_fitting_world!(self, position, |world, node| expectimax::choose(world, &node, effort))
+    /// For the guesses that are made from now on, on a board of this size.
+    pub fn rank_by(&mut self, ranks: &Rc<Ranks>, size: Size) {
+        if let Some(answers) = self.answers_for(size) {
+            answers.rank_by(ranks);
+        }
+    }
+
+    /// After `None`, whatever the job has gathered meanwhile is worthless.
+    pub fn run<J: Job>(&mut self, position: &Position, job: &mut J) -> Option<J::Output> {
+        in_fitting_world!(self, position, |world, node| job.run(world, node))
     }
 
     fn answers_for(&mut self, size: Size) -> Option<&mut Answers> {
@@ -254,6 +256,23 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
 
     fn key(&self, moved: &Node<WORDS>) -> Self::Key {
         (moved.grid, moved.won)
+    }
+
+    fn as_played(direction: &Direction) -> Input {
+        Input::Move(*direction)
+    }
+
+    #[inline(always)]
+    fn pieces(&self, moved: &Node<WORDS>) -> impl Iterator<Item = Piece> {
+        let size = self.answers.size;
+        let codes = (0..size.height())
+            .flat_map(move |y| moved.grid.row(y).to_le_bytes().into_iter().take(size.width()));
+        codes.map(|code| self.answers.piece(code))
+    }
+
+    #[inline(always)]
+    fn score(moved: &Node<WORDS>) -> i64 {
+        moved.score
     }
 
     #[inline(always)]

@@ -4,10 +4,11 @@ mod frontier;
 
 use rustc_hash::FxHashSet;
 
+use super::Bot;
 use super::key::Keys;
 use super::scripted::Scripted;
+use super::search::planner;
 use super::world::World;
-use super::{Bot, planner};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position};

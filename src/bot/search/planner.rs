@@ -1,9 +1,9 @@
 //! For games without chance: searches for a win with ever wider beams, then follows the plan.
 
 use super::beam::{Beam, Chance, Pass, keys_for};
-use super::key::{Key, Keys};
-use super::scripted::Scripted;
-use super::world::World;
+use crate::bot::key::{Key, Keys};
+use crate::bot::scripted::Scripted;
+use crate::bot::world::World;
 use crate::engine::{Dice, Input, Position, Rules};
 use crate::script::Hook;
 
@@ -82,7 +82,7 @@ impl Route {
 }
 
 /// The inputs of a win, if the beams find one.
-pub(super) fn find_win(world: &mut Scripted, start: &Position) -> Option<Vec<Input>> {
+pub(in crate::bot) fn find_win(world: &mut Scripted, start: &Position) -> Option<Vec<Input>> {
     let pass = search(world, start, EFFORT_TO_WIN).ok().filter(|pass| pass.wins)?;
     Some(Route::along(&pass, world, start).steps.into_iter().map(|(_, input)| input).collect())
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::key::{Key, Keys};
-use super::scripted::Scripted;
-use super::world::World;
+use crate::bot::key::{Key, Keys};
+use crate::bot::scripted::Scripted;
+use crate::bot::world::World;
 use crate::engine::{EMPTY, Input, Position};
 use crate::mods::Best;
 use crate::script::Reads;
