@@ -57,6 +57,11 @@ impl<'a> Scripted<'a> {
         self.error.take()
     }
 
+    /// Whether the mod has failed, or the work has been cancelled.
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
     fn run<T>(&mut self, work: impl FnOnce(&Script) -> Result<T>) -> Option<T> {
         if self.error.is_some() {
             return None;
@@ -82,6 +87,28 @@ impl<'a> Scripted<'a> {
         let mut hint = self.run(|script| script.hint(position)).unwrap_or_default();
         hint.input.take_if(|input| self.act(position, input).is_none());
         hint
+    }
+
+    /// The input of the mod's hint and where it leads, if it is a turn.
+    pub fn follow_hint(&mut self, position: &Position) -> Option<(Input, Position)> {
+        let input = self.run(|script| script.hint(position))?.input?;
+        let after = self.play(position, &input)?;
+        Some((input, after))
+    }
+
+    /// A whole turn, by the position's own dice.
+    pub fn play(&mut self, position: &Position, input: &Input) -> Option<Position> {
+        let moved = self.act(position, input)?;
+        Some(self.finish(moved))
+    }
+
+    /// Plays each input that is a turn.
+    pub fn each_turn(&mut self, position: &Position, mut visit: impl FnMut(&mut Self, &Input, &Position)) {
+        for input in self.inputs(position).iter() {
+            if let Some(after) = self.play(position, input) {
+                visit(self, input, &after);
+            }
+        }
     }
 
     /// Whether a turn has more to it than a slide and a spawn.

@@ -3,12 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use indexmap::{IndexMap, IndexSet};
-use rustc_hash::FxBuildHasher;
-
-use crate::bot::key::{Key, Keys};
+use super::atlas::Atlas;
 use crate::bot::scripted::Scripted;
-use crate::bot::world::World;
 use crate::engine::{Input, Position};
 
 /// `evaluate` is compared to this many parts of a unit.
@@ -34,23 +30,15 @@ pub(super) enum Found {
     OutOfEffort,
 }
 
-/// What its key leaves out of a position, and the best way there so far.
-#[derive(Clone, Copy)]
-struct Node {
-    score: i64,
-    moves: i64,
-    state: usize,
-    /// The index of the node before, and of the input from there. The start has none.
-    step: Option<(u32, u32)>,
-}
+/// The number of the position before, and of the input from there.
+type Step = (u32, u32);
 
-struct Frontier<'a, 'w> {
-    world: &'a mut Scripted<'w>,
+struct Frontier {
     order: Order,
-    keys: Keys,
-    nodes: IndexMap<Key, Node, FxBuildHasher>,
-    inputs: IndexSet<Input, FxBuildHasher>,
-    /// The nodes that are yet to be looked at, each after its rank. Of equal ones the oldest comes first.
+    atlas: Atlas,
+    /// For each position, the end of the best way there so far. The start has none.
+    steps: Vec<Option<Step>>,
+    /// The positions that are yet to be looked at, each after its rank. Of equal ones the oldest comes first.
     waiting: BinaryHeap<Reverse<(i64, usize)>>,
     /// Whether a turn has taken moves back, so that a longer way may end with fewer.
     have_moves_fallen: bool,
@@ -60,84 +48,71 @@ struct Frontier<'a, 'w> {
 pub(super) fn search(world: &mut Scripted, start: &Position, order: Order, effort: usize) -> Found {
     let limit = world.spent().saturating_add(effort);
     loop {
-        let script = world.script();
+        let atlas = Atlas::new(world.script(), start);
         let frontier = Frontier {
-            keys: Keys::new(script, start, script.reads()),
-            nodes: IndexMap::default(),
-            inputs: IndexSet::default(),
+            order,
+            atlas,
+            steps: Vec::new(),
             waiting: BinaryHeap::new(),
             have_moves_fallen: false,
-            world,
-            order,
         };
-        if let Some(found) = frontier.run(start, limit) {
+        if let Some(found) = frontier.run(world, start, limit) {
             return found;
         }
     }
 }
 
-impl Frontier<'_, '_> {
+impl Frontier {
     /// `None` if it has to start again with other keys.
-    fn run(mut self, start: &Position, limit: usize) -> Option<Found> {
-        self.reach(start, None);
-        while let Some(Reverse((rank, index))) = self.waiting.pop() {
-            let (key, node) = self.nodes.get_index(index).expect("only nodes wait");
-            let has_come_up_before = self.order == Order::FewestMoves && rank > node.moves;
+    fn run(mut self, world: &mut Scripted, start: &Position, limit: usize) -> Option<Found> {
+        self.reach(world, start, None);
+        while let Some(Reverse((rank, number))) = self.waiting.pop() {
+            let position = self.atlas.position(number);
+            let has_come_up_before = self.order == Order::FewestMoves && rank > position.moves;
             if has_come_up_before {
                 continue;
             }
-            let position = self.keys.position(key, node.score, node.moves, node.state);
             if position.won {
                 let is_shortest = self.order == Order::FewestMoves && !self.have_moves_fallen;
-                return Some(Found::Win { line: self.line_to(index), is_shortest });
+                return Some(Found::Win { line: self.line_to(number), is_shortest });
             }
-            if self.world.spent() > limit {
+            if world.spent() > limit {
                 return Some(Found::OutOfEffort);
             }
-            self.expand(index, &position);
-            if self.keys.are_outdated(self.world.script()) {
+            world.each_turn(&position, |world, input, next| {
+                self.have_moves_fallen |= next.moves < position.moves;
+                if next.won || !next.over {
+                    self.reach(world, next, Some((number, input)));
+                }
+            });
+            if self.atlas.is_outdated(world.script()) {
                 return None;
             }
         }
         Some(Found::NoWin)
     }
 
-    fn expand(&mut self, index: usize, position: &Position) {
-        for input in self.world.inputs(position).iter() {
-            let Some(moved) = self.world.act(position, input) else { continue };
-            let next = self.world.finish(moved);
-            self.have_moves_fallen |= next.moves < position.moves;
-            if next.won || !next.over {
-                self.reach(&next, Some((index, input)));
-            }
-        }
-    }
-
     /// Notes a way to `position`, unless one that is as good is known.
-    fn reach(&mut self, position: &Position, step: Option<(usize, &Input)>) {
-        let key = self.keys.of(position);
+    fn reach(&mut self, world: &mut Scripted, position: &Position, step: Option<(usize, &Input)>) {
         // Where moves can fall, taking each better way might never end.
         let may_improve = self.order == Order::FewestMoves && !self.have_moves_fallen;
-        if self.nodes.get(&key).is_some_and(|known| !may_improve || known.moves <= position.moves) {
+        let (number, is_noted) = self.atlas.add(position, |moves| may_improve && position.moves < moves);
+        if !is_noted {
             return;
         }
-        let step =
-            step.map(|(before, input)| (before as u32, self.inputs.insert_full(input.clone()).0 as u32));
-        let state = self.keys.number_of(&position.state);
-        let (index, _) =
-            self.nodes.insert_full(key, Node { score: position.score, moves: position.moves, state, step });
+        self.steps.resize(self.atlas.len(), None);
+        self.steps[number] = step.map(|(before, input)| (before as u32, self.atlas.add_input(input)));
         let rank = match self.order {
             Order::FewestMoves => position.moves,
             Order::MostPromising if position.won => i64::MIN,
-            Order::MostPromising => (-PARTS * self.world.evaluate(position).unwrap_or_default()) as i64,
+            Order::MostPromising => (-PARTS * world.evaluate(position).unwrap_or_default()) as i64,
         };
-        self.waiting.push(Reverse((rank, index)));
+        self.waiting.push(Reverse((rank, number)));
     }
 
-    fn line_to(&self, index: usize) -> Vec<Input> {
-        let steps =
-            std::iter::successors(self.nodes[index].step, |&(before, _)| self.nodes[before as usize].step);
-        let mut line: Vec<Input> = steps.map(|(_, input)| self.inputs[input as usize].clone()).collect();
+    fn line_to(&self, number: usize) -> Vec<Input> {
+        let steps = std::iter::successors(self.steps[number], |&(before, _)| self.steps[before as usize]);
+        let mut line: Vec<Input> = steps.map(|(_, input)| self.atlas.input(input)).collect();
         line.reverse();
         line
     }

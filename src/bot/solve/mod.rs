@@ -1,6 +1,8 @@
 //! Finds out whether one game can be won, and in how few moves. Unlike the bot, it rolls the game's own dice.
 
+mod atlas;
 mod frontier;
+mod ways;
 
 use rustc_hash::FxHashSet;
 
@@ -8,18 +10,20 @@ use super::Bot;
 use super::key::Keys;
 use super::scripted::Scripted;
 use super::search::planner;
-use super::world::World;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Input, Position};
+use crate::engine::{Input, Position, Turn};
 use crate::mods::Variant;
 use crate::script::{Hook, Reads, Script};
 use frontier::{Found, Order};
+use ways::Map;
+pub use ways::Way;
 
 /// In the units of [`Scripted::spent`]. A proof gets less where the mod has a way to guide a search without one.
 const EFFORT_TO_PROVE: usize = 16_000_000;
 const EFFORT_TO_PROVE_WITH_A_GUIDE: usize = 1_000_000;
 const EFFORT_TO_WIN: usize = 4_000_000;
+const EFFORT_TO_REVIEW: usize = 2_000_000;
 
 /// What is known of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +50,33 @@ pub fn solve(variant: &Variant, opening: &Opening, effort: usize) -> Result<Answ
         let answer = answer(&bot.script, &turn::begin(&*bot.script, opening)?, effort)?;
         bot.script.audit()?;
         Ok(answer)
+    })
+}
+
+/// The ways to a win from each position of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ways {
+    /// One for each turn up to the first that has won, the opening included.
+    pub from: Vec<Way>,
+    /// Whether it is proved that none is shorter.
+    pub are_shortest: bool,
+}
+
+/// `turns` starts with the opening. `None` if the game was not won, or has rolled dice on the way. `progress` hears
+/// what share of the work is done.
+pub fn ways_to_win(variant: &Variant, turns: &[Turn], progress: &dyn Fn(f64)) -> Result<Option<Ways>> {
+    let Some(won) = turns.iter().position(|turn| turn.position.won) else { return Ok(None) };
+    let start = &turns[0].position;
+    if turns[won].position.dice != start.dice {
+        return Ok(None);
+    }
+    let line: Vec<(Input, Position)> =
+        turns[1..=won].iter().filter_map(|turn| Some((turn.input.clone()?, turn.position.clone()))).collect();
+    Bot::new(variant)?.naming_the_hook(|bot| {
+        let mut world = Scripted::new(&bot.script);
+        let map = Map::around(&mut world, start, &line, EFFORT_TO_REVIEW, progress);
+        world.take_error().map_or_else(|| bot.script.audit(), Err)?;
+        Ok(Some(Ways { from: map.ways(), are_shortest: map.is_whole }))
     })
 }
 
@@ -93,9 +124,8 @@ fn follow_hints(world: &mut Scripted, start: &Position, effort: usize) -> Option
         if position.over || world.spent() > limit || !seen.insert(keys.of(&position)) {
             return None;
         }
-        let input = world.hint(&position).input?;
-        let moved = world.act(&position, &input)?;
-        position = world.finish(moved);
+        let (input, after) = world.follow_hint(&position)?;
+        position = after;
         line.push(input);
     }
     Some(line)
