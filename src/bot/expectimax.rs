@@ -4,17 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::evaluator::Evaluator;
 use super::ratings::Ratings;
-use super::world::{Job, LOSS, Standing, WIN, World};
+use super::world::{Job, Standing, World};
 
 /// Inputs to try for one choice in a small sliding game, roughly.
 const EFFORT: usize = 20_000;
 /// A line of play less likely than this is not followed further.
 const LEAST_CHANCE: f64 = 0.0005;
-const MOST_TURNS_AHEAD: u32 = 8;
 /// So many turns are compared, however costly the game is to look at.
 const FEWEST_OPTIONS: usize = 256;
-/// Enough to go for a win, but not to wreck the board for it where play goes on.
-const TURN_WON: f64 = 10_000.0;
 
 /// How many inputs to try for one choice, in a game of this weight.
 pub(super) fn effort(weight: usize) -> usize {
@@ -30,7 +27,7 @@ struct Search<'a, W: World, E> {
     pending: Vec<(f64, W::Node)>,
     spent: usize,
     limit: usize,
-    /// [`TURN_WON`], or 0 if the game was won before: it would then only favour the deeper lines.
+    /// What a turn of having won adds, or 0 if the game was won before: it would then only favour the deeper lines.
     reward: f64,
 }
 
@@ -47,6 +44,8 @@ impl<E: Evaluator> Job for Expectimax<E> {
         let (inputs, effort) = (world.inputs(&node), self.effort);
         let turns = inputs.iter().filter_map(|input| Some((input, world.act(&node, input)?)));
         let options: Vec<(&W::Input, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
+        let reward = if W::standing(&node).won { 0.0 } else { self.evaluator.of_turn_won() };
+        let (score, most_ahead) = (W::figures(&node).score, self.evaluator.most_turns_ahead());
         let mut search = Search {
             world,
             evaluator: &mut self.evaluator,
@@ -54,12 +53,13 @@ impl<E: Evaluator> Job for Expectimax<E> {
             pending: Vec::new(),
             spent: 0,
             limit: 4 * effort,
-            reward: if W::standing(&node).won { 0.0 } else { TURN_WON },
+            reward,
         };
         let (mut worths, mut last_cost) = (Vec::new(), options.len());
-        for ahead in 0..MOST_TURNS_AHEAD {
+        for ahead in 0..=most_ahead {
             let before = search.spent;
-            let deeper = options.iter().map(|(_, moved)| search.after_input(moved, ahead, 1.0)).collect();
+            let deeper =
+                options.iter().map(|(_, moved)| search.with_points(score, moved, ahead, 1.0)).collect();
             if search.spent > search.limit {
                 break;
             }
@@ -76,6 +76,12 @@ impl<E: Evaluator> Job for Expectimax<E> {
 }
 
 impl<W: World, E: Evaluator> Search<'_, W, E> {
+    /// The worth of a turn, with what it has gained since the score was `score`.
+    #[inline(always)]
+    fn with_points(&mut self, score: i64, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
+        self.evaluator.of_points(W::score(moved) - score) + self.after_input(moved, ahead, chance)
+    }
+
     /// The average over what may spawn. `chance` is that of getting here at all.
     #[inline]
     fn after_input(&mut self, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
@@ -91,7 +97,8 @@ impl<W: World, E: Evaluator> Search<'_, W, E> {
         while self.pending.len() > floor
             && let Some((share, node)) = self.pending.pop()
         {
-            worth += share * self.after_spawn(&node, ahead - 1, chance * share);
+            let gained = self.evaluator.of_points(W::figures(&node).score - W::score(moved));
+            worth += share * (gained + self.after_spawn(&node, ahead - 1, chance * share));
         }
         self.known.insert(key, (ahead, worth));
         worth
@@ -102,14 +109,18 @@ impl<W: World, E: Evaluator> Search<'_, W, E> {
         let Standing { won, ended } = W::standing(node);
         // Each turn that is spent having won counts, so that a win is not put off for ever.
         let reward = if won { self.reward } else { 0.0 };
-        if ended {
-            return if won { WIN + reward * f64::from(ahead) } else { LOSS };
+        let score = W::figures(node).score;
+        if ended && won {
+            return self.evaluator.of_win(score) + reward * f64::from(ahead);
+        } else if ended {
+            return self.evaluator.of_loss();
         }
-        let (mut best, inputs) = (LOSS, self.world.inputs(node));
+        // To play on is never taken for worse than to lose.
+        let (mut best, inputs) = (self.evaluator.of_loss(), self.world.inputs(node));
         self.spent += inputs.len();
         for input in inputs.iter() {
             if let Some(moved) = self.world.act(node, input) {
-                best = best.max(self.after_input(&moved, ahead, chance));
+                best = best.max(self.with_points(score, &moved, ahead, chance));
             }
         }
         best + reward

@@ -7,6 +7,7 @@ mod expectimax;
 mod features;
 mod greedy;
 mod key;
+pub mod learn;
 mod packed;
 mod random;
 mod ranks;
@@ -21,11 +22,13 @@ mod tests;
 mod world;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::diagnostic::Result;
 use crate::engine::{Dice, Input, Position, Purpose, Rules};
 use crate::mods::Variant;
 use crate::script::{Hint, Mode, Script};
+use learn::Learnt;
 use packed::Shortcut;
 use ratings::Ratings;
 use scripted::Scripted;
@@ -36,6 +39,7 @@ pub struct Bot {
     script: Rc<Script>,
     shortcut: Shortcut,
     searcher: Searcher,
+    learnt: Option<Arc<Learnt>>,
 }
 
 /// A hint, and what the bot thinks of the other moves if it has compared them.
@@ -51,7 +55,12 @@ impl Bot {
     }
 
     fn with_script(script: Rc<Script>) -> Self {
-        Self { shortcut: Shortcut::new(&script), searcher: Searcher::default(), script }
+        Self { shortcut: Shortcut::new(&script), searcher: Searcher::default(), script, learnt: None }
+    }
+
+    /// With a net of its variant, which then stands in for the search wherever it has a move.
+    pub fn knowing(self, learnt: Option<Arc<Learnt>>) -> Self {
+        Self { learnt, ..self }
     }
 
     /// Forgets all that could make one game depend on another.
@@ -85,10 +94,11 @@ impl Bot {
 
     /// The bot audits only now and then. If it finds hidden state, `work` is done again with an audit after
     /// each call, to see which hook left it.
-    fn naming_the_hook<T>(&mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+    fn naming_the_hook<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         let result = work(self);
         if result.is_err() && self.script.has_hidden_state() {
-            work(&mut Self::with_script(Script::load(self.script.variant(), Mode::Strict)?))?;
+            let strict = Self::with_script(Script::load(self.script.variant(), Mode::Strict)?);
+            work(&mut strict.knowing(self.learnt.clone()))?;
         }
         result
     }
@@ -105,6 +115,12 @@ impl Bot {
     }
 
     fn rate(&mut self, position: &Position) -> Result<Ratings> {
+        if let Some(learnt) = self.learnt.clone() {
+            let ratings = self.rate_by_net(&learnt, position, true)?;
+            if !ratings.worths.is_empty() {
+                return Ok(ratings);
+            }
+        }
         self.searcher.rate(&self.script, &mut self.shortcut, position)
     }
 }

@@ -17,6 +17,8 @@ pub enum Scale {
     Order,
     /// The bot's own guess at a board.
     Guess,
+    /// The points that are still to come, as a net expects them.
+    Points,
 }
 
 impl Ratings {

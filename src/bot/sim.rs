@@ -1,8 +1,10 @@
 //! Plays many games on many threads. Game N is that of seed + N, whichever thread plays it.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::greedy::Greedy;
+use super::learn::Learnt;
 use super::scripted::Scripted;
 use super::tally::{Ending, Tally};
 use super::world::World;
@@ -22,13 +24,15 @@ pub enum Strategy {
     Random,
     /// The turn that looks best at once.
     Greedy,
-    /// The bot that gives hints.
+    /// The bot that gives hints, without a net.
     Search,
+    /// The net that `train` has made, without the mod's own hints.
+    Learned,
 }
 
 impl Strategy {
     pub fn name(self) -> &'static str {
-        ["random", "greedy", "search"][self as usize]
+        ["random", "greedy", "search", "learned"][self as usize]
     }
 }
 
@@ -53,9 +57,10 @@ struct GameQueue {
 }
 
 /// `progress` hears how many more games are done. By default there is a thread for each core. After `cancel`, the
-/// tally is of the games that were finished.
+/// tally is of the games that were finished. `learnt` is for [`Strategy::Learned`] alone.
 pub fn run(
     plan: &Plan,
+    learnt: Option<Arc<Learnt>>,
     threads: Option<usize>,
     cancel: &Cancel,
     progress: impl Fn(u64) + Sync,
@@ -66,7 +71,8 @@ pub fn run(
     let pool = thread_pool(Some(threads)).map_err(|error| error.help("give a lower --threads"))?;
     let queue = GameQueue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games) };
 
-    let shares = pool.broadcast(|_| cancel.run(|| work(plan, &queue, threads as u64, cancel, &progress)));
+    let shares = pool
+        .broadcast(|_| cancel.run(|| work(plan, learnt.clone(), &queue, threads as u64, cancel, &progress)));
     if let Some((_, error)) =
         shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(game, _)| game)
     {
@@ -80,6 +86,7 @@ pub fn run(
 /// One thread's share. A failure comes with the number of its game.
 fn work(
     plan: &Plan,
+    learnt: Option<Arc<Learnt>>,
     queue: &GameQueue,
     threads: u64,
     cancel: &Cancel,
@@ -88,14 +95,14 @@ fn work(
     let mut tally = Tally::default();
     let mut bot = match Bot::new(&plan.variant) {
         Err(_) if cancel.is_cancelled() => return Ok(tally),
-        bot => bot.map_err(|error| (0, error))?,
+        bot => bot.map_err(|error| (0, error))?.knowing(learnt),
     };
     loop {
         let batch = match plan.strategy {
             Strategy::Random => (TURNS_PER_BATCH * tally.games / (tally.turns + tally.games + 1))
                 .min(plan.games / (16 * threads))
                 .max(1),
-            Strategy::Greedy | Strategy::Search => 1,
+            Strategy::Greedy | Strategy::Search | Strategy::Learned => 1,
         };
         let first = queue.next.fetch_add(batch, Relaxed);
         let before = tally.games;
@@ -139,7 +146,8 @@ impl Bot {
         let mut world = Scripted::new(&script);
         let mut greedy = (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start));
         // Once the search has given a game up, chance plays it out.
-        let (mut searching, mut failure) = (plan.strategy == Strategy::Search, None);
+        let (mut searching, mut failure) =
+            (matches!(plan.strategy, Strategy::Search | Strategy::Learned), None);
         let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
             if let Some(greedy) = &mut greedy {
                 let choice = greedy.choose(world, position)?;
@@ -148,7 +156,11 @@ impl Bot {
             if !searching {
                 return None;
             }
-            let choice = self.follow_or_search(position).unwrap_or_else(|error| {
+            let choice = match plan.strategy {
+                Strategy::Learned => self.rate(position).map(|ratings| ratings.best().cloned()),
+                _ => self.follow_or_search(position),
+            };
+            let choice = choice.unwrap_or_else(|error| {
                 failure = Some(error);
                 None
             });

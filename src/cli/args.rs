@@ -10,6 +10,7 @@ use jiff::civil::Date;
 
 use super::choice::{GameArgs, VariantArgs};
 use crate::bot::sim::{MOST_GAMES, Strategy};
+use crate::engine::MAX_NUMBER;
 use crate::play::GameId;
 
 const EXAMPLES: &str = "\
@@ -133,6 +134,8 @@ pub enum Subcommand {
     Sim(SimArgs),
     /// Find a solution, or prove that there is none
     Solve(SolveArgs),
+    /// Let the bot learn a mod by playing it, for better hints
+    Train(TrainArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -174,7 +177,7 @@ pub struct DailyArgs {
 
 impl ValueEnum for Strategy {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Random, Self::Greedy, Self::Search]
+        &[Self::Random, Self::Greedy, Self::Search, Self::Learned]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -187,10 +190,10 @@ impl ValueEnum for Strategy {
 pub struct SimArgs {
     #[command(flatten)]
     pub game: GameArgs,
-    /// How many games [default: 1000; 20 by search; with --seconds, no limit]
+    /// How many games [default: 1000; 20 by search or learned; with --seconds, no limit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     pub games: Option<u64>,
-    /// Who plays: any input that is a turn, the turn that looks best at once, or the bot that gives hints
+    /// Who plays: any input that is a turn, the turn that looks best at once, the bot that gives hints, or what `train` has learnt
     #[arg(long, value_enum, default_value_t = Strategy::Random, ignore_case = true)]
     pub bot: Strategy,
     /// Stop a game after this many turns
@@ -224,6 +227,16 @@ pub struct SolveArgs {
     /// Print one JSON object a line, one for each level
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("module", |arg| arg.required(true)))]
+pub struct TrainArgs {
+    #[command(flatten)]
+    pub variant: VariantArgs,
+    /// Learn from so many more moves; 0 only holds the trial against the search [default: about a minute's worth]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_NUMBER as u64))]
+    pub moves: Option<u64>,
 }
 
 /// How to show it.

@@ -20,6 +20,7 @@ mod replay;
 mod sim;
 mod solve;
 mod table;
+mod train;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::Check { mods } => return check::run(&mods, &folders),
         Subcommand::Sim(args) => return sim::run(&args, &folders),
         Subcommand::Solve(args) => return solve::run(&args, &folders),
+        Subcommand::Train(args) => return train::run(&args, &folders),
         Subcommand::Daily(args) => return daily::run(&args, &folders, Rc::new(store)),
         Subcommand::Levels { variant, json } => levels::run(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::run(json, &folders),

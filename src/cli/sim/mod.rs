@@ -4,16 +4,20 @@ mod report;
 mod sweep;
 
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 use super::args::SimArgs;
 use super::interrupt::{INTERRUPTED, Interrupt};
-use super::{progress, say, say_json, warn};
+use super::{progress, say, say_json, train, warn};
+use crate::bot::learn::{Cache, Learnt};
 use crate::bot::sim::{self, MOST_GAMES, Plan, Strategy};
 use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
+use crate::engine::Board;
+use crate::mods::Variant;
 use crate::play::fresh_seed;
 use report::Run;
 use sweep::Sweep;
@@ -27,7 +31,7 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         games: args.games.unwrap_or(match args.bot {
             _ if args.seconds.is_some() => MOST_GAMES,
             Strategy::Random | Strategy::Greedy => 1000,
-            Strategy::Search => 20,
+            Strategy::Search | Strategy::Learned => 20,
         }),
         strategy: args.bot,
         most_turns: args.max_moves,
@@ -38,9 +42,20 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     let sweep = args.sweep.as_deref().map(|text| Sweep::parse(text, &plan.variant)).transpose()?;
     let variants = sweep.as_ref().map_or(vec![plan.variant.clone()], |sweep| sweep.variants.clone());
 
+    let cache = Cache::in_folder(&folders.cache);
+    let net_for = |variant: &Variant| trained(variant, &plan, args, &cache);
+    if args.bot == Strategy::Learned && variants.len() > 1 {
+        // They are too large to hold all at once, but a missing one must not come to light late.
+        variants.iter().try_for_each(|variant| net_for(variant).map(drop))?;
+    }
+
     let (interrupt, mut runs) = (Interrupt::listen()?, Vec::new());
     for variant in variants.into_iter().take_while(|_| !interrupt.has_come()) {
-        let run = play(Plan { variant, ..plan.clone() }, args, &interrupt)?;
+        let learnt = (args.bot == Strategy::Learned).then(|| net_for(&variant)).transpose()?;
+        if learnt.as_ref().is_some_and(|learnt| !learnt.is_proven()) {
+            warn("This net has not proved better than the search, so hints do not use it.");
+        }
+        let run = play(Plan { variant, ..plan.clone() }, learnt, args, &interrupt)?;
         if run.tally.games == 0 && interrupt.has_come() {
             warn("Interrupted before a game was finished.");
             break;
@@ -62,13 +77,31 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     Ok(if interrupt.has_come() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
-fn play(plan: Plan, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
+/// The net for `--bot learned`.
+fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &Cache) -> Result<Arc<Learnt>> {
+    let mut variant = variant.clone();
+    // A net knows boards of one size.
+    variant.size = plan.board.as_ref().map_or(variant.size, Board::size);
+    let found = cache.trained(&variant);
+    if let Some(notice) = found.notice {
+        warn(notice);
+    }
+    let module = args.game.choice.module.clone().unwrap_or_default();
+    let missing = Diagnostic::new(format!(
+        "`{}` has not been learnt at this size and these options",
+        variant.manifest().name
+    ))
+    .help(format!("first run: {}", train::command(&module.to_string_lossy(), &variant)));
+    Ok(found.learnt.ok_or(missing)?)
+}
+
+fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
     let bar = if plan.games == MOST_GAMES { progress::counter("games") } else { progress::bar("games") };
     bar.set_length(plan.games);
     bar.tick();
     let (threads, started) = (args.threads.map(usize::from), Instant::now());
-    let tally =
-        interrupt.watch(args.seconds, |cancel| sim::run(&plan, threads, cancel, |done| bar.inc(done)))??;
+    let tally = interrupt
+        .watch(args.seconds, |cancel| sim::run(&plan, learnt, threads, cancel, |done| bar.inc(done)))??;
     let is_interrupted = interrupt.has_come() && tally.games < plan.games;
     Ok(Run { time: started.elapsed(), plan, tally, is_interrupted })
 }
