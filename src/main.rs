@@ -21,6 +21,10 @@ use std::process::ExitCode;
 
 use diagnostic::Diagnostic;
 
+/// Lua and the bot make and drop small blocks all the time, which this does far faster than most systems.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match cli::run() {
         Ok(status) => status,

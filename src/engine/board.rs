@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
 
 /// Clones share their tiles until one is written to, so trying an input costs no copy.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Board {
     size: Size,
     tiles: Arc<[Tile]>,
@@ -106,16 +107,26 @@ impl Board {
         self.tiles[self.size.index(cell)]
     }
 
+    #[inline]
     pub fn piece(&self, cell: Cell) -> Piece {
         let tag = self.tags.as_ref().and_then(|tags| tags.get(&self.size.index(cell)));
         Piece { tile: self.get(cell), tag: tag.copied().unwrap_or(0) }
     }
 
+    #[inline]
     pub fn put(&mut self, cell: Cell, piece: Piece) {
         let index = self.size.index(cell);
-        Arc::make_mut(&mut self.tiles)[index] = piece.tile;
-        if piece.tag != 0 {
-            Arc::make_mut(self.tags.get_or_insert_default()).insert(index, piece.tag);
+        if self.tiles[index] != piece.tile {
+            Arc::make_mut(&mut self.tiles)[index] = piece.tile;
+        }
+        if piece.tag != 0 || self.tags.is_some() {
+            self.put_tag(index, piece.tag);
+        }
+    }
+
+    fn put_tag(&mut self, index: usize, tag: i64) {
+        if tag != 0 {
+            Arc::make_mut(self.tags.get_or_insert_default()).insert(index, tag);
         } else if let Some(tags) = &mut self.tags
             && tags.contains_key(&index)
         {
@@ -148,6 +159,20 @@ impl Board {
         let cells: Vec<String> =
             self.size.cells().map(|cell| format!("{:>width$}", self.piece(cell))).collect();
         cells.chunks(self.size.width()).map(|row| row.join(" ")).collect()
+    }
+}
+
+/// Most inputs change nothing, so most boards that are compared share their tiles.
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        let same_tiles = Arc::ptr_eq(&self.tiles, &other.tiles) || self.tiles == other.tiles;
+        same_tiles && self.size == other.size && self.tags == other.tags
+    }
+}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.size, &self.tiles, &self.tags).hash(hasher);
     }
 }
 

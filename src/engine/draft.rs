@@ -121,12 +121,16 @@ impl Draft {
     /// Slides every tile and adds the points. Returns whether the board changed.
     pub fn slide(&mut self, rules: &impl Sliding, direction: Direction, how: Slide) -> Result<bool> {
         let before = self.position.clone();
+        let size = before.board.size();
         let (mut pieces, mut travels, mut points) = (Vec::new(), Vec::new(), 0);
-        for line in before.board.size().lines(direction) {
+        for line in size.lines(direction) {
             pieces.clear();
             pieces.extend(line.cells().map(|cell| before.board.piece(cell)));
             slide_line(&mut pieces, how, rules, &before, |from, to, merge| {
                 let (from, to) = (line.cell(from), line.cell(to));
+                if travels.is_empty() {
+                    travels.reserve(size.width() + size.height());
+                }
                 travels.push(Travel { piece: before.board.piece(from), from, to, merged: merge.is_some() });
                 points += merge.map_or(0, |merge| i128::from(merge.points));
                 match merge {

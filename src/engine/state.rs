@@ -10,7 +10,14 @@ use serde_json::Value as Json;
 
 /// A tree of plain data. Cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct State(Option<Arc<Table>>);
+pub struct State(Option<Arc<Tree>>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Tree {
+    /// How many keys there are, at any depth.
+    entries: usize,
+    table: Table,
+}
 
 /// A Lua table of plain data.
 pub type Table = BTreeMap<TableKey, Value>;
@@ -36,24 +43,18 @@ pub enum Value {
 impl State {
     /// A state with these entries.
     pub fn new(table: Table) -> Self {
-        Self((!table.is_empty()).then(|| Arc::new(table)))
+        Self((!table.is_empty()).then(|| Arc::new(Tree { entries: count_entries(&table), table })))
     }
 
     /// Its top level.
     pub fn table(&self) -> &Table {
         static NOTHING: Table = Table::new();
-        self.0.as_deref().unwrap_or(&NOTHING)
+        self.0.as_ref().map_or(&NOTHING, |tree| &tree.table)
     }
 
     /// How many keys it has, at any depth.
     pub fn entries(&self) -> usize {
-        fn count(table: &Table) -> usize {
-            table
-                .values()
-                .map(|value| if let Value::Table(inner) = value { 1 + count(inner) } else { 1 })
-                .sum()
-        }
-        count(self.table())
+        self.0.as_ref().map_or(0, |tree| tree.entries)
     }
 
     /// About how much memory it takes.
@@ -77,6 +78,11 @@ impl State {
     pub fn overlaid(&self, other: &Self) -> Self {
         Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())
     }
+}
+
+fn count_entries(table: &Table) -> usize {
+    let within = |value: &Value| if let Value::Table(inner) = value { count_entries(inner) } else { 0 };
+    table.len() + table.values().map(within).sum::<usize>()
 }
 
 /// Much as in Lua source.

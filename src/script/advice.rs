@@ -4,7 +4,7 @@ use mlua::Value;
 
 use super::game::GAME;
 use super::values::{self, wrong};
-use super::{Hook, Script};
+use super::{Hook, Script, Touch};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Input, Position, Rules, Size};
 use crate::text::shorten;
@@ -59,6 +59,21 @@ impl Script {
     }
 
     pub(super) fn listed_inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
+        if !self.has(Hook::Inputs) {
+            return Ok(None);
+        }
+        let call = || {
+            let (inputs, touched) = self.touching(|| self.ask_for_inputs(game));
+            // A list may be long, so none is kept for each largest tile.
+            if touched == Touch::Max {
+                self.calls.touch(Touch::More);
+            }
+            inputs
+        };
+        self.memos.inputs.recall(self, game.board.size(), || game.board.max(), call)
+    }
+
+    fn ask_for_inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
         self.ask_hook(Hook::Inputs, game, |inputs| {
             let example = "return one like `{ \"left\", \"click 2 3\" }`, or `{}` if nothing can be played";
             let commands = values::list(&self.invoke(inputs, GAME)?, "the answer", MOST_INPUTS, example)?;

@@ -46,8 +46,10 @@ struct Call {
 }
 
 pub(super) struct Calls {
-    /// Innermost last.
-    running: RefCell<Vec<Call>>,
+    /// The innermost.
+    running: RefCell<Option<Box<Call>>>,
+    /// One that has returned. Its game stands in for the one that is lent next, which saves making a copy.
+    spare: Cell<Option<Box<Call>>>,
     /// The `game.state` that the hooks which may write share, once one has asked for it.
     live_state: RefCell<Option<Table>>,
     pub copies: StateCopies,
@@ -62,6 +64,7 @@ impl Calls {
     pub fn new(copies: StateCopies) -> Self {
         Self {
             running: RefCell::default(),
+            spare: Cell::default(),
             live_state: RefCell::default(),
             copies,
             is_loading: Cell::new(false),
@@ -73,16 +76,27 @@ impl Calls {
     /// Runs `body` with `game` lent to `hook`, and takes the game back.
     pub fn run<T>(&self, hook: Hook, game: &mut Draft, body: impl FnOnce() -> Result<T>) -> Result<T> {
         guard::checkpoint()?;
-        let lent = std::mem::replace(game, Draft::new(&game.position));
-        self.running.borrow_mut().push(Call { hook, game: lent, state_copy: None, reads: Reads::default() });
+        let mut call = self.spare.take().unwrap_or_else(|| {
+            Box::new(Call {
+                hook,
+                game: Draft::new(&game.position),
+                state_copy: None,
+                reads: Reads::default(),
+            })
+        });
+        call.hook = hook;
+        std::mem::swap(game, &mut call.game);
+        let outer = self.running.replace(Some(call));
         guard::now_running(hook);
 
         let answer = body();
 
-        let call = self.running.borrow_mut().pop().expect("pushed above");
-        *game = call.game;
-        if call.reads != Reads::default() && hook != Hook::Hint {
-            self.reads.update(|reads| reads.with(call.reads));
+        let mut call = self.running.replace(outer).expect("put there above");
+        std::mem::swap(game, &mut call.game);
+        let (state_copy, read) = (call.state_copy.take(), std::mem::take(&mut call.reads));
+        self.spare.set(Some(call));
+        if read != Reads::default() && hook != Hook::Hint {
+            self.reads.update(|reads| reads.with(read));
         }
         let live_state = match self.running_hook() {
             Some(caller) => {
@@ -93,10 +107,10 @@ impl Calls {
         };
         let answer = answer?;
         if let Some(live) = live_state {
-            game.position.state = self.copies.read(&live)?;
+            game.position.state = self.copies.read(&live, &game.position.state)?;
         }
-        if let Some(copy) = call.state_copy
-            && self.copies.read(&copy)? != game.position.state
+        if let Some(copy) = state_copy
+            && self.copies.read(&copy, &game.position.state)? != game.position.state
         {
             return Err(read_only("change `game.state`"));
         }
@@ -112,22 +126,24 @@ impl Calls {
     }
 
     pub fn running_hook(&self) -> Option<Hook> {
-        self.running.borrow().last().map(|call| call.hook)
+        self.running.borrow().as_ref().map(|call| call.hook)
     }
 
     /// Lets `look` at the running hook's game. It must not call Lua.
+    #[inline(always)]
     pub fn read<T>(&self, touch: Touch, look: impl FnOnce(&Draft) -> Result<T>) -> Result<T> {
         self.touch(touch);
-        match self.running.borrow().last() {
+        match self.running.borrow().as_ref() {
             Some(call) => look(&call.game),
             None => Err(outside_hooks("read the game")),
         }
     }
 
     /// Lets `change` at the running hook's game, if the hook has the right. It must not call Lua.
+    #[inline(always)]
     pub fn write<T>(&self, doing: &str, change: impl FnOnce(&mut Draft) -> Result<T>) -> Result<T> {
         self.touch(Touch::More);
-        match self.running.borrow_mut().last_mut() {
+        match self.running.borrow_mut().as_mut() {
             Some(call) if !self.is_loading.get() && call.hook.writes() => change(&mut call.game),
             Some(_) if !self.is_loading.get() => Err(read_only(doing)),
             _ => Err(outside_hooks(doing)),
@@ -139,22 +155,22 @@ impl Calls {
         let state = self.read(Touch::More, |game| Ok(game.position.state.clone()))?;
         let live = self.live_state.borrow().clone();
         if self.running_hook().is_some_and(Hook::writes) {
-            let table = match live {
-                Some(live) => live,
-                None => self.copies.lend(&state)?,
-            };
+            if let Some(live) = live {
+                return Ok(live);
+            }
+            let table = self.copies.lend(&state)?;
             self.replace_state(&table);
             return Ok(table);
         }
-        if let Some(Call { state_copy: Some(copy), .. }) = self.running.borrow().last() {
+        if let Some(Call { state_copy: Some(copy), .. }) = self.running.borrow().as_deref() {
             return Ok(copy.clone());
         }
         let state = match live {
-            Some(live) => self.copies.read(&live)?,
+            Some(live) => self.copies.read(&live, &state)?,
             None => state,
         };
         let copy = self.copies.plain(&state)?;
-        if let Some(call) = self.running.borrow_mut().last_mut() {
+        if let Some(call) = self.running.borrow_mut().as_mut() {
             call.game.position.state = state;
             call.state_copy = Some(copy.clone());
         }
@@ -165,7 +181,7 @@ impl Calls {
     /// it may hold what cannot be saved; then there is none to be had.
     pub fn unfinished_state(&self) -> Option<State> {
         let live = self.live_state.borrow().clone()?;
-        self.copies.read(&live).ok()
+        self.copies.read(&live, &State::default()).ok()
     }
 
     /// `game.state = table`.
@@ -173,13 +189,33 @@ impl Calls {
         self.live_state.replace(Some(table.clone()));
     }
 
-    /// Notes that the running hook has read a figure, or set it.
-    pub fn note_reads(&self, change: impl FnOnce(&mut Reads)) {
-        if let Some(call) = self.running.borrow_mut().last_mut() {
+    /// `game.score`.
+    pub fn score(&self) -> Result<i64> {
+        self.note_reads(|reads| reads.score = true);
+        self.read(Touch::More, |game| Ok(game.position.score))
+    }
+
+    /// `game.moves`.
+    pub fn moves(&self) -> Result<i64> {
+        self.note_reads(|reads| reads.moves = true);
+        self.read(Touch::More, |game| Ok(game.position.moves))
+    }
+
+    /// Notes that the running hook sets this field of `game`.
+    pub fn note_written(&self, field: &[u8]) {
+        self.note_reads(|reads| {
+            reads.score &= field != b"score";
+            reads.moves &= field != b"moves";
+        });
+    }
+
+    fn note_reads(&self, change: impl FnOnce(&mut Reads)) {
+        if let Some(call) = self.running.borrow_mut().as_mut() {
             change(&mut call.reads);
         }
     }
 
+    #[inline]
     pub fn touch(&self, touch: Touch) {
         self.touched.update(|touched| touched.max(touch));
     }
@@ -194,6 +230,7 @@ impl Calls {
     }
 }
 
+#[cold]
 fn read_only(doing: &str) -> Diagnostic {
     let writers: Vec<String> =
         Hook::all().filter(|hook| hook.writes()).map(|hook| format!("`{}`", hook.name())).collect();
@@ -201,6 +238,7 @@ fn read_only(doing: &str) -> Diagnostic {
         .help(format!("do that in one of {}", writers.join(", ")))
 }
 
+#[cold]
 fn outside_hooks(doing: &str) -> Diagnostic {
     Diagnostic::new(format!("a file cannot {doing} while it loads"))
         .help("do that in `rules.setup(game)`, and keep the result in `game.state`")

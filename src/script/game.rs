@@ -6,30 +6,18 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
 
 use super::globals::function;
 use super::values::{self, describe, integer, number};
-use super::{Hook, Script, Touch};
+use super::{Hook, Mode, Script, Touch, direct};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Position, Size, Slide, Travel};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel};
 
 /// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
 pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
 
 const FIELDS: [&str; 5] = ["width", "height", "score", "moves", "state"];
 
-/// Keeping the loop's place in Lua is far cheaper than making a Rust closure for each loop.
-const CELLS: &str = "
-    local check, cell = ...
-    return function(game)
-      check(game)
-      local index = -1
-      return function()
-        index = index + 1
-        return cell(index)
-      end
-    end";
-
 pub(super) fn install(script: &Rc<Script>) -> Result<()> {
     let lua = script.lua();
-    let cells = (method(script, "cells", |_, ()| Ok(()))?.1, function(script, nth_cell)?);
+    let (_, refuse_dot) = method(script, "cells", |_, ()| Ok(()))?;
     let methods = [
         method(script, "get", get)?,
         method(script, "set", set)?,
@@ -42,7 +30,7 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
         method(script, "travels", travels)?,
         method(script, "spawn", spawn)?,
         method(script, "frame", frame)?,
-        ("cells", script.sandbox.run_host_code(CELLS, cells)?),
+        ("cells", direct::cells(script, function(script, nth_cell)?, refuse_dot)?),
         method(script, "empty", empty)?,
         method(script, "find", find)?,
         method(script, "count", count)?,
@@ -52,12 +40,14 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
     let members: Vec<&str> = FIELDS.into_iter().chain(methods.iter().map(|(name, _)| *name)).collect();
     let read =
         function(script, move |script, (_, name): (Value, Value)| read_field(script, &name, &members))?;
+    let read = direct::in_front_of(script, "__index", read)?;
+    let write = direct::in_front_of(script, "__newindex", function(script, write_field)?)?;
     let methods = lua.create_table_from(methods)?;
     methods.set_metatable(Some(lua.create_table_from([("__index", read)])?))?;
 
     let metatable = lua.create_table()?;
     metatable.set("__index", methods)?;
-    metatable.set("__newindex", function(script, write_field)?)?;
+    metatable.set("__newindex", write)?;
     metatable
         .set("__tostring", function(script, |script, ()| board(script, |board| Ok(board.to_string())))?)?;
     metatable.set("__name", "game")?;
@@ -76,24 +66,16 @@ fn method<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
         _ => Err(Diagnostic::new(format!("`{name}` is a method, and was called with a dot"))
             .help(format!("write `game:{name}(...)`, with a colon"))),
     };
-    Ok((name, function(script, checked)?))
+    Ok((name, direct::in_front_of(script, name, function(script, checked)?)?))
 }
 
 fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> {
-    let field = |read: fn(&Position) -> i64| {
-        script.calls.read(Touch::More, |game| Ok(Value::Integer(read(&game.position))))
-    };
+    let side = |read: fn(Size) -> usize| board(script, |board| Ok(Value::Integer(read(board.size()) as i64)));
     match name.as_string().map(|name| name.as_bytes()).as_deref() {
-        Some(b"width") => field(|game| game.board.size().width() as i64),
-        Some(b"height") => field(|game| game.board.size().height() as i64),
-        Some(b"score") => {
-            script.calls.note_reads(|reads| reads.score = true);
-            field(|game| game.score)
-        }
-        Some(b"moves") => {
-            script.calls.note_reads(|reads| reads.moves = true);
-            field(|game| game.moves)
-        }
+        Some(b"width") => side(Size::width),
+        Some(b"height") => side(Size::height),
+        Some(b"score") => script.calls.score().map(Value::Integer),
+        Some(b"moves") => script.calls.moves().map(Value::Integer),
         Some(b"state") => script.calls.state_table().map(Value::Table),
         Some(b"board" | b"grid" | b"tiles") => {
             Err(Diagnostic::new("`game` does not hold its board as a table")
@@ -106,10 +88,7 @@ fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> 
 
 fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Result<()> {
     let name = name.to_string()?;
-    script.calls.note_reads(|reads| {
-        reads.score &= name != "score";
-        reads.moves &= name != "moves";
-    });
+    script.calls.note_written(name.as_bytes());
     script.calls.write("change the game", |game| {
         match (name.as_str(), &value) {
             ("score", _) => game.position.score = number(&value, "`game.score`")?,
@@ -262,12 +241,13 @@ fn nth_cell(script: &Script, index: usize) -> Result<(Option<usize>, usize, i64)
     })
 }
 
-fn empty(script: &Script, (): ()) -> Result<Vec<Table>> {
-    let cells: Vec<Cell> = board(script, |board| Ok(board.find(EMPTY).collect()))?;
-    cells
-        .iter()
-        .map(|cell| Ok(script.lua().create_table_from([("x", cell.x + 1), ("y", cell.y + 1)])?))
-        .collect()
+fn empty(script: &Script, (): ()) -> Result<Table> {
+    let (lua, board) = (script.lua(), board(script, |board| Ok(board.clone()))?);
+    if script.mode != Mode::Reference {
+        return direct::tables::empty_cells(lua, &board);
+    }
+    let cells = board.find(EMPTY).map(|cell| lua.create_table_from([("x", cell.x + 1), ("y", cell.y + 1)]));
+    Ok(lua.create_sequence_from(cells.collect::<mlua::Result<Vec<_>>>()?)?)
 }
 
 fn find(script: &Script, tile: Value) -> Result<mlua::MultiValue> {

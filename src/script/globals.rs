@@ -5,9 +5,9 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, ObjectLike, Table, Value, Variadic};
 
 use super::values::{describe, integer};
-use super::{Mode, Script, Touch, log};
+use super::{Mode, Script, Touch, direct, log};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Purpose;
+use crate::engine::{Dice, Purpose};
 use crate::mods::OptionValue;
 
 /// A Lua function that calls `body`. It holds the script weakly, since the script holds it.
@@ -27,7 +27,8 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
     globals.set("options", options(script)?)?;
     let tostring = globals.get("tostring")?;
     globals.set("print", function(script, move |script, values| print(script, &tostring, values))?)?;
-    globals.get::<Table>("math")?.set("random", function(script, random)?)?;
+    let random = direct::in_front_of(script, "random", function(script, random)?)?;
+    globals.get::<Table>("math")?.set("random", random)?;
     globals.set("require", function(script, require)?)?;
     Ok(())
 }
@@ -102,12 +103,17 @@ fn random(script: &Script, bounds: Variadic<Value>) -> Result<Value> {
             return Err(Diagnostic::new(format!("`math.random` has no number to pick from {low} to {high}"))
                 .help("check for an empty list first"));
         }
-        let offset = match high.abs_diff(low).checked_add(1) {
-            Some(count) => dice.below(count),
-            None => dice.bits(),
-        };
-        Ok(Value::Integer(low.wrapping_add_unsigned(offset)))
+        Ok(Value::Integer(roll(dice, low, high)))
     })
+}
+
+/// An integer from `low` to `high`, which is no less.
+pub(super) fn roll(dice: &mut Dice, low: i64, high: i64) -> i64 {
+    let offset = match high.abs_diff(low).checked_add(1) {
+        Some(count) => dice.below(count),
+        None => dice.bits(),
+    };
+    low.wrapping_add_unsigned(offset)
 }
 
 fn require(script: &Script, name: Value) -> Result<Value> {

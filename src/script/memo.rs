@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Mode, Script, Touch};
 use crate::diagnostic::Result;
-use crate::engine::{Merge, Odds, Piece, Tile};
+use crate::engine::{Input, Merge, Odds, Piece, Size, Tile};
 
 const MOST_ANSWERS: usize = 1 << 16;
 
@@ -23,6 +23,7 @@ pub(super) struct Memos {
     pub spawn: Memo<(), Option<Rc<Odds>>>,
     pub win: Memo<(), bool>,
     pub lose: Memo<(), bool>,
+    pub inputs: Memo<Size, Option<Vec<Input>>>,
 }
 
 pub(super) struct Memo<Arguments, Answer> {
@@ -39,6 +40,7 @@ impl<Arguments, Answer> Default for Memo<Arguments, Answer> {
 impl<Arguments: Clone + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
     /// The known answer, or that of `call`. `max` gives the game's largest tile, and is not asked
     /// again after a call that touched more.
+    #[inline(always)]
     pub fn recall(
         &self,
         script: &Script,
@@ -49,6 +51,17 @@ impl<Arguments: Clone + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
         if let Some(answer) = self.always.borrow().get(&arguments) {
             return Ok(answer.clone());
         }
+        self.recall_by_max(script, arguments, max, call)
+    }
+
+    #[inline(never)]
+    fn recall_by_max(
+        &self,
+        script: &Script,
+        arguments: Arguments,
+        max: impl Fn() -> Tile,
+        call: impl FnOnce() -> Result<Answer>,
+    ) -> Result<Answer> {
         if !self.by_max.borrow().is_empty()
             && let Some(answer) = self.by_max.borrow().get(&(arguments.clone(), max()))
         {

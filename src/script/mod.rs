@@ -8,6 +8,7 @@ mod appearance;
 mod audit;
 mod calls;
 mod cover;
+mod direct;
 mod fixes;
 mod game;
 mod globals;
@@ -29,7 +30,7 @@ mod values;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString};
 
 pub use advice::Hint;
 pub use appearance::{Appearance, PanelBox};
@@ -39,7 +40,7 @@ pub use hook::Hook;
 pub use levels::MOST_LEVELS;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Draft, Outline, Position, Purpose};
+use crate::engine::{Button, Draft, Outline, Position, Purpose};
 use crate::mods::{RULES, Variant};
 use audit::{Audit, Change};
 use calls::Calls;
@@ -86,6 +87,8 @@ pub struct Script {
 struct Loaded {
     hooks: HookSet,
     outline: Outline,
+    /// Their names, ready to be passed to `click` and `drag`.
+    buttons: [LuaString; 3],
 }
 
 /// Loading, and what others may ask.
@@ -114,7 +117,7 @@ impl Script {
             loaded: OnceCell::new(),
             levels: OnceCell::new(),
             modules: Modules::new(sandbox.lua.clone(), sources.clone()),
-            calls: Calls::new(StateCopies::new(sandbox.lua.clone(), sandbox.reuse.clone())),
+            calls: Calls::new(StateCopies::new(sandbox.lua.clone(), mode, sandbox.reuse.clone())),
             audit: Audit::new(&sandbox, sources.clone())?,
             memos: Memos::default(),
             log: Log::default(),
@@ -152,7 +155,9 @@ impl Script {
             pencil: manifest.pencil.is_some(),
             actions: manifest.actions.iter().map(|action| action.name.clone()).collect(),
         };
-        self.loaded.get_or_init(|| Loaded { hooks, outline });
+        let name = |button: Button| self.lua().create_string(button.name());
+        let buttons = [name(Button::Left)?, name(Button::Right)?, name(Button::Middle)?];
+        self.loaded.get_or_init(|| Loaded { hooks, outline, buttons });
         Ok(())
     }
 
@@ -222,6 +227,10 @@ impl Script {
 impl Script {
     fn lua(&self) -> &Lua {
         &self.sandbox.lua
+    }
+
+    fn loaded(&self) -> &Loaded {
+        self.loaded.get().expect("a script is handed out only once it is loaded")
     }
 
     fn function(&self, hook: Hook) -> Option<&Function> {

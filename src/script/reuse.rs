@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use mlua::{Function, Lua, Table};
 
-use super::{guard, state};
+use super::direct::tables;
+use super::{Mode, guard, state};
 use crate::diagnostic::Result;
 use crate::engine::State;
 
@@ -17,6 +18,7 @@ const BASE_COST: usize = 12;
 /// Makes Lua's copies of a state, and reads them back.
 pub(super) struct StateCopies {
     lua: Lua,
+    mode: Mode,
     /// What `lua/reuse.lua` returned.
     make_reusable: Function,
     /// What this probe's plain copies have cost. `None` outside a probe.
@@ -33,18 +35,21 @@ struct Reusable {
 }
 
 impl StateCopies {
-    pub fn new(lua: Lua, make_reusable: Function) -> Self {
-        Self { lua, make_reusable, spent: Cell::new(None), reusable: RefCell::new(None) }
+    pub fn new(lua: Lua, mode: Mode, make_reusable: Function) -> Self {
+        Self { lua, mode, make_reusable, spent: Cell::new(None), reusable: RefCell::new(None) }
     }
 
     /// Forgets earlier calls, so that what is done for one budget never depends on another.
     pub fn begin(&self, is_probe: bool) {
         self.spent.set(is_probe.then_some(0));
-        self.reusable.take();
+        *self.reusable.borrow_mut() = None;
     }
 
     pub fn plain(&self, state: &State) -> Result<Table> {
-        state::to_lua(&self.lua, state)
+        match self.mode {
+            Mode::Reference => state::to_lua(&self.lua, state),
+            _ => tables::from_state(&self.lua, state),
+        }
     }
 
     /// A copy that may be one that was lent before, as it was then. Only one may be out at a time.
@@ -72,13 +77,18 @@ impl StateCopies {
         Ok(table)
     }
 
-    /// The state that `table` holds now.
-    pub fn read(&self, table: &Table) -> Result<State> {
+    /// The state that `table` holds now, which is often the `likely` one.
+    pub fn read(&self, table: &Table, likely: &State) -> Result<State> {
         if let Some(reusable) = self.reusable.borrow().clone()
             && reusable.table == *table
             && !guard::exempt(|| reusable.may_have_changed.call::<bool>(()))?
         {
             return Ok(reusable.state);
+        }
+        if self.mode != Mode::Reference
+            && let Some(state) = tables::to_state(&self.lua, table, likely)
+        {
+            return Ok(state);
         }
         state::from_lua(table)
     }

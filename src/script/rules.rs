@@ -8,13 +8,14 @@ use super::game::GAME;
 use super::{Hook, Script, values};
 use crate::diagnostic::Result;
 use crate::engine::{
-    Cell, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
+    Button, Cell, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
 };
 
 /// Longer runs seldom come twice, so their answers are not kept.
 const LONGEST_REMEMBERED_RUN: usize = 8;
 
 impl Sliding for Script {
+    #[inline]
     fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
         let listed = self.variant.manifest().walls.contains(&piece.tile);
         if listed || !self.has(Hook::Wall) {
@@ -28,7 +29,11 @@ impl Sliding for Script {
         )
     }
 
+    #[inline]
     fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
+        if !self.has(Hook::Merge) {
+            return Ok(None);
+        }
         let call = || {
             self.ask_hook(Hook::Merge, game, |merge| {
                 values::merge(&self.invoke(merge, (sliding.tile, ahead.tile, GAME, sliding.tag, ahead.tag))?)
@@ -59,7 +64,7 @@ impl Sliding for Script {
 
 impl Rules for Script {
     fn outline(&self) -> &Outline {
-        &self.loaded.get().expect("a script is handed out only once it is loaded").outline
+        &self.loaded().outline
     }
 
     fn metered<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -76,6 +81,7 @@ impl Rules for Script {
 
     fn act(&self, game: &mut Draft, input: &Input) -> Result<()> {
         let is_hole = |cell: Cell| self.variant.manifest().is_hole(game.position.board.get(cell));
+        let name = |button: Button| &self.loaded().buttons[button as usize];
         match input {
             Input::Click(spot, _) if spot.cell(game.position.board.size()).is_some_and(is_hole) => Ok(()),
             Input::Drag(from, to, _) if is_hole(*from) || is_hole(*to) => Ok(()),
@@ -87,12 +93,12 @@ impl Rules for Script {
             Input::Move(_) if !self.outline().arrows => Ok(()),
             Input::Move(direction) => game.slide(self, *direction, Slide::default()).map(drop),
             Input::Click(spot, button) => {
-                self.command(Hook::Click, game, (GAME, spot.x, spot.y, button.name()))
+                self.command(Hook::Click, game, (GAME, spot.x, spot.y, name(*button)))
             }
             Input::Drag(from, to, button) => self.command(
                 Hook::Drag,
                 game,
-                (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, button.name()),
+                (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, name(*button)),
             ),
             Input::Write { cell, symbol, pencil } => {
                 let symbol = symbol.map(String::from).unwrap_or_default();

@@ -62,11 +62,6 @@ impl Sandbox {
         Ok(Self { lua, host_globals, covers, audit, reuse, collector })
     }
 
-    /// Runs a piece of the host's own Lua.
-    pub fn run_host_code<T: FromLuaMulti>(&self, code: &str, arguments: impl IntoLuaMulti) -> Result<T> {
-        run(&self.lua, &self.host_globals, code, arguments)
-    }
-
     pub fn first_parameter(&self, function: &Function) -> Result<Option<String>> {
         Ok(self.host_globals.get::<Table>("debug")?.call_function("getlocal", (function, 1))?)
     }

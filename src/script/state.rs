@@ -10,10 +10,10 @@ use crate::engine::State;
 use crate::engine::state::{self, TableKey};
 use crate::text::shorten;
 
-const MAX_DEPTH: usize = 100;
-const MAX_BYTES: usize = 4 << 20;
+pub(super) const MAX_DEPTH: usize = 100;
+pub(super) const MAX_BYTES: usize = 4 << 20;
 /// What an entry counts for, besides its strings: the least that it takes as JSON.
-const ENTRY_BYTES: usize = 2;
+pub(super) const ENTRY_BYTES: usize = 2;
 
 pub(super) fn to_lua(lua: &Lua, state: &State) -> Result<Table> {
     Ok(table_to_lua(lua, state.table())?)

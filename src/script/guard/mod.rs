@@ -167,6 +167,11 @@ pub(super) fn checkpoint() -> Result<()> {
     }
 }
 
+/// Counts work that the host does in place of so many instructions. Lua's next call to us acts on it.
+pub(super) fn charge(instructions: i64) {
+    METER.with(|meter| meter.instructions_left.update(|left| left - instructions));
+}
+
 /// Tells the watchdog which hook to name.
 pub(super) fn now_running(hook: Hook) {
     METER.with(|meter| meter.watchdog.note_hook(hook));
@@ -182,7 +187,8 @@ pub(super) fn exempt<T>(work: impl FnOnce() -> T) -> T {
 
 /// What the running budget has spent, rounded down to a thousand.
 pub fn instructions_used() -> usize {
-    METER.with(|meter| MAX_INSTRUCTIONS - meter.instructions_left.get()) as usize
+    let used = METER.with(|meter| MAX_INSTRUCTIONS - meter.instructions_left.get());
+    (used - used % i64::from(INSTRUCTIONS_PER_CHECK)) as usize
 }
 
 /// The error to report, if the running script has been stopped.

@@ -4,6 +4,7 @@
 //! does not answer is stuck inside one call to Lua's library, where nothing can interrupt it. Unless its
 //! thread has said otherwise, the watchdog then ends the process.
 
+use std::cell::RefCell;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
@@ -46,6 +47,8 @@ pub(super) struct Watchdog {
     watched: Arc<Watched>,
     /// `None` if no thread could be started. Instructions are counted all the same.
     thread: Option<Thread>,
+    /// A copy that can be read without a lock.
+    mod_name: RefCell<String>,
 }
 
 impl Watchdog {
@@ -53,7 +56,11 @@ impl Watchdog {
         let watched = Arc::<Watched>::default();
         let weak = Arc::downgrade(&watched);
         let handle = thread::Builder::new().name("watchdog".into()).spawn(move || keep_watch(&weak));
-        Self { watched, thread: handle.ok().map(|handle| handle.thread().clone()) }
+        Self {
+            watched,
+            thread: handle.ok().map(|handle| handle.thread().clone()),
+            mod_name: RefCell::default(),
+        }
     }
 
     pub fn set_handler(&self, handler: Handler) {
@@ -61,14 +68,26 @@ impl Watchdog {
     }
 
     pub fn begin(&self, mod_name: &str) {
-        mod_name.clone_into(&mut locked(&self.watched.mod_name));
+        if *self.mod_name.borrow() != mod_name {
+            self.mod_name.replace(mod_name.to_owned());
+            mod_name.clone_into(&mut locked(&self.watched.mod_name));
+        }
         self.watched.hook.store(NO_HOOK, Relaxed);
-        self.watched.starts_and_ends.fetch_add(1, Relaxed);
-        self.wake();
+        self.count_start_or_end();
+        // It sleeps only after a question that has long gone unanswered.
+        if self.watched.is_asked.load(Relaxed) {
+            self.wake();
+        }
     }
 
     pub fn end(&self) {
-        self.watched.starts_and_ends.fetch_add(1, Relaxed);
+        self.count_start_or_end();
+    }
+
+    /// No other thread writes the count, so this need not be one step.
+    fn count_start_or_end(&self) {
+        let count = &self.watched.starts_and_ends;
+        count.store(count.load(Relaxed) + 1, Relaxed);
     }
 
     pub fn note_hook(&self, hook: Hook) {
@@ -81,7 +100,7 @@ impl Watchdog {
     }
 
     pub fn mod_name(&self) -> String {
-        locked(&self.watched.mod_name).clone()
+        self.mod_name.borrow().clone()
     }
 
     fn wake(&self) {
@@ -103,19 +122,19 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 fn keep_watch(watched: &Weak<Watched>) {
-    let mut last_seen = 0;
+    let (mut last_seen, mut is_idle) = (0, false);
     // Both must pass the limit: the wait alone may be a busy machine, and the work alone another thread's.
     let (mut waited, mut work_since) = (Duration::ZERO, ProcessTime::now());
     loop {
-        if last_seen % 2 == 0 {
+        if is_idle {
             thread::park();
         }
         thread::sleep(INTERVAL);
         let Some(watched) = watched.upgrade() else { return };
         let seen = watched.starts_and_ends.load(Relaxed);
-        let is_same_script = seen == last_seen && seen % 2 == 1;
-        last_seen = seen;
-        if watched.is_asked.swap(true, Relaxed) && is_same_script {
+        let is_unanswered = watched.is_asked.swap(true, Relaxed) && seen == last_seen;
+        (last_seen, is_idle) = (seen, is_unanswered && seen % 2 == 0);
+        if is_unanswered && !is_idle {
             waited += INTERVAL;
         } else {
             (waited, work_since) = (Duration::ZERO, ProcessTime::now());
