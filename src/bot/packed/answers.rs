@@ -1,11 +1,10 @@
 //! What the packed world has learnt from the engine and the mod.
 
-use std::array::from_fn;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::tables::{SHORT, SHORT_CODES, Slid, Slides, Worths};
+use super::tables::{Slid, Slides, Worths};
 use crate::bot::features;
 use crate::bot::ranks::Ranks;
 use crate::diagnostic::Result;
@@ -32,8 +31,6 @@ pub(super) struct AtMax {
 pub(super) struct Answers {
     pub script: Rc<Script>,
     pub size: Size,
-    /// Whether rows and columns are short, as the tables understand it.
-    pub short: bool,
     /// Set when an answer could not be had or would not fit. All results since are worthless.
     pub unsound: bool,
     /// By code; 0 is the empty cell.
@@ -49,21 +46,19 @@ pub(super) struct Answers {
     current: AtMax,
 }
 
-fn no_worths(size: Size, short: bool) -> Vec<Worths> {
-    (0..size.width().max(size.height())).map(|_| Worths::new(short)).collect()
+fn no_worths(size: Size) -> Vec<Worths> {
+    (0..size.width().max(size.height())).map(|_| Worths::default()).collect()
 }
 
 impl Answers {
     pub fn new(script: Rc<Script>, size: Size) -> Self {
-        let short = size.width().max(size.height()) <= SHORT;
         Self {
             script,
             size,
-            short,
             unsound: false,
             tiles: vec![EMPTY],
-            slides: from_fn(|_| Slides::new(short)),
-            worths: no_worths(size, short),
+            slides: Default::default(),
+            worths: no_worths(size),
             column_offset: usize::from(size.width() != size.height()),
             ranks: Rc::default(),
             by_max: FxHashMap::default(),
@@ -73,7 +68,7 @@ impl Answers {
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
         if !Rc::ptr_eq(&self.ranks, ranks) && self.ranks != *ranks {
-            self.worths = no_worths(self.size, self.short);
+            self.worths = no_worths(self.size);
         }
         self.ranks = ranks.clone();
     }
@@ -83,7 +78,7 @@ impl Answers {
         if let Some(code) = self.tiles.iter().position(|&known| known == tile) {
             return code as u8;
         }
-        if self.tiles.len() == if self.short { SHORT_CODES } else { 256 } {
+        if self.tiles.len() > usize::from(u8::MAX) {
             self.unsound = true;
             return 0;
         }
@@ -102,20 +97,28 @@ impl Answers {
         direction as usize & (1 | self.column_offset << 1)
     }
 
-    /// `short` is `self.short`, which the caller knows at compile time.
+    /// `side` is that of the grid.
     #[inline(always)]
-    pub fn slide(&mut self, table: usize, line: u64, short: bool) -> Slid {
-        loop {
-            match self.slides[table % 4].get(line, short) {
-                Some(slid) => return slid,
-                None => self.learn_slide(line, Direction::ALL[table]),
-            }
+    pub fn slide(&mut self, table: usize, line: u64, side: usize) -> Slid {
+        match self.slides[table % 4].small(line, side) {
+            Some(slid) => slid,
+            None => self.other_slide(table, line, side),
         }
     }
 
+    #[inline(never)]
+    fn other_slide(&mut self, table: usize, line: u64, side: usize) -> Slid {
+        self.slides[table].hashed(line).unwrap_or_else(|| self.learn_slide(line, Direction::ALL[table], side))
+    }
+
     #[inline(always)]
-    pub fn worth(&mut self, line: u64, length: usize, short: bool) -> i64 {
-        self.worths[length - 1].get(line, short).unwrap_or_else(|| self.learn_worth(line, length))
+    pub fn worth(&mut self, line: u64, length: usize, side: usize) -> i64 {
+        self.worths[length - 1].small(line, side).unwrap_or_else(|| self.other_worth(line, length, side))
+    }
+
+    #[inline(never)]
+    fn other_worth(&mut self, line: u64, length: usize, side: usize) -> i64 {
+        self.worths[length - 1].hashed(line).unwrap_or_else(|| self.learn_worth(line, length, side))
     }
 
     #[inline(always)]
@@ -151,7 +154,7 @@ impl Answers {
     }
 
     #[cold]
-    fn learn_slide(&mut self, line: u64, direction: Direction) {
+    fn learn_slide(&mut self, line: u64, direction: Direction, side: usize) -> Slid {
         let length = if direction.is_vertical() { self.size.height() } else { self.size.width() };
         let (mut pieces, mut points) = (self.unpack(line, length), 0);
         let turn = |pieces: &mut [Piece]| {
@@ -173,13 +176,14 @@ impl Answers {
             points,
             max,
         };
-        self.slides[direction as usize].insert(line, slid);
+        self.slides[direction as usize].insert(line, side, slid);
+        slid
     }
 
     #[cold]
-    fn learn_worth(&mut self, line: u64, length: usize) -> i64 {
+    fn learn_worth(&mut self, line: u64, length: usize, side: usize) -> i64 {
         let worth = features::of_line(self.unpack(line, length).into_iter(), &self.ranks);
-        self.worths[length - 1].insert(line, worth);
+        self.worths[length - 1].insert(line, side, worth);
         worth
     }
 

@@ -3,48 +3,59 @@
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
-use crate::engine::{Cell, Line};
+use crate::engine::Cell;
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
-/// A square of bytes, row by row: 4x4 in two words, or 8x8 in eight.
+/// A square of bytes, row by row: 4x4 in two words, or else a word for each row.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Grid<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Grid<WORDS> {
-    pub const SIDE: usize = (8 * WORDS).isqrt();
+    pub const SIDE: usize = if WORDS == 2 { 4 } else { WORDS };
+    /// How many bytes it is from one row to the next.
+    const STRIDE: usize = 8 * WORDS / Self::SIDE;
     pub const EMPTY: Self = Self([0; WORDS]);
 
     /// The cell must be empty.
     pub fn put(&mut self, cell: Cell, code: u8) {
-        let byte = cell.y * Self::SIDE + cell.x;
+        let byte = cell.y * Self::STRIDE + cell.x;
         self.0[byte / 8] |= u64::from(code) << (byte % 8 * 8);
     }
 
     /// Byte `x` of the result is the cell in column `x`.
     #[inline(always)]
     pub fn row(&self, y: usize) -> u64 {
-        let byte = y * Self::SIDE;
-        self.0[byte / 8] >> (byte % 8 * 8) & u64::MAX >> (64 - 8 * Self::SIDE)
+        let byte = y * Self::STRIDE;
+        self.0[byte / 8] >> (byte % 8 * 8) & u64::MAX >> (64 - 8 * Self::STRIDE)
     }
 
     /// The row must be empty.
     #[inline(always)]
     pub fn put_row(&mut self, y: usize, row: u64) {
-        let byte = y * Self::SIDE;
+        let byte = y * Self::STRIDE;
         self.0[byte / 8] |= row << (byte % 8 * 8);
     }
 
-    /// Any line, a byte at a time. Its leading cell is byte 0 of the result.
-    pub fn line(&self, line: Line) -> u64 {
-        let code = |cell: Cell| self.row(cell.y) >> (8 * cell.x) & 0xff;
-        line.cells().enumerate().map(|(index, cell)| code(cell) << (8 * index)).sum()
+    /// The cells whose `x + y` is `sum`. As in a row, byte `x` of the result is the one in column `x`.
+    #[inline(always)]
+    pub fn diagonal(&self, sum: usize) -> u64 {
+        (0..Self::SIDE).fold(0, |line, y| line | self.row(y) & Self::in_diagonal(sum, y))
     }
 
-    /// The line must be empty.
-    pub fn put_line(&mut self, line: Line, codes: u64) {
-        line.cells().zip(codes.to_le_bytes()).for_each(|(cell, code)| self.put(cell, code));
+    /// The diagonal must be empty.
+    #[inline(always)]
+    pub fn put_diagonal(&mut self, sum: usize, line: u64) {
+        for y in 0..Self::SIDE {
+            self.put_row(y, line & Self::in_diagonal(sum, y));
+        }
+    }
+
+    /// The bits of row `y` that are in a diagonal.
+    #[inline(always)]
+    fn in_diagonal(sum: usize, y: usize) -> u64 {
+        if (y..y + Self::SIDE).contains(&sum) { 0xff << (8 * (sum - y)) } else { 0 }
     }
 
     #[inline(always)]
@@ -55,27 +66,31 @@ impl<const WORDS: usize> Grid<WORDS> {
     /// Swaps blocks across the diagonal: single cells, then 2x2, then 4x4. Masking the swaps away
     /// is quicker than branching on a direction that cannot be foreseen.
     #[inline(always)]
-    pub fn transposed_if(mut self, wanted: bool) -> Self {
+    pub fn transposed_if(self, wanted: bool) -> Self {
         let wanted = select_unpredictable(wanted, u64::MAX, 0);
+        let mut words = [0; 8];
+        words[..WORDS].copy_from_slice(&self.0);
         let mut swap = |upper: usize, lower: usize, shift: u32, mask: u64| {
-            let difference = (self.0[upper].rotate_right(shift) ^ self.0[lower]) & (mask & wanted);
-            self.0[upper] ^= difference.rotate_left(shift);
-            self.0[lower] ^= difference;
+            let difference = (words[upper].rotate_right(shift) ^ words[lower]) & (mask & wanted);
+            words[upper] ^= difference.rotate_left(shift);
+            words[lower] ^= difference;
         };
         if Self::SIDE == 4 {
             swap(0, 0, 24, 0x0000_0000_ff00_ff00);
             swap(1, 1, 24, 0x0000_0000_ff00_ff00);
             swap(0, 1, 16, 0x0000_ffff_0000_ffff);
         } else {
-            for (block, mask) in
-                [(1, 0x00ff_00ff_00ff_00ff), (2, 0x0000_ffff_0000_ffff), (4, 0x0000_0000_ffff_ffff)]
-            {
-                (0..WORDS)
-                    .filter(|y| y & block == 0)
-                    .for_each(|y| swap(y, y + block, 8 * block as u32, mask));
+            for y in [0, 2, 4, 6] {
+                swap(y, y + 1, 8, 0x00ff_00ff_00ff_00ff);
+            }
+            for y in [0, 1, 4, 5] {
+                swap(y, y + 2, 16, 0x0000_ffff_0000_ffff);
+            }
+            for y in [0, 1, 2, 3] {
+                swap(y, y + 4, 32, 0x0000_0000_ffff_ffff);
             }
         }
-        self
+        Self(from_fn(|word| words[word]))
     }
 
     /// `board` has a 1 in each cell that exists.

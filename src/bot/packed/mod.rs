@@ -8,6 +8,7 @@ mod answers;
 mod grid;
 mod tables;
 
+use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 use super::random;
@@ -31,11 +32,12 @@ macro_rules! in_fitting_world {
     ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
         let size = $position.board.size();
         let answers = $shortcut.answers_for(size)?;
-        let result = match (answers.script.outline().shape, answers.short) {
-            (Shape::Square, true) => Packed::<2, false>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Square, false) => Packed::<8, false>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Hex, true) => Packed::<2, true>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Hex, false) => Packed::<8, true>::enter(answers, $position, |$world, $node| $work),
+        let result = match (answers.script.outline().shape, size.width().max(size.height())) {
+            (Shape::Square, ..=4) => Packed::<2, false>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Square, 5) => Packed::<5, false>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Square, _) => Packed::<8, false>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Hex, ..=5) => Packed::<5, true>::enter(answers, $position, |$world, $node| $work),
+            (Shape::Hex, _) => Packed::<8, true>::enter(answers, $position, |$world, $node| $work),
         };
         $shortcut.if_sound(result)
     }};
@@ -109,7 +111,7 @@ struct Node<const WORDS: usize> {
 
 impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
     const SHAPE: Shape = if HEX { Shape::Hex } else { Shape::Square };
-    const SHORT: bool = Grid::<WORDS>::SIDE == tables::SHORT;
+    const SIDE: usize = Grid::<WORDS>::SIDE;
 
     fn enter<T>(
         answers: &'a mut Answers,
@@ -142,25 +144,31 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
         let before = grid.transposed_if(direction.is_vertical());
         let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
         let table = self.answers.slide_table(direction);
-        for y in 0..Grid::<WORDS>::SIDE {
-            let slid = self.answers.slide(table, before.row(y), Self::SHORT);
+        for y in 0..Self::SIDE {
+            let slid = self.answers.slide(table, before.row(y), Self::SIDE);
             after.put_row(y, slid.line);
             (points, max) = (points + slid.points, max.max(slid.max));
         }
         after.differs_from(&before).then(|| (after.transposed_if(direction.is_vertical()), points, max))
     }
 
-    /// A diagonal is never longer than a row, so it slides as the start of one would to the left.
+    /// A diagonal is never longer than a row, so it slides as one would that it had been pushed to the end of.
+    #[inline(always)]
     fn slide_diagonally(
         &mut self,
         grid: Grid<WORDS>,
         direction: Direction,
     ) -> Option<(Grid<WORDS>, i64, Tile)> {
         let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
-        let table = self.answers.slide_table(Direction::Left);
-        for line in self.answers.size.lines(direction) {
-            let slid = self.answers.slide(table, grid.line(line), Self::SHORT);
-            after.put_line(line, slid.line);
+        let (size, is_rightwards) = (self.answers.size, direction == Direction::UpRight);
+        let table = self.answers.slide_table(if is_rightwards { Direction::Right } else { Direction::Left });
+        for sum in 0..2 * Self::SIDE - 1 {
+            let (first, last) = columns_of_diagonal(size, sum);
+            // Pushing it to the left is turning it nearly all the way round.
+            let cells = select_unpredictable(is_rightwards, size.width() - 1 - last, first.wrapping_neg());
+            let push = (cells % 8 * 8) as u32;
+            let slid = self.answers.slide(table, grid.diagonal(sum).rotate_left(push), Self::SIDE);
+            after.put_diagonal(sum, slid.line.rotate_right(push));
             (points, max) = (points + slid.points, max.max(slid.max));
         }
         after.differs_from(&grid).then_some((after, points, max))
@@ -173,6 +181,12 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
         node.ended = (node.won & !self.keep_playing) | answers.lose | self.answers.unsound;
         node
     }
+}
+
+/// The first and the last column that have a cell whose `x + y` is `sum`.
+#[inline(always)]
+fn columns_of_diagonal(size: Size, sum: usize) -> (usize, usize) {
+    (sum.saturating_sub(size.height() - 1), sum.min(size.width() - 1))
 }
 
 impl<const WORDS: usize> Node<WORDS> {
@@ -238,17 +252,19 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
     fn guess(&mut self, moved: &Node<WORDS>) -> f64 {
         let (rows, columns, size) = (moved.grid, moved.grid.transposed_if(true), self.answers.size);
         let mut worth = 0;
-        for index in 0..Grid::<WORDS>::SIDE {
+        for index in 0..Self::SIDE {
             if index < size.height() {
-                worth += self.answers.worth(rows.row(index), size.width(), Self::SHORT);
+                worth += self.answers.worth(rows.row(index), size.width(), Self::SIDE);
             }
             if index < size.width() {
-                worth += self.answers.worth(columns.row(index), size.height(), Self::SHORT);
+                worth += self.answers.worth(columns.row(index), size.height(), Self::SIDE);
             }
         }
         if HEX {
-            for line in size.lines(Direction::UpRight) {
-                worth += self.answers.worth(rows.line(line), line.cells().len(), Self::SHORT);
+            for sum in 0..size.width() + size.height() - 1 {
+                let (first, last) = columns_of_diagonal(size, sum);
+                let from_the_top = (rows.diagonal(sum) << (8 * (7 - last))).swap_bytes();
+                worth += self.answers.worth(from_the_top, last + 1 - first, Self::SIDE);
             }
         }
         worth as f64
