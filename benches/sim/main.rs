@@ -1,9 +1,13 @@
 //! Random play through `tilemod sim`, beside a hand-written bitboard: `cargo bench --bench sim`.
+//!
+//! With `-- FOLDER BINARY`, it plays each mod in that folder instead, beside that other build of tilemod.
 
 mod bitboard;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod versus;
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use bitboard::Bitboard;
@@ -28,6 +32,20 @@ fn sim(scratch: &Scratch, args: &str) -> Measured {
 }
 
 fn main() {
+    // Cargo adds `--bench`.
+    let arguments: Vec<PathBuf> =
+        std::env::args_os().skip(1).filter(|argument| argument != "--bench").map(PathBuf::from).collect();
+    match &arguments[..] {
+        [] => beside_the_bitboard(),
+        [folder, other] => versus::compare(folder, other),
+        _ => {
+            eprintln!("usage: cargo bench --bench sim [-- FOLDER_OF_MODS OTHER_BINARY]");
+            std::process::exit(2);
+        }
+    }
+}
+
+fn beside_the_bitboard() {
     let scratch = Scratch::new();
     scratch.run("new mods/renamed --from classic").succeeds();
     // A name, the arguments, and the row to compare with.
