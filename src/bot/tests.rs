@@ -1,5 +1,7 @@
 //! Shortcuts must never change a result. They cannot be switched off from outside, so this is tested here.
 
+mod calls;
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -62,6 +64,7 @@ fn agree_at_any_size(manifest: &str, hooks: &str) -> bool {
     };
     let variant = written(manifest, hooks);
     agree(&variant, sizes(2..5), &[(Player::Search, 1, 3)])
+        & agree(&variant, sizes(4..6), &[(Player::Random, 2, 200)])
         & agree(&variant, sizes(1..9), &[(Player::Random, 12, 200)])
 }
 
@@ -102,6 +105,12 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
         (
             "[board]\nshape = 'hex'\nwalls = [-1]",
             "function rules.setup(game) game:set(1, 1, -1) game:spawn() end",
+        ),
+        ("", "function rules.spawn() local odds = {} for n = 1, 20 do odds[1 << n] = 1 end return odds end"),
+        ("", "function rules.merge(a, b) if a > b then return (a + b) % 13 + 1, a * 14 + b end end"),
+        (
+            "[board]\nshape = 'hex'",
+            "function rules.merge(a, b) if a > b then return (a + b) % 23 + 1, a end end",
         ),
         ("", TRIPLES),
         ("[board]\nshape = 'hex'\nwalls = [12]", TRIPLES),

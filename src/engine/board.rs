@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Cell, EMPTY, Piece, Size, Tile};
+use super::{Cell, EMPTY, Line, Piece, Size, Tile};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
 
@@ -121,6 +121,28 @@ impl Board {
         }
         if piece.tag != 0 || self.tags.is_some() {
             self.put_tag(index, piece.tag);
+        }
+    }
+
+    /// Fills `pieces`, which is as long as the line.
+    #[inline]
+    pub fn read_line(&self, line: Line, pieces: &mut [Piece]) {
+        for (piece, cell) in pieces.iter_mut().zip(line.cells()) {
+            *piece = self.piece(cell);
+        }
+    }
+
+    /// Like [`put`](Self::put) for each cell of the line.
+    #[inline]
+    pub fn put_line(&mut self, line: Line, pieces: &[Piece]) {
+        let tiles = Arc::make_mut(&mut self.tiles);
+        for (piece, cell) in pieces.iter().zip(line.cells()) {
+            tiles[self.size.index(cell)] = piece.tile;
+        }
+        if self.tags.is_some() || pieces.iter().any(|piece| piece.tag != 0) {
+            for (piece, cell) in pieces.iter().zip(line.cells()) {
+                self.put_tag(self.size.index(cell), piece.tag);
+            }
         }
     }
 

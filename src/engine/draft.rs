@@ -3,12 +3,14 @@
 use super::film::Film;
 use super::trail::Trail;
 use super::{
-    Cell, Direction, EMPTY, MAX_NUMBER, Motion, Odds, Piece, Position, Rules, Slide, Sliding, State, Tile,
-    slide_line,
+    Cell, Direction, EMPTY, MAX_NUMBER, Merge, Motion, Odds, Piece, Position, Rules, Slide, Sliding, State,
+    Tile, slide_line,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
 const MOST_FRAMES: usize = 10_000;
+/// Room for so many is made at once, when the first tile of a slide moves.
+const USUAL_TRAVELS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -72,6 +74,7 @@ impl Draft {
         self.slid.as_ref()
     }
 
+    #[inline]
     fn trace(&mut self, note: impl Fn(&mut Trail)) {
         if let Some(film) = &mut self.film {
             film.trace(note);
@@ -109,35 +112,27 @@ impl Draft {
         self.trace(|trail| trail.swap(a, b));
     }
 
-    fn merge(&mut self, from: Cell, to: Cell, made: Piece) {
-        self.position.board.put(from, Piece::NONE);
-        self.position.board.put(to, made);
-        self.trace(|trail| trail.merge(from, to));
-        if made == Piece::NONE {
-            self.trace(|trail| trail.replace(to));
-        }
-    }
-
     /// Slides every tile and adds the points. Returns whether the board changed.
     pub fn slide(&mut self, rules: &impl Sliding, direction: Direction, how: Slide) -> Result<bool> {
         let before = self.position.clone();
         let size = before.board.size();
-        let (mut pieces, mut travels, mut points) = (Vec::new(), Vec::new(), 0);
+        let (mut travels, mut points) = (Vec::new(), 0);
+        let mut longest = vec![Piece::NONE; size.width().max(size.height())];
         for line in size.lines(direction) {
-            pieces.clear();
-            pieces.extend(line.cells().map(|cell| before.board.piece(cell)));
-            slide_line(&mut pieces, how, rules, &before, |from, to, merge| {
+            let (pieces, travels_before) = (&mut longest[..line.cells().len()], travels.len());
+            before.board.read_line(line, pieces);
+            slide_line(pieces, how, rules, &before, |from, to, merge| {
                 let (from, to) = (line.cell(from), line.cell(to));
                 if travels.is_empty() {
-                    travels.reserve(size.width() + size.height());
+                    travels.reserve(size.area().min(USUAL_TRAVELS));
                 }
                 travels.push(Travel { piece: before.board.piece(from), from, to, merged: merge.is_some() });
                 points += merge.map_or(0, |merge| i128::from(merge.points));
-                match merge {
-                    Some(merge) => self.merge(from, to, merge.piece),
-                    None => self.move_tile(from, to),
-                }
+                self.trace(|trail| trace_travel(trail, from, to, merge));
             })?;
+            if travels.len() > travels_before {
+                self.position.board.put_line(line, pieces);
+            }
         }
         self.position.score = add("score", self.position.score, points)?;
         let changed = !travels.is_empty();
@@ -168,6 +163,14 @@ impl Draft {
     pub fn count_move(&mut self) -> Result<()> {
         self.position.moves = add("moves", self.position.moves, 1)?;
         Ok(())
+    }
+}
+
+fn trace_travel(trail: &mut Trail, from: Cell, to: Cell, merge: Option<Merge>) {
+    let Some(merge) = merge else { return trail.travel(from, to) };
+    trail.merge(from, to);
+    if merge.piece == Piece::NONE {
+        trail.replace(to);
     }
 }
 

@@ -112,19 +112,22 @@ impl Shape {
 pub struct Line {
     /// The cell that the direction leads to.
     lead: Cell,
-    direction: Direction,
+    /// That of the direction.
+    delta: (i64, i64),
     length: usize,
 }
 
 impl Line {
     /// Counted from the leading cell.
+    #[inline]
     pub fn cell(self, index: usize) -> Cell {
-        let (dx, dy) = self.direction.delta();
+        let (dx, dy) = self.delta;
         let back = |from: usize, by: i64| (from as i64 - by * index as i64) as usize;
         Cell { x: back(self.lead.x, dx), y: back(self.lead.y, dy) }
     }
 
     /// The leading one first.
+    #[inline]
     pub fn cells(self) -> impl ExactSizeIterator<Item = Cell> {
         (0..self.length).map(move |index| self.cell(index))
     }
@@ -145,6 +148,7 @@ impl Size {
             Direction::Up | Direction::Down => width,
             _ => width + height - 1,
         };
+        let delta = direction.delta();
         (0..count).map(move |nth| {
             let (earliest, length) = match direction {
                 Direction::Left | Direction::Right => (Cell { x: 0, y: nth }, width),
@@ -159,10 +163,10 @@ impl Size {
                 }
             };
             if !direction.is_forward() {
-                return Line { lead: earliest, direction, length };
+                return Line { lead: earliest, delta, length };
             }
-            let backwards = Line { lead: earliest, direction: direction.opposite(), length };
-            Line { lead: backwards.cell(length - 1), direction, length }
+            let backwards = Line { lead: earliest, delta: (-delta.0, -delta.1), length };
+            Line { lead: backwards.cell(length - 1), delta, length }
         })
     }
 }

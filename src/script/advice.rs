@@ -4,7 +4,7 @@ use mlua::Value;
 
 use super::game::GAME;
 use super::values::{self, wrong};
-use super::{Hook, Script, Touch};
+use super::{Hook, Script};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Input, Position, Rules, Size};
 use crate::text::shorten;
@@ -62,15 +62,7 @@ impl Script {
         if !self.has(Hook::Inputs) {
             return Ok(None);
         }
-        let call = || {
-            let (inputs, touched) = self.touching(|| self.ask_for_inputs(game));
-            // A list may be long, so none is kept for each largest tile.
-            if touched == Touch::Max {
-                self.calls.touch(Touch::More);
-            }
-            inputs
-        };
-        self.memos.inputs.recall(self, game.board.size(), || game.board.max(), call)
+        self.memos.inputs.recall_constant(self, &game.board.size(), || self.ask_for_inputs(game))
     }
 
     fn ask_for_inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {

@@ -177,6 +177,25 @@ impl Calls {
         Ok(copy)
     }
 
+    /// The state, if all that [`state_table`](Self::state_table) would do is make a plain copy of it. The caller
+    /// then does so, and hands that to [`keep_first_copy`](Self::keep_first_copy).
+    pub fn state_to_copy(&self) -> Option<State> {
+        self.touch(Touch::More);
+        let running = self.running.borrow();
+        let call = running
+            .as_ref()
+            .filter(|call| call.state_copy.is_none() && self.live_state.borrow().is_none())?;
+        let state = &call.game.position.state;
+        (!call.hook.writes() || self.copies.lends_plain(state)).then(|| state.clone())
+    }
+
+    pub fn keep_first_copy(&self, copy: Table) {
+        match self.running.borrow_mut().as_mut() {
+            Some(call) if !call.hook.writes() => call.state_copy = Some(copy),
+            _ => *self.live_state.borrow_mut() = Some(copy),
+        }
+    }
+
     /// What the running hooks have made of `game.state` so far, if they have asked for it. Until they return,
     /// it may hold what cannot be saved; then there is none to be had.
     pub fn unfinished_state(&self) -> Option<State> {

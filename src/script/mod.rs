@@ -89,6 +89,9 @@ struct Loaded {
     outline: Outline,
     /// Their names, ready to be passed to `click` and `drag`.
     buttons: [LuaString; 3],
+    /// The same for `action`, in the order of the outline's.
+    actions: Vec<LuaString>,
+    has_walls: bool,
 }
 
 /// Loading, and what others may ask.
@@ -157,7 +160,10 @@ impl Script {
         };
         let name = |button: Button| self.lua().create_string(button.name());
         let buttons = [name(Button::Left)?, name(Button::Right)?, name(Button::Middle)?];
-        self.loaded.get_or_init(|| Loaded { hooks, outline, buttons });
+        let actions = outline.actions.iter().map(|name| self.lua().create_string(&**name));
+        let actions = actions.collect::<mlua::Result<_>>()?;
+        let has_walls = has(Hook::Wall) || !manifest.walls.is_empty();
+        self.loaded.get_or_init(|| Loaded { hooks, outline, buttons, actions, has_walls });
         Ok(())
     }
 

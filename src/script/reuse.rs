@@ -52,11 +52,18 @@ impl StateCopies {
         }
     }
 
-    /// A copy that may be one that was lent before, as it was then. Only one may be out at a time.
-    pub fn lend(&self, state: &State) -> Result<Table> {
-        let Some(spent) = self.spent.get() else { return self.plain(state) };
+    /// Whether the next copy to be lent is a plain one. If so, it is paid for.
+    pub fn lends_plain(&self, state: &State) -> bool {
+        let Some(spent) = self.spent.get() else { return true };
         if spent <= MOST_PLAIN_COST {
             self.spent.set(Some(spent + BASE_COST + state.entries()));
+        }
+        spent <= MOST_PLAIN_COST
+    }
+
+    /// A copy that may be one that was lent before, as it was then. Only one may be out at a time.
+    pub fn lend(&self, state: &State) -> Result<Table> {
+        if self.lends_plain(state) {
             return self.plain(state);
         }
         if let Some(reusable) = self.reusable.borrow().clone()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::IntoLuaMulti;
 
 use super::game::GAME;
-use super::{Hook, Script, values};
+use super::{Hook, Mode, Script, values};
 use crate::diagnostic::Result;
 use crate::engine::{
     Button, Cell, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
@@ -15,31 +15,17 @@ use crate::engine::{
 const LONGEST_REMEMBERED_RUN: usize = 8;
 
 impl Sliding for Script {
-    #[inline]
+    #[inline(always)]
     fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
-        let listed = self.variant.manifest().walls.contains(&piece.tile);
-        if listed || !self.has(Hook::Wall) {
-            return Ok(listed);
-        }
-        self.memos.wall.recall(
-            self,
-            piece,
-            || game.board.max(),
-            || self.verdict(Hook::Wall, game, (piece.tile, piece.tag)),
-        )
+        if self.loaded().has_walls { self.ask_wall(piece, game) } else { Ok(false) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
-        if !self.has(Hook::Merge) {
-            return Ok(None);
+        match self.memos.recent_merges.get(sliding, ahead) {
+            Some(answer) => Ok(answer),
+            None => self.ask_merge(sliding, ahead, game),
         }
-        let call = || {
-            self.ask_hook(Hook::Merge, game, |merge| {
-                values::merge(&self.invoke(merge, (sliding.tile, ahead.tile, GAME, sliding.tag, ahead.tag))?)
-            })
-        };
-        self.memos.merge.recall(self, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
     }
 
     fn merges_runs(&self) -> bool {
@@ -92,25 +78,33 @@ impl Rules for Script {
             }
             Input::Move(_) if !self.outline().arrows => Ok(()),
             Input::Move(direction) => game.slide(self, *direction, Slide::default()).map(drop),
-            Input::Click(spot, button) => {
+            Input::Click(spot, button) => self.unless_ignored(input, || {
                 self.command(Hook::Click, game, (GAME, spot.x, spot.y, name(*button)))
-            }
-            Input::Drag(from, to, button) => self.command(
-                Hook::Drag,
-                game,
-                (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, name(*button)),
-            ),
+            }),
+            Input::Drag(from, to, button) => self.unless_ignored(input, || {
+                self.command(
+                    Hook::Drag,
+                    game,
+                    (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, name(*button)),
+                )
+            }),
             Input::Write { cell, symbol, pencil } => {
                 let symbol = symbol.map(String::from).unwrap_or_default();
                 self.command(Hook::Write, game, (GAME, cell.x + 1, cell.y + 1, symbol, *pencil))
             }
-            Input::Action(name) => self.command(Hook::Action, game, (GAME, &**name)),
+            Input::Action(name) => match self.outline().actions.iter().position(|known| known == name) {
+                Some(index) => self.command(Hook::Action, game, (GAME, &self.loaded().actions[index])),
+                None => self.command(Hook::Action, game, (GAME, &**name)),
+            },
         }
     }
 
     fn spawn(&self, game: &mut Draft) -> Result<Option<Rc<Odds>>> {
         if !self.has(Hook::Spawn) {
             return Ok(None);
+        }
+        if let Some(odds) = self.memos.spawn.constant(&()) {
+            return Ok(odds);
         }
         let board = game.position.board.clone();
         let call = || {
@@ -138,6 +132,35 @@ impl Rules for Script {
 }
 
 impl Script {
+    #[inline(never)]
+    fn ask_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
+        let listed = self.variant.manifest().walls.contains(&piece.tile);
+        if listed || !self.has(Hook::Wall) {
+            return Ok(listed);
+        }
+        let call = || self.verdict(Hook::Wall, game, (piece.tile, piece.tag));
+        self.memos.wall.recall(self, piece, || game.board.max(), call)
+    }
+
+    #[inline(never)]
+    fn ask_merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
+        if let Some(answer) = self.memos.merge.constant(&(sliding, ahead)) {
+            self.memos.recent_merges.put(sliding, ahead, answer);
+            return Ok(answer);
+        }
+        let call = || {
+            self.ask_hook(Hook::Merge, game, |merge| {
+                values::merge(&self.invoke(merge, (sliding.tile, ahead.tile, GAME, sliding.tag, ahead.tag))?)
+            })
+        };
+        self.memos.merge.recall(self, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
+    }
+
+    /// Many mods ignore a button or a part of the board, and the bot tries those inputs again and again.
+    fn unless_ignored(&self, input: &Input, call: impl FnOnce() -> Result<()>) -> Result<()> {
+        if self.mode == Mode::Bot { self.memos.ignored.recall_constant(self, input, call) } else { call() }
+    }
+
     /// Calls a hook that changes the game and answers nothing.
     fn command(&self, hook: Hook, game: &mut Draft, arguments: impl IntoLuaMulti) -> Result<()> {
         self.run_hook(hook, game, |function| self.invoke::<()>(function, arguments)).map(drop)

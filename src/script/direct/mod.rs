@@ -60,7 +60,7 @@ fn cell(game: &Draft, x: i64, y: i64) -> Option<Cell> {
 
 fn read_field(script: &Script, arguments: &Arguments) -> Option<Answer> {
     let figure = match arguments.text(2)? {
-        b"state" => return script.calls.state_table().ok().map(Answer::Table),
+        b"state" => return state(script),
         b"width" => board(script, |board| board.size().width() as i64),
         b"height" => board(script, |board| board.size().height() as i64),
         b"score" => script.calls.score().ok(),
@@ -68,6 +68,13 @@ fn read_field(script: &Script, arguments: &Arguments) -> Option<Answer> {
         _ => None,
     };
     figure.map(Answer::Integer)
+}
+
+fn state(script: &Script) -> Option<Answer> {
+    match script.calls.state_to_copy() {
+        Some(state) => Some(Answer::FirstCopy(state)),
+        None => script.calls.state_table().ok().map(Answer::Table),
+    }
 }
 
 fn write_field(script: &Script, arguments: &Arguments) -> Option<Answer> {

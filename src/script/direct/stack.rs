@@ -4,13 +4,15 @@
 //! dropping at a point where Lua may raise one, and a [`Body`] is given no way to make it do so.
 
 use std::ffi::{c_int, c_void};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, LightUserData, Table};
 
+use super::tables;
 use crate::diagnostic::Result;
-use crate::engine::Cell;
+use crate::engine::{Cell, State};
 use crate::script::{Script, guard};
 
 /// `None` leaves the call to the checked function.
@@ -25,6 +27,8 @@ pub(super) enum Answer {
     /// Its `x` and `y`.
     Cell(Cell),
     Table(Table),
+    /// A new table, which is `game.state` from now on.
+    FirstCopy(State),
 }
 
 /// Those of the call that is running, counted from 1.
@@ -49,7 +53,7 @@ impl Arguments {
 
     /// The string stays in place while it is an argument.
     pub fn text(&self, place: c_int) -> Option<&[u8]> {
-        unsafe { super::tables::text(self.0, place) }
+        unsafe { tables::text(self.0, place) }
     }
 
     /// The integers that follow `game`.
@@ -109,10 +113,23 @@ unsafe extern "C-unwind" fn call(state: *mut lua_State) -> c_int {
                 push_cell(state, cell);
                 return 2;
             }
-            Some(Answer::Table(table)) => super::tables::push((*script).lua(), &table),
+            Some(Answer::Table(table)) => tables::push((*script).lua(), &table),
+            Some(Answer::FirstCopy(copied)) => push_first_copy(state, &*script, ManuallyDrop::new(copied)),
             None => return pass_on(state, CHECKED),
         }
         1
+    }
+}
+
+/// If Lua runs out of memory, `copied` is never dropped.
+unsafe fn push_first_copy(state: *mut lua_State, script: &Script, copied: ManuallyDrop<State>) {
+    // SAFETY: the caller was called by Lua, has three free slots, and holds nothing that needs dropping.
+    unsafe {
+        tables::push_entries(state, copied.table());
+        drop(ManuallyDrop::into_inner(copied));
+        ffi::lua_pushvalue(state, -1);
+        let table = script.lua().exec_raw_lua(|raw| raw.pop());
+        script.calls.keep_first_copy(table.expect("a table was just pushed"));
     }
 }
 

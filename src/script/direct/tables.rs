@@ -1,6 +1,6 @@
 //! Makes and reads whole tables in one visit to Lua's stack, where mlua makes one for each entry.
 //!
-//! What makes a table may run out of memory, so it runs protected and holds nothing that needs dropping. What
+//! What makes a table may run out of memory, so it holds nothing that needs dropping. What
 //! reads one raises no error, and gives up at anything that `state` would refuse or has to see through.
 
 use std::ffi::c_int;
@@ -57,9 +57,9 @@ pub fn from_state(lua: &Lua, state: &State) -> Result<Table> {
     Ok(unsafe { lua.exec_raw((), |stack| push_entries(stack, state.table())) }?)
 }
 
-unsafe fn push_entries(state: *mut lua_State, entries: &state::Table) {
+pub(super) unsafe fn push_entries(state: *mut lua_State, entries: &state::Table) {
     let (listed, named) = room_for(entries);
-    // SAFETY: the call is protected, and the slots are asked for first.
+    // SAFETY: the caller may raise an error, and the slots are asked for first.
     unsafe {
         let push_text = |text: &[u8]| _ = ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len());
         ffi::luaL_checkstack(state, SLOTS_A_TABLE, std::ptr::null());
