@@ -55,8 +55,8 @@ fn beside_the_bitboard() {
         ("renamed classic", Some("--mod renamed --games 200000 --threads 1"), 1),
         ("fibonacci", Some("--mod fibonacci --games 80000 --threads 1"), 1),
         ("5x5", Some("--mod 5x5 --games 20000 --threads 1"), 1),
-        ("hex", Some("--mod hex --games 10000 --threads 1"), 1),
-        ("triples", Some("--mod triples --games 20000 --threads 1"), 1),
+        ("hex", Some("--mod hex --games 80000 --threads 1"), 1),
+        ("triples", Some("--mod triples --games 100000 --threads 1"), 1),
         ("classic, 2 threads", Some("--mod classic --games 400000 --threads 2"), 1),
         ("fifteen", Some("--mod fifteen --games 4 --max-moves 20000 --threads 1"), 1),
     ];

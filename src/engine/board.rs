@@ -127,8 +127,14 @@ impl Board {
     /// Fills `pieces`, which is as long as the line.
     #[inline]
     pub fn read_line(&self, line: Line, pieces: &mut [Piece]) {
-        for (piece, cell) in pieces.iter_mut().zip(line.cells()) {
-            *piece = self.piece(cell);
+        let tiles = &*self.tiles;
+        for (piece, index) in pieces.iter_mut().zip(line.indexes(self.size)) {
+            *piece = Piece::plain(tiles[index]);
+        }
+        if let Some(tags) = &self.tags {
+            for (piece, index) in pieces.iter_mut().zip(line.indexes(self.size)) {
+                piece.tag = tags.get(&index).copied().unwrap_or(0);
+            }
         }
     }
 
@@ -136,12 +142,14 @@ impl Board {
     #[inline]
     pub fn put_line(&mut self, line: Line, pieces: &[Piece]) {
         let tiles = Arc::make_mut(&mut self.tiles);
-        for (piece, cell) in pieces.iter().zip(line.cells()) {
-            tiles[self.size.index(cell)] = piece.tile;
+        let mut has_tags = self.tags.is_some();
+        for (piece, index) in pieces.iter().zip(line.indexes(self.size)) {
+            tiles[index] = piece.tile;
+            has_tags |= piece.tag != 0;
         }
-        if self.tags.is_some() || pieces.iter().any(|piece| piece.tag != 0) {
-            for (piece, cell) in pieces.iter().zip(line.cells()) {
-                self.put_tag(self.size.index(cell), piece.tag);
+        if has_tags {
+            for (piece, index) in pieces.iter().zip(line.indexes(self.size)) {
+                self.put_tag(index, piece.tag);
             }
         }
     }
@@ -161,6 +169,11 @@ impl Board {
     pub fn find(&self, tile: Tile) -> impl Iterator<Item = Cell> {
         let holds = move |(index, &held): (usize, &Tile)| (held == tile).then(|| self.size.cell_at(index));
         self.tiles.iter().enumerate().filter_map(holds)
+    }
+
+    /// The first of those.
+    pub fn first(&self, tile: Tile) -> Option<Cell> {
+        self.tiles.iter().position(|&held| held == tile).map(|index| self.size.cell_at(index))
     }
 
     pub fn count(&self, tile: Tile) -> usize {

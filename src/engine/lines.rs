@@ -126,6 +126,13 @@ impl Line {
         Cell { x: back(self.lead.x, dx), y: back(self.lead.y, dy) }
     }
 
+    /// The [numbers](Size::index) of its cells on a board of this size, the leading one first.
+    #[inline]
+    pub fn indexes(self, size: Size) -> impl Iterator<Item = usize> {
+        let (first, step) = (size.index(self.lead) as i64, self.delta.1 * size.width() as i64 + self.delta.0);
+        (0..self.length).map(move |nth| (first - step * nth as i64) as usize)
+    }
+
     /// The leading one first.
     #[inline]
     pub fn cells(self) -> impl ExactSizeIterator<Item = Cell> {

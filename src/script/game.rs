@@ -252,7 +252,7 @@ fn empty(script: &Script, (): ()) -> Result<Table> {
 
 fn find(script: &Script, tile: Value) -> Result<mlua::MultiValue> {
     let tile = number(&tile, "a tile")?;
-    Ok(match board(script, |board| Ok(board.find(tile).next()))? {
+    Ok(match board(script, |board| Ok(board.first(tile)))? {
         Some(cell) => (cell.x + 1, cell.y + 1).into_lua_multi(script.lua())?,
         None => Value::Nil.into_lua_multi(script.lua())?,
     })

@@ -8,6 +8,9 @@ use crate::engine::Cell;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
+/// As many as the largest grid has.
+type Diagonals = [u64; 15];
+
 /// A square of bytes, row by row: 4x4 in two words, or else a word for each row.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Grid<const WORDS: usize>([u64; WORDS]);
@@ -38,24 +41,27 @@ impl<const WORDS: usize> Grid<WORDS> {
         self.0[byte / 8] |= row << (byte % 8 * 8);
     }
 
-    /// The cells whose `x + y` is `sum`. As in a row, byte `x` of the result is the one in column `x`.
+    /// The cells of each `x + y`. As in a row, byte `x` of each is the cell in column `x`.
     #[inline(always)]
-    pub fn diagonal(&self, sum: usize) -> u64 {
-        (0..Self::SIDE).fold(0, |line, y| line | self.row(y) & Self::in_diagonal(sum, y))
-    }
-
-    /// The diagonal must be empty.
-    #[inline(always)]
-    pub fn put_diagonal(&mut self, sum: usize, line: u64) {
+    pub fn diagonals(&self) -> Diagonals {
+        let mut diagonals = Diagonals::default();
         for y in 0..Self::SIDE {
-            self.put_row(y, line & Self::in_diagonal(sum, y));
+            for x in 0..Self::SIDE {
+                diagonals[x + y] |= self.row(y) & 0xff << (8 * x);
+            }
         }
+        diagonals
     }
 
-    /// The bits of row `y` that are in a diagonal.
     #[inline(always)]
-    fn in_diagonal(sum: usize, y: usize) -> u64 {
-        if (y..y + Self::SIDE).contains(&sum) { 0xff << (8 * (sum - y)) } else { 0 }
+    pub fn from_diagonals(diagonals: &Diagonals) -> Self {
+        let mut grid = Self::EMPTY;
+        for y in 0..Self::SIDE {
+            for x in 0..Self::SIDE {
+                grid.put_row(y, diagonals[x + y] & 0xff << (8 * x));
+            }
+        }
+        grid
     }
 
     #[inline(always)]

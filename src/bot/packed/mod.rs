@@ -8,7 +8,7 @@ mod answers;
 mod grid;
 mod tables;
 
-use std::hint::select_unpredictable;
+use std::array::from_fn;
 use std::rc::Rc;
 
 use super::random;
@@ -95,6 +95,8 @@ struct Packed<'a, const WORDS: usize, const HEX: bool> {
     /// 1 in each cell that is on the board.
     cells: Grid<WORDS>,
     keep_playing: bool,
+    /// For each diagonal, how many bits to rotate it leftwards to push it to the left end of a row; and to the right.
+    pushes: [[u8; 16]; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -128,8 +130,9 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
         // Far from the limit, counting moves needs no check.
         answers.unsound |= moves > MAX_NUMBER / 2;
         let keep_playing = answers.script.outline().keep_playing;
+        let pushes = if HEX { pushes(board.size()) } else { Default::default() };
         work(
-            &mut Self { answers, cells, keep_playing },
+            &mut Self { answers, cells, keep_playing, pushes },
             Node { grid, score, moves, max, dice, won, ended: over },
         )
     }
@@ -152,25 +155,23 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
         after.differs_from(&before).then(|| (after.transposed_if(direction.is_vertical()), points, max))
     }
 
-    /// A diagonal is never longer than a row, so it slides as one would that it had been pushed to the end of.
+    /// A diagonal is never longer than a row, so it is pushed to the end of one and slides as that would.
     #[inline(always)]
     fn slide_diagonally(
         &mut self,
         grid: Grid<WORDS>,
         direction: Direction,
     ) -> Option<(Grid<WORDS>, i64, Tile)> {
-        let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
-        let (size, is_rightwards) = (self.answers.size, direction == Direction::UpRight);
+        let (mut diagonals, mut points, mut max) = (grid.diagonals(), 0, NO_TILE);
+        let is_rightwards = direction == Direction::UpRight;
         let table = self.answers.slide_table(if is_rightwards { Direction::Right } else { Direction::Left });
-        for sum in 0..2 * Self::SIDE - 1 {
-            let (first, last) = columns_of_diagonal(size, sum);
-            // Pushing it to the left is turning it nearly all the way round.
-            let cells = select_unpredictable(is_rightwards, size.width() - 1 - last, first.wrapping_neg());
-            let push = (cells % 8 * 8) as u32;
-            let slid = self.answers.slide(table, grid.diagonal(sum).rotate_left(push), Self::SIDE);
-            after.put_diagonal(sum, slid.line.rotate_right(push));
+        let pushes = self.pushes[usize::from(is_rightwards)];
+        for (line, push) in diagonals.iter_mut().zip(pushes).take(2 * Self::SIDE - 1) {
+            let slid = self.answers.slide(table, line.rotate_left(push.into()), Self::SIDE);
+            *line = slid.line.rotate_right(push.into());
             (points, max) = (points + slid.points, max.max(slid.max));
         }
+        let after = Grid::from_diagonals(&diagonals);
         after.differs_from(&grid).then_some((after, points, max))
     }
 
@@ -187,6 +188,14 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
 #[inline(always)]
 fn columns_of_diagonal(size: Size, sum: usize) -> (usize, usize) {
     (sum.saturating_sub(size.height() - 1), sum.min(size.width() - 1))
+}
+
+fn pushes(size: Size) -> [[u8; 16]; 2] {
+    let bits = |cells: usize| (cells % 8 * 8) as u8;
+    [
+        from_fn(|sum| bits(columns_of_diagonal(size, sum).0.wrapping_neg())),
+        from_fn(|sum| bits(size.width() - 1 - columns_of_diagonal(size, sum).1)),
+    ]
 }
 
 impl<const WORDS: usize> Node<WORDS> {
@@ -261,9 +270,10 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
             }
         }
         if HEX {
-            for sum in 0..size.width() + size.height() - 1 {
+            for (sum, line) in rows.diagonals().into_iter().enumerate().take(size.width() + size.height() - 1)
+            {
                 let (first, last) = columns_of_diagonal(size, sum);
-                let from_the_top = (rows.diagonal(sum) << (8 * (7 - last))).swap_bytes();
+                let from_the_top = (line << (8 * (7 - last))).swap_bytes();
                 worth += self.answers.worth(from_the_top, last + 1 - first, Self::SIDE);
             }
         }

@@ -131,7 +131,7 @@ fn tile(arguments: &Arguments) -> Option<Tile> {
 
 fn find(script: &Script, arguments: &Arguments) -> Option<Answer> {
     let tile = tile(arguments)?;
-    board(script, |board| board.find(tile).next().map_or(Answer::Nil, Answer::Cell))
+    board(script, |board| board.first(tile).map_or(Answer::Nil, Answer::Cell))
 }
 
 fn count(script: &Script, arguments: &Arguments) -> Option<Answer> {

@@ -102,6 +102,7 @@ thread_local! {
 
 impl Meter {
     /// Returns whether the script may go on.
+    #[inline]
     fn spend(&self, instructions: i32) -> bool {
         let is_asked = self.watchdog.answer();
         if self.is_exempt.get() {
@@ -152,11 +153,13 @@ impl Drop for Budget {
 }
 
 /// For work that Lua counts no instructions for.
+#[inline]
 fn may_go_on() -> bool {
     METER.with(|meter| meter.spend(0))
 }
 
 /// Fails if the running script may not go on. For the host's side of a call, where Lua counts nothing.
+#[inline]
 pub(super) fn checkpoint() -> Result<()> {
     if may_go_on() {
         return Ok(());
@@ -168,11 +171,13 @@ pub(super) fn checkpoint() -> Result<()> {
 }
 
 /// Counts work that the host does in place of so many instructions. Lua's next call to us acts on it.
+#[inline]
 pub(super) fn charge(instructions: i64) {
     METER.with(|meter| meter.instructions_left.update(|left| left - instructions));
 }
 
 /// Tells the watchdog which hook to name.
+#[inline]
 pub(super) fn now_running(hook: Hook) {
     METER.with(|meter| meter.watchdog.note_hook(hook));
 }
