@@ -53,7 +53,7 @@ pub fn command(module: &str, variant: &Variant) -> String {
 }
 
 fn train(args: &TrainArgs, variant: &Variant, cache: &Cache) -> Result<()> {
-    let found = cache.trained(variant);
+    let found = cache.to_train(variant);
     if let Some(notice) = found.notice {
         warn(notice);
     }
@@ -63,22 +63,18 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &Cache) -> Result<()> {
     };
     let moves = args.moves.unwrap_or(trainer.learnt().usual_moves());
     let before = trainer.learnt().schooling.curve.moves();
+    say(heading(variant, trainer.learnt(), moves))?;
     if moves == 0 && before == 0 {
         bail!(Diagnostic::new("there is no net yet to hold a trial for").help("give --moves above 0"));
     }
-    say(heading(variant, trainer.learnt(), moves))?;
 
     // What has been learnt is kept whatever ends the training, even a mistake in the mod.
     let played = play(&mut trainer, moves, |learnt| cache.keep(variant, learnt).map(drop));
-    let mut learnt = Arc::new(trainer.finish());
-    if learnt.schooling.curve.moves() > before {
-        let path = cache.keep(variant, &learnt)?;
-        chart(&learnt.schooling)?;
-        say(format_args!(
-            "\nKept {} of training in {}",
-            in_moves(learnt.schooling.curve.moves()),
-            path.display()
-        ))?;
+    let schooling = trainer.learnt().schooling.clone();
+    if schooling.curve.moves() > before {
+        let path = cache.keep(variant, trainer.learnt())?;
+        chart(&schooling)?;
+        say(format_args!("\nKept {} of training in {}", in_moves(schooling.curve.moves()), path.display()))?;
     }
     played?;
 
@@ -87,10 +83,9 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &Cache) -> Result<()> {
     if !stderr().is_terminal() {
         warn("Playing against the search");
     }
-    let outcome = trial::hold(variant, &learnt, || bar.inc(1))?;
+    let outcome = trial::hold(variant, trainer.finish(), || bar.inc(1))?;
     drop(bar);
-    Arc::get_mut(&mut learnt).expect("the trial's players are gone").schooling.trial = Some(outcome.clone());
-    cache.keep(variant, &learnt)?;
+    cache.keep_trial(variant, &schooling, &outcome)?;
     report(&outcome)
 }
 

@@ -22,5 +22,6 @@ mod sim;
 mod solve;
 mod storage;
 mod tags;
+mod train;
 #[cfg(unix)]
 mod unwritable;

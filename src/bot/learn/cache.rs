@@ -1,17 +1,18 @@
 //! Where nets are kept.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use tempfile::NamedTempFile;
 
-use super::Learnt;
-use super::file::{self, Flaw};
+use super::file::{self, Flaw, Use};
 use super::name::Name;
+use super::trial::Outcome;
 use super::tuples::Build;
+use super::{Learnt, Schooling};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
 use crate::text::printable;
@@ -48,10 +49,15 @@ impl Cache {
 
     /// What `train` has learnt.
     pub fn trained(&self, variant: &Variant) -> Found {
-        self.find(variant, Build::Full)
+        self.find(variant, Build::Full, Use::Play)
     }
 
-    /// The same, if it has proved better than the search.
+    /// The same, with all that it takes to go on learning.
+    pub fn to_train(&self, variant: &Variant) -> Found {
+        self.find(variant, Build::Full, Use::Training)
+    }
+
+    /// What `train` has learnt, if it has proved better than the search.
     pub fn proven(&self, variant: &Variant) -> Found {
         let found = self.trained(variant);
         Found { learnt: found.learnt.filter(|learnt| learnt.is_proven()), ..found }
@@ -63,12 +69,23 @@ impl Cache {
         written.map_err(|error| self.unwritable(&error))
     }
 
-    /// Keeps what `train` has learnt, in place of what it had for this or earlier rules. Returns the file's path.
+    /// Keeps a trainer's net, in place of the one for these or earlier rules. Returns the file's path.
     pub fn keep(&self, variant: &Variant, learnt: &Learnt) -> Result<PathBuf> {
         self.put(variant, Build::Full, learnt).map_err(|error| self.unwritable(&error))
     }
 
-    pub(super) fn find(&self, variant: &Variant, build: Build) -> Found {
+    /// Adds the outcome of its trial to the net that is kept, unless another training has changed that meanwhile.
+    pub fn keep_trial(&self, variant: &Variant, tried: &Schooling, outcome: &Outcome) -> Result<()> {
+        let kept = self.to_train(variant).learnt.and_then(Arc::into_inner);
+        let Some(mut kept) = kept.filter(|kept| kept.schooling.curve == tried.curve) else {
+            return Err(Diagnostic::new("the net was replaced or removed during its trial")
+                .help("train a game only once at a time"));
+        };
+        kept.schooling.trial = Some(outcome.clone());
+        self.keep(variant, &kept).map(drop)
+    }
+
+    pub(super) fn find(&self, variant: &Variant, build: Build, wanted: Use) -> Found {
         let names = self.names(ending(build));
         if names.is_empty() {
             return Found::default();
@@ -80,8 +97,8 @@ impl Cache {
             return Found::default();
         };
         let path = self.0.join(name);
-        let bytes = if fit(&name).0 { read_whole(&path) } else { Err(Flaw::OtherRules) };
-        let why = match bytes.and_then(|bytes| file::read(&bytes, &game)) {
+        let file = if fit(&name).0 { open(&path) } else { Err(Flaw::OtherRules) };
+        let why = match file.and_then(|file| file::read(BufReader::new(file), &game, wanted)) {
             Ok(learnt) => return Found { learnt: Some(Arc::new(learnt)), notice: None },
             Err(Flaw::Damaged) => "is damaged or cannot be read",
             Err(Flaw::LaterFormat) => "was written by a later tilemod",
@@ -95,7 +112,7 @@ impl Cache {
         let Name { slot, game } = Name::of(variant);
         let name = format!("{slot}-{game}{}", ending(build));
         let mut file = self.new_file()?;
-        file::write(learnt, &game, file.as_file_mut())?;
+        file::write(learnt, &game, BufWriter::new(file.as_file_mut()))?;
         file.as_file().sync_all()?;
         file.persist(self.0.join(&name))?;
 
@@ -131,12 +148,11 @@ impl Cache {
 
     fn unwritable(&self, error: &io::Error) -> Diagnostic {
         Diagnostic::new(format!("cannot keep a net in {}: {}", self.0.display(), error.kind()))
-            .help("make that folder writable, with 100 MB free, or set TILEMOD_HOME to another")
+            .help("make that folder writable, with 300 MB free, or set TILEMOD_HOME to another")
     }
 }
 
-fn read_whole(path: &Path) -> Result<Vec<u8>, Flaw> {
+fn open(path: &Path) -> Result<File, Flaw> {
     // Opening a pipe would wait for ever.
-    let is_plausible = path.metadata().is_ok_and(|file| file.is_file() && file.len() <= file::MOST_BYTES);
-    if is_plausible { fs::read(path).map_err(|_| Flaw::Damaged) } else { Err(Flaw::Damaged) }
+    if path.is_file() { File::open(path).map_err(|_| Flaw::Damaged) } else { Err(Flaw::Damaged) }
 }

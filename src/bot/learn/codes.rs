@@ -55,6 +55,7 @@ impl Codes {
     }
 
     /// A piece that has no code passes for the one most like it.
+    #[cold]
     pub fn of(&self, piece: Piece) -> u8 {
         let (tile, tag) = self.grain.kind(piece);
         let distance = |&(_, &(other, other_tag)): &(usize, &(Tile, i64))| {
@@ -64,6 +65,7 @@ impl Codes {
     }
 
     /// The same, but gives a new kind a code while there is room.
+    #[cold]
     pub fn admit(&mut self, piece: Piece) -> u8 {
         let kind = self.grain.kind(piece);
         if self.kinds.len() < usize::from(self.room) && !self.kinds.contains(&kind) {
@@ -80,6 +82,7 @@ pub(super) struct Coder {
 }
 
 impl Coder {
+    /// One that has met only the empty cell.
     pub fn new() -> Self {
         Self { recent: [(Piece::NONE, 0); 256], coded: [0; MOST_CELLS] }
     }

@@ -9,7 +9,7 @@ use crate::engine::Tile;
 const FEWEST_STRETCHES: usize = 10;
 
 /// A learning curve. It is stored, so its fields keep their order.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     moves: u64,
     /// A stretch takes the games that end within one multiple of two to this power.
@@ -18,7 +18,7 @@ pub struct Curve {
 }
 
 /// Some games that followed each other. It is stored, so its fields keep their order.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stretch {
     /// How many had been made when the last of them ended.
     pub moves: u64,

@@ -2,23 +2,23 @@
 //!
 //! They are [`MAGIC`], the format's version, the length of the [`Header`], the header in postcard, the weights, and
 //! a CRC-32 of all that. Most weights are never touched, so each 64 of them are a word with a bit for every one
-//! that is not 0, followed by just those. Numbers are little-endian.
+//! that is not 0, followed by just those, each with its [`Coherence`]. Numbers are little-endian.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
+use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::codes::Codes;
+use super::coherence::Coherence;
 use super::net::Net;
-use super::tuples::{Layout, MOST_WEIGHTS};
-use super::{Learnt, Schooling};
+use super::tuples::Layout;
+use super::{Learnt, Schooling, memory};
 
-const MAGIC: &[u8] = b"tilemod net\n";
+const MAGIC: [u8; 12] = *b"tilemod net\n";
 const VERSION: u32 = 1;
+const MOST_HEADER_BYTES: usize = 1 << 20;
 const GROUP: usize = u64::BITS as usize;
-const BUFFER: usize = 1 << 16;
-/// No net comes near it.
-pub(super) const MOST_BYTES: u64 = 5 * MOST_WEIGHTS as u64;
 
 /// Why some bytes give no net.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,14 @@ pub(super) enum Flaw {
     Damaged,
     LaterFormat,
     OtherRules,
+}
+
+/// What a net is read for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Use {
+    /// It needs only the weights, which are a third of the memory.
+    Play,
+    Training,
 }
 
 /// Its fields keep their order.
@@ -38,57 +46,86 @@ struct Header {
     schooling: Schooling,
 }
 
-pub(super) fn write(learnt: &Learnt, game: &str, out: &mut impl Write) -> io::Result<()> {
-    let Learnt { net, schooling } = learnt;
+/// A file, and the checksum of what has gone through so far. A net is too large to be held as bytes as well.
+struct Summed<F>(F, Hasher);
+
+impl<F: Write> Summed<F> {
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.1.update(bytes);
+        self.0.write_all(bytes)
+    }
+}
+
+impl<F: Read> Summed<F> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Result<(), Flaw> {
+        self.0.read_exact(bytes).map_err(|_| Flaw::Damaged)?;
+        self.1.update(bytes);
+        Ok(())
+    }
+
+    fn take<const LENGTH: usize>(&mut self) -> Result<[u8; LENGTH], Flaw> {
+        let mut bytes = [0; LENGTH];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+}
+
+pub(super) fn write(learnt: &Learnt, game: &str, file: impl Write) -> io::Result<()> {
+    let Learnt { net, coherences, schooling } = learnt;
     let (layout, codes, schooling) = (net.layout.clone(), net.codes.clone(), schooling.clone());
     let header = Header { game: game.to_owned(), layout, codes, schooling };
     let header = postcard::to_allocvec(&header).map_err(io::Error::other)?;
-    let mut bytes = [MAGIC, &VERSION.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat();
-    let mut checksum = crc32fast::Hasher::new();
-    for group in net.weights.chunks(GROUP) {
-        let touched = group.iter().enumerate().filter(|&(_, &weight)| weight != 0.0);
-        bytes.extend(touched.clone().map(|(bit, _)| 1 << bit).sum::<u64>().to_le_bytes());
-        touched.for_each(|(_, weight)| bytes.extend(weight.to_le_bytes()));
-        if bytes.len() >= BUFFER {
-            checksum.update(&bytes);
-            out.write_all(&bytes)?;
-            bytes.clear();
+    let (mut file, mut entries) = (Summed(file, Hasher::new()), Vec::new());
+    file.put(&[&MAGIC[..], &VERSION.to_le_bytes(), &(header.len() as u32).to_le_bytes(), &header].concat())?;
+    for (weights, coherences) in net.weights.chunks(GROUP).zip(coherences.chunks(GROUP)) {
+        let mut touched = 0u64;
+        entries.clear();
+        for (bit, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight != 0.0) {
+            touched |= 1 << bit;
+            entries.extend([weight.to_le_bytes(), coherences[bit].to_bytes()]);
         }
+        file.put(&touched.to_le_bytes())?;
+        file.put(entries.as_flattened())?;
     }
-    checksum.update(&bytes);
-    bytes.extend(checksum.finalize().to_le_bytes());
-    out.write_all(&bytes)
+    file.put(&file.1.clone().finalize().to_le_bytes())?;
+    file.0.flush()
 }
 
-pub(super) fn read(bytes: &[u8], game: &str) -> Result<Learnt, Flaw> {
-    let mut rest = bytes.strip_prefix(MAGIC).ok_or(Flaw::Damaged)?;
-    if u32::from_le_bytes(take(&mut rest)?) > VERSION {
-        return Err(Flaw::LaterFormat);
-    }
-    let (mut rest, checksum) = rest.split_last_chunk().ok_or(Flaw::Damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(Flaw::Damaged);
-    }
-    let length = u32::from_le_bytes(take(&mut rest)?) as usize;
-    let header = rest.split_off(..length).and_then(|bytes| postcard::from_bytes::<Header>(bytes).ok());
-    let header = header.filter(|header| header.layout.is_sound()).ok_or(Flaw::Damaged)?;
-    if header.game != game {
-        return Err(Flaw::OtherRules);
-    }
+pub(super) fn read(file: impl Read, game: &str, wanted: Use) -> Result<Learnt, Flaw> {
+    let mut file = Summed(file, Hasher::new());
+    let header = read_header(&mut file)?;
     let mut net = Net::new(header.layout, header.codes);
-    for group in net.weights.chunks_mut(GROUP) {
-        let mut touched = u64::from_le_bytes(take(&mut rest)?);
-        while touched != 0 {
-            let weight = group.get_mut(touched.trailing_zeros() as usize).ok_or(Flaw::Damaged)?;
-            *weight = f32::from_le_bytes(take(&mut rest)?);
+    let mut coherences = memory::table(if wanted == Use::Training { net.weights.len() } else { 0 });
+    let mut entries = [[[0; 4]; 2]; GROUP];
+    for first in (0..net.weights.len()).step_by(GROUP) {
+        let mut touched = u64::from_le_bytes(file.take()?);
+        let entries = &mut entries[..touched.count_ones() as usize];
+        file.fill(entries.as_flattened_mut().as_flattened_mut())?;
+        for &mut [weight, coherence] in entries {
+            let place = first + touched.trailing_zeros() as usize;
+            *net.weights.get_mut(place).ok_or(Flaw::Damaged)? = f32::from_le_bytes(weight);
+            if let Some(kept) = coherences.get_mut(place) {
+                *kept = Coherence::from_bytes(coherence);
+            }
             touched &= touched - 1;
         }
     }
-    Ok(Learnt { net, schooling: header.schooling })
+    if file.1.clone().finalize() != u32::from_le_bytes(file.take()?) || file.take::<1>().is_ok() {
+        return Err(Flaw::Damaged);
+    }
+    if header.game != game {
+        return Err(Flaw::OtherRules);
+    }
+    Ok(Learnt { net, coherences, schooling: header.schooling })
 }
 
-fn take<const LENGTH: usize>(bytes: &mut &[u8]) -> Result<[u8; LENGTH], Flaw> {
-    let (taken, rest) = bytes.split_first_chunk().ok_or(Flaw::Damaged)?;
-    *bytes = rest;
-    Ok(*taken)
+fn read_header(file: &mut Summed<impl Read>) -> Result<Header, Flaw> {
+    if file.take()? != MAGIC {
+        return Err(Flaw::Damaged);
+    }
+    if u32::from_le_bytes(file.take()?) > VERSION {
+        return Err(Flaw::LaterFormat);
+    }
+    let mut bytes = vec![0; (u32::from_le_bytes(file.take()?) as usize).min(MOST_HEADER_BYTES)];
+    file.fill(&mut bytes)?;
+    postcard::from_bytes(&bytes).ok().filter(|header: &Header| header.layout.is_sound()).ok_or(Flaw::Damaged)
 }

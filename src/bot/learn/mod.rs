@@ -6,6 +6,7 @@
 
 mod cache;
 mod codes;
+mod coherence;
 mod cost;
 mod curve;
 mod file;
@@ -28,6 +29,8 @@ pub use quick::for_review;
 pub use survey::Unsuited;
 pub use trainer::Trainer;
 
+use crate::engine::Size;
+use coherence::Coherence;
 use cost::Cost;
 use net::Net;
 use serde::{Deserialize, Serialize};
@@ -36,6 +39,9 @@ use trial::Outcome;
 /// A net, and how it came about. Threads share one.
 pub struct Learnt {
     net: Net,
+    /// One for each weight while it is being trained, and else none. They are apart from the weights, which are
+    /// read several times as often.
+    coherences: Vec<Coherence>,
     pub schooling: Schooling,
 }
 
@@ -58,6 +64,11 @@ impl Learnt {
     /// Whether it has played better than the search.
     pub fn is_proven(&self) -> bool {
         self.schooling.trial.as_ref().is_some_and(|outcome| outcome.is_better)
+    }
+
+    /// Whether it knows boards of this size.
+    pub fn fits(&self, size: Size) -> bool {
+        self.net.layout.fits(size)
     }
 
     /// Its tuples and symmetries, in words.

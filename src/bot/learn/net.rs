@@ -48,7 +48,15 @@ impl Net {
         for group in groups {
             sums.iter_mut().zip(group).for_each(|(sum, &place)| *sum += weight(place));
         }
-        sums.into_iter().chain(rest.iter().map(|&place| weight(place))).sum()
+        (sums[0] + sums[1]) + (sums[2] + sums[3]) + rest.iter().map(|&place| weight(place)).sum::<f32>()
+    }
+
+    /// Moves the weight at each of `places` by so many times its step.
+    #[inline]
+    pub fn shift(&mut self, places: &[u32], steps: &[f32], times: f32) {
+        for (&place, step) in places.iter().zip(steps) {
+            self.weights[place as usize] += times * step;
+        }
     }
 }
 

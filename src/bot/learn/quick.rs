@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::file::Use;
 use super::tuples::Build;
 use super::{Cache, Learnt, Trainer, Unsuited, cost};
 use crate::diagnostic::Result;
@@ -39,14 +40,14 @@ fn quick(
     variant: &Variant,
     mut progress: impl FnMut(u64, u64),
 ) -> Result<Result<Arc<Learnt>, Unsuited>> {
-    if let Some(learnt) = cache.find(variant, Build::Quick).learnt {
+    if let Some(learnt) = cache.find(variant, Build::Quick, Use::Play).learnt {
         return Ok(Ok(learnt));
     }
     let mut trainer = match Trainer::building(variant, Build::Quick)? {
         Ok(trainer) => trainer,
         Err(unsuited) => return Ok(Err(unsuited)),
     };
-    let Learnt { net, schooling } = trainer.learnt();
+    let Learnt { net, schooling, .. } = trainer.learnt();
     let (moves, mut done) = (schooling.cost.moves_in(cost::QUICK_TRAINING, &net.layout), 0);
     if moves < FEWEST_MOVES {
         return Ok(Err(Unsuited::TooSlow));
@@ -56,10 +57,9 @@ fn quick(
         progress(done, moves);
         done += trainer.play(moves - done)?;
     }
-    let learnt = trainer.finish();
     // If it cannot be kept, the next review only has to wait again.
-    cache.put(variant, Build::Quick, &learnt).ok();
-    Ok(Ok(Arc::new(learnt)))
+    cache.put(variant, Build::Quick, trainer.learnt()).ok();
+    Ok(Ok(Arc::new(trainer.finish())))
 }
 
 /// A small board is soon learnt: this gives 118,000 for 3x3, and 2 million for 4x4.

@@ -28,6 +28,7 @@ const FEWEST_SAMPLES: usize = 10;
 pub enum Unsuited {
     TooLarge,
     TooSmall,
+    ManySizes,
     NoMoves,
     NoChance,
     NoPoints,
@@ -42,6 +43,7 @@ impl Display for Unsuited {
         match self {
             Self::TooLarge => write!(f, "its board has more than {MOST_CELLS} cells"),
             Self::TooSmall => f.write_str("no two of its open cells are neighbours"),
+            Self::ManySizes => f.write_str("its boards are not all of one size"),
             Self::NoMoves => f.write_str("no single input changes the board, which is all that a net sees"),
             Self::NoChance => f.write_str("nothing is left to chance once a game has begun"),
             Self::NoPoints => {
@@ -72,6 +74,8 @@ pub(super) struct Survey {
 struct Walk {
     /// Those that a move was made from.
     positions: Vec<Position>,
+    /// A mod may set its own.
+    sizes: FxHashSet<Size>,
     pieces: FxHashSet<Piece>,
     scores: Vec<i64>,
     inputs: usize,
@@ -84,17 +88,18 @@ struct Walk {
 impl Survey {
     pub fn of(bot: &mut Bot) -> Result<Result<Self, Unsuited>> {
         let script = &*bot.script;
-        let (size, shape) = (script.outline().size, script.outline().shape);
-        if size.area() > MOST_CELLS {
-            return Ok(Err(Unsuited::TooLarge));
-        }
         let walk = Walk::through(script)?;
         let first = match walk.positions.first() {
+            _ if walk.sizes.iter().any(|size| size.area() > MOST_CELLS) => {
+                return Ok(Err(Unsuited::TooLarge));
+            }
             None => return Ok(Err(Unsuited::NoMoves)),
             Some(_) if !walk.has_chance => return Ok(Err(Unsuited::NoChance)),
             Some(_) if !walk.has_points => return Ok(Err(Unsuited::NoPoints)),
+            Some(_) if walk.sizes.len() > 1 => return Ok(Err(Unsuited::ManySizes)),
             Some(first) => first,
         };
+        let (size, shape) = (first.board.size(), script.outline().shape);
         let is_open = |&cell: &_| {
             let piece = first.board.piece(cell);
             piece == Piece::NONE || walk.positions.iter().any(|other| other.board.piece(cell) != piece)
@@ -136,14 +141,17 @@ impl Walk {
 
     /// Points may be rare, so it looks for longer while there are none.
     fn is_long_enough(&self) -> bool {
-        let patience = if self.has_points || !self.has_chance { 1 } else { 5 };
-        self.positions.len() >= patience * MOST_MOVES
+        let patience = if self.has_points || !self.has_chance { 1 } else { 3 };
+        self.sizes.iter().any(|size| size.area() > MOST_CELLS)
+            || self.positions.len() >= patience * MOST_MOVES
             || self.calls as u64 * cost::CALL >= patience as u64 * cost::SURVEY
     }
 
     fn play(&mut self, world: &mut Visible, mut position: Position, mut picker: Dice) {
         for _ in 0..LONGEST_GAME {
-            let mut turns = if position.over { Vec::new() } else { world.turns(&position) };
+            self.sizes.insert(position.board.size());
+            let is_at_end = position.over || position.board.size().area() > MOST_CELLS;
+            let mut turns = if is_at_end { Vec::new() } else { world.turns(&position) };
             self.calls = world.0.spent();
             if turns.is_empty() {
                 break;

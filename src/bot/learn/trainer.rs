@@ -1,8 +1,7 @@
 //! Plays a game, and then goes through it backwards to bring each board's worth nearer to what followed it.
-//!
-//! This is TD(λ) learning with temporal coherence: each weight has a rate of its own, which falls as its errors
-//! come to cancel out.
+//! This is TD(λ) learning.
 
+use super::coherence::Coherence;
 use super::memory;
 use super::net::Net;
 use super::self_play::{Course, SelfPlay};
@@ -24,19 +23,10 @@ const FIRST_SEED: u64 = 1 << 62;
 /// So many games in a row without a move show that there will be none.
 const MOST_EMPTY_GAMES: u32 = 10_000;
 
-/// The errors that one weight has had a share in.
-#[derive(Clone, Copy, Default)]
-struct Errors {
-    sum: f32,
-    sum_of_sizes: f32,
-}
-
 /// Teaches one net. It has its own Lua, so make it on the thread that will use it.
 pub struct Trainer {
     bot: Bot,
     learnt: Learnt,
-    /// For each weight. They are apart from the weights, which are read several times as often.
-    errors: Vec<Errors>,
     course: Course,
     empty_games: u32,
 }
@@ -69,32 +59,34 @@ impl Trainer {
                 curve: Curve::default(),
                 trial: None,
             };
-            Ok(Self::with(bot, Learnt { net: Net::new(layout, codes), schooling }))
+            let (coherences, net) = (memory::table(layout.weights()), Net::new(layout, codes));
+            Ok(Self::with(bot, Learnt { net, coherences, schooling }))
         }))
     }
 
-    /// Goes on with a net of this variant. Its rates start afresh.
+    /// Goes on with a net of this variant, from [`Cache::to_train`](super::Cache::to_train).
     pub fn resume(variant: &Variant, learnt: Learnt) -> Result<Self> {
         Ok(Self::with(Bot::new(variant)?, learnt))
     }
 
     fn with(bot: Bot, learnt: Learnt) -> Self {
-        let errors = memory::table(learnt.net.weights.len());
-        Self { bot, learnt, errors, course: Course::default(), empty_games: 0 }
+        Self { bot, learnt, course: Course::default(), empty_games: 0 }
     }
 
+    /// All that has been learnt so far, for the cache to keep.
     pub fn learnt(&self) -> &Learnt {
         &self.learnt
     }
 
+    /// Just what it takes to play.
     pub fn finish(self) -> Learnt {
-        self.learnt
+        Learnt { coherences: Vec::new(), ..self.learnt }
     }
 
     /// Learns from one game, of at most so many moves, and returns how many it had. A game that fails or is
     /// cancelled teaches nothing.
     pub fn play(&mut self, most_moves: u64) -> Result<u64> {
-        let Learnt { net, schooling } = &mut self.learnt;
+        let Learnt { net, schooling, .. } = &mut self.learnt;
         let opening = Opening { seed: FIRST_SEED.wrapping_add(schooling.games), ..Opening::default() };
         let (codes, most_moves) = (net.codes.clone(), most_moves.min(LONGEST_GAME));
         let mut game = SelfPlay { net, codes, course: &mut self.course, most_moves };
@@ -106,7 +98,8 @@ impl Trainer {
 
         self.empty_games = if ending.turns == 0 { self.empty_games + 1 } else { 0 };
         if self.empty_games == MOST_EMPTY_GAMES {
-            return Err(Diagnostic::new("the games end before they have a move"));
+            return Err(Diagnostic::new("game after game has no move that changes the board")
+                .help("see how they begin with `tilemod --plain`"));
         }
         schooling.trial = None;
         schooling.games += 1;
@@ -127,31 +120,36 @@ impl Trainer {
 
     /// Without a `final_score`, the last board is taken to be worth what the net says.
     fn learn(&mut self, final_score: Option<f64>) {
-        let (net, errors, Course { boards, scores }) = (&mut self.learnt.net, &mut self.errors, &self.course);
+        let (Learnt { net, coherences, .. }, Course { boards, scores }) = (&mut self.learnt, &self.course);
         let (cells, views) = (net.layout.cells(), net.layout.views());
-        let locate = |net: &Net, errors: &[Errors], step: usize, places: &mut [u32]| {
+        let locate = |net: &Net, coherences: &[Coherence], turn: usize, places: &mut [u32]| {
             let mut board = [0; MOST_CELLS];
-            board[..cells].copy_from_slice(&boards[step * cells..][..cells]);
+            board[..cells].copy_from_slice(&boards[turn * cells..][..cells]);
             net.locate(&board, places);
-            places.iter().for_each(|&place| memory::prefetch(errors, place));
+            places.iter().for_each(|&place| memory::prefetch(coherences, place));
         };
         let Some(last) = scores.len().checked_sub(1) else { return };
-        let (mut places, mut earlier_places) = (vec![0; views], vec![0; views]);
-        locate(net, errors, last, &mut places);
+        let (mut places, mut earlier_places, mut steps) = (vec![0; views], vec![0; views], vec![0.0; views]);
+        locate(net, coherences, last, &mut places);
         let mut target = final_score.map_or(net.worth(&places), |score| (score - scores[last] as f64) as f32);
-        for step in (0..=last).rev() {
-            let earlier = step.saturating_sub(1);
-            locate(net, errors, earlier, &mut earlier_places);
-            let share = (target - net.worth(&places)) / views as f32;
-            for &place in &places {
-                let Errors { sum, sum_of_sizes } = &mut errors[place as usize];
-                let rate = if *sum_of_sizes == 0.0 { 1.0 } else { sum.abs() / *sum_of_sizes };
-                net.weights[place as usize] += rate * share;
-                *sum += share;
-                *sum_of_sizes += share.abs();
+        for turn in (0..=last).rev() {
+            let earlier = turn.saturating_sub(1);
+            locate(net, coherences, earlier, &mut earlier_places);
+            let before = net.worth(&places);
+            let error = target - before;
+            let share = error / views as f32;
+            for (&place, step) in places.iter().zip(&mut steps) {
+                *step = coherences[place as usize].step(share);
             }
-            let gained = (scores[step] - scores[earlier]) as f32;
-            target = gained + LAMBDA * target + (1.0 - LAMBDA) * net.worth(&places);
+            net.shift(&places, &steps, 1.0);
+            let mut change = net.worth(&places) - before;
+            // Views that see the same share a weight, which then moves too far. Left so, the worths would blow up.
+            if change.abs() > error.abs() {
+                net.shift(&places, &steps, error / change - 1.0);
+                change = error;
+            }
+            let gained = (scores[turn] - scores[earlier]) as f32;
+            target = gained + LAMBDA * target + (1.0 - LAMBDA) * (before + change);
             std::mem::swap(&mut places, &mut earlier_places);
         }
     }

@@ -58,7 +58,7 @@ impl Side {
 
 /// Goes on until the matter is clear, or it has cost a fair share of what the training did. `progress` hears of
 /// each game that both have played.
-pub fn hold(variant: &Variant, learnt: &Arc<Learnt>, mut progress: impl FnMut()) -> Result<Outcome> {
+pub fn hold(variant: &Variant, learnt: Learnt, mut progress: impl FnMut()) -> Result<Outcome> {
     let (cost, layout) = (learnt.schooling.cost, &learnt.net.layout);
     let training = learnt.schooling.curve.moves().saturating_mul(cost.of_training(layout));
     let turns = (training / TRAINING_TO_TRIAL / cost.of_search(layout)).max(FEWEST_TURNS);
@@ -66,7 +66,8 @@ pub fn hold(variant: &Variant, learnt: &Arc<Learnt>, mut progress: impl FnMut())
     let plan =
         |strategy| Plan { variant: variant.clone(), board: None, seed: 0, games: 1, strategy, most_turns };
 
-    let (mut by_net, mut by_search) = (Bot::new(variant)?.knowing(Some(learnt.clone())), Bot::new(variant)?);
+    let (mut by_net, mut by_search) =
+        (Bot::new(variant)?.knowing(Some(Arc::new(learnt))), Bot::new(variant)?);
     let mut outcome = Outcome { most_turns, ..Outcome::default() };
     let (mut more_points, mut more_wins) = (Vec::new(), Vec::new());
     loop {

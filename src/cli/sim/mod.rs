@@ -81,7 +81,10 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
 fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &Cache) -> Result<Arc<Learnt>> {
     let mut variant = variant.clone();
     // A net knows boards of one size.
-    variant.size = plan.board.as_ref().map_or(variant.size, Board::size);
+    let size = plan.board.as_ref().map(Board::size);
+    if let Some(size) = size.filter(|_| variant.manifest().resizable) {
+        variant.size = size;
+    }
     let found = cache.trained(&variant);
     if let Some(notice) = found.notice {
         warn(notice);
@@ -92,7 +95,14 @@ fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &Cache) -> Res
         variant.manifest().name
     ))
     .help(format!("first run: {}", train::command(&module.to_string_lossy(), &variant)));
-    Ok(found.learnt.ok_or(missing)?)
+    let learnt = found.learnt.ok_or(missing)?;
+    if let Some(size) = size.filter(|&size| !learnt.fits(size)) {
+        bail!(
+            Diagnostic::new(format!("the net knows no {size} boards"))
+                .help("leave out --board, or use --bot search")
+        );
+    }
+    Ok(learnt)
 }
 
 fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {

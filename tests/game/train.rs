@@ -1,0 +1,256 @@
+//! `tilemod train`, and the bots that play what it has learnt.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::common::Scratch;
+
+const SMALL: &str = "[board]\nwidth = 3\nheight = 3";
+const TINY: &str = "[board]\nwidth = 3\nheight = 2";
+/// With it the search plays as badly as it can, so that any net proves better.
+const BAD_ADVICE: &str = "function rules.evaluate(game) return -game.score end\n\
+    function rules.lose(game) return game:get(2, 2) >= 8 end";
+
+fn with_mod(manifest: &str, hooks: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write_mod(manifest, hooks);
+    scratch
+}
+
+fn train(scratch: &Scratch, moves: u32) -> String {
+    scratch.run(&format!("train --mod mine --moves {moves}")).succeeds().out
+}
+
+fn sim(scratch: &Scratch, bot: &str, more: &str) -> Value {
+    let mut result = scratch.json(&format!("sim --mod mine --seed 1 --bot {bot} {more}"));
+    result["seconds"].take();
+    result
+}
+
+fn mean_score(scratch: &Scratch, bot: &str, games: u32) -> f64 {
+    sim(scratch, bot, &format!("--games {games}"))["mean_score"].as_f64().unwrap()
+}
+
+fn nets(scratch: &Scratch) -> Vec<PathBuf> {
+    let files = fs::read_dir(scratch.path("home/cache/nets")).into_iter().flatten();
+    files.map(|file| file.unwrap().path()).collect()
+}
+
+fn only_net(scratch: &Scratch) -> PathBuf {
+    let [net] = nets(scratch).try_into().unwrap();
+    net
+}
+
+#[test]
+fn it_learns_to_play_far_better_than_at_random_on_any_number_of_threads() {
+    let scratch = with_mod(SMALL, "");
+    let out = train(&scratch, 40_000);
+    assert!(out.contains("MEAN SCORE") && out.contains("####") && out.contains("Trial: "), "{out}");
+    assert!(mean_score(&scratch, "learned", 3) > 5.0 * mean_score(&scratch, "random", 100));
+    let on = |threads| sim(&scratch, "learned", &format!("--games 3 --max-moves 50 --threads {threads}"));
+    assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn the_same_commands_give_the_same_net_and_a_second_run_goes_on() {
+    let [first, second] = [(); 2].map(|()| {
+        let scratch = with_mod(TINY, "");
+        train(&scratch, 1000);
+        let half = fs::read(only_net(&scratch)).unwrap();
+        scratch
+            .run("train --mod mine --moves 500")
+            .succeeds()
+            .says(&["from 1,000 moves", "Kept 1,500 moves"]);
+        (half, fs::read(only_net(&scratch)).unwrap())
+    });
+    assert!(first == second && first.0 != first.1);
+}
+
+#[test]
+fn it_learns_the_same_where_lua_has_to_play_each_turn() {
+    let curve = |hooks| {
+        let out = train(&with_mod(TINY, hooks), 3000);
+        out[..out.find("Kept").unwrap()].to_owned()
+    };
+    let packed = curve("");
+    // The second leaves the packed world only in the middle of a game, and the third has a turn that moves nothing.
+    assert_eq!(packed, curve("function rules.move(game, dx, dy) game:slide(dx, dy) end"));
+    assert_eq!(packed, curve("function rules.lose(game) return game:max() >= 64 and game.moves < 0 end"));
+    let manifest = format!("{TINY}\n[actions]\nmode = {{ key = 'm' }}");
+    let dithering = with_mod(&manifest, "function rules.action(game) game.state.on = not game.state.on end");
+    assert!(train(&dithering, 3000).starts_with(&packed));
+}
+
+#[test]
+fn only_the_symmetries_that_the_rules_have_are_used() {
+    let corner_spawn = "function rules.spawn(game) local cell = game:empty()[1] \
+        if cell then game:set(cell.x, cell.y, 2 * math.random(2)) end end";
+    for (manifest, hooks, found) in [
+        (SMALL, "", "8 symmetries"),
+        (TINY, "", "4 symmetries"),
+        (
+            SMALL,
+            "function rules.move(game, dx, dy) if dy >= 0 then game:slide(dx, dy) end end",
+            "2 symmetries",
+        ),
+        (SMALL, corner_spawn, "no symmetry"),
+    ] {
+        with_mod(manifest, hooks).run("train --mod mine --moves 0").exits(1).says(&[found, "no net yet"]);
+    }
+    Scratch::new().run("train --mod hex --moves 0").says(&["12 symmetries"]);
+}
+
+#[test]
+fn any_tiles_and_tags_will_do() {
+    let hooks = "function rules.spawn() return { [3] = 1, [-3] = 1 } end\n\
+        function rules.merge(a, b) if a == b then return a + b, math.abs(a) end end\n\
+        function rules.after(game) for x, y, tile in game:cells() do \
+            if tile ~= 0 then game:set_tag(x, y, math.random(1000)) end end end";
+    let scratch = with_mod(TINY, hooks);
+    train(&scratch, 4000);
+    assert!(mean_score(&scratch, "learned", 6) > 1.5 * mean_score(&scratch, "random", 100));
+}
+
+#[test]
+fn a_win_that_ends_the_game_is_not_put_off_for_points() {
+    let manifest = format!("{SMALL}\n[goal]\nkeep_playing = false");
+    let scratch = with_mod(&manifest, "function rules.win(game) return game:max() >= 32 end");
+    train(&scratch, 10_000);
+    let result = sim(&scratch, "learned", "--games 10");
+    // It takes at least 15 moves, and could be put off for over 40.
+    assert!(result["wins"] == 10 && result["mean_moves"].as_f64() < Some(25.0), "{result}");
+}
+
+#[test]
+fn games_without_an_end_are_stopped() {
+    let scratch = with_mod(TINY, "function rules.merge() return 2, 1 end");
+    scratch.run("train --mod mine --moves 31000").succeeds().says(&["no end in sight", "has not proved"]);
+}
+
+#[test]
+fn it_says_why_it_cannot_learn_a_mod_and_keeps_nothing() {
+    let select = "function rules.click(game, x) game.state.chosen = x end";
+    for (hooks, args, why) in [
+        ("", "--mod fifteen", "nothing is left to chance"),
+        ("function rules.merge(a, b) if a == b then return a + b, 0 end end", "--mod mine", "no points"),
+        (select, "--mod mine", "no single input changes the board"),
+        ("", "--mod mine --size 17x16", "more than 256 cells"),
+    ] {
+        let scratch = with_mod(TINY, hooks);
+        scratch.run(&format!("train {args}")).exits(1).says(&["cannot learn", why]);
+        assert!(nets(&scratch).is_empty());
+    }
+}
+
+#[test]
+fn the_trial_says_whether_the_net_is_better_and_search_never_uses_it() {
+    let scratch = with_mod(SMALL, BAD_ADVICE);
+    let by_search = sim(&scratch, "search", "--games 2");
+    assert!(train(&scratch, 1).contains("has not proved better"));
+    scratch.run("sim --mod mine --bot learned --games 1").succeeds().says(&["has not proved better"]);
+    assert!(train(&scratch, 20_000).contains("has proved better"));
+    assert_eq!(scratch.run("sim --mod mine --bot learned --games 1 --max-moves 5").succeeds().err, "");
+    assert_eq!(sim(&scratch, "search", "--games 2"), by_search);
+}
+
+#[test]
+fn a_net_is_only_for_its_size_and_options() {
+    let scratch = with_mod(&format!("{TINY}\n[options]\ngoal = 8"), "");
+    train(&scratch, 100);
+    for (args, command) in [
+        ("--size 2x2", "tilemod train --mod mine --size 2x2"),
+        ("--board '2 . / . .'", "tilemod train --mod mine --size 2x2"),
+        ("--sweep goal=8,9", "--set \"goal=9\""),
+    ] {
+        let ran =
+            scratch.run(&format!("sim --mod mine --bot learned --json {args}")).exits(1).says(&[command]);
+        assert_eq!(ran.out, "");
+    }
+    scratch.run("train --mod mine --moves 100 --set goal=9").succeeds();
+    scratch.run("sim --mod mine --bot learned --games 1 --sweep goal=8,9").succeeds();
+}
+
+#[test]
+fn new_rules_replace_a_net_but_new_words_and_a_namesake_do_not() {
+    let scratch = with_mod(TINY, "");
+    train(&scratch, 100);
+    scratch.write_mod(&format!("title = 'Mine!'\n{TINY}"), "");
+    scratch.write("mods/mine/README.md", "Slide.");
+    sim(&scratch, "learned", "--games 1");
+
+    scratch.write_mod(TINY, "function rules.spawn() return 4 end");
+    scratch.run("sim --mod mine --bot learned").exits(1).says(&["before the rules changed", "tilemod train"]);
+    assert!(train(&scratch, 100).contains("Kept 100 moves"));
+    let edited = only_net(&scratch);
+
+    scratch.write_mod(TINY, "");
+    fs::rename(scratch.path("mods"), scratch.path("others")).unwrap();
+    scratch.run("train --mod others/mine --moves 100").succeeds();
+    assert!(edited.exists() && nets(&scratch).len() == 2);
+}
+
+#[test]
+fn a_damaged_net_is_ignored_with_a_notice() {
+    let scratch = with_mod(TINY, "");
+    train(&scratch, 100);
+    let (path, whole) = (only_net(&scratch), fs::read(only_net(&scratch)).unwrap());
+    let flipped = |at: usize| {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 0x42;
+        bytes
+    };
+    let mut damaged = vec![Vec::new(), whole[..whole.len() - 1].to_vec(), [&whole[..], b"x"].concat()];
+    damaged.extend([0, 19, 25, 40, 60, whole.len() / 2, whole.len() - 1].map(flipped));
+    for bytes in damaged {
+        fs::write(&path, bytes).unwrap();
+        scratch.run("sim --mod mine --bot learned").exits(1).says(&["damaged", "tilemod train --mod mine"]);
+    }
+    fs::write(&path, flipped(12)).unwrap();
+    scratch.run("train --mod mine --moves 100").succeeds().says(&["later tilemod"]);
+    assert!(fs::read(&path).unwrap() == whole);
+}
+
+#[test]
+fn a_net_of_format_1_still_plays_and_learns() {
+    let scratch = with_mod("[board]\nwidth = 2\nheight = 2", "");
+    train(&scratch, 1);
+    let untaught = mean_score(&scratch, "learned", 20);
+    fs::write(only_net(&scratch), include_bytes!("fixtures/net-format-1.net")).unwrap();
+    assert!(mean_score(&scratch, "learned", 20) > untaught);
+    assert!(train(&scratch, 10).contains("Kept 510 moves"));
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_is_an_error_before_any_work() {
+    let scratch = with_mod(TINY, "");
+    scratch.write("home/cache", "not a folder");
+    scratch
+        .run("train --mod mine --moves 999999999999")
+        .exits(1)
+        .says(&["cannot keep a net", "TILEMOD_HOME"]);
+}
+
+#[test]
+fn a_hook_that_fails_is_named_and_what_was_learnt_is_kept() {
+    let scratch =
+        with_mod(SMALL, "function rules.win(game) if game:max() >= 256 then error('too big') end end");
+    scratch.run("train --mod mine --moves 999999").exits(1).says(&["too big", "in `win`", "Kept "]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_what_has_been_learnt() {
+    use std::io::{BufRead, BufReader};
+    let scratch = with_mod(TINY, "");
+    let mut training = scratch.command("train --mod mine --moves 1000000").spawn().unwrap();
+    let mut progress = BufReader::new(training.stderr.take().unwrap()).lines();
+    assert!(progress.next().unwrap().unwrap().contains("of 1,000,000 moves, scoring"));
+    // SAFETY: it only sends a signal, to a child that has not been waited for.
+    unsafe { libc::kill(training.id() as i32, libc::SIGINT) };
+    assert!(progress.last().unwrap().unwrap().contains("Interrupted"));
+    assert_eq!(training.wait().unwrap().code(), Some(130));
+    let out = train(&scratch, 1);
+    assert!(out.contains("going on from") && !out.contains("1,000,000"), "{out}");
+}
