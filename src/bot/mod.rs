@@ -12,6 +12,7 @@ mod packed;
 mod random;
 mod ranks;
 pub mod ratings;
+pub mod review;
 mod scripted;
 mod search;
 pub mod sim;

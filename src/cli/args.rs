@@ -122,6 +122,15 @@ pub enum Subcommand {
         #[arg(long)]
         verify: bool,
     },
+    /// Find the mistakes in a saved or exported game
+    Review {
+        /// A number from the history, or a JSON export
+        #[arg(value_name = "ID|FILE")]
+        game: PathBuf,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
     /// Write a saved game to standard output
     Export {
         /// The game's number in the history

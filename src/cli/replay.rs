@@ -21,12 +21,13 @@ const FINGERPRINT_SHOWN: usize = 8;
 
 /// `wanted` is a game's number, or else an export.
 pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -> Result<()> {
-    let game = match (wanted.to_string_lossy().parse(), verifying) {
-        (Ok(id), true) => return say_verified(&*store.recording(id)?),
-        (Err(_), true) => return say_verified(&Export::open(wanted)?),
-        (Ok(id), false) => store.load(id)?,
-        (Err(_), false) => Game::recorded(&Export::open(wanted)?)?,
-    };
+    if verifying {
+        return match wanted.to_string_lossy().parse() {
+            Ok(id) => say_verified(&*store.recording(id)?),
+            Err(_) => say_verified(&Export::open(wanted)?),
+        };
+    }
+    let game = load(wanted, &store)?;
     if !has_terminal() {
         return print(game);
     }
@@ -37,6 +38,14 @@ pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -
         Rc::new(store),
         Rc::new(SystemClock),
     )
+}
+
+/// The saved game of that number, or else the export at that path.
+pub(super) fn load(wanted: &Path, store: &SaveFile) -> Result<Game> {
+    match wanted.to_string_lossy().parse() {
+        Ok(id) => store.load(id),
+        Err(_) => Game::recorded(&Export::open(wanted)?),
+    }
 }
 
 fn say_verified(recording: &dyn Recording) -> Result<()> {

@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use crate::bot::Suggestion;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Board, Input, Motion, Position, Turn};
-use crate::script::Hint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -85,7 +85,8 @@ pub struct Report {
     /// The board before the spawn, or simply the board if no turn was played.
     pub after_move: Board,
     pub motion: Motion,
-    pub hint: Hint,
+    /// Empty but for a hint.
+    pub suggestion: Suggestion,
 }
 
 impl Report {
@@ -107,7 +108,7 @@ impl Report {
             before: before.board.clone(),
             after_move: after.board.clone(),
             motion: Motion::default(),
-            hint: Hint::default(),
+            suggestion: Suggestion::default(),
         }
     }
 }

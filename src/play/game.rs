@@ -109,6 +109,11 @@ impl Game {
         position.over || (position.won && self.variant.manifest().best.is_puzzle())
     }
 
+    /// Whether playing on from `position` may yet set a record.
+    pub(super) fn has_record_at_stake(&self, position: &Position) -> bool {
+        !self.assisted && !self.is_repeat(position) && !self.is_decided(position)
+    }
+
     /// For before the player is helped at `position`, or goes back from it. If the game is decided, that stands.
     pub(super) fn keep_result(&mut self, position: &Position) {
         if self.is_decided(position) && !self.assisted && !self.is_repeat(position) {

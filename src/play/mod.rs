@@ -12,6 +12,7 @@ mod recording;
 mod records;
 mod reload;
 mod replay;
+mod review;
 mod saved;
 mod saving;
 mod start;
@@ -37,6 +38,7 @@ pub use names::Names;
 pub use recording::{Heading, Recording};
 pub use records::{Records, Results, trimmed_average};
 pub use replay::Replay;
+pub use review::Reviewable;
 pub use saved::SavedGames;
 pub use start::{Deal, fresh_seed};
 pub use store::{Claim, Store};
@@ -45,12 +47,12 @@ pub use turns::{Checksum, PackedTurn, Turns, Unpacker};
 pub use verify::verify;
 pub use watcher::Watcher;
 
-use crate::bot::Bot;
+use crate::bot::{Bot, Suggestion};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Input, Position};
 use crate::mods::{Best, Mod, Variant};
-use crate::script::{Hint, Hook, Script};
+use crate::script::{Hook, Script};
 use clock::Stopwatch;
 use saving::Saving;
 use start::Series;
@@ -102,20 +104,20 @@ impl Play {
     /// Carries out a command. If that fails, the game is as it was.
     pub fn apply(&mut self, command: &Command) -> Result<Report> {
         let before = self.position.clone();
-        let mut hint = Hint::default();
+        let mut suggestion = Suggestion::default();
         match command {
             Command::Input(input) => return self.take_turn(input),
             Command::Undo if self.can_undo() => self.go_to(self.game.step - 1)?,
             Command::Redo if self.can_redo() => self.go_to(self.game.step + 1)?,
             Command::Undo | Command::Redo | Command::Look => {}
-            Command::Hint => hint = self.hint()?,
+            Command::Hint => suggestion = self.hint()?,
             Command::New => self.start_over(self.current_rules.clone().as_ref(), Deal::Next)?,
             Command::Restart => self.start_over(self.current_rules.clone().as_ref(), Deal::Same)?,
             Command::Board(board) => {
                 self.start_over(self.current_rules.clone().as_ref(), Deal::Board(board.clone()))?
             }
         }
-        Ok(Report { hint, ..Report::jump(&before, &self.position) })
+        Ok(Report { suggestion, ..Report::jump(&before, &self.position) })
     }
 
     fn take_turn(&mut self, input: &Input) -> Result<Report> {
@@ -173,20 +175,20 @@ impl Play {
         }
     }
 
-    fn hint(&mut self) -> Result<Hint> {
+    fn hint(&mut self) -> Result<Suggestion> {
         if !self.script.offers_hints() || self.position.over {
-            return Ok(Hint::default());
+            return Ok(Suggestion::default());
         }
         let mut bot = match self.bot.take() {
             Some(bot) => bot,
             None => Bot::new(&self.game.variant)?,
         };
-        let hint = bot.hint(&self.position)?.hint;
+        let suggestion = bot.hint(&self.position)?;
         self.bot = Some(bot);
-        if !hint.is_empty() {
+        if !suggestion.hint.is_empty() {
             self.mark_assisted();
         }
-        Ok(hint)
+        Ok(suggestion)
     }
 
     /// For help that a front end gets from the bot by itself.
@@ -204,7 +206,7 @@ impl Play {
 
     /// Whether a hint or the bot would now cost the game its chance of a record.
     pub fn has_record_at_stake(&self) -> bool {
-        !self.game.assisted && !self.game.is_repeat(&self.position) && !self.game.is_decided(&self.position)
+        self.game.has_record_at_stake(&self.position)
     }
 
     /// The rules that are running.

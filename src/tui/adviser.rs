@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::inbox::Inbox;
 use super::worker::Worker;
-use crate::bot::Bot;
+use crate::bot::{Bot, Suggestion};
 use crate::diagnostic::Result;
 use crate::engine::Position;
 use crate::mods::Variant;
 use crate::script::Hint;
 
 /// Answers with what the bot would play in a position. The hint is empty if it finds nothing.
-pub type Adviser = Worker<(Task, Variant, Position), Hint>;
+pub type Adviser = Worker<(Task, Variant, Position), Suggestion>;
 
 /// What the bot is asked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +29,7 @@ pub fn start(inbox: &Inbox) -> Adviser {
 fn advise(
     kept: &mut Option<(Variant, Bot)>,
     (task, variant, position): (Task, Variant, Position),
-) -> Result<Hint> {
+) -> Result<Suggestion> {
     let is_same = |old: &Variant| {
         Arc::ptr_eq(&old.module, &variant.module)
             && (old.size, &old.options) == (variant.size, &variant.options)
@@ -39,11 +39,11 @@ fn advise(
         _ => Bot::new(&variant)?,
     };
     // Where the mod allows no search, the bot plays only the mod's own hints.
-    let hint = if task == Task::Play && variant.manifest().hints {
-        Hint { input: bot.choose(&position)?, ..Hint::default() }
+    let suggestion = if task == Task::Play && variant.manifest().hints {
+        Suggestion { hint: Hint { input: bot.choose(&position)?, ..Hint::default() }, ..Suggestion::default() }
     } else {
-        bot.hint(&position)?.hint
+        bot.hint(&position)?
     };
     *kept = Some((variant, bot));
-    Ok(hint)
+    Ok(suggestion)
 }

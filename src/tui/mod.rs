@@ -30,7 +30,7 @@ use jiff::civil::Date;
 
 use crate::config::{Folders, Preferences};
 use crate::mods::Variant;
-use crate::play::{Clock, Play, Replay, Request, Store};
+use crate::play::{Clock, Play, Replay, Request, Reviewable, Store};
 use app::App;
 use screens::Destination;
 use shared::Shared;
@@ -48,6 +48,8 @@ pub enum FirstScreen {
     Daily { date: Option<Date>, play: Option<Box<Play>> },
     /// A recorded game.
     Replay(Box<Replay>),
+    /// The same with its mistakes.
+    Review(Box<Reviewable>),
 }
 
 /// Returns when the player quits. What goes wrong before the first frame is returned, not shown.
@@ -75,6 +77,7 @@ pub fn run(
             play.map_or(Destination::Tab(Tab::Daily), |play| Destination::Game(play, None))
         }
         FirstScreen::Replay(replay) => Destination::Replay(replay),
+        FirstScreen::Review(subject) => Destination::review(*subject)?,
     };
     let screen = screens::open(destination, &mut shared);
     App::new(shared, screen)?.run()

@@ -13,7 +13,7 @@ use super::widgets::{Card, Popup};
 use crate::config::{Bindings, Folders, Preferences, Themes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
-use crate::play::{Clock, Passed, Play, Request, SavedGames, Store};
+use crate::play::{Clock, GameId, Passed, Play, Request, SavedGames, Store};
 
 /// The title of a mod's complaint about a file that it was given.
 pub const REFUSED: &str = "This cannot be played";
@@ -44,6 +44,8 @@ pub struct Shared {
     pub daily_date: Option<Date>,
     /// Text for the loop to hand to the terminal's clipboard.
     pub clipboard: Option<String>,
+    /// The games whose review has been opened. To go back in one is help, even where undo is free.
+    pub reviewed: Vec<GameId>,
 }
 
 impl Shared {
@@ -67,6 +69,7 @@ impl Shared {
             seed: None,
             daily_date: None,
             clipboard: None,
+            reviewed: Vec::new(),
             store,
             clock,
             keys,

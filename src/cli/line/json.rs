@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use crate::bot::Suggestion;
 use crate::diagnostic::Result;
 use crate::engine::{Direction, Input, Size, Tile, turn};
 use crate::mods::Look;
@@ -33,6 +34,9 @@ pub struct Reply<'a> {
     hint: Option<Option<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<&'a str>,
+    /// By direction, if the hint has compared them.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    grades: Map<String, Json>,
     #[serde(flatten)]
     drawing: Option<Drawing>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +65,7 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
     };
     let legal = turn::legal(play.script(), position);
     let worked = drawn.and(legal.clone().map(drop));
+    let Suggestion { hint, ratings } = &done.suggestion;
     let reply = Reply {
         mod_name: &play.variant().manifest().name,
         seed: play.game().seed,
@@ -76,8 +81,9 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         over: position.over,
         legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
         status,
-        hint: (command == Some(&Command::Hint)).then(|| done.hint.input.as_ref().map(Input::to_string)),
-        why: done.hint.why.as_deref(),
+        hint: (command == Some(&Command::Hint)).then(|| hint.input.as_ref().map(Input::to_string)),
+        why: hint.why.as_deref(),
+        grades: ratings.grades().iter().map(|(way, grade)| (way.name().to_owned(), json!(grade.name()))).collect(),
         drawing,
         error: worked.as_ref().err().map(|error| error.summary()),
     };

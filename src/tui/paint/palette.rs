@@ -17,6 +17,7 @@ use crate::tui::terminal::{Abilities, Depth};
 const LEAST_CONTRAST: f32 = 4.5;
 /// Enough for a broad shape, or for text that is meant to step back.
 const LEAST_VISIBLE_CONTRAST: f32 = 2.5;
+const CAUTION: Rgb = Rgb::hex(0xe8a013);
 const DANGER: Rgb = Rgb::hex(0xe5484d);
 /// In how many steps a colour is moved towards another, to find the first that will do.
 const STEPS: u8 = 20;
@@ -160,15 +161,22 @@ impl Palette {
 
     /// The ink for text in `tone` on `ground`. On a coloured ground all tones have the same.
     pub fn ink(&self, tone: Tone, ground: Rgb) -> Rgb {
+        if ground != self.theme.background && ground != self.panel {
+            return self.ink_on(ground);
+        }
+        self.readable(self.hue(tone), ground)
+    }
+
+    /// The colour of `tone`, before it is made readable.
+    pub fn hue(&self, tone: Tone) -> Rgb {
         let Theme { background, text, accent, .. } = self.theme;
-        let wanted = match tone {
-            _ if ground != background && ground != self.panel => return self.ink_on(ground),
+        match tone {
             Tone::Plain | Tone::Strong => text,
             Tone::Muted => mix(text, background, MUTING),
             Tone::Accent => accent,
+            Tone::Caution => CAUTION,
             Tone::Danger => DANGER,
-        };
-        self.readable(wanted, ground)
+        }
     }
 }
 

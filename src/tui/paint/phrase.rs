@@ -16,6 +16,7 @@ pub enum Tone {
     Strong,
     Muted,
     Accent,
+    Caution,
     Danger,
 }
 
@@ -24,7 +25,7 @@ pub enum Tone {
 pub struct Phrase(pub(super) Vec<(Tone, String)>);
 
 impl Tone {
-    const ALL: [Self; 5] = [Self::Plain, Self::Strong, Self::Muted, Self::Accent, Self::Danger];
+    const ALL: [Self; 6] = [Self::Plain, Self::Strong, Self::Muted, Self::Accent, Self::Caution, Self::Danger];
 
     /// `text` in this tone.
     pub fn say(self, text: impl ToString) -> Phrase {

@@ -1,4 +1,4 @@
-//! Every saved game, to resume, replay or forget.
+//! Every saved game, to resume, replay, review or forget.
 
 use ratatui::layout::Constraint::Length;
 use ratatui::layout::{Alignment, Rect};
@@ -11,7 +11,7 @@ use crate::mods::Best;
 use crate::play::{Names, Play, Replay, Summary};
 use crate::text::count;
 use crate::tui::keymap::Trigger::Own;
-use crate::tui::keymap::{KeyCommand, Keymap};
+use crate::tui::keymap::{KeyCommand, Keymap, REVIEW};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, abbreviated};
 use crate::tui::shared::Shared;
@@ -88,6 +88,7 @@ pub enum HistoryAction {
     Select(Jump),
     Resume,
     Replay,
+    Review,
     Forget,
     Open(Tab),
 }
@@ -144,6 +145,7 @@ impl Screen for History {
                 "resume"
             }),
             KeyCommand::new("watch it again").on([Own(Key::Char('r'))], Replay).footer("replay"),
+            KeyCommand::new("look for its mistakes").on(REVIEW, Review).footer("review"),
             KeyCommand::new("forget it").on([Own(Key::Char('f')), Own(Key::Delete)], Forget).footer("forget"),
             KeyCommand::remark("*", "no record"),
         ];
@@ -179,6 +181,9 @@ impl Screen for History {
                 if let Some(play) = shared.attempt("This game cannot go on", play) {
                     return Flow::Switch(Destination::Game(Box::new(play), None));
                 }
+            }
+            (HistoryAction::Review, Some(id)) => {
+                return Flow::to_review(shared.store.load(id).map_err(Into::into), Some(id), shared);
             }
             (HistoryAction::Replay, Some(id)) => {
                 if let Some(replay) =

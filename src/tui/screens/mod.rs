@@ -37,5 +37,6 @@ pub fn open(destination: Destination, shared: &mut Shared) -> Box<dyn AnyScreen>
         Destination::Levels(list) => Box::new(LevelPicker::new(list, shared)),
         Destination::Game(play, passed) => Box::new(GameScreen::launched(*play, passed, shared)),
         Destination::Replay(replay) => Box::new(Viewer::new(*replay, shared)),
+        Destination::Review(replay, subject) => Box::new(Viewer::reviewing(*replay, *subject, shared)),
     }
 }

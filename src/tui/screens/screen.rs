@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use crate::diagnostic::Result;
 use crate::mods::Variant;
-use crate::play::{Level, Passed, Play, Replay};
+use crate::play::{Game, GameId, Level, Passed, Play, Replay, Reviewable};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
@@ -16,7 +17,15 @@ pub enum Destination {
     /// With the reason, if any, why this is not the unfinished game.
     Game(Box<Play>, Option<Passed>),
     Replay(Box<Replay>),
+    Review(Box<Replay>, Box<Reviewable>),
     Levels(LevelList),
+}
+
+impl Destination {
+    /// The replay of `subject`, with its review.
+    pub fn review(subject: Reviewable) -> Result<Self> {
+        Ok(Self::Review(Box::new(Replay::new(subject.game().clone())?), Box::new(subject)))
+    }
 }
 
 /// What the level picker shows.
@@ -117,6 +126,14 @@ impl Flow {
                 Self::Stay
             }
         }
+    }
+
+    /// To the review of `game`, which has that number if it is saved.
+    pub(super) fn to_review(game: Result<Game>, id: Option<GameId>, shared: &mut Shared) -> Self {
+        let review = game.and_then(Reviewable::new).and_then(Destination::review);
+        let Some(review) = shared.attempt("This game cannot be reviewed", review) else { return Self::Stay };
+        shared.reviewed.extend(id);
+        Self::Open(review)
     }
 
     /// From the page of the tab `from` to that of `to`.

@@ -7,11 +7,13 @@ mod words;
 
 pub use view::View;
 
+use crate::bot::Suggestion;
+use crate::bot::review::Grade;
 use crate::diagnostic::Result;
 use crate::engine::{Rules, Shape};
 use crate::mods::Word;
 use crate::play::{Command, Play, Report};
-use crate::script::{Hint, Script};
+use crate::script::Script;
 
 /// The answer, and whether the mod's drawing worked. `last` is the view of the answer before, and becomes this one's.
 pub fn answer(
@@ -29,7 +31,9 @@ pub fn answer(
             format!("{}\n{}", heading(play), view.board(None))
         }
         Some(Command::Look) => view.board(None),
-        Some(Command::Hint) => hint(&done.hint),
+        Some(Command::Hint) if position.over => "No hint. The game is over.".to_owned(),
+        Some(Command::Hint) if !script.offers_hints() => "No hint. This game allows none.".to_owned(),
+        Some(Command::Hint) => hint(&done.suggestion),
         Some(Command::Input(_)) if !done.changed && position.over => {
             "The game is over. Type new or undo.".to_owned()
         }
@@ -44,13 +48,16 @@ pub fn answer(
     (text + "\n", drawn)
 }
 
-fn hint(hint: &Hint) -> String {
-    match (&hint.input, &hint.why) {
+fn hint(Suggestion { hint, ratings }: &Suggestion) -> String {
+    let advice = match (&hint.input, &hint.why) {
         (Some(input), Some(why)) => format!("Hint: {input}. {why}"),
         (Some(input), None) => format!("Hint: {input}."),
         (None, Some(why)) => format!("Hint: {why}"),
-        (None, None) => "No hint.".to_owned(),
-    }
+        (None, None) => "No hint. The bot has nothing useful to say here.".to_owned(),
+    };
+    let others = ratings.grades().into_iter().filter(|&(_, grade)| grade != Grade::Best);
+    let others: Vec<String> = others.map(|(way, grade)| format!("{} is {}", way.name(), grade.name())).collect();
+    if others.is_empty() { advice } else { format!("{advice} Of the others, {}.", others.join(", ")) }
 }
 
 fn heading(play: &Play) -> String {

@@ -91,6 +91,12 @@ impl BoardPage<'_> {
         }
     }
 
+    /// Whether all of `board` would be in view, if the page had `window`.
+    pub fn fits_whole(&self, canvas: &Canvas, window: Rect, board: &BoardView) -> bool {
+        let plan = self.plan(canvas, window, board, &mut Tray::default());
+        plan.is_some_and(|plan| plan.geometry.overflow() == (false, false))
+    }
+
     /// A box that has become too large for its room is the one thing that moves the board.
     fn plan(&self, canvas: &Canvas, window: Rect, board: &BoardView, tray: &mut Tray) -> Option<Plan> {
         tray.note(&board.scene().panel, window);

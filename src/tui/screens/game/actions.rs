@@ -13,7 +13,8 @@ use crate::tui::widgets::Tab;
 /// Carries out `action`, or first asks whether it is worth the record.
 pub fn perform(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> Flow {
     game.is_untouched = false;
-    let costs_undo = !game.play.variant().manifest().free_undo && game.play.can_undo();
+    let is_free = game.play.variant().manifest().free_undo && !was_reviewed(game, shared);
+    let costs_undo = !is_free && game.play.can_undo();
     let is_help = matches!(action, GameAction::CallBot(_)) || (action == GameAction::Undo && costs_undo);
     if is_help && shared.ask_before_help && !game.has_agreed_to_help && game.play.has_record_at_stake() {
         ask(game, Choice::Help(action));
@@ -36,7 +37,12 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
                 game.point_at(game.hand.cursor);
             }
         }
-        GameAction::Undo => take_over(game, &Command::Undo, shared),
+        GameAction::Undo => {
+            if was_reviewed(game, shared) && game.play.can_undo() {
+                game.play.mark_assisted();
+            }
+            take_over(game, &Command::Undo, shared);
+        }
         GameAction::Redo => take_over(game, &Command::Redo, shared),
         GameAction::New if is_over || !game.play.game().has_begun() => game.start_over(Deal::Next, shared),
         GameAction::New if game.play.variant().manifest().next.is_some() && !is_daily => {
@@ -54,6 +60,7 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
             return Flow::to_levels(game.play.variant(), game.play.script().levels(), !is_over, shared);
         }
         GameAction::KeepPlaying => game.announces_win = false,
+        GameAction::Review => return Flow::to_review(Ok(game.play.game().clone()), game.play.id(), shared),
         GameAction::CallBot(_) if is_over => {}
         GameAction::CallBot(task) => {
             game.announces_win = false;
@@ -86,6 +93,10 @@ pub fn answer(game: &mut GameScreen, is_yes: bool, shared: &mut Shared) -> Flow 
         _ => {}
     }
     Flow::Stay
+}
+
+fn was_reviewed(game: &GameScreen, shared: &Shared) -> bool {
+    game.play.id().is_some_and(|id| shared.reviewed.contains(&id))
 }
 
 fn leave(game: &GameScreen) -> Flow {

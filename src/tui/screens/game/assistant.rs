@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::bot::Suggestion;
+use crate::bot::review::Grades;
 use crate::diagnostic::Result;
 use crate::engine::Input;
 use crate::play::Play;
@@ -14,9 +16,9 @@ use crate::tui::worker::Pending;
 #[derive(Default)]
 pub struct Assistant {
     task: Option<Task>,
-    thinking: Option<Pending<Hint>>,
+    thinking: Option<Pending<Suggestion>>,
     /// What the bot would do in this position, once it knows.
-    chosen: Option<Hint>,
+    chosen: Option<Suggestion>,
     pub pace: Pace,
 }
 
@@ -33,7 +35,12 @@ impl Assistant {
 
     /// The hint for this position, once it has come.
     pub fn hint(&self) -> Option<&Hint> {
-        if self.task == Some(Task::Hint) { self.chosen.as_ref() } else { None }
+        if self.task == Some(Task::Hint) { Some(&self.chosen.as_ref()?.hint) } else { None }
+    }
+
+    /// What it thinks of each direction, if it has compared them.
+    pub fn grades(&self) -> Grades {
+        self.chosen.as_ref().map(|chosen| chosen.ratings.grades()).unwrap_or_default()
     }
 
     /// Starts thinking about the game as it stands.
@@ -59,16 +66,16 @@ impl Assistant {
     pub fn take_answer(&mut self) -> Option<Result<Hint>> {
         let answer = self.thinking.as_ref()?.answer()?;
         match &answer {
-            Ok(hint) if !hint.is_empty() => {
+            Ok(suggestion) if !suggestion.hint.is_empty() => {
                 // The bot cannot play a sentence, so it stops and shows it.
-                if hint.input.is_none() {
+                if suggestion.hint.input.is_none() {
                     self.task = Some(Task::Hint);
                 }
-                (self.thinking, self.chosen) = (None, Some(hint.clone()));
+                (self.thinking, self.chosen) = (None, Some(suggestion.clone()));
             }
             Ok(_) | Err(_) => self.stop(),
         }
-        Some(answer)
+        Some(answer.map(|suggestion| suggestion.hint))
     }
 
     /// How long it is until the bot plays what it has chosen.
@@ -82,6 +89,6 @@ impl Assistant {
             return None;
         }
         self.pace.note_turn();
-        self.chosen.take()?.input
+        self.chosen.take()?.hint.input
     }
 }

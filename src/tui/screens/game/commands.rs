@@ -9,7 +9,7 @@ use crate::play::has_levels;
 use crate::script::Hook;
 use crate::tui::adviser::Task;
 use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
-use crate::tui::keymap::{KeyCommand, Need, PICK_LEVEL};
+use crate::tui::keymap::{KeyCommand, Need, PICK_LEVEL, REVIEW};
 use crate::tui::paint::{arrow, ellipsis};
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
@@ -33,6 +33,7 @@ pub enum GameAction {
     NextLevel,
     PickLevel,
     KeepPlaying,
+    Review,
     CallBot(Task),
     StopBot,
     ChangeSpeed(Direction),
@@ -49,7 +50,7 @@ type GameCommands = Vec<KeyCommand<GameAction>>;
 /// The commands of the game as it stands.
 pub fn table(game: &GameScreen) -> GameCommands {
     let mut commands = Vec::new();
-    for part in [after_a_win, arrows, writing, actions, clicks_and_drags, assistance, log] {
+    for part in [after_an_ending, arrows, writing, actions, clicks_and_drags, assistance, log] {
         commands.extend(part(game));
     }
     commands.extend(game.tray.command(TurnTray));
@@ -71,8 +72,8 @@ pub fn table(game: &GameScreen) -> GameCommands {
     for_the_bot
 }
 
-/// These take the keys of a click. If there is both a next level and more of this game, space is for the latter.
-fn after_a_win(game: &GameScreen) -> GameCommands {
+/// Going on takes the keys of a click. If there is both a next level and more of this game, space is for the latter.
+fn after_an_ending(game: &GameScreen) -> GameCommands {
     let position = game.play.position();
     let mut commands = Vec::new();
     if !game.has_ending() {
@@ -85,6 +86,9 @@ fn after_a_win(game: &GameScreen) -> GameCommands {
     }
     if !position.over {
         commands.push(KeyCommand::new("keep playing").on([stay], KeepPlaying));
+    }
+    if game.play.can_be_reviewed() {
+        commands.push(KeyCommand::new("look for the mistakes of this game").on(REVIEW, Review));
     }
     commands
 }

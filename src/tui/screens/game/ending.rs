@@ -122,6 +122,7 @@ fn labels(game: &GameScreen, verdict: &Verdict, keymap: &Keymap<GameAction>) -> 
     if !verdict.is_win && game.play.can_undo() {
         labels.extend(keymap.label(GameAction::Undo, "undo"));
     }
+    labels.extend(keymap.label(GameAction::Review, "review"));
     if game.play.game().daily.is_some() {
         labels.extend(keymap.label(GameAction::Leave, "daily games"));
     }

@@ -85,7 +85,7 @@ impl GameScreen {
             has_news = true;
             match answer {
                 Ok(hint) if hint.is_empty() => {
-                    shared.notice = Some("The bot finds nothing to play".to_owned())
+                    shared.notice = Some("The bot has nothing useful to say here".to_owned())
                 }
                 Ok(hint) => {
                     self.play.mark_assisted();

@@ -1,5 +1,7 @@
 //! What a game shows: its figures, its ending, its questions and its help.
 
+use ratatui::layout::Alignment;
+
 use super::commands::GameAction;
 use super::state::{Choice, GameScreen};
 use super::{ending, hint};
@@ -31,8 +33,10 @@ pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameActi
         keypad: Keypad::new(script.variant().manifest(), game.hand.has_pencil),
     };
     let footer = page.draw(canvas, area, &mut game.board, &mut game.tray);
-    let notice = shared.notice.clone().or_else(|| hint::notice(game, keymap));
-    draw_footer(canvas, footer, notice.as_deref(), &keymap.footer());
+    match hint::notice(game, keymap, canvas.palette, footer.width) {
+        Some(hint) if shared.notice.is_none() => canvas.say(footer, Alignment::Center, &hint),
+        _ => draw_footer(canvas, footer, shared.notice.as_deref(), &keymap.footer()),
+    }
     if let Some(confetti) = &game.confetti {
         confetti.draw(canvas);
     }

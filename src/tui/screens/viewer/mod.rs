@@ -1,28 +1,35 @@
-//! Watching a recorded game.
+//! Watching a recorded game, and going through its review. `view` draws it; `coach` has the review made, and
+//! `review_page` shows that.
+
+mod chart;
+mod coach;
+mod review_page;
+mod sidebar;
+mod timeline;
+mod view;
+mod words;
 
 use std::time::Duration;
 
-use ratatui::layout::{Alignment, Rect};
-
 use super::arrows::{SecondJob, along_overflow};
-use super::board_page::{BoardPage, Tray};
+use super::board_page::Tray;
 use super::pace::Pace;
 use super::screen::{Destination, Flow, Screen};
+use crate::bot::review::Review;
 use crate::config::{Control, Key};
-use crate::engine::{Direction, Input, Rules};
-use crate::play::Replay;
-use crate::text::grouped;
-use crate::tui::board::{BoardView, Marks, Scene};
+use crate::engine::{Button, Direction, Rules};
+use crate::play::{Replay, Reviewable};
+use crate::tui::board::{BoardView, Scene};
 use crate::tui::keymap::Trigger::{Bound, Own, Spare};
 use crate::tui::keymap::{KeyCommand, Keymap, Need};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit, Figure, draw_footer, padded, split_bottom};
+use crate::tui::widgets::{Card, Edit};
+use coach::{Coach, step_before};
+use review_page::ReviewPage;
+use timeline::Timeline;
 
-/// In a window with fewer rows there is no progress bar.
-const ROWS_FOR_BAR: u16 = 10;
-const BAR_MARGIN: u16 = 2;
 /// Into how many parts the page keys divide a game.
 const PARTS: usize = 10;
 
@@ -37,8 +44,11 @@ pub struct Viewer {
     are_arrows_switched: bool,
     /// The number of a turn to go to, while it is typed. Empty at other times.
     typed: String,
-    /// Where the progress bar was last drawn.
-    bar: Rect,
+    /// As it was last drawn.
+    timeline: Timeline,
+    review: Option<ReviewPage>,
+    /// Whether the player has yet to do anything, so that a review may lead to its first mistake.
+    is_untouched: bool,
 }
 
 /// What can be done in a replay.
@@ -69,9 +79,29 @@ impl Viewer {
             pace: Pace::default(),
             are_arrows_switched: false,
             typed: String::new(),
-            bar: Rect::ZERO,
+            timeline: Timeline::default(),
+            review: None,
+            is_untouched: true,
             replay,
         }
+    }
+
+    /// Stands at the end of the game until the review of `subject` has come.
+    pub fn reviewing(replay: Replay, subject: Reviewable, shared: &mut Shared) -> Self {
+        let mut viewer = Self::new(replay, shared);
+        viewer.show(viewer.replay.last_step(), None, shared);
+        let has_chart = Review::is_charted(viewer.replay.script().variant(), &viewer.replay.turn().position);
+        Self { review: Some(ReviewPage::new(Coach::new(subject, shared), has_chart)), ..viewer }
+    }
+
+    /// Returns whether the review has news.
+    fn tick_review(&mut self, shared: &mut Shared) -> bool {
+        let Some(ReviewPage { coach, .. }) = &mut self.review else { return false };
+        let has_news = coach.tick(shared);
+        if let Some(first) = coach.mistakes().first().map(step_before).filter(|_| has_news && self.is_untouched) {
+            self.show(first, None, shared);
+        }
+        has_news
     }
 
     fn show(&mut self, step: usize, speed: Option<f32>, shared: &mut Shared) {
@@ -80,9 +110,9 @@ impl Viewer {
         if let Some(report) = report {
             self.board.show(self.replay.script(), &self.replay.turn().position, &report.motion, speed).ok();
         }
-        if let Some(cell) =
-            self.replay.turn().input.as_ref().and_then(|input| input.cell(self.board.scene().size))
-        {
+        let mistake = self.review.as_ref().and_then(|review| review.coach.mistake_from(step));
+        let input = mistake.map(|mistake| &mistake.better).or(self.replay.turn().input.as_ref());
+        if let Some(cell) = input.and_then(|input| input.cell(self.board.scene().size)) {
             self.board.bring_into_view(cell);
         }
         self.pace.note_turn();
@@ -91,13 +121,16 @@ impl Viewer {
     fn arrow_commands(&self) -> Vec<KeyCommand<ViewerAction>> {
         use ViewerAction::*;
         let step = self.replay.step();
-        let usual = vec![
+        let mut usual = vec![
             KeyCommand::new("one turn back or on")
                 .bound(Control::Move(Direction::Left), GoTo(step.saturating_sub(1)))
                 .bound(Control::Move(Direction::Right), GoTo(step + 1))
                 .footer("step"),
-            Pace::command(ChangeSpeed).footer("speed"),
         ];
+        match &self.review {
+            Some(review) => usual.extend(review.commands(step)),
+            None => usual.push(Pace::command(ChangeSpeed).footer("speed")),
+        }
         if !self.board.is_cropped() {
             return usual;
         }
@@ -110,25 +143,6 @@ impl Viewer {
         };
         scrolling.commands(self.are_arrows_switched, usual, "step")
     }
-
-    fn draw_bar(&mut self, canvas: &mut Canvas, row: Rect) {
-        self.bar = padded(row, BAR_MARGIN);
-        let width = usize::from(self.bar.width);
-        let done = (width * self.replay.step()).checked_div(self.replay.last_step()).unwrap_or(width);
-        let bar = Tone::Accent.say("━".repeat(done)).and(Tone::Muted, "─".repeat(width - done));
-        canvas.say(self.bar, Alignment::Left, &bar);
-    }
-}
-
-/// Shows where `input` was made.
-fn marks_of(input: &Input) -> Marks {
-    let (cursor, selection) = match *input {
-        Input::Click(spot, _) => (Some(spot), None),
-        Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
-        Input::Write { cell, .. } => (Some(cell.into()), None),
-        Input::Move(_) | Input::Action(_) => (None, None),
-    };
-    Marks { cursor, selection, hint: None }
 }
 
 impl Screen for Viewer {
@@ -153,6 +167,11 @@ impl Screen for Viewer {
                 .footer_above_all(if self.is_playing { "pause" } else { "play" }),
         );
         commands.extend(self.arrow_commands());
+        commands.extend(self.review.is_some().then(||
+            KeyCommand::new("faster or slower")
+                .on([Spare(Key::Char('+'))], ChangeSpeed(Direction::Up))
+                .on([Spare(Key::Char('-'))], ChangeSpeed(Direction::Down))
+        ));
         commands.extend(self.tray.command(TurnTray));
         let number = KeyCommand::new("with Enter, the turn of that number; or click the bar");
         commands.extend([
@@ -165,7 +184,7 @@ impl Screen for Viewer {
             ('0'..='9').fold(number, |number, digit| number.on([Own(Key::Char(digit))], StartNumber(digit))),
             KeyCommand::new("play on from here, as a new, assisted game")
                 .bound(Control::New, PlayOn)
-                .footer("play on from here"),
+                .footer(if self.review.is_some() { "play on" } else { "play on from here" }),
             KeyCommand::new("close").bound(Control::Menu, Close).footer_above_all("close"),
         ]);
         let [theme, quit, help] = KeyCommand::everywhere(false);
@@ -174,20 +193,23 @@ impl Screen for Viewer {
     }
 
     fn action_for(&self, mouse: Mouse) -> Option<ViewerAction> {
-        match (mouse, mouse.click()) {
-            (Mouse::Wheel(direction), _) => {
-                Some(ViewerAction::Scroll(along_overflow(&self.board, direction)))
+        let point = match mouse {
+            Mouse::Wheel(direction) if self.board.is_cropped() || self.review.is_none() => {
+                return Some(ViewerAction::Scroll(along_overflow(&self.board, direction)));
             }
-            (_, Some((point, _))) if self.bar.contains(point) => {
-                let (along, length) = (usize::from(point.x - self.bar.x), usize::from(self.bar.width - 1));
-                Some(ViewerAction::GoTo(along * self.replay.last_step() / length.max(1)))
-            }
-            _ => None,
+            Mouse::Press(point, Button::Left) | Mouse::Drag(point) => Some(point),
+            _ => mouse.click().map(|(point, _)| point),
+        };
+        let mistakes = self.review.as_ref().map_or(&[][..], |review| review.coach.mistakes());
+        match point.and_then(|point| self.timeline.step_under(point, mistakes)) {
+            Some(step) => Some(ViewerAction::GoTo(step)),
+            None => self.review.as_ref()?.action_for(mouse, self.replay.step()),
         }
     }
 
     fn perform(&mut self, action: ViewerAction, shared: &mut Shared) -> Flow {
         self.typed.clear();
+        self.is_untouched = false;
         match action {
             ViewerAction::PlayOrPause => {
                 self.is_playing = !self.is_playing;
@@ -217,35 +239,16 @@ impl Screen for Viewer {
     }
 
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<ViewerAction>, shared: &Shared) {
-        let [area, bar] = split_bottom(canvas.area(), u16::from(canvas.area().height >= ROWS_FOR_BAR));
-        self.draw_bar(canvas, bar);
-        let (turn, variant) = (self.replay.turn(), self.replay.script().variant());
-        let mut figures = Figure::of(&turn.position, turn.gained, variant.manifest().best);
-        let aside = Tone::Muted.say(format!("of {}", grouped(self.replay.last_step() as i64)));
-        figures.insert(1, Figure { aside, ..Figure::new("Turn", grouped(self.replay.step() as i64)) });
-        figures.push(Figure::new("Speed", &self.pace));
-        let mut remarks = vec![Tone::Accent.say(if self.is_playing { "replay" } else { "replay, paused" })];
-        remarks.extend(turn.input.as_ref().map(|input| Tone::Muted.say(input)));
-        let page = BoardPage {
-            script: self.replay.script(),
-            size: self.board.scene().size,
-            figures,
-            remarks,
-            ending: None,
-            marks: turn.input.as_ref().map(marks_of).unwrap_or_default(),
-            message: None,
-            is_untouched: false,
-            is_playable: false,
-            keypad: None,
-        };
-        let footer = page.draw(canvas, area, &mut self.board, &mut self.tray);
-        let prompt = format!("Go to turn {}_", self.typed);
-        let notice = if self.typed.is_empty() { shared.notice.as_deref() } else { Some(prompt.as_str()) };
-        draw_footer(canvas, footer, notice, &keymap.footer());
+        view::draw(self, canvas, keymap, shared);
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        Card::new("Replay").pairs(keys)
+        let Some(ReviewPage { coach, .. }) = &self.review else { return Card::new("Replay").pairs(keys) };
+        let mut card = Card::new("Review");
+        if let Some(review) = &coach.review {
+            card = card.text(Tone::Plain, review.summary(coach.reservation.as_deref())).gap();
+        }
+        card.pairs(keys)
     }
 
     fn accepts(&self, edit: &Edit) -> bool {
@@ -266,10 +269,12 @@ impl Screen for Viewer {
         if is_due {
             self.show(self.replay.step() + 1, self.pace.animation(shared.animation), shared);
         }
-        self.board.tick(self.replay.script()) || is_due
+        let has_news = self.tick_review(shared);
+        self.board.tick(self.replay.script()) || is_due || has_news
     }
 
     fn next_tick(&self) -> Option<Duration> {
-        [self.is_playing.then(|| self.pace.wait()), self.board.next_tick()].into_iter().flatten().min()
+        let next_look = self.review.as_ref().and_then(|review| review.coach.next_tick());
+        [self.is_playing.then(|| self.pace.wait()), self.board.next_tick(), next_look].into_iter().flatten().min()
     }
 }

@@ -1,0 +1,77 @@
+//! Turns the bot's ratings into words. Its numbers are too rough to be shown.
+
+use crate::bot::ratings::{Ratings, Scale};
+use crate::bot::world::LOSS;
+use crate::engine::{Direction, Input};
+
+/// The shares of the points to come that a doubtful move and a bad one give up, at the least.
+const POINTS_LOST: [f64; 2] = [0.1, 0.3];
+/// The same for the bot's own guess.
+const GUESS_LOST: [f64; 2] = [1e4, 1e8];
+/// A move is bad on any scale if it adds this much to the chance of losing at once.
+const LIKELY_LOSS: f64 = 0.3;
+
+/// What a move is worth beside the best one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    Best,
+    Good,
+    Doubtful,
+    Bad,
+}
+
+/// The directions that something can be said of, from the best to the worst.
+pub type Grades = Vec<(Direction, Grade)>;
+
+impl Grade {
+    /// As it is shown, and as JSON has it.
+    pub fn name(self) -> &'static str {
+        ["best", "good", "doubtful", "bad"][self as usize]
+    }
+}
+
+impl Ratings {
+    /// That of the best move.
+    pub(super) fn best_worth(&self) -> Option<f64> {
+        self.worth_of(self.best()?)
+    }
+
+    fn worth_of(&self, input: &Input) -> Option<f64> {
+        self.worths.iter().find(|(rated, _)| rated == input).map(|&(_, worth)| worth)
+    }
+
+    /// `None` if `input` was not rated, or if the scale does not tell how much worse it is.
+    pub(super) fn grade(&self, input: &Input) -> Option<Grade> {
+        if self.best()? == input {
+            return Some(Grade::Best);
+        }
+        let best = self.best_worth()?;
+        let lost = best - self.worth_of(input)?;
+        let (lost, [doubtful, bad]) = match self.scale {
+            Scale::Points => (lost / best.abs().max(1.0), POINTS_LOST),
+            Scale::Guess => (lost, GUESS_LOST),
+            Scale::Order => {
+                // A win at hand would make any other move look like a loss.
+                let risk = (best.min(0.0) - self.worth_of(input)?) / -LOSS;
+                return (risk >= LIKELY_LOSS).then_some(Grade::Bad);
+            }
+        };
+        Some(match lost {
+            _ if lost >= bad => Grade::Bad,
+            _ if lost >= doubtful => Grade::Doubtful,
+            _ => Grade::Good,
+        })
+    }
+
+    /// Empty if there is no more to say than which move is best.
+    pub fn grades(&self) -> Grades {
+        let mut by_worth: Vec<_> = self.worths.iter().collect();
+        by_worth.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let graded = |(input, _): &(Input, f64)| match *input {
+            Input::Move(direction) => Some((direction, self.grade(input)?)),
+            _ => None,
+        };
+        let grades: Grades = by_worth.into_iter().filter_map(graded).collect();
+        if grades.iter().all(|&(_, grade)| grade == Grade::Best) { Grades::new() } else { grades }
+    }
+}

@@ -1,0 +1,73 @@
+//! `tilemod review`.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::args::has_terminal;
+use super::clock::SystemClock;
+use super::{progress, replay, say, say_json};
+use crate::bot::review::{Basis, Mistake, Phase, Review};
+use crate::config::Folders;
+use crate::play::Reviewable;
+use crate::script::thread_pool;
+use crate::store::SaveFile;
+use crate::text::count;
+use crate::tui::{self, FirstScreen};
+
+/// `wanted` is a game's number, or else an export.
+pub fn run(wanted: &Path, json: bool, folders: &Folders, store: SaveFile) -> Result<()> {
+    let subject = Reviewable::new(replay::load(wanted, &store)?)?;
+    if has_terminal() && !json {
+        let first = FirstScreen::Review(Box::new(subject));
+        return tui::run(first, None, folders, Rc::new(store), Rc::new(SystemClock));
+    }
+    let review = thread_pool(Some(1))?.install(|| {
+        let bar = progress::bar("");
+        bar.set_length(100);
+        subject.review(&|phase: Phase, share| {
+            bar.set_message(phase.name());
+            bar.set_position((100.0 * share) as u64);
+        })
+    })?;
+    if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }
+}
+
+fn print(subject: &Reviewable, review: &Review) -> Result<()> {
+    let game = subject.game();
+    say(format_args!("{}, {}.", game.variant.manifest().title, count(game.step, "turn")))?;
+    say(review.summary(subject.reservation().as_deref()))?;
+    for Mistake { step, played, better, severity, wasted, why } in &review.mistakes {
+        let cost = wasted.map(|moves| format!(" that wasted {}", count(moves, "move"))).unwrap_or_default();
+        let why = why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
+        say(format_args!("Turn {step}, {played}: a {}{cost}. Better: {better}.{why}", severity.noun()))?;
+    }
+    Ok(())
+}
+
+fn to_json(subject: &Reviewable, review: &Review) -> Value {
+    let entry = |mistake: &Mistake| {
+        json!({
+            "step": mistake.step,
+            "played": mistake.played.to_string(),
+            "better": mistake.better.to_string(),
+            "kind": mistake.severity.name(),
+            "wasted": mistake.wasted,
+            "why": mistake.why,
+        })
+    };
+    let mut fields = json!({
+        "mod": subject.game().variant.manifest().name,
+        "turns": subject.game().step,
+        "withheld": subject.withheld(),
+        "method": review.basis.name(),
+        "summary": review.summary(subject.reservation().as_deref()),
+        "mistakes": review.mistakes.iter().map(entry).collect::<Vec<_>>(),
+    });
+    if let Basis::Solved { moves, fewest, is_proved } = review.basis {
+        (fields["moves"], fields["fewest"], fields["shortest"]) = (json!(moves), json!(fewest), json!(is_proved));
+    }
+    fields
+}

@@ -1,0 +1,67 @@
+//! How much of a game a review may speak of. It marks no game as assisted, so it must be no help in one that
+//! can still set a record.
+
+use super::{Game, Play};
+use crate::bot::review::{self, Listener, Played, Review};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::count;
+
+/// In a game that goes on, the moves of so many turns are too near the present to be spoken of.
+const TURNS_WITHHELD: usize = 10;
+
+/// A game that may be reviewed. It can be sent to another thread.
+#[derive(Clone)]
+pub struct Reviewable {
+    game: Game,
+    last_judged: usize,
+}
+
+impl Reviewable {
+    /// Refuses the first try at a daily game, until that is decided.
+    pub fn new(game: Game) -> Result<Self> {
+        let position = game.position()?;
+        let mut last_judged = game.step;
+        if game.has_record_at_stake(&position) {
+            if game.daily.is_some() {
+                let refusal = Diagnostic::new("the first try at a daily game is not reviewed while it counts");
+                return Err(refusal.help("play it to its end first").refusal());
+            }
+            // Turns that leave the board as it is would bring the present position within reach.
+            while last_judged > 0 && game.turns.get(last_judged - 1)?.position.board == position.board {
+                last_judged -= 1;
+            }
+            last_judged = last_judged.saturating_sub(TURNS_WITHHELD);
+        }
+        Ok(Self { game, last_judged })
+    }
+
+    /// The whole of it.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// How many of the last turns are left out.
+    pub fn withheld(&self) -> usize {
+        self.game.step - self.last_judged
+    }
+
+    /// Tells the player of those, if there are any.
+    pub fn reservation(&self) -> Option<String> {
+        let turns = count(self.withheld(), "turn");
+        (self.withheld() > 0).then(|| format!("This game can still set a record, so the review leaves out its last {turns}."))
+    }
+
+    /// Judges the turns up to where the game stands, and none that were undone.
+    pub fn review(&self, listener: Listener) -> Result<Review> {
+        let turn_at = |step| self.game.turns.get(step);
+        let played = Played { variant: &self.game.variant, last_step: self.last_judged, turn_at: &turn_at };
+        review::review(&played, listener)
+    }
+}
+
+impl Play {
+    /// Whether [`Reviewable::new`] would take this game.
+    pub fn can_be_reviewed(&self) -> bool {
+        self.game.daily.is_none() || !self.has_record_at_stake()
+    }
+}

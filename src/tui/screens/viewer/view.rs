@@ -1,0 +1,103 @@
+//! Draws a replay, with its review if it has one.
+
+use ratatui::layout::Rect;
+
+use super::review_page::Shares;
+use super::timeline::Timeline;
+use super::{Viewer, ViewerAction};
+use crate::bot::review::Mistake;
+use crate::engine::{Input, Rules};
+use crate::play::Replay;
+use crate::text::grouped;
+use crate::tui::board::Marks;
+use crate::tui::keymap::Keymap;
+use crate::tui::paint::{Canvas, Tone};
+use crate::tui::screens::board_page::BoardPage;
+use crate::tui::shared::Shared;
+use crate::tui::widgets::{Figure, draw_footer, padded, split_bottom};
+
+/// In a window with fewer rows there is no bar, and a review has no row for the keys.
+const ROWS_FOR_BAR: u16 = 10;
+const BAR_MARGIN: u16 = 2;
+
+/// Draws the whole screen.
+pub fn draw(viewer: &mut Viewer, canvas: &mut Canvas, keymap: &Keymap<ViewerAction>, shared: &Shared) {
+    let footer = if viewer.review.is_some() { draw_review(viewer, canvas) } else { draw_replay(viewer, canvas) };
+    let prompt = format!("Go to turn {}_", viewer.typed);
+    let notice = if viewer.typed.is_empty() { shared.notice.as_deref() } else { Some(prompt.as_str()) };
+    draw_footer(canvas, footer, notice, &keymap.footer());
+}
+
+/// This and the next return the row for the keys.
+fn draw_replay(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
+    let [area, bar] = split_bottom(canvas.area(), bar_rows(canvas.area()));
+    viewer.timeline = Timeline { area: padded(bar, BAR_MARGIN), last_step: viewer.replay.last_step() };
+    viewer.timeline.draw_bar(canvas, viewer.replay.step(), &[], Tone::Accent);
+    let mut page = page(&viewer.replay, None);
+    page.figures.push(Figure::new("Speed", &viewer.pace));
+    page.remarks.insert(0, Tone::Accent.say(if viewer.is_playing { "replay" } else { "replay, paused" }));
+    page.draw(canvas, area, &mut viewer.board, &mut viewer.tray)
+}
+
+fn draw_review(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
+    let Viewer { replay, board, tray, review: Some(review), .. } = viewer else { return Rect::ZERO };
+    let (window, step) = (canvas.area(), replay.step());
+    let mistake = review.coach.mistake_from(step).filter(|_| !viewer.is_playing).cloned();
+    let mut page = page(replay, mistake.as_ref());
+    if viewer.is_playing {
+        page.remarks.insert(0, Tone::Accent.say(format!("playing {}", viewer.pace)));
+    }
+    let [body, footer] = split_bottom(window, bar_rows(window));
+    let parts = |shares: Shares| {
+        let [above, below] = split_bottom(body, shares.chart_rows + bar_rows(window));
+        [Rect { width: above.width - shares.sidebar_columns, ..above }, below]
+    };
+    let shares = review.shares(window, |shares| page.fits_whole(canvas, parts(shares)[0], board));
+    let [area, below] = parts(shares);
+    // The row that the page keeps for keys is the caption's.
+    let caption = Rect { width: window.width, ..page.draw(canvas, area, board, tray) };
+    let side = Rect { x: area.right(), width: shares.sidebar_columns, height: area.height - caption.height, ..area };
+    viewer.timeline = Timeline { area: padded(below, BAR_MARGIN), last_step: replay.last_step() };
+    let shape = replay.script().outline().shape;
+    review.draw(canvas, [side, padded(caption, BAR_MARGIN)], &viewer.timeline, step, shape);
+    footer
+}
+
+fn bar_rows(window: Rect) -> u16 {
+    (window.height >= ROWS_FOR_BAR).into()
+}
+
+/// Before a mistake, it shows that and the better move in place of the last one.
+fn page<'a>(replay: &'a Replay, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
+    let (turn, variant) = (replay.turn(), replay.script().variant());
+    let mut figures = Figure::of(&turn.position, turn.gained, variant.manifest().best);
+    let aside = Tone::Muted.say(format!("of {}", grouped(replay.last_step() as i64)));
+    figures.insert(1, Figure { aside, ..Figure::new("Turn", grouped(replay.step() as i64)) });
+    let last_input = turn.input.as_ref().filter(|_| mistake.is_none());
+    BoardPage {
+        script: replay.script(),
+        size: turn.position.board.size(),
+        figures,
+        remarks: Vec::from_iter(last_input.map(|input| Tone::Muted.say(input))),
+        ending: None,
+        marks: match mistake {
+            Some(mistake) => Marks { hint: Some(mistake.better.clone()), ..marks_of(&mistake.played) },
+            None => last_input.map(marks_of).unwrap_or_default(),
+        },
+        message: mistake.and_then(|mistake| mistake.why.as_deref()),
+        is_untouched: false,
+        is_playable: false,
+        keypad: None,
+    }
+}
+
+/// Shows where `input` was made.
+fn marks_of(input: &Input) -> Marks {
+    let (cursor, selection) = match *input {
+        Input::Click(spot, _) => (Some(spot), None),
+        Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
+        Input::Write { cell, .. } => (Some(cell.into()), None),
+        Input::Move(_) | Input::Action(_) => (None, None),
+    };
+    Marks { cursor, selection, hint: None }
+}
