@@ -16,6 +16,8 @@ CELL_WIDTH, CELL_HEIGHT = 10, 20
 QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 # So are lines, each as left, top, right and bottom. The heavy ones go by bits: left, right, up, down.
 HAIRLINES = {"▏": (0, 0, 1, 20), "▕": (9, 0, 10, 20), "▔": (0, 0, 10, 1)}
+# And the blocks of a chart, by eighths.
+HAIRLINES |= {block: (0, 20 - round(2.5 * n), 10, 20) for n, block in enumerate("▁▂▃▄▅▆▇", 1) if block not in QUARTERS}
 UNDERLINE = (0, 19, 10, 20)
 JUNCTIONS, ARMS = " ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋", [(0, 9, 6, 12), (3, 9, 10, 12), (3, 0, 6, 12), (3, 9, 6, 20)]
 FONTS = [ImageFont.truetype(name, 16) for name in ("DejaVuSansMono.ttf", "DejaVuSansMono-Bold.ttf")]
