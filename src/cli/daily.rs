@@ -32,7 +32,7 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
             let first = FirstScreen::Daily { date: args.date, play: first_play.map(Box::new) };
             play::show(first, &args.front, folders, store.clone())?
         }
-        Some(play) => line::run(play, args.front.json, None)?,
+        Some(play) => line::run(play, args.front.json, None, folders)?,
         None if args.front.json => {
             say_json(&to_json(&offered, &store.games()?.seen_on(today), date))?;
             ExitCode::SUCCESS

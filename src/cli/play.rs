@@ -45,7 +45,7 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitC
         Some(Passed::Unavailable(error)) => warn(format_args!("This is a new game: {}", error.summary())),
         None => {}
     }
-    line::run(play, args.front.json, args.play.as_deref())
+    line::run(play, args.front.json, args.play.as_deref(), folders)
 }
 
 pub fn resume(id: GameId, front: &FrontArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
@@ -54,7 +54,7 @@ pub fn resume(id: GameId, front: &FrontArgs, folders: &Folders, store: SaveFile)
     if front.wants_full_screen() {
         return show(FirstScreen::Play(Box::new(play)), front, folders, store);
     }
-    line::run(play, front.json, None)
+    line::run(play, front.json, None, folders)
 }
 
 /// Runs the full screen.

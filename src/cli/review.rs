@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::args::has_terminal;
 use super::clock::SystemClock;
-use super::{progress, replay, say, say_json};
+use super::{progress, replay, say, say_json, warn};
+use crate::bot::learn::Cache;
 use crate::bot::review::{Basis, Mistake, Phase, Review};
 use crate::config::Folders;
 use crate::play::Reviewable;
@@ -27,11 +28,12 @@ pub fn run(wanted: &Path, json: bool, folders: &Folders, store: SaveFile) -> Res
     let review = thread_pool(Some(1))?.install(|| {
         let bar = progress::bar("");
         bar.set_length(100);
-        subject.review(&|phase: Phase, share| {
+        subject.review(&Cache::in_folder(&folders.cache), &|phase: Phase, share| {
             bar.set_message(phase.name());
             bar.set_position((100.0 * share) as u64);
         })
     })?;
+    review.notice.iter().for_each(warn);
     if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }
 }
 
@@ -67,7 +69,8 @@ fn to_json(subject: &Reviewable, review: &Review) -> Value {
         "mistakes": review.mistakes.iter().map(entry).collect::<Vec<_>>(),
     });
     if let Basis::Solved { moves, fewest, is_proved } = review.basis {
-        (fields["moves"], fields["fewest"], fields["shortest"]) = (json!(moves), json!(fewest), json!(is_proved));
+        (fields["moves"], fields["fewest"], fields["shortest"]) =
+            (json!(moves), json!(fewest), json!(is_proved));
     }
     fields
 }

@@ -8,7 +8,9 @@ use jiff::tz::TimeZone;
 
 use super::{Clock, Play, SavedGames, Store, Summary};
 use crate::diagnostic::Result;
+use crate::engine::turn::Opening;
 use crate::mods::{Best, Manifest, Variant};
+use crate::script::{Mode, Script};
 use crate::text::count;
 
 /// What makes a game the first try at a daily one.
@@ -34,12 +36,17 @@ impl Play {
     pub fn daily(variant: &Variant, date: Date, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Self> {
         let games = store.games().unwrap_or_default().seen_on(today(&*clock));
         if let Some(first) = games.first_try(&variant.manifest().name, date) {
-            return Self::resume(first.id, Some(variant.module.clone()), store, clock);
+            let (game, claim) = store.claim(first.id)?;
+            let mut play = Self::reopened(game, claim, Some(variant.module.clone()), store, clock)?;
+            play.note_other_tries(|| games);
+            return Ok(play);
         }
-        let is_on_time = date == today(&*clock);
-        let mut play = Self::start(variant, Some(daily_seed(date)), None, Some(store), clock)?;
-        // The next seed is tomorrow's.
-        (play.game.daily, play.series) = (Some(Daily { date, is_on_time }), None);
+        let (is_on_time, seed) = (date == today(&*clock), daily_seed(date));
+        let script = Script::load(variant, Mode::Play)?;
+        let begun = Self::begin(script.clone(), &Opening { seed, ..Opening::default() }, Some(store), clock);
+        let mut play = begun.map_err(|error| script.with_log(error))?;
+        play.game.daily = Some(Daily { date, is_on_time });
+        play.game.is_seed_seen = games.seeds(variant).any(|played| played == seed);
         Ok(play)
     }
 
@@ -49,11 +56,10 @@ impl Play {
     }
 
     /// For a first try that is being resumed: the same deal may have been tried out on the side meanwhile.
-    pub(super) fn note_other_tries(&mut self, store: &dyn Store) {
+    pub(super) fn note_other_tries(&mut self, games: impl FnOnce() -> SavedGames) {
         if self.is_open_daily() {
-            let games = store.games().unwrap_or_default();
             self.game.is_seed_seen |=
-                games.seeds(self.variant()).filter(|&seed| seed == self.game.seed).count() > 1;
+                games().seeds(self.variant()).filter(|&seed| seed == self.game.seed).count() > 1;
         }
     }
 }

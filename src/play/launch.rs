@@ -4,7 +4,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Claim, Clock, Fit, Game, GameId, Play, SavedGames, Saving, Store, Summary};
+use super::{Claim, Clock, Fit, Game, GameId, Play, SavedGames, Saving, StoppedClock, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
 use crate::mods::{Mod, Variant, lookup};
@@ -73,6 +73,12 @@ impl Play {
         Ok((play?, passed))
     }
 
+    /// The level that [`launch`](Self::launch) goes on to after `won`, found by setting it up.
+    pub fn level_after(won: &Variant) -> Result<Variant> {
+        let start = |level: &Variant| Self::start(level, None, None, None, Rc::new(StoppedClock));
+        Ok(Self::at_level_reached(won, true, start)?.variant().clone())
+    }
+
     /// The level after one that was won, if there is one to be played, or else that level again.
     fn at_level_reached(
         last: &Variant,
@@ -111,6 +117,19 @@ impl Play {
     }
 
     fn claimed(
+        game: Game,
+        claim: Claim,
+        current: Option<Arc<Mod>>,
+        store: Rc<dyn Store>,
+        clock: Rc<dyn Clock>,
+    ) -> Result<Self> {
+        let mut play = Self::reopened(game, claim, current, store.clone(), clock)?;
+        play.note_other_tries(|| store.games().unwrap_or_default());
+        Ok(play)
+    }
+
+    /// A claimed game, running again. A first try has yet to hear of any other tries.
+    pub(super) fn reopened(
         mut game: Game,
         claim: Claim,
         current: Option<Arc<Mod>>,
@@ -125,10 +144,9 @@ impl Play {
                 None => current_rules = Some(game.variant.carried_to(module)),
             }
         }
-        let saving = Saving::claimed(store.clone(), &game, claim);
+        let saving = Saving::claimed(store, &game, claim);
         let mut play = Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving, clock)?;
         play.current_rules = current_rules;
-        play.note_other_tries(&*store);
         play.wind_clock();
         Ok(play)
     }

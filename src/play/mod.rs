@@ -47,6 +47,7 @@ pub use turns::{Checksum, PackedTurn, Turns, Unpacker};
 pub use verify::verify;
 pub use watcher::Watcher;
 
+use crate::bot::learn::Cache;
 use crate::bot::{Bot, Suggestion};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Spawning};
@@ -75,6 +76,9 @@ pub struct Play {
     /// The mod as it is now, while a game is finished under its own older rules.
     current_rules: Option<Variant>,
     bot: Option<Bot>,
+    /// Where hints look for a trained net, if they do.
+    cache: Option<Cache>,
+    net_notice: Option<String>,
 }
 
 impl Drop for Play {
@@ -94,6 +98,8 @@ impl Play {
             series: None,
             current_rules: None,
             bot: None,
+            cache: None,
+            net_notice: None,
             script,
             game,
             saving,
@@ -181,7 +187,12 @@ impl Play {
         }
         let mut bot = match self.bot.take() {
             Some(bot) => bot,
-            None => Bot::new(&self.game.variant)?,
+            None => {
+                let found =
+                    self.cache.as_ref().map(|cache| cache.proven(&self.game.variant)).unwrap_or_default();
+                self.net_notice = found.notice;
+                Bot::new(&self.game.variant)?.knowing(found.learnt)
+            }
         };
         let suggestion = bot.hint(&self.position)?;
         self.bot = Some(bot);
@@ -189,6 +200,16 @@ impl Play {
             self.mark_assisted();
         }
         Ok(suggestion)
+    }
+
+    /// Has hints use a trained net where `cache` has one, in this game and in those that follow it.
+    pub fn consult(&mut self, cache: Cache) {
+        self.cache = Some(cache);
+    }
+
+    /// Why hints have ignored a trained net in this game, if they have.
+    pub fn net_notice(&self) -> Option<&str> {
+        self.net_notice.as_deref()
     }
 
     /// For help that a front end gets from the bot by itself.

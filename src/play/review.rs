@@ -1,7 +1,8 @@
 //! How much of a game a review may speak of. It marks no game as assisted, so it must be no help in one that
 //! can still set a record.
 
-use super::{Game, Play};
+use super::{Game, Play, Start};
+use crate::bot::learn::Cache;
 use crate::bot::review::{self, Listener, Played, Review};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
@@ -20,12 +21,13 @@ impl Reviewable {
     /// Refuses the first try at a daily game, until that is decided.
     pub fn new(game: Game) -> Result<Self> {
         let position = game.position()?;
-        let mut last_judged = game.step;
-        if game.has_record_at_stake(&position) {
-            if game.daily.is_some() {
-                let refusal = Diagnostic::new("the first try at a daily game is not reviewed while it counts");
-                return Err(refusal.help("play it to its end first").refusal());
-            }
+        let (has_stake, mut last_judged) = (game.has_record_at_stake(&position), game.step);
+        if has_stake && game.daily.is_some() {
+            let refusal = Diagnostic::new("the first try at a daily game is not reviewed while it counts");
+            return Err(refusal.help("play it to its end first").refusal());
+        }
+        // Of a puzzle that goes on, a review says nothing anyway.
+        if has_stake && !game.variant.manifest().best.is_puzzle() {
             // Turns that leave the board as it is would bring the present position within reach.
             while last_judged > 0 && game.turns.get(last_judged - 1)?.position.board == position.board {
                 last_judged -= 1;
@@ -48,14 +50,20 @@ impl Reviewable {
     /// Tells the player of those, if there are any.
     pub fn reservation(&self) -> Option<String> {
         let turns = count(self.withheld(), "turn");
-        (self.withheld() > 0).then(|| format!("This game can still set a record, so the review leaves out its last {turns}."))
+        (self.withheld() > 0)
+            .then(|| format!("This game can still set a record, so the review leaves out its last {turns}."))
     }
 
     /// Judges the turns up to where the game stands, and none that were undone.
-    pub fn review(&self, listener: Listener) -> Result<Review> {
+    pub fn review(&self, cache: &Cache, listener: Listener) -> Result<Review> {
         let turn_at = |step| self.game.turns.get(step);
-        let played = Played { variant: &self.game.variant, last_step: self.last_judged, turn_at: &turn_at };
-        review::review(&played, listener)
+        let mut variant = self.game.variant.clone();
+        // A net knows one size, and a set-up board may have brought its own.
+        if self.game.start == Start::Board {
+            variant.resize(turn_at(0)?.position.board.size()).ok();
+        }
+        let played = Played { variant: &variant, last_step: self.last_judged, turn_at: &turn_at };
+        review::review(&played, cache, listener)
     }
 }
 

@@ -99,7 +99,7 @@ impl Play {
         Ok(play)
     }
 
-    fn begin(
+    pub(super) fn begin(
         script: Rc<Script>,
         opening: &Opening,
         store: Option<Rc<dyn Store>>,
@@ -150,7 +150,7 @@ impl Play {
         // The running script stays, and so does what it has printed.
         let mut next =
             next.map_err(|error| if variant.is_some() { script.with_log(error) } else { error })?;
-        next.spawning = self.spawning;
+        (next.spawning, next.cache) = (self.spawning, self.cache.clone());
         Ok(next)
     }
 

@@ -10,6 +10,7 @@ use super::inbox::Inbox;
 use super::paint::Palette;
 use super::terminal::Abilities;
 use super::widgets::{Card, Popup};
+use crate::bot::learn::Cache;
 use crate::config::{Bindings, Folders, Preferences, Themes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
@@ -46,6 +47,8 @@ pub struct Shared {
     pub clipboard: Option<String>,
     /// The games whose review has been opened. To go back in one is help, even where undo is free.
     pub reviewed: Vec<GameId>,
+    /// What the player has been told of trained nets that are ignored.
+    told_of_nets: Vec<String>,
 }
 
 impl Shared {
@@ -70,6 +73,7 @@ impl Shared {
             daily_date: None,
             clipboard: None,
             reviewed: Vec::new(),
+            told_of_nets: Vec::new(),
             store,
             clock,
             keys,
@@ -93,6 +97,20 @@ impl Shared {
                 self.show_error(title, &error.into());
                 None
             }
+        }
+    }
+
+    /// Where the nets are kept.
+    pub fn cache(&self) -> Cache {
+        Cache::in_folder(&self.folders.cache)
+    }
+
+    /// Lays `notice` over the screen, unless it has been there before.
+    pub fn tell_of_ignored_net(&mut self, notice: Option<String>) {
+        if let Some(notice) = notice.filter(|notice| !self.told_of_nets.contains(notice)) {
+            let fix = "`tilemod train` makes a new one";
+            self.show_error("The bot does without its training", &Diagnostic::new(&notice).help(fix));
+            self.told_of_nets.push(notice);
         }
     }
 

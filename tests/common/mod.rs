@@ -13,6 +13,18 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_tilemod");
 pub const ARROWS: [&str; 4] = ["left", "down", "right", "up"];
+/// The manifest and the hooks of a puzzle: a tile walks left and right, from the third of eight cells to the last.
+pub const WALK: [&str; 2] = [
+    "[board]\nwidth = 8\nheight = 1\n[goal]\nbest = 'moves'\nkeep_playing = false",
+    "rules.spawn, rules.merge = nil, nil
+    function rules.setup(game) game:set(3, 1, 2) end
+    function rules.move(game, dx)
+      for x = math.max(1, 1 - dx), math.min(8, 8 - dx) do
+        if game:get(x, 1) == 2 then game:set(x, 1, 0) game:set(x + dx, 1, 2) return end
+      end
+    end
+    function rules.win(game) return game:get(8, 1) == 2 end",
+];
 
 pub struct Scratch(TempDir);
 

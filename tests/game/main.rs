@@ -15,6 +15,7 @@ mod presets;
 mod properties;
 mod records;
 mod released;
+mod review;
 mod rules;
 mod running;
 mod saves;

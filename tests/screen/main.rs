@@ -18,6 +18,7 @@ mod modding;
 mod page;
 mod playing;
 mod records;
+mod review;
 mod saves;
 mod snapshots;
 mod soak;

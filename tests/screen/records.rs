@@ -45,7 +45,12 @@ fn a_dead_board_after_a_win_is_game_over_and_offers_undo() {
     );
     scratch.write("home/config.toml", "");
     let mut game = open_80x24(&scratch, "--mod mine");
-    game.press(LEFT).shows("You win!").press(ENTER).press(LEFT).shows("Game over").shows("u undo n new game");
+    game.press(LEFT)
+        .shows("You win!")
+        .press(ENTER)
+        .press(LEFT)
+        .shows("Game over")
+        .shows("u undo v review n new game");
     game.press("q").exits(0);
     open_80x24(&scratch, "resume 1").shows("Game over").press("u").shows("assisted");
 }

@@ -66,12 +66,15 @@ fn find_way_out(game: &Played, mut trials: Trials, listener: Listener) -> Result
             continue;
         };
         let is_lost = |fate| fate == Fate::Lost;
-        let Some(fates) = trials.all(&before, &better, turns, is_lost, LOSSES_OF_A_WAY_OUT)? else { continue };
+        let Some(fates) = trials.all(&before, &better, turns, is_lost, LOSSES_OF_A_WAY_OUT)? else {
+            continue;
+        };
         let is_not_lost = |fate| fate != Fate::Lost;
         if better != played
             && trials.all(&before, &played, turns, is_not_lost, ESCAPES_FROM_A_FATAL_MOVE)?.is_some()
         {
-            let severity = if fates.contains(&Fate::Unknown) { Severity::Doubtful } else { Severity::Blunder };
+            let severity =
+                if fates.contains(&Fate::Unknown) { Severity::Doubtful } else { Severity::Blunder };
             review.mistakes.push(Mistake { step, played, better, severity, wasted: None, why: hint.why });
         }
         break;

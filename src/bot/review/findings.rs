@@ -12,6 +12,8 @@ pub struct Review {
     pub mistakes: Vec<Mistake>,
     /// One for each step from the opening on. Empty if there is nothing to chart.
     pub outlooks: Vec<Outlook>,
+    /// Why a trained net was ignored, if one was.
+    pub notice: Option<String>,
 }
 
 /// What the moves were judged by.
@@ -20,9 +22,15 @@ pub enum Basis {
     /// The points to come, as a learned net expects them.
     Learned,
     /// The shortest known way to win, which has `fewest` moves where the player took `moves`.
-    Solved { moves: i64, fewest: i64, is_proved: bool },
+    Solved {
+        moves: i64,
+        fewest: i64,
+        is_proved: bool,
+    },
     /// Only whether the loss could have been avoided. `remark` is what the mod's hint said in place of a move.
-    Ending { remark: Option<String> },
+    Ending {
+        remark: Option<String>,
+    },
     /// This and the rest are reasons why nothing was judged.
     Empty,
     /// The mod allows no search.
@@ -95,7 +103,7 @@ impl Basis {
 
 impl Review {
     pub(super) fn without_mistakes(basis: Basis) -> Self {
-        Self { basis, mistakes: Vec::new(), outlooks: Vec::new() }
+        Self { basis, mistakes: Vec::new(), outlooks: Vec::new(), notice: None }
     }
 
     /// Like "3 blunders". `None` if there is no such mistake.

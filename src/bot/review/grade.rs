@@ -6,10 +6,10 @@ use crate::engine::{Direction, Input};
 
 /// The shares of the points to come that a doubtful move and a bad one give up, at the least.
 const POINTS_LOST: [f64; 2] = [0.1, 0.3];
-/// The same for the bot's own guess.
-const GUESS_LOST: [f64; 2] = [1e4, 1e8];
-/// A move is bad on any scale if it adds this much to the chance of losing at once.
+/// A move is bad on any scale if it adds this much to the chance of losing within the search's sight.
 const LIKELY_LOSS: f64 = 0.3;
+/// For the bot's own guess: the gaps from which a net gives most moves of 2048 those grades.
+const GUESS_LOST: [f64; 2] = [32_000.0, LIKELY_LOSS * -LOSS];
 
 /// What a move is worth beside the best one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,21 +40,31 @@ impl Ratings {
         self.worths.iter().find(|(rated, _)| rated == input).map(|&(_, worth)| worth)
     }
 
+    /// The moves from the best to the worst.
+    pub(super) fn by_worth(&self) -> Vec<&Input> {
+        let mut worths: Vec<_> = self.worths.iter().collect();
+        worths.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        worths.into_iter().map(|(input, _)| input).collect()
+    }
+
+    /// How much of the best move's worth `input` gives up.
+    pub(super) fn share_lost(&self, input: &Input) -> Option<f64> {
+        let best = self.best_worth()?;
+        Some((best - self.worth_of(input)?) / best.abs().max(1.0))
+    }
+
     /// `None` if `input` was not rated, or if the scale does not tell how much worse it is.
     pub(super) fn grade(&self, input: &Input) -> Option<Grade> {
         if self.best()? == input {
             return Some(Grade::Best);
         }
-        let best = self.best_worth()?;
-        let lost = best - self.worth_of(input)?;
+        let (best, worth) = (self.best_worth()?, self.worth_of(input)?);
+        // Beside a win that is in sight, a slower one would look like a loss.
+        let sees_a_win = best > -LOSS;
         let (lost, [doubtful, bad]) = match self.scale {
-            Scale::Points => (lost / best.abs().max(1.0), POINTS_LOST),
-            Scale::Guess => (lost, GUESS_LOST),
-            Scale::Order => {
-                // A win at hand would make any other move look like a loss.
-                let risk = (best.min(0.0) - self.worth_of(input)?) / -LOSS;
-                return (risk >= LIKELY_LOSS).then_some(Grade::Bad);
-            }
+            Scale::Points => (self.share_lost(input)?, POINTS_LOST),
+            Scale::Guess if !sees_a_win => (best - worth, GUESS_LOST),
+            _ => return ((best.min(0.0) - worth) / -LOSS >= LIKELY_LOSS).then_some(Grade::Bad),
         };
         Some(match lost {
             _ if lost >= bad => Grade::Bad,
@@ -65,13 +75,11 @@ impl Ratings {
 
     /// Empty if there is no more to say than which move is best.
     pub fn grades(&self) -> Grades {
-        let mut by_worth: Vec<_> = self.worths.iter().collect();
-        by_worth.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let graded = |(input, _): &(Input, f64)| match *input {
+        let graded = |input: &Input| match *input {
             Input::Move(direction) => Some((direction, self.grade(input)?)),
             _ => None,
         };
-        let grades: Grades = by_worth.into_iter().filter_map(graded).collect();
+        let grades: Grades = self.by_worth().into_iter().filter_map(graded).collect();
         if grades.iter().all(|&(_, grade)| grade == Grade::Best) { Grades::new() } else { grades }
     }
 }

@@ -3,11 +3,13 @@
 mod ending;
 mod findings;
 mod grade;
+mod learned;
 mod puzzle;
 
 pub use findings::{Basis, Mistake, Outlook, Review, Severity};
 pub use grade::{Grade, Grades};
 
+use super::learn::{self, Cache};
 use crate::diagnostic::Result;
 use crate::engine::{Position, Turn};
 use crate::mods::Variant;
@@ -47,17 +49,22 @@ impl Played<'_> {
     }
 }
 
-/// The same game always gets the same review.
-pub fn review(game: &Played, listener: Listener) -> Result<Review> {
+/// The same game always gets the same review, unless `cache` has got a better net meanwhile.
+pub fn review(game: &Played, cache: &Cache, listener: Listener) -> Result<Review> {
+    let manifest = game.variant.manifest();
     if game.last_step == 0 {
         return Ok(Review::without_mistakes(Basis::Empty));
+    } else if !manifest.hints {
+        return ending::review(game, listener);
+    } else if manifest.best.is_puzzle() {
+        return puzzle::review(game, listener)?.map_or_else(|| ending::review(game, listener), Ok);
     }
-    let manifest = game.variant.manifest();
-    if manifest.hints
-        && manifest.best.is_puzzle()
-        && let Some(review) = puzzle::review(game, listener)?
-    {
-        return Ok(review);
-    }
-    ending::review(game, listener)
+    let progress = |done: u64, all: u64| listener(Phase::Learning, done as f64 / all as f64);
+    progress(0, 1);
+    let found = learn::for_review(cache, game.variant, progress)?;
+    let judged = match found.learnt {
+        Ok(learnt) => learned::review(game, &learnt, listener)?,
+        Err(_) => None,
+    };
+    Ok(Review { notice: found.notice, ..judged.map_or_else(|| ending::review(game, listener), Ok)? })
 }

@@ -26,7 +26,12 @@ pub(super) fn review(game: &Played, listener: Listener) -> Result<Option<Review>
                 is_proved: ways.are_shortest,
             },
             mistakes: detours(&turns, &ways),
-            outlooks: ways.from.iter().map(|way| Outlook { scored: 0.0, to_come: way.moves as f32 }).collect(),
+            outlooks: ways
+                .from
+                .iter()
+                .map(|way| Outlook { scored: 0.0, to_come: way.moves as f32 })
+                .collect(),
+            notice: None,
         }
     }))
 }

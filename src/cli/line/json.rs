@@ -83,7 +83,11 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         status,
         hint: (command == Some(&Command::Hint)).then(|| hint.input.as_ref().map(Input::to_string)),
         why: hint.why.as_deref(),
-        grades: ratings.grades().iter().map(|(way, grade)| (way.name().to_owned(), json!(grade.name()))).collect(),
+        grades: ratings
+            .grades()
+            .iter()
+            .map(|(way, grade)| (way.name().to_owned(), json!(grade.name())))
+            .collect(),
         drawing,
         error: worked.as_ref().err().map(|error| error.summary()),
     };

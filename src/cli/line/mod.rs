@@ -9,6 +9,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{exit_code, report, say, say_json, warn};
+use crate::bot::learn::Cache;
+use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::play::{Command, Play, Report};
 
@@ -20,12 +22,16 @@ struct LineMode {
     failed: bool,
     /// Whether the player has been told that saving fails.
     told_not_saved: bool,
+    /// What the player was last told of a trained net that is ignored.
+    told_of_net: String,
 }
 
 /// Reads `commands`, or else standard input.
-pub fn run(play: Play, json: bool, commands: Option<&str>) -> Result<ExitCode> {
+pub fn run(mut play: Play, json: bool, commands: Option<&str>, folders: &Folders) -> Result<ExitCode> {
+    play.consult(Cache::in_folder(&folders.cache));
     let opening = Report::jump(play.position(), play.position());
-    let mut mode = LineMode { play, json, view: None, failed: false, told_not_saved: false };
+    let mut mode =
+        LineMode { play, json, view: None, failed: false, told_not_saved: false, told_of_net: String::new() };
     mode.answer(None, &opening)?;
     let mut lines = match commands {
         Some(commands) => lines::from_argument(commands),
@@ -61,6 +67,10 @@ impl LineMode {
             drawn.inspect_err(report)
         };
         self.flush_log();
+        if let Some(notice) = self.play.net_notice().filter(|&notice| notice != self.told_of_net) {
+            warn(notice);
+            self.told_of_net = notice.to_owned();
+        }
         let not_saved = self.play.save_failure();
         if let Some(error) = not_saved.filter(|_| !self.told_not_saved) {
             warn(format_args!("This game is not saved: {}", error.summary()));

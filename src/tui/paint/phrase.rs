@@ -25,7 +25,8 @@ pub enum Tone {
 pub struct Phrase(pub(super) Vec<(Tone, String)>);
 
 impl Tone {
-    const ALL: [Self; 6] = [Self::Plain, Self::Strong, Self::Muted, Self::Accent, Self::Caution, Self::Danger];
+    const ALL: [Self; 6] =
+        [Self::Plain, Self::Strong, Self::Muted, Self::Accent, Self::Caution, Self::Danger];
 
     /// `text` in this tone.
     pub fn say(self, text: impl ToString) -> Phrase {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Board, Direction, EMPTY, Input, Outline, Position, Rules, Shape};
 use crate::mods::{Best, Variant};
+use crate::play::Play;
 use crate::script::{Mode, Script};
 use crate::tui::board::{BoardView, Scene};
 use crate::tui::inbox::Inbox;
@@ -22,23 +23,39 @@ const STRIDE: usize = 7;
 
 /// The latest picture, and the work on the next.
 pub struct Preview {
-    worker: Worker<(Variant, Option<Position>), Sample>,
+    worker: Worker<Motif, Sample>,
     pending: Option<Pending<Sample>>,
     shown: Option<Result<BoardView>>,
     /// The names that the mod's hook `levels` gave, as of the latest picture.
     pub levels: Option<Vec<String>>,
+    /// The level that the latest picture is of, if it was asked for as the one after another.
+    pub level_reached: Option<Variant>,
+}
+
+/// What a picture is to be of.
+enum Motif {
+    /// At this position, or else in a sample game.
+    Game(Variant, Option<Position>),
+    LevelAfter(Variant),
 }
 
 /// What the thread finds out. Even a level that cannot be shown tells of the others.
 struct Sample {
     scene: Result<Scene>,
     levels: Option<Vec<String>>,
+    level_reached: Option<Variant>,
 }
 
 impl Preview {
     /// Starts its thread, which ends when this is dropped.
     pub fn new(inbox: &Inbox) -> Self {
-        Self { worker: Worker::new(inbox, take_sample), pending: None, shown: None, levels: None }
+        Self {
+            worker: Worker::new(inbox, take_sample),
+            pending: None,
+            shown: None,
+            levels: None,
+            level_reached: None,
+        }
     }
 
     /// Shows nothing, and stops any work.
@@ -48,14 +65,20 @@ impl Preview {
 
     /// Starts on a picture of `saved`, or else of a sample game. Until that comes, the last one stays.
     pub fn ask(&mut self, variant: Variant, saved: Option<Position>) {
-        self.pending = Some(self.worker.ask((variant, saved)));
+        self.pending = Some(self.worker.ask(Motif::Game(variant, saved)));
+    }
+
+    /// The same for the level that a player gets after `won`. Only the mod can tell which ones it refuses.
+    pub fn ask_for_level_after(&mut self, won: Variant) {
+        self.pending = Some(self.worker.ask(Motif::LevelAfter(won)));
     }
 
     /// Returns whether a picture, or the mod's error, has just come.
     pub fn tick(&mut self) -> bool {
         let Some(answer) = self.pending.as_ref().and_then(Pending::answer) else { return false };
-        let Sample { scene, levels } =
-            answer.unwrap_or_else(|error| Sample { scene: Err(error), levels: None });
+        let Sample { scene, levels, level_reached } =
+            answer.unwrap_or_else(|error| Sample { scene: Err(error), levels: None, level_reached: None });
+        self.level_reached = level_reached;
         (self.shown, self.levels) = (Some(scene.map(|scene| BoardView::new(scene, false))), levels);
         true
     }
@@ -81,12 +104,21 @@ pub fn draw_failure(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
     card.draw_in(canvas, top, 0);
 }
 
-fn take_sample((): &mut (), (variant, saved): (Variant, Option<Position>)) -> Result<Sample> {
-    Ok(match Script::load(&variant, Mode::Bot) {
-        Ok(script) => Sample { scene: scene(&script, saved), levels: script.levels().map(<[_]>::to_vec) },
+fn take_sample((): &mut (), motif: Motif) -> Result<Sample> {
+    let (variant, saved, level_reached) = match motif {
+        Motif::Game(variant, saved) => (variant, saved, None),
+        Motif::LevelAfter(won) => match Play::level_after(&won) {
+            Ok(level) => (level.clone(), None, Some(level)),
+            // The picture then shows what is wrong.
+            Err(_) => (won.next().unwrap_or(won), None, None),
+        },
+    };
+    let (scene, levels) = match Script::load(&variant, Mode::Bot) {
+        Ok(script) => (scene(&script, saved), script.levels().map(<[_]>::to_vec)),
         Err(error) if error.is_interruption() => return Err(error),
-        Err(error) => Sample { scene: Err(error), levels: Script::levels_of(&variant).unwrap_or_default() },
-    })
+        Err(error) => (Err(error), Script::levels_of(&variant).unwrap_or_default()),
+    };
+    Ok(Sample { scene, levels, level_reached })
 }
 
 fn scene(script: &Script, saved: Option<Position>) -> Result<Scene> {

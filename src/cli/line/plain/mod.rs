@@ -56,7 +56,8 @@ fn hint(Suggestion { hint, ratings }: &Suggestion) -> String {
         (None, None) => "No hint. The bot has nothing useful to say here.".to_owned(),
     };
     let others = ratings.grades().into_iter().filter(|&(_, grade)| grade != Grade::Best);
-    let others: Vec<String> = others.map(|(way, grade)| format!("{} is {}", way.name(), grade.name())).collect();
+    let others: Vec<String> =
+        others.map(|(way, grade)| format!("{} is {}", way.name(), grade.name())).collect();
     if others.is_empty() { advice } else { format!("{advice} Of the others, {}.", others.join(", ")) }
 }
 

@@ -116,7 +116,7 @@ impl<'a> Planner<'a> {
             return None;
         }
         let usual = (rows.width / COLUMNS_FOR_SIDE_COLUMN).clamp(NARROWEST_COLUMN, WIDEST_COLUMN);
-        let room = Rect { x: MARGIN, width: rows.width.saturating_sub(2 * MARGIN), ..self.body };
+        let room = Rect { x: rows.x + MARGIN, width: rows.width.saturating_sub(2 * MARGIN), ..self.body };
         let least = if self.is_generous {
             self.tools_width(usual, rows.height - column::FEWEST_OWN_ROWS)?
         } else {

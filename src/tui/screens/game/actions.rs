@@ -64,7 +64,7 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
         GameAction::CallBot(_) if is_over => {}
         GameAction::CallBot(task) => {
             game.announces_win = false;
-            game.assistant.start(task, &game.play, &shared.adviser);
+            game.assistant.start(task, &game.play, shared);
         }
         GameAction::StopBot => game.assistant.stop(),
         GameAction::ChangeSpeed(direction) => game.assistant.pace.change(direction),

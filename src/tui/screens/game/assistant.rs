@@ -8,15 +8,16 @@ use crate::diagnostic::Result;
 use crate::engine::Input;
 use crate::play::Play;
 use crate::script::Hint;
-use crate::tui::adviser::{Adviser, Task};
+use crate::tui::adviser::{Advice, Task};
 use crate::tui::screens::pace::Pace;
+use crate::tui::shared::Shared;
 use crate::tui::worker::Pending;
 
 /// Stopping or dropping it stops the bot's thinking.
 #[derive(Default)]
 pub struct Assistant {
     task: Option<Task>,
-    thinking: Option<Pending<Suggestion>>,
+    thinking: Option<Pending<Advice>>,
     /// What the bot would do in this position, once it knows.
     chosen: Option<Suggestion>,
     pub pace: Pace,
@@ -44,10 +45,11 @@ impl Assistant {
     }
 
     /// Starts thinking about the game as it stands.
-    pub fn start(&mut self, task: Task, play: &Play, adviser: &Adviser) {
+    pub fn start(&mut self, task: Task, play: &Play, shared: &Shared) {
         self.stop();
         self.task = Some(task);
-        self.thinking = Some(adviser.ask((task, play.variant().clone(), play.position().clone())));
+        let request = (task, play.variant().clone(), play.position().clone(), shared.cache());
+        self.thinking = Some(shared.adviser.ask(request));
     }
 
     /// Ends either task.
@@ -63,8 +65,11 @@ impl Assistant {
     }
 
     /// The bot's answer, if it has just come. If it is of no use, the task is over.
-    pub fn take_answer(&mut self) -> Option<Result<Hint>> {
-        let answer = self.thinking.as_ref()?.answer()?;
+    pub fn take_answer(&mut self, shared: &mut Shared) -> Option<Result<Hint>> {
+        let answer = self.thinking.as_ref()?.answer()?.map(|(suggestion, notice)| {
+            shared.tell_of_ignored_net(notice);
+            suggestion
+        });
         match &answer {
             Ok(suggestion) if !suggestion.hint.is_empty() => {
                 // The bot cannot play a sentence, so it stops and shows it.

@@ -3,7 +3,7 @@
 use super::commands::GameAction;
 use super::state::GameScreen;
 use crate::mods::Best;
-use crate::play::{Play, SavedGames, Start, has_levels};
+use crate::play::{Play, Start, has_levels};
 use crate::text::{clock, count, grouped};
 use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap};
 use crate::tui::shared::Shared;
@@ -53,13 +53,10 @@ fn finale(play: &Play, shared: &Shared) -> Option<(usize, usize)> {
     }
     let mut games = shared.store.games().unwrap_or_default();
     games.summaries.retain(|game| Some(game.id) != play.id());
-    let solved_in = |games: &SavedGames| {
-        let levels = games.levels(play.variant(), script.levels()).ok()?;
-        Some((levels.iter().filter(|level| level.is_solved).count(), levels.len()))
-    };
-    let (before, _) = solved_in(&games)?;
-    games.summaries.push(play.summary());
-    let (solved, all) = solved_in(&games)?;
+    let levels = games.levels(play.variant(), script.levels()).ok()?;
+    let own_level = &play.variant().options[play.variant().manifest().next.as_ref()?];
+    let (all, before) = (levels.len(), levels.iter().filter(|level| level.is_solved).count());
+    let solved = levels.iter().filter(|level| level.is_solved || level.value == *own_level).count();
     (script.next_level().is_none() || (solved == all && before < all)).then_some((solved, all))
 }
 

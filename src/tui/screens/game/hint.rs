@@ -10,7 +10,12 @@ use crate::tui::paint::{Palette, Phrase, Tone, arrow};
 use crate::tui::widgets::in_line;
 
 /// What the footer says while a hint is worked out or shown, with as many grades as fit in `width` columns.
-pub fn notice(game: &GameScreen, keymap: &Keymap<GameAction>, palette: &Palette, width: u16) -> Option<Phrase> {
+pub fn notice(
+    game: &GameScreen,
+    keymap: &Keymap<GameAction>,
+    palette: &Palette,
+    width: u16,
+) -> Option<Phrase> {
     let advice = Tone::Accent.say(advice(game, keymap)?).fitted(width);
     let shape = game.play.script().outline().shape;
     let graded = |(direction, grade): (Direction, Grade)| {

@@ -139,7 +139,7 @@ impl GameScreen {
                 self.is_celebration_due = self.announces_win && matches!(command, Command::Input(_));
                 self.judge(shared);
                 if is_bots && !self.has_ending() {
-                    self.assistant.start(Task::Play, &self.play, &shared.adviser);
+                    self.assistant.start(Task::Play, &self.play, shared);
                 }
             }
             // It was no turn, but the rules may have something to show, such as a swap that springs back.

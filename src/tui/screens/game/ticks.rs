@@ -81,7 +81,7 @@ impl GameScreen {
     /// Takes the bot's answer, and plays it when that is due. Returns whether it did either.
     pub(super) fn tick_assistant(&mut self, shared: &mut Shared) -> bool {
         let mut has_news = false;
-        if let Some(answer) = self.assistant.take_answer() {
+        if let Some(answer) = self.assistant.take_answer(shared) {
             has_news = true;
             match answer {
                 Ok(hint) if hint.is_empty() => {

@@ -133,7 +133,7 @@ impl ModDetails {
         if !shared.new && shared.seed.is_none() {
             self.saved = self.games.unfinished(variant, fit).cloned();
         }
-        let mut pictured = None;
+        let (mut pictured, mut won) = (None, None);
         if let Some(saved) = &self.saved {
             if let Ok(game) = shared.store.load(saved.id) {
                 let same = game.variant.unchanged_in(&variant.module);
@@ -144,6 +144,8 @@ impl ModDetails {
         } else if fit != Fit::Exact
             && let Some((last, was_won)) = self.games.last_level(variant, fit, &*shared.store)
         {
+            won = was_won.then(|| last.clone());
+            // This stands until the preview has found out whether the mod takes it.
             *variant = last
                 .next()
                 .filter(|next| was_won && next.check_level(settings.levels).is_ok())
@@ -151,7 +153,10 @@ impl ModDetails {
         }
         self.record = self.games.records(variant).unassisted.by(variant.manifest().best);
         let (pictured, position) = pictured.unwrap_or((variant.clone(), None));
-        self.preview.ask(pictured, position);
+        match won {
+            Some(won) => self.preview.ask_for_level_after(won),
+            None => self.preview.ask(pictured, position),
+        }
         shared.selected = Some(variant.clone());
     }
 
@@ -185,9 +190,13 @@ impl ModDetails {
     /// Returns whether the preview has just come.
     pub fn tick(&mut self, shared: &mut Shared) -> bool {
         let (true, Subject::Mod(settings)) = (self.preview.tick(), &mut self.subject) else { return false };
+        if let Some(level) = self.preview.level_reached.take() {
+            self.record = self.games.records(&level).unassisted.by(level.manifest().best);
+            (shared.selected, settings.variant) = (Some(level.clone()), level);
+        }
         let names = self.preview.levels.as_deref();
         settings.levels = names.map(<[_]>::len);
-        // Only now is it known that the level which was won last has none after it.
+        // Only now is it known that the mod has lost the level that was played last.
         if settings.variant.check_level(settings.levels).is_err()
             && let Some(last) = settings.levels.and_then(|levels| settings.variant.at_level(levels as i64))
         {

@@ -76,8 +76,9 @@ impl Column {
     fn paint(&self, canvas: &mut Canvas) {
         let palette = canvas.palette;
         let hue = self.tone.map_or(HUE, |tone| palette.hue(tone));
-        let tint = if self.tone.is_some() { 1.0 } else { TO_COME_TINT };
-        let lit = |colour| if self.is_current { mix(colour, palette.theme.text, CURSOR_TINT) } else { colour };
+        let tint = if self.tone == Some(Tone::Danger) { 1.0 } else { TO_COME_TINT };
+        let lit =
+            |colour| if self.is_current { mix(colour, palette.theme.text, CURSOR_TINT) } else { colour };
         let [ground, to_come, score] = [palette.panel, mix(palette.panel, hue, tint), hue].map(lit);
         for (cell, scored, filled) in self.cells() {
             let (eighths, ink, above) = match (scored, filled) {
@@ -96,10 +97,20 @@ impl Column {
     fn write(&self, canvas: &mut Canvas) {
         let palette = canvas.palette;
         let blocks = if palette.abilities.unicode { BLOCKS } else { ASCII_BLOCKS };
+        let ground = palette.theme.background;
+        let ink = match self.tone {
+            Some(tone) => palette.ink(tone, ground),
+            None if self.is_current => palette.theme.text,
+            None => palette.visible(HUE, ground),
+        };
         for (cell, _, filled) in self.cells() {
-            let (text, tone) = if self.is_current { ("│", Tone::Strong) } else { (blocks[filled], Tone::Muted) };
-            let ink = palette.ink(self.tone.unwrap_or(tone), palette.theme.background);
-            canvas.write(cell.x.into(), cell.y.into(), text, ink, false);
+            canvas.write(
+                cell.x.into(),
+                cell.y.into(),
+                if self.is_current { "│" } else { blocks[filled] },
+                ink,
+                false,
+            );
         }
     }
 }

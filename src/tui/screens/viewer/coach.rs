@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use crate::bot::learn::Cache;
 use crate::bot::review::{Mistake, Phase, Review};
 use crate::diagnostic::Result;
 use crate::play::Reviewable;
@@ -33,7 +34,7 @@ impl Coach {
         Self {
             reservation: subject.reservation(),
             review: None,
-            pending: Some(Worker::new(&shared.inbox, judge).ask((subject, progress.clone()))),
+            pending: Some(Worker::new(&shared.inbox, judge).ask((subject, shared.cache(), progress.clone()))),
             progress_shown: Progress::default(),
             progress,
         }
@@ -64,6 +65,7 @@ impl Coach {
         let Some(pending) = &self.pending else { return false };
         if let Some(answer) = pending.answer() {
             (self.review, self.pending) = (shared.attempt("This game cannot be reviewed", answer), None);
+            shared.tell_of_ignored_net(self.review.as_mut().and_then(|review| review.notice.take()));
             return true;
         }
         let now = self.progress.lock().map_or(self.progress_shown, |progress| *progress);
@@ -81,8 +83,11 @@ pub fn step_before(mistake: &Mistake) -> usize {
     mistake.step - 1
 }
 
-fn judge((): &mut (), (subject, progress): (Reviewable, Arc<Mutex<Progress>>)) -> Result<Review> {
-    subject.review(&|phase, share| {
+fn judge(
+    (): &mut (),
+    (subject, cache, progress): (Reviewable, Cache, Arc<Mutex<Progress>>),
+) -> Result<Review> {
+    subject.review(&cache, &|phase, share| {
         if let Ok(mut progress) = progress.lock() {
             *progress = (phase, (100.0 * share) as u16);
         }

@@ -98,7 +98,9 @@ impl Viewer {
     fn tick_review(&mut self, shared: &mut Shared) -> bool {
         let Some(ReviewPage { coach, .. }) = &mut self.review else { return false };
         let has_news = coach.tick(shared);
-        if let Some(first) = coach.mistakes().first().map(step_before).filter(|_| has_news && self.is_untouched) {
+        if let Some(first) =
+            coach.mistakes().first().map(step_before).filter(|_| has_news && self.is_untouched)
+        {
             self.show(first, None, shared);
         }
         has_news
@@ -167,11 +169,11 @@ impl Screen for Viewer {
                 .footer_above_all(if self.is_playing { "pause" } else { "play" }),
         );
         commands.extend(self.arrow_commands());
-        commands.extend(self.review.is_some().then(||
+        commands.extend(self.review.is_some().then(|| {
             KeyCommand::new("faster or slower")
                 .on([Spare(Key::Char('+'))], ChangeSpeed(Direction::Up))
                 .on([Spare(Key::Char('-'))], ChangeSpeed(Direction::Down))
-        ));
+        }));
         commands.extend(self.tray.command(TurnTray));
         let number = KeyCommand::new("with Enter, the turn of that number; or click the bar");
         commands.extend([
@@ -275,6 +277,9 @@ impl Screen for Viewer {
 
     fn next_tick(&self) -> Option<Duration> {
         let next_look = self.review.as_ref().and_then(|review| review.coach.next_tick());
-        [self.is_playing.then(|| self.pace.wait()), self.board.next_tick(), next_look].into_iter().flatten().min()
+        [self.is_playing.then(|| self.pace.wait()), self.board.next_tick(), next_look]
+            .into_iter()
+            .flatten()
+            .min()
     }
 }

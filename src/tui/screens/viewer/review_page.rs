@@ -60,7 +60,8 @@ impl ReviewPage {
         let has_sidebar = window.width >= WINDOW_FOR_SIDEBAR.0 && window.height >= WINDOW_FOR_SIDEBAR.1;
         let columns = (window.width / COLUMNS_FOR_SIDEBAR_COLUMN).clamp(NARROWEST_SIDEBAR, WIDEST_SIDEBAR);
         let columns = if has_sidebar { columns } else { 0 };
-        let wishes = [(columns, most_rows), (columns, fewest_rows), (0, most_rows), (0, fewest_rows), (columns, 0)];
+        let wishes =
+            [(columns, most_rows), (columns, fewest_rows), (0, most_rows), (0, fewest_rows), (columns, 0)];
         let wishes = wishes.map(|(sidebar_columns, chart_rows)| Shares { sidebar_columns, chart_rows });
         let shares = wishes.into_iter().find(|&shares| is_enough(shares)).unwrap_or_default();
         (self.shares, self.list) = (Some((window, shares)), Selection::default());
@@ -70,7 +71,8 @@ impl ReviewPage {
     /// The commands that go from `step` to other mistakes. The first has the keys for up and down.
     pub fn commands(&self, step: usize) -> [KeyCommand<ViewerAction>; 2] {
         let mistakes = self.coach.mistakes();
-        let blunders = mistakes.iter().filter(|mistake| mistake.severity == Severity::Blunder).map(step_before);
+        let blunders =
+            mistakes.iter().filter(|mistake| mistake.severity == Severity::Blunder).map(step_before);
         let next_blunder = blunders.clone().find(|&later| later > step).or(blunders.clone().next());
         [
             KeyCommand::new("the mistake before, or the next")
@@ -88,7 +90,8 @@ impl ReviewPage {
     /// To the nearest mistake that way in the list, if there is one.
     fn neighbour(&self, step: usize, way: Direction) -> ViewerAction {
         let mut steps = self.coach.mistakes().iter().map(step_before);
-        let found = if way == Direction::Up { steps.rfind(|&at| at < step) } else { steps.find(|&at| at > step) };
+        let found =
+            if way == Direction::Up { steps.rfind(|&at| at < step) } else { steps.find(|&at| at > step) };
         ViewerAction::GoTo(found.unwrap_or(step))
     }
 
@@ -103,7 +106,14 @@ impl ReviewPage {
     }
 
     /// Draws the sidebar in `side`, and in `caption` and `timeline` what stands under the board.
-    pub fn draw(&mut self, canvas: &mut Canvas, [side, caption]: [Rect; 2], timeline: &Timeline, step: usize, shape: Shape) {
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        [side, caption]: [Rect; 2],
+        timeline: &Timeline,
+        step: usize,
+        shape: Shape,
+    ) {
         if !side.is_empty() {
             sidebar::draw(canvas, side, &self.coach, &mut self.list, step, shape);
         }
@@ -115,6 +125,9 @@ impl ReviewPage {
         let Some(review) = &self.coach.review else { return };
         let remark = match self.coach.mistake_from(step) {
             Some(mistake) => words::caption(mistake, shape, caption.width),
+            None if side.is_empty() && self.coach.reservation.is_some() => {
+                Tone::Plain.say(review.headline()).and(Tone::Muted, ", last turns left out")
+            }
             None if side.is_empty() => Tone::Plain.say(review.headline()),
             None => Phrase::default(),
         };
@@ -149,6 +162,7 @@ fn draw_progress(canvas: &mut Canvas, caption: Rect, plot: Rect, (phase, percent
     canvas.fill(plot, canvas.palette.panel);
     let place = centred(plot, WIDEST_PROGRESS_BAR, 2);
     let done = place.width * percent.min(100) / 100;
-    let bar = Tone::Accent.say("━".repeat(done.into())).and(Tone::Muted, "─".repeat((place.width - done).into()));
+    let bar =
+        Tone::Accent.say("━".repeat(done.into())).and(Tone::Muted, "─".repeat((place.width - done).into()));
     canvas.say_all(place, Alignment::Center, &[words, bar]);
 }

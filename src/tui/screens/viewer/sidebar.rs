@@ -27,9 +27,13 @@ pub fn draw(canvas: &mut Canvas, area: Rect, coach: &Coach, list: &mut Selection
     canvas.say_all(padded(top, 1), Alignment::Left, &above);
 
     let mistakes = coach.mistakes();
-    let remarks = [coach.reservation.clone(), coach.review.as_ref().and_then(Review::explanation)];
-    for remark in remarks.into_iter().flatten() {
-        let lines = Tone::Muted.wrap(&remark, width);
+    let remarks = [
+        (Tone::Muted, coach.progress().map(|_| "You can go through the game meanwhile.".to_owned())),
+        (Tone::Muted, coach.reservation.clone()),
+        (Tone::Plain, coach.mistake_from(step).and_then(|mistake| mistake.why.clone())),
+        (Tone::Muted, coach.review.as_ref().and_then(Review::explanation)),
+    ];
+    for lines in remarks.into_iter().filter_map(|(tone, remark)| Some(tone.wrap(&remark?, width))) {
         if lines.len() + mistakes.len().min(FEWEST_LIST_ROWS) >= rest.height.into() {
             continue;
         }

@@ -19,10 +19,13 @@ use crate::tui::widgets::{Figure, draw_footer, padded, split_bottom};
 /// In a window with fewer rows there is no bar, and a review has no row for the keys.
 const ROWS_FOR_BAR: u16 = 10;
 const BAR_MARGIN: u16 = 2;
+/// A sidebar pushes the board to the left, where the arrows of a better move need so many columns.
+const INDENT: u16 = 2;
 
 /// Draws the whole screen.
 pub fn draw(viewer: &mut Viewer, canvas: &mut Canvas, keymap: &Keymap<ViewerAction>, shared: &Shared) {
-    let footer = if viewer.review.is_some() { draw_review(viewer, canvas) } else { draw_replay(viewer, canvas) };
+    let footer =
+        if viewer.review.is_some() { draw_review(viewer, canvas) } else { draw_replay(viewer, canvas) };
     let prompt = format!("Go to turn {}_", viewer.typed);
     let notice = if viewer.typed.is_empty() { shared.notice.as_deref() } else { Some(prompt.as_str()) };
     draw_footer(canvas, footer, notice, &keymap.footer());
@@ -50,13 +53,16 @@ fn draw_review(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
     let [body, footer] = split_bottom(window, bar_rows(window));
     let parts = |shares: Shares| {
         let [above, below] = split_bottom(body, shares.chart_rows + bar_rows(window));
-        [Rect { width: above.width - shares.sidebar_columns, ..above }, below]
+        let indent = if shares.sidebar_columns > 0 { INDENT } else { 0 };
+        [Rect { x: indent, width: above.width - shares.sidebar_columns - indent, ..above }, below]
     };
     let shares = review.shares(window, |shares| page.fits_whole(canvas, parts(shares)[0], board));
     let [area, below] = parts(shares);
-    // The row that the page keeps for keys is the caption's.
-    let caption = Rect { width: window.width, ..page.draw(canvas, area, board, tray) };
-    let side = Rect { x: area.right(), width: shares.sidebar_columns, height: area.height - caption.height, ..area };
+    page.message.take_if(|_| shares.sidebar_columns > 0);
+    // The row that the page keeps for keys is the caption's, and a long status line may need all of the one above.
+    let caption = Rect { x: 0, width: window.width, ..page.draw(canvas, area, board, tray) };
+    let side =
+        Rect { x: area.right(), width: shares.sidebar_columns, height: caption.y.saturating_sub(1), ..area };
     viewer.timeline = Timeline { area: padded(below, BAR_MARGIN), last_step: replay.last_step() };
     let shape = replay.script().outline().shape;
     review.draw(canvas, [side, padded(caption, BAR_MARGIN)], &viewer.timeline, step, shape);
