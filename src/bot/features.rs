@@ -4,7 +4,7 @@
 //! tile's *height* is its rank cubed. The weights were tuned by playing 2048 and Fibonacci.
 
 use super::ranks::Ranks;
-use crate::engine::{Board, Piece, Position, Shape};
+use crate::engine::{Board, Piece, Shape};
 
 /// It must outweigh the height that a merge of small tiles adds, or the bot hoards them.
 const EMPTY_CELL: i64 = 1_600;
@@ -17,19 +17,25 @@ const STEP_AGAINST_THE_SLOPE: i64 = -47;
 const POINT: i64 = 100;
 
 /// For games in which points are not simply what tidy play brings.
-pub(super) fn of_position(position: &Position, shape: Shape, ranks: &Ranks) -> i64 {
-    of_board(&position.board, shape, ranks) + position.score * POINT
+pub(super) fn of_points(score: i64) -> i64 {
+    score.saturating_mul(POINT)
 }
 
-pub(super) fn of_board(board: &Board, shape: Shape, ranks: &Ranks) -> i64 {
+/// `walls` are those on this board that `ranks` may not know of.
+pub(super) fn of_board(board: &Board, shape: Shape, ranks: &Ranks, walls: &[Piece]) -> i64 {
+    let is_wall = |piece| ranks.is_wall(piece) || walls.contains(&piece);
     let lines = shape.axes().flat_map(|axis| board.size().lines(axis));
-    lines.map(|line| of_line(line.cells().map(|cell| board.piece(cell)), ranks)).sum()
+    lines.map(|line| between_walls(line.cells().map(|cell| board.piece(cell)), ranks, is_wall)).sum()
 }
 
 pub(super) fn of_line(line: impl Iterator<Item = Piece>, ranks: &Ranks) -> i64 {
+    between_walls(line, ranks, |piece| ranks.is_wall(piece))
+}
+
+fn between_walls(line: impl Iterator<Item = Piece>, ranks: &Ranks, is_wall: impl Fn(Piece) -> bool) -> i64 {
     let (mut worth, mut stretch) = (0, Stretch::default());
     for piece in line {
-        if ranks.is_wall(piece) {
+        if is_wall(piece) {
             worth += std::mem::take(&mut stretch).worth();
         } else {
             stretch.add(piece, ranks);

@@ -31,7 +31,7 @@ use crate::mods::Variant;
 use crate::script::{Hint, Mode, Script};
 use learn::Learnt;
 use packed::Shortcut;
-use ratings::Ratings;
+use ratings::{Ratings, Scale};
 use scripted::Scripted;
 use search::Searcher;
 
@@ -50,6 +50,20 @@ pub struct Suggestion {
     pub ratings: Ratings,
 }
 
+impl Suggestion {
+    fn rules_out_a_win(&self) -> bool {
+        self.ratings.scale == Scale::NoWin
+    }
+
+    /// What the player is told in place of an empty hint.
+    pub fn excuse(&self) -> &'static str {
+        match self.rules_out_a_win() {
+            true => "There is no way to win from here",
+            false => "The bot has nothing useful to say here",
+        }
+    }
+}
+
 impl Bot {
     pub fn new(variant: &Variant) -> Result<Self> {
         Ok(Self::with_script(Script::load(variant, Mode::Bot)?))
@@ -66,7 +80,7 @@ impl Bot {
 
     /// Forgets all that could make one game depend on another.
     fn new_game(&mut self) {
-        self.searcher = Searcher::default();
+        self.searcher.new_game();
     }
 
     /// What a player is told: the mod's own hint, and the search's where that has no input and the mod allows it.
@@ -75,7 +89,8 @@ impl Bot {
             let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
             let mut ratings = Ratings::default();
             if hint.input.is_none() && !hint.is_hopeless && bot.script.variant().manifest().hints {
-                ratings = bot.rate(position)?;
+                ratings =
+                    Some(bot.rate(position)?).filter(|rated| rated.scale != Scale::Luck).unwrap_or_default();
                 hint.input = ratings.best().cloned();
             }
             bot.script.audit()?;

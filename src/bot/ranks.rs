@@ -18,6 +18,7 @@ pub(super) struct Ranks {
     ranks: BTreeMap<Tile, i64>,
     merging: FxHashSet<(Tile, Tile)>,
     walls: FxHashSet<Piece>,
+    only_climb: bool,
 }
 
 /// Two tiles, and what they make.
@@ -37,8 +38,13 @@ impl Ranks {
             Ok((tiles, recipes, walls))
         });
         let (tiles, recipes, walls) = learnt.unwrap_or_default();
+        let ranks = rank(&tiles, &recipes);
+        // The last tile that is made may be beyond the ranks.
+        let rank_of = |tile: &Tile| ranks.get(tile).copied().unwrap_or(i64::MAX);
+        let climbs = |(a, b, made): &Recipe| *made != EMPTY && rank_of(made) > rank_of(a).min(rank_of(b));
         Self {
-            ranks: rank(&tiles, &recipes),
+            only_climb: !recipes.is_empty() && recipes.iter().all(climbs),
+            ranks,
             merging: recipes.iter().map(|&(a, b, _)| (a.min(b), a.max(b))).collect(),
             walls,
         }
@@ -51,6 +57,11 @@ impl Ranks {
             Some((&known, &rank)) => rank + i64::from(known != tile),
             None => 1,
         }
+    }
+
+    /// Whether tiles merge, and always into one that is further along. The bot's own guess is made for such games.
+    pub fn only_climb(&self) -> bool {
+        self.only_climb
     }
 
     pub fn merge(&self, a: Tile, b: Tile) -> bool {

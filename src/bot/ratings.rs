@@ -15,6 +15,12 @@ pub enum Scale {
     /// Only their order means anything.
     #[default]
     Order,
+    /// There was no reason to prefer any move, so this one was picked at random.
+    Luck,
+    /// There are none, since every position within reach has been looked at and none is a win.
+    NoWin,
+    /// What rollouts found, where the points of an average move are about 1.
+    Moves,
     /// The bot's own guess at a board.
     Guess,
     /// The points that are still to come, as a net expects them.

@@ -7,7 +7,9 @@ use super::ranks::Ranks;
 use super::world::{Figures, LOSS, Standing, WIN, World, spawns};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Effect, Spawning};
-use crate::engine::{Board, Cell, Dice, Draft, EMPTY, Input, Piece, Position, Purpose, Rules, Size, State};
+use crate::engine::{
+    Board, Cell, Dice, Draft, EMPTY, Input, Piece, Position, Purpose, Rules, Size, Sliding, State,
+};
 use crate::script::{Hint, Hook, Script, instructions_used};
 
 /// How often to try a turn whose hooks roll the dice themselves, so that its odds are unknown.
@@ -27,6 +29,7 @@ pub(super) struct Scripted<'a> {
     ranks: Rc<Ranks>,
     error: Option<Diagnostic>,
     spent: usize,
+    passes_over_idle_turns: bool,
 }
 
 pub(super) struct Moved {
@@ -38,15 +41,31 @@ impl Moved {
     pub fn position(&self) -> &Position {
         &self.game.position
     }
+
+    pub fn changes_board(&self) -> bool {
+        self.effect == Effect::Moved
+    }
 }
 
 impl<'a> Scripted<'a> {
     pub fn new(script: &'a Script) -> Self {
-        Self { script, all_inputs: None, ranks: Rc::default(), error: None, spent: 0 }
+        Self {
+            script,
+            all_inputs: None,
+            ranks: Rc::default(),
+            error: None,
+            spent: 0,
+            passes_over_idle_turns: false,
+        }
     }
 
     pub fn rank_by(&mut self, ranks: &Rc<Ranks>) {
         self.ranks = ranks.clone();
+    }
+
+    /// Whether to take a turn that changes only the state and the dice for no turn.
+    pub fn pass_over_idle_turns(&mut self, passes: bool) {
+        self.passes_over_idle_turns = passes;
     }
 
     pub fn script(&self) -> &'a Script {
@@ -116,6 +135,28 @@ impl<'a> Scripted<'a> {
         self.script.outline().has_cursor() || self.script.has(Hook::After) || self.script.has(Hook::Evaluate)
     }
 
+    /// Whether the engine's slide is the only input, and the spawn all that follows.
+    pub fn only_slides(&self) -> bool {
+        !self.is_intricate()
+            && ![Hook::Move, Hook::Action, Hook::Inputs].into_iter().any(|hook| self.script.has(hook))
+    }
+
+    /// The bot's own guess. Tiles can turn into walls in mid-game, which the ranks cannot know.
+    fn own_guess(&mut self, position: &Position) -> i64 {
+        let (board, mut walls) = (&position.board, Vec::new());
+        if board.has_tags() || self.is_intricate() {
+            self.run(|script| {
+                for piece in board.size().cells().map(|cell| board.piece(cell)) {
+                    if piece != Piece::NONE && !walls.contains(&piece) && script.is_wall(piece, position)? {
+                        walls.push(piece);
+                    }
+                }
+                Ok(())
+            });
+        }
+        features::of_board(board, self.script.outline().shape, &self.ranks, &walls)
+    }
+
     /// Roughly what a position of this game costs to look at, where a small sliding game's costs 1.
     pub fn weight(&mut self, position: &Position) -> usize {
         // The first call may have a module to load.
@@ -130,6 +171,12 @@ impl<'a> Scripted<'a> {
         self.run(|script| turn::settle(script, &mut game, effect));
         game.position
     }
+}
+
+/// Whether a turn has changed nothing that a player would call progress.
+pub(super) fn is_idle(before: &Position, after: &Position) -> bool {
+    (after.score, after.moves, after.won, after.over) == (before.score, before.moves, before.won, false)
+        && after.board == before.board
 }
 
 fn all_inputs(script: &Script, size: Size) -> Result<Rc<[Input]>> {
@@ -163,6 +210,10 @@ impl World for Scripted<'_> {
         let mut game = Draft::new(node);
         self.spent += node.board.size().area() / CELLS_A_UNIT + node.state.entries() / ENTRIES_A_UNIT;
         match self.run(|script| turn::act(script, &mut game, input)) {
+            Some(Some(Effect::Noted)) if self.passes_over_idle_turns => {
+                let after = self.settled(game.clone(), Effect::Noted);
+                (!is_idle(node, &after)).then_some(Moved { game, effect: Effect::Noted })
+            }
             Some(Some(effect)) => Some(Moved { game, effect }),
             // The input did nothing, or the mod failed.
             _ => None,
@@ -205,18 +256,17 @@ impl World for Scripted<'_> {
     }
 
     fn guess(&mut self, moved: &Moved) -> f64 {
-        let shape = self.script.outline().shape;
         if !self.is_intricate() {
-            return features::of_board(&moved.game.position.board, shape, &self.ranks) as f64;
+            return self.own_guess(moved.position()) as f64;
         }
         // Half a turn would mislead here, so it is finished in one of the ways it could be.
         let position = self.finish(Moved { game: moved.game.clone(), effect: moved.effect });
         match Self::standing(&position) {
             Standing { won: true, ended: true } => WIN,
             Standing { won: false, ended: true } => LOSS,
-            _ => self
-                .evaluate(&position)
-                .unwrap_or_else(|| features::of_position(&position, shape, &self.ranks) as f64),
+            _ => self.evaluate(&position).unwrap_or_else(|| {
+                self.own_guess(&position) as f64 + features::of_points(position.score) as f64
+            }),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Shows that a long command is getting on.
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A bar that counts these things. It is shown only if standard error is a terminal, and goes when it is dropped.
@@ -14,4 +16,12 @@ pub fn bar(things: &'static str) -> ProgressBar {
 pub fn counter(things: &'static str) -> ProgressBar {
     bar(things)
         .with_style(ProgressStyle::with_template("{human_pos} {msg}, {elapsed}").expect("a valid template"))
+}
+
+/// The same where there is nothing to count but the time.
+pub fn timer(doing: &'static str) -> ProgressBar {
+    let timer =
+        bar(doing).with_style(ProgressStyle::with_template("{msg}, {elapsed}").expect("a valid template"));
+    timer.enable_steady_tick(Duration::from_secs(1));
+    timer
 }

@@ -31,7 +31,9 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
     if args.all_levels {
         return all_levels(args, &variant, &opening);
     }
+    let waiting = progress::timer("Searching");
     let answer = thread_pool(Some(1))?.install(|| solve(&variant, &opening, args.effort.into()))?;
+    drop(waiting);
     if args.json {
         say_json(&to_json(&variant, opening.seed, &Ok(answer.clone())))?;
     } else {

@@ -19,6 +19,7 @@ mod review;
 mod rules;
 mod running;
 mod saves;
+mod search;
 mod sim;
 mod solve;
 mod storage;

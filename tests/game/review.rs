@@ -147,13 +147,6 @@ fn a_hint_grades_the_directions() {
 }
 
 #[test]
-fn a_hint_with_nothing_to_say_says_so() {
-    let scratch = Scratch::new();
-    scratch.write_mod(WALK[0], &format!("{} function rules.win() return false end", WALK[1]));
-    scratch.run_with("--mod mine", "hint").succeeds().says(&["nothing useful to say"]);
-}
-
-#[test]
 fn a_damaged_net_is_told_of_once() {
     let (scratch, game) = (Scratch::new(), "--mod classic --size 3x3");
     scratch.run(&format!("train {game} --moves 1000")).succeeds();

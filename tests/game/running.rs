@@ -69,7 +69,9 @@ pub fn limited(scratch: &Scratch, limit: &str, args: &str, input: &str) -> crate
     shell
         .args(["-c", &script, crate::common::BINARY])
         .current_dir(scratch.path(""))
-        .env("TILEMOD_HOME", "home");
+        .env("TILEMOD_HOME", "home")
+        // Or the allocator would count as using all that it has set aside.
+        .env("MIMALLOC_ARENA_EAGER_COMMIT", "0");
     ran(shell)
 }
 

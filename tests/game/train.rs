@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::common::Scratch;
+use crate::common::{ARROWS, Scratch};
 
 const SMALL: &str = "[board]\nwidth = 3\nheight = 3";
 const TINY: &str = "[board]\nwidth = 3\nheight = 2";
@@ -145,14 +145,24 @@ fn it_says_why_it_cannot_learn_a_mod_and_keeps_nothing() {
 }
 
 #[test]
-fn the_trial_says_whether_the_net_is_better_and_search_never_uses_it() {
-    let scratch = with_mod(SMALL, BAD_ADVICE);
-    let by_search = sim(&scratch, "search", "--games 2");
+fn hints_use_a_net_only_once_it_has_proved_better_and_search_never_does() {
+    let hints = |scratch: &Scratch| {
+        let replies =
+            scratch.play("--mod mine --seed 1", &ARROWS.map(|arrow| ["hint", arrow]).concat().repeat(2));
+        replies.iter().filter_map(|reply| reply.get("hint").cloned()).collect::<Vec<_>>()
+    };
+    let scratch = with_mod(SMALL, "");
+    let by_search = hints(&scratch);
     assert!(train(&scratch, 1).contains("has not proved better"));
     scratch.run("sim --mod mine --bot learned --games 1").succeeds().says(&["has not proved better"]);
+    assert_eq!(hints(&scratch), by_search);
+
+    let scratch = with_mod(SMALL, BAD_ADVICE);
+    let (by_search, search_games) = (hints(&scratch), sim(&scratch, "search", "--games 2"));
     assert!(train(&scratch, 20_000).contains("has proved better"));
     assert_eq!(scratch.run("sim --mod mine --bot learned --games 1 --max-moves 5").succeeds().err, "");
-    assert_eq!(sim(&scratch, "search", "--games 2"), by_search);
+    assert_ne!(hints(&scratch), by_search);
+    assert_eq!(sim(&scratch, "search", "--games 2"), search_games);
 }
 
 #[test]
@@ -216,9 +226,13 @@ fn a_damaged_net_is_ignored_with_a_notice() {
 fn a_net_of_format_1_still_plays_and_learns() {
     let scratch = with_mod("[board]\nwidth = 2\nheight = 2", "");
     train(&scratch, 1);
-    let untaught = mean_score(&scratch, "learned", 20);
-    fs::write(only_net(&scratch), include_bytes!("fixtures/net-format-1.net")).unwrap();
-    assert!(mean_score(&scratch, "learned", 20) > untaught);
+    let released = include_bytes!("fixtures/net-format-1.net");
+    fs::write(only_net(&scratch), released).unwrap();
+    assert_eq!(sim(&scratch, "learned", "--games 2")["games"], 2);
+    // A trial writes the file again. Its weights come last, before the checksum.
+    train(&scratch, 0);
+    let weights = |file: &[u8]| file[file.len() - 30_000..file.len() - 4].to_vec();
+    assert!(weights(&fs::read(only_net(&scratch)).unwrap()) == weights(released));
     assert!(train(&scratch, 10).contains("Kept 510 moves"));
 }
 

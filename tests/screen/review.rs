@@ -38,7 +38,7 @@ fn the_history_and_the_card_lead_to_it_and_a_free_undo_is_then_help() {
     game.press("q").exits(0);
     let mut game = open_80x24(&scratch, "resume 1");
     game.shows("v review").press("v").shows("1 blunder").press(ESC).shows("You win!").hides("assisted");
-    game.press("u").shows("Undo?").press("y").shows("assisted");
+    game.press("u").shows("assisted");
 }
 
 #[test]

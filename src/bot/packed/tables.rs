@@ -23,7 +23,7 @@ const MOST_HASHED_LINES: usize = 100_000;
 #[inline(always)]
 fn index(line: u64, side: usize) -> Option<usize> {
     let is_small = side <= LONGEST_SMALL_LINE && line & !SMALL_CODES == 0;
-    is_small.then(|| (line >> 16 | line << 4) as usize % (1 << INDEX_BITS))
+    is_small.then_some((line >> 16 | line << 4) as usize % (1 << INDEX_BITS))
 }
 
 /// The line of the index in the low bits of `entry`.

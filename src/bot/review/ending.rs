@@ -1,10 +1,11 @@
 //! For a game whose moves cannot be weighed: whether its loss could have been avoided, found by playing on.
 
 use super::{Basis, Listener, Mistake, Outlook, Phase, Played, Review, Severity};
-use crate::bot::Bot;
+use crate::bot::{Bot, Suggestion};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Dice, Input, Position};
+use crate::script::Hint;
 
 /// So many of the last turns are looked at. A way out has to last for so many beyond the game's end.
 const TURNS_BACK: usize = 12;
@@ -111,8 +112,13 @@ impl Trials {
     fn one(&mut self, mut position: Position, first: &Input, turns: usize) -> Result<(Fate, Position)> {
         let was_won = position.won;
         for played in 0..turns {
-            let input = if played == 0 { Some(first.clone()) } else { self.bot.hint(&position)?.hint.input };
-            let Some(input) = input else { return Ok((Fate::Unknown, position)) };
+            let suggestion = if played == 0 { None } else { Some(self.bot.hint(&position)?) };
+            let input = match suggestion {
+                None => first.clone(),
+                Some(Suggestion { hint: Hint { input: Some(input), .. }, .. }) => input,
+                Some(nothing) if nothing.rules_out_a_win() => return Ok((Fate::Lost, position)),
+                Some(_) => return Ok((Fate::Unknown, position)),
+            };
             let (Some(turn), _) = turn::play(&*self.bot.script, &position, &input, Spawning::On)? else {
                 return Ok((Fate::Unknown, position));
             };

@@ -1,15 +1,18 @@
 //! Turns the bot's ratings into words. Its numbers are too rough to be shown.
 
 use crate::bot::ratings::{Ratings, Scale};
+use crate::bot::search::AN_END;
 use crate::bot::world::LOSS;
 use crate::engine::{Direction, Input};
 
-/// The shares of the points to come that a doubtful move and a bad one give up, at the least.
-const POINTS_LOST: [f64; 2] = [0.1, 0.3];
-/// A move is bad on any scale if it adds this much to the chance of losing within the search's sight.
-const LIKELY_LOSS: f64 = 0.3;
-/// For the bot's own guess: the gaps from which a net gives most moves of 2048 those grades.
-const GUESS_LOST: [f64; 2] = [32_000.0, LIKELY_LOSS * -LOSS];
+/// How much a doubtful move and a bad one give up, at the least: as a share of the points to come, or of the chance
+/// to get through what a search can see.
+const DOUBTFUL: f64 = 0.1;
+const BAD: f64 = 0.3;
+/// For the bot's own guess: the gap from which a net finds most moves of 2048 doubtful.
+const DOUBTFUL_GUESS: f64 = 32_000.0;
+/// A smaller chance is lost in the noise.
+const LEAST_CHANCE: f64 = 0.01;
 
 /// What a move is worth beside the best one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,16 +62,22 @@ impl Ratings {
             return Some(Grade::Best);
         }
         let (best, worth) = (self.best_worth()?, self.worth_of(input)?);
+        let chance_lost = |loss: f64| {
+            let [best, own] = [best, worth].map(|worth| 1.0 - (worth / loss).clamp(0.0, 1.0));
+            (best - own) / best.max(LEAST_CHANCE)
+        };
         // Beside a win that is in sight, a slower one would look like a loss.
         let sees_a_win = best > -LOSS;
-        let (lost, [doubtful, bad]) = match self.scale {
-            Scale::Points => (self.share_lost(input)?, POINTS_LOST),
-            Scale::Guess if !sees_a_win => (best - worth, GUESS_LOST),
-            _ => return ((best.min(0.0) - worth) / -LOSS >= LIKELY_LOSS).then_some(Grade::Bad),
+        let lost = match self.scale {
+            Scale::Points => self.share_lost(input)?,
+            Scale::Moves => chance_lost(-AN_END),
+            _ if chance_lost(LOSS) >= BAD => BAD,
+            Scale::Guess if !sees_a_win => DOUBTFUL * ((best - worth) / DOUBTFUL_GUESS).min(1.0),
+            _ => return None,
         };
         Some(match lost {
-            _ if lost >= bad => Grade::Bad,
-            _ if lost >= doubtful => Grade::Doubtful,
+            BAD.. => Grade::Bad,
+            DOUBTFUL.. => Grade::Doubtful,
             _ => Grade::Good,
         })
     }

@@ -2,32 +2,64 @@
 
 use rustc_hash::FxHashSet;
 
+use super::taste::Taste;
+use super::walker::{Move, Reach, Walker};
 use crate::bot::key::{Key, Keys};
-use crate::bot::scripted::Scripted;
-use crate::bot::world::World;
-use crate::engine::{EMPTY, Input, Position};
-use crate::mods::Best;
+use crate::engine::{Input, Position};
 use crate::script::Reads;
 
-/// How many turns a search goes on without getting anywhere better.
+/// How many moves a search goes on without getting anywhere better.
 const PATIENCE: usize = 150;
+/// Where one move doubles the positions to more than this, there is no hope of looking at them all.
+const SURELY_FEW: usize = 200;
 
 /// The game rolled dice.
 pub(super) struct Chance;
 
-/// One pass at one width.
+/// How to make a pass.
+#[derive(Clone, Copy)]
+pub(super) struct Beam {
+    pub reach: Reach,
+    /// Without one, the pass gives up as soon as it would have to choose.
+    pub taste: Option<Taste>,
+    /// How many positions are kept after each move.
+    pub width: usize,
+    pub most_moves: usize,
+    /// Whether to go on after the first win, for one with more points.
+    pub is_for_points: bool,
+}
+
+/// What a pass has found.
 pub(super) struct Pass {
-    /// The inputs of a win, or else of the longest line that looked good. Each is its place among those of its
-    /// position.
-    pub line: Vec<usize>,
-    pub wins: bool,
-    /// Whether it looked at every position that could matter.
-    pub complete: bool,
+    pub beam: Beam,
+    /// The way to the best that it saw. Empty if nothing was better than the start.
+    pub line: Vec<Input>,
+    pub moves: usize,
+    pub merit: Merit,
+    /// The most that any line gained, with a win or without.
+    pub most_gain: f64,
+    /// Whether it looked at every position within its reach.
+    pub is_complete: bool,
     pub spent: usize,
 }
 
-/// The index in the trail of the step before, and the input from there.
-type Step = (usize, usize);
+/// How good the end of a line is. The fields are compared in their order.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub(super) struct Merit {
+    pub wins: bool,
+    /// In a game for points: it has gained some, and the game goes on beyond what was searched.
+    lives_on: bool,
+    /// Since the start: in points, or else in worth.
+    gain: f64,
+}
+
+/// The inputs of a move, and the index in the trail of the move before.
+#[derive(Clone, Default)]
+struct Step {
+    before: usize,
+    selections: Vec<Input>,
+    input: Option<Input>,
+}
 
 struct Candidate {
     worth: f64,
@@ -35,128 +67,139 @@ struct Candidate {
     step: Step,
 }
 
-/// Goes turn by turn, keeping only the `width` best positions.
-pub(super) struct Beam<'a, 'w> {
-    world: &'a mut Scripted<'w>,
-    start: &'a Position,
-    /// Only so many of a position's inputs are tried.
-    most_inputs: usize,
-    width: usize,
-    effort: usize,
+struct Run<'r, 'a, 'w> {
+    walker: &'r mut Walker<'a, 'w>,
+    beam: Beam,
+    start: &'r Position,
     keys: Keys,
     seen: FxHashSet<Key>,
     trail: Vec<Step>,
-    /// The end of the best line so far.
-    last_step: Option<Step>,
-    pass: Pass,
+    best: (Merit, Step),
+    most_gain: f64,
+    is_complete: bool,
 }
 
-impl<'a, 'w> Beam<'a, 'w> {
-    pub fn new(
-        world: &'a mut Scripted<'w>,
-        start: &'a Position,
-        most_inputs: usize,
-        width: usize,
-        effort: usize,
-    ) -> Self {
-        let mut keys = keys_for(world, start);
-        let seen = FxHashSet::from_iter([keys.of(start)]);
-        let pass = Pass { line: Vec::new(), wins: false, complete: true, spent: 0 };
-        Self {
-            world,
-            start,
-            most_inputs,
-            width,
-            effort,
-            keys,
-            seen,
-            trail: vec![(0, 0)],
-            last_step: None,
-            pass,
-        }
-    }
+impl Beam {
+    /// Goes move by move, keeping only the best positions, until the walker's effort is spent.
+    pub fn run(self, walker: &mut Walker, start: &Position) -> Result<Pass, Chance> {
+        let (script, began) = (walker.world.script(), walker.spent);
+        let mut keys =
+            Keys::new(script, start, script.reads().with(Reads { score: self.is_for_points, moves: false }));
+        let (seen, trail, best) =
+            (FxHashSet::from_iter([keys.of(start)]), vec![Step::default()], Default::default());
+        let mut run =
+            Run { walker, beam: self, start, keys, seen, trail, best, most_gain: 0.0, is_complete: true };
+        run.advance()?;
 
-    pub fn run(mut self, most_turns: usize) -> Result<Pass, Chance> {
-        let mut level = vec![(0, self.start.clone())];
-        let (mut record, mut record_turn) = (f64::NEG_INFINITY, 0);
-        for turn in 0..most_turns {
+        let (merit, last) = &run.best;
+        let steps =
+            std::iter::successors(Some(last), |step| (step.before > 0).then(|| &run.trail[step.before]));
+        let steps: Vec<&Step> = steps.collect();
+        Ok(Pass {
+            beam: self,
+            line: steps
+                .iter()
+                .rev()
+                .flat_map(|step| step.selections.iter().chain(&step.input))
+                .cloned()
+                .collect(),
+            moves: steps.len(),
+            merit: *merit,
+            most_gain: run.most_gain,
+            is_complete: run.is_complete && !run.keys.are_outdated(script),
+            spent: run.walker.spent - began,
+        })
+    }
+}
+
+impl Run<'_, '_, '_> {
+    fn advance(&mut self) -> Result<(), Chance> {
+        let first_worth = self.worth(self.start);
+        let (mut level, mut record) = (vec![(0, self.start.clone())], (first_worth, 0));
+        for moves in 1.. {
             let next = self.expand(&level)?;
             let Some(leader) = next.first() else { break };
-            self.last_step = Some(leader.step);
-            if leader.worth > record {
-                (record, record_turn) = (leader.worth, turn);
+            if leader.worth > record.0 {
+                record = (leader.worth, moves);
             }
-            if self.pass.spent >= self.effort || turn > record_turn + PATIENCE {
-                self.pass.complete = false;
+            let is_stalled = self.beam.taste.is_some() && moves > record.1 + PATIENCE;
+            let is_last = self.walker.is_spent() || is_stalled || moves >= self.beam.most_moves;
+            if !self.beam.is_for_points {
+                self.consider(Merit { gain: leader.worth - first_worth, ..Merit::default() }, &leader.step);
+            } else if is_last && leader.position.score > self.start.score {
+                self.consider(Merit { lives_on: true, ..self.merit(&leader.position) }, &leader.step);
+            }
+            let explodes = next.len() > SURELY_FEW.max(2 * level.len());
+            if is_last || (self.beam.taste.is_none() && (explodes || !self.is_complete)) {
+                self.is_complete = false;
                 break;
             }
             let first = self.trail.len();
-            self.trail.extend(next.iter().map(|candidate| candidate.step));
+            self.trail.extend(next.iter().map(|candidate| candidate.step.clone()));
             level = (first..).zip(next.into_iter().map(|candidate| candidate.position)).collect();
         }
-        self.pass.complete &= !self.keys.are_outdated(self.world.script());
-        let steps =
-            std::iter::successors(self.last_step, |&(index, _)| (index > 0).then(|| self.trail[index]));
-        self.pass.line = steps.map(|(_, input)| input).collect();
-        self.pass.line.reverse();
-        Ok(self.pass)
+        Ok(())
     }
 
-    /// The best of the new positions one turn on, best first. None if one of them wins.
+    /// The best of the new positions one move on, best first. None after a win that ends the search.
     fn expand(&mut self, level: &[(usize, Position)]) -> Result<Vec<Candidate>, Chance> {
         let mut next = Vec::new();
-        'level: for (index, before) in level {
-            for (place, input) in self.world.inputs(before).iter().take(self.most_inputs).enumerate() {
-                if self.pass.spent >= self.effort && !next.is_empty() {
-                    break 'level;
+        for (before, position) in level {
+            let mut keyed = 0;
+            let is_new = |now: &Position, _| {
+                keyed += 1;
+                now.dice != position.dice || self.seen.insert(self.keys.of(now))
+            };
+            let moves = self.walker.moves(position, self.beam.reach, is_new);
+            self.walker.spent += keyed * self.walker.costs.key;
+            for found in moves {
+                if found.rolls_dice() {
+                    return Err(Chance);
                 }
-                self.pass.spent += 1;
-                let step = (*index, place);
-                let Some(position) = self.reach(before, input, step)? else { continue };
-                if position.won && !self.start.won {
-                    (self.last_step, self.pass.wins) = (Some(step), true);
+                let Move { selections, input, after, .. } = found;
+                let (step, merit) =
+                    (Step { before: *before, selections, input: Some(input) }, self.merit(&after));
+                if self.beam.is_for_points {
+                    self.consider(merit, &step);
+                } else if merit.wins {
+                    self.best = (merit, step);
                     return Ok(Vec::new());
-                } else if !position.over {
-                    let worth = self.world.evaluate(&position).unwrap_or_else(|| guess(&position));
-                    next.push(Candidate { worth, position, step });
                 }
-                if next.len() > 4 * self.width {
-                    self.pass.complete &= keep_best(&mut next, self.width);
+                if !after.over && !merit.wins {
+                    next.push(Candidate { worth: self.worth(&after), position: after, step });
                 }
             }
+            if self.walker.is_spent() {
+                self.is_complete = false;
+                break;
+            } else if next.len() > 4 * self.beam.width {
+                self.keep_best(&mut next);
+            }
         }
-        self.pass.complete &= keep_best(&mut next, self.width);
+        self.keep_best(&mut next);
         Ok(next)
     }
 
-    /// Where a step leads, if it is a turn and that is new.
-    fn reach(&mut self, before: &Position, input: &Input, step: Step) -> Result<Option<Position>, Chance> {
-        let Some(moved) = self.world.act(before, input) else { return Ok(None) };
-        self.last_step = self.last_step.or(Some(step));
-        if moved.position().dice == self.start.dice && !self.seen.insert(self.keys.of(moved.position())) {
-            return Ok(None);
-        }
-        let position = self.world.finish(moved);
-        if position.dice == self.start.dice { Ok(Some(position)) } else { Err(Chance) }
+    fn worth(&mut self, position: &Position) -> f64 {
+        self.beam.taste.map_or(0.0, |taste| taste.worth(self.walker, position))
     }
-}
 
-/// Sorts, best first, and returns whether all were kept.
-fn keep_best(candidates: &mut Vec<Candidate>, width: usize) -> bool {
-    let all_fit = candidates.len() <= width;
-    candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    candidates.truncate(width);
-    all_fit
-}
+    fn merit(&self, position: &Position) -> Merit {
+        let gain = if self.beam.is_for_points { (position.score - self.start.score) as f64 } else { 0.0 };
+        Merit { wins: position.won && !self.start.won, lives_on: false, gain }
+    }
 
-/// Without `evaluate`: points, and a clear board.
-fn guess(position: &Position) -> f64 {
-    position.score as f64 + position.board.count(EMPTY) as f64
-}
+    fn consider(&mut self, merit: Merit, step: &Step) {
+        self.most_gain = self.most_gain.max(merit.gain);
+        if merit > self.best.0 {
+            self.best = (merit, step.clone());
+        }
+    }
 
-/// In a game for points, a position with more of them is a better one, whether or not a rule reads them.
-pub(super) fn keys_for(world: &Scripted, start: &Position) -> Keys {
-    let script = world.script();
-    let for_points = Reads { score: script.variant().manifest().best == Best::Score, moves: false };
-    Keys::new(script, start, script.reads().with(for_points))
+    /// Sorts them, best first.
+    fn keep_best(&mut self, candidates: &mut Vec<Candidate>) {
+        self.is_complete &= candidates.len() <= self.beam.width;
+        candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        candidates.truncate(self.beam.width);
+    }
 }

@@ -1,126 +1,171 @@
-//! For games without chance: searches for a win with ever wider beams, then follows the plan.
+//! For games without chance: searches for a win with ever wider beams, and then for a better one.
 
-use super::beam::{Beam, Chance, Pass, keys_for};
-use crate::bot::key::{Key, Keys};
-use crate::bot::scripted::Scripted;
-use crate::bot::world::World;
-use crate::engine::{Dice, Input, Position, Rules};
+use super::beam::{Beam, Chance, Pass};
+use super::costs::A_MOVE;
+use super::survey::Survey;
+use super::taste::Taste;
+use super::walker::{Reach, Walker};
+use crate::engine::{Input, Position, Rules};
+use crate::mods::Best;
 use crate::script::Hook;
 
-/// In inputs tried, times the game's weight: to shorten a win, and to find one at all.
-const EFFORT_TO_IMPROVE: usize = 900_000;
-const EFFORT_TO_WIN: usize = 6_000_000;
+pub(super) const EFFORT_TO_WIN: usize = 200 * A_MOVE;
 /// For each further plan in a game where the last one found no win.
-const EFFORT_TO_GO_ON: usize = 200_000;
+pub(super) const EFFORT_TO_GO_ON: usize = 12 * A_MOVE;
+/// To improve a line gets the effort of its moves, within these limits.
+const FEWEST_MOVES_WORTH: usize = 8;
+const MOST_MOVES_WORTH: usize = 40;
 
-const FIRST_WIDTH: usize = 16;
-/// Divided by the game's weight. It bounds the memory.
-const MOST_WIDTH: usize = 100_000;
+/// A puzzle with no more positions than this at any one move is searched whole, which gives a shortest win.
+const WHOLE_WIDTH: usize = 2_000;
+/// How many moves the first beam tries at each step, and how many times wider each next one is.
+const FIRST_TRIES: f64 = 48.0;
+const WIDENING: usize = 4;
+/// A beam holds no more cells than this, nor more positions than that, which bounds the memory.
+const MOST_CELLS: usize = 500_000;
+const MOST_WIDTH: usize = 32_000;
+/// How far a plan goes in a game that is only for points.
+const HORIZON: usize = 100;
 
-pub(super) enum Planned {
-    Play(Input),
-    /// There is no turn, or every position within reach has been seen and none wins.
-    Nothing,
-    /// The game rolls dice, so no plan would hold.
-    Chance,
+const TASTES: [Taste; 3] = [
+    Taste { empty_cells: 1.0, ..Taste::POINTS },
+    Taste { empty_cells: 2.0, pairs: 1.0, shores: -0.5, ..Taste::POINTS },
+    Taste { groups: 0.15, ..Taste::POINTS },
+];
+
+/// What a line is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// In the fewest moves.
+    Win,
+    /// As many as can be, and if it can, with a win.
+    Points,
+    /// A better `evaluate`, in a game that has no win left.
+    Worth,
 }
 
-#[derive(Default)]
-pub(super) struct Planner(Option<Route>);
-
-/// The last line that was found.
-struct Route {
-    keys: Keys,
-    /// A position's key, and the input to play there.
-    steps: Vec<(Key, Input)>,
-    /// Where it ends without a win. Searching as hard again from there would be in vain.
-    dead_end: Option<Key>,
+/// The way to a win, or else to more points or a better `evaluate`. Empty if it has found none of them, and `None`
+/// if it has seen that there is no win.
+pub(super) fn plan(
+    walker: &mut Walker,
+    survey: &Survey,
+    start: &Position,
+    effort: usize,
+) -> Result<Option<Vec<Input>>, Chance> {
+    let script = walker.world.script();
+    let has_evaluate = script.has(Hook::Evaluate);
+    let is_scored = script.variant().manifest().best == Best::Score && survey.points > 0.0;
+    let aim = match script.has(Hook::Win) && !start.won {
+        true if is_scored => Aim::Points,
+        true => Aim::Win,
+        false if has_evaluate => Aim::Worth,
+        false => Aim::Points,
+    };
+    let best = Planner { start, survey, aim }.search(walker, effort)?;
+    Ok(match aim {
+        Aim::Win if best.merit.wins => Some(best.line),
+        Aim::Win if best.is_complete => None,
+        // A taste may lead to a win, but is no reason to believe that one is nearer.
+        Aim::Win if !has_evaluate => Some(Vec::new()),
+        _ => Some(best.line),
+    })
 }
 
-impl Planner {
-    pub fn advise(&mut self, world: &mut Scripted, position: &Position) -> Planned {
-        let mut is_dead_end = false;
-        if let Some(route) = &mut self.0 {
-            let here = route.key_of(position);
-            // The route also serves after an undo, and when asked twice.
-            if let Some((_, input)) = route.steps.iter().find(|(key, _)| *key == here) {
-                return Planned::Play(input.clone());
+/// Just a win, whatever the points.
+pub(super) fn find_win(
+    walker: &mut Walker,
+    survey: &Survey,
+    start: &Position,
+    effort: usize,
+) -> Option<Vec<Input>> {
+    let best = Planner { start, survey, aim: Aim::Win }.search(walker, effort).ok()?;
+    best.merit.wins.then_some(best.line)
+}
+
+struct Planner<'p> {
+    start: &'p Position,
+    survey: &'p Survey,
+    aim: Aim,
+}
+
+impl Planner<'_> {
+    /// Tries more inputs each time that fewer have not done. The pass is complete only if all were tried.
+    fn search(&self, walker: &mut Walker, effort: usize) -> Result<Pass, Chance> {
+        // The keys come first: there are few of them, and clicks often only repeat them.
+        let (script, limit) = (walker.world.script(), walker.spent + effort);
+        let has_both = script.outline().arrows && script.outline().has_cursor() && !script.has(Hook::Inputs);
+        let first = if has_both && self.aim == Aim::Win { Reach::Keys } else { Reach::Usual };
+        let mut best = self.widen(walker, first, effort * 2 / 3)?;
+        for reach in [Reach::Usual, Reach::Turns] {
+            if reach == first || self.is_enough(&best) {
+                continue;
             }
-            is_dead_end = route.dead_end == Some(here);
+            let left = limit.saturating_sub(walker.spent);
+            let pass = self.widen(walker, reach, if reach == Reach::Turns { left } else { left * 2 / 3 })?;
+            best = Pass { is_complete: pass.is_complete, ..better(best, pass) };
         }
-        let wants_win = world.script().has(Hook::Win) && !position.won;
-        let effort = if wants_win && !is_dead_end { EFFORT_TO_WIN } else { EFFORT_TO_GO_ON };
-        let Ok(pass) = search(world, position, effort) else { return Planned::Chance };
-        if wants_win && !pass.wins && pass.complete {
-            return Planned::Nothing;
+        Ok(best)
+    }
+
+    fn is_enough(&self, pass: &Pass) -> bool {
+        pass.merit.wins || (self.aim != Aim::Win && !pass.line.is_empty())
+    }
+
+    fn widen(&self, walker: &mut Walker, reach: Reach, effort: usize) -> Result<Pass, Chance> {
+        let (script, began, is_for_points) = (walker.world.script(), walker.spent, self.aim == Aim::Points);
+        let most_moves = if script.has(Hook::Win) && !self.start.won { usize::MAX } else { HORIZON };
+        let whole = Beam { reach, taste: None, width: WHOLE_WIDTH, most_moves, is_for_points };
+        walker.allow(if is_for_points { A_MOVE } else { effort * 2 / 3 });
+        let mut best = whole.run(walker, self.start)?;
+        if best.is_complete || (best.merit.wins && !is_for_points) {
+            return Ok(best);
         }
-        let route = self.0.insert(Route::along(&pass, world, position));
-        route.steps.first().map_or(Planned::Nothing, |(_, input)| Planned::Play(input.clone()))
+
+        walker.limit = began + effort;
+        let tastes = if script.has(Hook::Evaluate) { &TASTES[..1] } else { &TASTES };
+        let mut width = (FIRST_TRIES / self.survey.choices.max(1.0)).ceil() as usize;
+        loop {
+            let beam = |taste: &Taste| Beam { taste: Some(taste.scaled(self.survey.points)), width, ..whole };
+            let passes = tastes.iter().map(|taste| beam(taste).run(walker, self.start));
+            let passes: Vec<Pass> = passes.collect::<Result<_, _>>()?;
+            let favourite = self.favourite(&passes).map(|pass| (pass.beam, pass.spent));
+            let is_complete = passes.iter().any(|pass| pass.is_complete);
+            best = Pass { is_complete, ..passes.into_iter().fold(best, better) };
+            match favourite {
+                _ if is_complete => return Ok(best),
+                Some((beam, cost)) if self.is_enough(&best) => return self.improve(walker, best, beam, cost),
+                _ if walker.is_spent() || width >= self.widest() => return Ok(best),
+                _ => width = self.widest().min(WIDENING * width),
+            }
+        }
+    }
+
+    /// The pass whose taste deserves a wider one. In a game for points, the richest will then often win as well.
+    fn favourite<'a>(&self, passes: &'a [Pass]) -> Option<&'a Pass> {
+        match self.aim {
+            Aim::Win => passes.iter().filter(|pass| pass.merit.wins).min_by_key(|pass| pass.moves),
+            Aim::Points | Aim::Worth => passes.iter().max_by(|a, b| a.most_gain.total_cmp(&b.most_gain)),
+        }
+    }
+
+    /// One more pass like `beam`, which has had that `cost`, but as wide as can be afforded.
+    fn improve(&self, walker: &mut Walker, best: Pass, beam: Beam, cost: usize) -> Result<Pass, Chance> {
+        let effort = best.line.len().clamp(FEWEST_MOVES_WORTH, MOST_MOVES_WORTH) * A_MOVE;
+        let most_moves = if self.aim == Aim::Win { best.moves - 1 } else { beam.most_moves };
+        let width = self.widest().min(beam.width * effort / cost.max(1));
+        if width <= beam.width || most_moves == 0 {
+            return Ok(best);
+        }
+        walker.allow(2 * effort);
+        Ok(better(best, Beam { width, most_moves, ..beam }.run(walker, self.start)?))
+    }
+
+    fn widest(&self) -> usize {
+        MOST_WIDTH.min(MOST_CELLS / self.start.board.size().area())
     }
 }
 
-impl Route {
-    fn along(pass: &Pass, world: &mut Scripted, start: &Position) -> Self {
-        let mut position = start.clone();
-        let keys = keys_for(world, &Position { dice: Dice::default(), ..start.clone() });
-        let mut route = Self { keys, steps: Vec::new(), dead_end: None };
-        for &place in &pass.line {
-            let Some(input) = world.inputs(&position).get(place).cloned() else { break };
-            let Some(moved) = world.act(&position, &input) else { break };
-            let key = route.key_of(&position);
-            route.steps.push((key, input));
-            position = world.finish(moved);
-        }
-        route.dead_end = (!pass.wins).then(|| route.key_of(&position));
-        route
-    }
-
-    /// No dice are rolled along it, and the bot brings other ones to each turn.
-    fn key_of(&mut self, position: &Position) -> Key {
-        self.keys.of(&Position { dice: Dice::default(), ..position.clone() })
-    }
-}
-
-/// The inputs of a win, if the beams find one.
-pub(in crate::bot) fn find_win(world: &mut Scripted, start: &Position) -> Option<Vec<Input>> {
-    let pass = search(world, start, EFFORT_TO_WIN).ok().filter(|pass| pass.wins)?;
-    Some(Route::along(&pass, world, start).steps.into_iter().map(|(_, input)| input).collect())
-}
-
-/// Tries the keys alone first: there are few of them, and clicks often only repeat them.
-fn search(world: &mut Scripted, start: &Position, effort: usize) -> Result<Pass, Chance> {
-    let (script, all) = (world.script(), usize::MAX);
-    let keys = script.outline().keys().count();
-    if script.has(Hook::Inputs) || !script.outline().arrows || keys == world.inputs(start).len() {
-        return widen(world, start, all, effort);
-    }
-    let by_keys = widen(world, start, keys, effort / 2)?;
-    if by_keys.wins { Ok(by_keys) } else { widen(world, start, all, effort / 2) }
-}
-
-/// Widens the beam until it wins, then spends what is left on one wide pass for a shorter win.
-fn widen(world: &mut Scripted, start: &Position, most_inputs: usize, effort: usize) -> Result<Pass, Chance> {
-    let (weight, inputs) = (world.weight(start), world.inputs(start).len().min(most_inputs).max(1));
-    let (mut left, widest) = (effort / weight, (MOST_WIDTH / weight).max(FIRST_WIDTH));
-    let mut width = (FIRST_WIDTH * 4 / inputs).max(1);
-    let mut best = Beam::new(world, start, most_inputs, width, left).run(usize::MAX)?;
-    left = left.saturating_sub(best.spent);
-    while !best.wins && !best.complete && left > 0 && width < widest {
-        width = widest.min(4 * width);
-        let pass = Beam::new(world, start, most_inputs, width, left).run(usize::MAX)?;
-        left = left.saturating_sub(pass.spent);
-        // A pass that was cut short has only the start of a line.
-        if pass.wins || left > 0 {
-            best = pass;
-        }
-    }
-    if best.wins && !best.complete {
-        let allowed = EFFORT_TO_IMPROVE / weight;
-        let wider = widest.min(allowed / (inputs * best.line.len()) * 4 / 3);
-        if wider > width {
-            let pass = Beam::new(world, start, most_inputs, wider, 2 * allowed).run(best.line.len() - 1)?;
-            best = if pass.wins { pass } else { best };
-        }
-    }
-    Ok(best)
+/// Of two that are as good, the shorter, or else the older.
+fn better(old: Pass, new: Pass) -> Pass {
+    if (new.merit, old.moves) > (old.merit, new.moves) { new } else { old }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Bot;
 use super::key::Keys;
 use super::scripted::Scripted;
-use super::search::planner;
+use super::search;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position, Turn};
@@ -22,8 +22,13 @@ pub use ways::Way;
 /// In the units of [`Scripted::spent`]. A proof gets less where the mod has a way to guide a search without one.
 const EFFORT_TO_PROVE: usize = 16_000_000;
 const EFFORT_TO_PROVE_WITH_A_GUIDE: usize = 1_000_000;
-const EFFORT_TO_WIN: usize = 4_000_000;
+const EFFORT_TO_WIN: usize = 8_000_000;
+const EFFORT_TO_SHORTEN: usize = 300_000;
 const EFFORT_TO_REVIEW: usize = 2_000_000;
+
+/// For the bot's own search, in the effort that it spends on a move.
+const MOVES_TO_WIN: usize = 240;
+const MOVES_TO_DO_BETTER: usize = 20;
 
 /// What is known of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +91,7 @@ fn answer(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
     }
     script.forget_reads();
     let mut world = Scripted::new(script);
-    let found = find(&mut world, start, effort);
+    let found = find(&mut world, start, effort)?;
     if let Some(error) = world.take_error() {
         return Err(error);
     }
@@ -99,21 +104,41 @@ fn answer(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
     })
 }
 
-/// Tries for a proof first, and then for any win, by the ways that give the shorter ones first.
-fn find(world: &mut Scripted, start: &Position, effort: usize) -> Found {
+/// Tries for a proof first, and then for any win.
+fn find(world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> {
     let (to_win, has_evaluate) = (EFFORT_TO_WIN * effort, world.script().has(Hook::Evaluate));
     let hinted = follow_hints(world, start, to_win);
     let to_prove =
         if has_evaluate || hinted.is_some() { EFFORT_TO_PROVE_WITH_A_GUIDE } else { EFFORT_TO_PROVE };
     match frontier::search(world, start, Order::FewestMoves, to_prove * effort) {
         Found::OutOfEffort => {}
-        proved => return proved,
+        proved => return Ok(proved),
     }
-    match hinted.or_else(|| planner::find_win(world, start)) {
-        Some(line) => Found::Win { line, is_shortest: false },
-        None if has_evaluate => frontier::search(world, start, Order::MostPromising, to_win),
-        None => Found::OutOfEffort,
+    // The beams find short wins, but only where the way is fairly straight.
+    let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
+    if let Some(line) =
+        hinted.map_or_else(|| search::find_win(world, start, beams * effort), |line| Ok(Some(line)))?
+    {
+        return Ok(Found::Win { line, is_shortest: false });
+    } else if !has_evaluate {
+        return Ok(Found::OutOfEffort);
     }
+    Ok(match frontier::search(world, start, Order::MostPromising, to_win) {
+        Found::Win { line, .. } => {
+            Found::Win { line: shortened(world, start, line, effort), is_shortest: false }
+        }
+        other => other,
+    })
+}
+
+/// Cuts out the detours that a look around `line` shows.
+fn shortened(world: &mut Scripted, start: &Position, line: Vec<Input>, effort: usize) -> Vec<Input> {
+    let mut steps: Vec<(Input, Position)> = Vec::new();
+    for input in line {
+        let Some(after) = world.play(steps.last().map_or(start, |(_, last)| last), &input) else { break };
+        steps.push((input, after));
+    }
+    Map::around(world, start, &steps, EFFORT_TO_SHORTEN * effort, &|_| ()).shortest_line()
 }
 
 /// The mod's own way to a win, if its hints lead to one.

@@ -48,12 +48,13 @@ pub fn answer(
     (text + "\n", drawn)
 }
 
-fn hint(Suggestion { hint, ratings }: &Suggestion) -> String {
+fn hint(suggestion: &Suggestion) -> String {
+    let Suggestion { hint, ratings } = suggestion;
     let advice = match (&hint.input, &hint.why) {
         (Some(input), Some(why)) => format!("Hint: {input}. {why}"),
         (Some(input), None) => format!("Hint: {input}."),
         (None, Some(why)) => format!("Hint: {why}"),
-        (None, None) => "No hint. The bot has nothing useful to say here.".to_owned(),
+        (None, None) => format!("No hint. {}.", suggestion.excuse()),
     };
     let others = ratings.grades().into_iter().filter(|&(_, grade)| grade != Grade::Best);
     let others: Vec<String> =

@@ -65,7 +65,7 @@ impl Assistant {
     }
 
     /// The bot's answer, if it has just come. If it is of no use, the task is over.
-    pub fn take_answer(&mut self, shared: &mut Shared) -> Option<Result<Hint>> {
+    pub fn take_answer(&mut self, shared: &mut Shared) -> Option<Result<Suggestion>> {
         let answer = self.thinking.as_ref()?.answer()?.map(|(suggestion, notice)| {
             shared.tell_of_ignored_net(notice);
             suggestion
@@ -80,7 +80,7 @@ impl Assistant {
             }
             Ok(_) | Err(_) => self.stop(),
         }
-        Some(answer.map(|suggestion| suggestion.hint))
+        Some(answer)
     }
 
     /// How long it is until the bot plays what it has chosen.

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::state::GameScreen;
+use crate::bot::Suggestion;
 use crate::engine::{Input, Spot};
 use crate::play::{Command, Watcher};
 use crate::tui::shared::Shared;
@@ -84,10 +85,8 @@ impl GameScreen {
         if let Some(answer) = self.assistant.take_answer(shared) {
             has_news = true;
             match answer {
-                Ok(hint) if hint.is_empty() => {
-                    shared.notice = Some("The bot has nothing useful to say here".to_owned())
-                }
-                Ok(hint) => {
+                Ok(nothing) if nothing.hint.is_empty() => shared.notice = Some(nothing.excuse().to_owned()),
+                Ok(Suggestion { hint, .. }) => {
                     self.play.mark_assisted();
                     if let Some(start) = hint.input.as_ref().and_then(start_of) {
                         self.hand.drop_drag();

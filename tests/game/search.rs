@@ -1,0 +1,127 @@
+//! The search, on games that are nothing like 2048.
+
+use serde_json::Value;
+
+use crate::common::{Scratch, WALK};
+
+/// Plays one of the benchmark's mods.
+fn sim_kind(name: &str, bot: &str, more: &str) -> Value {
+    let folder = format!("{}/benches/mods/{name}", env!("CARGO_MANIFEST_DIR"));
+    Scratch::new().json(&format!("sim --mod '{folder}' --seed 1 --bot {bot} {more}"))
+}
+
+fn sim_mine(manifest: &str, hooks: &str, more: &str) -> Value {
+    let scratch = Scratch::new();
+    scratch.write_mod(manifest, hooks);
+    scratch.json(&format!("sim --mod mine --seed 1 --bot search {more}"))
+}
+
+fn score(result: &Value) -> f64 {
+    result["mean_score"].as_f64().unwrap()
+}
+
+#[test]
+fn it_scores_far_more_than_random_play_in_games_of_chance() {
+    for (name, most_turns, times) in
+        [("pig", 100, 1.5), ("drop", 40, 3.0), ("dodge", 25, 3.0), ("forage", 150, 10.0)]
+    {
+        let random = score(&sim_kind(name, "random", &format!("--games 200 --max-moves {most_turns}")));
+        let search = score(&sim_kind(name, "search", &format!("--games 1 --max-moves {most_turns}")));
+        assert!(search > times * random, "{name}: {search} against {random}");
+    }
+}
+
+#[test]
+fn it_solves_puzzles_that_have_no_evaluate() {
+    for name in ["flood", "pegs"] {
+        assert_eq!(sim_kind(name, "search", "--games 1 --max-moves 40")["wins"], 1, "{name}");
+    }
+}
+
+#[test]
+fn a_game_does_not_depend_on_those_that_its_thread_played_before() {
+    let play = |threads| {
+        let result = sim_kind("drop", "search", &format!("--games 2 --max-moves 12 --threads {threads}"));
+        [result["score_spread"].clone(), result["top_tiles"].clone()]
+    };
+    assert_eq!(play(1), play(2));
+}
+
+#[test]
+fn it_does_not_dither_over_an_input_that_changes_only_the_state() {
+    // On a small board every real move soon looks worse than none.
+    let manifest = "[board]\nwidth = 2\nheight = 2\n[actions]\nmode = { key = 'm' }";
+    let stuck = "function rules.lose(game) return game:count(0) == 0 end";
+    for change in ["not game.state.mode", "(game.state.mode or 0) + 1"] {
+        let hooks = format!("{stuck} function rules.action(game) game.state.mode = {change} end");
+        let result = sim_mine(manifest, &hooks, "--games 1 --max-moves 60");
+        assert!(
+            result["stopped"] == 0 && result["mean_moves"].as_f64() == result["moves"].as_f64(),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn it_does_not_go_round_in_circles_to_stay_safe() {
+    // Left and right are safe, and only the dangerous way down gives points.
+    let hooks = "rules.spawn, rules.merge = nil, nil
+        function rules.setup(game) game:set(1, 1, 2) end
+        function rules.move(game, dx, dy)
+          if dy <= 0 then return game:slide(dx, dy) end
+          game.score, game.state.fell = game.score + 1, math.random(4) == 1
+        end
+        function rules.lose(game) return game.state.fell end";
+    assert!(score(&sim_mine("[board]\nwidth = 2\nheight = 1", hooks, "--games 1 --max-moves 20")) > 0.0);
+}
+
+#[test]
+fn it_ends_a_game_in_which_that_is_the_way_to_score() {
+    let hooks = "rules.spawn, rules.merge = nil, nil
+        function rules.setup(game) game.state.pot = 0 end
+        function rules.move(game, dx)
+          local state = game.state
+          if dx < 0 then game.score, state.is_done = state.pot, true end
+          if dx > 0 then state.pot, state.is_done = state.pot + 1, math.random(10) == 1 end
+        end
+        function rules.lose(game) return game.state.is_done end";
+    assert!(score(&sim_mine("", hooks, "--games 4")) > 1.0);
+}
+
+#[test]
+fn a_click_that_seemed_to_repeat_another_is_tried_in_the_end() {
+    // Only the column counts, until all of them are marked from left to right.
+    let hooks = "rules.spawn = nil
+        function rules.setup() end
+        function rules.click(game, x, y)
+          if game:get(game.width, 1) ~= 0 then game:set(1, 1, y)
+          elseif game:get(x - 1, 1) ~= 0 then game:set(x, 1, 1)
+          else game:set(1, 1, 0) game:set(2, 1, 0) end
+        end
+        function rules.win(game) return game:get(1, 1) == 2 end";
+    let manifest = "[board]\nwidth = 9\nheight = 2\n[goal]\nbest = 'moves'\nkeep_playing = false";
+    assert_eq!(sim_mine(manifest, hooks, "--games 1 --max-moves 10")["wins"], 1);
+}
+
+#[test]
+fn a_hint_says_when_there_is_no_win_or_nothing_to_go_by() {
+    let scratch = Scratch::new();
+    scratch.write_mod(WALK[0], &format!("{} function rules.win() return false end", WALK[1]));
+    scratch.run_with("--mod mine", "hint").succeeds().says(&["No hint. There is no way to win from here."]);
+    scratch.write_mod(
+        "",
+        "function rules.move(game, dx) game:set(1, 1, math.random(100) + dx + 1) end rules.spawn = nil",
+    );
+    scratch
+        .run_with("--mod mine", "hint")
+        .succeeds()
+        .says(&["No hint. The bot has nothing useful to say here."]);
+}
+
+#[test]
+fn a_hint_grades_the_directions_of_a_game_whose_tiles_cancel_out() {
+    let scratch = Scratch::new();
+    scratch.write_mod("", "function rules.merge(a, b) if a == b then return a == 64 and 0 or a + b end end");
+    let grades = &scratch.end("--mod mine --board '8 2 8 / 16 32 4 / 8 16 .'", &["hint"])["grades"];
+    assert_eq!([&grades["down"], &grades["right"]], ["best", "bad"]);
+}
