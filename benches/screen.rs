@@ -1,5 +1,4 @@
-//! How quick the full screen is, seen from the terminal: `cargo bench --bench screen`. With `review` after that,
-//! it times only the review.
+//! How quick the full screen is, seen from the terminal: `cargo bench --bench screen`.
 
 #[cfg(unix)]
 #[path = "../tests/common/mod.rs"]
@@ -19,7 +18,6 @@ fn main() {
 
 #[cfg(unix)]
 mod measure {
-    use std::io::{BufRead, BufReader, Write};
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
@@ -37,8 +35,6 @@ mod measure {
     const TURNS: usize = 7;
     /// For so long no frame comes once an animation is over.
     const QUIET: Duration = Duration::from_millis(200);
-
-    const REVIEWED_MOVES: usize = 1000;
 
     fn report(what: &str, unit: &str, runs: usize, mut run: impl FnMut() -> f64) {
         let mut figures: Vec<f64> = (0..runs).map(|_| run()).collect();
@@ -157,32 +153,6 @@ mod measure {
         }
     }
 
-    /// Seconds for the review of a 2048 game that the bot has played, with nothing learned yet and then again.
-    fn review() {
-        let scratch = Scratch::new();
-        let mut game = scratch.command("--mod classic --seed 1 --save --json").spawn().unwrap();
-        let mut replies = BufReader::new(game.stdout.take().unwrap()).lines().skip(1);
-        let mut ask = |command: &str| -> serde_json::Value {
-            writeln!(game.stdin.as_ref().unwrap(), "{command}").unwrap();
-            serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
-        };
-        for _ in 0..REVIEWED_MOVES {
-            let reply = ask("hint");
-            ask(reply["hint"].as_str().unwrap());
-        }
-        game.wait().unwrap();
-        let time_review = || {
-            let began = Instant::now();
-            assert_eq!(scratch.json("review 1")["method"], "learned");
-            began.elapsed().as_secs_f64()
-        };
-        report("first review of 1,000 moves", "s", 3, || {
-            std::fs::remove_dir_all(scratch.path("home/cache")).ok();
-            time_review()
-        });
-        report("a later review of them", "s", 3, time_review);
-    }
-
     /// Milliseconds on a processor in two idle seconds, by Linux's account of every thread.
     fn idle_time() -> f64 {
         let scratch = Scratch::new();
@@ -208,10 +178,6 @@ mod measure {
     }
 
     pub fn all() {
-        review();
-        if std::env::args().any(|word| word == "review") {
-            return;
-        }
         let scratch = Scratch::new();
         report("first frame, with no save file yet", "ms", 15, || {
             time_to_open(&Scratch::new(), "--mod classic")

@@ -1,0 +1,155 @@
+//! How well and how quickly the bot plays, learns, solves and reviews: `cargo bench --bench bot [-- PART]`.
+//!
+//! | Part | Measures |
+//! | --- | --- |
+//! | `search [FOLDER [GAMES TURNS]]` | The search beside random play, on each mod in `benches/mods` or that folder |
+//! | `review` | The review of a game of `classic` |
+//! | `train [MOVES]` | Training `classic`, and the games that it then plays |
+//! | `solve FILE` | The solver on a Sokoban collection |
+//!
+//! Without a part, it runs the first three.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+
+use common::Scratch;
+use serde_json::Value;
+
+const MODS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mods");
+const SEARCH_GAMES: &str = "10";
+const SEARCH_TURNS: &str = "300";
+const REVIEWED_MOVES: usize = 1000;
+const TRAINING_MOVES: &str = "60000000";
+const LEARNED_GAMES: u32 = 100;
+const TIME_A_LEVEL: Duration = Duration::from_secs(10);
+const POLLING: Duration = Duration::from_millis(10);
+
+fn main() {
+    // Cargo adds `--bench`.
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => {
+            search(MODS, SEARCH_GAMES, SEARCH_TURNS);
+            review();
+            train(TRAINING_MOVES);
+        }
+        ["search"] => search(MODS, SEARCH_GAMES, SEARCH_TURNS),
+        ["search", folder] => search(folder, SEARCH_GAMES, SEARCH_TURNS),
+        ["search", folder, games, turns] => search(folder, games, turns),
+        ["review"] => review(),
+        ["train"] => train(TRAINING_MOVES),
+        ["train", moves] => train(moves),
+        ["solve", file] => solve(file),
+        _ => {
+            eprintln!("the parts are: search [FOLDER [GAMES TURNS]], review, train [MOVES], solve FILE");
+            std::process::exit(2);
+        }
+    }
+}
+
+fn figure(result: &Value, key: &str) -> f64 {
+    result[key].as_f64().unwrap()
+}
+
+fn milliseconds_a_turn(result: &Value) -> f64 {
+    1000.0 * figure(result, "seconds") / figure(result, "moves")
+}
+
+/// For a command that runs in a scratch folder.
+fn quoted(path: &Path) -> String {
+    let path = path.canonicalize().unwrap_or_else(|error| panic!("cannot find {}: {error}", path.display()));
+    shlex::try_quote(&path.to_string_lossy()).unwrap().into_owned()
+}
+
+fn search(folder: &str, games: &str, turns: &str) {
+    let entries =
+        Path::new(folder).read_dir().unwrap_or_else(|error| panic!("cannot read {folder}: {error}"));
+    let mut mods: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    mods.retain(|path| path.join("mod.toml").is_file());
+    mods.sort();
+    println!("{:12} {:>20} {:>20} {:>10}", "", "random: score, won", "search: score, won", "ms a turn");
+    for path in mods {
+        let sim = format!("sim --mod {} --seed 1 --threads 1 --max-moves {turns}", quoted(&path));
+        let random = Scratch::new().json(&sim);
+        let search = Scratch::new().json(&format!("{sim} --bot search --games {games}"));
+        let [by_chance, by_search] = [&random, &search].map(|result| {
+            format!("{:.0} {:4.0}%", figure(result, "mean_score"), 100.0 * figure(result, "win_rate"))
+        });
+        let name = path.file_name().unwrap().to_string_lossy();
+        println!("{name:12} {by_chance:>20} {by_search:>20} {:10.1}", milliseconds_a_turn(&search));
+    }
+}
+
+/// Of a game that was played by hints, with nothing learned yet and then again.
+fn review() {
+    let scratch = Scratch::new();
+    let mut game = scratch.command("--mod classic --seed 1 --save --json").spawn().unwrap();
+    let mut replies = BufReader::new(game.stdout.take().unwrap()).lines().skip(1);
+    let mut ask = |command: &str| -> Value {
+        writeln!(game.stdin.as_ref().unwrap(), "{command}").unwrap();
+        serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    for _ in 0..REVIEWED_MOVES {
+        let reply = ask("hint");
+        ask(reply["hint"].as_str().unwrap());
+    }
+    game.wait().unwrap();
+    for which in ["first", "second"] {
+        let began = Instant::now();
+        assert_eq!(scratch.json("review 1")["method"], "learned");
+        println!("the {which} review of {REVIEWED_MOVES} moves: {:.2} s", began.elapsed().as_secs_f64());
+    }
+}
+
+fn train(moves: &str) {
+    let (scratch, began) = (Scratch::new(), Instant::now());
+    let mut command = scratch.command(&format!("train --mod classic --moves {moves}"));
+    let mut training = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut peak = None;
+    while training.try_wait().unwrap().is_none() {
+        peak = peak_kilobytes(&training).or(peak);
+        std::thread::sleep(POLLING);
+    }
+    assert!(training.wait().unwrap().success());
+    let memory = peak.map(|kilobytes| format!(", {} MB", kilobytes * 1024 / 1_000_000)).unwrap_or_default();
+    println!("training for {moves} moves, and the trial: {:.0} s{memory}", began.elapsed().as_secs_f64());
+
+    let games = format!("sim --mod classic --bot learned --seed 1 --threads 1 --games {LEARNED_GAMES}");
+    let result = scratch.json(&games);
+    let (score, time) = (figure(&result, "mean_score"), milliseconds_a_turn(&result));
+    println!(
+        "{LEARNED_GAMES} games: mean score {score:.0}, {time:.2} ms a turn, top tiles {}",
+        result["top_tiles"]
+    );
+}
+
+/// Only Linux tells it.
+fn peak_kilobytes(process: &Child) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()
+}
+
+fn solve(file: &str) {
+    let (scratch, game) =
+        (Scratch::new(), format!("--mod sokoban --set collection={}", quoted(file.as_ref())));
+    let levels = scratch.json(&format!("levels {game}")).as_array().unwrap().len();
+    let (mut solved, mut proved) = (0, 0);
+    for level in 1..=levels {
+        let mut command = scratch.command(&format!("solve {game} --set level={level} --json"));
+        let (mut solver, began) = (command.spawn().unwrap(), Instant::now());
+        while solver.try_wait().unwrap().is_none() && began.elapsed() < TIME_A_LEVEL {
+            std::thread::sleep(POLLING);
+        }
+        solver.kill().unwrap();
+        let answer: Value =
+            serde_json::from_slice(&solver.wait_with_output().unwrap().stdout).unwrap_or_default();
+        solved += usize::from(answer["result"] == "solved");
+        proved += usize::from(answer["shortest"] == true);
+    }
+    println!("{solved} of {levels} levels solved within {TIME_A_LEVEL:?} each, {proved} proved shortest");
+}
