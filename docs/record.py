@@ -149,6 +149,16 @@ def gallery(program, home):
     return side_by_side(pictures, 3)
 
 
+def review(program, home):
+    """The game in `home`, played carelessly to its end, at one of its blunders."""
+    moves = "left\ndown\nright\ndown\nleft\nup\n" * 200
+    subprocess.run([program, "--save"], input=moves, stdout=PIPE, cwd=home, env={"TILEMOD_HOME": home}, text=True, check=True)
+    session = Session([program, "review", "1"], home, columns=100, rows=30)
+    session.wait(15)
+    session.press("b", "b", pause=0.5)
+    return list(session.frames())[-1][1]
+
+
 def main(program):
     folder = pathlib.Path(__file__).parent
     with tempfile.TemporaryDirectory() as home:
@@ -169,6 +179,9 @@ def main(program):
         demo.press(ESC, *[DOWN] * 10, *[UP] * 5, pause=0.4)
         demo.press(ENTER, "p", "p", pause=1.5)
         save_gif(demo.frames(), folder / "demo.gif")
+
+        play_until(program, home, 512)
+        review(program, home).save(folder / "review.png", optimize=True)
 
 
 if __name__ == "__main__":
