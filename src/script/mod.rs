@@ -78,6 +78,7 @@ pub struct Script {
     sources: Sources,
     modules: Modules,
     calls: Calls,
+    checked_calls: Cell<usize>,
     audit: Audit,
     memos: Memos,
     log: Log,
@@ -121,6 +122,7 @@ impl Script {
             levels: OnceCell::new(),
             modules: Modules::new(sandbox.lua.clone(), sources.clone()),
             calls: Calls::new(StateCopies::new(sandbox.lua.clone(), mode, sandbox.reuse.clone())),
+            checked_calls: Cell::new(0),
             audit: Audit::new(&sandbox, sources.clone())?,
             memos: Memos::default(),
             log: Log::default(),
@@ -233,6 +235,11 @@ impl Script {
 impl Script {
     fn lua(&self) -> &Lua {
         &self.sandbox.lua
+    }
+
+    /// How often the hooks have called `game` or one of our globals, but for direct calls.
+    pub fn checked_calls(&self) -> usize {
+        self.checked_calls.get()
     }
 
     fn loaded(&self) -> &Loaded {

@@ -8,9 +8,10 @@ use crate::engine::{Draft, Input, Position, Purpose, Rules};
 use crate::script::{Script, instructions_used};
 
 /// The effort for a move, on average.
-pub(super) const A_MOVE: usize = 2_000_000;
+pub(super) const A_MOVE: usize = 2_200_000;
 
 const A_CALL: usize = 60;
+const A_CALL_OF_GAME: usize = 4;
 const AN_ENTRY_OF_STATE: usize = 15;
 /// Lua counts only in thousands, so many calls are measured together.
 const SAMPLES: usize = 32;
@@ -56,13 +57,11 @@ impl Costs {
             .flatten()
             .map_or(0, |all| all.len());
         Self {
-            miss: A_CALL + state + mean_instructions(plain, &misses, play),
-            turn: 3 * A_CALL + 2 * state + area + mean_instructions(plain, &turns, play),
-            look: A_CALL + area + mean_instructions(plain, &[position], |at| plain.evaluate(at).map(drop)),
+            miss: A_CALL + state + mean_effort(plain, &misses, play),
+            turn: 3 * A_CALL + 2 * state + area + mean_effort(plain, &turns, play),
+            look: A_CALL + area + mean_effort(plain, &[position], |at| plain.evaluate(at).map(drop)),
             key: A_CALL + area + state,
-            list: A_CALL
-                + A_CALL * listed
-                + mean_instructions(plain, &[position], |at| plain.inputs(at).map(drop)),
+            list: A_CALL + A_CALL * listed + mean_effort(plain, &[position], |at| plain.inputs(at).map(drop)),
         }
     }
 }
@@ -73,11 +72,12 @@ pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> + Cl
     (0..count).map(move |index| &all[index * all.len() / count])
 }
 
-fn mean_instructions<T>(script: &Script, cases: &[T], run: impl Fn(&T) -> Result<()>) -> usize {
+fn mean_effort<T>(script: &Script, cases: &[T], run: impl Fn(&T) -> Result<()>) -> usize {
     let measure = || {
         script.metered(Purpose::Probe, || {
+            let before = script.checked_calls();
             spread(cases, SAMPLES).cycle().take(SAMPLES).try_for_each(&run)?;
-            Ok(instructions_used() / SAMPLES)
+            Ok((instructions_used() + A_CALL_OF_GAME * (script.checked_calls() - before)) / SAMPLES)
         })
     };
     // The first time, a hook may have a module to load.
