@@ -25,6 +25,11 @@ pub(super) trait Evaluator {
         LOSS
     }
 
+    /// That of a game that goes on. Usually, to play on is never taken for worse than to lose.
+    fn least_worth(&self) -> f64 {
+        self.of_loss()
+    }
+
     /// The worth of a game that a win has ended, at this score.
     fn of_win(&self, _score: i64) -> f64 {
         WIN

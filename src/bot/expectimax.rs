@@ -12,6 +12,9 @@ const EFFORT: usize = 20_000;
 const LEAST_CHANCE: f64 = 0.0005;
 /// So many turns are compared, however costly the game is to look at.
 const FEWEST_OPTIONS: usize = 256;
+/// How often an input that rolls dice itself is tried: where it is to be rated, and further on.
+const RETRIES_AT_THE_ROOT: usize = 16;
+const RETRIES: usize = 3;
 
 /// How many inputs to try for one choice, in a game of this weight.
 pub(super) fn effort(weight: usize) -> usize {
@@ -42,8 +45,12 @@ impl<E: Evaluator> Job for Expectimax<E> {
 
     fn run<W: World>(&mut self, world: &mut W, node: W::Node) -> Ratings {
         let (inputs, effort) = (world.inputs(&node), self.effort);
-        let turns = inputs.iter().filter_map(|input| Some((input, world.act(&node, input)?)));
-        let options: Vec<(&W::Input, W::Moved)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
+        let turns = inputs.iter().filter_map(|input| {
+            let moved = world.act(&node, input)?;
+            let retries = world.retries(&node, input, &moved, RETRIES_AT_THE_ROOT);
+            Some((input, if retries.is_empty() { vec![moved] } else { retries }))
+        });
+        let options: Vec<(&W::Input, Vec<W::Moved>)> = turns.take(effort.max(FEWEST_OPTIONS)).collect();
         let reward = if W::standing(&node).won { 0.0 } else { self.evaluator.of_turn_won() };
         let (score, most_ahead) = (W::figures(&node).score, self.evaluator.most_turns_ahead());
         let mut search = Search {
@@ -55,11 +62,10 @@ impl<E: Evaluator> Job for Expectimax<E> {
             limit: 4 * effort,
             reward,
         };
-        let (mut worths, mut last_cost) = (Vec::new(), options.len());
+        let (mut worths, mut last_cost) = (Vec::new(), options.iter().map(|(_, tries)| tries.len()).sum());
         for ahead in 0..=most_ahead {
             let before = search.spent;
-            let deeper =
-                options.iter().map(|(_, moved)| search.with_points(score, moved, ahead, 1.0)).collect();
+            let deeper = options.iter().map(|(_, tries)| search.mean(score, tries, ahead, 1.0)).collect();
             if search.spent > search.limit {
                 break;
             }
@@ -76,6 +82,12 @@ impl<E: Evaluator> Job for Expectimax<E> {
 }
 
 impl<W: World, E: Evaluator> Search<'_, W, E> {
+    /// Of the tries of one input.
+    fn mean(&mut self, score: i64, tries: &[W::Moved], ahead: u32, chance: f64) -> f64 {
+        let share = 1.0 / tries.len() as f64;
+        tries.iter().map(|moved| share * self.with_points(score, moved, ahead, chance * share)).sum()
+    }
+
     /// The worth of a turn, with what it has gained since the score was `score`.
     #[inline(always)]
     fn with_points(&mut self, score: i64, moved: &W::Moved, ahead: u32, chance: f64) -> f64 {
@@ -115,14 +127,18 @@ impl<W: World, E: Evaluator> Search<'_, W, E> {
         } else if ended {
             return self.evaluator.of_loss();
         }
-        // To play on is never taken for worse than to lose.
-        let (mut best, inputs) = (self.evaluator.of_loss(), self.world.inputs(node));
+        let (mut best, inputs) = (None::<f64>, self.world.inputs(node));
         self.spent += inputs.len();
         for input in inputs.iter() {
-            if let Some(moved) = self.world.act(node, input) {
-                best = best.max(self.with_points(score, &moved, ahead, chance));
-            }
+            let Some(moved) = self.world.act(node, input) else { continue };
+            let retries = self.world.retries(node, input, &moved, RETRIES);
+            self.spent += retries.len();
+            let worth = match retries.is_empty() {
+                true => self.with_points(score, &moved, ahead, chance),
+                false => self.mean(score, &retries, ahead, chance),
+            };
+            best = Some(best.unwrap_or(self.evaluator.least_worth()).max(worth));
         }
-        best + reward
+        best.unwrap_or(self.evaluator.of_loss()) + reward
     }
 }

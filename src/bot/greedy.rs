@@ -7,10 +7,13 @@ use rustc_hash::FxHashSet;
 use super::blindfolded;
 use super::key::{Key, Keys};
 use super::ranks::Ranks;
-use super::scripted::Scripted;
+use super::scripted::{Moved, Scripted};
 use super::world::World;
 use crate::engine::{Dice, Input, Position};
-use crate::script::{Reads, Script};
+use crate::script::{Hook, Reads, Script};
+
+/// Whether a turn wins, whether the game goes on, the score if that is all there is to go by, and the guess.
+type Liking = (bool, bool, i64, f64);
 
 /// The player of one game.
 pub(super) struct Greedy {
@@ -40,7 +43,7 @@ impl Greedy {
         }
         self.visited.insert(self.keys.of(position));
         world.rank_by(&self.ranks);
-        let (blind, mut best) = (blindfolded(position), None::<(f64, Input)>);
+        let (blind, mut best) = (blindfolded(position), None::<(Liking, Input)>);
         for input in world.inputs(&blind).iter() {
             let Some(moved) = world.act(&blind, input) else { continue };
             let after = moved.position();
@@ -48,12 +51,19 @@ impl Greedy {
             let is_old = after.dice == blind.dice
                 && self.visited.contains(&self.keys.of(&Position { dice: position.dice, ..after.clone() }));
             if !is_idle && !is_old {
-                let worth = world.guess(&moved);
+                let worth = self.liking(world, position, moved);
                 if best.as_ref().is_none_or(|(most, _)| worth > *most) {
                     best = Some((worth, input.clone()));
                 }
             }
         }
         best.map(|(_, input)| input)
+    }
+
+    fn liking(&self, world: &mut Scripted, before: &Position, moved: Moved) -> Liking {
+        let guess = world.guess(&moved);
+        let after = world.finish(moved);
+        let trusts_guess = self.ranks.only_climb() || world.script().has(Hook::Evaluate);
+        (after.won && !before.won, !after.over, if trusts_guess { 0 } else { after.score }, guess)
     }
 }

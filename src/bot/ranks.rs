@@ -29,21 +29,21 @@ impl Ranks {
     pub fn learn(script: &Script, position: &Position) -> Self {
         let learnt = script.metered(Purpose::Probe, || {
             let mut tiles = first_tiles(script, position);
-            let recipes = recipes(script, position, &mut tiles);
+            let (recipes, least_points) = recipes(script, position, &mut tiles);
             let on_board = position.board.size().cells().map(|cell| position.board.piece(cell));
             let pieces = on_board.chain(tiles.iter().copied().map(Piece::plain));
             let is_wall =
                 |&piece: &Piece| piece != Piece::NONE && script.is_wall(piece, position).unwrap_or(false);
             let walls = pieces.filter(is_wall).collect();
-            Ok((tiles, recipes, walls))
+            Ok((tiles, recipes, least_points, walls))
         });
-        let (tiles, recipes, walls) = learnt.unwrap_or_default();
+        let (tiles, recipes, least_points, walls) = learnt.unwrap_or_default();
         let ranks = rank(&tiles, &recipes);
         // The last tile that is made may be beyond the ranks.
         let rank_of = |tile: &Tile| ranks.get(tile).copied().unwrap_or(i64::MAX);
         let climbs = |(a, b, made): &Recipe| *made != EMPTY && rank_of(made) > rank_of(a).min(rank_of(b));
         Self {
-            only_climb: !recipes.is_empty() && recipes.iter().all(climbs),
+            only_climb: !recipes.is_empty() && least_points >= 0 && recipes.iter().all(climbs),
             ranks,
             merging: recipes.iter().map(|&(a, b, _)| (a.min(b), a.max(b))).collect(),
             walls,
@@ -59,7 +59,8 @@ impl Ranks {
         }
     }
 
-    /// Whether tiles merge, and always into one that is further along. The bot's own guess is made for such games.
+    /// Whether tiles merge, always into one that is further along and at no cost in points. The bot's own guess is
+    /// made for such games.
     pub fn only_climb(&self) -> bool {
         self.only_climb
     }
@@ -84,9 +85,9 @@ fn first_tiles(script: &Script, position: &Position) -> Vec<Tile> {
     tiles.into_iter().filter(|&tile| tile != EMPTY).take(MOST_TILES).collect()
 }
 
-/// Tries every pair, adding what they make to `tiles`.
-fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<Recipe> {
-    let (mut recipes, mut newest) = (Vec::new(), 0);
+/// Tries every pair, adding what they make to `tiles`. Also returns the least points that a merge gives, or 0.
+fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> (Vec<Recipe>, i64) {
+    let (mut recipes, mut least_points, mut newest) = (Vec::new(), 0, 0);
     while newest < tiles.len() {
         for older in 0..=newest {
             let (a, b) = (tiles[newest], tiles[older]);
@@ -94,13 +95,14 @@ fn recipes(script: &Script, position: &Position, tiles: &mut Vec<Tile>) -> Vec<R
                 continue;
             };
             recipes.push((a, b, merge.piece.tile));
+            least_points = least_points.min(merge.points);
             if tiles.len() < MOST_TILES && merge.piece.tile != EMPTY && !tiles.contains(&merge.piece.tile) {
                 tiles.push(merge.piece.tile);
             }
         }
         newest += 1;
     }
-    recipes
+    (recipes, least_points)
 }
 
 /// What `sliding` makes with `ahead`, or with the fewest of those that it takes.

@@ -220,6 +220,16 @@ impl World for Scripted<'_> {
         }
     }
 
+    fn retries(&mut self, node: &Position, input: &Input, moved: &Moved, count: usize) -> Vec<Moved> {
+        if moved.position().dice == node.dice {
+            return Vec::new();
+        }
+        let mut seeds = Dice(!node.dice.0);
+        (0..count)
+            .filter_map(|_| self.act(&Position { dice: Dice(seeds.bits()), ..node.clone() }, input))
+            .collect()
+    }
+
     fn finish(&mut self, Moved { mut game, effect }: Moved) -> Position {
         self.run(|script| turn::finish(script, &mut game, effect, Spawning::On));
         game.position

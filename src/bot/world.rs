@@ -25,6 +25,19 @@ pub(super) trait World {
     /// `None` if the input is no turn.
     fn act(&mut self, node: &Self::Node, input: &Self::Input) -> Option<Self::Moved>;
 
+    /// If `input` has rolled dice on its way to `moved`, what it does with up to `count` other ones. A player has to
+    /// go by those, or it would know how its move comes out.
+    #[inline(always)]
+    fn retries(
+        &mut self,
+        _: &Self::Node,
+        _input: &Self::Input,
+        _moved: &Self::Moved,
+        _count: usize,
+    ) -> Vec<Self::Moved> {
+        Vec::new()
+    }
+
     /// The rest of the turn, by the node's own dice.
     fn finish(&mut self, moved: Self::Moved) -> Self::Node;
 

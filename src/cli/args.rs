@@ -127,6 +127,9 @@ pub enum Subcommand {
         /// A number from the history, or a JSON export
         #[arg(value_name = "ID|FILE")]
         game: PathBuf,
+        /// List the mistakes, in place of the full screen
+        #[arg(long, conflicts_with = "json")]
+        plain: bool,
         /// Print one JSON object
         #[arg(long)]
         json: bool,

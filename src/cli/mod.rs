@@ -57,7 +57,7 @@ pub fn run() -> Result<ExitCode> {
         Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &folders, &store),
         Subcommand::Forget { id } => history::forget(id, &store),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
-        Subcommand::Review { game, json } => review::run(&game, json, &folders, store),
+        Subcommand::Review { game, plain, json } => review::run(&game, plain, json, &folders, store),
         Subcommand::Export { id, format } => export::run(id, format, &store),
         Subcommand::Completions { shell } => {
             // clap_complete panics if it cannot write, so it writes to memory.

@@ -19,9 +19,9 @@ use crate::text::count;
 use crate::tui::{self, FirstScreen};
 
 /// `wanted` is a game's number, or else an export.
-pub fn run(wanted: &Path, json: bool, folders: &Folders, store: SaveFile) -> Result<()> {
+pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: SaveFile) -> Result<()> {
     let subject = Reviewable::new(replay::load(wanted, &store)?)?;
-    if has_terminal() && !json {
+    if has_terminal() && !plain && !json {
         let first = FirstScreen::Review(Box::new(subject));
         return tui::run(first, None, folders, Rc::new(store), Rc::new(SystemClock));
     }

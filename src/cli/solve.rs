@@ -91,6 +91,7 @@ fn sentence(answer: &Answer) -> String {
             format!("Solved in {}; fewer may do.", count(moves, "move"))
         }
         Answer::Impossible => "Impossible: no position within reach is a win.".to_owned(),
+        Answer::Winless => "Impossible: this mod has no hook `win`.".to_owned(),
         Answer::Unknown => {
             "Unknown: no win was found, but there may be one. Try a higher --effort.".to_owned()
         }
@@ -104,7 +105,7 @@ fn solution_in(outcome: &Outcome) -> Option<&Solution> {
 fn result(outcome: &Outcome) -> &'static str {
     match outcome {
         Ok(Answer::Solved(_)) => "solved",
-        Ok(Answer::Impossible) => "impossible",
+        Ok(Answer::Impossible | Answer::Winless) => "impossible",
         Ok(Answer::Unknown) | Err(_) => "unknown",
     }
 }

@@ -137,7 +137,7 @@ fn play(
 }
 
 fn rounded(score: f64) -> String {
-    grouped(score.round() as i64)
+    if score.abs() < 100.0 { format!("{score:.1}") } else { grouped(score.round() as i64) }
 }
 
 fn chart(schooling: &Schooling) -> Result<()> {

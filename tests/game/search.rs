@@ -125,3 +125,46 @@ fn a_hint_grades_the_directions_of_a_game_whose_tiles_cancel_out() {
     let grades = &scratch.end("--mod mine --board '8 2 8 / 16 32 4 / 8 16 .'", &["hint"])["grades"];
     assert_eq!([&grades["down"], &grades["right"]], ["best", "bad"]);
 }
+
+#[test]
+fn it_does_not_go_on_merging_where_that_costs_points() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[board]\nwidth = 3\nheight = 3",
+        "function rules.merge(a, b) if a == b then return a + b, -a end end",
+    );
+    let by =
+        |bot, games| score(&scratch.json(&format!("sim --mod mine --seed 1 --bot {bot} --games {games}")));
+    assert!(by("search", 2) > by("random", 200));
+}
+
+#[test]
+fn a_move_that_rolls_dice_itself_is_rated_by_its_odds_and_not_by_one_roll() {
+    let scratch = Scratch::new();
+    // Left is better three times in four, and far worse on average.
+    scratch.write_mod(
+        "",
+        "function rules.move(game, dx)
+          game.score = game.score + (dx > 0 and math.random(2) or dx < 0 and math.random(4) > 1 and 3 or -100)
+        end
+        function rules.evaluate(game) return game.score end",
+    );
+    let result = scratch.json("sim --mod mine --seed 1 --bot search --games 1 --max-moves 10");
+    assert!((10.0..=20.0).contains(&score(&result)), "{result}");
+}
+
+#[test]
+fn a_tile_that_is_tagged_as_a_wall_in_mid_game_is_judged_like_any_other_wall() {
+    // The bot knows of the second wall from the start, since `spawn` lists it.
+    let [by_tag, by_tile] = ["tag == 1", "tile == 3"].map(|is_wall| {
+        let scratch = Scratch::new();
+        let hooks = format!(
+            "function rules.spawn() return {{ [2] = 1e9, [3] = 1 }} end
+            function rules.wall(tile, tag) return {is_wall} end
+            function rules.after(game) if game.moves == 2 then game:set(2, 2, 3) game:set_tag(2, 2, 1) end end"
+        );
+        scratch.write_mod("", &hooks);
+        score(&scratch.json("sim --mod mine --seed 1 --bot greedy --games 5"))
+    });
+    assert_eq!(by_tag, by_tile);
+}

@@ -121,3 +121,14 @@ fn a_hook_that_fails_is_reported_and_proves_nothing() {
     let scratch = with_walk("", "function rules.after(game) assert(game:find(2) < 4, 'boom') end");
     assert_eq!(scratch.run("solve --mod mine --json").exits(1).says(&["rules.lua:8", "boom"]).out, "");
 }
+
+#[test]
+fn a_game_of_chance_that_is_too_large_to_search_is_won_by_playing_it() {
+    let answer = solved(&Scratch::new(), "--mod classic --set target=64");
+    assert_eq!((&answer[0], &answer[2]), (&json!("solved"), &json!(false)));
+}
+
+#[test]
+fn a_mod_without_a_win_is_told_so() {
+    with_walk("", "rules.win = nil").run("solve --mod mine").exits(1).says(&["has no hook `win`"]);
+}

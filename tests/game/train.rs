@@ -114,6 +114,31 @@ fn any_tiles_and_tags_will_do() {
 }
 
 #[test]
+fn it_does_not_see_how_the_dice_of_a_move_will_fall() {
+    // Whoever saw them would always take the side that survives, and no game would end.
+    let hooks = "rules.spawn = nil
+        function rules.setup(game) game:set(1, 1, 2) end
+        function rules.move(game, dx)
+          if dx == 0 then return end
+          game:set(1, 1, (math.random(2) == 1) == (dx > 0) and 6 - game:get(1, 1) or 0)
+          game.score = game.score + game:count(2) + game:count(4)
+        end
+        function rules.lose(game) return game:max() == 0 end";
+    let out = train(&with_mod(TINY, hooks), 2000);
+    let last_row = out.lines().rfind(|line| line.contains('#')).unwrap();
+    assert!(last_row.split_whitespace().nth(4).unwrap().parse::<f64>().unwrap() < 3.0, "{out}");
+}
+
+#[test]
+fn it_learns_to_lose_few_points_where_that_is_all_there_is() {
+    let hooks = "function rules.merge(a, b) if a == b then return a + b, -a - b end end
+        function rules.after(game) game.score = game.score + 1 end";
+    let scratch = with_mod(SMALL, hooks);
+    train(&scratch, 5000);
+    assert!(mean_score(&scratch, "learned", 4) > mean_score(&scratch, "random", 100) / 2.0);
+}
+
+#[test]
 fn a_win_that_ends_the_game_is_not_put_off_for_points() {
     let manifest = format!("{SMALL}\n[goal]\nkeep_playing = false");
     let scratch = with_mod(&manifest, "function rules.win(game) return game:max() >= 32 end");

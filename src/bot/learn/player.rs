@@ -50,6 +50,11 @@ impl Evaluator for Prospects<'_> {
         0.0
     }
 
+    /// The points to come may be negative.
+    fn least_worth(&self) -> f64 {
+        f64::NEG_INFINITY
+    }
+
     fn of_win(&self, score: i64) -> f64 {
         (self.learnt.schooling.prize() - score as f64).max(0.0) + self.bonus(GAME_WON)
     }

@@ -75,7 +75,8 @@ impl Learnt {
     /// Where no game ends, the points to come have no end either, and tell nothing about a move.
     fn if_good(self: Arc<Self>) -> Result<Arc<Self>, Unsuited> {
         let random = self.schooling.random_score;
-        let least = random + (LEAST_PROGRESS - 1.0) * random.abs();
+        // A mistake is measured as a share of the points to come, so there must be some.
+        let least = (LEAST_PROGRESS * random).max(0.0);
         match self.schooling.curve.lately() {
             Some(games) if games.cut_short == games.games => Err(Unsuited::NoEnd),
             Some(games) if games.mean_score() > least => Ok(self),

@@ -1,5 +1,7 @@
 //! One game of a net against itself, kept move by move to be learnt from.
 
+use std::ops::Range;
+
 use super::codes::{Coder, Codes};
 use super::net::Net;
 use crate::bot::tally::Ending;
@@ -7,6 +9,8 @@ use crate::bot::world::{Job, World};
 
 /// A game that gains nothing for so many moves is going round in circles, and counts as lost.
 const MOST_IDLE_MOVES: u64 = 1_000;
+/// How often an input that rolls dice itself is tried.
+pub(super) const RETRIES: usize = 4;
 
 /// What there is to learn from a game.
 #[derive(Default)]
@@ -35,28 +39,33 @@ impl Job for SelfPlay<'_> {
         course.boards.clear();
         course.scores.clear();
         let (cells, views, mut coder) = (net.layout.cells(), net.layout.views(), Coder::new());
-        let (mut options, mut places) = (Vec::new(), Vec::new());
+        let (mut options, mut places, mut gains) = (Vec::new(), Vec::new(), Vec::new());
         let (mut turns, mut last_gain, mut cut_short) = (0, 0, false);
         while !W::standing(&node).ended && turns - last_gain < MOST_IDLE_MOVES {
+            let score = W::figures(&node).score;
             // All the weights are sent for before any is needed.
             for input in world.inputs(&node).iter() {
                 let Some(moved) = world.act(&node, input) else { continue };
-                let start = options.len() * views;
-                places.resize(places.len().max(start + views), 0);
-                let board = coder.read(world.pieces(&moved), |piece| net.codes.admit(piece));
-                net.locate(board, &mut places[start..]);
-                options.push(moved);
+                let (retries, first) = (world.retries(&node, input, &moved, RETRIES), gains.len());
+                for tried in if retries.is_empty() { std::slice::from_ref(&moved) } else { &retries } {
+                    let start = gains.len() * views;
+                    places.resize(places.len().max(start + views), 0);
+                    let board = coder.read(world.pieces(tried), |piece| net.codes.admit(piece));
+                    net.locate(board, &mut places[start..]);
+                    gains.push((W::score(tried) - score) as f32);
+                }
+                options.push((moved, first..gains.len()));
             }
-            let score = W::figures(&node).score;
-            let worths = places.chunks_exact(views).map(|places| net.worth(places));
-            let rated = options.drain(..).zip(worths);
-            let rated = rated.map(|(moved, worth)| ((W::score(&moved) - score) as f32 + worth, moved));
+            let worth = |tried: usize| gains[tried] + net.worth(&places[tried * views..][..views]);
+            let mean = |tries: Range<usize>| tries.clone().map(worth).sum::<f32>() / tries.len() as f32;
+            let rated = options.drain(..).map(|(moved, tries)| (mean(tries), moved));
             let Some((_, best)) = rated.max_by(|(a, _), (b, _)| a.total_cmp(b)) else { break };
+            gains.clear();
             if turns == self.most_moves {
                 cut_short = true;
                 break;
             }
-            course.boards.extend(&coder.read(world.pieces(&best), |piece| net.codes.of(piece))[..cells]);
+            course.boards.extend(&coder.read(world.pieces(&best), |piece| net.codes.admit(piece))[..cells]);
             course.scores.push(W::score(&best));
             node = world.finish(best);
             turns += 1;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::codes::Codes;
 use super::cost::{self, Cost};
+use super::self_play::RETRIES;
 use super::symmetry::Symmetry;
 use super::tuples::MOST_CELLS;
 use super::visible::Visible;
@@ -80,6 +81,7 @@ struct Walk {
     scores: Vec<i64>,
     inputs: usize,
     turns: usize,
+    retries: usize,
     calls: usize,
     has_chance: bool,
     has_points: bool,
@@ -115,9 +117,9 @@ impl Survey {
         let a_move = |total: usize| total.div_ceil(walk.positions.len()) as u32;
         let cost = Cost {
             is_packed: bot.shortcut.play_at_random(first, 0, LONGEST_GAME as u64).is_some(),
-            inputs: a_move(walk.inputs),
-            turns: a_move(walk.turns),
-            calls: a_move(walk.calls),
+            inputs: a_move(walk.inputs + walk.retries),
+            turns: a_move(walk.turns + walk.retries),
+            calls: a_move(walk.calls * (walk.inputs + walk.retries) / walk.inputs),
         };
         let random_score = walk.scores.iter().sum::<i64>() as f64 / walk.scores.len() as f64;
         let codes = Codes::suiting(&walk.pieces);
@@ -156,6 +158,9 @@ impl Walk {
             if turns.is_empty() {
                 break;
             }
+            // Training tries an input several times if it rolls dice.
+            let gambles = turns.iter().filter(|moved| moved.position().dice != position.dice).count();
+            self.retries += RETRIES * gambles;
             self.inputs += world.inputs(&position).len();
             self.turns += turns.len();
             self.has_points |= turns.iter().any(|moved| moved.position().score > position.score);

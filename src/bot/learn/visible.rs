@@ -60,6 +60,16 @@ impl<'a> World for Visible<'a> {
         self.0.act(node, input).filter(|moved| moved.position().board != node.board)
     }
 
+    fn retries(
+        &mut self,
+        node: &Position,
+        input: &Input,
+        moved: &Self::Moved,
+        count: usize,
+    ) -> Vec<Self::Moved> {
+        self.0.retries(node, input, moved, count)
+    }
+
     fn finish(&mut self, moved: Self::Moved) -> Position {
         self.0.finish(moved)
     }

@@ -51,6 +51,7 @@ pub(super) struct Searcher {
     plain: Option<Rc<Script>>,
     /// For games of chance, once one has needed it.
     taste: Option<Taste>,
+    spent: usize,
     memory: Memory,
 }
 
@@ -85,7 +86,13 @@ impl Searcher {
         script.forget_reads();
         let mut world = Scripted::new(script);
         let ratings = self.search(&mut world, shortcut, &blindfolded(position))?;
+        self.spent += world.spent();
         world.take_error().map_or(Ok(ratings), Err)
+    }
+
+    /// All that it has spent outside the packed world, in the units of [`Scripted::spent`].
+    pub fn spent(&self) -> usize {
+        self.spent
     }
 
     fn search(&mut self, world: &mut Scripted, shortcut: &mut Shortcut, here: &Position) -> Result<Ratings> {

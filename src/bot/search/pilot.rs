@@ -8,7 +8,7 @@ use super::walker::Walker;
 use crate::bot::scripted::Scripted;
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Dice, Position};
-use crate::script::Script;
+use crate::script::{Hook, Script};
 
 /// A clear board with equal tiles together. Most games are like that, so another must do clearly better.
 const USUAL: Taste = Taste { empty_cells: 1.0, shores: -0.5, pairs: 0.5, ..Taste::POINTS };
@@ -59,8 +59,10 @@ pub(super) fn choose_taste(script: &Script, plain: &Script) -> Taste {
             (taste, best) = (other, flight);
         }
     }
-    // In a game of so many rounds, the end is nothing to fear.
-    if best.losses >= FEWEST_LOSSES && best.regret > 0 { Taste { loss: 0.0, ..taste } } else { taste }
+    // The end is nothing to fear in a game of so many rounds, nor in one that only ever costs points.
+    let pays_to_end = best.losses >= FEWEST_LOSSES && best.regret > 0;
+    let only_costs = best.gained < 0.0 && !script.has(Hook::Win);
+    if pays_to_end || only_costs { Taste { loss: 0.0, ..taste } } else { taste }
 }
 
 fn fly(walker: &mut Walker, survey: &Survey, taste: Taste, start: &Position) -> Flight {

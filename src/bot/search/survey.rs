@@ -26,6 +26,8 @@ pub(super) struct Survey {
     pub chance: f64,
     /// The points that a move wins or loses, on average.
     pub points: f64,
+    /// Whether moves lose more points than they win.
+    pub drains: bool,
     /// Whether a game has ended.
     pub has_ends: bool,
 }
@@ -36,6 +38,7 @@ struct Counts {
     positions: usize,
     moves: usize,
     points: f64,
+    balance: f64,
     later_moves: usize,
     later_rolls: usize,
     has_ends: bool,
@@ -45,8 +48,10 @@ impl Counts {
     fn add(&mut self, moves: &[Move], is_first: bool) {
         self.positions += 1;
         self.moves += moves.len();
-        self.points +=
-            moves.iter().map(|found| found.after.score.abs_diff(found.before.score) as f64).sum::<f64>();
+        for gain in moves.iter().map(|found| (found.after.score - found.before.score) as f64) {
+            self.points += gain.abs();
+            self.balance += gain;
+        }
         self.has_ends |= moves.is_empty() || moves.iter().any(|found| found.after.over);
         if !is_first {
             self.later_moves += moves.len();
@@ -74,6 +79,7 @@ impl Survey {
             choices: counts.moves as f64 / counts.positions as f64,
             chance: counts.later_rolls as f64 / counts.later_moves.max(1) as f64,
             points: counts.points / counts.moves.max(1) as f64,
+            drains: counts.balance < 0.0,
             has_ends: counts.has_ends,
         }
     }

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod frontier;
+mod play;
 mod ways;
 
 use rustc_hash::FxHashSet;
@@ -19,7 +20,7 @@ use frontier::{Found, Order};
 use ways::Map;
 pub use ways::Way;
 
-/// In the units of [`Scripted::spent`]. A proof gets less where the mod has a way to guide a search without one.
+/// In the units of [`Scripted::spent`]. A proof gets less where a win is known, or `evaluate` may lead to one.
 const EFFORT_TO_PROVE: usize = 16_000_000;
 const EFFORT_TO_PROVE_WITH_A_GUIDE: usize = 1_000_000;
 const EFFORT_TO_WIN: usize = 8_000_000;
@@ -29,6 +30,7 @@ const EFFORT_TO_REVIEW: usize = 2_000_000;
 /// For the bot's own search, in the effort that it spends on a move.
 const MOVES_TO_WIN: usize = 240;
 const MOVES_TO_DO_BETTER: usize = 20;
+const TURNS_TO_PLAY: usize = 5_000;
 
 /// What is known of a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,8 @@ pub enum Answer {
     Solved(Solution),
     /// No position within reach is a win.
     Impossible,
+    /// The mod has no `win`.
+    Winless,
     Unknown,
 }
 
@@ -52,7 +56,8 @@ pub struct Solution {
 /// `effort` is how many times the usual one to spend.
 pub fn solve(variant: &Variant, opening: &Opening, effort: usize) -> Result<Answer> {
     Bot::new(variant)?.naming_the_hook(|bot| {
-        let answer = answer(&bot.script, &turn::begin(&*bot.script, opening)?, effort)?;
+        let start = turn::begin(&*bot.script, opening)?;
+        let answer = answer(bot, &start, effort)?;
         bot.script.audit()?;
         Ok(answer)
     })
@@ -85,13 +90,16 @@ pub fn ways_to_win(variant: &Variant, turns: &[Turn], progress: &dyn Fn(f64)) ->
     })
 }
 
-fn answer(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
-    if !start.won && (start.over || !script.has(Hook::Win)) {
+fn answer(bot: &mut Bot, start: &Position, effort: usize) -> Result<Answer> {
+    let script = &*bot.script.clone();
+    if !script.has(Hook::Win) {
+        return Ok(Answer::Winless);
+    } else if start.over && !start.won {
         return Ok(Answer::Impossible);
     }
     script.forget_reads();
     let mut world = Scripted::new(script);
-    let found = find(&mut world, start, effort)?;
+    let found = find(bot, &mut world, start, effort)?;
     if let Some(error) = world.take_error() {
         return Err(error);
     }
@@ -105,11 +113,14 @@ fn answer(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
 }
 
 /// Tries for a proof first, and then for any win.
-fn find(world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> {
+fn find(bot: &mut Bot, world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> {
     let (to_win, has_evaluate) = (EFFORT_TO_WIN * effort, world.script().has(Hook::Evaluate));
-    let hinted = follow_hints(world, start, to_win);
+    let mut known = follow_hints(world, start, to_win);
+    if known.is_none() && play::has_chance(world, start) {
+        known = play::find_win(bot, world, start, TURNS_TO_PLAY * effort, to_win)?;
+    }
     let to_prove =
-        if has_evaluate || hinted.is_some() { EFFORT_TO_PROVE_WITH_A_GUIDE } else { EFFORT_TO_PROVE };
+        if has_evaluate || known.is_some() { EFFORT_TO_PROVE_WITH_A_GUIDE } else { EFFORT_TO_PROVE };
     match frontier::search(world, start, Order::FewestMoves, to_prove * effort) {
         Found::OutOfEffort => {}
         proved => return Ok(proved),
@@ -117,7 +128,7 @@ fn find(world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> 
     // The beams find short wins, but only where the way is fairly straight.
     let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
     if let Some(line) =
-        hinted.map_or_else(|| search::find_win(world, start, beams * effort), |line| Ok(Some(line)))?
+        known.map_or_else(|| search::find_win(world, start, beams * effort), |line| Ok(Some(line)))?
     {
         return Ok(Found::Win { line, is_shortest: false });
     } else if !has_evaluate {

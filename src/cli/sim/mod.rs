@@ -57,7 +57,7 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         }
         let run = play(Plan { variant, ..plan.clone() }, learnt, args, &interrupt)?;
         if run.tally.games == 0 && interrupt.has_come() {
-            warn("Interrupted before a game was finished.");
+            warn(if runs.is_empty() { "Interrupted before a game was finished." } else { "Interrupted." });
             break;
         } else if run.tally.games == 0 {
             bail!(
