@@ -7,8 +7,8 @@ use crate::engine::turn::{self, Effect, Spawning};
 use crate::engine::{Draft, Input, Position, Purpose, Rules};
 use crate::script::{Script, instructions_used};
 
-/// The effort for a move, on average.
-pub(super) const A_MOVE: usize = 2_200_000;
+/// The effort for a move, on average: about 20 ms.
+pub(super) const A_MOVE: usize = 1_800_000;
 
 const A_CALL: usize = 60;
 const A_CALL_OF_GAME: usize = 4;

@@ -12,7 +12,7 @@ use crate::script::Hook;
 pub(super) const EFFORT_TO_WIN: usize = 200 * A_MOVE;
 /// For each further plan in a game where the last one found no win.
 pub(super) const EFFORT_TO_GO_ON: usize = 12 * A_MOVE;
-/// To improve a line gets the effort of its moves, within these limits.
+/// To improve a line gets the effort of its moves, within these limits, less what it took to find it.
 const FEWEST_MOVES_WORTH: usize = 8;
 const MOST_MOVES_WORTH: usize = 40;
 
@@ -151,6 +151,7 @@ impl Planner<'_> {
     /// One more pass like `beam`, which has had that `cost`, but as wide as can be afforded.
     fn improve(&self, walker: &mut Walker, best: Pass, beam: Beam, cost: usize) -> Result<Pass, Chance> {
         let effort = best.line.len().clamp(FEWEST_MOVES_WORTH, MOST_MOVES_WORTH) * A_MOVE;
+        let effort = effort.saturating_sub(walker.spent).max(effort / 2);
         let most_moves = if self.aim == Aim::Win { best.moves - 1 } else { beam.most_moves };
         let width = self.widest().min(beam.width * effort / cost.max(1));
         if width <= beam.width || most_moves == 0 {
