@@ -58,15 +58,16 @@ fn agree(variant: &Variant, sizes: impl Strategy<Value = Size>, players: &[(Play
     packed.get()
 }
 
-fn agree_at_any_size(manifest: &str, hooks: &str) -> bool {
+/// Returns whether the packed world lasted for the search, and for random play.
+fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
     let sizes = |side: std::ops::Range<i64>| {
         (side.clone(), side).prop_map(|(width, height)| Size::new(width, height).unwrap())
     };
     let variant = written(manifest, hooks);
-    // The search takes the packed world only where merges are like those of 2048.
-    agree(&variant, sizes(2..5), &[(Player::Search, 1, 3)]);
-    agree(&variant, sizes(4..6), &[(Player::Random, 2, 200)])
-        & agree(&variant, sizes(1..9), &[(Player::Random, 12, 200)])
+    let by_search = agree(&variant, sizes(2..5), &[(Player::Search, 1, 3)]);
+    let at_random = agree(&variant, sizes(4..6), &[(Player::Random, 2, 200)])
+        & agree(&variant, sizes(1..9), &[(Player::Random, 12, 200)]);
+    (by_search, at_random)
 }
 
 #[test]
@@ -89,10 +90,6 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
     for (manifest, hooks) in [
         (
             "",
-            "function rules.merge(a, b) if a == 2 * b then return 0, -7 elseif a == b then return a + b, 1 end end",
-        ),
-        (
-            "",
             "function rules.merge(a, b) if a == b and a < -1 then return a // 2 end end function rules.spawn() return -16 end",
         ),
         (
@@ -108,11 +105,6 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
             "function rules.setup(game) game:set(1, 1, -1) game:spawn() end",
         ),
         ("", "function rules.spawn() local odds = {} for n = 1, 20 do odds[1 << n] = 1 end return odds end"),
-        ("", "function rules.merge(a, b) if a > b then return (a + b) % 13 + 1, a * 14 + b end end"),
-        (
-            "[board]\nshape = 'hex'",
-            "function rules.merge(a, b) if a > b then return (a + b) % 23 + 1, a end end",
-        ),
         ("", TRIPLES),
         ("[board]\nshape = 'hex'\nwalls = [12]", TRIPLES),
         ("[goal]\nkeep_playing = false", "function rules.win(game) return game:max() >= 8 end"),
@@ -121,7 +113,25 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
             "function rules.spawn() return { [-1] = 1, [2] = 20, [4] = 1, [8] = 1, [16] = 1 } end",
         ),
     ] {
-        assert!(agree_at_any_size(manifest, hooks), "not packed: {hooks}");
+        assert_eq!(agree_at_any_size(manifest, hooks), (true, true), "not packed: {hooks}");
+    }
+}
+
+/// The search has no guess for such merges, and so no use for the packed world.
+#[test]
+fn merges_that_do_not_climb_take_the_shortcut_in_random_play_and_agree() {
+    for (manifest, hooks) in [
+        (
+            "",
+            "function rules.merge(a, b) if a == 2 * b then return 0, -7 elseif a == b then return a + b, 1 end end",
+        ),
+        ("", "function rules.merge(a, b) if a > b then return (a + b) % 13 + 1, a * 14 + b end end"),
+        (
+            "[board]\nshape = 'hex'",
+            "function rules.merge(a, b) if a > b then return (a + b) % 23 + 1, a end end",
+        ),
+    ] {
+        assert_eq!(agree_at_any_size(manifest, hooks), (false, true), "{hooks}");
     }
 }
 
@@ -146,6 +156,7 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.merge(a, b) if a == b then return a + b, 1 << 50 end end",
         "function rules.merge(a, b) return (a * 31 + b) % 1000 + 1 end",
     ] {
-        assert!(!agree_at_any_size("", hooks), "packed: {hooks}");
+        let (_, at_random) = agree_at_any_size("", hooks);
+        assert!(!at_random, "packed: {hooks}");
     }
 }
