@@ -17,7 +17,7 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use common::Scratch;
+use common::{Scratch, mods_in};
 use serde_json::Value;
 
 const MODS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mods");
@@ -67,13 +67,8 @@ fn quoted(path: &Path) -> String {
 }
 
 fn search(folder: &str, games: &str, turns: &str) {
-    let entries =
-        Path::new(folder).read_dir().unwrap_or_else(|error| panic!("cannot read {folder}: {error}"));
-    let mut mods: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    mods.retain(|path| path.join("mod.toml").is_file());
-    mods.sort();
     println!("{:12} {:>20} {:>20} {:>10}", "", "random: score, won", "search: score, won", "ms a turn");
-    for path in mods {
+    for path in mods_in(folder.as_ref()) {
         let sim = format!("sim --mod {} --seed 1 --threads 1 --max-moves {turns}", quoted(&path));
         let random = Scratch::new().json(&sim);
         let search = Scratch::new().json(&format!("{sim} --bot search --games {games}"));

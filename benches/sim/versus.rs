@@ -1,12 +1,12 @@
 //! Random play on a folder of mods, by this build and by another.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
 use crate::ROUNDS;
-use crate::common::{BINARY, Scratch};
+use crate::common::{BINARY, Scratch, mods_in};
 
 /// Some games never end.
 const MOST_TURNS: &str = "1000";
@@ -53,13 +53,7 @@ fn speeds(other: &Path, folder: &Path) -> [f64; 2] {
 
 /// Prints how much faster this build is on each mod in `folder`, and the geometric mean.
 pub fn compare(folder: &Path, other: &Path) {
-    let entries =
-        folder.read_dir().unwrap_or_else(|error| panic!("cannot read {}: {error}", folder.display()));
-    let mut mods: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    mods.retain(|path| path.join("mod.toml").is_file());
-    mods.sort();
-    assert!(!mods.is_empty(), "there are no mods in {}", folder.display());
-
+    let mods = mods_in(folder);
     println!("{:20} {:>12} {:>12}", "turns a second", "other build", "this build");
     let mut product = 1.0;
     for path in &mods {

@@ -89,9 +89,10 @@ impl Bot {
             let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
             let mut ratings = Ratings::default();
             if hint.input.is_none() && !hint.is_hopeless && bot.script.variant().manifest().hints {
-                ratings =
-                    Some(bot.rate(position)?).filter(|rated| rated.scale != Scale::Luck).unwrap_or_default();
-                hint.input = ratings.best().cloned();
+                let rated = bot.rate(position)?;
+                if rated.scale != Scale::Luck {
+                    (hint.input, ratings) = (rated.best().cloned(), rated);
+                }
             }
             bot.script.audit()?;
             Ok(Suggestion { hint, ratings })

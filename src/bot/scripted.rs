@@ -121,6 +121,16 @@ impl<'a> Scripted<'a> {
         Some(self.finish(moved))
     }
 
+    /// Each input of `line` with the position that it leads to, up to the first that is no turn.
+    pub fn play_line(&mut self, start: &Position, line: &[Input]) -> Vec<(Input, Position)> {
+        let mut steps: Vec<(Input, Position)> = Vec::new();
+        for input in line {
+            let Some(after) = self.play(steps.last().map_or(start, |(_, last)| last), input) else { break };
+            steps.push((input.clone(), after));
+        }
+        steps
+    }
+
     /// Plays each input that is a turn.
     pub fn each_turn(&mut self, position: &Position, mut visit: impl FnMut(&mut Self, &Input, &Position)) {
         for input in self.inputs(position).iter() {

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -134,4 +134,15 @@ pub fn rows(board: &Value) -> String {
     let cell = |tile: &Value| if tile == 0 { ".".to_owned() } else { tile.to_string() };
     let row = |row: &Value| row.as_array().unwrap().iter().map(cell).collect::<Vec<_>>().join(" ");
     board.as_array().unwrap().iter().map(row).collect::<Vec<_>>().join(" / ")
+}
+
+/// The mods in `folder`, in order. There must be some.
+pub fn mods_in(folder: &Path) -> Vec<PathBuf> {
+    let entries =
+        folder.read_dir().unwrap_or_else(|error| panic!("cannot read {}: {error}", folder.display()));
+    let mut mods: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    mods.retain(|path| path.join("mod.toml").is_file());
+    mods.sort();
+    assert!(!mods.is_empty(), "there are no mods in {}", folder.display());
+    mods
 }

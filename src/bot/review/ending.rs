@@ -1,11 +1,10 @@
 //! For a game whose moves cannot be weighed: whether its loss could have been avoided, found by playing on.
 
 use super::{Basis, Listener, Mistake, Outlook, Phase, Played, Review, Severity};
-use crate::bot::{Bot, Suggestion};
+use crate::bot::Bot;
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Dice, Input, Position};
-use crate::script::Hint;
 
 /// So many of the last turns are looked at. A way out has to last for so many beyond the game's end.
 const TURNS_BACK: usize = 12;
@@ -110,15 +109,16 @@ impl Trials {
 
     /// Plays `first` and then hints, for so many turns in all.
     fn one(&mut self, mut position: Position, first: &Input, turns: usize) -> Result<(Fate, Position)> {
-        let was_won = position.won;
+        let (was_won, mut input) = (position.won, first.clone());
         for played in 0..turns {
-            let suggestion = if played == 0 { None } else { Some(self.bot.hint(&position)?) };
-            let input = match suggestion {
-                None => first.clone(),
-                Some(Suggestion { hint: Hint { input: Some(input), .. }, .. }) => input,
-                Some(nothing) if nothing.rules_out_a_win() => return Ok((Fate::Lost, position)),
-                Some(_) => return Ok((Fate::Unknown, position)),
-            };
+            if played > 0 {
+                let suggestion = self.bot.hint(&position)?;
+                input = match suggestion.hint.input {
+                    Some(hinted) => hinted,
+                    None if suggestion.rules_out_a_win() => return Ok((Fate::Lost, position)),
+                    None => return Ok((Fate::Unknown, position)),
+                };
+            }
             let (Some(turn), _) = turn::play(&*self.bot.script, &position, &input, Spawning::On)? else {
                 return Ok((Fate::Unknown, position));
             };

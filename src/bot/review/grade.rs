@@ -71,8 +71,10 @@ impl Ratings {
         let lost = match self.scale {
             Scale::Points => self.share_lost(input)?,
             Scale::Moves => chance_lost(-AN_END),
-            _ if chance_lost(LOSS) >= BAD => BAD,
-            Scale::Guess if !sees_a_win => DOUBTFUL * ((best - worth) / DOUBTFUL_GUESS).min(1.0),
+            _ if chance_lost(LOSS) >= BAD => return Some(Grade::Bad),
+            Scale::Guess if !sees_a_win => {
+                return Some(if best - worth >= DOUBTFUL_GUESS { Grade::Doubtful } else { Grade::Good });
+            }
             _ => return None,
         };
         Some(match lost {

@@ -171,8 +171,9 @@ pub(super) fn find_win(
     let Some(line) = planner::find_win(&mut walker, &survey, start, moves_worth * A_MOVE) else {
         return Ok(None);
     };
-    let end = line.iter().try_fold(start.clone(), |position, input| world.play(&position, input));
-    Ok(end.is_some_and(|end| end.won).then_some(line))
+    let steps = world.play_line(start, &line);
+    let wins = steps.len() == line.len() && steps.last().is_some_and(|(_, end)| end.won);
+    Ok(wins.then_some(line))
 }
 
 /// Whether the first input that is a turn does.

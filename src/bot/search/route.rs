@@ -18,9 +18,8 @@ impl Route {
         let reads = world.script().reads().with(Reads { score: true, moves: false });
         let mut keys = Keys::new(world.script(), &without_dice(start), reads);
         let (mut position, mut steps) = (start.clone(), Vec::new());
-        for input in line {
-            let Some(next) = world.play(&position, input) else { break };
-            steps.push((keys.of(&without_dice(&position)), input.clone()));
+        for (input, next) in world.play_line(start, line) {
+            steps.push((keys.of(&without_dice(&position)), input));
             position = next;
         }
         Self { end: keys.of(&without_dice(&position)), keys, steps }

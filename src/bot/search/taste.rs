@@ -52,15 +52,9 @@ impl Taste {
 
 /// Calls `visit` with the indexes of each two neighbours.
 fn each_two(board: &Board, shape: Shape, mut visit: impl FnMut(usize, usize)) {
-    let (width, height) = (board.size().width(), board.size().height());
-    for (dx, dy) in shape.axes().map(|axis| axis.delta()) {
-        let within = |length: usize, step: i64| usize::from(step < 0)..length - usize::from(step > 0);
-        let step = (dy * width as i64 + dx) as isize;
-        for y in within(height, dy) {
-            within(width, dx)
-                .map(|x| y * width + x)
-                .for_each(|index| visit(index, index.wrapping_add_signed(step)));
-        }
+    let size = board.size();
+    for line in shape.axes().flat_map(|axis| size.lines(axis)) {
+        line.indexes(size).zip(line.indexes(size).skip(1)).for_each(|(a, b)| visit(a, b));
     }
 }
 

@@ -125,30 +125,27 @@ fn find(bot: &mut Bot, world: &mut Scripted, start: &Position, effort: usize) ->
         Found::OutOfEffort => {}
         proved => return Ok(proved),
     }
-    // The beams find short wins, but only where the way is fairly straight.
-    let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
-    if let Some(line) =
-        known.map_or_else(|| search::find_win(world, start, beams * effort), |line| Ok(Some(line)))?
-    {
+    if known.is_none() {
+        // The beams find short wins, but only where the way is fairly straight.
+        let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
+        known = search::find_win(world, start, beams * effort)?;
+    }
+    if let Some(line) = known {
         return Ok(Found::Win { line, is_shortest: false });
     } else if !has_evaluate {
         return Ok(Found::OutOfEffort);
     }
     Ok(match frontier::search(world, start, Order::MostPromising, to_win) {
         Found::Win { line, .. } => {
-            Found::Win { line: shortened(world, start, line, effort), is_shortest: false }
+            Found::Win { line: shortened(world, start, &line, effort), is_shortest: false }
         }
         other => other,
     })
 }
 
 /// Cuts out the detours that a look around `line` shows.
-fn shortened(world: &mut Scripted, start: &Position, line: Vec<Input>, effort: usize) -> Vec<Input> {
-    let mut steps: Vec<(Input, Position)> = Vec::new();
-    for input in line {
-        let Some(after) = world.play(steps.last().map_or(start, |(_, last)| last), &input) else { break };
-        steps.push((input, after));
-    }
+fn shortened(world: &mut Scripted, start: &Position, line: &[Input], effort: usize) -> Vec<Input> {
+    let steps = world.play_line(start, line);
     Map::around(world, start, &steps, EFFORT_TO_SHORTEN * effort, &|_| ()).shortest_line()
 }
 
