@@ -3,8 +3,8 @@
 use super::film::Film;
 use super::trail::Trail;
 use super::{
-    Cell, Direction, EMPTY, MAX_NUMBER, Merge, Motion, Odds, Piece, Position, Rules, Slide, Sliding, State,
-    Tile, slide_line,
+    Cell, Dice, Direction, EMPTY, MAX_NUMBER, Merge, Motion, Odds, Piece, Position, Rules, Slide, Sliding,
+    State, Tile, slide_line,
 };
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -20,6 +20,8 @@ pub struct Draft {
     film: Option<Box<Film>>,
     /// How many frames have ended, filmed or not. `None` while a game is set up, when they do not count.
     frames: Option<usize>,
+    /// When the dice stand at the first, one roll is made with the second in their place.
+    reroll: Option<(Dice, Dice)>,
 }
 
 /// What a slide did to one tile.
@@ -33,7 +35,7 @@ pub struct Travel {
 
 impl Draft {
     pub fn new(position: &Position) -> Self {
-        Self { position: position.clone(), slid: None, film: None, frames: Some(0) }
+        Self { position: position.clone(), slid: None, film: None, frames: Some(0), reroll: None }
     }
 
     pub fn for_setup(position: &Position) -> Self {
@@ -43,6 +45,24 @@ impl Draft {
     /// A draft that can tell its [`motion`](Self::into_motion).
     pub fn filmed(position: &Position) -> Self {
         Self { film: Some(Box::new(Film::new(&position.board))), ..Self::new(position) }
+    }
+
+    /// Has the roll that the dice would make when they stand at `at` made by `other`, and all other rolls as usual.
+    /// That shows what this one roll decides.
+    pub fn with_reroll(self, at: Dice, other: Dice) -> Self {
+        Self { reroll: Some((at, other)), ..self }
+    }
+
+    /// The dice for one roll of the rules.
+    #[inline]
+    pub fn dice(&mut self) -> &mut Dice {
+        match &mut self.reroll {
+            Some((at, other)) if *at == self.position.dice => {
+                self.position.dice.bits();
+                other
+            }
+            _ => &mut self.position.dice,
+        }
     }
 
     /// What there is to show on the way to `end`, which has this draft's board.

@@ -98,7 +98,7 @@ fn random(script: &Script, bounds: Variadic<Value>) -> Result<Value> {
         _ => return Err(Diagnostic::new("`math.random` takes at most two numbers")),
     };
     script.calls.write("roll dice", |game| {
-        let dice = &mut game.position.dice;
+        let dice = game.dice();
         let Some((low, high)) = range else { return Ok(Value::Number(dice.fraction())) };
         if low > high {
             return Err(Diagnostic::new(format!("`math.random` has no number to pick from {low} to {high}"))

@@ -146,7 +146,7 @@ fn max(script: &Script, arguments: &Arguments) -> Option<Answer> {
 
 fn random(script: &Script, arguments: &Arguments) -> Option<Answer> {
     let (low, high) = match arguments.count() {
-        0 => return script.calls.write("", |game| Ok(Answer::Float(game.position.dice.fraction()))).ok(),
+        0 => return script.calls.write("", |game| Ok(Answer::Float(game.dice().fraction()))).ok(),
         1 => (1, arguments.integer(1)?),
         2 => (arguments.integer(1)?, arguments.integer(2)?),
         _ => return None,
@@ -154,7 +154,7 @@ fn random(script: &Script, arguments: &Arguments) -> Option<Answer> {
     if low > high {
         return None;
     }
-    script.calls.write("", |game| Ok(Answer::Integer(globals::roll(&mut game.position.dice, low, high)))).ok()
+    script.calls.write("", |game| Ok(Answer::Integer(globals::roll(game.dice(), low, high)))).ok()
 }
 
 /// One step of `game:cells()`.
