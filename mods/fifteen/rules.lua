@@ -62,7 +62,7 @@ function rules.click(game, x, y)
   if not gap_x or (x == gap_x) == (y == gap_y) then return end
   local run = math.abs(gap_x - x) + math.abs(gap_y - y)
   for _ = 1, run do rules.move(game, (gap_x - x) // run, (gap_y - y) // run) end
-  game.moves = game.moves + run - 1
+  game:add_to("moves", run - 1)
 end
 
 ---@param game Game

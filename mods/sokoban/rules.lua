@@ -60,7 +60,7 @@ function rules.move(game, dx, dy)
   local to_x, to_y = x + dx, y + dy
   if game:get(to_x, to_y) == BOX and game:get(to_x + dx, to_y + dy) == FLOOR then
     game:move(to_x, to_y, to_x + dx, to_y + dy)
-    game.state.pushes = game.state.pushes + 1
+    game:add_to("pushes", 1)
   end
   if game:get(to_x, to_y) == FLOOR then game:move(x, y, to_x, to_y) end
 end
@@ -81,7 +81,7 @@ function rules.click(game, to_x, to_y, button)
   for step = 1, way(x, y) or 0 do
     if step > 1 then
       game:frame()
-      game.moves = game.moves + 1 -- tilemod counts the first step itself.
+      game:add_to("moves", 1) -- tilemod counts the first step itself.
     end
     local _, dx, dy = way(x, y)
     game:move(x, y, x - dx, y - dy)

@@ -31,7 +31,7 @@ impl Greedy {
     }
 
     fn keys_from(script: &Script, position: &Position) -> Keys {
-        Keys::new(script, position, Reads { score: true, moves: false })
+        Keys::new(script, position, Reads::SCORE)
     }
 
     /// `None` if no turn that changes the board or the score leads anywhere new.

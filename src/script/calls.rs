@@ -22,18 +22,27 @@ pub enum Touch {
     More,
 }
 
-/// Which of the two figures the rules have depended on. A hook that reads one and then sets it, as in
-/// `game.score = game.score + 1`, is taken to be only keeping count.
+/// Which of the things that a game counts its rules depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reads {
     pub score: bool,
     pub moves: bool,
+    /// The fields of `game.state` that only keep count.
+    pub counters: bool,
 }
 
 impl Reads {
+    pub const SCORE: Self = Self { score: true, moves: false, counters: false };
+    const MOVES: Self = Self { score: false, moves: true, counters: false };
+    const COUNTERS: Self = Self { score: false, moves: false, counters: true };
+
     /// Those of both.
     pub fn with(self, other: Self) -> Self {
-        Self { score: self.score || other.score, moves: self.moves || other.moves }
+        Self {
+            score: self.score || other.score,
+            moves: self.moves || other.moves,
+            counters: self.counters || other.counters,
+        }
     }
 }
 
@@ -56,8 +65,10 @@ pub(super) struct Calls {
     /// Whether the top level of a file is running.
     is_loading: Cell<bool>,
     touched: Cell<Touch>,
-    /// Those of the calls that have returned.
+    /// What the calls that have returned seem to depend on.
     pub reads: Cell<Reads>,
+    /// All that the course of a game can have depended on.
+    pub possible_reads: Cell<Reads>,
 }
 
 impl Calls {
@@ -70,6 +81,7 @@ impl Calls {
             is_loading: Cell::new(false),
             touched: Cell::default(),
             reads: Cell::default(),
+            possible_reads: Cell::default(),
         }
     }
 
@@ -152,6 +164,7 @@ impl Calls {
 
     /// `game.state`. Hooks that may write share one table; any other gets a copy.
     pub fn state_table(&self) -> Result<Table> {
+        self.note_possible(Reads::COUNTERS);
         let state = self.read(Touch::More, |game| Ok(game.position.state.clone()))?;
         let live = self.live_state.borrow().clone();
         if self.running_hook().is_some_and(Hook::writes) {
@@ -180,6 +193,7 @@ impl Calls {
     /// The state, if all that [`state_table`](Self::state_table) would do is make a plain copy of it. The caller
     /// then does so, and hands that to [`keep_first_copy`](Self::keep_first_copy).
     pub fn state_to_copy(&self) -> Option<State> {
+        self.note_possible(Reads::COUNTERS);
         self.touch(Touch::More);
         let running = self.running.borrow();
         let call = running
@@ -211,21 +225,39 @@ impl Calls {
     /// `game.score`.
     pub fn score(&self) -> Result<i64> {
         self.note_reads(|reads| reads.score = true);
+        self.note_possible(Reads::SCORE);
         self.read(Touch::More, |game| Ok(game.position.score))
     }
 
     /// `game.moves`.
     pub fn moves(&self) -> Result<i64> {
         self.note_reads(|reads| reads.moves = true);
+        self.note_possible(Reads::MOVES);
         self.read(Touch::More, |game| Ok(game.position.moves))
     }
 
-    /// Notes that the running hook sets this field of `game`.
+    /// The table that the running hooks have as `game.state`, if they have asked for it.
+    pub fn live_state(&self) -> Option<Table> {
+        self.live_state.borrow().clone()
+    }
+
+    /// Notes that the running hook sets this field of `game`. Whether that is a turn depends on the old value.
     pub fn note_written(&self, field: &[u8]) {
         self.note_reads(|reads| {
             reads.score &= field != b"score";
             reads.moves &= field != b"moves";
         });
+        self.note_possible(Reads {
+            score: field == b"score",
+            moves: field == b"moves",
+            counters: field == b"state",
+        });
+    }
+
+    fn note_possible(&self, read: Reads) {
+        if !matches!(self.running_hook(), Some(Hook::Setup | Hook::Hint | Hook::Evaluate)) {
+            self.possible_reads.update(|reads| reads.with(read));
+        }
     }
 
     fn note_reads(&self, change: impl FnOnce(&mut Reads)) {

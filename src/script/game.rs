@@ -6,7 +6,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
 
 use super::globals::function;
 use super::values::{self, describe, integer, number};
-use super::{Hook, Mode, Script, Touch, direct};
+use super::{Hook, Mode, Script, Touch, counting, direct};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel};
 
@@ -36,6 +36,7 @@ pub(super) fn install(script: &Rc<Script>) -> Result<()> {
         method(script, "count", count)?,
         method(script, "max", max)?,
         method(script, "resize", resize)?,
+        method(script, "add_to", counting::add_to)?,
     ];
     let members: Vec<&str> = FIELDS.into_iter().chain(methods.iter().map(|(name, _)| *name)).collect();
     let read =
@@ -92,7 +93,7 @@ fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Resu
     script.calls.write("change the game", |game| {
         match (name.as_str(), &value) {
             ("score", _) => game.position.score = number(&value, "`game.score`")?,
-            ("moves", _) => game.position.moves = number(&value, "`game.moves`")?,
+            ("moves", _) => counting::set_moves(script, game, number(&value, "`game.moves`")?)?,
             ("state", Value::Table(table)) => script.calls.replace_state(table),
             ("state", _) => {
                 return Err(Diagnostic::new(format!(

@@ -7,6 +7,7 @@ mod advice;
 mod appearance;
 mod audit;
 mod calls;
+mod counting;
 mod cover;
 mod direct;
 mod fixes;
@@ -74,6 +75,7 @@ pub struct Script {
     purpose: Cell<Purpose>,
     loaded: OnceCell<Loaded>,
     levels: OnceCell<Vec<String>>,
+    may_lower_moves: OnceCell<bool>,
     sandbox: Sandbox,
     sources: Sources,
     modules: Modules,
@@ -120,6 +122,7 @@ impl Script {
             purpose: Cell::new(Purpose::Play),
             loaded: OnceCell::new(),
             levels: OnceCell::new(),
+            may_lower_moves: OnceCell::new(),
             modules: Modules::new(sandbox.lua.clone(), sources.clone()),
             calls: Calls::new(StateCopies::new(sandbox.lua.clone(), mode, sandbox.reuse.clone())),
             checked_calls: Cell::new(0),
@@ -206,14 +209,21 @@ impl Script {
         self.calls.touching(work)
     }
 
-    /// Which figures the hooks have depended on since [`forget_reads`](Self::forget_reads).
+    /// Which figures the hooks seem to have depended on since [`forget_reads`](Self::forget_reads). It is a guess:
+    /// `counters` is believed, and a hook that reads a figure and then sets it is taken to be only keeping count.
     pub fn reads(&self) -> Reads {
         self.calls.reads.get()
+    }
+
+    /// The same for a proof: all that a rule has had in its hands since then.
+    pub fn possible_reads(&self) -> Reads {
+        self.calls.possible_reads.get()
     }
 
     /// For the start of a search, which must not depend on those before it.
     pub fn forget_reads(&self) {
         self.calls.reads.take();
+        self.calls.possible_reads.take();
     }
 
     /// Fails if a hook has left hidden state since the last audit, and takes that back.

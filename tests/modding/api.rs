@@ -36,6 +36,10 @@ fn methods_and_fields() {
         2 . => local changed, lines = game:slide(-1, 0) return changed, #lines, (game:slid()) => false 0 nil
         . 2 / . . => game:slide(0, 1) game:slide(0, 1) local dx, dy, lines = game:slid() return dx, dy, lines[1] => 0 1 2
         . => game.score, game.moves = 7, 3 return game.score, game.moves => 7 3
+        . => game:add_to('score', -7) game:add_to('moves', 6 / 2) return game.score, game.moves => -7 3
+        . => game.state.n = 1 game:add_to('n', 2) return game.state.n => 3
+        . => return (pcall(game.add_to, game, 'moves', -1)), (pcall(game.add_to, game, 'unset', 1)) => false false
+        . => game.score = (1 << 53) - 1 return (pcall(game.add_to, game, 'score', 1)) => false
         . => game.state = { a = 1 } return game.state.a => 1
         . => return (pcall(function() game.width = 2 end)), (pcall(game.slide, game, 2, 0)) => false false
     ";

@@ -83,8 +83,11 @@ impl Beam {
     /// Goes move by move, keeping only the best positions, until the walker's effort is spent.
     pub fn run(self, walker: &mut Walker, start: &Position) -> Result<Pass, Chance> {
         let (script, began) = (walker.world.script(), walker.spent);
-        let mut keys =
-            Keys::new(script, start, script.reads().with(Reads { score: self.is_for_points, moves: false }));
+        let mut keys = Keys::new(
+            script,
+            start,
+            script.reads().with(Reads { score: self.is_for_points, ..Reads::default() }),
+        );
         let (seen, trail, best) =
             (FxHashSet::from_iter([keys.of(start)]), vec![Step::default()], Default::default());
         let mut run =

@@ -15,7 +15,7 @@ pub(super) struct Route {
 
 impl Route {
     pub fn along(world: &mut Scripted, start: &Position, line: &[Input]) -> Self {
-        let reads = world.script().reads().with(Reads { score: true, moves: false });
+        let reads = world.script().reads().with(Reads::SCORE);
         let mut keys = Keys::new(world.script(), &without_dice(start), reads);
         let (mut position, mut steps) = (start.clone(), Vec::new());
         for (input, next) in world.play_line(start, line) {

@@ -176,6 +176,11 @@ function Game:find(tile) end
 ---@return integer
 function Game:count(tile) end
 
+---Adds to the score, the moves or a whole number in `game.state`, without reading it. `tilemod solve` can then prove more.
+---@param name "score"|"moves"|string
+---@param amount integer  for the moves, 0 or more
+function Game:add_to(name, amount) end
+
 ---The largest tile, or 0 on an empty board.
 ---@return integer
 function Game:max() end

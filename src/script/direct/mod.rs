@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use mlua::Function;
 
-use super::{Mode, Script, Touch, globals};
+use super::{Mode, Script, Touch, counting, globals};
 use crate::diagnostic::Result;
 use crate::engine::{Board, Cell, Draft, MAX_NUMBER, Piece, Tile};
 pub(super) use stack::cells;
@@ -83,7 +83,7 @@ fn write_field(script: &Script, arguments: &Arguments) -> Option<Answer> {
     change(script, |game| {
         match name {
             b"score" => game.position.score = figure,
-            b"moves" => game.position.moves = figure,
+            b"moves" => counting::set_moves(script, game, figure).ok()?,
             _ => return None,
         }
         Some(())
