@@ -115,6 +115,11 @@ pub fn all(installed: &Path) -> impl Iterator<Item = Listing> {
     local.map(Listing::new).chain(self::installed(installed)).chain(built_in.map(Listing::new))
 }
 
+/// The built-in game of this name, whatever hides it.
+pub fn built_in(name: &str) -> Option<Mod> {
+    Mod::new(embedded(BUILT_IN.get_dir(name)?).ok()?, name).ok()
+}
+
 /// The mods in the user's mod folder.
 pub fn installed(folder: &Path) -> impl Iterator<Item = Listing> {
     mod_folders(folder).into_iter().map(Origin::Installed).map(Listing::new)

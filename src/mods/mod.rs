@@ -14,12 +14,14 @@ pub mod lookup;
 mod manifest;
 mod options;
 mod player_file;
+mod provenance;
 pub mod scaffold;
 mod setting;
 mod sides;
 mod variant;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 
@@ -33,6 +35,7 @@ pub use manifest::HOST_KEYS;
 pub use manifest::{Action, Art, DailySetting, HEX_KEYS, Manifest, Picture, Preset, Word};
 pub use options::{OptionSpec, OptionValue, Options};
 pub use player_file::PlayerFile;
+pub use provenance::Provenance;
 pub use setting::Setting;
 pub use sides::Sides;
 pub use variant::Variant;
@@ -48,13 +51,19 @@ pub struct Mod {
     pub files: Files,
     /// The folder it was read from, unless it is built in or came from a save.
     pub folder: Option<PathBuf>,
+    provenance: OnceLock<Option<Provenance>>,
 }
 
 impl Mod {
     /// `default_name` serves when the manifest gives none.
     pub fn new(files: Files, default_name: &str) -> Result<Self> {
         let source = files.source(MANIFEST)?;
-        let module = Self { manifest: Manifest::parse(&source, default_name)?, files, folder: None };
+        let module = Self {
+            manifest: Manifest::parse(&source, default_name)?,
+            files,
+            folder: None,
+            provenance: OnceLock::new(),
+        };
         for (option, name) in module.manifest.own_files() {
             let at_name = |error: Diagnostic| error.at(&source, source.quoted(name, 0..source.text.len()));
             module.text_for(option, name).map_err(at_name)?;

@@ -24,7 +24,7 @@ pub struct PlayerFile {
     /// The history goes without it, and only a whole game has it.
     #[serde(skip)]
     text: Option<Arc<str>>,
-    /// Where it has just been read from.
+    /// Where it was read from.
     #[serde(skip)]
     path: Option<PathBuf>,
 }
@@ -76,7 +76,12 @@ impl PlayerFile {
         self.text.as_deref()
     }
 
-    /// `None` unless it has been read from the disk in this run.
+    /// For a file that has been kept together with its path.
+    pub fn with_path(self, path: Option<PathBuf>) -> Self {
+        Self { path, ..self }
+    }
+
+    /// `None` in the summary of a game, and in an export.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }

@@ -114,6 +114,17 @@ impl Variant {
         })
     }
 
+    /// With the player's files as they are on the disk now. The copy stays of one that is gone.
+    pub fn with_files_read_again(&self) -> Result<Self> {
+        let mut current = self.clone();
+        for (name, file) in self.player_files() {
+            if let Some(path) = file.path().filter(|path| path.exists()) {
+                current.set(name, OptionValue::File(PlayerFile::read(path)?))?;
+            }
+        }
+        Ok(current)
+    }
+
     /// With the size and options of one of the mod's presets. The others stay.
     pub fn with_preset(&self, preset: &Preset) -> Self {
         let mut options = self.options.clone();
