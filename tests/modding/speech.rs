@@ -85,6 +85,22 @@ fn cells_that_look_the_same_sound_the_same() {
 }
 
 #[test]
+fn a_cell_without_a_name_takes_none_from_one_that_looks_like_it() {
+    let tiles = "[tiles]\n1 = { label = '', bg = 'blue' }\n2 = { label = '', bg = 'blue', name = 'river' }";
+    assert_eq!(said(tiles, "", "1 2", "look"), "    _ river");
+    assert_eq!(said(tiles, "", "1 2", "click 1 1"), "click 1 1: new river at column 1 row 1.\nriver river");
+    let floor = "function rules.floor(x) return { bg = 'blue', name = x == 2 and 'ford' } end";
+    assert_eq!(said("", floor, ". .", "look"), "   . ford");
+}
+
+#[test]
+fn a_tile_that_is_dressed_up_as_a_named_one_gets_that_name() {
+    let tiles = "[tiles]\n1 = { name = 'mine' }\n2 = { label = '?', bg = 'grey', name = 'fog' }";
+    let hooks = "function rules.look(tile) if tile == 1 then return { label = '?', bg = 'grey' } end end";
+    assert_eq!(said(tiles, hooks, "1 2", "look"), "fog fog");
+}
+
+#[test]
 fn the_last_covered_tile_is_not_named() {
     let hooks = "function rules.look(tile) if tile == 1 then return { label = '', bg = 'grey' } end end";
     assert_eq!(said("[tiles]\n1 = { name = 'mine' }", hooks, "1 2", "look"), "_ 2");

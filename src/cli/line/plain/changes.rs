@@ -51,7 +51,9 @@ impl View {
     fn seen(&self, events: &[TileEvent], before: Option<&Self>) -> Vec<TileEvent> {
         let Some(before) = before else { return events.to_vec() };
         let is_covered = |cell: Cell| {
-            self.sight(cell) == before.sight(cell) && (self.is_disguised(cell) || before.is_disguised(cell))
+            self.sight(cell) == before.sight(cell)
+                && self.word(cell) == before.word(cell)
+                && (self.is_disguised(cell) || before.is_disguised(cell))
         };
         let mut stirred = FxHashSet::default();
         for event in events {

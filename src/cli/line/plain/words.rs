@@ -1,7 +1,7 @@
-//! What each cell is called. Cells that look the same on the screen get the same word, since the looks may be
-//! all that a player is meant to know.
+//! What each cell is called. Cells that look the same on the screen are not told apart by different names, since
+//! the looks may be all that a player is meant to know. A cell that has no name takes none away from another.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::{Look, Manifest};
@@ -20,38 +20,74 @@ pub struct Sight {
     floor: Option<Look>,
 }
 
+/// One cell's word, before it is compared with the cells that look like it.
+struct Wording {
+    sight: Sight,
+    word: String,
+    names_tile: bool,
+    names_floor: bool,
+    /// How `[tiles]` alone would show the tile.
+    listed: Look,
+    /// Whether the `look` hook shows the tile in another way than that, without giving it a name.
+    is_restyled: bool,
+}
+
+impl Wording {
+    fn new(tile: Tile, look: &Look, floor: Option<&Look>, manifest: &Manifest, empty: &Look) -> Self {
+        let (sight, entry) = (Sight::new(tile, look, floor), manifest.look(tile));
+        let floor_name = floor.filter(|_| sight.shows_floor()).and_then(|floor| given(&floor.name));
+        let (named, listed) = (named(tile, look, &entry), visible(tile, &entry));
+        let (names_tile, names_floor) = (given(&named.name).is_some(), floor_name.is_some());
+        let word = match (word_for(&named), floor_name.or_else(|| word_for(sight.floor.as_ref()?))) {
+            _ if sight.is_hole() => HOLE.to_owned(),
+            (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
+            (Some(word), None) | (None, Some(word)) => word,
+            (None, None) if tile == EMPTY => NOTHING.to_owned(),
+            (None, None) => sight.word(empty),
+        };
+        let is_restyled = sight.tile != listed && look.name == entry.name;
+        Self { sight, word, names_tile, names_floor, listed, is_restyled }
+    }
+}
+
 /// Each cell's sight and word, row by row.
 pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> Vec<(Sight, String)> {
     let empty = visible(EMPTY, &manifest.look(EMPTY));
     let cells = board.tiles().iter().zip(&appearance.looks).zip(&appearance.floor);
-    let mut cells: Vec<(Sight, String)> = cells
-        .map(|((&tile, look), floor)| {
-            let sight = Sight::new(tile, look, floor.as_ref());
-            let floor = floor.as_ref().filter(|_| sight.shows_floor());
-            let under =
-                floor.and_then(|floor| given(&floor.name)).or_else(|| word_for(sight.floor.as_ref()?));
-            let word = match (word_for(&named(tile, look, &manifest.look(tile))), under) {
-                _ if sight.is_hole() => HOLE.to_owned(),
-                (Some(tile), Some(floor)) => format!("{tile} on {floor}"),
-                (Some(word), None) | (None, Some(word)) => word,
-                (None, None) if tile == EMPTY => NOTHING.to_owned(),
-                (None, None) => sight.word(&empty),
-            };
-            (sight, word)
-        })
+    let mut cells: Vec<Wording> = cells
+        .map(|((&tile, look), floor)| Wording::new(tile, look, floor.as_ref(), manifest, &empty))
         .collect();
+    keep_disguises(&mut cells);
 
-    let mut agreed: FxHashMap<Sight, String> = FxHashMap::default();
-    for (sight, word) in &cells {
-        let common = agreed.entry(sight.clone()).or_insert_with(|| word.clone());
-        if common != word {
-            *common = sight.word(&empty);
+    let group = |cell: &Wording| (cell.sight.clone(), cell.names_tile, cell.names_floor);
+    let mut agreed = FxHashMap::default();
+    for cell in &cells {
+        let common = agreed.entry(group(cell)).or_insert_with(|| cell.word.clone());
+        if *common != cell.word {
+            *common = cell.sight.word(&empty);
         }
     }
-    for (sight, word) in &mut cells {
-        word.clone_from(&agreed[sight]);
+    cells.iter().map(|cell| (cell.sight.clone(), agreed[&group(cell)].clone())).collect()
+}
+
+/// Where the `look` hook makes different tiles look alike, having a name must not give one of them away. A tile
+/// that is shown as a named one gets that name, and the others have to agree on a word.
+fn keep_disguises(cells: &mut [Wording]) {
+    let mut listed: FxHashMap<Sight, FxHashSet<Look>> = FxHashMap::default();
+    let mut originals = FxHashMap::default();
+    for cell in &*cells {
+        listed.entry(cell.sight.clone()).or_default().insert(cell.listed.clone());
+        if cell.names_tile && cell.sight.tile == cell.listed {
+            originals.insert((cell.sight.clone(), cell.names_floor), cell.word.clone());
+        }
     }
-    cells
+    for cell in cells.iter_mut().filter(|cell| cell.is_restyled && listed[&cell.sight].len() > 1) {
+        let original = originals.get(&(cell.sight.clone(), cell.names_floor));
+        cell.names_tile = original.is_some();
+        if let Some(word) = original {
+            cell.word.clone_from(word);
+        }
+    }
 }
 
 /// For a tile that is not on the board, and so is drawn from `[tiles]` alone.
