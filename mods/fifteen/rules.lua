@@ -39,7 +39,7 @@ end
 -- Dealing again until the deal is good keeps all good deals equally likely.
 ---@param game Game
 function rules.setup(game)
-  assert(game.width > 1 and game.height > 1, "this puzzle needs a board of at least 2x2")
+  if game.width < 2 or game.height < 2 then error("This puzzle needs a board of at least 2x2.", 0) end
   repeat
     local solvable = shuffle(game)
   until solvable and not rules.win(game)

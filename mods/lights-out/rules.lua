@@ -34,7 +34,12 @@ end
 ---@param game Game
 function rules.setup(game)
   local cells = game:empty()
-  for _ = 1, math.min(options.presses, (#cells + 1) // 2) do
+  local most = (#cells + 1) // 2
+  if options.presses > most then
+    local why = "A %dx%d board has no level %d: its last is %d, which presses half of its cells."
+    error(why:format(game.width, game.height, options.presses, most) .. " Choose a larger board, or fewer presses.", 0)
+  end
+  for _ = 1, options.presses do
     local cell = table.remove(cells, math.random(#cells))
     press(game, cell.x, cell.y)
   end

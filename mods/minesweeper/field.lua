@@ -31,11 +31,14 @@ function field.neighbours(game)
   return around
 end
 
--- As many as were asked for, if that leaves room for the first click's opening.
+-- The most mines that leave room for the first click's opening.
+function field.most_mines(game)
+  return game.width * game.height - math.min(game.width, 3) * math.min(game.height, 3)
+end
+
 function field.mine_count(game)
-  local area = game.width * game.height
-  local wanted = options.mines > 0 and options.mines or math.max(1, area * 5 // 32)
-  return math.min(wanted, area - math.min(game.width, 3) * math.min(game.height, 3))
+  if options.mines > 0 then return options.mines end
+  return math.min(math.max(1, game.width * game.height * 5 // 32), field.most_mines(game))
 end
 
 return field

@@ -59,6 +59,11 @@ end
 
 ---@param game Game
 function rules.setup(game)
+  local most = field.most_mines(game)
+  if options.mines > most then
+    local why = "Too many mines: %d. A %dx%d board holds at most %d, since the first click opens an area."
+    error(why:format(options.mines, game.width, game.height, most) .. " Choose fewer, or a larger board.", 0)
+  end
   for x, y in game:cells() do game:set(x, y, COVERED) end
   if options.head_start then
     local x, y = field.middle(game)

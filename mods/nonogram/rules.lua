@@ -30,12 +30,19 @@ end
 
 ---@param game Game
 function rules.setup(game)
+  local size = game.width .. "x" .. game.height
   if options.picture == "drawing" then
     local drawing = drawings[math.random(#drawings)]
+    -- 15x15 is the size in mod.toml, so the player need not have asked for it.
+    if size ~= "10x10" and size ~= "15x15" then
+      error("A drawing is 10x10, not " .. size .. ". Choose that size, or another kind of picture.", 0)
+    end
     game:resize(#drawing.rows[1], #drawing.rows)
     game.state.picture, game.state.name = drawing.rows, drawing.name
   else
-    game:resize(math.min(game.width, line.LONGEST), math.min(game.height, line.LONGEST))
+    if math.max(game.width, game.height) > line.LONGEST then
+      error(("A nonogram cannot be %s. Choose a size with sides of at most %d."):format(size, line.LONGEST), 0)
+    end
     game.state.picture = deal(game.width, game.height, options.picture == "mirrored")
   end
 end

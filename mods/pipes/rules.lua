@@ -37,13 +37,15 @@ local function flood(game)
 end
 
 -- A narrower board is no puzzle, and a larger one takes too long to deal.
-local function playable(length)
-  return math.max(2, math.min(length, 40))
+local function is_playable(length)
+  return length >= 2 and length <= 40
 end
 
 ---@param game Game
 function rules.setup(game)
-  game:resize(playable(game.width), playable(game.height))
+  if not (is_playable(game.width) and is_playable(game.height)) then
+    error(("Pipes cannot be %dx%d. Choose a size from 2x2 to 40x40."):format(game.width, game.height), 0)
+  end
   local cells = network.deal(game)
   repeat
     for _, cell in ipairs(cells) do game:set(cell.x, cell.y, pipe.turn(cell.tile, math.random(0, 3))) end

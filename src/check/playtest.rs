@@ -80,7 +80,14 @@ fn other_variants(script: &Script) -> impl Iterator<Item = Variant> {
             .into_iter()
             .filter_map(move |value| variant.clone().with_options(&[(name.clone(), value)].into()).ok())
     });
-    presets.chain(listed).chain(levels)
+    // Unlike a preset, one option's value need not go with the defaults of the others.
+    presets.chain(listed.filter(|variant| !is_refused(variant))).chain(levels)
+}
+
+fn is_refused(variant: &Variant) -> bool {
+    let begun =
+        Script::load(variant, Mode::Bot).and_then(|script| turn::begin(&*script, &Opening::default()));
+    begun.is_err_and(|error| error.is_refusal())
 }
 
 /// Plays one game in two Luas, one of which takes no shortcut. `commands` gets its turns, and an input that fails.

@@ -81,7 +81,11 @@ impl VariantArgs {
 
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
-        let mut variant = Variant::new(Arc::new(super::mods::find(wanted, folders)?));
+        let module = Arc::new(super::mods::find(wanted, folders)?);
+        if !self.has_choices() {
+            return Ok(Variant::usual(module));
+        }
+        let mut variant = Variant::new(module);
         if let Some(name) = &self.preset {
             let preset =
                 variant.manifest().preset(name).with_context(|| WrongUsage(format!("--preset {name}")))?;
@@ -101,6 +105,13 @@ impl VariantArgs {
 }
 
 impl GameArgs {
+    pub fn variant(&self, folders: &Folders) -> Result<Variant> {
+        let variant = self.choice.variant(folders)?;
+        // A default preset is made for its own board, and not for one that was set up.
+        let is_only_board = self.board.is_some() && !self.choice.has_choices();
+        Ok(if is_only_board { Variant::new(variant.module) } else { variant })
+    }
+
     pub fn board(&self) -> Result<Option<Board>> {
         let board = self.board.as_deref().map(|text| Board::parse(text, self.choice.size)).transpose();
         board.with_context(|| WrongUsage("--board".to_owned()))

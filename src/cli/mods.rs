@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{say, say_json, table, warn};
 use crate::config::Folders;
 use crate::mods::lookup::{self, Listing};
-use crate::mods::{MANIFEST, Manifest, Mod};
+use crate::mods::{MANIFEST, Manifest, Mod, Options};
 use crate::text::{printable, shorten};
 
 pub fn run(as_json: bool, folders: &Folders) -> Result<()> {
@@ -23,9 +23,13 @@ pub fn run(as_json: bool, folders: &Folders) -> Result<()> {
     )))
 }
 
+fn description(manifest: &Manifest) -> String {
+    manifest.description(manifest.default_preset().map_or(&Options::new(), |preset| &preset.options))
+}
+
 fn to_row(listing: &Listing) -> [String; 4] {
     let (title, description) = match &listing.manifest {
-        Ok(manifest) => (shorten(&manifest.title, 30), shorten(&manifest.description, 200)),
+        Ok(manifest) => (shorten(&manifest.title, 30), shorten(&description(manifest), 200)),
         Err(error) => ("(broken)".to_owned(), error.summary()),
     };
     [listing.name.clone(), title, listing.origin.to_string(), description]
@@ -36,7 +40,7 @@ fn to_json(listing: &Listing) -> Value {
     json!({
         "name": listing.name,
         "title": manifest.map_or(&listing.name, |manifest| &manifest.title),
-        "description": manifest.map(|manifest| &manifest.description),
+        "description": manifest.map(description),
         "version": manifest.map(|manifest| &manifest.version),
         "authors": manifest.map(|manifest| &manifest.authors),
         "license": manifest.map(|manifest| &manifest.license),
@@ -55,6 +59,11 @@ pub fn find(wanted: &Path, folders: &Folders) -> Result<Mod> {
         warn(format_args!(
             "Using the `{name}` that `tilemod mods` lists. For the folder here, write ./{name}"
         ));
+    }
+    if let Some(notice) = lookup::replacement_notice(&module)
+        && Manifest::is_name(&wanted.to_string_lossy())
+    {
+        warn(notice);
     }
     Ok(module)
 }

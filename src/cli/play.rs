@@ -21,7 +21,10 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitC
             FirstScreen::Menu { selected: game.choice.variant(folders).ok(), new: args.new, seed: game.seed };
         return show(menu, &args.front, folders, store);
     }
-    let variant = game.choice.variant(folders)?;
+    let mut variant = game.variant(folders)?;
+    if full_screen && !game.choice.has_choices() && game.seed.is_none() && game.board.is_none() {
+        variant = store.games().unwrap_or_default().first_offer(variant.module);
+    }
     let request = Request {
         fit: game.choice.fit(&variant),
         variant,

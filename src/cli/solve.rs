@@ -23,7 +23,7 @@ type Outcome = Result<Answer, Diagnostic>;
 
 /// Solves one game, or each level. It succeeds only if all are solved.
 pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
-    let (variant, board) = (args.game.choice.variant(folders)?, args.game.board()?);
+    let (variant, board) = (args.game.variant(folders)?, args.game.board()?);
     if let Some(notice) = args.game.size_notice(board.as_ref()) {
         warn(notice);
     }

@@ -14,6 +14,9 @@ use crate::text::printable;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 
+/// The folder, inside the current one, in which a name is looked up first.
+const LOCAL: &str = "mods";
+
 #[derive(Clone, Debug)]
 pub enum Origin {
     Local(PathBuf),
@@ -110,7 +113,7 @@ fn mod_folders(parent: &Path) -> Vec<PathBuf> {
 
 /// Every mod in the order of lookup, read as it is reached. `installed` is the user's mod folder.
 pub fn all(installed: &Path) -> impl Iterator<Item = Listing> {
-    let local = mod_folders(Path::new("mods")).into_iter().map(Origin::Local);
+    let local = mod_folders(Path::new(LOCAL)).into_iter().map(Origin::Local);
     let built_in = BUILT_IN.dirs().map(Origin::BuiltIn);
     local.map(Listing::new).chain(self::installed(installed)).chain(built_in.map(Listing::new))
 }
@@ -136,6 +139,18 @@ pub fn available(installed: &Path) -> Vec<Listing> {
     listings.sort_by(|a, b| a.name.cmp(&b.name));
     listings.dedup_by(|later, first| later.name == first.name);
     listings
+}
+
+/// What to tell the player if this mod is from `./mods`, and has the name of a built-in game but other rules.
+pub fn replacement_notice(module: &Mod) -> Option<String> {
+    let folder = module.folder.as_deref().filter(|folder| folder.parent() == Some(Path::new(LOCAL)))?;
+    let name = &module.manifest.name;
+    let built_in = Listing::new(Origin::BuiltIn(BUILT_IN.get_dir(name)?)).load().ok()?;
+    let start = |module: &Mod| module.manifest.default_preset().map(|it| (it.size, it.options.clone()));
+    let is_same = module.plays_like(&built_in) && start(module) == start(&built_in);
+    (!is_same).then(|| {
+        printable(&format!("Not the built-in `{name}`: these rules are from ./{}", folder.display()))
+    })
 }
 
 /// The daily games of all mods, by title. `other` may be a mod that was found by its path.

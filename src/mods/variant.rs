@@ -27,6 +27,15 @@ impl Variant {
         Self { size: manifest.size, options, module }
     }
 
+    /// What is played when the player has chosen nothing: the mod's default preset, if it has one.
+    pub fn usual(module: Arc<Mod>) -> Self {
+        let plain = Self::new(module);
+        match plain.manifest().default_preset() {
+            Some(preset) => plain.with_preset(preset),
+            None => plain,
+        }
+    }
+
     pub fn chosen(module: Arc<Mod>, size: Size, options: &Options) -> Result<Self> {
         let mut variant = Self::new(module).with_options(options)?;
         variant.resize(size)?;
@@ -35,6 +44,11 @@ impl Variant {
 
     pub fn manifest(&self) -> &Manifest {
         &self.module.manifest
+    }
+
+    /// The mod's description, as it reads with these options.
+    pub fn description(&self) -> String {
+        self.manifest().description(&self.options)
     }
 
     pub fn resize(&mut self, size: Size) -> Result<()> {
@@ -148,10 +162,9 @@ impl Variant {
 
     /// What everyone plays as the daily game of a mod, if it has one.
     pub fn daily(module: Arc<Mod>) -> Option<Self> {
-        let usual = Self::new(module);
-        match usual.manifest().daily.as_ref()? {
-            DailySetting::Defaults => Some(usual),
-            DailySetting::Preset(preset) => Some(usual.with_preset(preset)),
+        match module.manifest.daily.as_ref()? {
+            DailySetting::Defaults => Some(Self::usual(module.clone())),
+            DailySetting::Preset(preset) => Some(Self::new(module.clone()).with_preset(preset)),
         }
     }
 

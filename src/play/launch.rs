@@ -65,8 +65,8 @@ impl Play {
         };
         let play = match last_level {
             Some((level, was_won)) => Self::at_level_reached(&level, was_won, start).or_else(|error| {
-                // The mod may have lost that level since.
-                if error.is_wrong_usage() { start(variant) } else { Err(error) }
+                // The mod may have lost that level since, or refuse it now.
+                if error.is_wrong_usage() || error.is_refusal() { start(variant) } else { Err(error) }
             }),
             None => start(variant),
         };

@@ -1,10 +1,11 @@
 //! Questions about the saved games: which to go on with, and what the records are.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Fit, GameId, Records, Summary};
 use crate::diagnostic::Diagnostic;
-use crate::mods::Variant;
+use crate::mods::{Mod, Variant};
 
 /// All that a store held when it was asked.
 #[derive(Clone, Debug, Default)]
@@ -51,6 +52,20 @@ impl SavedGames {
     /// The [`latest`](Self::latest) game, if it can go on.
     pub fn unfinished(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
         self.latest(variant, fit).filter(|game| game.is_unfinished())
+    }
+
+    /// What a player who has chosen nothing gets: the preset played last, or else the default one, or the first.
+    pub fn first_offer(&self, module: Arc<Mod>) -> Variant {
+        let plain = Variant::new(module.clone());
+        let last = self.latest(&plain, Fit::AnyGame);
+        let again =
+            last.and_then(|game| Variant::chosen(module.clone(), game.chosen_size, &game.options).ok());
+        let preset = module.manifest.default_preset().or(module.manifest.presets.first());
+        match (again.filter(|again| again.setting().preset().is_some()), preset) {
+            (Some(again), _) => again,
+            (None, Some(preset)) => plain.with_preset(preset),
+            (None, None) => plain,
+        }
     }
 
     /// The names of the mods that have an [`unfinished`](Self::unfinished) game.

@@ -75,7 +75,8 @@ impl Sources {
         }
     }
 
-    /// What a mod has to say about the files that it was given, by `error(text, 0)`. Those are to blame, not the mod.
+    /// What a mod has to say by `error(text, 0)` about the size, options or files that it was given. Those are to
+    /// blame, not the mod.
     pub fn refusal(&self, error: &mlua::Error, variant: &Variant) -> Option<Diagnostic> {
         let mlua::Error::RuntimeError(text) = error else { return None };
         let (message, traceback) = text.rsplit_once("\nstack traceback:")?;
@@ -85,11 +86,15 @@ impl Sources {
             names.extend(files.map(|(name, _)| variant.options[name].to_string()));
         }
         let is_meant = traceback.contains("function 'error'") && guard::stop_reason().is_none();
-        (is_meant
-            && !names.is_empty()
-            && self.position_in(message).is_none()
-            && !message.starts_with(HOST_CHUNK))
-        .then(|| Diagnostic::new(message).context(names.join(", ")).refusal())
+        if !is_meant || self.position_in(message).is_some() || message.starts_with(HOST_CHUNK) {
+            return None;
+        }
+        // `error()` and `error({})` have no position either, but they say nothing to a player.
+        if message == "nil" || message.starts_with("table: ") {
+            return None;
+        }
+        let refusal = Diagnostic::new(message).refusal();
+        Some(if names.is_empty() { refusal } else { refusal.context(names.join(", ")) })
     }
 
     fn explain_message(&self, message: &str) -> Diagnostic {

@@ -1,6 +1,8 @@
 //! Presets, and the words for options.
 
-use crate::common::Scratch;
+use std::path::Path;
+
+use crate::common::{Scratch, mods_in};
 
 const MANIFEST: &str = "[options]
 speed = { default = 0, min = 0, labels = { 0 = 'auto' } }
@@ -55,6 +57,7 @@ fn a_mistake_in_the_new_keys_names_its_line_and_its_fix() {
         ("[presets]\nA = {}\na = {}", ["mod.toml:4", "letter case"]),
         ("[board]\nresizable = false\n[presets]\nA = { size = '2x2' }", ["mod.toml:5", "leave out `size`"]),
         ("[goal]\ndaily = 'Hrad'\n[presets]\nHard = {}", ["mod.toml:3", "did you mean `Hard`?"]),
+        ("[presets]\nA = { default = true }\nB = { default = true }", ["mod.toml:4", "only one preset"]),
         ("[goal]\ndaily = 3", ["mod.toml:3", "the name of a preset"]),
         ("[words]\nclik = 'open'", ["mod.toml:3", "did you mean `click`?"]),
         ("[options]\nn = { default = 1, labels = { x = 'y' } }", ["mod.toml:3", "whole number"]),
@@ -89,4 +92,73 @@ fn the_middle_button_reaches_only_a_mod_that_asks_for_it() {
     scratch.write_mod("[board]\nmiddle_click = true", click);
     assert_eq!(scratch.end("--mod mine --save", &["click 1 1 middle"])["status"], "middle");
     scratch.run("replay 1 --verify").succeeds();
+}
+
+#[test]
+fn the_default_preset_is_played_when_nothing_is_chosen() {
+    let scratch = Scratch::new();
+    scratch
+        .write_mod(&format!("{MANIFEST}\nUsual = {{ options = {{ speed = 7 }}, default = true }}"), STATUS);
+    for (args, status) in
+        [("", "4 7 0.1"), ("--seed 1", "4 7 0.1"), ("--size 2x2", "2 0 0.1"), ("--board '2 2'", "2 0 0.1")]
+    {
+        assert_eq!(scratch.json(&format!("--mod mine {args}"))["status"], status, "{args}");
+    }
+}
+
+#[test]
+fn each_bundled_mod_starts_on_its_first_preset_as_the_menu_does() {
+    for folder in mods_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("mods")) {
+        let manifest: toml::Table =
+            std::fs::read_to_string(folder.join("mod.toml")).unwrap().parse().unwrap();
+        let Some(presets) = manifest.get("presets").and_then(toml::Value::as_table) else { continue };
+        let start = format!("--mod {} --seed 1 --plain", manifest["name"].as_str().unwrap());
+        let first = format!("{start} --preset {}", presets.keys().next().unwrap());
+        assert_eq!(Scratch::new().run(&start).succeeds().out, Scratch::new().run(&first).out);
+    }
+}
+
+#[test]
+fn a_description_names_the_values_that_were_set() {
+    let scratch = Scratch::new();
+    scratch.write_mod(&format!("description = 'Go at {{speed}}, {{{{odds}}}} {{other}} {{'\n{MANIFEST}"), "");
+    scratch.run("mods").says(&["Go at auto, {10%} {other} {"]);
+    scratch.run("--mod mine --set speed=2").says(&["Go at 2, {10%} {other} {"]);
+    scratch.run("new mods/fresh").succeeds();
+    for name in ["classic", "5x5", "fibonacci", "frostbite", "hex", "threes", "triples", "fresh"] {
+        scratch.run(&format!("--mod {name} --set target=512")).succeeds().says(&["Reach 512."]);
+    }
+}
+
+#[test]
+fn any_mod_can_refuse_its_options_in_its_own_words() {
+    let scratch = Scratch::new();
+    let refuse = "function rules.setup(game)
+        if options.no_guess and options.speed < 3 then error('That takes a speed of 3.', 0) end
+        game:spawn()
+    end";
+    scratch.write_mod(MANIFEST, refuse);
+    assert_eq!(scratch.run("--mod mine --set no_guess=on").exits(1).err, "error: That takes a speed of 3.\n");
+    scratch.run("check mine").succeeds();
+    scratch.write_mod(&format!("{MANIFEST}\nSure = {{ options = {{ no_guess = true }} }}"), refuse);
+    scratch.run("check mine").exits(1).says(&["That takes a speed of 3."]);
+}
+
+#[test]
+fn the_bundled_mods_refuse_what_they_cannot_deal() {
+    let scratch = Scratch::new();
+    for (args, cause) in [
+        ("minesweeper --set mines=73", "at most 72"),
+        ("minesweeper --preset expert --size 9x9", "Too many mines: 99"),
+        ("lights-out --set presses=14", "its last is 13"),
+        ("pipes --size 41x5", "from 2x2 to 40x40"),
+        ("pipes --size 5x1", "from 2x2 to 40x40"),
+        ("nonogram --size 61x5", "at most 60"),
+        ("nonogram --preset drawings --size 20x20", "A drawing is 10x10"),
+        ("fifteen --size 1x4", "at least 2x2"),
+    ] {
+        assert!(!scratch.run(&format!("--mod {args}")).exits(1).says(&[cause]).err.contains(".lua"));
+    }
+    assert_eq!(scratch.json("--mod minesweeper --set mines=72")["status"], "Mines left: 72");
+    scratch.run("--mod lights-out --set presses=13").succeeds();
 }

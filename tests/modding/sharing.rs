@@ -339,3 +339,16 @@ fn a_name_that_hides_another_is_pointed_out() {
     scratch.run("install classic").succeeds().says(&["hides the built-in `classic`"]);
     scratch.run("check classic").succeeds().says(&["write ./classic"]);
 }
+
+#[test]
+fn a_local_folder_with_a_built_in_name_is_pointed_out_if_it_plays_differently() {
+    let scratch = Scratch::new();
+    scratch.write("mods/classic/mod.toml", include_str!("../../mods/classic/mod.toml"));
+    scratch.write("mods/classic/rules.lua", include_str!("../../mods/classic/rules.lua"));
+    assert_eq!(scratch.run("--mod classic").succeeds().err, "");
+    scratch.write("mods/classic/rules.lua", RULES);
+    for command in ["--mod classic --json", "", "sim --mod classic --games 1", "daily --mod classic --plain"]
+    {
+        scratch.run(command).succeeds().says(&["Not the built-in `classic`", "./mods"]);
+    }
+}

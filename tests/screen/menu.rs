@@ -122,3 +122,20 @@ fn the_level_that_is_shown_after_a_win_is_the_one_that_starts() {
         .shows("esc menu")
         .shows("Level 3");
 }
+
+#[test]
+fn a_mod_that_is_named_starts_on_the_preset_that_the_menu_offers() {
+    let scratch = Scratch::new();
+    scratch.write_mod("[presets]\nSmall = { size = '3x3' }\nWide = { size = '5x2' }", "");
+    open_80x24(&scratch, "--mod mine").shows("Small");
+    scratch.play("--mod mine --preset wide --save", &["left", "right", "restart"]);
+    open_80x24(&scratch, "--mod mine").shows("Wide");
+}
+
+#[test]
+fn the_menu_and_the_game_tell_of_a_folder_in_place_of_a_built_in_game_and_name_the_goal() {
+    let scratch = with_still_mod("name = 'classic'\ndescription = 'Reach {n}.'\n[options]\nn = 2048", "");
+    let notice = "Not the built-in `classic`: these rules are from ./mods/mine";
+    open_80x24(&scratch, "").shows(notice).press("o").press(DOWN).press("64\r").shows("Reach 64.");
+    open_80x24(&scratch, "--mod classic --set n=64").shows(notice).press("?").shows("Reach 64.");
+}

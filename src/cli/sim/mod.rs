@@ -25,7 +25,7 @@ use sweep::Sweep;
 /// Plays the games, once for each value of a sweep, and reports on those that were finished.
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     let plan = Plan {
-        variant: args.game.choice.variant(folders)?,
+        variant: args.game.variant(folders)?,
         board: args.game.board()?,
         seed: args.game.seed.unwrap_or_else(fresh_seed),
         games: args.games.unwrap_or(match args.bot {

@@ -21,11 +21,11 @@ pub use keys::{Action, HEX_KEYS};
 pub use presets::{DailySetting, Preset};
 pub use words::{Word, Words};
 
-use super::{Best, Look, OptionSpec, OptionValue};
+use super::{Best, Look, OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::TableKey;
 use crate::engine::{Board, EMPTY, Shape, Size, Tile};
-use crate::text::printable;
+use crate::text::{printable, shorten};
 use crate::toml_file;
 use art::WrittenArt;
 use keys::{Keys, WrittenAction};
@@ -34,12 +34,16 @@ use presets::{WrittenDaily, WrittenPreset};
 /// The newest `api` that this host knows. Nothing depends on it: it only lets an older host say "upgrade".
 pub(super) const API: i64 = 2;
 
+/// How many characters of an option's value a description shows.
+const LONGEST_VALUE: usize = 64;
+
 /// All of its text is printable.
 #[derive(Clone, Debug)]
 pub struct Manifest {
     pub name: String,
     pub title: String,
-    pub description: String,
+    /// As it is written. Players are shown what [`description`](Self::description) makes of it.
+    description: String,
     pub version: String,
     pub authors: Vec<String>,
     pub license: String,
@@ -190,6 +194,24 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// The description, with each `{option}` replaced by its value in `options`, or else by its default.
+    pub fn description(&self, options: &Options) -> String {
+        let mut parts = self.description.split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let named = part.split_once('}').filter(|(name, _)| self.options.contains_key(*name));
+            match named {
+                Some((name, rest)) => {
+                    let spec = &self.options[name];
+                    text += &shorten(&spec.label(options.get(name).unwrap_or(&spec.default)), LONGEST_VALUE);
+                    text += rest;
+                }
+                None => text.extend(["{", part]),
+            }
+        }
+        text
+    }
+
     /// Fails if the mod has no such option.
     pub fn option(&self, name: &str) -> Result<&OptionSpec> {
         self.options.get(name).ok_or_else(|| Diagnostic::unknown("option", name, self.options.keys()))
@@ -200,6 +222,11 @@ impl Manifest {
         let names = self.presets.iter().map(|preset| &preset.name);
         let preset = self.presets.iter().find(|preset| preset.is_called(name));
         preset.ok_or_else(|| Diagnostic::unknown("preset", name, names))
+    }
+
+    /// The preset that is marked `default = true`.
+    pub fn default_preset(&self) -> Option<&Preset> {
+        self.presets.iter().find(|preset| preset.is_default)
     }
 
     /// The files that defaults and presets name, each after its option.

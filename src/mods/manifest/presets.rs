@@ -17,6 +17,7 @@ pub struct Preset {
     pub name: String,
     pub size: Size,
     pub options: Options,
+    pub(super) is_default: bool,
 }
 
 /// What a mod's daily game is played with.
@@ -31,6 +32,7 @@ pub enum DailySetting {
 pub(super) struct WrittenPreset {
     size: Option<Spanned<String>>,
     options: Options,
+    default: bool,
 }
 
 /// `true`, `false` or a preset's name.
@@ -72,6 +74,10 @@ pub(super) fn presets(
                 error.help("give it one that differs from the others in more than letter case"),
             ));
         }
+        if written.default && presets.iter().any(|other| other.is_default) {
+            let error = Diagnostic::new("only one preset can be the default");
+            return Err(at_name(error.help("keep `default = true` in one of them")));
+        }
         let size = match &written.size {
             Some(size) => size_of(size.get_ref(), manifest).map_err(|error| error.at(source, size.span()))?,
             None => manifest.size,
@@ -81,7 +87,12 @@ pub(super) fn presets(
             let value = manifest.option(&option).and_then(|spec| spec.admit(&option, value));
             options.insert(option, value.map_err(at_name)?);
         }
-        presets.push(Preset { name: printable(name.get_ref().trim()), size, options });
+        presets.push(Preset {
+            name: printable(name.get_ref().trim()),
+            size,
+            options,
+            is_default: written.default,
+        });
     }
     Ok(presets)
 }

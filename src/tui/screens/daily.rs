@@ -95,7 +95,7 @@ impl DailyPage {
         self.selection.draw_list(canvas, list, rows.len(), true, |index| rows[index].clone());
         if let Some(variant) = self.offered.get(self.selection.index) {
             let below = padded(split_top(list, rows.len().min(u16::MAX.into()) as u16)[1], 1);
-            let rules = Tone::Muted.wrap(&variant.manifest().description, below.width);
+            let rules = Tone::Muted.wrap(&variant.description(), below.width);
             if rules.len() < below.height.into() {
                 canvas.say_all(split_top(below, 1)[1], Alignment::Left, &rules);
             }

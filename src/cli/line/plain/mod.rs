@@ -92,7 +92,7 @@ fn instructions(script: &Script) -> String {
         commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&outline.symbols)));
     }
     commands.extend(script.offers_hints().then(|| "hint".to_owned()));
-    let mut lines = vec![manifest.description.clone()];
+    let mut lines = vec![script.variant().description()];
     if outline.shape == Shape::Hex {
         lines.push(
             "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."

@@ -49,7 +49,7 @@ pub fn draw(
     tools: Tools,
     message: Option<&str>,
 ) -> Shown {
-    let rules = Tone::Muted.wrap(&page.manifest().description, room.width);
+    let rules = Tone::Muted.wrap(&page.description(), room.width);
     let own_rows = |style: Style| style.title_rows + style.figures.rows(page.figures.len()) + SINGLE_ROWS;
     // The tools would like half of the rows. If they need more, the rules give way last.
     let most = room.height.saturating_sub(own_rows(PLAINEST));

@@ -39,7 +39,7 @@ pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, to
     tools.draw(canvas, rooms.tools);
 
     let place = padded(rooms.rules, MARGIN);
-    let rules = Tone::Muted.wrap(&page.manifest().description, place.width);
+    let rules = Tone::Muted.wrap(&page.description(), place.width);
     let has_rules = rules.len() <= place.height.into();
     if has_rules {
         canvas.say_all(place, Alignment::Center, &rules);

@@ -71,7 +71,8 @@ impl BoardPage<'_> {
             Surround::Header(rooms) => header::draw(self, canvas, rooms, extent.cells(), tools),
         };
 
-        let rules = Some(self.manifest().description.as_str()).filter(|rules| !rules.is_empty());
+        let description = self.description();
+        let rules = Some(description.as_str()).filter(|rules| !rules.is_empty());
         let are_rules_due = self.is_untouched && !shown.rules && window.height >= ROWS_FOR_RULES;
         if let Some(text) = message.filter(|_| !shown.message).or(rules.filter(|_| are_rules_due)) {
             // If it has to cover a part of the board, then not the cursor's.
@@ -138,6 +139,10 @@ impl BoardPage<'_> {
 
     fn manifest(&self) -> &Manifest {
         self.script.variant().manifest()
+    }
+
+    fn description(&self) -> String {
+        self.script.variant().description()
     }
 
     fn has_panel(&self) -> bool {

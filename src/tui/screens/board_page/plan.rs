@@ -102,8 +102,7 @@ impl<'a> Planner<'a> {
     }
 
     fn best(&self) -> Option<Plan> {
-        let rules =
-            Tone::Plain.wrap(&self.page.manifest().description, self.body.width.saturating_sub(2 * MARGIN));
+        let rules = Tone::Plain.wrap(&self.page.description(), self.body.width.saturating_sub(2 * MARGIN));
         let rules_rows =
             if self.window.height >= ROWS_FOR_RULES { rules.len().min(MOST_RULES_ROWS) } else { 0 };
         let with_header = either(self.with_header(rules_rows as u16), self.with_header(0));

@@ -11,6 +11,7 @@ use super::reach::Reach;
 use crate::config::RecentFiles;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Motion, Rules, Spot};
+use crate::mods::lookup;
 use crate::play::{Command, Passed, Play, Summary, Watcher};
 use crate::tui::adviser::Task;
 use crate::tui::board::{BoardView, Scene};
@@ -100,6 +101,7 @@ impl GameScreen {
             told_not_saved: false,
             play,
         };
+        shared.notice = lookup::replacement_notice(&screen.play.variant().module).or(shared.notice.take());
         screen.follow_cursor();
         screen.adopt_rules(shared);
         screen.judge(shared);

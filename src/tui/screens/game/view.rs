@@ -135,7 +135,11 @@ pub fn help(game: &GameScreen, mut keys: Vec<(String, String)>) -> Card {
     let (manifest, seed) = (game.play.variant().manifest(), game.play.game().seed);
     let middle = manifest.words.middle_click.as_ref().and_then(Word::in_full);
     keys.extend(middle.map(|what| ("middle click".to_owned(), what.to_owned())));
-    let card = Card::new(&manifest.title).text(Tone::Plain, &manifest.description).gap().pairs(keys).gap();
+    let card = Card::new(&manifest.title)
+        .text(Tone::Plain, game.play.variant().description())
+        .gap()
+        .pairs(keys)
+        .gap();
     match (game.play.save_failure(), game.play.id()) {
         (Some(error), _) => card.text(Tone::Danger, format!("Not saved: {}", error.summary())),
         (None, Some(id)) => card.text(Tone::Muted, format!("Game {id}, seed {seed}. Every turn is saved.")),

@@ -10,8 +10,8 @@ use super::preset_bar::PresetBar;
 use super::settings::{Settings, SettingsAction};
 use crate::config::RecentFiles;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::lookup::Listing;
-use crate::mods::{Best, Manifest, Mod, Variant};
+use crate::mods::lookup::{self, Listing};
+use crate::mods::{Best, Mod, Variant};
 use crate::play::{Fit, SavedGames, Summary};
 use crate::tui::paint::{Canvas, Phrase, Tone};
 use crate::tui::screens::preview::{Preview, draw_failure};
@@ -99,27 +99,16 @@ impl ModDetails {
                 Subject::Mod(Settings::new(old.variant.carried_to(module), old.is_chosen))
             }
             (Ok(module), None) => {
+                shared.notice = lookup::replacement_notice(&module).or(shared.notice.take());
                 let variant = match &shared.selected {
                     Some(last) if last.manifest().name == module.manifest.name => last.carried_to(module),
-                    _ => self.first_offer(Variant::new(module)),
+                    _ => self.games.first_offer(module),
                 };
                 Subject::Mod(Settings::new(variant, false))
             }
         };
         self.preview.clear();
         self.refresh(shared);
-    }
-
-    /// The preset that was played last, or else the first.
-    fn first_offer(&self, usual: Variant) -> Variant {
-        let last = self.games.latest(&usual, Fit::AnyGame);
-        let again =
-            last.and_then(|game| Variant::chosen(usual.module.clone(), game.chosen_size, &game.options).ok());
-        match (again.filter(|again| again.setting().preset().is_some()), usual.manifest().presets.first()) {
-            (Some(again), _) => again,
-            (None, Some(first)) => usual.with_preset(first),
-            (None, None) => usual,
-        }
     }
 
     /// Finds the game to continue, and asks for a preview.
@@ -238,7 +227,7 @@ impl ModDetails {
             Subject::Nothing => canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
             Subject::Broken(error) => draw_failure(canvas, area, error),
             Subject::Mod(settings) => {
-                let area = draw_description(canvas, area, settings.variant.manifest());
+                let area = draw_description(canvas, area, &settings.variant);
                 let mut area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
                 if !settings.variant.manifest().presets.is_empty() {
                     let [rows, rest] = split_top(area, if area.height >= ROWS_FOR_BLANK_ROW { 2 } else { 1 });
@@ -291,8 +280,9 @@ impl ModDetails {
 }
 
 /// With the title, at the top of `area`. Returns the room that is left.
-fn draw_description(canvas: &mut Canvas, area: Rect, manifest: &Manifest) -> Rect {
-    let description = Tone::Plain.wrap(&manifest.description, area.width);
+fn draw_description(canvas: &mut Canvas, area: Rect, variant: &Variant) -> Rect {
+    let manifest = variant.manifest();
+    let description = Tone::Plain.wrap(&variant.description(), area.width);
     let most_rows = area.height.saturating_sub(1) / ROWS_FOR_DESCRIPTION_ROW;
     let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
     let [title, text, rest] = Layout::vertical([Length(1), Length(rows), Fill(1)]).areas(area);
