@@ -7,8 +7,8 @@ use crate::engine::state::TableKey;
 use crate::engine::{Board, Dice, Piece, Position, State, Tile};
 use crate::script::{Reads, Script};
 
-/// Equal for two positions just if the rules cannot tell them apart. It is the position itself and no hash of it,
-/// but small, since it has only the cells that differ from the first board of a search.
+/// Equal for two positions just if they differ only in counts that the rules do not read. It is the position itself
+/// and no hash of it, but small, since it has only the cells that differ from the first board of a search.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Key(Box<[u8]>);
 
@@ -19,7 +19,7 @@ type Change = (usize, Tile, i64);
 pub(super) struct Keys {
     first: Position,
     counters: Vec<TableKey>,
-    /// The figures that count as part of a position.
+    /// The counts that are part of a position.
     reads: Reads,
     states: IndexSet<State, FxBuildHasher>,
 }
@@ -28,12 +28,13 @@ impl Keys {
     /// For positions that follow from `first`, under rules that depend on no more than `reads`.
     pub fn new(script: &Script, first: &Position, reads: Reads) -> Self {
         let counters = script.variant().manifest().counters.clone();
+        let reads = Reads { counters: reads.counters || counters.is_empty(), ..reads };
         Self { first: first.clone(), counters, reads, states: IndexSet::default() }
     }
 
-    /// Whether the rules have since shown that they depend on more. All keys so far are then void.
-    pub fn are_outdated(&self, script: &Script) -> bool {
-        self.reads.with(script.reads()) != self.reads
+    /// Whether they still hold for rules that depend on `reads`. If not, all keys so far are void.
+    pub fn suffice_for(&self, reads: Reads) -> bool {
+        self.reads.with(reads) == self.reads
     }
 
     pub fn of(&mut self, position: &Position) -> Key {
@@ -79,7 +80,7 @@ impl Keys {
     }
 
     fn without_counters(&self, state: &State) -> State {
-        if self.counters.is_empty() {
+        if self.reads.counters {
             return state.clone();
         }
         let kept = state.table().iter().filter(|(name, _)| !self.counters.contains(name));

@@ -51,7 +51,7 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    fn rules_out_a_win(&self) -> bool {
+    pub fn rules_out_a_win(&self) -> bool {
         self.ratings.scale == Scale::NoWin
     }
 

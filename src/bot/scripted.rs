@@ -29,6 +29,7 @@ pub(super) struct Scripted<'a> {
     ranks: Rc<Ranks>,
     error: Option<Diagnostic>,
     spent: usize,
+    has_rolled: bool,
     passes_over_idle_turns: bool,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Scripted<'a> {
             ranks: Rc::default(),
             error: None,
             spent: 0,
+            has_rolled: false,
             passes_over_idle_turns: false,
         }
     }
@@ -79,6 +81,21 @@ impl<'a> Scripted<'a> {
     /// Whether the mod has failed, or the work has been cancelled.
     pub fn has_failed(&self) -> bool {
         self.error.is_some()
+    }
+
+    /// For a failure of other work on the same script.
+    pub fn fail(&mut self, error: Diagnostic) {
+        self.error = Some(error);
+    }
+
+    /// Goes on after a failure of the mod. Work that was cancelled or took too long stays so.
+    pub fn forgive_failure(&mut self) {
+        self.error.take_if(|error| !error.is_interruption());
+    }
+
+    /// Whether an input that was tried has rolled dice, even if it was no turn: with others it might have been one.
+    pub fn has_rolled(&self) -> bool {
+        self.has_rolled
     }
 
     fn run<T>(&mut self, work: impl FnOnce(&Script) -> Result<T>) -> Option<T> {
@@ -111,8 +128,16 @@ impl<'a> Scripted<'a> {
     /// The input of the mod's hint and where it leads, if it is a turn.
     pub fn follow_hint(&mut self, position: &Position) -> Option<(Input, Position)> {
         let input = self.run(|script| script.hint(position))?.input?;
+        if self.script.has(Hook::Inputs) && self.is_stuck(position) {
+            return None;
+        }
         let after = self.play(position, &input)?;
         Some((input, after))
+    }
+
+    /// Whether none of its [`inputs`](World::inputs) is a turn. The game is then over, whatever others would do.
+    pub fn is_stuck(&mut self, position: &Position) -> bool {
+        !self.inputs(position).iter().any(|input| self.act(position, input).is_some())
     }
 
     /// A whole turn, by the position's own dice.
@@ -219,7 +244,9 @@ impl World for Scripted<'_> {
     fn act(&mut self, node: &Position, input: &Input) -> Option<Moved> {
         let mut game = Draft::new(node);
         self.spent += node.board.size().area() / CELLS_A_UNIT + node.state.entries() / ENTRIES_A_UNIT;
-        match self.run(|script| turn::act(script, &mut game, input)) {
+        let effect = self.run(|script| turn::act(script, &mut game, input));
+        self.has_rolled |= game.position.dice != node.dice;
+        match effect {
             Some(Some(Effect::Noted)) if self.passes_over_idle_turns => {
                 let after = self.settled(game.clone(), Effect::Noted);
                 (!is_idle(node, &after)).then_some(Moved { game, effect: Effect::Noted })
@@ -241,7 +268,9 @@ impl World for Scripted<'_> {
     }
 
     fn finish(&mut self, Moved { mut game, effect }: Moved) -> Position {
+        let dice = game.position.dice;
         self.run(|script| turn::finish(script, &mut game, effect, Spawning::On));
+        self.has_rolled |= game.position.dice != dice;
         game.position
     }
 

@@ -1,6 +1,7 @@
-//! Tries a mod out: loads it, runs its cases, and plays test games.
+//! Tries a mod out: loads it, runs its cases, plays test games and searches its levels.
 
 mod cases;
+mod levels;
 mod picker;
 mod playtest;
 
@@ -21,13 +22,15 @@ pub struct Findings {
     pub failures: Vec<Diagnostic>,
     /// What may be a mistake, and fails nothing.
     pub doubt: Option<Diagnostic>,
+    /// The levels that cannot be won. They fail nothing either, since the others can be played.
+    pub bad_levels: Vec<Diagnostic>,
     /// What the mod printed during its cases.
     pub log: Vec<String>,
 }
 
 /// How far a check has got.
 pub enum Progress {
-    /// There are so many cases and test games.
+    /// There are so many cases, test games and levels to search.
     Begun(usize),
     OneDone,
 }
@@ -44,7 +47,8 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
     validate(&script)?;
     let doubt = script.doubt().cloned();
     let (cases, games) = (Cases::read(variant)?, playtest::variants(&script));
-    progress(Progress::Begun(cases.len() + games.len()));
+    let levels = levels::list(&script)?;
+    progress(Progress::Begun(cases.len() + games.len() + levels.len()));
     let one_done = || progress(Progress::OneDone);
     thread_pool(None)?.install(|| {
         let mut findings = Findings { doubt, ..cases.run(variant, called, one_done) };
@@ -55,6 +59,9 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
                 Ok(turns) => findings.turns = turns,
                 Err(error) => findings.failures.push(error),
             }
+        }
+        if findings.failures.is_empty() {
+            findings.bad_levels = levels::search(&levels, called, one_done);
         }
         Ok(findings)
     })
@@ -111,15 +118,19 @@ fn check_line(called: &str) -> String {
 
 /// A command that plays these line-mode commands in the same game. It needs nothing of the shell but quotes.
 fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
-    let mut words = vec![format!("tilemod --mod {} --seed {seed}", shell_word(called))];
+    // PowerShell drops an empty argument.
+    let commands = if commands.is_empty() { "quit".to_owned() } else { commands.join("; ") };
+    format!("tilemod {} --play {}", variant_options(called, variant, seed), shell_word(&commands))
+}
+
+/// The options that choose this game.
+fn variant_options(called: &str, variant: &Variant, seed: u64) -> String {
+    let mut words = vec![format!("--mod {} --seed {seed}", shell_word(called))];
     if variant.size != variant.manifest().size {
         words.push(format!("--size {}", variant.size));
     }
     for (name, value) in variant.changed_options() {
         words.push(format!("--set {}", shell_word(&format!("{name}={value}"))));
     }
-    // PowerShell drops an empty argument.
-    let commands = if commands.is_empty() { "quit".to_owned() } else { commands.join("; ") };
-    words.push(format!("--play {}", shell_word(&commands)));
     words.join(" ")
 }

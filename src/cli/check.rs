@@ -18,7 +18,7 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     let mut all_pass = true;
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
-        let Findings { cases, games, turns, failures, doubt, log } = match find(wanted, folders) {
+        let Findings { cases, games, turns, failures, doubt, bad_levels, log } = match find(wanted, folders) {
             Ok(module) => check_with_progress(Arc::new(module), &called),
             Err(error) => Findings { failures: vec![error.into()], ..Findings::default() },
         };
@@ -27,6 +27,7 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
         if let Some(doubt) = doubt {
             warn(format_args!("warning: {}", doubt.summary()));
         }
+        warn_of(&bad_levels);
         if failures.is_empty() && turns == 0 {
             warn("warning: no test game made a turn; does `setup` or `spawn` put anything on the board?");
         }
@@ -46,8 +47,9 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
 
 /// Checks a mod that is about to be `done`, and reports whatever stands in the way.
 pub fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
-    let failures = check_with_progress(module.clone(), called).failures;
+    let Findings { failures, bad_levels, .. } = check_with_progress(module.clone(), called);
     report_all(&failures);
+    warn_of(&bad_levels);
     match failures.len() {
         0 => Ok(()),
         failed => bail!("`{}` has {}, so it was not {done}", module.manifest.name, count(failed, "problem")),
@@ -60,6 +62,10 @@ fn check_with_progress(module: Arc<Mod>, called: &str) -> Findings {
         Progress::Begun(all) => bar.set_length(all as u64),
         Progress::OneDone => bar.inc(1),
     })
+}
+
+fn warn_of(bad_levels: &[Diagnostic]) {
+    bad_levels.iter().for_each(|level| warn(format_args!("warning: {}", level.summary())));
 }
 
 fn report_all(failures: &[Diagnostic]) {

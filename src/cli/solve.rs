@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::SolveArgs;
-use super::{exit_code, progress, say, say_json, table, warn};
+use super::{exit_code, progress, report, say, say_json, table, warn};
 use crate::bot::solve::{Answer, Solution, solve};
 use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
@@ -18,7 +18,7 @@ use crate::play::{Level, SavedGames, fresh_seed};
 use crate::script::{Script, thread_pool};
 use crate::text::count;
 
-/// A level that its mod refuses has that in place of an answer, and stops no other.
+/// A level that fails, or that its mod refuses, has that in place of an answer and stops no other.
 type Outcome = Result<Answer, Diagnostic>;
 
 /// Solves one game, or each level. It succeeds only if all are solved.
@@ -51,19 +51,27 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
     let bar = progress::bar("levels");
     bar.set_length(levels.len() as u64);
     bar.tick();
-    let solve_one = |(variant, level): (&Variant, &Level)| {
+    let solve_one = |variant: &Variant| {
         let outcome = solve(variant, opening, args.effort.into());
         bar.inc(1);
-        match outcome {
-            Err(error) if !error.is_refusal() => Err(error.context(format_args!("level {}", level.value))),
-            outcome => Ok(outcome),
-        }
+        outcome
     };
     // One level at a time to each thread, since some take a thousand times as long as others.
-    let each = variants.par_iter().zip(&levels).with_max_len(1);
-    let outcomes: Vec<Outcome> =
-        thread_pool(None)?.install(|| each.map(solve_one).collect::<Result<_, _>>())?;
+    let each = variants.par_iter().with_max_len(1);
+    let outcomes: Vec<Outcome> = thread_pool(None)?.install(|| each.map(solve_one).collect());
     drop(bar);
+
+    // The table has no room for the line of an error. One that many levels have is shown once.
+    let mut shown = Vec::new();
+    for (level, outcome) in levels.iter().zip(&outcomes) {
+        if let Err(error) = outcome
+            && !error.is_refusal()
+            && !shown.contains(&error)
+        {
+            report(&error.clone().context(format_args!("level {}", level.value)));
+            shown.push(error);
+        }
+    }
 
     let solved = outcomes.iter().filter(|outcome| matches!(outcome, Ok(Answer::Solved(_)))).count();
     if args.json {
@@ -113,7 +121,7 @@ fn result(outcome: &Outcome) -> &'static str {
 fn to_row(level: &Level, outcome: &Outcome) -> [String; 4] {
     let moves = solution_in(outcome)
         .map(|solution| format!("{}{}", solution.moves, if solution.is_shortest { "" } else { " or fewer" }));
-    let name = outcome.as_ref().map_or_else(|refusal| refusal.cause().to_owned(), |_| level.name.clone());
+    let name = outcome.as_ref().map_or_else(|error| error.cause().to_owned(), |_| level.name.clone());
     [level.value.to_string(), result(outcome).to_owned(), moves.unwrap_or_default(), name]
 }
 
@@ -128,8 +136,8 @@ fn to_json(variant: &Variant, seed: u64, outcome: &Outcome) -> Value {
         "moves": solution.map(|solution| solution.moves),
         "shortest": solution.is_some_and(|solution| solution.is_shortest),
     });
-    if let Err(refusal) = outcome {
-        line["error"] = json!(refusal.cause());
+    if let Err(error) = outcome {
+        line["error"] = json!(error.cause());
     }
     line
 }

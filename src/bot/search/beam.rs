@@ -109,7 +109,7 @@ impl Beam {
             moves: steps.len(),
             merit: *merit,
             most_gain: run.most_gain,
-            is_complete: run.is_complete && !run.keys.are_outdated(script),
+            is_complete: run.is_complete && run.keys.suffice_for(script.reads()),
             spent: run.walker.spent - began,
         })
     }

@@ -31,6 +31,7 @@ use super::packed::Shortcut;
 use super::ranks::Ranks;
 use super::ratings::{Ratings, Scale};
 use super::scripted::Scripted;
+use super::solve::{Answer, solve_without_dice};
 use super::world::{Job, World};
 use crate::diagnostic::Result;
 use crate::engine::{Input, Position};
@@ -43,6 +44,9 @@ use survey::Survey;
 pub(super) use taste::AN_END;
 use taste::Taste;
 use walker::Walker;
+
+/// That there is no way to win, in the units of [`Scripted::spent`].
+const EFFORT_TO_PROVE: usize = 3_000_000;
 
 /// It serves one variant.
 #[derive(Default)]
@@ -133,7 +137,7 @@ impl Memory {
             let effort = if is_dead_end { planner::EFFORT_TO_GO_ON } else { planner::EFFORT_TO_WIN };
             match planner::plan(walker, survey, here, effort) {
                 Ok(Some(line)) => return Some(self.follow(walker.world, here, &line)),
-                Ok(None) => return Some(Ratings { scale: Scale::NoWin, worths: Vec::new() }),
+                Ok(None) => return Some(self.make_sure(walker.world, here)),
                 Err(beam::Chance) if rolls_dice_at_once(walker.world, here) => return None,
                 Err(beam::Chance) => self.has_met_chance = true,
             }
@@ -151,6 +155,19 @@ impl Memory {
             return None;
         };
         Some(self.follow(walker.world, here, &line))
+    }
+
+    /// The beams have seen no win, but they go by guesses. A proof shows that there is none, or finds it.
+    fn make_sure(&mut self, world: &mut Scripted, here: &Position) -> Ratings {
+        match solve_without_dice(world.script(), here, EFFORT_TO_PROVE) {
+            Ok(Answer::Impossible) => return Ratings { scale: Scale::NoWin, worths: Vec::new() },
+            Ok(Answer::Solved(win)) => return self.follow(world, here, &win.inputs),
+            Ok(Answer::Winless | Answer::Unknown) => {}
+            // An input that fails, and that only a proof would try, is no reason for a hint to fail.
+            Err(error) if !error.is_interruption() => {}
+            Err(error) => world.fail(error),
+        }
+        self.follow(world, here, &[])
     }
 
     fn follow(&mut self, world: &mut Scripted, here: &Position, line: &[Input]) -> Ratings {

@@ -45,7 +45,7 @@ enum Aim {
 }
 
 /// The way to a win, or else to more points or a better `evaluate`. Empty if it has found none of them, and `None`
-/// if it has seen that there is no win.
+/// if it has run out of positions without a win.
 pub(super) fn plan(
     walker: &mut Walker,
     survey: &Survey,

@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::bot::key::{Key, Keys};
 use crate::engine::{Input, Position};
-use crate::script::Script;
+use crate::script::{Reads, Script};
 
 /// What its key may leave out of a position.
 #[derive(Clone, Copy)]
@@ -18,20 +18,21 @@ struct Rest {
 /// Positions are numbered from 0, in the order in which they are added.
 pub(super) struct Atlas {
     keys: Keys,
+    reads: fn(&Script) -> Reads,
     positions: IndexMap<Key, Rest, FxBuildHasher>,
     inputs: IndexSet<Input, FxBuildHasher>,
 }
 
 impl Atlas {
-    /// For positions that follow from `first`.
-    pub fn new(script: &Script, first: &Position) -> Self {
-        let keys = Keys::new(script, first, script.reads());
-        Self { keys, positions: IndexMap::default(), inputs: IndexSet::default() }
+    /// For positions that follow from `first`. `reads` tells which counts set two of them apart.
+    pub fn new(script: &Script, first: &Position, reads: fn(&Script) -> Reads) -> Self {
+        let keys = Keys::new(script, first, reads(script));
+        Self { keys, reads, positions: IndexMap::default(), inputs: IndexSet::default() }
     }
 
     /// Whether the rules have shown that they tell more positions apart than this does.
     pub fn is_outdated(&self, script: &Script) -> bool {
-        self.keys.are_outdated(script)
+        !self.keys.suffice_for((self.reads)(script))
     }
 
     pub fn len(&self) -> usize {

@@ -3,6 +3,8 @@
 mod atlas;
 mod frontier;
 mod play;
+#[cfg(test)]
+mod tests;
 mod ways;
 
 use rustc_hash::FxHashSet;
@@ -11,18 +13,20 @@ use super::Bot;
 use super::key::Keys;
 use super::scripted::Scripted;
 use super::search;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position, Turn};
 use crate::mods::Variant;
 use crate::script::{Hook, Reads, Script};
-use frontier::{Found, Order};
+use frontier::{Found, Order, Search};
 use ways::Map;
 pub use ways::Way;
 
-/// In the units of [`Scripted::spent`]. A proof gets less where a win is known, or `evaluate` may lead to one.
-const EFFORT_TO_PROVE: usize = 16_000_000;
-const EFFORT_TO_PROVE_WITH_A_GUIDE: usize = 1_000_000;
+/// In the units of [`Scripted::spent`]. The search by moves gets less where a win is known, or `evaluate` may lead
+/// to one.
+const EFFORT_BY_MOVES: usize = 16_000_000;
+const EFFORT_BY_MOVES_WITH_A_GUIDE: usize = 1_000_000;
+const EFFORT_TO_PROVE: usize = 8_000_000;
 const EFFORT_TO_WIN: usize = 8_000_000;
 const EFFORT_TO_SHORTEN: usize = 300_000;
 const EFFORT_TO_REVIEW: usize = 2_000_000;
@@ -53,14 +57,36 @@ pub struct Solution {
     pub is_shortest: bool,
 }
 
+impl Solution {
+    /// Of two that are as long, this one.
+    fn or_shorter(self, other: Self) -> Self {
+        if other.moves < self.moves { other } else { self }
+    }
+}
+
 /// `effort` is how many times the usual one to spend.
 pub fn solve(variant: &Variant, opening: &Opening, effort: usize) -> Result<Answer> {
     Bot::new(variant)?.naming_the_hook(|bot| {
         let start = turn::begin(&*bot.script, opening)?;
-        let answer = answer(bot, &start, effort)?;
-        bot.script.audit()?;
-        Ok(answer)
+        answer(bot, &start, effort)
     })
+}
+
+/// Like [`solve`], for a game that stands at `start`.
+pub fn solve_from(variant: &Variant, start: &Position, effort: usize) -> Result<Answer> {
+    Bot::new(variant)?.naming_the_hook(|bot| answer(bot, start, effort))
+}
+
+/// What holds however the dice fall, as far as a search of every position shows with that `effort`, which is in the
+/// units of [`Scripted::spent`]. The mod must have a `win`.
+pub fn solve_without_dice(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
+    if start.over && !start.won {
+        return Ok(Answer::Impossible);
+    }
+    let search = Search { order: Order::FewestMoves, effort, effort_to_prove: effort, knows_dice: false };
+    let mut world = Scripted::new(script);
+    let found = search.run(&mut world, start);
+    conclude(&mut world, start, found)
 }
 
 /// The ways to a win from each position of a game.
@@ -85,8 +111,9 @@ pub fn ways_to_win(variant: &Variant, turns: &[Turn], progress: &dyn Fn(f64)) ->
     Bot::new(variant)?.naming_the_hook(|bot| {
         let mut world = Scripted::new(&bot.script);
         let map = Map::around(&mut world, start, &line, EFFORT_TO_REVIEW, progress);
+        let from = map.ways(&mut world, start, &line, EFFORT_TO_REVIEW);
         world.take_error().map_or_else(|| bot.script.audit(), Err)?;
-        Ok(Some(Ways { from: map.ways(), are_shortest: map.is_whole }))
+        Ok(Some(Ways { from, are_shortest: map.is_whole && frontier::is_belief_safe(&bot.script) }))
     })
 }
 
@@ -100,53 +127,64 @@ fn answer(bot: &mut Bot, start: &Position, effort: usize) -> Result<Answer> {
     script.forget_reads();
     let mut world = Scripted::new(script);
     let found = find(bot, &mut world, start, effort)?;
-    if let Some(error) = world.take_error() {
-        return Err(error);
-    }
+    conclude(&mut world, start, found)
+}
+
+fn conclude(world: &mut Scripted, start: &Position, found: Found) -> Result<Answer> {
+    let script = world.script();
+    world.take_error().map_or_else(|| script.audit(), Err)?;
     Ok(match found {
-        Found::Win { line, is_shortest } => {
-            Answer::Solved(Solution { moves: moves_of(script, start, &line)?, inputs: line, is_shortest })
-        }
+        Found::Win(win) => match played(script, start, win.inputs)? {
+            Some(played) => Answer::Solved(Solution { is_shortest: win.is_shortest, ..played }),
+            None => Answer::Unknown,
+        },
         Found::NoWin => Answer::Impossible,
-        Found::OutOfEffort => Answer::Unknown,
+        Found::NoWinInSight | Found::GaveUp => Answer::Unknown,
     })
 }
 
 /// Tries for a proof first, and then for any win.
 fn find(bot: &mut Bot, world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> {
-    let (to_win, has_evaluate) = (EFFORT_TO_WIN * effort, world.script().has(Hook::Evaluate));
-    let mut known = follow_hints(world, start, to_win);
+    let script = world.script();
+    let (to_win, has_evaluate) = (EFFORT_TO_WIN * effort, script.has(Hook::Evaluate));
+    let check = |line: Option<Vec<Input>>| line.map_or(Ok(None), |line| played(script, start, line));
+    let mut known = check(follow_hints(world, start, to_win))?;
     if known.is_none() && play::has_chance(world, start) {
-        known = play::find_win(bot, world, start, TURNS_TO_PLAY * effort, to_win)?;
+        known = check(play::find_win(bot, world, start, TURNS_TO_PLAY * effort, to_win)?)?;
     }
-    let to_prove =
-        if has_evaluate || known.is_some() { EFFORT_TO_PROVE_WITH_A_GUIDE } else { EFFORT_TO_PROVE };
-    match frontier::search(world, start, Order::FewestMoves, to_prove * effort) {
-        Found::OutOfEffort => {}
-        proved => return Ok(proved),
+    let has_guide = has_evaluate || known.is_some();
+    let by_moves = Search {
+        order: Order::FewestMoves,
+        effort: effort * if has_guide { EFFORT_BY_MOVES_WITH_A_GUIDE } else { EFFORT_BY_MOVES },
+        effort_to_prove: effort * EFFORT_TO_PROVE,
+        knows_dice: true,
+    };
+    match (by_moves.run(world, start), known) {
+        (Found::Win(win), Some(known)) => return Ok(Found::Win(win.or_shorter(known))),
+        (_, Some(known)) => return Ok(Found::Win(known)),
+        (Found::GaveUp, None) => {}
+        (found, None) => return Ok(found),
     }
-    if known.is_none() {
-        // The beams find short wins, but only where the way is fairly straight.
-        let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
-        known = search::find_win(world, start, beams * effort)?;
-    }
-    if let Some(line) = known {
-        return Ok(Found::Win { line, is_shortest: false });
+
+    // The beams find short wins, but only where the way is fairly straight.
+    let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
+    if let Some(win) = check(search::find_win(world, start, beams * effort)?)? {
+        return Ok(Found::Win(win));
     } else if !has_evaluate {
-        return Ok(Found::OutOfEffort);
+        return Ok(Found::GaveUp);
     }
-    Ok(match frontier::search(world, start, Order::MostPromising, to_win) {
-        Found::Win { line, .. } => {
-            Found::Win { line: shortened(world, start, &line, effort), is_shortest: false }
-        }
+    let by_promise = Search { order: Order::MostPromising, effort: to_win, ..by_moves };
+    Ok(match by_promise.run(world, start) {
+        Found::Win(win) if !win.is_shortest => Found::Win(shortened(world, start, win, effort)),
         other => other,
     })
 }
 
-/// Cuts out the detours that a look around `line` shows.
-fn shortened(world: &mut Scripted, start: &Position, line: &[Input], effort: usize) -> Vec<Input> {
-    let steps = world.play_line(start, line);
-    Map::around(world, start, &steps, EFFORT_TO_SHORTEN * effort, &|_| ()).shortest_line()
+/// Cuts out the detours that a look around `win` shows.
+fn shortened(world: &mut Scripted, start: &Position, win: Solution, effort: usize) -> Solution {
+    let steps = world.play_line(start, &win.inputs);
+    let map = Map::around(world, start, &steps, EFFORT_TO_SHORTEN * effort, &|_| ());
+    map.play_from(world, 0, start).unwrap_or(win)
 }
 
 /// The mod's own way to a win, if its hints lead to one.
@@ -164,17 +202,13 @@ fn follow_hints(world: &mut Scripted, start: &Position, effort: usize) -> Option
     Some(line)
 }
 
-/// Plays `line` as a player would. A search that was misled must not pass for a solution.
-fn moves_of(script: &Script, start: &Position, line: &[Input]) -> Result<i64> {
+/// Plays `inputs` as a player would. A search that was misled must not pass for a solution.
+fn played(script: &Script, start: &Position, inputs: Vec<Input>) -> Result<Option<Solution>> {
     let mut position = start.clone();
-    for input in line {
+    for input in &inputs {
         if let (Some(turn), _) = turn::play(script, &position, input, Spawning::On)? {
             position = turn.position;
         }
     }
-    if !position.won {
-        return Err(Diagnostic::new("a solution was found, but does not win when it is played")
-            .help("look for a rule that reads one of the `counters` in mod.toml"));
-    }
-    Ok(position.moves)
+    Ok(position.won.then_some(Solution { inputs, moves: position.moves, is_shortest: false }))
 }

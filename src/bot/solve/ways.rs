@@ -1,15 +1,18 @@
 //! Looks around a line that wins for shorter ways from each of its positions.
 //!
 //! It maps the line, the mod's hints from there, and then all positions near those, the nearest first. The ways
-//! are the shortest on that map.
+//! are the shortest on that map. The map believes that the mod's counts only count, so where that is not certain, a
+//! way is played before it is told.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Solution;
 use super::atlas::Atlas;
+use super::frontier::are_keys_exact;
 use crate::bot::scripted::Scripted;
 use crate::engine::{Input, Position};
-use crate::script::Hook;
+use crate::script::{Hook, Script};
 
 /// The shortest known way to a win from one position.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,24 +80,43 @@ impl Map {
         }
     }
 
-    /// One for `start`, and one for each position of the line.
-    pub fn ways(&self) -> Vec<Way> {
-        let way = |&number: &usize| {
-            let ((moves, _), road) = self.ways[number].unwrap_or_default();
-            Way { moves, input: road.map(|road| self.atlas.input(road.input)) }
-        };
-        self.line.iter().map(way).collect()
+    /// One for `start`, and one for each position of the `line` that the map was made around. Playing them to be sure
+    /// may take that `effort`, after which the line's own way is told.
+    pub fn ways(&self, world: &mut Scripted, start: &Position, line: &[(Input, Position)], effort: usize) -> Vec<Way> {
+        let is_exact = are_keys_exact(world.script()) && !world.script().may_lower_moves();
+        let (limit, mut ways) = (world.spent() + effort, vec![Way { moves: 0, input: None }; line.len() + 1]);
+        for (step, (input, after)) in line.iter().enumerate().rev() {
+            let before = line[..step].last().map_or(start, |(_, position)| position);
+            let moves = after.moves - before.moves + ways[step + 1].moves;
+            ways[step] = Way { moves, input: Some(input.clone()) };
+            let Some(((fewer, _), Some(road))) = self.ways[self.line[step]] else { continue };
+            let fewer = match fewer < moves {
+                true if is_exact => Some(fewer),
+                true if world.spent() < limit => {
+                    self.play_from(world, self.line[step], before).map(|win| win.moves - before.moves)
+                }
+                _ => None,
+            };
+            if let Some(fewer) = fewer.filter(|&fewer| fewer < moves) {
+                ways[step] = Way { moves: fewer, input: Some(self.atlas.input(road.input)) };
+            }
+        }
+        ways
     }
 
-    /// The whole way from `start`.
-    pub fn shortest_line(&self) -> Vec<Input> {
+    /// The way from the position of that number, if it wins from `position`.
+    pub fn play_from(&self, world: &mut Scripted, number: usize, position: &Position) -> Option<Solution> {
         let road_from = |number: usize| self.ways[number]?.1;
-        let roads = std::iter::successors(road_from(0), |road| road_from(road.to as usize));
-        roads.map(|road| self.atlas.input(road.input)).collect()
+        let roads = std::iter::successors(road_from(number), |road| road_from(road.to as usize));
+        let line: Vec<Input> = roads.map(|road| self.atlas.input(road.input)).collect();
+        let steps = world.play_line(position, &line);
+        let end = steps.iter().position(|(_, after)| after.won || after.over)?;
+        let (inputs, last) = (line[..=end].to_vec(), &steps[end].1);
+        last.won.then_some(Solution { inputs, moves: last.moves, is_shortest: false })
     }
 
     fn of_line(world: &Scripted, start: &Position, line: &[(Input, Position)]) -> Self {
-        let mut atlas = Atlas::new(world.script(), start);
+        let mut atlas = Atlas::new(world.script(), start, Script::reads);
         atlas.add(start, |_| false);
         let mut map = Self {
             atlas,

@@ -32,6 +32,9 @@ pub struct Reply<'a> {
     /// Present, but possibly null, in the answer to `hint`.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<Option<String>>,
+    /// With it, whether it is proved that the game cannot be won from here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_win: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<&'a str>,
     /// By direction, if the hint has compared them.
@@ -82,6 +85,7 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
         status,
         hint: (command == Some(&Command::Hint)).then(|| hint.input.as_ref().map(Input::to_string)),
+        no_win: (command == Some(&Command::Hint)).then(|| done.suggestion.rules_out_a_win()),
         why: hint.why.as_deref(),
         grades: ratings
             .grades()
