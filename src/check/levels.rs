@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Dice;
 use crate::engine::turn::{self, Opening};
 use crate::mods::Variant;
-use crate::play::{SavedGames, has_levels};
+use crate::play::{Level, has_levels};
 use crate::script::{Hook, Mode, Script};
 
 /// In the units of `solve`, of which a million take about half a second. The levels share the first.
@@ -22,13 +22,17 @@ pub(super) fn list(script: &Script) -> Result<Vec<(String, Variant)>> {
     if !has_levels(script) || !script.has(Hook::Win) {
         return Ok(Vec::new());
     }
-    let levels = SavedGames::default().levels(script.variant(), script.levels())?;
+    let levels = Level::all(script.variant(), script.levels())?;
     let levels = levels.iter().take(MOST_LEVELS);
     levels.map(|level| Ok((level.value.to_string(), level.of(script.variant())?))).collect()
 }
 
 /// A warning for each level that is proved impossible, or that fails in the search.
-pub(super) fn search(levels: &[(String, Variant)], called: &str, one_done: impl Fn() + Sync) -> Vec<Diagnostic> {
+pub(super) fn search(
+    levels: &[(String, Variant)],
+    called: &str,
+    one_done: impl Fn() + Sync,
+) -> Vec<Diagnostic> {
     let effort = MOST_EFFORT_A_LEVEL.min(EFFORT / levels.len().max(1));
     let warning = |(level, variant): &(String, Variant)| {
         let fault = fault(variant, effort).unwrap_or_else(Some);

@@ -21,8 +21,8 @@ use crate::tui::FirstScreen;
 
 /// Plays one daily game, or shows them all. Whoever has played gets a line to pass on.
 pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<ExitCode> {
-    let today = today(&SystemClock);
-    let date = args.date.unwrap_or(today);
+    let date = args.date.unwrap_or_else(|| today(&SystemClock));
+    let games = || store.games().map(|games| games.seen_on(today(&SystemClock)));
     let chosen = args.module.as_deref().map(|wanted| daily_variant(wanted, folders)).transpose()?;
     let offered = lookup::dailies(&folders.mods(), chosen.as_ref().map(|variant| &variant.module));
     let start = |variant| Play::daily(variant, date, store.clone(), Rc::new(SystemClock));
@@ -34,18 +34,22 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
         }
         Some(play) => line::run(play, args.front.json, None, folders)?,
         None if args.front.json => {
-            say_json(&to_json(&offered, &store.games()?.seen_on(today), date))?;
+            say_json(&to_json(&offered, &games()?, date))?;
             ExitCode::SUCCESS
         }
         None => {
-            list(&offered, &store.games()?.seen_on(today), date)?;
+            list(&offered, &games()?, date)?;
             ExitCode::SUCCESS
         }
     };
-    if !args.front.json
-        && let Some(line) = store.games().unwrap_or_default().seen_on(today).share_line(&offered, date)
-    {
-        say(line)?;
+    if !args.front.json {
+        // The date may have changed meanwhile, before a game was begun or after.
+        let (games, last_date) =
+            (games().unwrap_or_default(), args.date.unwrap_or_else(|| today(&SystemClock)));
+        let asked_first = if chosen.is_some() { [date, last_date] } else { [last_date, date] };
+        if let Some(line) = asked_first.into_iter().find_map(|date| games.share_line(&offered, date)) {
+            say(line)?;
+        }
     }
     Ok(status)
 }
@@ -57,13 +61,9 @@ fn daily_variant(wanted: &Path, folders: &Folders) -> Result<Variant> {
     Ok(Variant::daily(module).ok_or(none)?)
 }
 
-fn first_try<'a>(variant: &Variant, games: &'a SavedGames, date: Date) -> Option<&'a Summary> {
-    games.first_try(&variant.manifest().name, date)
-}
-
 fn list(offered: &[Variant], games: &SavedGames, date: Date) -> Result<()> {
     let row = |variant: &Variant| {
-        let result = first_try(variant, games, date).map_or("not played".to_owned(), Summary::daily_result);
+        let result = games.first_try(variant, date).map_or("not played".to_owned(), Summary::daily_result);
         [variant.manifest().name.clone(), variant.setting().words(), result]
     };
     say(format_args!("The daily games of {date}. Streak: {}.", count(games.streak(date), "day")))?;
@@ -73,7 +73,7 @@ fn list(offered: &[Variant], games: &SavedGames, date: Date) -> Result<()> {
 
 fn to_json(offered: &[Variant], games: &SavedGames, date: Date) -> Value {
     let entry = |variant: &Variant| {
-        let first = first_try(variant, games, date);
+        let first = games.first_try(variant, date);
         json!({
             "mod": variant.manifest().name,
             "title": variant.manifest().title,

@@ -7,7 +7,7 @@ use super::{say, say_json, table, warn};
 use crate::config::Folders;
 use crate::engine::Tile;
 use crate::mods::Options;
-use crate::play::{GameId, Names, Store, Summary};
+use crate::play::{self, GameId, Names, Store, Summary};
 
 #[derive(Serialize)]
 struct Entry<'a> {
@@ -26,6 +26,7 @@ struct Entry<'a> {
     over: bool,
     assisted: bool,
     repeat: bool,
+    bot: bool,
     daily: Option<String>,
 }
 
@@ -35,14 +36,14 @@ pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn
     if let Some(damage) = saved.damage() {
         warn(format_args!("Left out: {}", damage.summary()));
     }
-    let mut games = saved.summaries;
-    games.retain(|game| mod_name.is_none_or(|name| game.mod_name == name));
+    let is_wanted = |game: &&Summary| mod_name.is_none_or(|name| game.mod_name == name);
+    let games: Vec<&Summary> = saved.summaries.iter().filter(is_wanted).collect();
     if as_json {
-        say_json(&games.iter().map(to_entry).collect::<Vec<_>>())
+        say_json(&games.into_iter().map(to_entry).collect::<Vec<_>>())
     } else if games.is_empty() {
         say("No games yet.")
     } else {
-        let names = Names::new(&games, &folders.mods(), store);
+        let names = Names::new(&saved, &folders.mods(), store);
         table::print(
             ["ID", "MOD", "DATE", "RESULT", "SCORE", "MOVES", "TOP TILE", "TIME", "SETTING"],
             games.iter().map(|game| to_row(game, &names)).collect(),
@@ -52,7 +53,7 @@ pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn
 
 /// `tilemod forget`.
 pub fn forget(id: GameId, store: &dyn Store) -> Result<()> {
-    store.forget(id)?;
+    play::forget(id, store)?;
     say(format_args!("Forgot game {id}."))
 }
 
@@ -74,12 +75,14 @@ fn to_entry(game: &Summary) -> Entry<'_> {
         over,
         assisted,
         repeat: game.is_repeat,
+        bot: game.is_bot_played,
         daily: game.daily.map(|daily| daily.date.to_string()),
     }
 }
 
 fn to_row(game: &Summary, names: &Names) -> [String; 9] {
     let remark = match (game.assisted, game.is_repeat) {
+        _ if game.is_bot_played => ", by the bot",
         (true, _) => ", assisted",
         (false, true) => ", seen before",
         (false, false) => "",

@@ -12,7 +12,7 @@ use crate::script::Script;
 /// Lists a mod's levels, each with the player's record.
 pub fn run(args: &VariantArgs, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
     let variant = args.variant(folders)?;
-    let levels = store.games()?.levels(&variant, Script::levels_of(&variant)?.as_deref())?;
+    let levels = store.games()?.levels(&variant, Script::levels_of(&variant)?.as_deref(), store)?;
     let ranking = variant.manifest().best;
     let best = |level: &Level| level.records.unassisted.by(ranking);
     if as_json {

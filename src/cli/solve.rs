@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Input;
 use crate::engine::turn::Opening;
 use crate::mods::Variant;
-use crate::play::{Level, SavedGames, fresh_seed};
+use crate::play::{Level, fresh_seed};
 use crate::script::{Script, thread_pool};
 use crate::text::count;
 
@@ -46,7 +46,7 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
 }
 
 fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<ExitCode> {
-    let levels = SavedGames::default().levels(variant, Script::levels_of(variant)?.as_deref())?;
+    let levels = Level::all(variant, Script::levels_of(variant)?.as_deref())?;
     let variants: Vec<Variant> = levels.iter().map(|level| level.of(variant)).collect::<Result<_, _>>()?;
     let bar = progress::bar("levels");
     bar.set_length(levels.len() as u64);

@@ -3,6 +3,11 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::engine::turn::{self, Spawning};
+use crate::engine::{Dice, Direction, Draft, Position, Purpose, Rules};
+use crate::script::Script;
 
 /// A longer pause is a player who has walked away.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5 * 60);
@@ -11,6 +16,11 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5 * 60);
 pub trait Clock {
     /// The date and time, for the history.
     fn now(&self) -> Timestamp;
+
+    /// The zone that the player is in at this moment.
+    fn time_zone(&self) -> TimeZone {
+        TimeZone::UTC
+    }
 
     /// The time since some fixed moment. Unlike [`now`](Self::now), it never goes back.
     fn uptime(&self) -> Duration;
@@ -27,6 +37,36 @@ impl Clock for StoppedClock {
     fn uptime(&self) -> Duration {
         Duration::ZERO
     }
+}
+
+/// Whether a game that opens like this is dealt only by one of its first inputs: `setup` has rolled no dice and
+/// left nothing to study, and there is an input that rolls them.
+pub(super) fn is_dealt_in_play(script: &Script, opening: &Position, seed: u64) -> bool {
+    let manifest = script.variant().manifest();
+    let cells = opening.board.tiles().iter();
+    let mut tiles = cells.filter(|&&tile| !manifest.is_hole(tile) && !manifest.walls.contains(&tile));
+    let first = tiles.next();
+    if opening.dice != Dice(seed) || tiles.any(|tile| Some(tile) != first) {
+        return false;
+    }
+    let clues = script.appearance(opening).clues;
+    if Direction::STRAIGHT.into_iter().flat_map(|side| clues.on(side)).any(|line| !line.is_empty()) {
+        return false;
+    }
+    let rolls_dice = script.metered(Purpose::Probe, || {
+        for input in script.outline().inputs(opening.board.size()) {
+            let mut game = Draft::new(opening);
+            if let Some(effect) = turn::act(script, &mut game, &input)? {
+                turn::finish(script, &mut game, effect, Spawning::On)?;
+                if game.position.dice != opening.dice {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    });
+    // A deal can take more than a probe may.
+    rolls_dice.unwrap_or(true)
 }
 
 /// Measures the time since the last turn, and hands it out in parts.

@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use jiff::civil::Date;
-use jiff::tz::TimeZone;
 
 use super::{Clock, Play, SavedGames, Store, Summary};
 use crate::diagnostic::Result;
 use crate::engine::turn::Opening;
-use crate::mods::{Best, Manifest, Variant};
+use crate::mods::{Best, Variant};
 use crate::script::{Mode, Script};
 use crate::text::count;
 
@@ -19,11 +18,13 @@ pub struct Daily {
     pub date: Date,
     /// Whether it was begun on that date. Only then does it add to the streak.
     pub is_on_time: bool,
+    /// Whether it was begun before that date, in the time zone that the player was then in.
+    pub is_early: bool,
 }
 
 /// The player's own date.
 pub fn today(clock: &dyn Clock) -> Date {
-    TimeZone::system().to_datetime(clock.now()).date()
+    clock.time_zone().to_datetime(clock.now()).date()
 }
 
 /// The date's digits as one number. Players of different releases compare their results, so this may never change.
@@ -34,18 +35,17 @@ pub fn daily_seed(date: Date) -> u64 {
 impl Play {
     /// The first try at the daily game of `date`, where it was left. `variant` is from [`Variant::daily`].
     pub fn daily(variant: &Variant, date: Date, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Self> {
-        let games = store.games().unwrap_or_default().seen_on(today(&*clock));
-        if let Some(first) = games.first_try(&variant.manifest().name, date) {
+        let today = today(&*clock);
+        let games = store.games().unwrap_or_default().seen_on(today);
+        if let Some(first) = games.first_try(variant, date) {
             let (game, claim) = store.claim(first.id)?;
-            let mut play = Self::reopened(game, claim, Some(variant.module.clone()), store, clock)?;
-            play.note_other_tries(|| games);
-            return Ok(play);
+            return Self::reopened(game, claim, Some(variant.module.clone()), &games, store, clock);
         }
-        let (is_on_time, seed) = (date == today(&*clock), daily_seed(date));
+        let seed = daily_seed(date);
         let script = Script::load(variant, Mode::Play)?;
         let begun = Self::begin(script.clone(), &Opening { seed, ..Opening::default() }, Some(store), clock);
         let mut play = begun.map_err(|error| script.with_log(error))?;
-        play.game.daily = Some(Daily { date, is_on_time });
+        play.game.daily = Some(Daily { date, is_on_time: date == today, is_early: date > today });
         play.game.is_seed_seen = games.seeds(variant).any(|played| played == seed);
         Ok(play)
     }
@@ -54,38 +54,26 @@ impl Play {
     pub(super) fn is_open_daily(&self) -> bool {
         self.game.daily.is_some() && !self.summary().was_finished()
     }
-
-    /// For a first try that is being resumed: the same deal may have been tried out on the side meanwhile.
-    pub(super) fn note_other_tries(&mut self, games: impl FnOnce() -> SavedGames) {
-        if self.is_open_daily() {
-            self.game.is_seed_seen |=
-                games().seeds(self.variant()).filter(|&seed| seed == self.game.seed).count() > 1;
-        }
-    }
 }
 
 impl SavedGames {
     /// Once a date has come, a try that was made ahead of it is an ordinary game, and the day can still be earned.
     pub fn seen_on(mut self, today: Date) -> Self {
         for game in &mut self.summaries {
-            let is_spent = |daily: Daily| {
-                !daily.is_on_time && daily.date <= today && game.local_start().date() < daily.date
-            };
-            game.daily = game.daily.filter(|&daily| !is_spent(daily));
+            game.daily = game.daily.filter(|daily| !daily.is_early || daily.date > today);
         }
         self
     }
 
     /// The game that counts for a mod on a date.
-    pub fn first_try(&self, mod_name: &str, date: Date) -> Option<&Summary> {
-        let is_it =
-            |game: &&Summary| game.mod_name == mod_name && game.daily.is_some_and(|it| it.date == date);
-        self.summaries.iter().filter(is_it).min_by_key(|game| game.id)
+    pub fn first_try(&self, variant: &Variant, date: Date) -> Option<&Summary> {
+        let is_it = |game: &&Summary| game.daily.is_some_and(|it| it.date == date);
+        self.of_mod(&variant.module).filter(is_it).min_by_key(|game| game.id)
     }
 
-    /// The dates on which a daily game was begun that has been played to a win or to its end.
+    /// The dates on which a daily game was begun that the player has played to a win or to its end.
     pub fn days_played(&self) -> BTreeSet<Date> {
-        let finished = self.summaries.iter().filter(|game| game.was_finished());
+        let finished = self.summaries.iter().filter(|game| game.was_finished_by_player());
         finished
             .filter_map(|game| game.daily)
             .filter(|daily| daily.is_on_time)
@@ -102,11 +90,11 @@ impl SavedGames {
 
     /// One line for a friend, which gives away nothing about the boards. `None` until a game is finished.
     pub fn share_line(&self, offered: &[Variant], date: Date) -> Option<String> {
-        let result = |manifest: &Manifest| {
-            let game = self.first_try(&manifest.name, date).filter(|game| game.was_finished())?;
-            Some(format!("{}: {}", manifest.title, game.daily_result()))
+        let result = |variant: &Variant| {
+            let game = self.first_try(variant, date).filter(|game| game.was_finished())?;
+            Some(format!("{}: {}", variant.manifest().title, game.daily_result()))
         };
-        let mut parts: Vec<String> = offered.iter().map(Variant::manifest).filter_map(result).collect();
+        let mut parts: Vec<String> = offered.iter().filter_map(result).collect();
         if parts.is_empty() {
             return None;
         }
@@ -126,6 +114,7 @@ impl Summary {
         }
         let (results, remark) = match self.earlier.by(Best::Score) {
             Some(_) if self.assisted || !self.was_won() => (self.earlier, ""),
+            _ if self.is_bot_played => (self.results(), " (by the bot)"),
             _ if self.is_repeat => (self.results(), " (seen before)"),
             _ if self.assisted => (self.results(), " (with help)"),
             _ => (self.honest_results(), ""),

@@ -35,8 +35,14 @@ pub struct Game {
     pub assisted: bool,
     /// The best that the game was decided with, unhelped, before it was helped or taken back.
     pub earlier: Results,
-    /// Whether the player had played this seed before.
+    /// Whether the player has played this seed in another game.
     pub is_seed_seen: bool,
+    /// What the game had come to, unhelped, when its deal was seen in a later game.
+    pub before_repeat: Results,
+    /// Whether it is the bot's game and not the player's: the bot moved before it was won, or most turns were hints.
+    pub is_bot_played: bool,
+    /// How many turns were just what a hint had said.
+    pub hinted_turns: usize,
     /// Whether the player left it to start again.
     pub is_given_up: bool,
     pub daily: Option<Daily>,
@@ -63,6 +69,9 @@ impl Game {
             assisted: start != Start::Setup,
             earlier: Results::default(),
             is_seed_seen: false,
+            before_repeat: Results::default(),
+            is_bot_played: false,
+            hinted_turns: 0,
             is_given_up: false,
             daily: None,
             merges: false,

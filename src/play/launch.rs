@@ -49,8 +49,18 @@ impl Play {
                 Some(Passed::Outdated(Box::new(saved.clone())))
             }
             (Some(store), Some(saved)) => {
-                match Self::resume(saved.id, Some(variant.module.clone()), store.clone(), clock.clone()) {
-                    Ok(play) => return Ok((play, None)),
+                let resumed = store.claim(saved.id).map_err(Diagnostic::from).and_then(|(game, claim)| {
+                    Self::reopened(
+                        game,
+                        claim,
+                        Some(variant.module.clone()),
+                        &games,
+                        store.clone(),
+                        clock.clone(),
+                    )
+                });
+                match resumed {
+                    Ok(play) => return Ok((play.with_paths_of(variant), None)),
                     Err(error) => Some(Passed::Unavailable(error)),
                 }
             }
@@ -73,6 +83,17 @@ impl Play {
         Ok((play?, passed))
     }
 
+    /// A file that the player has just named is followed there, wherever the saved game had it from.
+    fn with_paths_of(mut self, variant: &Variant) -> Self {
+        for (option, _) in variant.player_files() {
+            let named = &variant.options[option];
+            if let Some(own) = self.game.variant.options.get_mut(option).filter(|own| *own == named) {
+                *own = named.clone();
+            }
+        }
+        self
+    }
+
     /// The level that [`launch`](Self::launch) goes on to after `won`, found by setting it up.
     pub fn level_after(won: &Variant) -> Result<Variant> {
         let start = |level: &Variant| Self::start(level, None, None, None, Rc::new(StoppedClock));
@@ -92,7 +113,7 @@ impl Play {
         }
     }
 
-    /// [`resume`](Self::resume), with the game's mod looked up by its name.
+    /// [`resume`](Self::resume), with the game's mod looked up.
     pub fn resume_with_mods(
         id: GameId,
         installed: &Path,
@@ -100,8 +121,11 @@ impl Play {
         clock: Rc<dyn Clock>,
     ) -> Result<Self> {
         let (game, claim) = store.claim(id)?;
-        let current = lookup::find(game.variant.manifest().name.as_ref(), installed).ok().map(Arc::new);
-        Self::claimed(game, claim, current, store, clock)
+        let games = store.games().unwrap_or_default();
+        let saved = games.summaries.iter().find(|saved| saved.id == id);
+        let listings: Vec<_> = lookup::all(installed).collect();
+        let current = saved.and_then(|saved| games.current_mod(saved, &listings)).map(Arc::new);
+        Self::reopened(game, claim, current, &games, store, clock)
     }
 
     /// Goes on with a saved game under its own rules. Further games are of `current`, which is its
@@ -113,26 +137,15 @@ impl Play {
         clock: Rc<dyn Clock>,
     ) -> Result<Self> {
         let (game, claim) = store.claim(id)?;
-        Self::claimed(game, claim, current, store, clock)
+        Self::reopened(game, claim, current, &store.games().unwrap_or_default(), store, clock)
     }
 
-    fn claimed(
-        game: Game,
-        claim: Claim,
-        current: Option<Arc<Mod>>,
-        store: Rc<dyn Store>,
-        clock: Rc<dyn Clock>,
-    ) -> Result<Self> {
-        let mut play = Self::reopened(game, claim, current, store.clone(), clock)?;
-        play.note_other_tries(|| store.games().unwrap_or_default());
-        Ok(play)
-    }
-
-    /// A claimed game, running again. A first try has yet to hear of any other tries.
+    /// A claimed game, running again.
     pub(super) fn reopened(
         mut game: Game,
-        claim: Claim,
+        claim: Box<dyn Claim>,
         current: Option<Arc<Mod>>,
+        games: &SavedGames,
         store: Rc<dyn Store>,
         clock: Rc<dyn Clock>,
     ) -> Result<Self> {
@@ -148,6 +161,9 @@ impl Play {
         let mut play = Self::assemble(Script::load(&game.variant, Mode::Play)?, game, saving, clock)?;
         play.current_rules = current_rules;
         play.wind_clock();
+        if !play.game.is_decided(&play.position) {
+            play.note_other_tries(games);
+        }
         Ok(play)
     }
 }

@@ -12,7 +12,7 @@ pub struct Level {
     pub value: OptionValue,
     /// Empty if the mod gives none.
     pub name: String,
-    /// With help or without.
+    /// With help or without, but not by the bot.
     pub is_solved: bool,
     /// Whether the last game of it can be gone on with.
     pub is_begun: bool,
@@ -20,6 +20,28 @@ pub struct Level {
 }
 
 impl Level {
+    /// All the levels of `variant`, as if none had been played. `names` is what the hook `levels` gave.
+    pub fn all(variant: &Variant, names: Option<&[String]>) -> Result<Vec<Self>> {
+        let levels = match names {
+            Some(names) => Some(Box::new((1..).map(OptionValue::Integer).zip(names.iter().cloned())) as _),
+            None => listed_levels(variant),
+        };
+        let Some(levels) = levels else {
+            return Err(Diagnostic::new(format!("`{}` has no list of levels", variant.manifest().name))
+                .help(
+                    "a mod gets one from `next` under [goal], with the hook `levels` or that option's `max`",
+                ));
+        };
+        let unplayed = |(value, name)| Self {
+            value,
+            name,
+            is_solved: false,
+            is_begun: false,
+            records: Records::default(),
+        };
+        Ok(levels.map(unplayed).collect())
+    }
+
     /// `variant` at this level.
     pub fn of(&self, variant: &Variant) -> Result<Variant> {
         let mut at_level = variant.clone();
@@ -30,7 +52,7 @@ impl Level {
     }
 }
 
-/// Whether [`SavedGames::levels`] has any to list for this script.
+/// Whether [`Level::all`] has any to list for this script.
 pub fn has_levels(script: &Script) -> bool {
     script.levels().is_some() || listed_levels(script.variant()).is_some()
 }
@@ -46,35 +68,29 @@ fn listed_levels(variant: &Variant) -> Option<Box<dyn Iterator<Item = (OptionVal
 }
 
 impl SavedGames {
-    /// All the levels at the size and the other options of `variant`. `names` is what the hook `levels` gave.
-    pub fn levels(&self, variant: &Variant, names: Option<&[String]>) -> Result<Vec<Level>> {
-        let manifest = variant.manifest();
-        let levels = match names {
-            Some(names) => Some(Box::new((1..).map(OptionValue::Integer).zip(names.iter().cloned())) as _),
-            None => listed_levels(variant),
-        };
-        let (Some(option), Some(levels)) = (&manifest.next, levels) else {
-            return Err(Diagnostic::new(format!("`{}` has no list of levels", manifest.name)).help(
-                "a mod gets one from `next` under [goal], with the hook `levels` or that option's `max`",
-            ));
-        };
-        let mut by_level = FxHashMap::<String, Vec<&Summary>>::default();
-        for game in self.summaries.iter().filter(|game| game.fits(variant, Fit::AnyLevel)) {
+    /// [`Level::all`], with how the player has done at each, at the size and the other options of `variant`.
+    pub fn levels(
+        &self,
+        variant: &Variant,
+        names: Option<&[String]>,
+        store: &dyn Store,
+    ) -> Result<Vec<Level>> {
+        let (manifest, mut levels) = (variant.manifest(), Level::all(variant, names)?);
+        let Some(option) = &manifest.next else { return Ok(levels) };
+        let (games, mut by_level) =
+            (self.renumbered(variant, Some(&levels), store), FxHashMap::<_, Vec<&Summary>>::default());
+        for game in &games {
             let level = game.options.get(option).unwrap_or(&manifest.options[option].default);
             by_level.entry(level.to_string()).or_default().push(game);
         }
-        let level = |(value, name): (OptionValue, String)| {
-            let games = by_level.get(&value.to_string()).map_or(&[][..], Vec::as_slice);
+        for level in &mut levels {
+            let Some(games) = by_level.get(&level.value.to_string()) else { continue };
             let last = games.iter().max_by_key(|game| (game.saved_at, game.id));
-            Level {
-                is_solved: games.iter().any(|game| game.start != Start::Board && game.was_won()),
-                is_begun: last.is_some_and(|game| game.is_unfinished() && game.daily.is_none()),
-                records: Records::of(manifest.best, games.iter().copied()),
-                value,
-                name,
-            }
-        };
-        Ok(levels.map(level).collect())
+            level.is_solved = games.iter().any(|game| game.start != Start::Board && game.was_won_by_player());
+            level.is_begun = last.is_some_and(|game| game.is_unfinished() && game.daily.is_none());
+            level.records = Records::of(manifest.best, games.iter().copied());
+        }
+        Ok(levels)
     }
 
     /// For a mod with levels: `variant` at the level that was played last, and whether that was won.
@@ -92,6 +108,6 @@ impl SavedGames {
             reached.set(name, file).ok()?;
         }
         reached.set(option, last.options.get(option)?.clone()).ok()?;
-        Some((reached, last.won))
+        Some((reached.with_files_read_again().unwrap_or(reached), last.won))
     }
 }

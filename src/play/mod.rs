@@ -8,9 +8,12 @@ mod game;
 mod launch;
 mod levels;
 mod names;
+mod namesakes;
 mod recording;
 mod records;
 mod reload;
+mod renumbering;
+mod repeats;
 mod replay;
 mod review;
 mod saved;
@@ -37,6 +40,8 @@ pub use levels::{Level, has_levels};
 pub use names::Names;
 pub use recording::{Heading, Recording};
 pub use records::{Records, Results, trimmed_average};
+pub use renumbering::Placements;
+pub use repeats::forget;
 pub use replay::Replay;
 pub use review::Reviewable;
 pub use saved::SavedGames;
@@ -61,6 +66,9 @@ use start::Series;
 /// Less thinking time than the clock can show is not worth a write.
 const LEAST_TIME_KEPT: Duration = Duration::from_millis(100);
 
+/// A longer look at a board that can be dealt again is stored, even without a turn.
+const GLANCE: Duration = Duration::from_secs(1);
+
 /// A game, with its rules running. It is handed a [`Store`] and a [`Clock`], and reaches neither by itself.
 pub struct Play {
     script: Rc<Script>,
@@ -70,6 +78,10 @@ pub struct Play {
     saving: Saving,
     clock: Rc<dyn Clock>,
     stopwatch: Stopwatch,
+    /// Whether the game is timed and has yet to be dealt. The stopwatch then counts only if it ends undealt.
+    awaits_deal: bool,
+    /// What the last hint said to play where the game stands.
+    hinted: Option<Input>,
     spawning: Spawning,
     /// The seeds of the next games, if the player chose the first.
     series: Option<Series>,
@@ -84,14 +96,21 @@ pub struct Play {
 impl Drop for Play {
     fn drop(&mut self) {
         self.keep_time();
+        self.saving.close(&self.game, &self.position, self.clock.now());
     }
 }
 
 impl Play {
     fn assemble(script: Rc<Script>, mut game: Game, saving: Saving, clock: Rc<dyn Clock>) -> Result<Self> {
         game.merges = script.has(Hook::Merge) || script.has(Hook::MergeRun);
-        Ok(Self {
-            position: game.position()?,
+        let (position, is_timed) = (game.position()?, game.variant.manifest().is_timed());
+        let mut play = Self {
+            awaits_deal: is_timed
+                && game.played.is_zero()
+                && !game.is_random(&position)
+                && clock::is_dealt_in_play(&script, &game.turns.get(0)?.position, game.seed),
+            hinted: None,
+            position,
             // A race against the clock has no breaks.
             stopwatch: Stopwatch::new(game.variant.manifest().best != Best::Time),
             spawning: Spawning::On,
@@ -104,7 +123,12 @@ impl Play {
             game,
             saving,
             clock,
-        })
+        };
+        // Against the clock, studying the board counts. Any other game is timed from its first turn.
+        if is_timed {
+            play.wind_clock();
+        }
+        Ok(play)
     }
 
     /// Carries out a command. If that fails, the game is as it was.
@@ -133,6 +157,12 @@ impl Play {
         };
         let report = Report::turn(&self.position, &turn, motion);
         self.game.add_turn(&turn, &self.position.state);
+        self.game.hinted_turns += usize::from(self.hinted.as_ref() == Some(input));
+        if turn.position.over || (turn.position.won && !self.position.won) {
+            let is_mostly_hints = self.game.hinted_turns > 1 && 2 * self.game.hinted_turns > self.game.step;
+            self.game.is_bot_played |= is_mostly_hints && !self.position.won;
+            self.note_tries_beside();
+        }
         self.saving.turns_changed_from(self.game.step);
         self.stand_at(turn.position);
         Ok(report)
@@ -141,6 +171,9 @@ impl Play {
     fn go_to(&mut self, step: usize) -> Result<()> {
         let position = self.game.turns.get(step)?.position;
         self.game.keep_result(&self.position);
+        if let Some(store) = self.saving.store().filter(|_| self.game.is_decided(&self.position)) {
+            self.note_other_tries(&store.games().unwrap_or_default());
+        }
         self.game.assisted |= !self.variant().manifest().free_undo;
         self.game.step = step;
         self.stand_at(position);
@@ -148,9 +181,15 @@ impl Play {
     }
 
     fn stand_at(&mut self, position: Position) {
-        self.game.played += self.stopwatch.take(&*self.clock);
-        (self.position, self.game.is_given_up) = (position, false);
-        self.wind_clock();
+        let is_deal = self.awaits_deal && self.game.is_random(&position);
+        self.awaits_deal &= !is_deal && !self.game.is_decided(&position);
+        (self.position, self.game.is_given_up, self.hinted) = (position, false, None);
+        if !self.awaits_deal {
+            if !is_deal {
+                self.game.played += self.stopwatch.take(&*self.clock);
+            }
+            self.wind_clock();
+        }
         self.save();
     }
 
@@ -166,11 +205,20 @@ impl Play {
 
     /// Stores the time that has been spent thinking since the last turn.
     pub fn keep_time(&mut self) {
-        let is_being_saved = self.id().is_some() && self.save_failure().is_none();
-        if is_being_saved && self.stopwatch.untaken(&*self.clock) >= LEAST_TIME_KEPT {
+        let can_be_dealt_again = self.game.daily.is_some() || self.series.is_some();
+        if can_be_dealt_again && self.time_played() >= GLANCE {
+            self.store_without_turn();
+        }
+        let is_being_saved = self.saving.is_begun() && self.save_failure().is_none();
+        if is_being_saved && self.time_played() >= self.game.played + LEAST_TIME_KEPT {
             self.game.played += self.stopwatch.take(&*self.clock);
             self.save();
         }
+    }
+
+    /// Has the next save store the game, even if no turn has been played.
+    fn store_without_turn(&mut self) {
+        self.saving.turns_changed_from(self.game.turns.len());
     }
 
     /// Notes that the player is starting again, so that this game is not offered as one to go on with.
@@ -197,7 +245,7 @@ impl Play {
         let suggestion = bot.hint(&self.position)?;
         self.bot = Some(bot);
         if !suggestion.hint.is_empty() {
-            self.mark_assisted();
+            self.note_hint(suggestion.hint.input.clone());
         }
         Ok(suggestion)
     }
@@ -212,14 +260,26 @@ impl Play {
         self.net_notice.as_deref()
     }
 
-    /// For help that a front end gets from the bot by itself.
+    /// For a hint that a front end has got from the bot by itself. `input` is what it says to play.
+    pub fn note_hint(&mut self, input: Option<Input>) {
+        self.mark_assisted();
+        self.hinted = input;
+    }
+
+    /// For when the bot is about to play in the player's place.
+    pub fn note_bot_move(&mut self) {
+        self.mark_assisted();
+        self.game.is_bot_played |= !self.position.won;
+    }
+
+    /// For any help.
     pub fn mark_assisted(&mut self) {
         if !self.game.assisted {
             self.game.keep_result(&self.position);
             self.game.assisted = true;
-            // A first try must not come back without its mark, even if no turn has been played.
-            if self.game.daily.is_some() {
-                self.saving.turns_changed_from(self.game.turns.len());
+            // Neither a first try nor another game of this deal must go on as if there had been no help.
+            if self.game.daily.is_some() || self.game.is_repeat(&self.position) {
+                self.store_without_turn();
             }
             self.save();
         }
@@ -284,6 +344,11 @@ impl Play {
         self.saving.failure()
     }
 
+    /// What to tell the player if the game has been resumed without its last turns.
+    pub fn lost_turns(&self) -> Option<Diagnostic> {
+        self.id().filter(|_| self.saving.has_lost_turns()).map(saved::lost_turns)
+    }
+
     /// The best results for this variant, counting this game once it has begun.
     pub fn records(&self) -> Records {
         self.saving.records(&self.game, &self.position, self.clock.now())
@@ -299,13 +364,14 @@ impl Play {
         self.saving.summary(&self.game, &self.position, self.clock.now())
     }
 
-    /// The time since the first turn, for as long as the game has been open.
+    /// The time since the clock started, for as long as the game has been open.
     pub fn time_played(&self) -> Duration {
-        self.game.played + self.stopwatch.untaken(&*self.clock)
+        self.game.played
+            + if self.awaits_deal { Duration::ZERO } else { self.stopwatch.untaken(&*self.clock) }
     }
 
     /// Whether [`time_played`](Self::time_played) is going up.
     pub fn clock_runs(&self) -> bool {
-        self.stopwatch.runs(&*self.clock)
+        !self.awaits_deal && self.stopwatch.runs(&*self.clock)
     }
 }

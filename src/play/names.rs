@@ -1,35 +1,38 @@
 //! What the history and the statistics call a saved game.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Start, Store, Summary};
-use crate::mods::{Best, Manifest, Setting, lookup};
+use super::{GameId, SavedGames, Start, Store, Summary};
+use crate::mods::{Best, Manifest, Mod, Setting, lookup};
 use crate::text::clock;
 
-/// The manifests of the mods that some games are of, as new as they can be had.
-pub struct Names(FxHashMap<String, Option<Manifest>>);
+/// The mod of each game, as new as it can be had.
+pub struct Names(FxHashMap<GameId, Arc<Mod>>);
 
 impl Names {
-    /// `games` are newest first. A mod that is not there any more is taken from its newest game.
-    pub fn new(games: &[Summary], installed: &Path, store: &dyn Store) -> Self {
-        let listed = lookup::available(installed).into_iter().filter_map(|it| it.manifest.ok());
-        let mut manifests: FxHashMap<_, _> =
-            listed.map(|manifest| (manifest.name.clone(), Some(manifest))).collect();
-        for game in games {
-            if !manifests.contains_key(&game.mod_name) {
-                let stored = store.recording(game.id).ok();
-                manifests
-                    .insert(game.mod_name.clone(), stored.map(|it| it.heading().variant.manifest().clone()));
+    /// A mod that is not there any more is taken from its newest game.
+    pub fn new(saved: &SavedGames, installed: &Path, store: &dyn Store) -> Self {
+        let (listings, mut mods) = (Vec::from_iter(lookup::all(installed)), FxHashMap::default());
+        for games in saved.by_mod() {
+            let stored = || Some(store.recording(games[0].id).ok()?.heading().variant.module.clone());
+            if let Some(module) = saved.current_mod(games[0], &listings).map(Arc::new).or_else(stored) {
+                mods.extend(games.iter().map(|game| (game.id, module.clone())));
             }
         }
-        Self(manifests)
+        Self(mods)
     }
 
     /// `None` if the mod is gone and its copy is damaged.
+    pub fn module(&self, game: &Summary) -> Option<&Arc<Mod>> {
+        self.0.get(&game.id)
+    }
+
+    /// That of its [`module`](Self::module).
     pub fn manifest(&self, game: &Summary) -> Option<&Manifest> {
-        self.0.get(&game.mod_name)?.as_ref()
+        Some(&self.module(game)?.manifest)
     }
 
     /// The title of its mod.

@@ -77,6 +77,7 @@ impl Replay {
             played: Duration::ZERO,
             assisted: true,
             earlier: Results::default(),
+            before_repeat: Results::default(),
             is_given_up: false,
             daily: None,
             step: self.step,

@@ -1,9 +1,8 @@
 //! Questions about the saved games: which to go on with, and what the records are.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Fit, GameId, Records, Summary};
+use super::{Fit, GameId, Records, Store, Summary};
 use crate::diagnostic::Diagnostic;
 use crate::mods::{Mod, Variant};
 
@@ -14,13 +13,20 @@ pub struct SavedGames {
     pub summaries: Vec<Summary>,
     /// The games of which nothing can be trusted, not even their mod. They can only be forgotten.
     pub damaged: Vec<GameId>,
+    /// The games that have lost their last turns to damage, and go on from before those.
+    pub cut_short: Vec<GameId>,
+}
+
+/// What to tell the player of a game that is [`cut_short`](SavedGames::cut_short).
+pub(super) fn lost_turns(id: GameId) -> Diagnostic {
+    Diagnostic::new(format!("the last turns of game {id} are damaged")).help("it goes on from before them")
 }
 
 impl SavedGames {
-    /// What to tell the player if damaged games are missing from the summaries.
+    /// What to tell the player if damaged games, or turns, are missing from the summaries.
     pub fn damage(&self) -> Option<Diagnostic> {
         let (cause, help) = match self.damaged[..] {
-            [] => return None,
+            [] => return self.cut_short.first().map(|&id| lost_turns(id)),
             [id] => (format!("game {id} is damaged"), format!("`tilemod forget {id}` removes it")),
             _ => {
                 let ids: Vec<String> = self.damaged.iter().map(GameId::to_string).collect();
@@ -39,14 +45,12 @@ impl SavedGames {
         if self.damaged.iter().any(is_later) { self.damage() } else { None }
     }
 
-    /// A daily game is gone on with as such, and does not get in the way of the player's others.
-    fn ordinary(&self) -> impl Iterator<Item = &Summary> {
-        self.summaries.iter().filter(|game| game.daily.is_none())
-    }
-
-    /// Of the games that fit, the one that was played last.
+    /// Of the games that fit, the one that was played last. A daily game is gone on with as such, and does not get
+    /// in the way of the player's others.
     pub fn latest(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
-        self.ordinary().filter(|game| game.fits(variant, fit)).max_by_key(|game| (game.saved_at, game.id))
+        let games =
+            self.of_mod(&variant.module).filter(|game| game.daily.is_none() && game.fits(variant, fit));
+        games.max_by_key(|game| (game.saved_at, game.id))
     }
 
     /// The [`latest`](Self::latest) game, if it can go on.
@@ -68,29 +72,15 @@ impl SavedGames {
         }
     }
 
-    /// The names of the mods that have an [`unfinished`](Self::unfinished) game.
-    pub fn mods_to_continue(&self) -> impl Iterator<Item = String> {
-        let mut latest = BTreeMap::<&str, &Summary>::new();
-        for game in self.ordinary() {
-            let known = latest.entry(&game.mod_name).or_insert(game);
-            if game.saved_at > known.saved_at {
-                *known = game;
-            }
-        }
-        latest.into_values().filter(|game| game.is_unfinished()).map(|game| game.mod_name.clone())
-    }
-
     /// The seeds that have been played with this mod, size and options.
     pub(super) fn seeds(&self, variant: &Variant) -> impl Iterator<Item = u64> {
-        self.of(variant).map(|game| game.seed)
+        self.of_mod(&variant.module).filter(|game| game.fits(variant, Fit::Exact)).map(|game| game.seed)
     }
 
     /// The best results for this mod, size and options.
-    pub fn records(&self, variant: &Variant) -> Records {
-        Records::of(variant.manifest().best, self.of(variant))
-    }
-
-    fn of(&self, variant: &Variant) -> impl Iterator<Item = &Summary> {
-        self.summaries.iter().filter(|game| game.fits(variant, Fit::Exact))
+    pub fn records(&self, variant: &Variant, store: &dyn Store) -> Records {
+        let games = self.renumbered(variant, None, store);
+        let games = games.iter().map(AsRef::as_ref).filter(|game| game.fits(variant, Fit::Exact));
+        Records::of(variant.manifest().best, games)
     }
 }

@@ -15,7 +15,7 @@ const NO_ID: GameId = 0;
 
 pub(super) struct Saving {
     store: Option<Rc<dyn Store>>,
-    claim: Option<Claim>,
+    claim: Option<Box<dyn Claim>>,
     /// How many of the game's turns are in the store as they are here.
     stored: usize,
     /// A game is stored from its first turn on.
@@ -42,7 +42,7 @@ impl Saving {
     }
 
     /// For a game that has just come from the store.
-    pub fn claimed(store: Rc<dyn Store>, game: &Game, claim: Claim) -> Self {
+    pub fn claimed(store: Rc<dyn Store>, game: &Game, claim: Box<dyn Claim>) -> Self {
         Self { claim: Some(claim), stored: game.turns.len(), begun: true, ..Self::new(Some(store)) }
     }
 
@@ -61,9 +61,21 @@ impl Saving {
         }
     }
 
+    /// Waits until the game is on the disk.
+    pub fn close(&mut self, game: &Game, position: &Position, now: Timestamp) {
+        if self.claim.take().is_some_and(|mut claim| !claim.close()) {
+            self.save(game, position, now);
+        }
+    }
+
+    /// For another game, which takes this one's place in the store.
+    pub fn handed_over(self) -> Self {
+        Self { claim: self.claim, ..Self::new(self.store) }
+    }
+
     fn write(&mut self, store: &dyn Store, game: &Game, summary: &Summary) -> anyhow::Result<()> {
         let updated = match &mut self.claim {
-            Some(claim) => store.update(claim, game, summary, self.stored)?,
+            Some(claim) => claim.update(game, summary, self.stored)?,
             None => false,
         };
         // If the stored game has gone or moved on without us, this one goes on beside it.
@@ -77,11 +89,10 @@ impl Saving {
     /// The best results of the other games of the same variant.
     pub fn other_records(&self, game: &Game) -> Records {
         *self.other_records.get_or_init(|| {
-            let Some(Ok(mut games)) = self.store.as_ref().map(|store| store.games()) else {
-                return Records::default();
-            };
+            let Some(store) = &self.store else { return Records::default() };
+            let mut games = store.games().unwrap_or_default();
             games.summaries.retain(|other| Some(other.id) != self.id());
-            games.records(&game.variant)
+            games.records(&game.variant, &**store)
         })
     }
 
@@ -122,6 +133,10 @@ impl Saving {
             is_given_up: game.is_given_up,
             daily: game.daily,
             merges: game.merges,
+            provenance: variant.module.provenance().cloned(),
+            before_repeat: game.before_repeat,
+            is_bot_played: game.is_bot_played,
+            hinted_turns: game.hinted_turns,
         }
     }
 
@@ -130,7 +145,16 @@ impl Saving {
     }
 
     pub fn id(&self) -> Option<GameId> {
-        self.claim.as_ref().map(|claim| claim.id)
+        self.claim.as_ref().map(|claim| claim.id())
+    }
+
+    /// Whether the game is in the store, or should be.
+    pub fn is_begun(&self) -> bool {
+        self.begun
+    }
+
+    pub fn has_lost_turns(&self) -> bool {
+        self.claim.as_ref().is_some_and(|claim| claim.has_lost_turns())
     }
 
     pub fn failure(&self) -> Option<&Diagnostic> {

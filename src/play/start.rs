@@ -135,6 +135,8 @@ impl Play {
 
     fn successor(&self, variant: Option<&Variant>, deal: &Deal) -> Result<Self> {
         let (store, clock) = (self.saving.store(), self.clock.clone());
+        let on_disk = variant.unwrap_or(self.variant()).with_files_read_again()?;
+        let variant = (variant.is_some() || on_disk.options != self.variant().options).then_some(&on_disk);
         let (script, series) = match variant {
             Some(variant) => {
                 let series = self.series.as_ref().map(|old| Series::new(old.next, variant, store.as_ref()));
@@ -163,6 +165,10 @@ impl Play {
         let mut again = Self::begin(script, &opening, self.saving.store(), self.clock.clone())?;
         again.series = series;
         again.game.is_seed_seen = self.game.is_seed_seen || self.game.has_begun() || self.game.assisted;
+        // The time spent studying the board is not taken back by dealing it again.
+        if !self.game.has_begun() {
+            again.game.played = self.time_played();
+        }
         Ok(again)
     }
 }

@@ -1,15 +1,16 @@
 //! What play needs from wherever games are kept.
 
-use std::any::Any;
-
 use anyhow::Result;
 
-use super::{Game, GameId, Recording, SavedGames, Summary};
+use super::{Game, GameId, Placements, Recording, SavedGames, Summary};
 
 /// Keeps games. It knows no rule about them: what counts as a record, say, is decided in `play`.
 pub trait Store {
     /// Every game, in brief.
     fn games(&self) -> Result<SavedGames>;
+
+    /// About `count` games with the highest numbers, which is quick however many there are.
+    fn newest_games(&self, count: usize) -> Result<SavedGames>;
 
     /// A game to look at.
     fn load(&self, id: GameId) -> Result<Game>;
@@ -18,27 +19,40 @@ pub trait Store {
     fn recording(&self, id: GameId) -> Result<Box<dyn Recording>>;
 
     /// A game to go on with. Fails if another process has claimed it.
-    fn claim(&self, id: GameId) -> Result<(Game, Claim)>;
+    fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)>;
 
     /// Fails if it is plain already that nothing can be saved, so that the player need not find out later.
     fn check_writable(&self) -> Result<()>;
 
     /// Stores a game as a new one, under a number of the store's choosing.
-    fn add(&self, game: &Game, summary: &Summary) -> Result<Claim>;
-
-    /// Brings a claimed game up to date, given that its first `stored` turns have not changed. Returns
-    /// false, and writes nothing, if the stored game has gone or somebody else has played on in it.
-    fn update(&self, claim: &mut Claim, game: &Game, summary: &Summary, stored: usize) -> Result<bool>;
+    fn add(&self, game: &Game, summary: &Summary) -> Result<Box<dyn Claim>>;
 
     /// Deletes a game, even a damaged one.
     fn forget(&self, id: GameId) -> Result<()>;
+
+    /// For a thread that ends the process without closing its claims. It puts their turns on the disk.
+    fn emergency_sync(&self) -> Box<dyn Fn() + Send>;
+
+    /// What was last given to [`keep_placements`](Self::keep_placements), or else nothing.
+    fn placements(&self) -> Placements;
+
+    /// Keeps them if it can.
+    fn keep_placements(&self, placements: &Placements);
 }
 
 /// The right to write a game, until this is dropped.
-pub struct Claim {
-    pub id: GameId,
-    /// Each write names the revision that it follows, so games do not mix even where locks fail.
-    pub revision: u64,
-    /// Whatever the store holds to keep other processes away, if it could get that.
-    pub lock: Option<Box<dyn Any>>,
+pub trait Claim {
+    /// The game's number.
+    fn id(&self) -> GameId;
+
+    /// Brings the game up to date, given that its first `stored` turns have not changed. That survives a kill
+    /// at once, and a power cut within a second. Returns false if the stored game turns out to have gone, or
+    /// somebody else has played on in it.
+    fn update(&mut self, game: &Game, summary: &Summary, stored: usize) -> Result<bool>;
+
+    /// Waits until all updates are on the disk. Returns false as [`update`](Self::update) does.
+    fn close(&mut self) -> bool;
+
+    /// Whether damage has taken the game's last turns.
+    fn has_lost_turns(&self) -> bool;
 }

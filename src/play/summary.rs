@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 
 use super::{Daily, Results, Start};
 use crate::engine::{Size, Tile};
-use crate::mods::{Best, OptionSpec, Options, Variant};
+use crate::mods::{Best, OptionSpec, Options, Provenance, Variant};
 
 /// A game's number in the history. No number is given out twice.
 pub type GameId = i64;
@@ -21,6 +21,8 @@ pub struct Summary {
     pub mod_name: String,
     /// Of the mod's files, as they were for this game.
     pub fingerprint: String,
+    /// Where the mod came from. `None` for a game of an earlier release.
+    pub provenance: Option<Provenance>,
     /// The size of the board. A level or a set-up board brings its own.
     pub size: Size,
     /// The size that the game was asked for at, which records and resuming go by.
@@ -43,6 +45,9 @@ pub struct Summary {
     pub earlier: Results,
     pub is_seed_seen: bool,
     pub is_repeat: bool,
+    pub before_repeat: Results,
+    pub is_bot_played: bool,
+    pub hinted_turns: usize,
     pub is_given_up: bool,
     pub daily: Option<Daily>,
     pub merges: bool,
@@ -58,18 +63,16 @@ pub enum Fit {
 }
 
 impl Summary {
-    /// Whether this is such a game, under any edition of the rules. An option that it lacks counts as the default.
+    /// Whether this game of `variant`'s mod is such a game. An option that it lacks counts as the default, and one
+    /// that the mod has dropped does not count.
     pub fn fits(&self, variant: &Variant, fit: Fit) -> bool {
         let manifest = variant.manifest();
         let agrees = |(name, spec): (&String, &OptionSpec)| {
             (fit == Fit::AnyLevel && manifest.next.as_ref() == Some(name))
                 || *self.options.get(name).unwrap_or(&spec.default) == variant.options[name]
         };
-        self.mod_name == manifest.name
-            && (fit == Fit::AnyGame
-                || (self.chosen_size == variant.size
-                    && manifest.options.iter().all(agrees)
-                    && self.options.keys().all(|name| manifest.options.contains_key(name))))
+        let is_same_size = self.chosen_size == variant.size || !manifest.resizable;
+        fit == Fit::AnyGame || (is_same_size && manifest.options.iter().all(agrees))
     }
 
     /// The figures of the game as it stands.
@@ -79,7 +82,26 @@ impl Summary {
 
     /// The best that it has come to without help and without foreknowledge.
     pub fn honest_results(&self) -> Results {
-        if self.assisted || self.is_repeat { self.earlier } else { self.earlier.best_with(self.results()) }
+        let is_honest = !self.assisted && !self.is_repeat;
+        self.earlier.best_with(if is_honest { self.results() } else { self.before_repeat })
+    }
+
+    /// Whether it was won, with help or without, and not by the bot.
+    pub fn was_won_by_player(&self) -> bool {
+        self.earlier.has_win() || (self.won && !self.is_bot_played)
+    }
+
+    /// Whether it came to a win or a loss, and not in the bot's hands.
+    pub fn was_finished_by_player(&self) -> bool {
+        self.was_finished() && (!self.is_bot_played || self.earlier != Results::default())
+    }
+
+    /// Whether it was won, if it came to a win or a loss before any help.
+    pub fn unassisted_outcome(&self) -> Option<bool> {
+        match self.assisted {
+            true => (self.earlier != Results::default()).then(|| self.earlier.has_win()),
+            false => self.was_finished().then(|| self.was_won()),
+        }
     }
 
     /// Even if the win was then taken back.

@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use tempfile::TempDir;
 
 use super::*;
@@ -46,11 +47,16 @@ pub fn apply(play: &mut Play, commands: &str) {
     }
 }
 
-/// It starts in 1970.
+/// It starts in 1970, in UTC.
 #[derive(Default)]
-pub struct FakeClock(Cell<Duration>);
+pub struct FakeClock(Cell<Duration>, Cell<i8>);
 
 impl FakeClock {
+    /// Goes to the time zone that is so many hours ahead of UTC.
+    pub fn travel(&self, hours: i8) {
+        self.1.set(hours);
+    }
+
     pub fn wait(&self, seconds: u64) {
         self.0.set(self.0.get() + Duration::from_secs(seconds));
     }
@@ -59,6 +65,10 @@ impl FakeClock {
 impl Clock for FakeClock {
     fn now(&self) -> Timestamp {
         Timestamp::from_second(self.0.get().as_secs() as i64).unwrap()
+    }
+
+    fn time_zone(&self) -> TimeZone {
+        TimeZone::fixed(jiff::tz::offset(self.1.get()))
     }
 
     fn uptime(&self) -> Duration {
@@ -93,6 +103,57 @@ fn a_race_counts_every_pause_and_ends_at_the_win() {
         clock.wait(3600);
     }
     assert_eq!(play.records().unassisted.by(Best::Time), Some(3_600_000));
+}
+
+#[test]
+fn a_timed_game_is_timed_from_its_first_sight_unless_an_input_deals_it() {
+    let deal = "function rules.click(game) game.state.secret = math.random(9) end";
+    let studied = |setup: &str| format!("{deal} function rules.setup(game) {setup} end");
+    for (hooks, commands, seconds) in [
+        (String::new(), "left,click 1 1,left", 30),
+        (String::new(), "restart,left,left", 30),
+        (studied("game.state.secret = math.random(9)"), "left,click 1 1,left", 30),
+        (studied("game:set(1, 1, 2)"), "left,click 1 1,left", 30),
+        (format!("{deal} function rules.clue() return {{ 1 }} end"), "left,click 1 1,left", 30),
+        (deal.to_owned(), "left,click 1 1,left", 10),
+        (deal.to_owned(), "left,left", 20),
+    ] {
+        let win = "function rules.win(game) return game.score == 2 end";
+        let module = TestMod::new(&format!("function rules.click() end {win}\n{hooks}"))
+            .with_manifest("[goal]\nbest = 'time'");
+        let clock = Rc::new(FakeClock::default());
+        let mut play = Play::start(&module.variant(), None, None, None, clock.clone()).unwrap();
+        assert_eq!(play.clock_runs(), hooks != deal);
+        for command in commands.split(',') {
+            clock.wait(10);
+            apply(&mut play, command);
+        }
+        assert_eq!(play.records().unassisted.by(Best::Time), Some(seconds * 1000), "{hooks}: {commands}");
+    }
+}
+
+#[test]
+fn a_reload_starts_an_edited_level_again_and_keeps_the_position_in_any_other() {
+    let level = |tile, limit, goal, colour| {
+        format!(
+            "function rules.setup(game) game:set(1, 1, {tile}); game.state.limit = {limit} end
+            function rules.floor(x) if x == {goal} then return {{ bg = '{colour}' }} end end"
+        )
+    };
+    for (edited, score) in [
+        (level(2, 5, 3, "red"), 1),
+        (level(4, 5, 3, "blue"), 0),
+        (level(2, 6, 3, "blue"), 0),
+        (level(2, 5, 4, "blue"), 0),
+    ] {
+        let module = TestMod::new(&level(2, 5, 3, "blue"))
+            .with_manifest("[goal]\nnext = 'level'\n[options]\nlevel = 1");
+        let mut play = Play::start(&module.variant(), None, None, None, Rc::new(StoppedClock)).unwrap();
+        apply(&mut play, "left");
+        module.edit(&edited);
+        assert!(play.reload().unwrap());
+        assert_eq!(play.position().score, score, "{edited}");
+    }
 }
 
 #[test]

@@ -1,49 +1,47 @@
-//! Notices when a modder saves a file.
+//! Notices when a file that a game runs on is saved.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::mods::{Files, MANIFEST, Mod};
+use crate::mods::{Files, MANIFEST, Variant};
 
 /// When a file was last written, and its length. `None` if that cannot be found out.
 type Stamp = Option<(SystemTime, u64)>;
 
-/// Notices saves in a mod's folder, by polling.
+/// Notices saves in a mod's folder and of the player's files, by polling.
 pub struct Watcher {
-    folder: PathBuf,
-    /// Those that its options name.
-    data_files: Vec<String>,
-    seen: Vec<(String, Stamp)>,
+    variant: Variant,
+    seen: Vec<(PathBuf, Stamp)>,
 }
 
 impl Watcher {
     /// How often to ask.
     pub const INTERVAL: Duration = Duration::from_millis(250);
 
-    /// `None` for a mod that has no folder.
-    pub fn new(module: &Mod) -> Option<Self> {
-        let folder = module.folder.clone()?;
-        let data_files: Vec<String> = module.manifest.own_files().map(|(_, name)| name.to_owned()).collect();
-        Some(Self { seen: stamps(&folder, &data_files), folder, data_files })
+    /// `None` if the game runs on nothing that is on the disk.
+    pub fn new(variant: &Variant) -> Option<Self> {
+        let seen = stamps(variant);
+        (variant.module.folder.is_some() || !seen.is_empty()).then(|| Self { variant: variant.clone(), seen })
     }
 
     /// Whether a file that the game runs on has been saved since the last call.
     pub fn changed(&mut self) -> bool {
-        let now = stamps(&self.folder, &self.data_files);
+        let now = stamps(&self.variant);
         std::mem::replace(&mut self.seen, now) != self.seen
     }
 }
 
-fn stamps(folder: &Path, data_files: &[String]) -> Vec<(String, Stamp)> {
-    let mut stamps = Vec::new();
-    for name in Files::list(folder).unwrap_or_default() {
-        if name == MANIFEST || name.ends_with(".lua") || data_files.contains(&name) {
-            let stamp = stamp(&folder.join(&name));
-            stamps.push((name, stamp));
-        }
+fn stamps(variant: &Variant) -> Vec<(PathBuf, Stamp)> {
+    let mut paths: Vec<PathBuf> =
+        variant.player_files().filter_map(|(_, file)| Some(file.path()?.into())).collect();
+    if let Some(folder) = &variant.module.folder {
+        let is_data = |name: &str| variant.manifest().own_files().any(|(_, own)| own == name);
+        let names = Files::list(folder).unwrap_or_default().into_iter();
+        let used = names.filter(|name| name == MANIFEST || name.ends_with(".lua") || is_data(name));
+        paths.extend(used.map(|name| folder.join(name)));
     }
-    stamps
+    paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
 }
 
 fn stamp(path: &Path) -> Stamp {

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use rusqlite::{Connection, OptionalExtension};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::errors::Damaged;
@@ -23,13 +23,37 @@ fn hash_of(bytes: &[u8]) -> Hash {
     Sha256::digest(bytes).into()
 }
 
-fn put(db: &Connection, bytes: &[u8]) -> Result<Hash> {
-    // Replacing also mends a copy that has been damaged.
-    let upsert =
-        "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2";
-    let hash = hash_of(bytes);
-    db.prepare_cached(upsert)?.execute((hash, bytes))?;
-    Ok(hash)
+/// Contents that are yet to be stored. Part of the save format.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct NewContents(Vec<Vec<u8>>);
+
+impl NewContents {
+    fn add(&mut self, bytes: Vec<u8>) -> Hash {
+        let hash = hash_of(&bytes);
+        self.0.push(bytes);
+        hash
+    }
+
+    pub fn add_value(&mut self, value: &impl Serialize) -> Result<Hash> {
+        Ok(self.add(postcard::to_allocvec(value)?))
+    }
+
+    /// Returns the hash of the [`FileList`].
+    pub fn add_files(&mut self, files: &Files) -> Result<Hash> {
+        let list: FileList =
+            files.iter().map(|(name, bytes)| (name.to_owned(), self.add(bytes.to_vec()))).collect();
+        self.add_value(&list)
+    }
+
+    pub fn store(&self, db: &Connection) -> Result<()> {
+        // Replacing also mends a copy that has been damaged.
+        let upsert =
+            "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2";
+        for bytes in &self.0 {
+            db.prepare_cached(upsert)?.execute((hash_of(bytes), bytes))?;
+        }
+        Ok(())
+    }
 }
 
 fn get(db: &Connection, hash: &Hash) -> Result<Vec<u8>> {
@@ -40,21 +64,8 @@ fn get(db: &Connection, hash: &Hash) -> Result<Vec<u8>> {
     }
 }
 
-pub(super) fn put_value(db: &Connection, value: &impl Serialize) -> Result<Hash> {
-    put(db, &postcard::to_allocvec(value)?)
-}
-
 pub(super) fn get_value<T: DeserializeOwned>(db: &Connection, hash: &Hash) -> Result<T> {
     Ok(postcard::from_bytes(&get(db, hash)?).or(Err(Damaged))?)
-}
-
-/// Returns the hash of the [`FileList`].
-pub(super) fn put_files(db: &Connection, files: &Files) -> Result<Hash> {
-    let mut list = FileList::new();
-    for (name, bytes) in files.iter() {
-        list.push((name.to_owned(), put(db, bytes)?));
-    }
-    put_value(db, &list)
 }
 
 /// `mod_name` is what errors in the files will call their folder.

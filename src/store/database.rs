@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -15,8 +15,11 @@ use super::{format1, open};
 
 /// How long to wait for another process to finish writing.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// The same for work that can be left to a later try.
+const LITTLE_PATIENCE: Duration = Duration::from_millis(200);
 
 pub(super) struct Database {
+    folder: PathBuf,
     path: PathBuf,
     /// Opened on first use, and tried again on every use until that works.
     writable: RefCell<Option<Rc<Connection>>>,
@@ -33,6 +36,13 @@ impl Snapshot {
     fn begin(db: Rc<Connection>) -> Result<Self> {
         db.execute_batch("BEGIN")?;
         Ok(Self(db))
+    }
+
+    /// A copy that can be written to, whatever the state of the disk.
+    pub fn copy_to_memory(&self) -> Result<Self> {
+        let mut copy = Connection::open_in_memory()?;
+        open::copy(self, &mut copy)?;
+        Self::begin(Rc::new(copy))
     }
 }
 
@@ -51,13 +61,23 @@ impl Drop for Snapshot {
 }
 
 impl Database {
-    pub fn new(path: PathBuf) -> Self {
+    pub fn new(folder: &Path) -> Self {
         Self {
-            path,
+            folder: folder.to_owned(),
+            path: folder.join("saves.db"),
             writable: RefCell::default(),
             converted: RefCell::default(),
             patience: Cell::new(PATIENCE),
         }
+    }
+
+    /// For one write that does not wait long for other processes.
+    pub fn impatient(folder: &Path) -> Self {
+        Self { patience: Cell::new(LITTLE_PATIENCE), ..Self::new(folder) }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn read<T>(&self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
@@ -83,10 +103,6 @@ impl Database {
             Ok(value)
         });
         self.patience.set(if written.as_ref().is_err_and(is_busy) { Duration::ZERO } else { PATIENCE });
-        if written.is_err() {
-            // Closing folds the write-ahead log into the file, which on a full disk may make room.
-            self.writable.take();
-        }
         written.map_err(|error| explain(error, &self.path))
     }
 
@@ -95,7 +111,6 @@ impl Database {
         if let Ok(db) = self.writable() {
             // This pragma frees one page for each row that is asked of it.
             db.pragma_query(None, "incremental_vacuum", |_| Ok(())).ok();
-            db.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").ok();
         }
     }
 
@@ -112,6 +127,8 @@ impl Database {
             self.patience.set(Duration::ZERO);
         }
         let db = Rc::new(opened?);
+        // Readers too have to wait for a commit, even if opening did not.
+        db.busy_timeout(PATIENCE)?;
         self.writable.replace(Some(db.clone()));
         self.converted.take();
         Ok(db)
@@ -123,8 +140,7 @@ impl Database {
         }
         let db = open::read_only(&self.path)?;
         match schema::format(&db, &self.path)? {
-            Format::Current | Format::Second => Ok(Rc::new(db)),
-            Format::Empty => Ok(Rc::new(schema::in_memory()?)),
+            Format::Current | Format::SecondOrThird => Ok(Rc::new(db)),
             Format::First => {
                 let converted = Rc::new(format1::convert(&db)?);
                 self.converted.replace(Some(converted.clone()));

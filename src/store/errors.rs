@@ -1,6 +1,7 @@
 //! What can go wrong with the save file, in words for the player.
 
 use std::fmt::{self, Display};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Error, Result};
@@ -8,6 +9,9 @@ use rusqlite::ErrorCode;
 
 use crate::diagnostic::Diagnostic;
 use crate::play::GameId;
+
+const MAKE_WRITABLE: &str =
+    "check that the disk has room and the folder is writable, or set TILEMOD_HOME to another folder";
 
 /// What was read is not what was written.
 #[derive(Debug)]
@@ -57,7 +61,7 @@ pub(super) fn explain(error: Error, path: &Path) -> Error {
         return error;
     }
     let help = match code(&error) {
-        Some(ErrorCode::DatabaseBusy) => "close the other program that is writing to it",
+        Some(ErrorCode::DatabaseBusy) => "close the other program that is using it",
         Some(
             ErrorCode::DiskFull
             | ErrorCode::SystemIoFailure
@@ -66,20 +70,26 @@ pub(super) fn explain(error: Error, path: &Path) -> Error {
             | ErrorCode::PermissionDenied
             | ErrorCode::FileLockingProtocolFailed
             | ErrorCode::NoLargeFileSupport,
-        ) => "check that the disk has room and the folder is writable, or set TILEMOD_HOME to another folder",
+        ) => MAKE_WRITABLE,
         _ => "it is damaged, and is left as it is; move it away to start a new one",
     };
     Diagnostic::new(format!("cannot use the save file {}: {error}", path.display())).help(help).into()
 }
 
+/// The same for a file that is written without SQLite.
+pub(super) fn cannot_use(path: &Path, error: &io::Error) -> Error {
+    let cause = format!("cannot use the save file {}: {}", path.display(), error.kind());
+    Diagnostic::new(cause).help(MAKE_WRITABLE).into()
+}
+
 /// Says which game an error is about, and what to do if that is damaged.
 pub(super) fn cannot_open(error: Error, id: GameId) -> Error {
-    if is_damage(&error) {
-        return Diagnostic::new(format!("game {id} cannot be opened: it is damaged"))
-            .help(format!("`tilemod forget {id}` removes it"))
-            .into();
-    }
-    error
+    if is_damage(&error) { damaged_game(id).into() } else { error }
+}
+
+pub(super) fn damaged_game(id: GameId) -> Diagnostic {
+    Diagnostic::new(format!("game {id} cannot be opened: it is damaged"))
+        .help(format!("`tilemod forget {id}` removes it"))
 }
 
 pub(super) fn no_such_game(id: GameId) -> Diagnostic {

@@ -14,10 +14,10 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use sha2::{Digest, Sha256};
 
-use super::contents::{self, Hash};
+use super::contents::{Hash, NewContents};
 use super::errors::{Damaged, unless_damaged};
 use super::ledger::Ledger;
-use super::row::{GameRow, PackedSummary};
+use super::row::{ContentHashes, GameRow};
 use super::{schema, write};
 use crate::engine::{State, Turn};
 use crate::mods::{Best, Files};
@@ -92,17 +92,11 @@ impl Converter<'_> {
             self.editions.insert(summary.fingerprint.clone(), edition.unwrap_or(lost));
         }
         let (fingerprint, files) = self.editions[&summary.fingerprint].clone();
-        let converted = GameRow {
-            revision: lenient::<i64>(row, "revision").unsigned_abs(),
-            step,
-            turns: turns.checksum(),
-            files,
-            former_keys: None,
-            summary: PackedSummary::new(&Summary { fingerprint, ..summary })?,
-            player_files: Vec::new(),
-        };
-        converted.write(self.new, id)?;
-        write::replace_turns(self.new, id, &turns, 0)
+        let revision = lenient::<i64>(row, "revision").unsigned_abs();
+        let hashes = ContentHashes { files, former_keys: None, player_files: Vec::new() };
+        let summary = Summary { fingerprint, ..summary };
+        GameRow::new(revision, step, turns.checksum(), hashes, &summary)?.write(self.new, id)?;
+        write::replace_turns(self.new, id, 0, (0..turns.len()).map(|step| turns.packed(step)))
     }
 
     /// Adds a game's turns to `turns`, and fails at the first that is missing.
@@ -137,7 +131,10 @@ impl Converter<'_> {
         for (name, bytes) in stored {
             files.add(&name, bytes.as_slice()).or(Err(Damaged))?;
         }
-        Ok((files.fingerprint(), contents::put_files(self.new, &files)?))
+        let mut contents = NewContents::default();
+        let list = contents.add_files(&files)?;
+        contents.store(self.new)?;
+        Ok((files.fingerprint(), list))
     }
 }
 
@@ -197,6 +194,10 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
         is_given_up: false,
         daily: None,
         merges: best == Best::Score,
+        provenance: None,
+        before_repeat: Results::default(),
+        is_bot_played: false,
+        hinted_turns: 0,
     })
 }
 

@@ -46,10 +46,13 @@ impl Ledger {
         Ok(())
     }
 
-    /// Lists one more game, under a number that has never been used.
-    pub fn add(&mut self) -> Result<GameId> {
-        self.last_id = self.last_id.checked_add(1).ok_or(Damaged)?;
-        self.games.insert(self.last_id);
-        Ok(self.last_id)
+    /// The lowest number above all that have been listed.
+    pub fn next_id(&self) -> Result<GameId> {
+        Ok(self.last_id.checked_add(1).ok_or(Damaged)?)
+    }
+
+    pub fn add(&mut self, id: GameId) {
+        self.last_id = self.last_id.max(id);
+        self.games.insert(id);
     }
 }

@@ -1,12 +1,15 @@
 //! The save file: one SQLite database with every game, turn by turn.
 //!
 //! `schema` has the tables, and `ledger`, `row` and `contents` say what is in them. `read` and `write`
-//! work on those through a connection from `database`. `format1` converts the files of the first release.
+//! work on those through a connection from `database`. The turns of a `claim` get there by way of its
+//! `journal`. `format1` converts the files of the first release.
 
+mod claim;
 mod contents;
 mod database;
 mod errors;
 mod format1;
+mod journal;
 mod ledger;
 mod lock;
 mod open;
@@ -18,79 +21,130 @@ mod seal;
 mod tests;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::play::{Claim, Game, GameId, Recording, SavedGames, Store, Summary};
-use database::Database;
+use crate::play::{Claim, Game, GameId, Placements, Recording, SavedGames, Store, Summary};
+use claim::ClaimedGame;
+use database::{Database, Snapshot};
+use journal::{Entries, Journals};
+
+/// Holds the [`Placements`] as JSON, under a checksum. It can be worked out again at any time.
+const PLACEMENTS: &str = "levels.cache";
 
 /// The [`Store`] on disk.
 pub struct SaveFile {
-    folder: PathBuf,
-    database: Database,
+    database: Rc<Database>,
 }
 
 impl SaveFile {
     /// Touches nothing until it is first used.
     pub fn in_folder(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), database: Database::new(folder.join("saves.db")) }
+        Self { database: Rc::new(Database::new(folder)) }
+    }
+
+    fn folder(&self) -> &Path {
+        self.database.folder()
+    }
+
+    /// The `count` games with the highest numbers, or else all.
+    fn list(&self, count: Option<usize>) -> Result<SavedGames> {
+        // The journals come first, since what leaves them meanwhile is then in the save file.
+        let journals = Journals::read(self.folder());
+        self.database.read(|db| read::games(&db, &journals, count))
+    }
+
+    /// Reads the save file with all that the journals hold. If they cannot be committed, it reads a copy.
+    fn read_up_to_date<T>(&self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
+        let journals = Journals::read(self.folder());
+        let commit = || {
+            // They are read again inside the transaction, or a game that has just been forgotten could come back.
+            Database::impatient(self.folder()).write(|db| Journals::read(self.folder()).apply_to(db))
+        };
+        if !self.database.read(|db| journals.are_ahead_of(&db))? || commit().is_ok() {
+            return self.database.read(work);
+        }
+        self.database.read(|db| {
+            let copy = db.copy_to_memory()?;
+            journals.apply_to(&copy)?;
+            work(copy)
+        })
     }
 }
 
 impl Store for SaveFile {
     fn games(&self) -> Result<SavedGames> {
-        self.database.read(|db| read::games(&db))
+        self.list(None)
+    }
+
+    fn newest_games(&self, count: usize) -> Result<SavedGames> {
+        self.list(Some(count))
     }
 
     fn load(&self, id: GameId) -> Result<Game> {
-        let (game, _revision) = self.database.read(|db| read::game(&db, id))?;
+        let (game, _row) = self.read_up_to_date(|db| read::game(&db, id))?;
         Ok(game)
     }
 
     fn recording(&self, id: GameId) -> Result<Box<dyn Recording>> {
-        Ok(Box::new(self.database.read(|db| read::recording(db, id))?))
+        Ok(Box::new(self.read_up_to_date(|db| read::recording(db, id))?))
     }
 
-    fn claim(&self, id: GameId) -> Result<(Game, Claim)> {
-        let lock = lock::take(&self.folder, id)?;
-        let (game, revision) = self.database.read(|db| read::game(&db, id))?;
-        Ok((game, Claim { id, revision, lock }))
+    fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)> {
+        let lock = lock::take(self.folder(), id)?;
+        let has_lost_turns = Entries::read(self.folder(), id).is_damaged;
+        let (game, row) = self.read_up_to_date(|db| {
+            ensure!(!has_lost_turns || read::is_listed(&db, id)?, errors::damaged_game(id));
+            read::game(&db, id)
+        })?;
+        Ok((game, Box::new(ClaimedGame::stored(self.database.clone(), id, row, lock, has_lost_turns))))
     }
 
     fn check_writable(&self) -> Result<()> {
         self.database.check_writable()
     }
 
-    fn add(&self, game: &Game, summary: &Summary) -> Result<Claim> {
-        self.database.write(|db| {
-            let id = write::add(db, game, summary)?;
-            // Before the commit, so that nobody sees the game while it is free.
-            Ok(Claim { id, revision: 0, lock: lock::take(&self.folder, id)? })
-        })
-    }
-
-    fn update(&self, claim: &mut Claim, game: &Game, summary: &Summary, stored: usize) -> Result<bool> {
-        if claim.lock.is_none() {
-            // The folder was not writable when the game was claimed. It may be by now.
-            let Ok(lock) = lock::take(&self.folder, claim.id) else { return Ok(false) };
-            claim.lock = lock;
+    fn add(&self, game: &Game, summary: &Summary) -> Result<Box<dyn Claim>> {
+        loop {
+            let mut claim = ClaimedGame::new(self.database.clone())?;
+            if claim.update(game, summary, 0)? {
+                return Ok(Box::new(claim));
+            }
         }
-        let updated = self.database.write(|db| write::update(db, claim, game, summary, stored))?;
-        if updated {
-            claim.revision += 1;
-        }
-        Ok(updated)
     }
 
     fn forget(&self, id: GameId) -> Result<()> {
-        let _lock = lock::take(&self.folder, id)?;
-        self.database.write(|db| write::unlist(db, id))?;
+        let _lock = lock::take(self.folder(), id)?;
+        let journal = journal::path(self.folder(), id);
+        self.database.write(|db| {
+            let was_listed = write::unlist(db, id, journal.exists())?;
+            ensure!(fs::remove_file(&journal).is_ok() || was_listed, errors::no_such_game(id));
+            Ok(())
+        })?;
         // The game is gone. What is left of it may be in pages too damaged to free, or the disk may be too
         // full to move any. Then the next `forget` tries again.
         if self.database.write(write::delete_unlisted).is_ok() {
             self.database.shrink();
         }
         Ok(())
+    }
+
+    fn emergency_sync(&self) -> Box<dyn Fn() + Send> {
+        let folder = self.folder().to_owned();
+        Box::new(move || journal::sync_all(&folder))
+    }
+
+    fn placements(&self) -> Placements {
+        let sealed = fs::read(self.folder().join(PLACEMENTS)).unwrap_or_default();
+        serde_json::from_str(&seal::unseal::<String>(0, &sealed).unwrap_or_default()).unwrap_or_default()
+    }
+
+    fn keep_placements(&self, placements: &Placements) {
+        if let Ok(sealed) = seal::seal(0, &serde_json::to_string(placements).unwrap_or_default()) {
+            fs::write(self.folder().join(PLACEMENTS), sealed).ok();
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The ways to open the save file: to write, which first brings it up to date, and only to read.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use rusqlite::backup::{Backup, StepResult};
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, MAIN_DB, OpenFlags, Transaction, TransactionBehavior, ffi};
+use rusqlite::{Connection, MAIN_DB, OpenFlags, ffi};
 
-use super::errors::is_busy;
-use super::format1;
+use super::errors::{Damaged, cannot_use, is_busy};
 use super::schema::{self, Format};
+use super::{format1, lock};
 use crate::diagnostic::Diagnostic;
 
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_millis(5);
@@ -22,13 +22,10 @@ const VFS_WITHOUT_LOCKS: &str = if cfg!(windows) { "win32-none" } else { "unix-n
 
 /// Makes or migrates the file if need be. Waits up to `patience` for other processes.
 pub(super) fn writable(path: &Path, patience: Duration) -> Result<Connection> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder).with_context(|| {
-            Diagnostic::new(format!("cannot make the folder {}", folder.display()))
-                .help("set TILEMOD_HOME to a folder that you can write to")
-        })?;
+    if !exists(path)? {
+        create(path)?;
     }
-    // Switching a file to WAL and migrating it both fail at once while another process has it open.
+    // Migrating a file fails at once while another process has it open.
     let deadline = Instant::now() + patience;
     loop {
         match try_writable(path, patience) {
@@ -40,38 +37,63 @@ pub(super) fn writable(path: &Path, patience: Duration) -> Result<Connection> {
     }
 }
 
+/// Fails for an empty file, before SQLite can take that for a new database and delete the log beside it.
+fn exists(path: &Path) -> Result<bool> {
+    match path.metadata() {
+        Ok(file) if file.len() == 0 => bail!(Damaged),
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(cannot_use(path, &error)),
+    }
+}
+
+/// Makes a save file without games. It is written under another name, so that it is never seen half made.
+fn create(path: &Path) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).with_context(|| {
+        Diagnostic::new(format!("cannot make the folder {}", folder.display()))
+            .help("set TILEMOD_HOME to a folder that you can write to")
+    })?;
+    let empty = schema::in_memory()?.serialize(MAIN_DB)?.to_vec();
+    let write = || {
+        let _lock = lock::wait_to_create(folder)?;
+        if path.exists() {
+            return Ok(());
+        }
+        // SQLite would apply the logs of a file that has been moved away to this one.
+        for log in ["db-journal", "db-wal", "db-shm"] {
+            fs::remove_file(path.with_extension(log)).ok();
+        }
+        let draft = path.with_extension("new");
+        fs::write(&draft, empty)?;
+        File::options().write(true).open(&draft)?.sync_all()?;
+        fs::rename(draft, path)
+    };
+    write().map_err(|error| cannot_use(path, &error))
+}
+
 fn try_writable(path: &Path, patience: Duration) -> Result<Connection> {
-    let mut db = connect(path, patience)?;
-    match schema::format(&db, path)? {
-        Format::Current => {}
-        Format::Empty => schema::allow_shrinking(&db)?,
-        Format::First | Format::Second => {
-            drop(db);
-            migrate(path)?;
-            db = connect(path, patience)?;
-        }
+    let db = connect(path, patience)?;
+    if schema::format(&db, path)? == Format::Current {
+        return Ok(db);
     }
-    // A commit then survives the death of the process without waiting for the disk.
-    db.pragma_update(None, "journal_mode", "WAL")?;
-    db.pragma_update(None, "synchronous", "NORMAL")?;
-    if schema::format(&db, path)? == Format::Empty {
-        let transaction = Transaction::new_unchecked(&db, TransactionBehavior::Immediate)?;
-        // Another process may have got there first.
-        if schema::format(&db, path)? == Format::Empty {
-            schema::create(&db)?;
-        }
-        transaction.commit()?;
-    }
-    Ok(db)
+    drop(db);
+    migrate(path)?;
+    connect(path, patience)
 }
 
 fn connect(path: &Path, patience: Duration) -> Result<Connection> {
-    let db = Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI)?;
+    let db = Connection::open_with_flags(
+        path,
+        OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )?;
     // SQLite settles for reading without saying so.
     if db.is_readonly(MAIN_DB)? {
         bail!(failure(ffi::SQLITE_READONLY, "it is read-only"));
     }
     db.busy_timeout(patience)?;
+    // A commit returns only when it is on the disk. On macOS a plain `fsync` leaves it in the drive's cache.
+    db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")?;
     Ok(db)
 }
 
@@ -86,10 +108,12 @@ fn migrate(path: &Path) -> Result<()> {
     // and keeps it so until the connection closes.
     db.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     db.execute_batch("BEGIN EXCLUSIVE; COMMIT")?;
+    // Earlier formats have a write-ahead log, which this folds into the file.
+    db.pragma_update(None, "journal_mode", "DELETE")?;
     match schema::format(&db, path)? {
         Format::First => replace_by_converted(&mut db),
-        Format::Second => schema::mark_current(&db),
-        Format::Empty | Format::Current => Ok(()),
+        Format::SecondOrThird => schema::mark_current(&db),
+        Format::Current => Ok(()),
     }
 }
 
@@ -98,8 +122,13 @@ fn migrate(path: &Path) -> Result<()> {
 /// need be.
 fn replace_by_converted(db: &mut Connection) -> Result<()> {
     let converted = format1::convert(db)?;
+    copy(&converted, db)
+}
+
+/// Replaces all that `to` holds, in one transaction.
+pub(super) fn copy(from: &Connection, to: &mut Connection) -> Result<()> {
     const ALL_PAGES: i32 = -1;
-    match Backup::new(&converted, db)?.step(ALL_PAGES)? {
+    match Backup::new(from, to)?.step(ALL_PAGES)? {
         StepResult::Done => Ok(()),
         _ => bail!(failure(ffi::SQLITE_BUSY, "database is locked")),
     }
@@ -120,14 +149,14 @@ pub(super) fn check_room(path: &Path, converted: &Connection) -> Result<()> {
 /// Opens the file without writing anything, not even the index and the locks that SQLite's readers
 /// normally share. A writer at the same moment could make a game look damaged, but cannot be harmed.
 pub(super) fn read_only(path: &Path) -> Result<Connection> {
-    if !path.try_exists()? {
-        return Ok(Connection::open_in_memory()?);
+    if !exists(path)? {
+        return schema::in_memory();
     }
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     if !path.with_extension("db-wal").exists() {
         return Ok(Connection::open_with_flags(immutable_uri(path), flags | OpenFlags::SQLITE_OPEN_URI)?);
     }
-    // The latest turns are in the write-ahead log, which `immutable` would ignore. A connection that has
+    // The latest turns of an earlier format are in its write-ahead log, which `immutable` would ignore. A connection that has
     // the file to itself keeps the log's index in memory.
     let db = Connection::open_with_flags_and_vfs(path, flags, VFS_WITHOUT_LOCKS)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;

@@ -1,16 +1,18 @@
 //! Reads games, and passes on nothing that a checksum does not vouch for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 
-use super::contents::{self, Hash};
+use super::contents;
 use super::database::Snapshot;
 use super::errors::{Damaged, cannot_open, no_such_game, unless_damaged};
+use super::journal::Journals;
 use super::ledger::Ledger;
 use super::row::GameRow;
+use super::write;
 use crate::engine::Turn;
 use crate::mods::{Mod, OptionValue, PlayerFile, Variant};
 use crate::play::{Checksum, Game, GameId, Heading, Recording, SavedGames, Summary, Turns, Unpacker};
@@ -23,9 +25,18 @@ pub(super) fn each_row(db: &Connection, mut visit: impl FnMut(GameId, GameRow)) 
             visit(id, row);
         }
     })?;
+    // A damaged page ends the scan, but the rows beyond it can still be looked up.
+    look_up(db, missing.into_iter(), visit)
+}
+
+/// The same for the games with these numbers.
+fn look_up(
+    db: &Connection,
+    ids: impl Iterator<Item = GameId>,
+    mut visit: impl FnMut(GameId, GameRow),
+) -> Result<Vec<GameId>> {
     let mut damaged = Vec::new();
-    for id in missing {
-        // A damaged page ends the scan, but the rows beyond it can still be looked up.
+    for id in ids {
         match unless_damaged(GameRow::read(db, id))? {
             Some(row) => visit(id, row),
             None => damaged.push(id),
@@ -34,26 +45,49 @@ pub(super) fn each_row(db: &Connection, mut visit: impl FnMut(GameId, GameRow)) 
     Ok(damaged)
 }
 
-pub(super) fn games(db: &Connection) -> Result<SavedGames> {
+/// The `count` games with the highest numbers, or else all, each as far as its journal has it.
+pub(super) fn games(db: &Connection, journals: &Journals, count: Option<usize>) -> Result<SavedGames> {
+    let mut newer = BTreeMap::new();
+    for (&id, entries) in &journals.0 {
+        newer.extend(write::still_to_apply(db, id, &entries.changes)?.last().map(|last| (id, &last.row)));
+    }
     let (mut games, mut options) = (SavedGames::default(), HashMap::new());
-    let without_row = each_row(db, |id, row| match row.summary.unpack_with(id, &mut options) {
+    let mut add = |id, row: GameRow| match row.into_summary(id, &mut options) {
         Some(summary) => games.summaries.push(summary),
         None => games.damaged.push(id),
-    })?;
-    games.damaged.extend(without_row);
+    };
+    newer.iter().for_each(|(&id, &row)| add(id, row.clone()));
+    let add_stored = |id, row| {
+        if !newer.contains_key(&id) {
+            add(id, row);
+        }
+    };
+    let without_row = match count {
+        Some(count) => look_up(db, Ledger::read(db)?.games.into_iter().rev().take(count), add_stored)?,
+        None => each_row(db, add_stored)?,
+    };
+    games.damaged.extend(without_row.into_iter().filter(|id| !newer.contains_key(id)));
+    for (&id, _) in journals.0.iter().filter(|(_, entries)| entries.is_damaged) {
+        let has_rest = newer.contains_key(&id) || is_listed(db, id)?;
+        if has_rest { &mut games.cut_short } else { &mut games.damaged }.push(id);
+    }
     games.summaries.sort_unstable_by_key(|game| std::cmp::Reverse(game.id));
     Ok(games)
 }
 
-/// A whole game, and its revision.
-pub(super) fn game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
-    ensure!(Ledger::read(db)?.games.contains(&id), no_such_game(id));
+pub(super) fn is_listed(db: &Connection, id: GameId) -> Result<bool> {
+    Ok(Ledger::read(db)?.games.contains(&id))
+}
+
+/// A whole game, and its row.
+pub(super) fn game(db: &Connection, id: GameId) -> Result<(Game, GameRow)> {
+    ensure!(is_listed(db, id)?, no_such_game(id));
     listed_game(db, id).map_err(|error| cannot_open(error, id))
 }
 
-fn listed_game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
+fn listed_game(db: &Connection, id: GameId) -> Result<(Game, GameRow)> {
     let row = GameRow::read(db, id)?;
-    let summary = row.summary.unpack(id).ok_or(Damaged)?;
+    let summary = row.summary(id).ok_or(Damaged)?;
     let mut turns = Turns::default();
     each_packed_turn(db, id, row.turns.turns(), |_, packed| {
         turns.push_packed(packed);
@@ -65,7 +99,7 @@ fn listed_game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
         None => BTreeSet::new(),
     };
     let game = Game {
-        variant: variant(db, &row.files, &row.player_files, &summary)?,
+        variant: variant(db, &row, &summary)?,
         seed: summary.seed,
         start: summary.start,
         started_at: summary.started_at,
@@ -76,26 +110,26 @@ fn listed_game(db: &Connection, id: GameId) -> Result<(Game, u64)> {
         is_given_up: summary.is_given_up,
         daily: summary.daily,
         merges: summary.merges,
+        before_repeat: summary.before_repeat,
+        is_bot_played: summary.is_bot_played,
+        hinted_turns: summary.hinted_turns,
         former_keys,
         turns,
         step: row.step,
     };
-    Ok((game, row.revision))
+    Ok((game, row))
 }
 
-fn variant(
-    db: &Connection,
-    files: &Hash,
-    player_files: &[(String, Hash)],
-    summary: &Summary,
-) -> Result<Variant> {
-    let files = contents::get_files(db, files, &summary.mod_name)?;
+fn variant(db: &Connection, row: &GameRow, summary: &Summary) -> Result<Variant> {
+    let files = contents::get_files(db, &row.files, &summary.mod_name)?;
     let module = Mod::new(files, &summary.mod_name)
-        .with_context(|| format!("game {} cannot be opened", summary.id))?;
+        .with_context(|| format!("game {} cannot be opened", summary.id))?
+        .with_provenance(summary.provenance.clone());
     let mut options = (*summary.options).clone();
-    for (option, hash) in player_files {
+    for (option, hash) in &row.player_files {
         if let Some(OptionValue::File(file)) = options.get_mut(option) {
-            *file = PlayerFile::new(&file.name(), &contents::get_value::<String>(db, hash)?);
+            *file = PlayerFile::new(&file.name(), &contents::get_value::<String>(db, hash)?)
+                .with_path(row.player_path(option));
         }
     }
     match Variant::chosen(Arc::new(module), summary.chosen_size, &options) {
@@ -131,14 +165,14 @@ pub(super) struct StoredRecording {
 }
 
 pub(super) fn recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
-    ensure!(Ledger::read(&db)?.games.contains(&id), no_such_game(id));
+    ensure!(is_listed(&db, id)?, no_such_game(id));
     listed_recording(db, id).map_err(|error| cannot_open(error, id))
 }
 
 /// Checks all the turns first, so that no part of a damaged game is ever exported.
 fn listed_recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
     let row = GameRow::read(&db, id)?;
-    let summary = row.summary.unpack(id).ok_or(Damaged)?;
+    let summary = row.summary(id).ok_or(Damaged)?;
     let (mut checksum, mut opening) = (Checksum::default(), Vec::new());
     each_packed_turn(&db, id, row.turns.turns(), |step, packed| {
         checksum = checksum.with(packed);
@@ -149,7 +183,7 @@ fn listed_recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
     })?;
     ensure!(checksum == row.turns && row.step < checksum.turns(), Damaged);
     let Summary { seed, start, started_at, played, assisted, score, moves, won, over, .. } = summary;
-    let variant = variant(&db, &row.files, &row.player_files, &summary)?;
+    let variant = variant(&db, &row, &summary)?;
     let opening = Unpacker::default().unpack(0, &opening)?;
     let heading =
         Heading { variant, seed, start, started_at, played, assisted, opening, score, moves, won, over };

@@ -1,12 +1,14 @@
 //! A game's row: its summary, and the checksums that vouch for the rest of it.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 
@@ -14,12 +16,12 @@ use super::contents::Hash;
 use super::errors::{Damaged, unless_damaged};
 use super::seal::{seal, unseal_grown};
 use crate::engine::{Size, Tile};
-use crate::mods::{Best, Options};
+use crate::mods::{Best, OptionValue, Options, Provenance};
 use crate::play::{Checksum, Daily, GameId, Results, Start, Summary};
 
 /// Part of the save format, as are the types in it. postcard writes fields in order and without their
 /// names, so a later format puts what it adds after these.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct GameRow {
     /// How often the game has been written since it was added.
     pub revision: u64,
@@ -30,17 +32,35 @@ pub(super) struct GameRow {
     pub files: Hash,
     /// Where `contents` has the game's former keys, if it has any.
     pub former_keys: Option<Hash>,
-    pub summary: PackedSummary,
+    summary: PackedSummary,
     /// Since format 3: the options that are files of the player's, and where `contents` has their texts.
+    pub player_files: Vec<(String, Hash)>,
+    format_4: Option<Format4Facts>,
+}
+
+/// What older rows lack, as postcard writes it: `None` for `later`, no `player_files`, and `None` for `format_4`.
+const ADDED_SINCE_FORMAT_2: [u8; 3] = [0; 3];
+
+/// Tells one state of a stored game from any other. Part of the save format.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Version {
+    revision: u64,
+    turns: Checksum,
+}
+
+/// The fields of a [`GameRow`] that point into `contents`.
+pub(super) struct ContentHashes {
+    pub files: Hash,
+    pub former_keys: Option<Hash>,
     pub player_files: Vec<(String, Hash)>,
 }
 
-/// What a row of format 2 lacks, as postcard writes it: `None` for `later`, and no `player_files`.
-const ADDED_BY_FORMAT_3: [u8; 2] = [0, 0];
+/// Options by their JSON, or `None` where that is not valid.
+type ParsedOptions = HashMap<String, Option<Arc<Options>>>;
 
 /// A [`Summary`] in plain numbers and text.
-#[derive(Serialize, Deserialize)]
-pub(super) struct PackedSummary {
+#[derive(Clone, Serialize, Deserialize)]
+struct PackedSummary {
     mod_name: String,
     fingerprint: String,
     /// Width and height.
@@ -67,7 +87,7 @@ pub(super) struct PackedSummary {
 }
 
 /// What format 3 adds to a summary.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct LaterFacts {
     earlier: Results,
     is_seed_seen: bool,
@@ -78,12 +98,81 @@ struct LaterFacts {
     merges: bool,
 }
 
+/// What format 4 adds to a row.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Format4Facts {
+    provenance: Option<Provenance>,
+    before_repeat: Results,
+    is_bot_played: bool,
+    hinted_turns: usize,
+    is_early_daily: bool,
+    /// Where the player's files were read from, by option.
+    player_paths: Vec<(String, String)>,
+}
+
 impl GameRow {
+    pub fn new(
+        revision: u64,
+        step: usize,
+        turns: Checksum,
+        hashes: ContentHashes,
+        summary: &Summary,
+    ) -> Result<Self> {
+        let path = |(option, value): (&String, &OptionValue)| match value {
+            OptionValue::File(file) => Some((option.clone(), file.path()?.to_str()?.to_owned())),
+            _ => None,
+        };
+        let format_4 = Some(Format4Facts {
+            provenance: summary.provenance.clone(),
+            before_repeat: summary.before_repeat,
+            is_bot_played: summary.is_bot_played,
+            hinted_turns: summary.hinted_turns,
+            is_early_daily: summary.daily.is_some_and(|daily| daily.is_early),
+            player_paths: summary.options.iter().filter_map(path).collect(),
+        });
+        let (ContentHashes { files, former_keys, player_files }, summary) =
+            (hashes, PackedSummary::new(summary)?);
+        Ok(Self { revision, step, turns, files, former_keys, summary, player_files, format_4 })
+    }
+
+    pub fn version(&self) -> Version {
+        Version { revision: self.revision, turns: self.turns }
+    }
+
+    pub fn content_hashes(&self) -> ContentHashes {
+        ContentHashes {
+            files: self.files,
+            former_keys: self.former_keys,
+            player_files: self.player_files.clone(),
+        }
+    }
+
+    /// Of the mod's files, as they were when it was written.
+    pub fn fingerprint(&self) -> &str {
+        &self.summary.fingerprint
+    }
+
+    /// Where the player's file for `option` was read from, if that is known.
+    pub fn player_path(&self, option: &str) -> Option<PathBuf> {
+        let paths = &self.format_4.as_ref()?.player_paths;
+        paths.iter().find(|(name, _)| name == option).map(|(_, path)| path.into())
+    }
+
+    /// `None` if no game can have had this summary.
+    pub fn summary(&self, id: GameId) -> Option<Summary> {
+        self.clone().into_summary(id, &mut HashMap::new())
+    }
+
+    /// For many games. Most have the same options as another, and `parsed` saves parsing those again.
+    pub fn into_summary(self, id: GameId, parsed: &mut ParsedOptions) -> Option<Summary> {
+        self.summary.unpack(id, self.format_4, parsed)
+    }
+
     /// A row that is not there counts as damaged: ask the ledger whether it should be.
     pub fn read(db: &Connection, id: GameId) -> Result<Self> {
         let mut query = db.prepare_cached("SELECT sealed FROM games WHERE id = ?1")?;
         let sealed: Option<Vec<u8>> = query.query_row([id], |row| row.get(0)).optional()?;
-        unseal_grown(id, &sealed.ok_or(Damaged)?, &ADDED_BY_FORMAT_3)
+        unseal_grown(id, &sealed.ok_or(Damaged)?, &ADDED_SINCE_FORMAT_2)
     }
 
     /// Hands `visit` each sound row, as far as the table can be followed.
@@ -92,7 +181,7 @@ impl GameRow {
         let mut rows = query.query([])?;
         while let Some(Some(row)) = unless_damaged(rows.next().map_err(Into::into))? {
             if let (Ok(id), Ok(sealed)) = (row.get(0), row.get_ref(1)?.as_blob())
-                && let Ok(game) = unseal_grown(id, sealed, &ADDED_BY_FORMAT_3)
+                && let Ok(game) = unseal_grown(id, sealed, &ADDED_SINCE_FORMAT_2)
             {
                 visit(id, game);
             }
@@ -108,7 +197,7 @@ impl GameRow {
 }
 
 impl PackedSummary {
-    pub fn new(summary: &Summary) -> Result<Self> {
+    fn new(summary: &Summary) -> Result<Self> {
         let sides = |size: Size| [size.width() as i64, size.height() as i64];
         Ok(Self {
             mod_name: summary.mod_name.clone(),
@@ -134,29 +223,19 @@ impl PackedSummary {
                 is_seed_seen: summary.is_seed_seen,
                 is_repeat: summary.is_repeat,
                 is_given_up: summary.is_given_up,
-                daily: summary
-                    .daily
-                    .map(|Daily { date, is_on_time }| (date.year(), date.month(), date.day(), is_on_time)),
+                daily: summary.daily.map(|Daily { date, is_on_time, .. }| {
+                    (date.year(), date.month(), date.day(), is_on_time)
+                }),
                 merges: summary.merges,
             }),
         })
     }
 
-    /// Of the mod's files, as they were when it was written.
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
-    }
-
-    /// `None` if no game can have had this summary.
-    pub fn unpack(self, id: GameId) -> Option<Summary> {
-        self.unpack_with(id, &mut HashMap::new())
-    }
-
-    /// For many games. Most have the same options as another, and `parsed` saves parsing those again.
-    pub fn unpack_with(
+    fn unpack(
         self,
         id: GameId,
-        parsed: &mut HashMap<String, Option<Arc<Options>>>,
+        format_4: Option<Format4Facts>,
+        parsed: &mut ParsedOptions,
     ) -> Option<Summary> {
         let parse = |json: &String| serde_json::from_str(json).ok().map(Arc::new);
         let options = parsed.entry(self.options).or_insert_with_key(parse);
@@ -169,12 +248,19 @@ impl PackedSummary {
             daily: None,
             merges: self.best == Best::Score,
         });
+        let started_at = Timestamp::from_microsecond(self.started_at).ok()?;
         let daily = match later.daily {
             Some((year, month, day, is_on_time)) => {
-                Some(Daily { date: Date::new(year, month, day).ok()?, is_on_time })
+                let date = Date::new(year, month, day).ok()?;
+                let is_early = match &format_4 {
+                    Some(facts) => facts.is_early_daily,
+                    None => !is_on_time && TimeZone::system().to_datetime(started_at).date() < date,
+                };
+                Some(Daily { date, is_on_time, is_early })
             }
             None => None,
         };
+        let format_4 = format_4.unwrap_or_default();
         Some(Summary {
             id,
             mod_name: self.mod_name,
@@ -185,7 +271,7 @@ impl PackedSummary {
             seed: self.seed,
             start: self.start,
             best: self.best,
-            started_at: Timestamp::from_microsecond(self.started_at).ok()?,
+            started_at,
             saved_at: Timestamp::from_microsecond(self.saved_at).ok()?,
             played: Duration::from_millis(self.played_ms),
             score: self.score,
@@ -200,6 +286,10 @@ impl PackedSummary {
             is_given_up: later.is_given_up,
             daily,
             merges: later.merges,
+            provenance: format_4.provenance,
+            before_repeat: format_4.before_repeat,
+            is_bot_played: format_4.is_bot_played,
+            hinted_turns: format_4.hinted_turns,
         })
     }
 }

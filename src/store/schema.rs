@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 const APPLICATION_ID: i32 = 0x746d_6f64;
 
 /// The number of [`Format::Current`], also in the header.
-const CURRENT: i64 = 3;
+const CURRENT: i64 = 4;
 
 /// SQLite notices little damage by itself, so every value here is under a checksum, and no query trusts
 /// a column that is not.
@@ -29,10 +29,9 @@ const TABLES: &str = "
 /// What a file holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
-    Empty,
     First,
-    /// Its tables are those of today, and its rows can be read as they are.
-    Second,
+    /// Their tables are those of today, and their rows can be read as they are.
+    SecondOrThird,
     Current,
 }
 
@@ -42,9 +41,10 @@ pub(super) fn format(db: &Connection, path: &Path) -> Result<Format> {
         FROM pragma_application_id, pragma_user_version";
     let header: (i32, i64, i64) = db.query_row(query, [], |row| row.try_into())?;
     let refusal = match header {
-        (0, 0, 0) => return Ok(Format::Empty),
+        // A save file gets its name only when it is complete, so this one has been emptied.
+        (0, 0, 0) => bail!(Damaged),
         (APPLICATION_ID, 1, _) => return Ok(Format::First),
-        (APPLICATION_ID, 2, _) => return Ok(Format::Second),
+        (APPLICATION_ID, 2 | 3, _) => return Ok(Format::SecondOrThird),
         (APPLICATION_ID, CURRENT, _) => return Ok(Format::Current),
         (APPLICATION_ID, ..=0, _) => bail!(Damaged),
         (APPLICATION_ID, format, _) => Diagnostic::new(format!(
@@ -57,13 +57,10 @@ pub(super) fn format(db: &Connection, path: &Path) -> Result<Format> {
     bail!(refusal.context(path.display()))
 }
 
-/// Lets a database shrink later on. It works only before anything else is written.
-pub(super) fn allow_shrinking(db: &Connection) -> Result<()> {
-    Ok(db.pragma_update(None, "auto_vacuum", "INCREMENTAL")?)
-}
-
 /// Makes an empty database a save file without games.
 pub(super) fn create(db: &Connection) -> Result<()> {
+    // This lets it shrink later on, and works only before anything else is written.
+    db.pragma_update(None, "auto_vacuum", "INCREMENTAL")?;
     db.execute_batch(TABLES)?;
     db.pragma_update(None, "application_id", APPLICATION_ID)?;
     mark_current(db)?;
@@ -78,7 +75,6 @@ pub(super) fn mark_current(db: &Connection) -> Result<()> {
 /// A save file without games, in memory.
 pub(super) fn in_memory() -> Result<Connection> {
     let db = Connection::open_in_memory()?;
-    allow_shrinking(&db)?;
     create(&db)?;
     Ok(db)
 }

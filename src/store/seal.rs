@@ -22,17 +22,18 @@ pub(super) fn seal(id: i64, value: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub(super) fn unseal<T: DeserializeOwned>(id: i64, sealed: &[u8]) -> Result<T> {
-    unseal_grown(id, sealed, &[])
+    Ok(postcard::from_bytes(verified(id, sealed)?).or(Err(Damaged))?)
 }
 
-/// For a type that has gained fields at its end. A value from before that is read as if it ended in `added`.
+/// For a type that has gained fields at its end. A value from before that is read as if it ended in `added`,
+/// and any other leaves those bytes unread.
 pub(super) fn unseal_grown<T: DeserializeOwned>(id: i64, sealed: &[u8], added: &[u8]) -> Result<T> {
+    Ok(postcard::from_bytes(&[verified(id, sealed)?, added].concat()).or(Err(Damaged))?)
+}
+
+fn verified(id: i64, sealed: &[u8]) -> Result<&[u8]> {
     match sealed.split_last_chunk() {
-        Some((bytes, stored)) if *stored == checksum(id, bytes) => {
-            let value =
-                postcard::from_bytes(bytes).or_else(|_| postcard::from_bytes(&[bytes, added].concat()));
-            Ok(value.or(Err(Damaged))?)
-        }
+        Some((bytes, stored)) if *stored == checksum(id, bytes) => Ok(bytes),
         _ => bail!(Damaged),
     }
 }

@@ -8,7 +8,7 @@ use super::SaveFile;
 use crate::engine::state::TableKey;
 use crate::mods::{Best, Variant};
 use crate::play::tests::{FakeClock, TestMod, apply};
-use crate::play::{Play, Records, StoppedClock, Store, today};
+use crate::play::{Fit, Play, Records, Request, StoppedClock, Store, today};
 
 fn start(module: &TestMod, home: &TempDir) -> Play {
     let store = Rc::new(SaveFile::in_folder(home.path()));
@@ -43,7 +43,11 @@ fn the_game_the_menu_and_the_statistics_have_the_same_records() {
         apply(&mut play, commands);
         let games = SaveFile::in_folder(home.path()).games().unwrap();
         assert_eq!(scores(play.records()), expected, "{commands}");
-        assert_eq!(scores(games.records(play.variant())), expected, "{commands}");
+        assert_eq!(
+            scores(games.records(play.variant(), &SaveFile::in_folder(home.path()))),
+            expected,
+            "{commands}"
+        );
         assert_eq!(scores(Records::of(Best::Score, &games.summaries)), expected, "{commands}");
         assert_eq!(scores(resumed(play, &module, &home).records()), expected, "{commands}");
     }
@@ -57,7 +61,7 @@ fn a_record_of_format_1_that_was_undone_is_kept() {
     let honest = "UPDATE games SET unassisted_result = 500 WHERE id = 1";
     rusqlite::Connection::open(&path).unwrap().execute_batch(honest).unwrap();
     let store = SaveFile::in_folder(home.path());
-    let records = store.games().unwrap().records(&store.load(1).unwrap().variant);
+    let records = store.games().unwrap().records(&store.load(1).unwrap().variant, &store);
     assert_eq!(scores(records), (Some(500), Some(24)));
 }
 
@@ -67,7 +71,7 @@ fn the_released_file_of_format_2_keeps_its_records_and_former_keys() {
     let released = include_bytes!("../../tests/game/fixtures/saves-format-2.db");
     std::fs::write(home.path().join("saves.db"), released).unwrap();
     let store = SaveFile::in_folder(home.path());
-    let records = store.games().unwrap().records(&store.load(1).unwrap().variant);
+    let records = store.games().unwrap().records(&store.load(1).unwrap().variant, &store);
     assert_eq!(scores(records), (Some(20), Some(16)));
     assert!(store.load(5).unwrap().former_keys.contains(&TableKey::Text("bomb".into())));
 }
@@ -156,4 +160,79 @@ fn a_streak_is_the_days_in_a_row_with_a_daily_game_that_was_begun_on_time_and_fi
     assert_eq!(streak(), 0);
     play_for(today(&*clock), "left,left");
     assert_eq!(streak(), 1);
+}
+
+#[test]
+fn a_daily_game_goes_by_the_time_zone_that_it_was_begun_in_and_the_bot_earns_no_day() {
+    let module = TestMod::new("function rules.lose(game) return game.score == 1 end")
+        .with_manifest("[goal]\ndaily = true");
+    let (home, clock) = (TempDir::new().unwrap(), Rc::new(FakeClock::default()));
+    let (store, daily) =
+        (Rc::new(SaveFile::in_folder(home.path())), Variant::daily(module.variant().module).unwrap());
+    let open = |date| Play::daily(&daily, date, store.clone(), clock.clone()).unwrap();
+    let streak = || store.games().unwrap().streak(today(&*clock));
+    clock.wait(23 * 3600);
+    let tomorrow = today(&*clock).tomorrow().unwrap();
+    apply(&mut open(tomorrow), "left");
+    clock.travel(2);
+    assert_eq!((today(&*clock), streak()), (tomorrow, 0));
+    apply(&mut open(tomorrow), "left");
+    assert_eq!(streak(), 1);
+
+    clock.wait(24 * 3600);
+    let mut play = open(today(&*clock));
+    play.note_bot_move();
+    apply(&mut play, "left");
+    assert_eq!(streak(), 1);
+}
+
+#[test]
+fn a_look_at_a_timed_daily_game_counts_even_without_a_turn() {
+    let module = TestMod::new("").with_manifest("[goal]\ndaily = true\nbest = 'time'");
+    let (home, clock) = (TempDir::new().unwrap(), Rc::new(FakeClock::default()));
+    let (store, daily) =
+        (Rc::new(SaveFile::in_folder(home.path())), Variant::daily(module.variant().module).unwrap());
+    for seconds in [0, 30] {
+        let play = Play::daily(&daily, today(&*clock), store.clone(), clock.clone()).unwrap();
+        assert_eq!(play.time_played().as_secs(), seconds);
+        clock.wait(30);
+    }
+}
+
+#[test]
+fn a_reloaded_game_is_kept_without_a_turn_and_further_edits_add_none() {
+    let (module, home, clock) = (TestMod::new(""), TempDir::new().unwrap(), Rc::new(FakeClock::default()));
+    let store = Rc::new(SaveFile::in_folder(home.path()));
+    let launch = || {
+        let request =
+            Request { variant: module.variant(), fit: Fit::AnyGame, new: false, seed: None, board: None };
+        Play::launch(&request, Some(store.clone()), clock.clone()).unwrap()
+    };
+    let (mut play, _) = launch();
+    apply(&mut play, "left,left");
+    for edit in 1..=3 {
+        clock.wait(5);
+        module.edit(&format!("function rules.status() return {edit} end"));
+        assert!(play.reload().unwrap());
+    }
+    drop(play);
+    let (play, passed) = launch();
+    assert!(passed.is_none());
+    assert_eq!((play.id(), play.position().score, store.games().unwrap().summaries.len()), (Some(2), 2, 2));
+    assert_eq!(play.script().status(play.position()).unwrap(), "3");
+}
+
+#[test]
+fn a_score_from_before_its_deal_was_seen_again_stays_a_record() {
+    let (module, home) = (
+        TestMod::new("function rules.setup(game) game:set(1, 1, math.random(9)) end"),
+        TempDir::new().unwrap(),
+    );
+    let mut play = start(&module, &home);
+    apply(&mut play, "left,left,restart,left");
+    drop(play);
+    let store = Rc::new(SaveFile::in_folder(home.path()));
+    let mut play = Play::resume(1, None, store, Rc::new(StoppedClock)).unwrap();
+    apply(&mut play, "left");
+    assert_eq!(scores(resumed(play, &module, &home).records()), (Some(2), None));
 }

@@ -30,7 +30,7 @@ pub struct App {
 impl App {
     /// Takes over the terminal.
     pub fn new(shared: Shared, screen: Box<dyn AnyScreen>) -> Result<Self> {
-        let quit_watch = QuitWatch::start(&shared.inbox)?;
+        let quit_watch = QuitWatch::start(&shared.inbox, shared.store.emergency_sync())?;
         quit_watch.update(screen.quit_keys(&shared.keys));
         let terminal = Terminal::open(shared.mouse, &shared.inbox)?;
         Ok(Self { terminal, shared, quit_watch, screens: vec![screen], buttons: Vec::new() })

@@ -59,11 +59,12 @@ impl QuitKeys {
 pub struct QuitWatch(Arc<Mutex<QuitKeys>>);
 
 impl QuitWatch {
-    /// Starts the thread, which sleeps for as long as no message comes.
-    pub fn start(inbox: &Inbox) -> Result<Self> {
+    /// Starts the thread, which sleeps for as long as no message comes. It calls `sync_saves` before it ends the process.
+    pub fn start(inbox: &Inbox, sync_saves: Box<dyn Fn() + Send>) -> Result<Self> {
         let keys = Arc::<Mutex<QuitKeys>>::default();
         let (watched, known) = (inbox.clone(), keys.clone());
-        let thread = thread::Builder::new().name("quit".into()).spawn(move || watch(&watched, &known));
+        let thread =
+            thread::Builder::new().name("quit".into()).spawn(move || watch(&watched, &known, sync_saves));
         inbox.set_observer(thread.context("cannot start a thread")?.thread().clone());
         Ok(Self(keys))
     }
@@ -76,7 +77,7 @@ impl QuitWatch {
     }
 }
 
-fn watch(inbox: &Inbox, keys: &Mutex<QuitKeys>) {
+fn watch(inbox: &Inbox, keys: &Mutex<QuitKeys>, sync_saves: impl FnOnce()) {
     let has_request = || keys.lock().is_ok_and(|keys| keys.finds_request(&inbox.waiting()));
     loop {
         if inbox.waiting().is_empty() {
@@ -87,7 +88,7 @@ fn watch(inbox: &Inbox, keys: &Mutex<QuitKeys>) {
         let (began, mut waited) = (ProcessTime::now(), Duration::ZERO);
         while has_request() {
             if began.elapsed() >= MOST_WORK || waited >= MOST_WAITING {
-                terminal::exit(0);
+                terminal::exit(0, sync_saves);
             }
             thread::sleep(INTERVAL);
             waited += INTERVAL;

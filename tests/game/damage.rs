@@ -100,3 +100,35 @@ fn a_flipped_bit_is_never_read_as_another_game() {
     }
     assert!(reported > flips / 2, "only {reported} answers were changed");
 }
+
+#[test]
+fn a_damaged_journal_is_reported_and_one_that_a_kill_cut_off_is_not() {
+    let journal = include_bytes!("fixtures/saves-format-4.journal");
+    let resume = |journal: &[u8]| {
+        let scratch = Scratch::new();
+        scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-4.db"));
+        scratch.write("home/game-4.journal", journal);
+        let (history, resumed) =
+            (scratch.run("history").succeeds(), scratch.run("resume 4 --json").succeeds());
+        let is_reported =
+            [&history, &resumed].map(|ran| ran.err.contains("last turns of game 4 are damaged"));
+        (resumed.replies()[0]["moves"].as_i64().unwrap(), is_reported)
+    };
+    assert_eq!(resume(&journal[..journal.len() - 1]), (2, [false; 2]));
+    for at in (0..journal.len()).step_by(67).chain([1, 5]) {
+        let mut flipped = journal.to_vec();
+        flipped[at] ^= 16;
+        let (moves, is_reported) = resume(&flipped);
+        assert!(moves < 3 && is_reported == [true; 2], "byte {at}");
+    }
+}
+
+#[test]
+fn a_game_that_had_only_a_damaged_journal_is_damaged() {
+    let scratch = Scratch::new();
+    scratch.write("home/game-1.journal", "not the start of a game");
+    scratch.run("history").succeeds().says(&["game 1 is damaged"]);
+    scratch.run("resume 1").exits(1).says(&["tilemod forget 1"]);
+    scratch.run("forget 1").succeeds();
+    assert_eq!(scratch.run("history").succeeds().err, "");
+}

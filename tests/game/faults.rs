@@ -97,7 +97,8 @@ fn play_goes_on_unsaved_and_catches_up_when_it_can() {
 #[test]
 fn a_file_that_is_damaged_newer_or_foreign_is_left_as_it_is() {
     type Spoil = fn(&Scratch);
-    let spoils: [(Spoil, &str); 3] = [
+    let spoils: [(Spoil, &str); 4] = [
+        (|scratch| scratch.write("home/saves.db", ""), "damaged"),
         (|scratch| scratch.write("home/saves.db", "not a database, ".repeat(500)), "damaged"),
         (|scratch| database(scratch).execute_batch("PRAGMA user_version = 999").unwrap(), "upgrade tilemod"),
         (|scratch| database(scratch).execute_batch("PRAGMA application_id = 5").unwrap(), "another program"),
@@ -109,7 +110,38 @@ fn a_file_that_is_damaged_newer_or_foreign_is_left_as_it_is() {
         let before = fs::read(scratch.path("home/saves.db")).unwrap();
         let ran = scratch.run_with("--save --json", ARROWS.join("\n")).exits(1).says(&["not saved", words]);
         assert_ne!(ran.replies()[4]["moves"], 0);
-        scratch.run("forget 1").exits(1).says(&[words]);
+        for command in ["forget 1", "history"] {
+            scratch.run(command).exits(1).says(&["saves.db", words]);
+        }
         assert!(fs::read(scratch.path("home/saves.db")).unwrap() == before);
     }
+}
+
+#[test]
+fn turns_reach_the_save_file_by_themselves_while_the_game_is_open() {
+    let scratch = Scratch::new();
+    let (mut game, _) = Running::start(&scratch, "--size 10x10");
+    let end = game.play(&ARROWS.repeat(20));
+    let journal = scratch.path("home/game-1.journal");
+    let is_emptied = |_| {
+        std::thread::sleep(Duration::from_millis(20));
+        journal.metadata().unwrap().len() == 0
+    };
+    assert!((0..3000).any(is_emptied));
+    game.0.kill().unwrap();
+    game.0.wait().unwrap();
+    fs::remove_file(journal).unwrap();
+    assert_eq!(scratch.json("resume 1")["board"], end["board"]);
+}
+
+#[test]
+fn a_long_read_holds_up_no_game() {
+    let scratch = Scratch::new();
+    scratch.play("--save", &ARROWS);
+    let reader = database(&scratch);
+    reader.execute_batch("BEGIN; SELECT count(*) FROM turns").unwrap();
+    let end = scratch.end("--save --new", &ARROWS);
+    assert_eq!(scratch.json("resume 2")["board"], end["board"]);
+    drop(reader);
+    scratch.run("replay 2 --verify").succeeds();
 }

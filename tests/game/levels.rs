@@ -99,7 +99,7 @@ fn a_file_gives_the_same_game_and_records_however_it_is_saved_or_named() {
             assert_eq!(levels[0], json!({"level": 1, "name": "16 É", "solved": true, "best": 1}), "{path}");
         }
     }
-    scratch.write("a.txt", "16 É\n64\n");
+    scratch.write("a.txt", "64\n32\n");
     assert_eq!(scratch.json("levels --mod mine --set pack=a.txt")[0]["solved"], false);
 }
 
@@ -199,4 +199,62 @@ fn sokoban_reads_remarks_beside_rows_and_the_headers_of_old_dumps() {
         json!(["Maze 1", "Maze 2"])
     );
     assert_eq!(scratch.end("--mod sokoban --set collection=a.txt", &["right"])["won"], true);
+}
+
+#[test]
+fn a_record_follows_its_level_through_edits_of_the_mod_or_of_the_players_file() {
+    for (file, args) in [("mods/mine/own.txt", ""), ("a.txt", "--set pack=a.txt")] {
+        let scratch = with_pack_mod();
+        let bests = |levels: &str| {
+            scratch.write(file, levels);
+            column(&scratch.json(&format!("levels --mod mine {args}")), "best")
+        };
+        bests("16\n32\n");
+        scratch.play(&format!("--mod mine --save {args} --set level=1"), &["left"]);
+        scratch.play(&format!("--mod mine --save {args} --set level=2"), &["down", "left"]);
+        assert_eq!(bests("16 renamed\n32\n64\n"), json!([1, 2, null]));
+        assert_eq!(bests("64\n32\n16\n"), json!([null, 2, 1]));
+        assert_eq!(bests("128\n16\n"), json!([null, 1]));
+        scratch.write("home/levels.cache", "damage");
+        assert_eq!(bests("32\n"), json!([2]));
+    }
+}
+
+#[test]
+fn a_level_whose_goal_has_moved_is_another() {
+    for ending in [&[][..], &["undo", "undo", "down"]] {
+        let scratch = Scratch::new();
+        let solved = |room: &str| {
+            scratch.write("a.xsb", format!("#######\n{room}\n#     #\n#######\n"));
+            scratch.json("levels --mod sokoban --set collection=a.xsb")[0]["solved"].clone()
+        };
+        solved("#@$ . #");
+        scratch.play("--mod sokoban --save --set collection=a.xsb", &[&["right", "right"], ending].concat());
+        assert_eq!(["#@$.  #", "#@$  .#", "#@$ . # ; again"].map(solved), [false, false, true]);
+    }
+}
+
+#[test]
+fn a_level_that_was_played_from_hints_is_not_solved() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", "#######\n#@$  .#\n#######\n");
+    let solved_by = |commands: &[&str]| {
+        scratch.play("--mod sokoban --save --new --set collection=a.xsb", commands);
+        let level = scratch.json("levels --mod sokoban --set collection=a.xsb")[0].clone();
+        json!([level["solved"], scratch.json("history")[0]["bot"]])
+    };
+    assert_eq!(solved_by(&["hint", "right"].repeat(3)), json!([false, true]));
+    assert_eq!(solved_by(&["hint", "right", "right", "right"]), json!([true, false]));
+}
+
+#[test]
+fn the_next_game_reads_the_players_file_again() {
+    let scratch = with_pack_mod();
+    scratch.write("a.txt", "16\n32\n");
+    scratch.play("--mod mine --save --set pack=a.txt", &["down"]);
+    scratch.write("a.txt", "64\n32\n");
+    let replies = scratch.play("--mod mine --save", &["restart", "left"]);
+    assert_eq!([&replies[0]["status"], &replies[1]["status"]], ["16", "64"]);
+    scratch.write("a.txt", "64\n128\n");
+    assert_eq!(scratch.json("--mod mine --save")["status"], "128");
 }

@@ -1,8 +1,9 @@
-//! A save file of format 1 becomes one of today, whatever happens meanwhile.
+//! An older save file becomes one of today, whatever happens meanwhile.
 
 use std::fs;
 use std::time::Instant;
 
+use rusqlite::config::DbConfig;
 use serde_json::{Value, json};
 
 use crate::common::{ARROWS, Scratch};
@@ -29,7 +30,7 @@ fn a_migrated_game_exports_as_it_did() {
     let scratch = with_format_1();
     let released: Value = serde_json::from_slice(include_bytes!("fixtures/export-format-1.json")).unwrap();
     assert_eq!(scratch.run("export 3").succeeds().replies()[0].to_string(), released.to_string());
-    assert_eq!(format(&scratch), 3);
+    assert_eq!(format(&scratch), 4);
 }
 
 #[test]
@@ -73,7 +74,7 @@ fn a_game_that_was_damaged_stays_so_and_stops_no_other() {
         let scratch = with_format_1();
         database(&scratch).execute_batch(damage).unwrap();
         scratch.run("resume 1").exits(1).says(&["damaged"]);
-        assert_eq!(format(&scratch), 3, "{damage}");
+        assert_eq!(format(&scratch), 4, "{damage}");
         for command in ["replay 2 --verify", "forget 1", "replay 3 --verify"] {
             scratch.run(command).succeeds();
         }
@@ -107,7 +108,7 @@ fn a_wiped_page_takes_only_its_own_games() {
         }
         let check: String =
             database(&scratch).query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
-        assert_eq!((format(&scratch), check.as_str()), (3, "ok"));
+        assert_eq!((format(&scratch), check.as_str()), (4, "ok"));
     }
 }
 
@@ -167,4 +168,26 @@ fn an_older_tilemod_that_is_running_keeps_its_file_until_it_ends() {
     assert!(game.quit().1.contains("close the other program"));
     let history = scratch.json("history");
     assert_eq!((&history[1]["seconds"], &history[2]["moves"]), (&json!(7.0), &end["moves"]));
+}
+
+#[test]
+fn the_write_ahead_log_that_a_kill_left_is_taken_in_and_none_is_made_again() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-3.db"));
+    let truth = scratch.json("history");
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-3.db"));
+    // This leaves the games in the log alone.
+    let older = database(&scratch);
+    older.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+    let into_log = "CREATE TEMP TABLE kept AS SELECT * FROM games; DELETE FROM games;
+        PRAGMA wal_checkpoint(TRUNCATE); INSERT INTO games SELECT * FROM kept";
+    older.execute_batch(into_log).unwrap();
+    drop(older);
+    assert!(scratch.path("home/saves.db-wal").metadata().unwrap().len() > 0);
+    assert_eq!(scratch.json("history"), truth);
+
+    let (mut game, _) = Running::start(&scratch, "");
+    game.play(&ARROWS);
+    assert!(!scratch.path("home/saves.db-wal").exists() && !scratch.path("home/saves.db-shm").exists());
+    assert_eq!(game.quit().0, 0);
 }

@@ -1,8 +1,11 @@
 //! What counts as a record, and what survives a change of the mod.
 
+use std::fs;
+
 use serde_json::{Value, json};
 
 use crate::common::{ARROWS, Scratch};
+use crate::running::Running;
 
 /// One level, which is won by two moves to the left in a row. With `dice` it rolls them in `setup`.
 fn write_puzzle(scratch: &Scratch, goal: &str, options: &str) {
@@ -108,4 +111,98 @@ fn a_hint_of_none_stops_the_search_too() {
     scratch.write_mod("", "function rules.hint() return 'none', 'Give up.' end");
     let reply = scratch.end("--mod mine", &["hint"]);
     assert_eq!((&reply["hint"], &reply["why"]), (&Value::Null, &json!("Give up.")));
+}
+
+#[test]
+fn dropping_an_option_loses_no_record() {
+    let scratch = Scratch::new();
+    write_puzzle(&scratch, "best = 'moves'", "extra = 7");
+    scratch.play("--mod mine --save --set extra=8", &["left", "left"]);
+    write_puzzle(&scratch, "best = 'moves'", "");
+    assert_eq!(best(&scratch, ""), 2);
+}
+
+/// Copies the mod in `from`, with `more` at the start of its script.
+fn copy_mod(scratch: &Scratch, from: impl AsRef<std::path::Path>, to: &str, more: &str) {
+    let read = |name| fs::read_to_string(scratch.path("").join(&from).join(name)).unwrap();
+    scratch.write(&format!("{to}/mod.toml"), read("mod.toml"));
+    scratch.write(&format!("{to}/rules.lua"), more.to_owned() + &read("rules.lua"));
+}
+
+#[test]
+fn a_mod_keeps_its_records_when_edited_copied_or_moved_and_a_namesake_gets_none() {
+    let scratch = Scratch::new();
+    let best_of = |folder: &str| scratch.json(&format!("levels --mod {folder}"))[0]["best"].clone();
+    write_puzzle(&scratch, "best = 'moves'", "");
+    scratch.play("--mod mine --save", &["left", "left"]);
+    copy_mod(&scratch, "mods/mine", "mods/mine", "-- edited\n");
+    scratch.play("--mod mine --save --new", &["up"]);
+    copy_mod(&scratch, "mods/mine", "other/mine", "-- somebody else's\n");
+    assert_eq!((best_of("mine"), best_of("other/mine")), (json!(2), Value::Null));
+    let other = scratch.run("--mod other/mine --save --json").succeeds();
+    assert_eq!((&other.replies()[0]["moves"], other.err.as_str()), (&json!(0), ""));
+
+    copy_mod(&scratch, "mods/mine", "moved/mine", "");
+    assert_eq!(scratch.json("--mod moved/mine --save")["moves"], 1);
+    fs::remove_dir_all(scratch.path("mods")).unwrap();
+    assert_eq!(best_of("moved/mine"), 2);
+}
+
+#[test]
+fn a_mod_by_other_authors_in_the_same_folder_is_another() {
+    let scratch = Scratch::new();
+    scratch.write_mod("authors = ['Ann']", "");
+    scratch.play("--mod mine --save", &ARROWS);
+    for (authors, is_same) in [("['Ann', 'Bo']", true), ("['Bo']", false)] {
+        scratch.write_mod(&format!("authors = {authors}"), "");
+        assert_eq!(scratch.json("--mod mine --save")["moves"] != 0, is_same);
+    }
+}
+
+#[test]
+fn a_built_in_game_is_one_with_its_copy_and_not_with_a_changed_one() {
+    let (scratch, classic) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/mods/classic"));
+    let left = scratch.end("--save --seed 1", &ARROWS);
+    copy_mod(&scratch, classic, "mods/classic", "local function _() end\n");
+    let changed = scratch.run_with("--save --json", "left\nright").succeeds();
+    assert!(changed.replies()[0]["moves"] == 0 && !changed.err.contains("has changed"));
+    let resumed = scratch.play("resume 1", &["new"]);
+    assert_eq!(resumed[0]["board"], left["board"]);
+    assert_eq!(scratch.json(&format!("--mod '{classic}' --save"))["board"], left["board"]);
+}
+
+#[test]
+fn a_deal_that_is_seen_in_a_later_game_sets_no_record_in_the_earlier_one() {
+    const DEAL: &str = "--mod mine --set dice=true --seed 5";
+    type Look = fn(&Scratch);
+    let looks: [(Look, Value); 6] = [
+        (|scratch| drop(scratch.play("resume 1", &["restart"])), json!(3)),
+        (|scratch| drop(scratch.play("resume 1", &["restart", "up"])), Value::Null),
+        (|scratch| drop(scratch.play("resume 1", &["restart", "hint"])), Value::Null),
+        (|scratch| drop(scratch.play(&format!("{DEAL} --save"), &["up"])), Value::Null),
+        (|scratch| drop(scratch.play(&format!("{DEAL} --save --set extra=8"), &["up"])), Value::Null),
+        (
+            |scratch| {
+                scratch.play("resume 1", &["restart", "up"]);
+                scratch.run("forget 2").succeeds();
+            },
+            Value::Null,
+        ),
+    ];
+    for (look, record) in looks {
+        let scratch = Scratch::new();
+        write_puzzle(&scratch, "best = 'moves'", "extra = 7");
+        scratch.play(&format!("{DEAL} --save"), &["up"]);
+        look(&scratch);
+        assert_eq!(scratch.end("resume 1", &["left", "left"])["won"], true);
+        assert_eq!(best(&scratch, "--set dice=true"), record);
+    }
+
+    let scratch = Scratch::new();
+    write_puzzle(&scratch, "best = 'moves'", "");
+    let (mut open, _) = Running::start(&scratch, DEAL);
+    open.play(&["up"]);
+    scratch.play(&format!("{DEAL} --save"), &["up"]);
+    assert_eq!(open.play(&["left", "left"])["won"], true);
+    assert_eq!(best(&scratch, "--set dice=true"), Value::Null);
 }

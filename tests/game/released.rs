@@ -119,6 +119,30 @@ fn a_save_file_of_format_3_opens_whole() {
 }
 
 #[test]
+fn a_save_file_of_format_4_opens_whole_with_the_journal_that_a_kill_left() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-4.db"));
+    scratch.write("home/game-4.journal", include_bytes!("fixtures/saves-format-4.journal"));
+    let history = scratch.json("history");
+    let column = |key: &str| json!([0, 1, 2, 3].map(|game| &history[game][key]));
+    assert_eq!((column("moves"), column("bot")), (json!([3, 1, 3, 3]), json!([false, false, true, false])));
+    assert_eq!(column("daily"), json!([null, "2999-01-01", null, null]));
+
+    // Games 1 and 2 are of two mods with one name.
+    for (id, best) in [(1, json!(3)), (2, json!(null))] {
+        let export = scratch.run(&format!("export {id}")).succeeds().replies().remove(0);
+        for (name, text) in export["files"].as_object().unwrap() {
+            scratch.write(&format!("mods/racer/{name}"), text.as_str().unwrap());
+        }
+        assert_eq!(scratch.json("levels --mod racer")[0]["best"], best);
+    }
+    assert_eq!(scratch.end("resume 4", &["left"])["won"], true);
+    for id in 1..=4 {
+        scratch.run(&format!("replay {id} --verify")).succeeds();
+    }
+}
+
+#[test]
 fn an_export_with_a_file_of_the_players_verifies() {
     let scratch = Scratch::new();
     scratch.write("game.json", include_bytes!("fixtures/export-format-1-file.json"));

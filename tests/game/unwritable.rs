@@ -1,6 +1,5 @@
 //! On a full disk or in a read-only folder, all that was saved can still be read.
 
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
@@ -13,7 +12,7 @@ use crate::running::{Running, database, limited, ran, with_format_1};
 const NOBODY: u32 = 65534;
 const READERS: [&str; 4] = ["history --json", "export 1", "export 1 --format csv", "replay 1 --verify"];
 
-/// Ways to come by a save file: of each format, with all in the file or some still in its log.
+/// Ways to come by a save file: of each format, with all in the file or some still in a log or a journal.
 const HOMES: [fn() -> Scratch; 4] = [
     with_format_1,
     || {
@@ -34,8 +33,6 @@ const HOMES: [fn() -> Scratch; 4] = [
         game.play(&ARROWS);
         game.0.kill().unwrap();
         game.0.wait().unwrap();
-        // As in a backup. It is only an index of the log.
-        fs::remove_file(scratch.path("home/saves.db-shm")).unwrap();
         scratch
     },
 ];
@@ -84,7 +81,7 @@ fn unprivileged(scratch: &Scratch, args: &str) -> Command {
 #[test]
 fn a_full_disk_stops_the_saving_but_not_the_game() {
     let scratch = Scratch::new();
-    let played = limited(&scratch, "-f 400", "--json --save --size 10x10", &ARROWS.repeat(100).join("\n"));
+    let played = limited(&scratch, "-f 100", "--json --save --size 10x10", &ARROWS.repeat(100).join("\n"));
     assert_eq!(played.exits(1).says(&["not saved"]).replies().len(), 401);
     scratch.run("replay 1 --verify").succeeds();
 }

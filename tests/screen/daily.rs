@@ -28,3 +28,23 @@ fn a_daily_game_resumes_adds_to_the_streak_and_leaves_a_line_for_a_friend() {
         page.waits_for("the line", |output| find(&output.bytes, sent.as_bytes()).is_some());
     }
 }
+
+#[test]
+fn the_page_follows_a_change_of_time_zone() {
+    // A zone file with no transitions, and one offset from UTC.
+    let zone = |hours: i32| {
+        let counts = [0, 0, 0, 0, 1, 4].map(i32::to_be_bytes).concat();
+        [b"TZif", &[0; 16][..], &counts, &(hours * 3600).to_be_bytes(), b"\0\0AAA\0"].concat()
+    };
+    let scratch = with_still_mod("", "");
+    scratch.write("zone", zone(-12));
+    let mut command = command(&scratch, "daily");
+    command.env("TZ", scratch.path("zone"));
+    let mut page = Session::start(command, 60, 24);
+    let date = |output: &Output| output.words().split_once(" Streak").map(|(start, _)| start.to_owned());
+    let first = page.shows("Streak").with(|output| date(output));
+    // These are 26 hours apart, so they never share a date.
+    scratch.write("next zone", zone(14));
+    std::fs::rename(scratch.path("next zone"), scratch.path("zone")).unwrap();
+    page.waits_for("another date", |output| date(output).is_some() && date(output) > first);
+}

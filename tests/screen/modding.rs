@@ -82,3 +82,16 @@ fn check_shows_its_progress_before_anything_is_done() {
     let scratch = with_still_mod("", "function rules.setup() for _ = 1, 1e8 do end end");
     Session::start(command(&scratch, "check mine"), 80, 24).shows("0/8 cases and test games");
 }
+
+#[test]
+fn a_level_file_is_read_again_when_it_is_saved() {
+    let scratch = with_still_mod("", "");
+    scratch.write("a.xsb", "#######\n#@$  .#\n#######\nTitle: Draft\n");
+    let mut game = open(&scratch, "--mod sokoban --set collection=a.xsb");
+    game.press(RIGHT).shows("Draft").shows("Moves 1");
+    scratch.write("a.xsb", "#######\n#@$  .#\n#######\nTitle: Renamed\n");
+    game.shows("Renamed").shows("Moves 1");
+    scratch.write("a.xsb", "#######\n#@$ . #\n#######\nTitle: Shorter\n");
+    game.shows("Shorter").shows("Moves 0").press("q").exits(0);
+    open(&scratch, "--mod sokoban").shows("Shorter");
+}

@@ -110,3 +110,11 @@ fn the_statistics_suit_the_game() {
         .shows(&format!("{most} 100%"))
         .shows(&format!("{share}% Score of each game"));
 }
+
+#[test]
+fn a_game_that_the_bot_played_is_no_win_in_the_statistics() {
+    let scratch = with_race("animation = 'off'\nask_before_help = false");
+    scratch.play("--mod mine --save", &["left"; 3]);
+    let mut game = open_80x24(&scratch, "--mod mine");
+    game.press("p").shows("The bot wins").press(ESC).press("3").shows("FINISHED WINS BEST MOVES 1 1 (100%)");
+}

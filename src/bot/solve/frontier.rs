@@ -144,7 +144,12 @@ fn tries_every_input(script: &Script) -> bool {
 
 impl Frontier {
     /// `None` if it has to start again with other keys. `limit` is for [`Scripted::spent`].
-    fn run(&mut self, world: &mut Scripted, start: &Position, limit: impl Fn(usize) -> usize) -> Option<Found> {
+    fn run(
+        &mut self,
+        world: &mut Scripted,
+        start: &Position,
+        limit: impl Fn(usize) -> usize,
+    ) -> Option<Found> {
         // Where moves can fall, only the last position shows that no way is shorter.
         let takes_first_win = !(self.is_proof && world.script().may_lower_moves());
         let mut best: Option<Solution> = None;
@@ -176,8 +181,9 @@ impl Frontier {
     /// Plays each input. Returns whether the search may go on.
     fn expand(&mut self, world: &mut Scripted, number: usize, position: &Position, limit: usize) -> bool {
         let (script, knows_dice) = (world.script(), self.search.knows_dice);
-        let may_go_on =
-            |world: &Scripted| world.spent() <= limit && !world.has_failed() && (knows_dice || !world.has_rolled());
+        let may_go_on = |world: &Scripted| {
+            world.spent() <= limit && !world.has_failed() && (knows_dice || !world.has_rolled())
+        };
         let (listed, widest);
         let inputs: Box<dyn Iterator<Item = Input>> = if !self.is_proof || tries_every_input(script) {
             listed = world.inputs(position);

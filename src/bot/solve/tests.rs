@@ -120,7 +120,12 @@ fn what_is_proved_agrees_with_a_plain_search() {
         ..Config::default()
     };
     let proofs = std::cell::Cell::new([0; 4]);
-    let count = |kind: usize| proofs.update(|mut counts| { counts[kind] += 1; counts });
+    let count = |kind: usize| {
+        proofs.update(|mut counts| {
+            counts[kind] += 1;
+            counts
+        })
+    };
     let outcome = TestRunner::new(config).run(&puzzles(), |(manifest, rules)| {
         let variant = variant(&manifest, &rules);
         let script = Script::load(&variant, Mode::Reference).unwrap();
@@ -142,7 +147,12 @@ fn what_is_proved_agrees_with_a_plain_search() {
         }
         if Bot::new(&variant).unwrap().hint(&start(0)).unwrap().ratings.scale == Scale::NoWin {
             for seed in 0..4 {
-                prop_assert_eq!(all_wins(&script, &start(seed)), Some(Vec::new()), "the hint, with seed {}", seed);
+                prop_assert_eq!(
+                    all_wins(&script, &start(seed)),
+                    Some(Vec::new()),
+                    "the hint, with seed {}",
+                    seed
+                );
             }
             count(2);
         }

@@ -82,7 +82,13 @@ impl Map {
 
     /// One for `start`, and one for each position of the `line` that the map was made around. Playing them to be sure
     /// may take that `effort`, after which the line's own way is told.
-    pub fn ways(&self, world: &mut Scripted, start: &Position, line: &[(Input, Position)], effort: usize) -> Vec<Way> {
+    pub fn ways(
+        &self,
+        world: &mut Scripted,
+        start: &Position,
+        line: &[(Input, Position)],
+        effort: usize,
+    ) -> Vec<Way> {
         let is_exact = are_keys_exact(world.script()) && !world.script().may_lower_moves();
         let (limit, mut ways) = (world.spent() + effort, vec![Way { moves: 0, input: None }; line.len() + 1]);
         for (step, (input, after)) in line.iter().enumerate().rev() {

@@ -29,6 +29,9 @@ struct LineMode {
 /// Reads `commands`, or else standard input.
 pub fn run(mut play: Play, json: bool, commands: Option<&str>, folders: &Folders) -> Result<ExitCode> {
     play.consult(Cache::in_folder(&folders.cache));
+    if let Some(damage) = play.lost_turns() {
+        warn(damage.summary());
+    }
     let opening = Report::jump(play.position(), play.position());
     let mut mode =
         LineMode { play, json, view: None, failed: false, told_not_saved: false, told_of_net: String::new() };

@@ -1,6 +1,7 @@
 //! The daily games, the streak, and a line for a friend.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
@@ -28,6 +29,8 @@ const PLAYED_SHADE: u32 = 8;
 /// With fewer columns for the list there is no calendar.
 const LIST_COLUMNS: u16 = 40;
 const GAP: u16 = 3;
+/// How often the date is looked at. A timer set for midnight would miss a change of time zone, or a suspended machine.
+const DATE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The page with one day's games.
 pub struct DailyPage {
@@ -50,6 +53,11 @@ fn date_to_show(shared: &Shared) -> Date {
     shared.daily_date.unwrap_or_else(|| today(&*shared.clock))
 }
 
+/// A game for points only has to be finished, but a puzzle has to be solved.
+fn deserves_tick(game: &Summary) -> bool {
+    if game.best.is_puzzle() { game.was_won_by_player() } else { game.was_finished_by_player() }
+}
+
 impl DailyPage {
     /// Selects the game that has just been left, or else the first that is still to be played.
     pub fn new(shared: &mut Shared) -> Self {
@@ -68,7 +76,7 @@ impl DailyPage {
     }
 
     fn first_try(&self, variant: &Variant) -> Option<&Summary> {
-        self.games.first_try(&variant.manifest().name, self.date)
+        self.games.first_try(variant, self.date)
     }
 
     fn share_line(&self) -> Option<String> {
@@ -77,7 +85,7 @@ impl DailyPage {
 
     fn row(&self, variant: &Variant) -> [Phrase; 2] {
         let (mark, result) = match self.first_try(variant) {
-            Some(game) if game.was_finished() && game.best.is_puzzle() && !game.was_won() => {
+            Some(game) if game.was_finished() && !deserves_tick(game) => {
                 ("  ", Tone::Muted.say(game.daily_result()))
             }
             Some(game) if game.was_finished() => ("✓ ", Tone::Strong.say(game.daily_result())),
@@ -187,10 +195,9 @@ impl Screen for DailyPage {
                 };
                 shared.notice = Some(notice.to_owned());
             }
-            // The page has been open over midnight.
-            (DailyAction::Play, _) if self.date != date_to_show(shared) => *self = Self::new(shared),
             (DailyAction::Play, Some(variant)) => {
-                let play = Play::daily(variant, self.date, shared.store.clone(), shared.clock.clone());
+                let play =
+                    Play::daily(variant, date_to_show(shared), shared.store.clone(), shared.clock.clone());
                 if let Some(play) = shared.attempt("This game cannot start", play) {
                     return Flow::Switch(Destination::Game(Box::new(play), None));
                 }
@@ -217,6 +224,18 @@ impl Screen for DailyPage {
             &[Figure::new("Streak", streak), Figure::new("In all", count(played.len(), "day"))],
         );
         draw_calendar(canvas, split_top(calendar, 1)[1], self.date, &played);
+    }
+
+    fn tick(&mut self, shared: &mut Shared) -> bool {
+        let is_another_day = self.date != date_to_show(shared);
+        if is_another_day {
+            *self = Self::new(shared);
+        }
+        is_another_day
+    }
+
+    fn next_tick(&self) -> Option<Duration> {
+        Some(DATE_INTERVAL)
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {

@@ -8,7 +8,7 @@ use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 use super::screen::{Destination, Flow, Screen};
 use crate::config::{Control, Key};
 use crate::mods::Best;
-use crate::play::{Names, Play, Replay, Summary};
+use crate::play::{self, Names, Play, Replay, Summary};
 use crate::text::count;
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, Keymap, REVIEW};
@@ -96,10 +96,10 @@ pub enum HistoryAction {
 impl History {
     /// Reads the saved games, and selects the newest.
     pub fn new(shared: &mut Shared) -> Self {
-        let games = shared.saved_games().summaries;
+        let saved = shared.saved_games();
         Self {
-            names: Names::new(&games, &shared.folders.mods(), &*shared.store),
-            games,
+            names: Names::new(&saved, &shared.folders.mods(), &*shared.store),
+            games: saved.summaries,
             selection: Selection::default(),
             asks_to_forget: false,
         }
@@ -230,7 +230,7 @@ impl Screen for History {
         let index = self.selection.index;
         if is_yes
             && shared
-                .attempt("The game is not forgotten", shared.store.forget(self.games[index].id))
+                .attempt("The game is not forgotten", play::forget(self.games[index].id, &*shared.store))
                 .is_some()
         {
             self.games.remove(index);

@@ -67,6 +67,7 @@ impl LevelPicker {
             return Flow::Close;
         }
         let Some(variant) = self.selected() else { return Flow::Stay };
+        let variant = variant.with_files_read_again().unwrap_or(variant);
         match shared.launch(Request { variant, fit: Fit::Exact, new: false, seed: None, board: None }) {
             Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
             None => Flow::Stay,

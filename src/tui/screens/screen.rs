@@ -115,7 +115,7 @@ impl Flow {
         is_being_played: bool,
         shared: &mut Shared,
     ) -> Self {
-        match shared.store.games().unwrap_or_default().levels(variant, names) {
+        match shared.store.games().unwrap_or_default().levels(variant, names, &*shared.store) {
             Ok(levels) => Self::Open(Destination::Levels(LevelList {
                 variant: variant.clone(),
                 levels,

@@ -171,7 +171,8 @@ fn restore() {
 }
 
 /// Gives the terminal back and ends the process, from any thread and whatever the others are doing.
-pub fn exit(status: i32) -> ! {
+/// `finish` runs in between, when nothing more can be shown.
+pub fn exit(status: i32, finish: impl FnOnce()) -> ! {
     let give_up = move || {
         thread::sleep(PATIENCE_AT_EXIT);
         terminal::disable_raw_mode().ok();
@@ -181,5 +182,6 @@ pub fn exit(status: i32) -> ! {
     // The lock is kept to the end, so that the loop cannot take the terminal again.
     let mut hold = hold();
     hold.give_back();
+    finish();
     process::exit(status)
 }

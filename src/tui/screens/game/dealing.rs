@@ -57,7 +57,7 @@ impl GameScreen {
         self.log.add(self.play.script().take_log());
         if shared.attempt(title_of_error, started).is_some() {
             if self.watcher.is_none() {
-                self.watcher = Watcher::new(&self.play.variant().module);
+                self.watcher = Watcher::new(self.play.variant());
             }
             self.show_other_game(shared);
         }

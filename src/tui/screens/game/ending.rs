@@ -48,12 +48,12 @@ fn new_records(play: &Play) -> Vec<Best> {
 
 fn finale(play: &Play, shared: &Shared) -> Option<(usize, usize)> {
     let script = play.script();
-    if !has_levels(script) || play.game().start == Start::Board {
+    if !has_levels(script) || play.game().start == Start::Board || play.game().is_bot_played {
         return None;
     }
     let mut games = shared.store.games().unwrap_or_default();
     games.summaries.retain(|game| Some(game.id) != play.id());
-    let levels = games.levels(play.variant(), script.levels()).ok()?;
+    let levels = games.levels(play.variant(), script.levels(), &*shared.store).ok()?;
     let own_level = &play.variant().options[play.variant().manifest().next.as_ref()?];
     let (all, before) = (levels.len(), levels.iter().filter(|level| level.is_solved).count());
     let solved = levels.iter().filter(|level| level.is_solved || level.value == *own_level).count();
@@ -67,6 +67,8 @@ pub fn card(game: &GameScreen, verdict: &Verdict, keymap: &Keymap<GameAction>) -
             Card::new("All solved!").news(format!("That is all {}. Well done!", count(all, "level")))
         }
         Some((solved, all)) => Card::new("The last level!").news(format!("{solved} of {all} solved")),
+        None if verdict.is_win && game.play.game().is_bot_played => Card::new("The bot wins"),
+        None if game.play.game().is_bot_played => Card::new("Game over"),
         None if verdict.is_win => Card::new("You win!"),
         None if game.play.position().won => Card::new("Game over").news("You won on the way."),
         None => Card::new("Game over"),

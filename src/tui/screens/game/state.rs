@@ -71,7 +71,11 @@ impl GameScreen {
         match passed {
             Some(Passed::Outdated(saved)) => screen.choice = Some(Choice::LeaveOutdated(saved)),
             Some(Passed::Unavailable(error)) => shared.show_error("This is a new game", &error),
-            None => {}
+            None => {
+                if let Some(damage) = screen.play.lost_turns() {
+                    shared.show_error("This game has lost turns", &damage);
+                }
+            }
         }
         screen
     }
@@ -94,7 +98,7 @@ impl GameScreen {
             has_agreed_to_help: false,
             assistant: Assistant::default(),
             log: LogPane::default(),
-            watcher: Watcher::new(&play.variant().module),
+            watcher: Watcher::new(play.variant()),
             watched_at: Instant::now(),
             time_shown: Duration::ZERO,
             told_look_error: None,

@@ -56,7 +56,7 @@ impl GameScreen {
         self.confetti.as_ref().map(Confetti::next_frame)
     }
 
-    /// Reloads the mod if its files have been saved, and returns whether they have.
+    /// Reloads the mod if its files or the player's have been saved, and returns whether they have.
     pub(super) fn tick_watcher(&mut self, shared: &mut Shared) -> bool {
         let Some(watcher) = &mut self.watcher else { return false };
         if self.watched_at.elapsed() < Watcher::INTERVAL {
@@ -87,7 +87,7 @@ impl GameScreen {
             match answer {
                 Ok(nothing) if nothing.hint.is_empty() => shared.notice = Some(nothing.excuse().to_owned()),
                 Ok(Suggestion { hint, .. }) => {
-                    self.play.mark_assisted();
+                    self.play.note_hint(hint.input.clone());
                     if let Some(start) = hint.input.as_ref().and_then(start_of) {
                         self.hand.drop_drag();
                         self.point_at(start);
@@ -98,6 +98,7 @@ impl GameScreen {
         }
         if let Some(input) = self.assistant.take_due_input() {
             has_news = true;
+            self.play.note_bot_move();
             self.apply(&Command::Input(input), shared);
         }
         has_news

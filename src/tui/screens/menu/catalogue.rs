@@ -1,12 +1,14 @@
 //! The menu's list of mods, and the search that narrows it.
 
+use std::sync::Arc;
+
 use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::Mod;
 use crate::mods::lookup::{self, Listing, Origin};
-use crate::play::SavedGames;
+use crate::mods::{Mod, Variant};
+use crate::play::{Fit, SavedGames};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone};
 use crate::tui::shared::Shared;
@@ -50,8 +52,15 @@ impl Catalogue {
         }
         listings.sort_by_cached_key(|listing| title(listing).to_lowercase());
         let is_last = |listing: &Listing| last.is_some_and(|last| last.manifest.name == listing.name);
+        let played: FxHashSet<&String> = games.summaries.iter().map(|game| &game.mod_name).collect();
+        let can_continue = |listing: &&Listing| {
+            played.contains(&listing.name)
+                && listing
+                    .load()
+                    .is_ok_and(|it| games.unfinished(&Variant::new(Arc::new(it)), Fit::AnyGame).is_some())
+        };
         Self {
-            unfinished: games.mods_to_continue().collect(),
+            unfinished: listings.iter().filter(can_continue).map(|listing| listing.name.clone()).collect(),
             search: String::new(),
             found: (0..listings.len()).collect(),
             selection: Selection::at(listings.iter().position(is_last).unwrap_or(0)),

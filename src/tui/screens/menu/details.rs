@@ -140,7 +140,7 @@ impl ModDetails {
                 .filter(|next| was_won && next.check_level(settings.levels).is_ok())
                 .unwrap_or(last);
         }
-        self.record = self.games.records(variant).unassisted.by(variant.manifest().best);
+        self.record = self.games.records(variant, &*shared.store).unassisted.by(variant.manifest().best);
         let (pictured, position) = pictured.unwrap_or((variant.clone(), None));
         match won {
             Some(won) => self.preview.ask_for_level_after(won),
@@ -180,7 +180,7 @@ impl ModDetails {
     pub fn tick(&mut self, shared: &mut Shared) -> bool {
         let (true, Subject::Mod(settings)) = (self.preview.tick(), &mut self.subject) else { return false };
         if let Some(level) = self.preview.level_reached.take() {
-            self.record = self.games.records(&level).unassisted.by(level.manifest().best);
+            self.record = self.games.records(&level, &*shared.store).unassisted.by(level.manifest().best);
             (shared.selected, settings.variant) = (Some(level.clone()), level);
         }
         let names = self.preview.levels.as_deref();
@@ -194,7 +194,7 @@ impl ModDetails {
             self.refresh(shared);
             return true;
         }
-        let levels = self.games.levels(&settings.variant, names).ok();
+        let levels = self.games.levels(&settings.variant, names, &*shared.store).ok();
         self.levels_solved =
             levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
         true

@@ -74,7 +74,8 @@ impl Menu {
             self.focus = Focus::List;
             return Flow::Stay;
         };
-        let (variant, fit) = (settings.variant.clone(), settings.fit());
+        let (on_disk, fit) = (settings.variant.with_files_read_again(), settings.fit());
+        let Some(variant) = shared.attempt("This file cannot be used", on_disk) else { return Flow::Stay };
         match shared.launch(Request { variant, fit, new, seed: None, board: None }) {
             Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
             None => Flow::Stay,
@@ -86,8 +87,9 @@ impl Menu {
         let Some(variant) = variant.filter(|variant| variant.manifest().next.is_some()) else {
             return Flow::Stay;
         };
-        match shared.attempt("The levels cannot be listed", Script::levels_of(variant)) {
-            Some(names) => Flow::to_levels(variant, names.as_deref(), false, shared),
+        let listed = variant.with_files_read_again().and_then(|it| Ok((Script::levels_of(&it)?, it)));
+        match shared.attempt("The levels cannot be listed", listed) {
+            Some((names, variant)) => Flow::to_levels(&variant, names.as_deref(), false, shared),
             None => Flow::Stay,
         }
     }

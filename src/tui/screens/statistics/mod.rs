@@ -2,13 +2,17 @@
 
 mod sheet;
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use ratatui::layout::{Alignment, Rect};
 
 use super::screen::{Flow, Screen};
 use crate::config::Control;
 use crate::engine::Direction;
-use crate::play::{Names, Summary};
+use crate::play::{Level, Names, SavedGames, Store, Summary};
+use crate::script::Script;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
@@ -18,13 +22,15 @@ use sheet::Sheet;
 
 /// The page with figures and a chart for each mod.
 pub struct Statistics {
-    /// By the mod's name, each newest first.
-    mods: IndexMap<String, Vec<Summary>>,
+    /// The games of each mod.
+    mods: Vec<SavedGames>,
     names: Names,
     selection: Selection,
     /// The sizes and options that the selected mod was played with, each with the indices of its games.
     settings: IndexMap<String, Vec<usize>>,
-    /// Which of those is counted. `None` is all of them.
+    /// Its games whose results still rank, oldest first, each at the number that its level has now.
+    ranked: Vec<Summary>,
+    /// Which of those settings is counted. `None` is all of them.
     counted: Option<usize>,
 }
 
@@ -52,29 +58,55 @@ fn setting(game: &Summary, names: &Names) -> String {
     }
 }
 
+/// Those of `games` whose levels are still there, under their present numbers. `newest` has the size and the other
+/// options to look at.
+fn renumbered(
+    games: &SavedGames,
+    newest: &Summary,
+    names: &Names,
+    store: &dyn Store,
+) -> Option<Vec<Summary>> {
+    let module = names.module(newest).filter(|module| module.manifest.next.is_some())?;
+    let variant = store.load(newest.id).ok()?.variant.carried_to(module.clone());
+    let variant = variant.with_files_read_again().unwrap_or(variant);
+    let levels = Level::all(&variant, Script::levels_of(&variant).ok()?.as_deref()).ok();
+    Some(games.renumbered(&variant, levels.as_deref(), store).into_iter().map(Cow::into_owned).collect())
+}
+
 impl Statistics {
     /// Reads the saved games, and selects the mod that was looked at last.
     pub fn new(shared: &mut Shared) -> Self {
-        let mut mods = IndexMap::<String, Vec<Summary>>::new();
-        let games = shared.saved_games().summaries;
-        let names = Names::new(&games, &shared.folders.mods(), &*shared.store);
-        for game in games {
-            mods.entry(game.mod_name.clone()).or_default().push(game);
-        }
-        let last = shared.selected.as_ref().and_then(|variant| mods.get_index_of(&variant.manifest().name));
-        let mut page =
-            Self { mods, names, selection: Selection::default(), settings: IndexMap::new(), counted: None };
-        page.select(Jump::To(last.unwrap_or(0)));
+        let saved = shared.saved_games();
+        let names = Names::new(&saved, &shared.folders.mods(), &*shared.store);
+        let owned = |games: Vec<&Summary>| SavedGames {
+            summaries: games.into_iter().cloned().collect(),
+            ..SavedGames::default()
+        };
+        let mods: Vec<SavedGames> = saved.by_mod().into_iter().map(owned).collect();
+        let last = shared.selected.as_ref();
+        let last =
+            last.and_then(|last| mods.iter().position(|games| games.of_mod(&last.module).next().is_some()));
+        let (selection, settings, ranked) = Default::default();
+        let mut page = Self { mods, names, selection, settings, ranked, counted: None };
+        page.select(Jump::To(last.unwrap_or(0)), &*shared.store);
         page
     }
 
-    fn select(&mut self, jump: Jump) {
+    fn select(&mut self, jump: Jump, store: &dyn Store) {
         self.selection.jump(jump, self.mods.len());
         (self.settings, self.counted) = (IndexMap::new(), None);
-        if let Some((_, games)) = self.mods.get_index(self.selection.index) {
+        if let Some(saved) = self.mods.get(self.selection.index) {
+            let (games, mut ranked) = (&saved.summaries, BTreeMap::new());
             for (index, game) in games.iter().enumerate() {
                 self.settings.entry(setting(game, &self.names)).or_default().push(index);
             }
+            for indices in self.settings.values() {
+                let as_played = || indices.iter().map(|&index| games[index].clone()).collect();
+                let current =
+                    renumbered(saved, &games[indices[0]], &self.names, store).unwrap_or_else(as_played);
+                ranked.extend(current.into_iter().map(|game| (game.id, game)));
+            }
+            self.ranked = ranked.into_values().collect();
             // The times of one size say nothing about another, nor does a level's number in another file.
             self.counted = games[0].best.is_puzzle().then_some(0);
         }
@@ -104,7 +136,10 @@ impl Statistics {
         };
         let [top, rest] = split_top(area, 1);
         canvas.say(top, Alignment::Left, &heading);
-        Sheet { games: oldest_first, manifest: self.names.manifest(&games[0]) }.draw(canvas, rest);
+        let is_counted =
+            |game: &&Summary| counted.is_none_or(|(name, _)| *name == setting(game, &self.names));
+        let ranked = self.ranked.iter().filter(is_counted).collect();
+        Sheet { games: oldest_first, ranked, manifest: self.names.manifest(&games[0]) }.draw(canvas, rest);
     }
 }
 
@@ -133,9 +168,9 @@ impl Screen for Statistics {
         self.selection.jump_for(mouse, self.mods.len()).map(StatisticsAction::Select)
     }
 
-    fn perform(&mut self, action: StatisticsAction, _: &mut Shared) -> Flow {
+    fn perform(&mut self, action: StatisticsAction, shared: &mut Shared) -> Flow {
         match action {
-            StatisticsAction::Select(jump) => self.select(jump),
+            StatisticsAction::Select(jump) => self.select(jump, &*shared.store),
             StatisticsAction::Count(direction) => self.count_another(direction),
             StatisticsAction::Open(tab) => return Flow::between_tabs(Tab::Statistics, tab),
         }
@@ -146,19 +181,19 @@ impl Screen for Statistics {
         let body = draw_page(canvas, Tab::Statistics, shared.notice.as_deref(), &keymap.footer());
         let [list, details] = list_and_details(body);
         let item = |index: usize| {
-            let games = &self.mods[index];
+            let games = &self.mods[index].summaries;
             [Tone::Plain.say(self.names.title(&games[0])), Tone::Muted.say(games.len())]
         };
         self.selection.draw_list(canvas, list, self.mods.len(), true, item);
-        match self.mods.get_index(self.selection.index) {
-            Some((_, games)) => self.draw_mod(canvas, details, games),
+        match self.mods.get(self.selection.index) {
+            Some(games) => self.draw_mod(canvas, details, &games.summaries),
             None => canvas.say(details, Alignment::Left, &Tone::Muted.say("No games yet.")),
         }
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        let note = "A game that you left or restarted counts as no loss. An average is of your last 5 or 12 wins \
-            without help, leaving out the fastest and the slowest.";
+        let note = "Only games without help count as finished or won. One that you left or restarted is no loss. \
+            An average is of your last 5 or 12 wins, leaving out the fastest and the slowest.";
         Card::new("Statistics").pairs(keys).gap().text(Tone::Muted, note)
     }
 }

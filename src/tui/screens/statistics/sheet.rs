@@ -23,6 +23,8 @@ const COLUMNS_FOR_BOXES: u16 = 44;
 /// Some games, oldest first. There is at least one.
 pub struct Sheet<'a> {
     pub games: Vec<&'a Summary>,
+    /// Those of them whose levels are still there, under their present numbers.
+    pub ranked: Vec<&'a Summary>,
     pub manifest: Option<&'a Manifest>,
 }
 
@@ -57,17 +59,17 @@ impl Sheet<'_> {
     }
 
     fn records(&self) -> Records {
-        Records::of(self.best(), self.games.iter().copied())
+        Records::of(self.best(), self.ranked.iter().copied())
     }
 
     fn is_timed(&self) -> bool {
         self.manifest.map_or(self.best().is_puzzle(), Manifest::is_timed)
     }
 
-    /// A game that was left, or is still open, is no loss.
+    /// A game that was left, or is still open, is no loss, and one with help is no win.
     fn counts(&self) -> [Figure; 3] {
-        let finished = self.games.iter().filter(|game| game.was_finished()).count();
-        let wins = self.games.iter().filter(|game| game.was_won()).count();
+        let outcomes: Vec<bool> = self.games.iter().filter_map(|game| game.unassisted_outcome()).collect();
+        let (finished, wins) = (outcomes.len(), outcomes.iter().filter(|&&won| won).count());
         let wins = match (100 * wins).checked_div(finished) {
             Some(share) => format!("{wins} ({share}%)"),
             None => wins.to_string(),
@@ -89,7 +91,7 @@ impl Sheet<'_> {
                 Figure::record("Best assisted", best, assisted.by(best)),
             ];
         }
-        let dealt = self.games.iter().filter(|game| game.start == Start::Setup);
+        let dealt = self.ranked.iter().filter(|game| game.start == Start::Setup);
         let times: Vec<i64> = dealt.filter_map(|game| game.honest_results().by(Best::Time)).collect();
         vec![
             Figure::record("Best time", Best::Time, unassisted.by(Best::Time)),
@@ -102,7 +104,7 @@ impl Sheet<'_> {
     fn by_level(&self) -> Option<BTreeMap<i64, Vec<&Summary>>> {
         let (manifest, mut levels) = (self.manifest?, BTreeMap::<i64, Vec<&Summary>>::new());
         let option = manifest.level_option()?;
-        for game in self.games.iter().filter(|game| game.start != Start::Board) {
+        for game in self.ranked.iter().filter(|game| game.start != Start::Board) {
             let level = game.options.get(option).unwrap_or(&manifest.options[option].default);
             levels.entry(level.number()? as i64).or_default().push(game);
         }
@@ -110,7 +112,7 @@ impl Sheet<'_> {
     }
 
     fn draw_levels(&self, canvas: &mut Canvas, area: Rect, levels: &BTreeMap<i64, Vec<&Summary>>) {
-        let is_solved = |games: &[&Summary]| games.iter().any(|game| game.was_won());
+        let is_solved = |games: &[&Summary]| games.iter().any(|game| game.was_won_by_player());
         let solved: Vec<i64> =
             levels.iter().filter(|(_, games)| is_solved(games)).map(|(&level, _)| level).collect();
         let figures = [Figure::new("Levels solved", solved.len()), Figure::new("Levels tried", levels.len())];
