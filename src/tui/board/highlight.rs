@@ -10,6 +10,8 @@ use crate::tui::paint::{Canvas, Palette, Patch, ROW};
 
 /// A hint is green, and the cursor has the theme's accent. Each takes the next colour where that would be lost.
 const HINT_COLOURS: [Rgb; 4] = [Rgb::hex(0x0a9648), Rgb::hex(0x4dffa0), Rgb::hex(0x1457e6), WHITE];
+/// A hint for another button than the left one often means the opposite, like a flag, so it is never green.
+const OTHER_BUTTON_COLOURS: [Rgb; 4] = [Rgb::hex(0xd81e5b), Rgb::hex(0xff7ab8), Rgb::hex(0x8a1fd1), BLACK];
 const SPARE_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xff4fd8), WHITE];
 /// A colour is lost on one that is nearer than this. On a dark ground, it also needs so much contrast.
 const LEAST_DISTANCE: u32 = 150;
@@ -26,14 +28,18 @@ pub enum Highlight {
     Cursor,
     Selection,
     Hint,
+    OtherButtonHint,
 }
 
 impl Highlight {
     /// The first of its colours that is lost on the fewest of `grounds`.
     fn colour(self, grounds: &[Rgb], palette: &Palette) -> Rgb {
         let [first, second, third] = SPARE_COLOURS;
-        let colours =
-            if self == Self::Hint { HINT_COLOURS } else { [palette.theme.accent, first, second, third] };
+        let colours = match self {
+            Self::Hint => HINT_COLOURS,
+            Self::OtherButtonHint => OTHER_BUTTON_COLOURS,
+            Self::Cursor | Self::Selection => [palette.theme.accent, first, second, third],
+        };
         let is_lost = |colour: Rgb, ground: Rgb| {
             let is_dark = contrast(WHITE, ground) > CONTRAST_OF_THE_DARK;
             distance(colour, ground) < LEAST_DISTANCE
@@ -51,6 +57,7 @@ impl Highlight {
             Self::Cursor => ["[", "]"],
             Self::Selection => ["(", ")"],
             Self::Hint => [">", "<"],
+            Self::OtherButtonHint => ["!", "!"],
         }
     }
 

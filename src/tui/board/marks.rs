@@ -4,7 +4,7 @@ use super::highlight::{Highlight, LIGHT_TINT};
 use super::label::middle_row;
 use super::painter::Painter;
 use super::{clues, edges};
-use crate::engine::{Cell, Direction, Input, Shape, Spot};
+use crate::engine::{Button, Cell, Direction, Input, Shape, Spot};
 use crate::tui::paint::colour::mix;
 use crate::tui::paint::{Canvas, ROW, arrow};
 
@@ -41,11 +41,21 @@ impl Marks {
             Some(cell) => Highlight::Cursor.draw_on_cell(canvas, painter, cell),
             None => Highlight::Cursor.draw_in_margin(canvas, painter, spot),
         }
+        // Its outline has covered the hint's brackets, which tell the button.
+        if let Some(hint) = self.hint.as_ref().filter(|_| hinted == Some(spot)) {
+            draw_hint(canvas, painter, hint);
+        }
     }
 }
 
 /// Returns the spot where the hinted input starts, if it has one.
 fn draw_hint(canvas: &mut Canvas, painter: Painter, hint: &Input) -> Option<Spot> {
+    let highlight = match *hint {
+        Input::Click(_, button) | Input::Drag(.., button) if button != Button::Left => {
+            Highlight::OtherButtonHint
+        }
+        _ => Highlight::Hint,
+    };
     let spot = match *hint {
         Input::Action(_) => return None,
         Input::Move(direction) => {
@@ -53,8 +63,8 @@ fn draw_hint(canvas: &mut Canvas, painter: Painter, hint: &Input) -> Option<Spot
             return None;
         }
         Input::Drag(from, to, _) => {
-            draw_drag(canvas, painter, Highlight::Hint, from, to);
-            Highlight::Hint.draw_on_cell(canvas, painter, to);
+            draw_drag(canvas, painter, highlight, from, to);
+            highlight.draw_on_cell(canvas, painter, to);
             draw_arrow(canvas, painter, from, to);
             return Some(from.into());
         }
@@ -62,8 +72,8 @@ fn draw_hint(canvas: &mut Canvas, painter: Painter, hint: &Input) -> Option<Spot
         Input::Write { cell, .. } => cell.into(),
     };
     match spot.cell(painter.scene.size) {
-        Some(cell) => Highlight::Hint.draw_on_piece(canvas, painter, cell),
-        None => Highlight::Hint.draw_in_margin(canvas, painter, spot),
+        Some(cell) => highlight.draw_on_piece(canvas, painter, cell),
+        None => highlight.draw_in_margin(canvas, painter, spot),
     }
     Some(spot)
 }

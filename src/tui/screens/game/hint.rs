@@ -50,7 +50,12 @@ fn advice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
         }
         Input::Click(spot, button) => {
             let place = if spot.cell(game.board.scene().size).is_some() { "cell" } else { "place" };
-            (format!("{}click the marked {place}", prefix(button)), vec![gesture_key(Gesture::Click(button))])
+            let keys = vec![gesture_key(Gesture::Click(button))];
+            let word = game.play.variant().manifest().words.right_click.as_ref().map(|word| &word.short);
+            match word.filter(|word| button == Button::Right && !word.is_empty()) {
+                Some(word) => (format!("{word}: right-click the marked {place}"), keys),
+                None => (format!("{}click the marked {place}", prefix(button)), keys),
+            }
         }
         Input::Drag(from, to, button) => {
             (format!("{}drag {}", prefix(button), route(from, to, shape)), Vec::new())
