@@ -3,7 +3,7 @@
 //! | Part | Measures |
 //! | --- | --- |
 //! | `search [FOLDER [GAMES TURNS]]` | The search beside random play, on each mod in `benches/mods` or that folder |
-//! | `review` | The review of a game of `classic` |
+//! | `review` | How long the review of a game of `classic` takes, and which planted blunders it finds |
 //! | `train [MOVES]` | Training `classic`, and the games that it then plays |
 //! | `solve FILE` | The solver on a Sokoban collection |
 //!
@@ -24,6 +24,9 @@ const MODS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mods");
 const SEARCH_GAMES: &str = "10";
 const SEARCH_TURNS: &str = "300";
 const REVIEWED_MOVES: usize = 1000;
+const REVIEWED_GAMES: u64 = 10;
+const TURNS_BETWEEN_BLUNDERS: usize = 50;
+const LEAST_TOP_TILE: i64 = 128;
 const TRAINING_MOVES: &str = "60000000";
 const LEARNED_GAMES: u32 = 100;
 const TIME_A_LEVEL: Duration = Duration::from_secs(10);
@@ -80,25 +83,63 @@ fn search(folder: &str, games: &str, turns: &str) {
     }
 }
 
-/// Of a game that was played by hints, with nothing learned yet and then again.
-fn review() {
-    let scratch = Scratch::new();
-    let mut game = scratch.command("--mod classic --seed 1 --save --json").spawn().unwrap();
+/// Plays a game of `classic` by hints, but for a blunder after each `turns_between` that pulls a large top tile out
+/// of its corner. Returns the steps of those.
+fn play_by_hints(scratch: &Scratch, seed: u64, turns_between: usize) -> Vec<u64> {
+    let mut game = scratch.command(&format!("--mod classic --seed {seed} --save --json")).spawn().unwrap();
     let mut replies = BufReader::new(game.stdout.take().unwrap()).lines().skip(1);
     let mut ask = |command: &str| -> Value {
         writeln!(game.stdin.as_ref().unwrap(), "{command}").unwrap();
         serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap()
     };
-    for _ in 0..REVIEWED_MOVES {
+    let (mut planted, mut last_planted) = (Vec::new(), 0);
+    for step in 1..=REVIEWED_MOVES {
         let reply = ask("hint");
-        ask(reply["hint"].as_str().unwrap());
+        let Some(hint) = reply["hint"].as_str() else { break };
+        let is_due = step - last_planted > turns_between && cornered_top(&reply) >= Some(LEAST_TOP_TILE);
+        let mut uncorners = |way: &&str| {
+            let after = ask(way);
+            ask("undo");
+            cornered_top(&after).is_none()
+        };
+        let mut ways = reply["legal"].as_array().unwrap().iter().map(|way| way.as_str().unwrap());
+        let blunder = if is_due && !uncorners(&hint) { ways.find(uncorners) } else { None };
+        if blunder.is_some() {
+            last_planted = step;
+            planted.push(step as u64);
+        }
+        ask(blunder.unwrap_or(hint));
     }
     game.wait().unwrap();
-    for which in ["first", "second"] {
-        let began = Instant::now();
-        assert_eq!(scratch.json("review 1")["method"], "learned");
-        println!("the {which} review of {REVIEWED_MOVES} moves: {:.2} s", began.elapsed().as_secs_f64());
+    planted
+}
+
+/// The largest tile, if it is in a corner.
+fn cornered_top(reply: &Value) -> Option<i64> {
+    let board: Vec<Vec<i64>> = serde_json::from_value(reply["board"].clone()).unwrap();
+    let top = *board.iter().flatten().max()?;
+    [board[0][0], board[0][3], board[3][0], board[3][3]].contains(&top).then_some(top)
+}
+
+fn review() {
+    let scratch = Scratch::new();
+    play_by_hints(&scratch, 1, REVIEWED_MOVES);
+    let began = Instant::now();
+    assert_eq!(scratch.json("review 1")["method"], "search");
+    println!("the review of {REVIEWED_MOVES} moves: {:.2} s", began.elapsed().as_secs_f64());
+
+    let (mut planted, mut found, mut hinted, mut blamed) = (0, 0, 0, 0);
+    for seed in 1..=REVIEWED_GAMES {
+        let scratch = Scratch::new();
+        let (blunders, review) =
+            (play_by_hints(&scratch, seed, TURNS_BETWEEN_BLUNDERS), scratch.json("review 1"));
+        let mistakes = review["mistakes"].as_array().unwrap();
+        let hits = mistakes.iter().filter(|it| blunders.contains(&it["step"].as_u64().unwrap())).count();
+        (planted, found) = (planted + blunders.len(), found + hits);
+        (hinted, blamed) =
+            (hinted + figure(&review, "turns") as usize - blunders.len(), blamed + mistakes.len() - hits);
     }
+    println!("{found} of {planted} planted blunders found; {blamed} of {hinted} hinted moves flagged");
 }
 
 fn train(moves: &str) {

@@ -15,6 +15,7 @@ pub mod ratings;
 pub mod review;
 mod scripted;
 mod search;
+mod secrets;
 pub mod sim;
 pub mod solve;
 pub mod tally;
@@ -26,20 +27,25 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::diagnostic::Result;
-use crate::engine::{Dice, Input, Position, Purpose, Rules};
+use crate::engine::{Dice, Input, Position, Purpose, Rules, Turn};
 use crate::mods::Variant;
 use crate::script::{Hint, Mode, Script};
 use learn::Learnt;
 use packed::Shortcut;
 use ratings::{Ratings, Scale};
+use review::Grades;
 use scripted::Scripted;
 use search::Searcher;
+pub use secrets::Secret;
+use secrets::Secrets;
+use world::World;
 
 /// Suggests inputs. It has its own Lua, so make it on the thread that will use it.
 pub struct Bot {
     script: Rc<Script>,
     shortcut: Shortcut,
     searcher: Searcher,
+    secrets: Secrets,
     learnt: Option<Arc<Learnt>>,
 }
 
@@ -48,6 +54,26 @@ pub struct Bot {
 pub struct Suggestion {
     pub hint: Hint,
     pub ratings: Ratings,
+    pub grades: Grades,
+    /// Whether the search was left out, because it would know what the player has not been shown.
+    pub is_secret: bool,
+}
+
+/// A game so far. Its turns are read one at a time, since there may be very many.
+pub struct Played<'a> {
+    /// The opening is step 0.
+    pub last_step: usize,
+    pub turn_at: Box<dyn Fn(usize) -> Result<Turn> + 'a>,
+}
+
+impl Played<'_> {
+    fn position_at(&self, step: usize) -> Result<Position> {
+        Ok((self.turn_at)(step)?.position)
+    }
+
+    fn end(&self) -> Result<Position> {
+        self.position_at(self.last_step)
+    }
 }
 
 impl Suggestion {
@@ -57,9 +83,12 @@ impl Suggestion {
 
     /// What the player is told in place of an empty hint.
     pub fn excuse(&self) -> &'static str {
-        match self.rules_out_a_win() {
-            true => "There is no way to win from here",
-            false => "The bot has nothing useful to say here",
+        if self.rules_out_a_win() {
+            "There is no way to win from here"
+        } else if self.is_secret {
+            "The bot keeps out of this game, since it would know what is hidden from you"
+        } else {
+            "The bot has nothing useful to say here"
         }
     }
 }
@@ -70,7 +99,13 @@ impl Bot {
     }
 
     fn with_script(script: Rc<Script>) -> Self {
-        Self { shortcut: Shortcut::new(&script), searcher: Searcher::default(), script, learnt: None }
+        Self {
+            shortcut: Shortcut::new(&script),
+            searcher: Searcher::default(),
+            secrets: Secrets::default(),
+            script,
+            learnt: None,
+        }
     }
 
     /// With a net of its variant, which then stands in for the search wherever it has a move.
@@ -81,29 +116,58 @@ impl Bot {
     /// Forgets all that could make one game depend on another.
     fn new_game(&mut self) {
         self.searcher.new_game();
+        self.secrets.new_game();
     }
 
-    /// What a player is told: the mod's own hint, and the search's where that has no input and the mod allows it.
-    pub fn hint(&mut self, position: &Position) -> Result<Suggestion> {
+    /// What keeps the bot from searching, if anything does.
+    pub fn secret(&mut self) -> Result<Option<Secret>> {
+        self.secrets.obstacle(&self.script)
+    }
+
+    /// The same, after a look through the turns of `game`.
+    fn secret_in(&mut self, game: Option<&Played>) -> Result<Option<Secret>> {
+        game.map(|game| self.secrets.watch_game(&self.script, game)).transpose()?;
+        self.secret()
+    }
+
+    /// What a player is told at the end of `game`: the mod's own hint, and the search's where that has no input and
+    /// the game has no secret.
+    pub fn hint(&mut self, game: &Played) -> Result<Suggestion> {
+        self.suggest(&game.end()?, Some(game))
+    }
+
+    /// The hint for any position. Secrets are looked for in the `game` that led there, if that is given.
+    fn suggest(&mut self, position: &Position, game: Option<&Played>) -> Result<Suggestion> {
         self.naming_the_hook(|bot| {
-            let mut hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
-            let mut ratings = Ratings::default();
-            if hint.input.is_none() && !hint.is_hopeless && bot.script.variant().manifest().hints {
-                let rated = bot.rate(position)?;
-                if rated.scale != Scale::Luck {
-                    (hint.input, ratings) = (rated.best().cloned(), rated);
+            let hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
+            let mut suggestion = Suggestion { hint, ..Suggestion::default() };
+            if suggestion.hint.input.is_none() && !suggestion.hint.is_hopeless {
+                match bot.secret_in(game)? {
+                    None => bot.add_search(position, &mut suggestion)?,
+                    Some(secret) => suggestion.is_secret = secret != Secret::Declared,
                 }
             }
             bot.script.audit()?;
-            Ok(Suggestion { hint, ratings })
+            Ok(suggestion)
         })
     }
 
-    /// What to play. `None` if there is no turn, or if no turn can lead to a win.
+    fn add_search(&mut self, position: &Position, suggestion: &mut Suggestion) -> Result<()> {
+        let ratings = self.rate_fairly(position)?;
+        if ratings.scale != Scale::Luck {
+            suggestion.hint.input = ratings.best().cloned();
+            suggestion.grades = review::grade_directions(&self.script, position, &ratings);
+            suggestion.ratings = ratings;
+        }
+        Ok(())
+    }
+
+    /// What to play. `None` if there is no turn, if no turn can lead to a win, or if only a secret would tell.
     /// After a failure the bot may know things by halves, so make another.
-    pub fn choose(&mut self, position: &Position) -> Result<Option<Input>> {
+    pub fn choose(&mut self, game: &Played) -> Result<Option<Input>> {
+        let position = game.end()?;
         self.naming_the_hook(|bot| {
-            let choice = bot.follow_or_search(position)?;
+            let choice = bot.follow_or_search(&position, Some(game))?;
             bot.script.audit()?;
             Ok(choice)
         })
@@ -121,19 +185,39 @@ impl Bot {
     }
 
     /// A hint that is no turn would be played for ever, so then the search goes on.
-    fn follow_or_search(&mut self, position: &Position) -> Result<Option<Input>> {
+    fn follow_or_search(&mut self, position: &Position, game: Option<&Played>) -> Result<Option<Input>> {
         let mut world = Scripted::new(&self.script);
         let hint = if position.over { Hint::default() } else { world.hint(position) };
         match world.take_error() {
             Some(error) => Err(error),
             None if hint.input.is_some() || hint.is_hopeless => Ok(hint.input),
-            None => Ok(self.rate(position)?.best().cloned()),
+            None if self.secret_in(game)?.is_some() => Ok(None),
+            None => Ok(self.rate_fairly(position)?.best().cloned()),
         }
     }
 
+    /// By what the player has been shown. Where there are secrets, it is the mean over positions with made-up ones.
+    fn rate_fairly(&mut self, position: &Position) -> Result<Ratings> {
+        if !self.secrets.exist(&self.script)? {
+            return self.rate(position);
+        }
+        let mut all = Vec::new();
+        for look_alike in self.secrets.look_alikes(&self.script, position)? {
+            // The rules may fail on a position that cannot come about, which is no fault of theirs.
+            match self.rate(&look_alike) {
+                Err(error) if error.is_interruption() => return Err(error),
+                rated => all.extend(rated),
+            }
+        }
+        let (mut ratings, mut world) = (Ratings::mean(&all), Scripted::new(&self.script));
+        ratings.worths.retain(|(input, _)| world.act(position, input).is_some());
+        Ok(ratings)
+    }
+
+    /// It goes by all of the position but its dice, secrets too.
     fn rate(&mut self, position: &Position) -> Result<Ratings> {
         if let Some(learnt) = self.learnt.clone() {
-            let ratings = self.rate_by_net(&learnt, position, true)?;
+            let ratings = self.rate_by_net(&learnt, position)?;
             if !ratings.worths.is_empty() {
                 return Ok(ratings);
             }

@@ -33,6 +33,24 @@ impl Ratings {
         Self { scale: Scale::Order, worths: Vec::from_iter(input.map(|input| (input, 0.0))) }
     }
 
+    /// Of the moves that all of them have rated, or if they have none in common, the first one's.
+    pub fn mean(all: &[Self]) -> Self {
+        let Some(first) = all.iter().find(|ratings| !ratings.worths.is_empty()) else {
+            return Self::default();
+        };
+        let mean = |(input, _): &(Input, f64)| {
+            let sum: Option<f64> =
+                all.iter().map(|it| it.worth_of(input).filter(|_| it.scale == first.scale)).sum();
+            Some((input.clone(), sum? / all.len() as f64))
+        };
+        let worths: Vec<_> = first.worths.iter().filter_map(mean).collect();
+        if worths.is_empty() { first.clone() } else { Self { scale: first.scale, worths } }
+    }
+
+    pub fn worth_of(&self, input: &Input) -> Option<f64> {
+        self.worths.iter().find(|(rated, _)| rated == input).map(|&(_, worth)| worth)
+    }
+
     /// Of equal ones, the first.
     pub fn best(&self) -> Option<&Input> {
         self.worths.iter().min_by(|(_, a), (_, b)| b.total_cmp(a)).map(|(input, _)| input)

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use super::greedy::Greedy;
 use super::learn::Learnt;
@@ -10,8 +11,8 @@ use super::tally::{Ending, Tally};
 use super::world::World;
 use super::{Bot, random};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Board;
 use crate::engine::turn::{self, Opening};
+use crate::engine::{Board, Input, Position};
 use crate::mods::Variant;
 use crate::script::{Cancel, thread_pool};
 
@@ -54,14 +55,17 @@ struct GameQueue {
     next: AtomicU64,
     /// Lowered to a game that fails, so that the failure reported is always the earliest.
     end: AtomicU64,
+    deadline: Option<Instant>,
 }
 
-/// `progress` hears how many more games are done. By default there is a thread for each core. After `cancel`, the
+/// `progress` hears how many more games are done. By default there is a thread for each core. After the
+/// `deadline` no game is begun, but those under way are finished, or long ones would count too seldom. After `cancel`, the
 /// tally is of the games that were finished. `learnt` is for [`Strategy::Learned`] alone.
 pub fn run(
     plan: &Plan,
     learnt: Option<Arc<Learnt>>,
     threads: Option<usize>,
+    deadline: Option<Instant>,
     cancel: &Cancel,
     progress: impl Fn(u64) + Sync,
 ) -> Result<Tally> {
@@ -69,7 +73,7 @@ pub fn run(
     // Each thread has its own Lua and tables, so more would only take memory.
     let threads = threads.unwrap_or(cores).min(4 * cores).min(plan.games.try_into().unwrap_or(usize::MAX));
     let pool = thread_pool(Some(threads)).map_err(|error| error.help("give a lower --threads"))?;
-    let queue = GameQueue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games) };
+    let queue = GameQueue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games), deadline };
 
     let shares = pool
         .broadcast(|_| cancel.run(|| work(plan, learnt.clone(), &queue, threads as u64, cancel, &progress)));
@@ -97,10 +101,11 @@ fn work(
         Err(_) if cancel.is_cancelled() => return Ok(tally),
         bot => bot.map_err(|error| (0, error))?.knowing(learnt),
     };
-    loop {
+    while tally.games == 0 || queue.deadline.is_none_or(|deadline| Instant::now() < deadline) {
         let batch = match plan.strategy {
             Strategy::Random => (TURNS_PER_BATCH * tally.games / (tally.turns + tally.games + 1))
                 .min(plan.games / (16 * threads))
+                .min(tally.games)
                 .max(1),
             Strategy::Greedy | Strategy::Search | Strategy::Learned => 1,
         };
@@ -122,10 +127,14 @@ fn work(
             }
         }
         if tally.games == before {
-            return Ok(tally);
+            break;
+        }
+        if plan.strategy != Strategy::Random {
+            tally.secrets.extend(bot.secret().map_err(|error| (first, error))?);
         }
         progress(tally.games - before);
     }
+    Ok(tally)
 }
 
 impl Bot {
@@ -144,27 +153,20 @@ impl Bot {
         }
         self.new_game();
         let mut world = Scripted::new(&script);
-        let mut greedy = (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start));
-        // Once the search has given a game up, chance plays it out.
-        let (mut searching, mut failure) =
-            (matches!(plan.strategy, Strategy::Search | Strategy::Learned), None);
+        let mut player = Player {
+            greedy: (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start)),
+            strategy: plan.strategy,
+            last: None,
+        };
+        let mut failure = None;
         let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
-            if let Some(greedy) = &mut greedy {
-                let choice = greedy.choose(world, position)?;
-                return world.act(position, &choice);
-            }
-            if !searching {
+            if player.strategy == Strategy::Random {
                 return None;
             }
-            let choice = match plan.strategy {
-                Strategy::Learned => self.rate(position).map(|ratings| ratings.best().cloned()),
-                _ => self.follow_or_search(position),
-            };
-            let choice = choice.unwrap_or_else(|error| {
-                failure = Some(error);
+            let choice = player.choose(self, world, position).unwrap_or_else(|error| {
+                (failure, player.strategy) = (Some(error), Strategy::Random);
                 None
             });
-            searching = choice.is_some();
             world.act(position, &choice?)
         });
         if let Some(error) = failure.or(world.take_error()) {
@@ -173,5 +175,44 @@ impl Bot {
         // Hidden state must not reach the next game, which would then get the blame.
         script.audit()?;
         Ok(ending)
+    }
+}
+
+/// Chooses the inputs of one game.
+struct Player {
+    /// Once the search has given a game up, chance plays it out.
+    strategy: Strategy,
+    greedy: Option<Greedy>,
+    /// The position before this one, and its input unless that was left to chance.
+    last: Option<(Position, Option<Input>)>,
+}
+
+impl Player {
+    /// `None` leaves the turn to chance.
+    fn choose(&mut self, bot: &mut Bot, world: &mut Scripted, position: &Position) -> Result<Option<Input>> {
+        if let Some((before, input)) = self.last.take().filter(|(before, _)| before.dice != position.dice) {
+            let input = input.or_else(|| {
+                let inputs = world.inputs(&before);
+                inputs.iter().find(|input| world.play(&before, input).as_ref() == Some(position)).cloned()
+            });
+            if let Some(input) = input {
+                bot.secrets.watch_turn(&bot.script, &before, &input, position)?;
+            }
+        }
+        let has_secret = bot.secrets.exist(&bot.script)?;
+        let choice = match &mut self.greedy {
+            None if self.strategy == Strategy::Search => bot.follow_or_search(position, None)?,
+            None => bot.rate_fairly(position)?.best().cloned(),
+            Some(greedy) => {
+                let look_alikes = bot.secrets.look_alikes(&bot.script, position)?;
+                look_alikes.first().and_then(|position| greedy.choose(world, position))
+            }
+        };
+        // A mod with a secret may have a hint again after a guess.
+        if choice.is_none() && self.greedy.is_none() && !has_secret {
+            self.strategy = Strategy::Random;
+        }
+        self.last = Some((position.clone(), choice.clone()));
+        Ok(choice)
     }
 }

@@ -1,7 +1,8 @@
 //! The figures of many games. All are whole numbers, so the order of adding cannot change them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::Secret;
 use super::world::Figures;
 use crate::engine::Tile;
 
@@ -24,6 +25,8 @@ pub struct Tally {
     pub scores: Spread,
     pub moves: Spread,
     pub top_tiles: BTreeMap<Tile, u64>,
+    /// What kept the bot from looking ahead, in some of the games or all.
+    pub secrets: BTreeSet<Secret>,
 }
 
 /// How a number varies, in memory that does not grow with the number of games.
@@ -54,6 +57,7 @@ impl Tally {
         self.scores.merge(&other.scores);
         self.moves.merge(&other.moves);
         merge_counts(&mut self.top_tiles, &other.top_tiles);
+        self.secrets.extend(other.secrets.iter().cloned());
     }
 
     pub fn win_rate(&self) -> f64 {

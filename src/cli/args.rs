@@ -217,7 +217,7 @@ pub struct SimArgs {
     /// Play the same games at each of these values of an option
     #[arg(long, value_name = "KEY=A,B,C")]
     pub sweep: Option<String>,
-    /// Stop after this long, or with --sweep after this long for each value
+    /// Begin no game after this long, or with --sweep after this long for each value
     #[arg(long, value_name = "N", value_parser = parse_seconds)]
     pub seconds: Option<Duration>,
     /// Print one JSON object, or with --sweep one a line

@@ -10,7 +10,7 @@ use super::args::has_terminal;
 use super::clock::SystemClock;
 use super::{progress, replay, say, say_json, warn};
 use crate::bot::learn::Cache;
-use crate::bot::review::{Basis, Mistake, Phase, Review};
+use crate::bot::review::{Basis, Mistake, Review};
 use crate::config::Folders;
 use crate::play::Reviewable;
 use crate::script::thread_pool;
@@ -26,12 +26,9 @@ pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: Sav
         return tui::run(first, None, folders, Rc::new(store), Rc::new(SystemClock));
     }
     let review = thread_pool(Some(1))?.install(|| {
-        let bar = progress::bar("");
+        let bar = progress::bar("Judging the moves");
         bar.set_length(100);
-        subject.review(&Cache::in_folder(&folders.cache), &|phase: Phase, share| {
-            bar.set_message(phase.name());
-            bar.set_position((100.0 * share) as u64);
-        })
+        subject.review(&Cache::in_folder(&folders.cache), &|share| bar.set_position((100.0 * share) as u64))
     })?;
     review.notice.iter().for_each(warn);
     if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }
@@ -41,10 +38,15 @@ fn print(subject: &Reviewable, review: &Review) -> Result<()> {
     let game = subject.game();
     say(format_args!("{}, {}.", game.variant.manifest().title, count(game.step, "turn")))?;
     say(review.summary(subject.reservation().as_deref()))?;
-    for Mistake { step, played, better, severity, wasted, why } in &review.mistakes {
+    for mistake in &review.mistakes {
+        let Mistake { step, played, better, severity, wasted, why, .. } = mistake;
         let cost = wasted.map(|moves| format!(" that wasted {}", count(moves, "move"))).unwrap_or_default();
         let why = why.as_ref().map(|why| format!(" {why}")).unwrap_or_default();
-        say(format_args!("Turn {step}, {played}: a {}{cost}. Better: {better}.{why}", severity.noun()))?;
+        say(format_args!(
+            "Turn {step}, {played}: a {}{cost}. {} Better: {better}.{why}",
+            severity.noun(),
+            mistake.blame()
+        ))?;
     }
     Ok(())
 }
@@ -57,7 +59,7 @@ fn to_json(subject: &Reviewable, review: &Review) -> Value {
             "better": mistake.better.to_string(),
             "kind": mistake.severity.name(),
             "wasted": mistake.wasted,
-            "why": mistake.why,
+            "why": mistake.why.clone().unwrap_or_else(|| mistake.blame()),
         })
     };
     let mut fields = json!({

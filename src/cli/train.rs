@@ -90,9 +90,13 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &Cache) -> Result<()> {
 }
 
 fn cannot_learn(variant: &Variant, why: Unsuited) -> Diagnostic {
+    let help = match why {
+        Unsuited::Secret(_) => "write a `hint` hook, which `tilemod sim --bot search` then plays",
+        _ => "hints, `tilemod solve` and `tilemod sim --bot search` need no training",
+    };
     Diagnostic::new(format!("cannot learn `{}`: {why}", variant.manifest().name))
         .note("learning suits games like 2048, with chance, points and all that matters on the board")
-        .help("hints, `tilemod solve` and `tilemod sim --bot search` need no training")
+        .help(help)
 }
 
 fn in_moves(moves: u64) -> String {

@@ -242,7 +242,7 @@ impl Play {
                 Bot::new(&self.game.variant)?.knowing(found.learnt)
             }
         };
-        let suggestion = bot.hint(&self.position)?;
+        let suggestion = bot.hint(&self.game.so_far())?;
         self.bot = Some(bot);
         if !suggestion.hint.is_empty() {
             self.note_hint(suggestion.hint.input.clone());

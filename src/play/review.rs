@@ -2,8 +2,9 @@
 //! can still set a record.
 
 use super::{Game, Play, Start};
+use crate::bot::Played;
 use crate::bot::learn::Cache;
-use crate::bot::review::{self, Listener, Played, Review};
+use crate::bot::review::{self, Listener, Review};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
 
@@ -56,20 +57,31 @@ impl Reviewable {
 
     /// Judges the turns up to where the game stands, and none that were undone.
     pub fn review(&self, cache: &Cache, listener: Listener) -> Result<Review> {
-        let turn_at = |step| self.game.turns.get(step);
         let mut variant = self.game.variant.clone();
         // A net knows one size, and a set-up board may have brought its own.
         if self.game.start == Start::Board {
-            variant.resize(turn_at(0)?.position.board.size()).ok();
+            variant.resize(self.game.turns.get(0)?.position.board.size()).ok();
         }
-        let played = Played { variant: &variant, last_step: self.last_judged, turn_at: &turn_at };
-        review::review(&played, cache, listener)
+        review::review(
+            &variant,
+            &Played { last_step: self.last_judged, ..self.game.so_far() },
+            cache,
+            listener,
+        )
+    }
+}
+
+impl Game {
+    /// Its turns up to where it stands, as the bot reads them.
+    pub fn so_far(&self) -> Played<'_> {
+        Played { last_step: self.step, turn_at: Box::new(|step| self.turns.get(step)) }
     }
 }
 
 impl Play {
-    /// Whether [`Reviewable::new`] would take this game.
+    /// Whether [`Reviewable::new`] would take this game, and the bot could judge it.
     pub fn can_be_reviewed(&self) -> bool {
-        self.game.daily.is_none() || !self.has_record_at_stake()
+        (self.game.daily.is_none() || !self.has_record_at_stake())
+            && review::is_possible(self.variant(), &self.game.so_far()) == Ok(true)
     }
 }

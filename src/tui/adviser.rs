@@ -7,12 +7,12 @@ use super::worker::Worker;
 use crate::bot::learn::Cache;
 use crate::bot::{Bot, Suggestion};
 use crate::diagnostic::Result;
-use crate::engine::Position;
 use crate::mods::Variant;
+use crate::play::Game;
 use crate::script::Hint;
 
 /// Answers with what the bot would play in a position. The hint is empty if it finds nothing.
-pub type Adviser = Worker<(Task, Variant, Position, Cache), Advice>;
+pub type Adviser = Worker<(Task, Game, Cache), Advice>;
 
 /// The bot's answer, and why it has ignored a trained net, if it has just found that it must.
 pub type Advice = (Suggestion, Option<String>);
@@ -30,10 +30,8 @@ pub fn start(inbox: &Inbox) -> Adviser {
 }
 
 /// The bot is kept for as long as the rules stay, since it remembers a plan and what the hooks answer.
-fn advise(
-    kept: &mut Option<(Variant, Bot)>,
-    (task, variant, position, cache): (Task, Variant, Position, Cache),
-) -> Result<Advice> {
+fn advise(kept: &mut Option<(Variant, Bot)>, (task, game, cache): (Task, Game, Cache)) -> Result<Advice> {
+    let (variant, so_far) = (game.variant.clone(), game.so_far());
     let is_same = |old: &Variant| {
         Arc::ptr_eq(&old.module, &variant.module)
             && (old.size, &old.options) == (variant.size, &variant.options)
@@ -45,14 +43,12 @@ fn advise(
             (Bot::new(&variant)?.knowing(found.learnt), found.notice)
         }
     };
-    // Where the mod allows no search, the bot plays only the mod's own hints.
-    let suggestion = if task == Task::Play && variant.manifest().hints {
-        Suggestion {
-            hint: Hint { input: bot.choose(&position)?, ..Hint::default() },
-            ..Suggestion::default()
-        }
+    let input = if task == Task::Play { bot.choose(&so_far)? } else { None };
+    // Where a secret has stopped the bot's play, the hint says so.
+    let suggestion = if input.is_none() && (task == Task::Hint || bot.secret()?.is_some()) {
+        bot.hint(&so_far)?
     } else {
-        bot.hint(&position)?
+        Suggestion { hint: Hint { input, ..Hint::default() }, ..Suggestion::default() }
     };
     *kept = Some((variant, bot));
     Ok((suggestion, notice))

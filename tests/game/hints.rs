@@ -65,7 +65,8 @@ fn the_bot_goes_by_the_mods_evaluate() {
     for (sign, expected) in [("", "right"), ("-", "left")] {
         let evaluate = format!("function rules.evaluate(game) return {sign}game.state.drift end");
         let drifts = "function rules.setup(game) game.state.drift = 0 end
-            function rules.move(game, dx) game.state.drift = game.state.drift + dx * math.random(3) end";
+            function rules.move(game, dx) game.state.drift = game.state.drift + dx * math.random(3) end
+            function rules.status(game) return 'Drift: ' .. game.state.drift end";
         scratch.write_mod("", &format!("{drifts} {evaluate}"));
         assert_eq!(scratch.end("--mod mine", &["hint"])["hint"], expected);
     }

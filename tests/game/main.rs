@@ -20,6 +20,7 @@ mod rules;
 mod running;
 mod saves;
 mod search;
+mod secrets;
 mod sim;
 mod solve;
 mod storage;

@@ -28,7 +28,7 @@ fn a_review_needs_no_training_and_changes_nothing() {
     scratch.play("--mod classic --size 3x3 --seed 1 --save", &ARROWS.repeat(50));
     let (history, export) = (scratch.json("history"), scratch.run("export 1").out);
     let (review, game) = (scratch.json("review 1"), serde_json::from_str::<Value>(&export).unwrap());
-    assert_eq!((&review["method"], &review["withheld"]), (&json!("learned"), &json!(0)));
+    assert_eq!((&review["method"], &review["withheld"]), (&json!("search"), &json!(0)));
     assert!(!mistakes(&review).is_empty());
     for mistake in review["mistakes"].as_array().unwrap() {
         assert_eq!(
@@ -54,9 +54,12 @@ fn a_sure_loss_is_a_blunder_unless_it_was_undone() {
     let review = review_of(&scratch, ON_THE_BRINK, &["right"]);
     assert_eq!(
         (mistakes(&review), &review["method"]),
-        (vec!["1 right down blunder".to_owned()], &json!("learned"))
+        (vec!["1 right down blunder".to_owned()], &json!("search"))
     );
-    scratch.run("review 1").succeeds().says(&["1 blunder.", "Turn 1, right: a blunder. Better: down."]);
+    scratch
+        .run("review 1")
+        .succeeds()
+        .says(&["1 blunder.", "Turn 1, right: a blunder. It ends the game. Better: down."]);
     assert!(mistakes(&review_of(&scratch, ON_THE_BRINK, &["right", "undo", "down"])).is_empty());
     let empty = review_of(&scratch, ON_THE_BRINK, &["right", "undo"]);
     assert_eq!((&empty["method"], &empty["summary"]), (&json!("none"), &json!("No turns to judge.")));
@@ -144,6 +147,54 @@ fn a_hint_grades_the_directions() {
     let grades: Vec<&Value> = opening["grades"].as_object().unwrap().values().collect();
     assert_eq!(grades, ["best", "good", "good", "good"]);
     assert_eq!(scratch.end("--mod sokoban", &["hint"]).get("grades"), None);
+}
+
+#[test]
+fn a_hint_and_a_review_both_doubt_a_move_out_of_the_corner() {
+    let (scratch, game) =
+        (Scratch::new(), "--mod classic --board '1024 128 16 . / 64 32 4 . / 8 4 2 . / 2 . . .'");
+    let hinted = scratch.end(game, &["hint"]);
+    assert_eq!((&hinted["hint"], &hinted["grades"]["right"]), (&json!("down"), &json!("doubtful")));
+    let review = review_of(&scratch, game, &["right"]);
+    assert_eq!(mistakes(&review), ["1 right down doubtful"]);
+    assert_eq!(review["mistakes"][0]["why"], "It lets the 1024 leave its corner.");
+}
+
+#[test]
+fn a_review_flags_just_the_moves_that_the_hint_graded_down() {
+    let scratch = Scratch::new();
+    let commands: Vec<&str> = ARROWS.repeat(30).into_iter().flat_map(|arrow| ["hint", arrow]).collect();
+    let replies = scratch.play("--mod classic --size 3x3 --seed 1 --save", &commands);
+    let mut expected = Vec::new();
+    for pair in replies[1..].chunks(2).filter(|pair| pair[1]["changed"] == true) {
+        let (played, better) = (pair[1]["action"].as_str().unwrap(), pair[0]["hint"].as_str().unwrap());
+        let kind = match pair[0]["grades"][played].as_str() {
+            Some("doubtful") => "doubtful",
+            Some("bad") => "blunder",
+            _ => continue,
+        };
+        expected.push(format!("{} {played} {better} {kind}", pair[1]["moves"]));
+    }
+    assert!(!expected.is_empty());
+    assert_eq!(mistakes(&scratch.json("review 1")), expected);
+}
+
+#[test]
+fn a_review_knows_as_short_a_way_as_solve() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[board]\nwidth = 1\nheight = 1\n[goal]\nbest = 'moves'\nkeep_playing = false",
+        // The player's way is to the right. The short one is too far from it for a look around to reach.
+        "rules.spawn = nil
+        function rules.setup(game) game:set(1, 1, 1) game.state.way = '' end
+        function rules.move(game, dx, dy)
+          game.state.way = game.state.way .. (dx + 3 * dy)
+          game:set(1, 1, game:get(1, 1) + 1)
+        end
+        function rules.win(game) return game.state.way == ('1'):rep(20) or game.state.way == ('3'):rep(12) end
+        function rules.evaluate(game) return #game.state.way:match('^3*') - #game.state.way / 2 end",
+    );
+    assert_eq!(review_of(&scratch, "--mod mine", &["right"; 20])["fewest"], 12);
 }
 
 #[test]

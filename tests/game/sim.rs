@@ -190,10 +190,23 @@ fn seconds_end_a_run_that_has_no_other_end() {
     scratch
         .run("sim --mod mine --seconds 0.1 --max-moves 99999999999")
         .exits(1)
-        .says(&["no game was finished"]);
+        .says(&["a game had not ended"]);
     for seconds in ["0", "nan", "soon", "1e99"] {
         scratch.run(&format!("sim --mod classic --seconds {seconds}")).exits(2).says(&["above 0"]);
     }
+}
+
+#[test]
+fn seconds_leave_out_no_game_that_was_begun() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "",
+        "function rules.setup(game) game.state.length = math.random(20) == 1 and 2000 or 1 end
+        function rules.move(game) game.score = game.score + 1 end
+        function rules.lose(game) return game.score == game.state.length end",
+    );
+    let timed = sim(&scratch, "--mod mine --seconds 0.5 --threads 4");
+    assert_eq!(timed, sim(&scratch, &format!("--mod mine --games {}", timed["games"])));
 }
 
 #[cfg(unix)]

@@ -107,7 +107,8 @@ fn any_tiles_and_tags_will_do() {
     let hooks = "function rules.spawn() return { [3] = 1, [-3] = 1 } end\n\
         function rules.merge(a, b) if a == b then return a + b, math.abs(a) end end\n\
         function rules.after(game) for x, y, tile in game:cells() do \
-            if tile ~= 0 then game:set_tag(x, y, math.random(1000)) end end end";
+            if tile ~= 0 then game:set_tag(x, y, math.random(1000)) end end end\n\
+        function rules.look(_, x, y, game) return { corner = tostring(game:tag(x, y)) } end";
     let scratch = with_mod(TINY, hooks);
     train(&scratch, 4000);
     assert!(mean_score(&scratch, "learned", 6) > 1.5 * mean_score(&scratch, "random", 100));

@@ -42,11 +42,37 @@ fn the_history_and_the_card_lead_to_it_and_a_free_undo_is_then_help() {
 }
 
 #[test]
-fn a_sliding_game_is_learned_and_its_hints_are_graded() {
+fn a_sliding_game_is_reviewed_by_the_grades_of_its_hints() {
     let scratch = Scratch::new();
     let mut game = open_80x24(&scratch, "--mod classic --board '8 2 8 / 16 32 4 / 8 16 .'");
     game.press("i").shows("Hint: ↓ down · → bad").press(RIGHT).shows("Game over").press("v");
-    game.shows("PROSPECTS × Turn 1, → right, was a blunder. Better: ↓ down");
+    game.shows("SCORE × Turn 1, → right, was a blunder. Better: ↓ down").shows("It ends the game.");
+}
+
+#[test]
+fn no_review_is_offered_where_there_can_be_none() {
+    let scratch = with_still_mod(&format!("{}\nhints = false", WALK[0]), WALK[1]);
+    let mut game = open_80x24(&scratch, "--mod mine");
+    game.press("ddddd").shows("You win!").shows("n new").hides("review");
+    game.press(ESC).press("2").shows("f forget").hides("v review");
+}
+
+#[test]
+fn a_hint_to_flag_does_not_look_like_one_to_open() {
+    let hint = |button: &str| {
+        let hooks = format!(
+            "function rules.click() end function rules.move(game) game.score = game.score + 1 end function rules.hint() return 'click 1 1 {button}' end"
+        );
+        let scratch = with_still_mod("[words]\nright_click = 'flag'", &hooks);
+        let session = started(Session::start(
+            command_in(ASCII_NO_COLOUR, &scratch, "--mod mine --board '7 .'"),
+            80,
+            24,
+        ));
+        (scratch, session)
+    };
+    hint("left").1.press("i").shows("Hint: click the marked cell").shows("> 7 <");
+    hint("right").1.press("i").shows("Hint: flag: right-click the marked cell").shows("! 7 !");
 }
 
 #[test]

@@ -21,4 +21,10 @@ function rules.click(game, x)
   draw(game)
 end
 
+---@param game Game
+---@return string
+function rules.status(game)
+  return "Next: " .. game.state.next
+end
+
 return rules

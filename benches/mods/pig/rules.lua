@@ -23,4 +23,10 @@ function rules.lose(game)
   return game.state.round > 10
 end
 
+---@param game Game
+---@return string
+function rules.status(game)
+  return ("Round %d. Pot: %d"):format(game.state.round, game.state.pot)
+end
+
 return rules

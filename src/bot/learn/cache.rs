@@ -11,14 +11,12 @@ use tempfile::NamedTempFile;
 use super::file::{self, Flaw, Use};
 use super::name::Name;
 use super::trial::Outcome;
-use super::tuples::Build;
 use super::{Learnt, Schooling};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
 use crate::text::printable;
 
-/// Nobody asks for these, so they must not pile up.
-const MOST_QUICK_NETS: usize = 20;
+const ENDING: &str = ".net";
 /// The ending of a file that is being written. One of this age was left by a process that was killed.
 const UNFINISHED: (&str, Duration) = (".unfinished", Duration::from_secs(3600));
 
@@ -34,13 +32,6 @@ pub struct Found {
     pub notice: Option<String>,
 }
 
-fn ending(build: Build) -> &'static str {
-    match build {
-        Build::Quick => ".quick",
-        Build::Full => ".net",
-    }
-}
-
 impl Cache {
     /// Touches nothing until it is used.
     pub fn in_folder(cache: &Path) -> Self {
@@ -49,12 +40,12 @@ impl Cache {
 
     /// What `train` has learnt.
     pub fn trained(&self, variant: &Variant) -> Found {
-        self.find(variant, Build::Full, Use::Play)
+        self.find(variant, Use::Play)
     }
 
     /// The same, with all that it takes to go on learning.
     pub fn to_train(&self, variant: &Variant) -> Found {
-        self.find(variant, Build::Full, Use::Training)
+        self.find(variant, Use::Training)
     }
 
     /// What `train` has learnt, if it has proved better than the search.
@@ -71,7 +62,7 @@ impl Cache {
 
     /// Keeps a trainer's net, in place of the one for these or earlier rules. Returns the file's path.
     pub fn keep(&self, variant: &Variant, learnt: &Learnt) -> Result<PathBuf> {
-        self.put(variant, Build::Full, learnt).map_err(|error| self.unwritable(&error))
+        self.put(variant, learnt).map_err(|error| self.unwritable(&error))
     }
 
     /// Adds the outcome of its trial to the net that is kept, unless another training has changed that meanwhile.
@@ -85,14 +76,13 @@ impl Cache {
         self.keep(variant, &kept).map(drop)
     }
 
-    pub(super) fn find(&self, variant: &Variant, build: Build, wanted: Use) -> Found {
-        let names = self.names(ending(build));
+    fn find(&self, variant: &Variant, wanted: Use) -> Found {
+        let names = self.names(ENDING);
         if names.is_empty() {
             return Found::default();
         }
         let Name { slot, game } = Name::of(variant);
-        let fit =
-            |name: &&String| (name.ends_with(&format!("{game}{}", ending(build))), name.starts_with(&slot));
+        let fit = |name: &&String| (name.ends_with(&format!("{game}{ENDING}")), name.starts_with(&slot));
         let Some(name) = names.iter().filter(|name| fit(name) != (false, false)).max_by_key(fit) else {
             return Found::default();
         };
@@ -108,20 +98,18 @@ impl Cache {
         Found { learnt: None, notice: Some(format!("The trained net is ignored, as it {why}: {path}")) }
     }
 
-    pub(super) fn put(&self, variant: &Variant, build: Build, learnt: &Learnt) -> io::Result<PathBuf> {
+    fn put(&self, variant: &Variant, learnt: &Learnt) -> io::Result<PathBuf> {
         let Name { slot, game } = Name::of(variant);
-        let name = format!("{slot}-{game}{}", ending(build));
+        let name = format!("{slot}-{game}{ENDING}");
         let mut file = self.new_file()?;
         file::write(learnt, &game, BufWriter::new(file.as_file_mut()))?;
         file.as_file().sync_all()?;
         file.persist(self.0.join(&name))?;
 
-        let mut unwanted = self.names(ending(build));
+        let mut unwanted = self.names(ENDING);
         unwanted.retain(|other| other.starts_with(&slot) && *other != name);
         unwanted.extend(self.names(UNFINISHED.0).into_iter().filter(|name| self.age(name) > UNFINISHED.1));
-        let mut quick = self.names(ending(Build::Quick));
-        quick.sort_by_cached_key(|name| self.age(name));
-        for name in unwanted.iter().chain(quick.iter().skip(MOST_QUICK_NETS)) {
+        for name in unwanted {
             fs::remove_file(self.0.join(name)).ok();
         }
         Ok(self.0.join(name))

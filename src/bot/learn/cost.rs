@@ -9,7 +9,6 @@ use super::tuples::Layout;
 const MILLISECOND: u64 = 1_000_000;
 const SECOND: u64 = 1_000 * MILLISECOND;
 pub(super) const USUAL_TRAINING: u64 = 60 * SECOND;
-pub(super) const QUICK_TRAINING: u64 = 3 * SECOND;
 pub(super) const SURVEY: u64 = SECOND / 2;
 
 /// Of one unit of [`Scripted::spent`](crate::bot::scripted::Scripted::spent).

@@ -14,7 +14,6 @@ mod memory;
 mod name;
 mod net;
 mod player;
-mod quick;
 mod self_play;
 mod survey;
 mod symmetry;
@@ -25,7 +24,6 @@ mod visible;
 
 pub use cache::Cache;
 pub use curve::{Curve, Stretch};
-pub use quick::for_review;
 pub use survey::Unsuited;
 pub use trainer::Trainer;
 

@@ -10,23 +10,22 @@ use crate::bot::{Bot, blindfolded};
 use crate::diagnostic::Result;
 use crate::engine::Position;
 
-/// What each turn of having won adds for a player, as a share of the best score in training.
+/// What each turn of having won adds, as a share of the best score in training.
 const TURN_WON: f64 = 0.02;
-/// What a win that ends the game adds for a player, likewise.
+/// What a win that ends the game adds, likewise.
 const GAME_WON: f64 = 0.5;
+const MOST_TURNS_AHEAD: u32 = 4;
 
 /// Goes by the points that are still to come.
 struct Prospects<'a> {
     learnt: &'a Learnt,
-    /// A player hurries to a win. An appraisal tells only the points.
-    is_playing: bool,
     coder: Coder,
     places: Vec<u32>,
 }
 
 impl Prospects<'_> {
     fn bonus(&self, share: f64) -> f64 {
-        if self.is_playing { share * self.learnt.schooling.best_score.max(1) as f64 } else { 0.0 }
+        share * self.learnt.schooling.best_score.max(1) as f64
     }
 }
 
@@ -64,32 +63,19 @@ impl Evaluator for Prospects<'_> {
     }
 
     fn most_turns_ahead(&self) -> u32 {
-        if self.is_playing { 4 } else { 1 }
+        MOST_TURNS_AHEAD
     }
 }
 
 impl Bot {
     /// The points that each turn that changes the board can expect from here on, its own included. Empty if the
     /// board is not of the net's size.
-    pub fn appraise(&mut self, learnt: &Learnt, position: &Position) -> Result<Ratings> {
-        self.naming_the_hook(|bot| {
-            let ratings = bot.rate_by_net(learnt, position, false)?;
-            bot.script.audit().map(|()| ratings)
-        })
-    }
-
-    pub(in crate::bot) fn rate_by_net(
-        &mut self,
-        learnt: &Learnt,
-        position: &Position,
-        is_playing: bool,
-    ) -> Result<Ratings> {
+    pub(in crate::bot) fn rate_by_net(&mut self, learnt: &Learnt, position: &Position) -> Result<Ratings> {
         let layout = &learnt.net.layout;
         if position.over || !layout.fits(position.board.size()) {
             return Ok(Ratings::default());
         }
-        let evaluator =
-            Prospects { learnt, is_playing, coder: Coder::new(), places: vec![0; layout.views()] };
+        let evaluator = Prospects { learnt, coder: Coder::new(), places: vec![0; layout.views()] };
         let mut job = Expectimax { evaluator, effort: learnt.schooling.cost.effort(layout) };
         visible::run(&self.script, &mut self.shortcut, &blindfolded(position), &mut job)
     }

@@ -10,8 +10,8 @@ use super::self_play::RETRIES;
 use super::symmetry::Symmetry;
 use super::tuples::MOST_CELLS;
 use super::visible::Visible;
-use crate::bot::Bot;
 use crate::bot::world::World;
+use crate::bot::{Bot, Secret};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Dice, Piece, Position, Rules, Shape, Size};
@@ -25,7 +25,7 @@ const SAMPLED_TURNS: usize = 800;
 const FEWEST_SAMPLES: usize = 10;
 
 /// Why a mod cannot be learnt.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Unsuited {
     TooLarge,
     TooSmall,
@@ -33,10 +33,7 @@ pub enum Unsuited {
     NoMoves,
     NoChance,
     NoPoints,
-    /// This and the rest are said only of learning in a few seconds.
-    TooSlow,
-    NoEnd,
-    NoProgress,
+    Secret(Secret),
 }
 
 impl Display for Unsuited {
@@ -50,9 +47,7 @@ impl Display for Unsuited {
             Self::NoPoints => {
                 f.write_str("random play gains no points, and points are what a net learns from")
             }
-            Self::TooSlow => f.write_str("its turns take too long to learn it in a few seconds"),
-            Self::NoEnd => f.write_str("its games go on for too long"),
-            Self::NoProgress => f.write_str("a few seconds of learning did little better than random play"),
+            Self::Secret(secret) => write!(f, "{secret}, and a net would learn from what is hidden"),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::memory;
 use super::net::Net;
 use super::self_play::{Course, SelfPlay};
 use super::survey::{Survey, Unsuited};
-use super::tuples::{Build, Layout, MOST_CELLS};
+use super::tuples::{Layout, MOST_CELLS};
 use super::{Curve, Learnt, Schooling, visible};
 use crate::bot::Bot;
 use crate::diagnostic::{Diagnostic, Result};
@@ -34,11 +34,10 @@ pub struct Trainer {
 impl Trainer {
     /// With a net that knows nothing yet.
     pub fn begin(variant: &Variant) -> Result<Result<Self, Unsuited>> {
-        Self::building(variant, Build::Full)
-    }
-
-    pub(super) fn building(variant: &Variant, build: Build) -> Result<Result<Self, Unsuited>> {
         let mut bot = Bot::new(variant)?;
+        if let Some(secret) = bot.secret()? {
+            return Ok(Err(Unsuited::Secret(secret)));
+        }
         let survey = bot.naming_the_hook(|bot| {
             let survey = Survey::of(bot)?;
             // A cancelled test of a symmetry looks like a failed one.
@@ -46,7 +45,7 @@ impl Trainer {
             bot.script.audit().map(|()| survey)
         })?;
         Ok(survey.and_then(|survey| {
-            let layout = Layout::suiting(&survey, build);
+            let layout = Layout::suiting(&survey);
             if layout.tuples.is_empty() {
                 return Err(Unsuited::TooSmall);
             }

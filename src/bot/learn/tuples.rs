@@ -12,7 +12,6 @@ use crate::text::count;
 pub(super) const MOST_CELLS: usize = 256;
 /// Training takes 12 bytes for each.
 pub(super) const MOST_WEIGHTS: usize = 22 << 20;
-const MOST_QUICK_WEIGHTS: usize = 2 << 20;
 /// A table for six cells cannot hold every combination. Few of them ever occur, so it wraps round.
 const LARGEST_TABLE: usize = 1 << 22;
 
@@ -29,15 +28,6 @@ const LARGE_PATTERNS: [&[Point]; 2] =
 /// More would leave each too small a table.
 const MOST_LARGE_TUPLES: usize = 12;
 const MOST_LARGE_VIEWS: usize = 60;
-
-/// What a net is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Build {
-    /// To be of use after seconds.
-    Quick,
-    /// To go on getting better for an hour.
-    Full,
-}
 
 /// A table, with a weight for each way in which some cells can be filled. It is stored, so its fields keep their
 /// order.
@@ -59,9 +49,9 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Lays each pattern on the board in every way that it fits.
-    pub fn suiting(survey: &Survey, build: Build) -> Self {
+    pub fn suiting(survey: &Survey) -> Self {
         let mut tuples = Vec::new();
-        for pattern in LARGE_PATTERNS.into_iter().filter(|_| build == Build::Full) {
+        for pattern in LARGE_PATTERNS {
             let more = placed(pattern, survey);
             let all = tuples.len() + more.len();
             if all <= MOST_LARGE_TUPLES && all * survey.symmetries.len() <= MOST_LARGE_VIEWS {
@@ -70,9 +60,8 @@ impl Layout {
         }
         tuples.extend(SMALL_PATTERNS.into_iter().flat_map(|pattern| placed(pattern, survey)));
         let mut layout = Self { width: survey.size.width(), height: survey.size.height(), tuples };
-        let most = if build == Build::Full { MOST_WEIGHTS } else { MOST_QUICK_WEIGHTS };
         let mut largest = LARGEST_TABLE;
-        while layout.weights() > most {
+        while layout.weights() > MOST_WEIGHTS {
             largest /= 2;
             layout.tuples.iter_mut().for_each(|tuple| tuple.weights = tuple.weights.min(largest));
         }

@@ -1,7 +1,7 @@
-//! For a game whose moves cannot be weighed: whether its loss could have been avoided, found by playing on.
+//! Whether a loss could have been avoided, found by playing on. It judges only moves that have got no grade.
 
-use super::{Basis, Listener, Mistake, Outlook, Phase, Played, Review, Severity};
-use crate::bot::Bot;
+use super::{Basis, Listener, Mistake, Review, Severity};
+use crate::bot::{Bot, Played};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Dice, Input, Position};
@@ -25,42 +25,26 @@ enum Fate {
 }
 
 /// Plays on by hints, so that it knows no more than the mod lets a hint know.
-struct Trials {
-    bot: Bot,
+struct Trials<'a> {
+    bot: &'a mut Bot,
     /// Where the real game ended. To last longer for fewer points is no escape.
     final_score: i64,
 }
 
-/// The chart is of the score alone.
-pub(super) fn review(game: &Played, listener: Listener) -> Result<Review> {
-    let (manifest, end) = (game.variant.manifest(), game.position_at(game.last_step)?);
-    let ends_in_a_win = end.won && !game.position_at(game.last_step - 1)?.won;
-    let bot = Bot::new(game.variant)?;
-    let mut review = if end.over && !ends_in_a_win && bot.script.offers_hints() {
-        find_way_out(game, Trials { bot, final_score: end.score }, listener)?
-    } else if !manifest.hints {
-        Review::without_mistakes(Basis::Secret)
-    } else if manifest.best.is_puzzle() && !end.won {
-        Review::without_mistakes(Basis::Unsolved)
-    } else {
-        Review::without_mistakes(Basis::Unsuited)
-    };
-    if !manifest.best.is_puzzle() {
-        let outlook = |step| Ok(Outlook { scored: game.position_at(step)?.score as f32, to_come: 0.0 });
-        review.outlooks = (0..=game.last_step).map(outlook).collect::<Result<_>>()?;
-    }
-    Ok(review)
-}
-
-/// Goes back to the last position that had one. The move there is a mistake only if it was fatal by itself.
-fn find_way_out(game: &Played, mut trials: Trials, listener: Listener) -> Result<Review> {
+/// Goes back to the last position that had a way out. The move there is a mistake only if it was fatal by itself.
+/// `is_graded` may be empty.
+pub(super) fn review(bot: &mut Bot, game: &Played, is_graded: &[bool], listener: Listener) -> Result<Review> {
     // With a secret in the game, an earlier move may have been lost to it by mere bad luck.
-    let turns_back = if game.variant.manifest().hints { TURNS_BACK } else { 1 };
+    let turns_back = if bot.secrets.exist(&bot.script)? { 1 } else { TURNS_BACK };
+    let mut trials = Trials { bot, final_score: game.end()?.score };
     let mut review = Review::without_mistakes(Basis::Ending { remark: None });
     for (back, step) in (1..=game.last_step).rev().take(turns_back).enumerate() {
-        listener(Phase::Judging, back as f64 / turns_back as f64);
+        listener(back as f64 / turns_back as f64);
+        if is_graded.get(step) == Some(&true) {
+            continue;
+        }
         let (before, turns) = (game.position_at(step - 1)?, 1 + back + TURNS_BEYOND);
-        let hint = trials.bot.hint(&before)?.hint;
+        let hint = trials.bot.suggest(&before, None)?.hint;
         let (Some(better), Some(played)) = (hint.input, (game.turn_at)(step)?.input) else {
             review.basis = Basis::Ending { remark: hint.why.filter(|_| turns_back == 1) };
             continue;
@@ -75,14 +59,24 @@ fn find_way_out(game: &Played, mut trials: Trials, listener: Listener) -> Result
         {
             let severity =
                 if fates.contains(&Fate::Unknown) { Severity::Doubtful } else { Severity::Blunder };
-            review.mistakes.push(Mistake { step, played, better, severity, wasted: None, why: hint.why });
+            let reason =
+                if back == 0 { "ends the game" } else { "leaves hardly a way to avoid the loss" }.to_owned();
+            review.mistakes.push(Mistake {
+                step,
+                played,
+                better,
+                severity,
+                wasted: None,
+                reason,
+                why: hint.why,
+            });
         }
         break;
     }
     Ok(review)
 }
 
-impl Trials {
+impl Trials<'_> {
     /// The fates of the trials of `first`. `None` as soon as more than `allowed` of them are exceptions.
     fn all(
         &mut self,
@@ -112,7 +106,7 @@ impl Trials {
         let (was_won, mut input) = (position.won, first.clone());
         for played in 0..turns {
             if played > 0 {
-                let suggestion = self.bot.hint(&position)?;
+                let suggestion = self.bot.suggest(&position, None)?;
                 input = match suggestion.hint.input {
                     Some(hinted) => hinted,
                     None if suggestion.rules_out_a_win() => return Ok((Fate::Lost, position)),

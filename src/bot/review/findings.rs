@@ -19,7 +19,9 @@ pub struct Review {
 /// What the moves were judged by.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Basis {
-    /// The points to come, as a learned net expects them.
+    /// The hint's grades, which came from the search.
+    Searched,
+    /// The same from a trained net, which also tells the points to come.
     Learned,
     /// The shortest known way to win, which has `fewest` moves where the player took `moves`.
     Solved {
@@ -33,7 +35,7 @@ pub enum Basis {
     },
     /// This and the rest are reasons why nothing was judged.
     Empty,
-    /// The mod allows no search.
+    /// The game hides something, or the mod allows no search.
     Secret,
     Unsolved,
     Unsuited,
@@ -49,6 +51,8 @@ pub struct Mistake {
     pub severity: Severity,
     /// In a puzzle, the moves that it cost, with those that were wasted straight after it.
     pub wasted: Option<i64>,
+    /// What is wrong with it, like "leaves one free cell".
+    pub reason: String,
     /// The mod's own sentence on the better move.
     pub why: Option<String>,
 }
@@ -66,6 +70,13 @@ pub struct Outlook {
     pub scored: f32,
     /// The points that were still to be expected; in a puzzle, the moves that were still needed.
     pub to_come: f32,
+}
+
+impl Mistake {
+    /// The reason, as a sentence.
+    pub fn blame(&self) -> String {
+        format!("It {}.", self.reason)
+    }
 }
 
 impl Severity {
@@ -93,6 +104,7 @@ impl Basis {
     /// As JSON has it.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Searched => "search",
             Self::Learned => "learned",
             Self::Solved { .. } => "solved",
             Self::Ending { .. } => "ending",
@@ -128,7 +140,7 @@ impl Review {
         let tallies: Vec<String> = Severity::ALL.into_iter().filter_map(|it| self.tally(it)).collect();
         match self.basis {
             _ if !tallies.is_empty() => tallies.join(" and "),
-            Basis::Learned => "No mistakes found".to_owned(),
+            Basis::Searched | Basis::Learned => "No mistakes found".to_owned(),
             Basis::Solved { .. } => "No wasted moves found".to_owned(),
             Basis::Ending { .. } => "No clear way out was found".to_owned(),
             Basis::Empty => "No turns to judge".to_owned(),
@@ -139,7 +151,8 @@ impl Review {
     /// How that is known, or why it is not, in sentences. There are none for an empty game.
     pub fn explanation(&self) -> Option<String> {
         Some(match &self.basis {
-            Basis::Learned => "Judged by a bot that has learned this game. It can be wrong.".to_owned(),
+            Basis::Searched => "Judged by the search that gives hints.".to_owned(),
+            Basis::Learned => "Judged by the trained net that gives hints.".to_owned(),
             Basis::Solved { moves, fewest, is_proved } => {
                 let comparison = match (fewest < moves, is_proved) {
                     (true, true) => format!("The shortest way takes {}.", grouped(*fewest)),
@@ -156,7 +169,10 @@ impl Review {
                 "Only the ending was judged, by whether the loss could have been avoided.".to_owned()
             }
             Basis::Empty => return None,
-            Basis::Secret => "This game does not allow the bot to search it.".to_owned(),
+            Basis::Secret => {
+                "This game hides something from the player, so it does not allow the bot to search it."
+                    .to_owned()
+            }
             Basis::Unsolved => "A puzzle is reviewed once it is solved.".to_owned(),
             Basis::Unsuited => "The bot has no trustworthy way to weigh the moves of this game.".to_owned(),
         })

@@ -1,9 +1,13 @@
 //! Turns the bot's ratings into words. Its numbers are too rough to be shown.
 
+use super::reasons::Comparison;
+use crate::bot::blindfolded;
 use crate::bot::ratings::{Ratings, Scale};
+use crate::bot::scripted::Scripted;
 use crate::bot::search::AN_END;
-use crate::bot::world::LOSS;
-use crate::engine::{Direction, Input};
+use crate::bot::world::{LOSS, World};
+use crate::engine::{Direction, Input, Position};
+use crate::script::Script;
 
 /// How much a doubtful move and a bad one give up, at the least: as a share of the points to come, or of the chance
 /// to get through what a search can see.
@@ -11,6 +15,10 @@ const DOUBTFUL: f64 = 0.1;
 const BAD: f64 = 0.3;
 /// For the bot's own guess: the gap from which a net finds most moves of 2048 doubtful.
 const DOUBTFUL_GUESS: f64 = 32_000.0;
+/// The same for a move that lets the largest tile leave its corner. That mostly goes well, so it costs little on
+/// average, but the player can see the risk and has no need to take it.
+const DOUBTFUL_FROM_CORNER: f64 = 0.005;
+const DOUBTFUL_GUESS_FROM_CORNER: f64 = 2_500.0;
 /// A smaller chance is lost in the noise.
 const LEAST_CHANCE: f64 = 0.01;
 
@@ -33,45 +41,84 @@ impl Grade {
     }
 }
 
+/// What `input` is worth in the `position` that was rated. Hints and reviews both ask here. `None` if it was not
+/// rated, or if the scale does not tell how much worse it is.
+pub(super) fn grade(script: &Script, position: &Position, ratings: &Ratings, input: &Input) -> Option<Grade> {
+    let grade = ratings.grade(input)?;
+    let gives_up_enough = match ratings.scale {
+        Scale::Points => ratings.share_lost(input)? >= DOUBTFUL_FROM_CORNER,
+        Scale::Guess => ratings.best_worth()? - ratings.worth_of(input)? >= DOUBTFUL_GUESS_FROM_CORNER,
+        _ => false,
+    };
+    let leaves_corner = || {
+        let (mut world, before) = (Scripted::new(script), &blindfolded(position));
+        let (played, better) = (world.act(before, input)?, world.act(before, ratings.best()?)?);
+        Some(
+            Comparison { script, before, played: played.position(), better: better.position() }
+                .leaves_corner(),
+        )
+    };
+    Some(if grade == Grade::Good && gives_up_enough && leaves_corner() == Some(true) {
+        Grade::Doubtful
+    } else {
+        grade
+    })
+}
+
+/// Empty if there is no more to say than which move is best.
+pub(in crate::bot) fn grade_directions(script: &Script, position: &Position, ratings: &Ratings) -> Grades {
+    let graded = |input: &Input| match *input {
+        Input::Move(direction) => Some((direction, grade(script, position, ratings, input)?)),
+        _ => None,
+    };
+    let mut grades: Grades = ratings.by_worth().into_iter().filter_map(graded).collect();
+    grades.sort_by_key(|&(_, grade)| grade);
+    if grades.iter().all(|&(_, grade)| grade == Grade::Best) { Grades::new() } else { grades }
+}
+
 impl Ratings {
     /// That of the best move.
     pub(super) fn best_worth(&self) -> Option<f64> {
         self.worth_of(self.best()?)
     }
 
-    fn worth_of(&self, input: &Input) -> Option<f64> {
-        self.worths.iter().find(|(rated, _)| rated == input).map(|&(_, worth)| worth)
-    }
-
     /// The moves from the best to the worst.
-    pub(super) fn by_worth(&self) -> Vec<&Input> {
+    fn by_worth(&self) -> Vec<&Input> {
         let mut worths: Vec<_> = self.worths.iter().collect();
         worths.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         worths.into_iter().map(|(input, _)| input).collect()
     }
 
     /// How much of the best move's worth `input` gives up.
-    pub(super) fn share_lost(&self, input: &Input) -> Option<f64> {
+    fn share_lost(&self, input: &Input) -> Option<f64> {
         let best = self.best_worth()?;
         Some((best - self.worth_of(input)?) / best.abs().max(1.0))
     }
 
-    /// `None` if `input` was not rated, or if the scale does not tell how much worse it is.
-    pub(super) fn grade(&self, input: &Input) -> Option<Grade> {
+    /// How much of the best move's chance to get through what the search can see `input` gives up.
+    fn chance_lost(&self, input: &Input) -> Option<f64> {
+        let loss = if self.scale == Scale::Moves { -AN_END } else { LOSS };
+        let [best, own] =
+            [self.best_worth()?, self.worth_of(input)?].map(|worth| 1.0 - (worth / loss).clamp(0.0, 1.0));
+        Some((best - own) / best.max(LEAST_CHANCE))
+    }
+
+    pub(super) fn risks_a_loss(&self, input: &Input) -> bool {
+        self.scale != Scale::Points && self.chance_lost(input) >= Some(LEAST_CHANCE)
+    }
+
+    /// By the worths alone.
+    fn grade(&self, input: &Input) -> Option<Grade> {
         if self.best()? == input {
             return Some(Grade::Best);
         }
         let (best, worth) = (self.best_worth()?, self.worth_of(input)?);
-        let chance_lost = |loss: f64| {
-            let [best, own] = [best, worth].map(|worth| 1.0 - (worth / loss).clamp(0.0, 1.0));
-            (best - own) / best.max(LEAST_CHANCE)
-        };
         // Beside a win that is in sight, a slower one would look like a loss.
         let sees_a_win = best > -LOSS;
         let lost = match self.scale {
             Scale::Points => self.share_lost(input)?,
-            Scale::Moves => chance_lost(-AN_END),
-            _ if chance_lost(LOSS) >= BAD => return Some(Grade::Bad),
+            Scale::Moves => self.chance_lost(input)?,
+            _ if self.chance_lost(input)? >= DOUBTFUL => self.chance_lost(input)?,
             Scale::Guess if !sees_a_win => {
                 return Some(if best - worth >= DOUBTFUL_GUESS { Grade::Doubtful } else { Grade::Good });
             }
@@ -82,15 +129,5 @@ impl Ratings {
             DOUBTFUL.. => Grade::Doubtful,
             _ => Grade::Good,
         })
-    }
-
-    /// Empty if there is no more to say than which move is best.
-    pub fn grades(&self) -> Grades {
-        let graded = |input: &Input| match *input {
-            Input::Move(direction) => Some((direction, self.grade(input)?)),
-            _ => None,
-        };
-        let grades: Grades = self.by_worth().into_iter().filter_map(graded).collect();
-        if grades.iter().all(|&(_, grade)| grade == Grade::Best) { Grades::new() } else { grades }
     }
 }

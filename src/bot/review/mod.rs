@@ -1,70 +1,96 @@
-//! Finds the mistakes in a game that has been played, by the best means that suits it. Where none does, it says so.
+//! Finds the mistakes in a game that has been played. The judge is the bot that gives hints, so a review never
+//! blames a move that the hint has just suggested. Where the bot cannot judge, the review says so.
 
 mod ending;
 mod findings;
 mod grade;
-mod learned;
+mod graded;
 mod puzzle;
+mod reasons;
 
 pub use findings::{Basis, Mistake, Outlook, Review, Severity};
+pub(super) use grade::grade_directions;
 pub use grade::{Grade, Grades};
 
-use super::learn::{self, Cache};
+use super::learn::Cache;
+use super::{Bot, Played};
 use crate::diagnostic::Result;
-use crate::engine::{Position, Turn};
 use crate::mods::Variant;
+use crate::script::Hook;
 
-/// A game to be reviewed. Its turns are read one at a time, since there may be very many.
-pub struct Played<'a> {
-    pub variant: &'a Variant,
-    /// The last step to judge. The opening is step 0.
-    pub last_step: usize,
-    pub turn_at: &'a dyn Fn(usize) -> Result<Turn>,
+/// Hears what share of the work is done.
+pub type Listener<'a> = &'a dyn Fn(f64);
+
+/// The ways to judge that suit a game, if the bot may search it.
+struct Methods {
+    /// Each move, by the shortest way to the win.
+    by_solver: bool,
+    /// Each move, by the hint's grades.
+    by_grades: bool,
+    /// Whether the loss could have been avoided. The mod's own hints will do for that.
+    by_ending: bool,
 }
 
-/// What a review is busy with.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Phase {
-    Learning,
-    #[default]
-    Judging,
-}
-
-/// Hears of the phase, and of the share of it that is done.
-pub type Listener<'a> = &'a dyn Fn(Phase, f64);
-
-impl Phase {
-    /// As the player is told of it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Learning => "Learning the game",
-            Self::Judging => "Judging the moves",
-        }
+impl Methods {
+    fn of(variant: &Variant, game: &Played) -> Result<Self> {
+        let (end, is_puzzle) = (game.end()?, variant.manifest().best.is_puzzle());
+        let has_chance = end.dice != game.position_at(0)?.dice;
+        let ends_in_a_win = end.won && !game.position_at(game.last_step - 1)?.won;
+        Ok(Self {
+            by_solver: is_puzzle && end.won && !has_chance,
+            by_grades: !is_puzzle && has_chance,
+            by_ending: end.over && !ends_in_a_win,
+        })
     }
 }
 
-impl Played<'_> {
-    fn position_at(&self, step: usize) -> Result<Position> {
-        Ok((self.turn_at)(step)?.position)
+/// Whether a review would have a way to judge this game.
+pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
+    if game.last_step == 0 {
+        return Ok(false);
     }
+    let (Methods { by_solver, by_grades, by_ending }, mut bot) =
+        (Methods::of(variant, game)?, Bot::new(variant)?);
+    // A mod's own hint compares no moves.
+    let has_hint = bot.script.has(Hook::Hint);
+    let suits_the_search = by_solver || by_ending || (by_grades && !has_hint);
+    Ok((by_ending && has_hint) || (suits_the_search && bot.secret_in(Some(game))?.is_none()))
 }
 
 /// The same game always gets the same review, unless `cache` has got a better net meanwhile.
-pub fn review(game: &Played, cache: &Cache, listener: Listener) -> Result<Review> {
-    let manifest = game.variant.manifest();
+pub fn review(variant: &Variant, game: &Played, cache: &Cache, listener: Listener) -> Result<Review> {
     if game.last_step == 0 {
         return Ok(Review::without_mistakes(Basis::Empty));
-    } else if !manifest.hints {
-        return ending::review(game, listener);
-    } else if manifest.best.is_puzzle() {
-        return puzzle::review(game, listener)?.map_or_else(|| ending::review(game, listener), Ok);
     }
-    let progress = |done: u64, all: u64| listener(Phase::Learning, done as f64 / all as f64);
-    progress(0, 1);
-    let found = learn::for_review(cache, game.variant, progress)?;
-    let judged = match found.learnt {
-        Ok(learnt) => learned::review(game, &learnt, listener)?,
-        Err(_) => None,
+    let found = cache.proven(variant);
+    let mut bot = Bot::new(variant)?.knowing(found.learnt);
+    let (methods, may_search) = (Methods::of(variant, game)?, bot.secret_in(Some(game))?.is_none());
+    let (mut review, mut is_graded) = (None, Vec::new());
+    if may_search && methods.by_solver {
+        review = puzzle::review(&mut bot, game, listener)?;
+    } else if may_search && methods.by_grades {
+        graded::Graded { review, is_graded } = graded::review(&mut bot, game, listener)?;
+    }
+    if methods.by_ending && (may_search || bot.script.has(Hook::Hint)) {
+        let listener = if is_graded.is_empty() { listener } else { &|_| () };
+        let ending = ending::review(&mut bot, game, &is_graded, listener)?;
+        match &mut review {
+            Some(review) => review.mistakes.extend(ending.mistakes),
+            None => review = Some(ending),
+        }
+    }
+
+    let is_puzzle = variant.manifest().best.is_puzzle();
+    let mut review = match review {
+        Some(review) => review,
+        None if !may_search => Review::without_mistakes(Basis::Secret),
+        None if is_puzzle && !game.end()?.won => Review::without_mistakes(Basis::Unsolved),
+        None => Review::without_mistakes(Basis::Unsuited),
     };
-    Ok(Review { notice: found.notice, ..judged.map_or_else(|| ending::review(game, listener), Ok)? })
+    if review.outlooks.is_empty() && !is_puzzle {
+        let outlook = |step| Ok(Outlook { scored: game.position_at(step)?.score as f32, to_come: 0.0 });
+        review.outlooks = (0..=game.last_step).map(outlook).collect::<Result<_>>()?;
+    }
+    review.mistakes.sort_by_key(|mistake| mistake.step);
+    Ok(Review { notice: found.notice, ..review })
 }

@@ -68,7 +68,7 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
     };
     let legal = turn::legal(play.script(), position);
     let worked = drawn.and(legal.clone().map(drop));
-    let Suggestion { hint, ratings } = &done.suggestion;
+    let Suggestion { hint, grades, is_secret, .. } = &done.suggestion;
     let reply = Reply {
         mod_name: &play.variant().manifest().name,
         seed: play.game().seed,
@@ -86,12 +86,8 @@ pub fn reply<'a>(play: &'a Play, command: Option<&Command>, done: &'a Report) ->
         status,
         hint: (command == Some(&Command::Hint)).then(|| hint.input.as_ref().map(Input::to_string)),
         no_win: (command == Some(&Command::Hint)).then(|| done.suggestion.rules_out_a_win()),
-        why: hint.why.as_deref(),
-        grades: ratings
-            .grades()
-            .iter()
-            .map(|(way, grade)| (way.name().to_owned(), json!(grade.name())))
-            .collect(),
+        why: hint.why.as_deref().or(is_secret.then(|| done.suggestion.excuse())),
+        grades: grades.iter().map(|(way, grade)| (way.name().to_owned(), json!(grade.name()))).collect(),
         drawing,
         error: worked.as_ref().err().map(|error| error.summary()),
     };

@@ -22,6 +22,9 @@ use crate::play::fresh_seed;
 use report::Run;
 use sweep::Sweep;
 
+/// How many times its `--seconds` a run may take, to finish the games under way.
+const OVERTIME: u32 = 20;
+
 /// Plays the games, once for each value of a sweep, and reports on those that were finished.
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     let plan = Plan {
@@ -59,12 +62,12 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         if run.tally.games == 0 && interrupt.has_come() {
             warn(if runs.is_empty() { "Interrupted before a game was finished." } else { "Interrupted." });
             break;
-        } else if run.tally.games == 0 {
-            bail!(
-                Diagnostic::new("no game was finished in that time")
-                    .help("give more --seconds, or fewer --max-moves")
-            );
-        } else if args.json {
+        }
+        if let Some(secret) = run.tally.secrets.first() {
+            let instead = if args.bot == Strategy::Search { "the mod's hints, or else " } else { "" };
+            warn(format!("As {secret}, the bot did not look ahead. It played {instead}at random."));
+        }
+        if args.json {
             say_json(&run.to_json())?;
         }
         runs.push(run);
@@ -110,8 +113,20 @@ fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Int
     bar.set_length(plan.games);
     bar.tick();
     let (threads, started) = (args.threads.map(usize::from), Instant::now());
-    let tally = interrupt
-        .watch(args.seconds, |cancel| sim::run(&plan, learnt, threads, cancel, |done| bar.inc(done)))??;
+    let (deadline, limit) = (
+        args.seconds.and_then(|time| started.checked_add(time)),
+        args.seconds.map(|time| time.saturating_mul(OVERTIME)),
+    );
+    let (tally, is_cut_short) = interrupt.watch(limit, |cancel| {
+        (sim::run(&plan, learnt, threads, deadline, cancel, |done| bar.inc(done)), cancel.is_cancelled())
+    })?;
+    let tally = tally?;
+    if is_cut_short && !interrupt.has_come() {
+        bail!(
+            Diagnostic::new(format!("a game had not ended after {OVERTIME} times the --seconds, and figures without it would be wrong"))
+                .help("give more --seconds, or fewer --max-moves")
+        );
+    }
     let is_interrupted = interrupt.has_come() && tally.games < plan.games;
     Ok(Run { time: started.elapsed(), plan, tally, is_interrupted })
 }

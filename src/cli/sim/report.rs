@@ -48,6 +48,7 @@ impl Run {
             "size": plan.variant.size.to_string(),
             "options": plan.variant.options,
             "interrupted": is_interrupted,
+            "secret": tally.secrets.first().map(ToString::to_string),
         })
     }
 

@@ -132,12 +132,19 @@ impl History {
     }
 }
 
+/// As far as that can be told without reading the game.
+fn may_be_reviewed(game: &Summary, names: &Names) -> bool {
+    let may_search = names.manifest(game).is_none_or(|manifest| manifest.hints);
+    (game.over && !game.won) || (may_search && (game.won || !game.best.is_puzzle()))
+}
+
 impl Screen for History {
     type Action = HistoryAction;
 
     fn commands(&self) -> Vec<KeyCommand<HistoryAction>> {
         use HistoryAction::*;
         let is_over = self.selected().is_some_and(|game| game.over);
+        let may_be_reviewed = self.selected().is_some_and(|game| may_be_reviewed(game, &self.names));
         let for_a_game = [
             KeyCommand::new("go on with it").on([Own(Key::Enter)], Resume).footer(if is_over {
                 "open"
@@ -145,7 +152,10 @@ impl Screen for History {
                 "resume"
             }),
             KeyCommand::new("watch it again").on([Own(Key::Char('r'))], Replay).footer("replay"),
-            KeyCommand::new("look for its mistakes").on(REVIEW, Review).footer("review"),
+            KeyCommand::new("look for its mistakes")
+                .on(REVIEW, Review)
+                .footer("review")
+                .in_footer_only_if(may_be_reviewed),
             KeyCommand::new("forget it").on([Own(Key::Char('f')), Own(Key::Delete)], Forget).footer("forget"),
             KeyCommand::remark("*", "no record"),
         ];

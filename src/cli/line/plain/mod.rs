@@ -49,14 +49,14 @@ pub fn answer(
 }
 
 fn hint(suggestion: &Suggestion) -> String {
-    let Suggestion { hint, ratings } = suggestion;
+    let Suggestion { hint, grades, .. } = suggestion;
     let advice = match (&hint.input, &hint.why) {
         (Some(input), Some(why)) => format!("Hint: {input}. {why}"),
         (Some(input), None) => format!("Hint: {input}."),
         (None, Some(why)) => format!("Hint: {why}"),
         (None, None) => format!("No hint. {}.", suggestion.excuse()),
     };
-    let others = ratings.grades().into_iter().filter(|&(_, grade)| grade != Grade::Best);
+    let others = grades.iter().copied().filter(|&(_, grade)| grade != Grade::Best);
     let others: Vec<String> =
         others.map(|(way, grade)| format!("{} is {}", way.name(), grade.name())).collect();
     if others.is_empty() { advice } else { format!("{advice} Of the others, {}.", others.join(", ")) }

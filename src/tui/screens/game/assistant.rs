@@ -41,14 +41,14 @@ impl Assistant {
 
     /// What it thinks of each direction, if it has compared them.
     pub fn grades(&self) -> Grades {
-        self.chosen.as_ref().map(|chosen| chosen.ratings.grades()).unwrap_or_default()
+        self.chosen.as_ref().map(|chosen| chosen.grades.clone()).unwrap_or_default()
     }
 
     /// Starts thinking about the game as it stands.
     pub fn start(&mut self, task: Task, play: &Play, shared: &Shared) {
         self.stop();
         self.task = Some(task);
-        let request = (task, play.variant().clone(), play.position().clone(), shared.cache());
+        let request = (task, play.game().clone(), shared.cache());
         self.thinking = Some(shared.adviser.ask(request));
     }
 

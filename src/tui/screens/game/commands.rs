@@ -87,7 +87,7 @@ fn after_an_ending(game: &GameScreen) -> GameCommands {
     if !position.over {
         commands.push(KeyCommand::new("keep playing").on([stay], KeepPlaying));
     }
-    if game.play.can_be_reviewed() {
+    if game.verdict.can_be_reviewed {
         commands.push(KeyCommand::new("look for the mistakes of this game").on(REVIEW, Review));
     }
     commands

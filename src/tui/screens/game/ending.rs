@@ -18,6 +18,7 @@ pub struct Verdict {
     pub records: Vec<Best>,
     /// After the last level, or the last that was unsolved: how many are solved, and how many there are.
     pub levels_solved: Option<(usize, usize)>,
+    pub can_be_reviewed: bool,
 }
 
 impl Verdict {
@@ -28,6 +29,7 @@ impl Verdict {
             is_win,
             records: new_records(play),
             levels_solved: is_win.then(|| finale(play, shared)).flatten(),
+            can_be_reviewed: play.can_be_reviewed(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::bot::learn::Cache;
-use crate::bot::review::{Mistake, Phase, Review};
+use crate::bot::review::{Mistake, Review};
 use crate::diagnostic::Result;
 use crate::play::Reviewable;
 use crate::tui::shared::Shared;
@@ -13,8 +13,8 @@ use crate::tui::worker::{Pending, Worker};
 /// How often the progress is looked at.
 const INTERVAL: Duration = Duration::from_millis(100);
 
-/// The phase, and how many hundredths of it are done.
-pub type Progress = (Phase, u16);
+/// How many hundredths of the work are done.
+pub type Progress = u16;
 
 /// Dropping it stops the work.
 pub struct Coach {
@@ -87,9 +87,9 @@ fn judge(
     (): &mut (),
     (subject, cache, progress): (Reviewable, Cache, Arc<Mutex<Progress>>),
 ) -> Result<Review> {
-    subject.review(&cache, &|phase, share| {
+    subject.review(&cache, &|share| {
         if let Ok(mut progress) = progress.lock() {
-            *progress = (phase, (100.0 * share) as u16);
+            *progress = (100.0 * share) as u16;
         }
     })
 }

@@ -124,7 +124,7 @@ impl ReviewPage {
         }
         let Some(review) = &self.coach.review else { return };
         let remark = match self.coach.mistake_from(step) {
-            Some(mistake) => words::caption(mistake, shape, caption.width),
+            Some(mistake) => words::caption(mistake, shape, caption.width, side.is_empty()),
             None if side.is_empty() && self.coach.reservation.is_some() => {
                 Tone::Plain.say(review.headline()).and(Tone::Muted, ", last turns left out")
             }
@@ -154,8 +154,8 @@ fn chart_title(review: &Review, step: usize) -> String {
     }
 }
 
-fn draw_progress(canvas: &mut Canvas, caption: Rect, plot: Rect, (phase, percent): Progress) {
-    let words = Tone::Plain.say(format!("{}… ", phase.name())).and(Tone::Strong, format!("{percent:>2}%"));
+fn draw_progress(canvas: &mut Canvas, caption: Rect, plot: Rect, percent: Progress) {
+    let words = Tone::Plain.say("Judging the moves… ").and(Tone::Strong, format!("{percent:>2}%"));
     if plot.is_empty() {
         return canvas.say(caption, Alignment::Center, &words);
     }

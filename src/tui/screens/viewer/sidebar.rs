@@ -30,6 +30,7 @@ pub fn draw(canvas: &mut Canvas, area: Rect, coach: &Coach, list: &mut Selection
     let remarks = [
         (Tone::Muted, coach.progress().map(|_| "You can go through the game meanwhile.".to_owned())),
         (Tone::Muted, coach.reservation.clone()),
+        (Tone::Plain, coach.mistake_from(step).map(Mistake::blame)),
         (Tone::Plain, coach.mistake_from(step).and_then(|mistake| mistake.why.clone())),
         (Tone::Muted, coach.review.as_ref().and_then(Review::explanation)),
     ];

@@ -33,8 +33,8 @@ pub fn input_name(input: &Input, shape: Shape) -> String {
     }
 }
 
-/// What was played and what was better, as fully as fits in `width` columns.
-pub fn caption(mistake: &Mistake, shape: Shape, width: u16) -> Phrase {
+/// What was played and what was better, as fully as fits in `width` columns. It `shows_reason` where no sidebar does.
+pub fn caption(mistake: &Mistake, shape: Shape, width: u16, shows_reason: bool) -> Phrase {
     let Mistake { severity, step, .. } = *mistake;
     let [played, better] = [&mistake.played, &mistake.better].map(|input| input_name(input, shape));
     let verdict = match (mistake.wasted, severity) {
@@ -47,6 +47,7 @@ pub fn caption(mistake: &Mistake, shape: Shape, width: u16) -> Phrase {
         let blame = tone(severity).say(format!("{} {blame}", sign(severity)));
         blame.and(Tone::Plain, " Better: ").and(Tone::Strong, &better)
     };
-    let ways = [turn, format!("{played} {verdict}."), format!("{played}.")].map(|blame| phrase(&blame));
-    ways.into_iter().find(|way| way.width() <= width).unwrap_or_else(|| phrase(""))
+    let reasoned = shows_reason.then(|| format!("{played} {}.", mistake.reason));
+    let ways = reasoned.into_iter().chain([turn, format!("{played} {verdict}."), format!("{played}.")]);
+    ways.map(|blame| phrase(&blame)).find(|way| way.width() <= width).unwrap_or_else(|| phrase(""))
 }

@@ -1,0 +1,390 @@
+//! Finds out whether a game hides anything from its player. The search plays on whole positions, so it would
+//! know such a secret.
+//!
+//! A deal or a turn is made again with other dice. If two outcomes look the same on the screen but differ inside,
+//! the dice have decided something that the player was not shown. A sliding game is then searched with made-up
+//! secrets in place of the real ones, and any other game is not searched.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+
+use super::Played;
+use super::scripted::Scripted;
+use super::world::World;
+use crate::diagnostic::Result;
+use crate::engine::state::TableKey;
+use crate::engine::turn::{self, Spawning};
+use crate::engine::{Board, Dice, Direction, Draft, Input, Position, Purpose, Rules, State, Tile};
+use crate::mods::Look;
+use crate::script::{Hook, PanelBox, Script, instructions_used};
+use crate::text::printable;
+
+/// The games that are played at random before the first search, and how many inputs are tried in each.
+const TRIAL_GAMES: u64 = 2;
+const TRIAL_INPUTS: usize = 150;
+/// How many of the deals and turns that change one part of a position are tested.
+const TESTS_A_PART: usize = 3;
+/// One test changes each of up to `MOST_ROLLS` rolls by itself, and then all of them `WHOLE_REROLLS` times.
+const MOST_ROLLS: usize = 200;
+const WHOLE_REROLLS: u64 = 48;
+/// A test, or a trial game, ends early once it has cost this many of Lua's instructions.
+const MOST_INSTRUCTIONS: usize = 10_000_000;
+
+/// How many positions with made-up secrets are searched in place of the real one.
+const LOOK_ALIKES: usize = 4;
+
+/// The next roll of these is the lowest and the highest of a thousand. Any roll differs from one of them.
+const EXTREME_DICE: [Dice; 2] = [Dice(558), Dice(259)];
+
+/// Where a game keeps what it hides.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Secret {
+    /// The manifest says `hints = false`.
+    Declared,
+    Field(TableKey),
+    Tags,
+    /// This tile can look like another.
+    Tile(Tile),
+}
+
+/// A clause for the mod's author.
+impl Display for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Declared => f.write_str("mod.toml says `hints = false`"),
+            Self::Field(key @ TableKey::Integer(_)) => {
+                write!(f, "`game.state{key}` is hidden from the player")
+            }
+            Self::Field(key) => {
+                write!(f, "`game.state.{}` is hidden from the player", printable(&key.to_string()))
+            }
+            Self::Tags => f.write_str("the tiles' tags are hidden from the player"),
+            Self::Tile(tile) => write!(f, "the player cannot tell the tile {tile} from another"),
+        }
+    }
+}
+
+/// What is known of the secrets of one variant, and of the game at hand.
+#[derive(Default)]
+pub(super) struct Secrets {
+    /// From the trial games.
+    of_variant: Option<Findings>,
+    /// From those and the turns that have been watched, since a secret may be dealt later than chance gets.
+    of_game: Option<Findings>,
+    /// Those of the trial games. They owe nothing to the dice of any real game.
+    made_up: Vec<State>,
+    /// The last step of a played game that has been watched, and its position.
+    watched: Option<(usize, Position)>,
+}
+
+#[derive(Clone, Default)]
+struct Findings {
+    secrets: BTreeSet<Secret>,
+    /// How often each place where a secret could be has been tested.
+    tests: BTreeMap<Secret, usize>,
+}
+
+impl Secrets {
+    pub fn new_game(&mut self) {
+        (self.of_game, self.watched) = (None, None);
+    }
+
+    /// Whether any has been found. It stays one for the rest of the game.
+    pub fn exist(&mut self, script: &Script) -> Result<bool> {
+        Ok(!self.findings(script)?.secrets.is_empty())
+    }
+
+    /// One that rules out a search. What a sliding game keeps in its state, such as a deck, is yet to come, and so
+    /// can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
+    pub fn obstacle(&mut self, script: &Script) -> Result<Option<Secret>> {
+        let slides =
+            (script.has(Hook::Merge) || script.has(Hook::MergeRun)) && !script.outline().has_cursor();
+        let can_be_made_up = |secret: &Secret| slides && matches!(secret, Secret::Field(_));
+        Ok(self.findings(script)?.secrets.iter().find(|secret| !can_be_made_up(secret)).cloned())
+    }
+
+    /// The positions that a search may see in place of `position`: itself if there is no secret, and none if
+    /// there is an [`obstacle`](Self::obstacle).
+    pub fn look_alikes(&mut self, script: &Script, position: &Position) -> Result<Vec<Position>> {
+        if !self.exist(script)? {
+            return Ok(vec![position.clone()]);
+        } else if self.obstacle(script)?.is_some() {
+            return Ok(Vec::new());
+        }
+        let (secrets, sight) = (self.findings(script)?.secrets.clone(), Sight::of(script, position)?);
+        let (mut found, mut picker) = (Vec::new(), Dice(position.moves.cast_unsigned()));
+        for _ in 0..self.made_up.len() {
+            let donor = &self.made_up[picker.below(self.made_up.len() as u64) as usize];
+            found.extend(with_state_of(script, position, donor, &secrets, &sight)?);
+            if found.len() == LOOK_ALIKES {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// Watches those turns of `game` that it has not seen yet.
+    pub fn watch_game(&mut self, script: &Script, game: &Played) -> Result<()> {
+        let goes_on = |(step, position): &(usize, Position)| {
+            *step <= game.last_step && game.position_at(*step).as_ref() == Ok(position)
+        };
+        let (last_seen, mut before) = match self.watched.take().filter(goes_on) {
+            Some(watched) => watched,
+            None => {
+                self.new_game();
+                (0, game.position_at(0)?)
+            }
+        };
+        for step in last_seen + 1..=game.last_step {
+            let turn = (game.turn_at)(step)?;
+            if let Some(input) = &turn.input {
+                self.watch_turn(script, &before, input, &turn.position)?;
+            }
+            before = turn.position;
+        }
+        self.watched = Some((game.last_step, before));
+        Ok(())
+    }
+
+    pub fn watch_turn(
+        &mut self,
+        script: &Script,
+        before: &Position,
+        input: &Input,
+        after: &Position,
+    ) -> Result<()> {
+        self.findings(script)?.test(script, before, Some(input), after)
+    }
+
+    fn findings(&mut self, script: &Script) -> Result<&mut Findings> {
+        let of_variant = match &mut self.of_variant {
+            Some(findings) => findings,
+            unknown => unknown.insert(Findings::of_trial_games(script, &mut self.made_up)?),
+        };
+        Ok(self.of_game.get_or_insert_with(|| of_variant.clone()))
+    }
+}
+
+impl Findings {
+    /// Their states go to `states`.
+    fn of_trial_games(script: &Script, states: &mut Vec<State>) -> Result<Self> {
+        states.clear();
+        if !script.variant().manifest().hints {
+            return Ok(Self { secrets: [Secret::Declared].into(), ..Self::default() });
+        }
+        let mut findings = Self::default();
+        for seed in 0..TRIAL_GAMES {
+            let empty = Position::new(Board::empty(script.outline().size), Dice(seed));
+            let Some((start, _)) = outcome(script, Draft::for_setup(&empty), None)? else { continue };
+            findings.test(script, &empty, None, &start)?;
+            findings.play_at_random(script, start, Dice(!seed), states)?;
+        }
+        Ok(findings)
+    }
+
+    fn play_at_random(
+        &mut self,
+        script: &Script,
+        mut position: Position,
+        mut picker: Dice,
+        states: &mut Vec<State>,
+    ) -> Result<()> {
+        let (mut world, mut spent) = (Scripted::new(script), 0);
+        for _ in 0..TRIAL_INPUTS {
+            let inputs = world.inputs(&position);
+            if position.over || inputs.is_empty() || spent > MOST_INSTRUCTIONS {
+                break;
+            }
+            let input = &inputs[picker.below(inputs.len() as u64) as usize];
+            let Some((after, cost)) = outcome(script, Draft::new(&position), Some(input))? else { continue };
+            self.test(script, &position, Some(input), &after)?;
+            states.push(position.state.clone());
+            (position, spent) = (after, spent + cost);
+        }
+        world.take_error().filter(|error| error.is_interruption()).map_or(Ok(()), Err)
+    }
+
+    /// Tests the turn of `input`, or without one the deal, unless enough like it have been tested.
+    fn test(
+        &mut self,
+        script: &Script,
+        before: &Position,
+        input: Option<&Input>,
+        after: &Position,
+    ) -> Result<()> {
+        if self.secrets.contains(&Secret::Declared) || after.dice == before.dice {
+            return Ok(());
+        }
+        let mut is_due = false;
+        for part in differences(script, before, after) {
+            let tests = self.tests.entry(part).or_default();
+            is_due |= *tests < TESTS_A_PART;
+            *tests += 1;
+        }
+        if is_due {
+            self.secrets.append(&mut hidden_by_dice(script, before, input, after)?);
+        }
+        Ok(())
+    }
+}
+
+/// `position` with all those fields of `donor` that do not show. `None` unless the `secrets` are among them.
+fn with_state_of(
+    script: &Script,
+    position: &Position,
+    donor: &State,
+    secrets: &BTreeSet<Secret>,
+    sight: &Sight,
+) -> Result<Option<Position>> {
+    let with_fields = |position: &Position, keys: &[&TableKey]| {
+        let mut table = position.state.table().clone();
+        table.retain(|key, _| !keys.contains(&key));
+        table.extend(keys.iter().filter_map(|&key| Some((key.clone(), donor.table().get(key)?.clone()))));
+        let changed = Position { state: State::new(table), ..position.clone() };
+        Sight::of(script, &changed).map(|new| (new == *sight).then_some(changed))
+    };
+    let keys: BTreeSet<&TableKey> = position.state.table().keys().chain(donor.table().keys()).collect();
+    let (hidden, others): (Vec<_>, Vec<_>) =
+        keys.into_iter().partition(|&key| secrets.contains(&Secret::Field(key.clone())));
+    let Some(mut look_alike) = with_fields(position, &hidden)? else { return Ok(None) };
+    // A secret may since have been copied to another field.
+    for key in others {
+        look_alike = with_fields(&look_alike, &[key])?.unwrap_or(look_alike);
+    }
+    Ok(Some(look_alike))
+}
+
+/// What differs between outcomes that look the same.
+fn hidden_by_dice(
+    script: &Script,
+    before: &Position,
+    input: Option<&Input>,
+    after: &Position,
+) -> Result<BTreeSet<Secret>> {
+    let draft = |dice| {
+        let position = Position { dice, ..before.clone() };
+        if input.is_some() { Draft::new(&position) } else { Draft::for_setup(&position) }
+    };
+    // Where much is dealt in the open, only a single changed roll leaves all of that as it was.
+    let single = rolls(before.dice, after.dice)
+        .flat_map(|at| EXTREME_DICE.map(|other| draft(before.dice).with_reroll(at, other)));
+    let whole = (0..WHOLE_REROLLS).map(|seed| draft(Dice(Dice(seed).bits())));
+
+    let mut seen = vec![(Sight::of(script, after)?, after.clone())];
+    let (mut hidden, mut spent) = (BTreeSet::new(), 0);
+    for draft in single.chain(whole) {
+        let Some((position, cost)) = outcome(script, draft, input)? else { continue };
+        let sight = Sight::of(script, &position)?;
+        match seen.iter().find(|(other, _)| *other == sight) {
+            None => seen.push((sight, position)),
+            Some((_, twin)) => {
+                hidden.append(&mut differences(script, twin, &position));
+                hidden.append(&mut differences(script, &position, twin));
+            }
+        }
+        spent += cost;
+        if spent > MOST_INSTRUCTIONS {
+            break;
+        }
+    }
+    Ok(hidden)
+}
+
+/// How the dice stood before each roll between `first` and `last`. Secrets are mostly dealt first or last, so the
+/// rolls are taken from both ends.
+fn rolls(first: Dice, last: Dice) -> impl Iterator<Item = Dice> {
+    let next = |dice: &Dice| {
+        let mut next = *dice;
+        next.bits();
+        Some(next)
+    };
+    let all: Vec<Dice> = std::iter::successors(Some(first), next).take_while(|&dice| dice != last).collect();
+    (0..all.len().min(MOST_ROLLS))
+        .map(move |nth| all[if nth % 2 == 0 { nth / 2 } else { all.len() - 1 - nth / 2 }])
+}
+
+/// Where `input`, or else `setup`, leads, and the instructions that it takes. A failure under other dice than the
+/// game's is no fault of the game, so it is `None`.
+fn outcome(script: &Script, mut game: Draft, input: Option<&Input>) -> Result<Option<(Position, usize)>> {
+    let before = game.position.clone();
+    let played = script.metered(Purpose::Probe, || {
+        match input {
+            None => script.setup(&mut game)?,
+            Some(input) => match turn::act(script, &mut game, input)? {
+                Some(effect) => turn::finish(script, &mut game, effect, Spawning::On)?,
+                None => game.position = before,
+            },
+        }
+        Ok(instructions_used())
+    });
+    match played {
+        Ok(cost) => Ok(Some((game.position, cost))),
+        Err(error) if error.is_interruption() => Err(error),
+        Err(_) => Ok(None),
+    }
+}
+
+/// The places where `new` could hide something that `old` does not have.
+fn differences(script: &Script, old: &Position, new: &Position) -> BTreeSet<Secret> {
+    let manifest = script.variant().manifest();
+    let mut places = BTreeSet::new();
+    for (key, value) in new.state.table() {
+        if old.state.table().get(key) != Some(value) && !manifest.counters.contains(key) {
+            places.insert(Secret::Field(key.clone()));
+        }
+    }
+    if new.board.has_tags() && new.board.tags() != old.board.tags() {
+        places.insert(Secret::Tags);
+    }
+    if script.has(Hook::Look) || !manifest.tiles.is_empty() {
+        let tiles = new.board.tiles().iter().enumerate();
+        let changed = tiles.filter(|&(index, tile)| old.board.tiles().get(index) != Some(tile));
+        places.extend(changed.map(|(_, &tile)| Secret::Tile(tile)));
+    }
+    places
+}
+
+/// All that the screen shows of a position.
+#[derive(PartialEq)]
+struct Sight {
+    figures: (i64, i64, bool, bool),
+    status: String,
+    /// Each with its number, if that is shown.
+    tiles: Vec<(Option<Tile>, Look)>,
+    floor: Vec<Option<Look>>,
+    clues: [Vec<Vec<Look>>; 4],
+    panel: Vec<PanelBox>,
+}
+
+impl Sight {
+    fn of(script: &Script, position: &Position) -> Result<Self> {
+        let appearance = script.appearance(position);
+        if let Some(error) = appearance.drawn.err().filter(|error| error.is_interruption()) {
+            return Err(error);
+        }
+        let shown = |(&tile, look): (&Tile, Look)| {
+            let has_art = look.art.as_ref().is_some_and(|art| !art.is_empty());
+            let number = (look.label.is_none() && !has_art).then_some(tile);
+            let shade = (look.bg.is_none() && !has_art).then(|| look.shade_for(tile));
+            (number, Look { shade, name: None, ..look })
+        };
+        Ok(Self {
+            figures: (position.score, position.moves, position.won, position.over),
+            status: appearance.status,
+            tiles: position.board.tiles().iter().zip(appearance.looks).map(shown).collect(),
+            floor: appearance.floor,
+            clues: Direction::STRAIGHT.map(|side| appearance.clues.on(side).to_vec()),
+            panel: appearance.panel,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extreme_dice_roll_the_lowest_and_the_highest() {
+        assert_eq!(EXTREME_DICE.map(|mut dice| dice.below(1000)), [0, 999]);
+    }
+}
