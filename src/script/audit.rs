@@ -1,12 +1,14 @@
 //! Finds state that a script keeps outside the game, where undo and saves would miss it.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use mlua::{BString, Function, Lua, ObjectLike, Table, Value};
 
-use super::sandbox::Sandbox;
+use super::Hook;
+use super::heap::Heap;
+use super::sandbox::{LIBRARIES, STAND_INS, Sandbox};
 use super::sources::{Sources, code_lines};
-use super::{Hook, guard};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::mods::RULES;
 use crate::text::find_word;
@@ -17,11 +19,12 @@ const SAMPLE_EVERY: u64 = 2_048;
 
 /// How many entries an audit compares before further tables are tracked, which makes them a little slower to read.
 const MOST_COMPARED: usize = 200;
-/// These are always tracked. In most mods they have more entries than all else together.
-const LIBRARIES: [&str; 4] = ["math", "string", "table", "utf8"];
 
 pub(super) struct Audit {
     lua: Lua,
+    heap: Rc<Heap>,
+    /// `package.loaded`.
+    loaded: Table,
     sources: Sources,
     /// What `audit.lua` returned.
     functions: Table,
@@ -32,8 +35,6 @@ pub(super) struct Audit {
     suspect: Cell<Option<Hook>>,
     samples_offered: Cell<u64>,
     has_found_change: Cell<bool>,
-    /// The memory that the audit's copies take, which is not the mod's to pay for.
-    overhead: Cell<usize>,
 }
 
 /// Something that a hook changed outside the game.
@@ -46,6 +47,8 @@ impl Audit {
     pub fn new(sandbox: &Sandbox, sources: Sources) -> Result<Self> {
         Ok(Self {
             lua: sandbox.lua.clone(),
+            heap: sandbox.heap.clone(),
+            loaded: sandbox.loaded.clone(),
             sources,
             functions: sandbox.audit.clone(),
             restore: sandbox.audit.get("restore")?,
@@ -53,7 +56,6 @@ impl Audit {
             suspect: Cell::new(None),
             samples_offered: Cell::new(0),
             has_found_change: Cell::new(false),
-            overhead: Cell::new(0),
         })
     }
 
@@ -64,16 +66,18 @@ impl Audit {
 
     /// Fixes the globals, the hooks and the modules as they are now.
     pub fn start(&self, rules: Value) -> Result<()> {
-        let globals = self.lua.globals();
-        for name in LIBRARIES {
-            self.watch(globals.raw_get(name)?, Some(name), 0)?;
+        self.functions.call_function::<()>("postpone", &self.loaded)?;
+        // In most mods the libraries have more entries than all else together, so they are always tracked.
+        for name in LIBRARIES.into_iter().chain(STAND_INS) {
+            self.watch(self.loaded.raw_get(name)?, Some(name), 0)?;
         }
-        self.watch(Value::Table(globals), None, MOST_COMPARED)?;
+        self.watch(self.functions.get("string_metatable")?, Some("getmetatable('')"), 0)?;
+        self.watch(Value::Table(self.lua.globals()), None, MOST_COMPARED)?;
         self.watch(rules, Some("rules"), MOST_COMPARED)?;
         for (module, name) in self.waiting.take().unwrap_or_default() {
             self.watch(module, Some(&name), MOST_COMPARED)?;
         }
-        Ok(())
+        self.watch(Value::Table(self.loaded.clone()), Some("package.loaded"), 0)
     }
 
     /// Fixes what a file returned to `require`.
@@ -86,15 +90,13 @@ impl Audit {
     }
 
     fn watch(&self, root: Value, name: Option<&str>, most_compared: usize) -> Result<()> {
-        let before = self.lua.used_memory();
-        self.lua.set_memory_limit(before + 8 * guard::MAX_MEMORY)?;
-        let arguments = (root, name, most_compared);
-        let iterator = guard::exempt(|| self.functions.call_function::<Option<String>>("watch", arguments));
-        self.overhead.update(|overhead| overhead + self.lua.used_memory().saturating_sub(before));
-        self.lua.set_memory_limit(guard::MAX_MEMORY + self.overhead.get())?;
-        let Some(name) = iterator.map_err(|error| self.sources.explain(&error))? else { return Ok(()) };
+        let watch = || self.functions.call_function("watch", (root, name, most_compared));
+        let opaque: (Option<BString>, Option<String>) =
+            self.heap.for_the_host(watch).map_err(|error| self.sources.explain(&error))?;
+        let (Some(name), Some(kind)) = opaque else { return Ok(()) };
+        let name = name.to_string();
         let error = Diagnostic::new(format!(
-            "`{name}` is an iterator, which remembers its place from one hook to the next"
+            "`{name}` is {kind}, which remembers its place from one hook to the next"
         ))
         .help("make it inside the hook, or keep its results in a table");
         Err(blame(&self.sources, error, &name, None))
@@ -125,7 +127,7 @@ impl Audit {
     pub fn run(&self) -> Result<Option<Change>> {
         let Some(hook) = self.suspect.get() else { return Ok(None) };
         let (path, variable, file): (Option<BString>, Option<BString>, Option<String>) =
-            guard::exempt(|| self.restore.call(())).map_err(|error| self.sources.explain(&error))?;
+            self.restore.call(()).map_err(|error| self.sources.explain(&error))?;
         self.suspect.set(None);
         let (Some(path), Some(variable)) = (path, variable) else { return Ok(None) };
         self.has_found_change.set(true);

@@ -8,7 +8,8 @@ const FIXES: &[(&str, &str)] = &[
     ("(global 'rules')", "start the file with `local rules = {}`"),
     ("(global 'io')", "a mod has no files; use `print` to see a value"),
     ("(global 'os')", "a mod has no clock; `math.random` is seeded already"),
-    ("(global 'coroutine')", "a mod has no coroutines; keep the step it has reached in `game.state`"),
+    ("yield from outside", "a hook cannot pause; keep the step it has reached in `game.state`, and return"),
+    ("yield across", "a function that Lua's library or `game` has called cannot yield; return from it first"),
     ("(global 'dofile')", "load the mod's other files with `require`"),
     ("(field 'randomseed')", "leave it out: tilemod seeds the dice, so that games reproduce"),
     ("(global 'unpack')", "in Lua 5.4 it is `table.unpack`"),
@@ -34,10 +35,7 @@ const FIXES: &[(&str, &str)] = &[
     ("divide by zero", ZERO_DIVISOR),
     ("'n%0'", ZERO_DIVISOR),
     ("'fmod' (zero)", ZERO_DIVISOR),
-    (
-        "as a key: only numbers",
-        "use a number or a string as the key, like `y * 100 + x`, or keep a list and use `ipairs`",
-    ),
+    ("invalid order function", "it must return false for two items that are equal: use `<`, not `<=`"),
     ("stack overflow", "look for a function that calls itself without end"),
     ("string too large", "look for a string that grows without end"),
     ("a binary chunk", "a script is plain text: it is not compiled, and has no terminal colour codes"),
@@ -86,7 +84,8 @@ mod tests {
         rules.x = 1
         io.write()
         os.time()
-        coroutine.wrap()
+        coroutine.yield()
+        coroutine.wrap(string.gsub)('a', 'a', coroutine.yield)
         dofile()
         math.randomseed()
         unpack()
@@ -95,7 +94,7 @@ mod tests {
         g:width()
         g.width()
         for x in {} do end
-        pairs(g:cells())
+        for _ in pairs(g:cells()) do end
         helper()
         g.state.a.b = 1
         return 1 < nil
@@ -109,7 +108,7 @@ mod tests {
         return 1 // 0
         return 1 % 0
         math.fmod(1, 0)
-        pairs({ [{}] = 1 })
+        table.sort({ 1, 1, 1, 1 }, function(a, b) return a <= b end)
         local function f() return 1 + f() end f()
         string.rep('xy', 1 << 62)
         require('compiled')

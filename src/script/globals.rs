@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, ObjectLike, Table, Value, Variadic};
 
 use super::values::{describe, integer};
-use super::{Mode, Script, Touch, direct, log};
+use super::{Mode, Script, Touch, cover, direct, library, log};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Dice, Purpose};
 use crate::mods::OptionValue;
@@ -16,11 +16,12 @@ pub(super) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     body: impl Fn(&Script, A) -> Result<R> + 'static,
 ) -> Result<Function> {
     let weak = Rc::downgrade(script);
-    Ok(script.lua().create_function(move |_, arguments| {
+    let function = script.lua().create_function(move |_, arguments| {
         let script = weak.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
         script.checked_calls.update(|calls| calls + 1);
         body(&script, arguments).map_err(mlua::Error::external)
-    })?)
+    })?;
+    Ok(library::raising_text(script.lua(), function)?)
 }
 
 pub(super) fn install(script: &Rc<Script>) -> Result<()> {
@@ -44,8 +45,8 @@ pub(super) fn close(script: &Script) -> Result<()> {
         ));
         Err(mlua::Error::external(error))
     })?;
-    if !lua.globals().has_metatable() {
-        let metatable = lua.create_table_from([("__newindex", refuse)])?;
+    if !cover::has_own_metatable(&lua.globals())? {
+        let metatable = lua.create_table_from([("__newindex", library::raising_text(lua, refuse)?)])?;
         script.audit.trust(&metatable)?;
         lua.globals().set_metatable(Some(metatable))?;
     }
@@ -121,12 +122,14 @@ fn require(script: &Script, name: Value) -> Result<Value> {
     let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
         return Err(Diagnostic::new(format!("`require` takes a file's name, not {}", describe(&name))));
     };
-    script.modules.require(&name, |file| {
-        let module = match script.calls.while_loading(|| script.modules.run(file, Some(&name)))? {
-            Value::Nil => Value::Boolean(true),
-            returned => returned,
-        };
+    let module = script.modules.require(&name, |loader| {
+        let module = script.calls.while_loading(|| script.modules.run_loader(&name, loader))?;
         script.audit.add_module(module.clone(), &name)?;
         Ok(module)
-    })
+    })?;
+    // An entry that a hook made would be hidden state.
+    if script.calls.running_hook().is_none() {
+        script.sandbox.loaded.set(name, &module)?;
+    }
+    Ok(module)
 }

@@ -14,9 +14,11 @@ mod fixes;
 mod game;
 mod globals;
 mod guard;
+mod heap;
 mod hook;
 mod hook_set;
 mod levels;
+mod library;
 mod log;
 mod looks;
 mod memo;
@@ -46,6 +48,7 @@ use crate::mods::{RULES, Variant};
 use audit::{Audit, Change};
 use calls::Calls;
 use guard::Budget;
+use heap::Maker;
 use hook_set::HookSet;
 use log::Log;
 use memo::Memos;
@@ -123,8 +126,8 @@ impl Script {
             loaded: OnceCell::new(),
             levels: OnceCell::new(),
             may_lower_moves: OnceCell::new(),
-            modules: Modules::new(sandbox.lua.clone(), sources.clone()),
-            calls: Calls::new(StateCopies::new(sandbox.lua.clone(), mode, sandbox.reuse.clone())),
+            modules: Modules::new(&sandbox, sources.clone())?,
+            calls: Calls::new(StateCopies::new(&sandbox, mode)),
             checked_calls: Cell::new(0),
             audit: Audit::new(&sandbox, sources.clone())?,
             memos: Memos::default(),
@@ -141,7 +144,9 @@ impl Script {
     }
 
     fn load_hooks(&self) -> Result<()> {
-        self.audit.trust(&self.lua().globals())?;
+        for library in self.sandbox.loaded.pairs::<LuaString, _>() {
+            self.audit.trust(&library?.1)?;
+        }
         let returned = self.calls.while_loading(|| self.modules.run(RULES, None))?;
         let hooks = HookSet::new(&self.sandbox, &self.sources, &returned)?;
         globals::close(self)?;
@@ -267,8 +272,7 @@ impl Script {
         let result = {
             let _budget = Budget::start(self.lua(), &self.variant.manifest().name);
             guard::checkpoint()?;
-            self.sandbox.collect_garbage()?;
-            work()
+            self.sandbox.heap.making(Maker::Hook, work)
         };
         // A hook that failed, or one in a probe, may have left a change outside the game.
         let audited = if result.is_err() || self.mode == Mode::Play { self.audit() } else { Ok(()) };
@@ -310,7 +314,7 @@ impl Script {
 
     /// Calls the running hook's function.
     fn invoke<T: FromLuaMulti>(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<T> {
-        function.call(arguments).map_err(|error| {
+        let answer = function.call(arguments).map_err(|error| {
             let hook = self.calls.running_hook();
             if matches!(hook, Some(Hook::Setup | Hook::Levels))
                 && let Some(refusal) = self.sources.refusal(&error, &self.variant)
@@ -323,7 +327,10 @@ impl Script {
                 Some(hook) => self.at_hook(error, hook),
                 None => error,
             }
-        })
+        })?;
+        // A hook that ends in `return pcall(...)` runs no instruction after a stop.
+        guard::checkpoint()?;
+        Ok(answer)
     }
 
     fn in_hook(&self, error: Diagnostic, hook: Hook) -> Diagnostic {

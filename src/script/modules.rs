@@ -2,10 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Lua, Value, Variadic};
+use mlua::{Function, Lua, Table, Value, Variadic};
 
+use super::heap::{Heap, Maker};
+use super::sandbox::Sandbox;
 use super::sources::Sources;
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -16,20 +19,51 @@ enum Module {
     Loaded(Value),
 }
 
+/// Where a module comes from.
+pub(super) enum Loader<'a> {
+    File(&'a str),
+    /// An entry of `package.preload`.
+    Preloaded(Function),
+}
+
 pub(super) struct Modules {
     lua: Lua,
+    heap: Rc<Heap>,
     sources: Sources,
+    /// `package.loaded` and `package.preload`.
+    loaded: Table,
+    preload: Table,
+    /// What `package.loaded` holds at first.
+    libraries: Vec<Table>,
+    /// A module from `package.preload` is here under its name.
     by_file: RefCell<HashMap<String, Module>>,
 }
 
 impl Modules {
-    pub fn new(lua: Lua, sources: Sources) -> Self {
-        Self { lua, sources, by_file: RefCell::default() }
+    pub fn new(sandbox: &Sandbox, sources: Sources) -> Result<Self> {
+        Ok(Self {
+            lua: sandbox.lua.clone(),
+            heap: sandbox.heap.clone(),
+            sources,
+            loaded: sandbox.loaded.clone(),
+            preload: sandbox.loaded.get::<Table>("package")?.get("preload")?,
+            libraries: sandbox.loaded.pairs::<Value, _>().map(|entry| Ok(entry?.1)).collect::<Result<_>>()?,
+            by_file: RefCell::default(),
+        })
     }
 
-    /// The module of this name. The first time, it is what `load` makes of the module's file.
-    pub fn require(&self, name: &str, load: impl FnOnce(&str) -> Result<Value>) -> Result<Value> {
-        let file = self.file_of(name)?;
+    /// The module of this name. The first time, it is what `load` makes of the module's loader.
+    pub fn require(&self, name: &str, load: impl FnOnce(Loader) -> Result<Value>) -> Result<Value> {
+        // A file of the mod's own goes before a library of the same name.
+        let file = self.file_of(name);
+        let known: Value = self.loaded.get(name)?;
+        let is_shadowed =
+            file.is_ok() && self.libraries.iter().any(|library| known.as_table() == Some(library));
+        if !matches!(known, Value::Nil | Value::Boolean(false)) && !is_shadowed {
+            return Ok(known);
+        }
+        let preloaded = self.preload.get::<Value>(name)?.as_function().cloned();
+        let file = if preloaded.is_some() { name.to_owned() } else { file? };
         match self.by_file.borrow().get(&file) {
             Some(Module::Loaded(module)) => return Ok(module.clone()),
             Some(Module::Loading) => {
@@ -39,7 +73,7 @@ impl Modules {
             None => {}
         }
         self.by_file.borrow_mut().insert(file.clone(), Module::Loading);
-        let loaded = load(&file);
+        let loaded = load(preloaded.map_or(Loader::File(&file), Loader::Preloaded));
         match &loaded {
             Ok(module) => self.by_file.borrow_mut().insert(file, Module::Loaded(module.clone())),
             Err(_) => self.by_file.borrow_mut().remove(&file),
@@ -69,6 +103,22 @@ impl Modules {
             .help(help))
     }
 
+    /// As in Lua, a loader that returns nothing may have put its module in `package.loaded`.
+    pub fn run_loader(&self, name: &str, loader: Loader) -> Result<Value> {
+        let returned = match loader {
+            Loader::File(file) => self.run(file, Some(name))?,
+            Loader::Preloaded(function) => {
+                self.call(&function, vec![name, ":preload:"]).map_err(|error| self.sources.explain(&error))?
+            }
+        };
+        let module = if returned.is_nil() { self.loaded.get(name)? } else { returned };
+        Ok(if module.is_nil() { Value::Boolean(true) } else { module })
+    }
+
+    fn call(&self, loader: &Function, arguments: Vec<&str>) -> mlua::Result<Value> {
+        self.heap.making(Maker::File, || loader.call(Variadic::from(arguments)))
+    }
+
     /// Runs the top level of a file. A module's `...` is the name that it was required by, and its file.
     pub fn run(&self, file: &str, required_as: Option<&str>) -> Result<Value> {
         let source = self.sources.files().source(file)?;
@@ -86,7 +136,8 @@ impl Modules {
             .load(format!("{shebang}{}", source.text))
             .set_name(format!("@{file}"))
             .set_mode(ChunkMode::Text)
-            .call(Variadic::from(arguments))
+            .into_function()
+            .and_then(|function| self.call(&function, arguments))
             .map_err(|error| self.sources.explain(&error).at_line(&source, 1, None))
     }
 }

@@ -1,11 +1,14 @@
 //! Spares the search for a possible turn from copying `game.state` for each input that it tries.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use mlua::{Function, Lua, Table};
 
 use super::direct::tables;
-use super::{Mode, guard, state};
+use super::heap::{Heap, Maker};
+use super::sandbox::Sandbox;
+use super::{Mode, state};
 use crate::diagnostic::Result;
 use crate::engine::State;
 
@@ -18,6 +21,7 @@ const BASE_COST: usize = 12;
 /// Makes Lua's copies of a state, and reads them back.
 pub(super) struct StateCopies {
     lua: Lua,
+    heap: Rc<Heap>,
     mode: Mode,
     /// What `lua/reuse.lua` returned.
     make_reusable: Function,
@@ -35,8 +39,15 @@ struct Reusable {
 }
 
 impl StateCopies {
-    pub fn new(lua: Lua, mode: Mode, make_reusable: Function) -> Self {
-        Self { lua, mode, make_reusable, spent: Cell::new(None), reusable: RefCell::new(None) }
+    pub fn new(sandbox: &Sandbox, mode: Mode) -> Self {
+        Self {
+            lua: sandbox.lua.clone(),
+            heap: sandbox.heap.clone(),
+            mode,
+            make_reusable: sandbox.reuse.clone(),
+            spent: Cell::new(None),
+            reusable: RefCell::new(None),
+        }
     }
 
     /// Forgets earlier calls, so that what is done for one budget never depends on another.
@@ -46,10 +57,10 @@ impl StateCopies {
     }
 
     pub fn plain(&self, state: &State) -> Result<Table> {
-        match self.mode {
+        self.heap.making(Maker::StateCopy, || match self.mode {
             Mode::Reference => state::to_lua(&self.lua, state),
             _ => tables::from_state(&self.lua, state),
-        }
+        })
     }
 
     /// Whether the next copy to be lent is a plain one. If so, it is paid for.
@@ -68,13 +79,12 @@ impl StateCopies {
         }
         if let Some(reusable) = self.reusable.borrow().clone()
             && reusable.state == *state
+            && reusable.reset.call::<bool>(())?
         {
-            guard::exempt(|| reusable.reset.call::<()>(()))?;
             return Ok(reusable.table);
         }
         let plain = self.plain(state)?;
-        let (table, may_have_changed, reset): (Table, _, _) =
-            guard::exempt(|| self.make_reusable.call(plain))?;
+        let (table, may_have_changed, reset): (Table, _, _) = self.make_reusable.call(plain)?;
         self.reusable.replace(Some(Reusable {
             state: state.clone(),
             table: table.clone(),
@@ -88,7 +98,7 @@ impl StateCopies {
     pub fn read(&self, table: &Table, likely: &State) -> Result<State> {
         if let Some(reusable) = self.reusable.borrow().clone()
             && reusable.table == *table
-            && !guard::exempt(|| reusable.may_have_changed.call::<bool>(()))?
+            && !reusable.may_have_changed.call::<bool>(())?
         {
             return Ok(reusable.state);
         }

@@ -1,5 +1,6 @@
 //! Points an error at a line of the mod, and adds the usual fix.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use mlua::Function;
@@ -9,6 +10,24 @@ use super::guard;
 use super::sandbox::HOST_CHUNK;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::mods::{Files, Mod, Variant};
+
+thread_local! {
+    /// The error that the host raised last, and the text that the script got for it.
+    static RAISED: RefCell<Option<(String, mlua::Error)>> = const { RefCell::new(None) };
+}
+
+/// The text that a script gets for one of the host's errors. If that text comes back, it is taken for the error.
+pub(super) fn raise_as_text(error: mlua::Error) -> String {
+    let text = error.to_string().lines().next().unwrap_or_default().to_owned();
+    RAISED.set(Some((text.clone(), error)));
+    text
+}
+
+fn raised_as(text: &str) -> Option<mlua::Error> {
+    RAISED.with_borrow(|raised| {
+        raised.as_ref().filter(|(raised, _)| raised == text).map(|(_, error)| error.clone())
+    })
+}
 
 /// For what can only fail by running out of memory, or through a script's metamethod.
 impl From<mlua::Error> for Diagnostic {
@@ -27,6 +46,9 @@ impl From<mlua::Error> for Diagnostic {
 
 /// One of Lua's messages, without its position.
 fn from_message(cause: &str) -> Diagnostic {
+    if let Some(error) = raised_as(cause) {
+        return error.into();
+    }
     let error = match cause {
         "not enough memory" => guard::out_of_memory(),
         _ if cause.contains("stack overflow") || cause.contains("string too large") => {
@@ -98,10 +120,15 @@ impl Sources {
     }
 
     fn explain_message(&self, message: &str) -> Diagnostic {
-        let position = self.position_in(message);
+        // `coroutine.wrap` puts its caller's position before the one where the error arose.
+        let inner = |&(.., rest): &(Source, usize, _)| self.position_in(rest);
+        let position = std::iter::successors(self.position_in(message), inner).last();
         let from_host = message.strip_prefix(HOST_CHUNK).and_then(|rest| rest.split_once(": "));
         let cause =
             position.as_ref().map(|(.., rest)| *rest).or(from_host.map(|(_, rest)| rest)).unwrap_or(message);
+        if let Some(error) = raised_as(message).or_else(|| raised_as(cause)) {
+            return self.explain(&error);
+        }
         let error = from_message(cause);
         // Lua names the culprit last, in quotes.
         let culprit = cause.rsplit('\'').nth(1).filter(|word| !word.is_empty());

@@ -19,6 +19,7 @@ pub(super) fn describe(value: &Value) -> String {
         Value::Number(float) => format!("{float:?}"),
         Value::String(text) => format!("the string \"{}\"", shorten(&text.to_string_lossy(), 40)),
         Value::LightUserData(_) => "the game".to_owned(),
+        Value::Thread(_) => "a coroutine".to_owned(),
         other => format!("a {}", other.type_name()),
     }
 }

@@ -11,16 +11,65 @@ fn keys_come_in_one_order() {
             "{table} for k in {walk} do s = s .. tostring(k) .. ',' t[k] = nil end return s, next(t)"
         );
         assert_eq!(eval(".", &body), "-1,1,2.5,10,B,ab,b,é,false,true, nil");
-        assert_eq!(
-            eval(
-                ".",
-                &format!("local t = {{ [{{}}] = 1 }} return (pcall(function() for _ in {walk} do end end))")
-            ),
-            "false"
-        );
     }
     let nested = "local t, s = { a = 1, b = 1 }, '' for i in next, t do for j in next, t do s = s .. i .. j end end return s";
     assert_eq!(eval(".", nested), "aaabbabb");
+}
+
+#[test]
+fn objects_come_in_the_order_in_which_they_were_made() {
+    let body = "local by_object, by_name, numbers = { [true] = 0 }, { [''] = 0 }, {}
+        for i = 1, 300 do
+          -- The garbage leaves gaps, so that addresses do not rise with age.
+          for _ = 1, 50 do local _ = { {} } end
+          local object = ({ {}, function() return i end, coroutine.create(print) })[i % 3 + 1]
+          by_object[object], by_name[('%p'):format(object)] = i, i
+        end
+        for _, t in ipairs({ by_object, by_name }) do
+          local count = 0
+          for _, i in pairs(t) do assert(i == count) count = count + 1 end
+        end
+        for _, name in pairs({ [math.min] = 'min', [type] = 'type', [math.abs] = 'abs' }) do numbers[#numbers + 1] = name end
+        return table.concat(numbers, ' '), tostring({})";
+    let answer = eval(".", body);
+    assert!(answer.starts_with("abs min type table: "), "{answer}");
+    assert_eq!(answer, eval(".", body));
+}
+
+#[test]
+fn a_loop_does_not_visit_the_keys_that_it_adds() {
+    for size in [3, 300] {
+        let body = format!(
+            "local t, visits = {{}}, 0
+            for i = 1, {size} do t[i] = true end
+            next(t) next(t)
+            for key in pairs(t) do t[key + 0.5], t[key + 1000], visits = true, true, visits + 1 end
+            return visits"
+        );
+        assert_eq!(eval(".", &body), size.to_string());
+    }
+}
+
+/// The bot measures its work in instructions, so a count that varied would change its games.
+#[test]
+fn the_budget_ends_at_the_same_place_on_every_run() {
+    let hooks = "local trees = { ash = 1, birch = 2, cedar = 3, elm = 4, fir = 5, oak = 6 }
+        for i = 1, 300 do trees['tree' .. i] = i end
+        function rules.setup()
+          local few = { ash = 1, birch = 2, cedar = 3, [{}] = 4, [print] = 5 }
+          table.move({}, 1, 45000000, 1)
+          for round = 1, math.huge do
+            next(few) next(trees) next(trees, 'elm')
+            for _ in pairs(few) do trees.new = 1 trees.new = nil end
+            coroutine.wrap(next)(few)
+            if round > 20000 then print(round) end
+          end
+        end";
+    let scratch = with_mod("", hooks);
+    let report = || scratch.run("--mod mine").exits(1).says(&["200 million instructions"]).err;
+    let first = report();
+    assert!(first.lines().count() > 20, "{first}");
+    assert_eq!(first, report());
 }
 
 #[test]
@@ -70,10 +119,17 @@ fn hidden_state_is_named_and_put_back() {
         local function counter() local c = 0 return function(d) c = c + d return c end end local f = counter() => f(1) => `c` => f(0)
         local _ => rules.n = 1 => `rules.n` => rules.n
         local _ => string.n = 1 => `string.n` => string.n
-        local _ => rawset(options, 'o', 2) => `options.o` => options.o
+        local _ => rawset(options, 'o', 2) => `options` is read-only => options.o
         local _ => require('m').n = 1 => `m.n` => require('m').n
         local n = 0 => n = 1 game:spawn() n = 0 => `n` => n
         local n = 0 => n = 1 error('oops') => oops => n
+        local co => co = coroutine.create(print) => `co` => co
+        local t = {} => t = { 1 } => `t` => #t
+        local _ => getmetatable('').__call = print => `getmetatable('').__call` => getmetatable('').__call
+        local _ => package.loaded.x = 1 => `package.loaded.x` => package.loaded.x
+        local _ => os.x = 1 => `os.x` => os.x
+        local t = { 1 } => t[1] = 2 setmetatable(t, nil) => `t[1]` => t[1]
+        local t = { 1 } => setmetatable({}, t) t[1] = 2 => `t[1]` => t[1]
         local n = 1 => n = 1.0 => `n` => n
         local t = { n = 1 } => t.n = 1.0 => `t.n` => t.n
         local t = { 0.0 } => t[1] = -t[1] => `t[1]` => t[1]
@@ -117,6 +173,14 @@ fn an_iterator_cannot_be_kept() {
 }
 
 #[test]
+fn a_coroutine_cannot_be_kept() {
+    for (make, named) in [("coroutine.wrap(print)", "`kept`"), ("{ coroutine.create(print) }", "`kept[1]`")] {
+        let scratch = with_mod("", &format!("local kept = {make}\nfunction rules.after() return kept end"));
+        scratch.run("--mod mine").exits(1).says(&[&format!("{named} is a coroutine")]);
+    }
+}
+
+#[test]
 fn state_survives_saving_exactly() {
     let scratch = with_mod(
         "",
@@ -155,6 +219,7 @@ fn state_has_limits() {
     let table = "
         game.state.me = game.state => holds itself
         game.state.f = { print } => `game.state.f[1]` is a function
+        game.state.co = coroutine.create(print) => `game.state.co` is a coroutine
         game.state.n = 0 / 0 => `game.state.n` is NaN
         game.state[1.5] = 1 => has 1.5 as a key
         game.state.t = setmetatable({}, {}) => has a metatable

@@ -196,7 +196,7 @@ fn inside_a_hook() {
         for cell in game:empty() do end => for cell in game:empty() do end => call a table => ipairs
         game.score = 1 // game.score => game.score = 1 // game.score => divide by zero => divisor is not 0
         game.score = 1 / 0 => game.score => not inf => divisor is not 0
-        for _ in pairs({ [{}] = 1 }) do end => for _ in pairs({ [{}] = 1 }) do end => a table as a key => `ipairs`
+        table.sort({ 1, 1, 1, 1 }, rawequal) => table.sort({ 1, 1, 1, 1 }, rawequal) => invalid order function => not `<=`
         error({}) => error => without a message => give it text
         helper() => helper => (global 'helper') => defined above
     "#;

@@ -30,6 +30,13 @@ runaways! {
     a_loop_in_a_handler: "xpcall(error, function() while true do end end)" => "stopped after",
     a_loop_in_close: "local x <close> = setmetatable({}, { __close = function() while true do end end })" => "stopped after",
     a_loop_in_an_error: "error(setmetatable({}, { __tostring = function() while true do end end }))" => "stopped after",
+    a_loop_in_a_last_pcall: "return pcall(function() while true do end end)" => "stopped after",
+    a_loop_in_the_text_of_the_stop: "getmetatable('').__tostring = function() while true do end end while true do end" => "stopped after",
+    a_loop_in_a_coroutine: "coroutine.resume(coroutine.create(function() while true do end end))" => "stopped after",
+    a_loop_in_a_coroutine_that_is_closed: "coroutine.wrap(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) while true do end end)()" => "stopped after",
+    a_loop_in_closing_a_coroutine: "local co = coroutine.create(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) local y <close> = x coroutine.yield() end) coroutine.resume(co) coroutine.close(co)" => "stopped after",
+    a_loop_of_short_coroutines: "while true do coroutine.wrap(function() for _ = 1, 900 do end end)() end" => "200 million instructions",
+    a_growing_list: "local t = {} while true do t[#t + 1] = { ('x'):rep(99):rep(99):byte(1, -1) } end" => "256 MiB",
     a_huge_move: "table.move({}, 1, 1 << 40, 2)" => "stopped after",
     a_slow_pattern: "pcall(string.find, ('a'):rep(10000), '.-.-.-.-b')" => "stopped after 5 seconds",
     a_slow_pattern_late_in_a_loop: "for _ in ('b' .. ('a'):rep(10000)):gmatch('.-.-.-.-b') do end" => "stopped after 5 seconds",
@@ -66,7 +73,11 @@ fn repeating_nothing_takes_no_time() {
 
 #[test]
 fn no_finalizer_ever_runs() {
-    assert_eq!(eval(".", "return (pcall(setmetatable, {}, { __gc = print }))"), "false");
+    let body = "local ran = false
+        setmetatable({}, { __gc = function() ran = true end })
+        for _ = 1, 100000 do local _ = {} end
+        return ran";
+    assert_eq!(eval(".", body), "false");
     // Putting `t` back must not arm the finalizer, which would hang tilemod when Lua closes.
     for change in ["t.n = 1", "setmetatable(t, nil)", "for i = 1, 999 do t[i] = next(t) or 1 end"] {
         let top = "local mt = {} local t = setmetatable({}, mt) mt.__gc = function() while true do end end";

@@ -13,6 +13,7 @@ use mlua::{Function, LightUserData, Table};
 use super::tables;
 use crate::diagnostic::Result;
 use crate::engine::{Cell, State};
+use crate::script::heap::Maker;
 use crate::script::{Script, guard};
 
 /// `None` leaves the call to the checked function.
@@ -113,7 +114,12 @@ unsafe extern "C-unwind" fn call(state: *mut lua_State) -> c_int {
                 push_cell(state, cell);
                 return 2;
             }
-            Some(Answer::Table(table)) => tables::push((*script).lua(), &table),
+            Some(Answer::Table(table)) => {
+                // In a coroutine, mlua is at work on another thread's stack.
+                let lua = (*script).lua();
+                tables::push(lua, &table);
+                ffi::lua_xmove(lua.state(), state, 1);
+            }
             Some(Answer::FirstCopy(copied)) => push_first_copy(state, &*script, ManuallyDrop::new(copied)),
             None => return pass_on(state, CHECKED),
         }
@@ -125,9 +131,10 @@ unsafe extern "C-unwind" fn call(state: *mut lua_State) -> c_int {
 unsafe fn push_first_copy(state: *mut lua_State, script: &Script, copied: ManuallyDrop<State>) {
     // SAFETY: the caller was called by Lua, has three free slots, and holds nothing that needs dropping.
     unsafe {
-        tables::push_entries(state, copied.table());
+        script.sandbox.heap.making(Maker::StateCopy, || tables::push_entries(state, copied.table()));
         drop(ManuallyDrop::into_inner(copied));
         ffi::lua_pushvalue(state, -1);
+        ffi::lua_xmove(state, script.lua().state(), 1);
         let table = script.lua().exec_raw_lua(|raw| raw.pop());
         script.calls.keep_first_copy(table.expect("a table was just pushed"));
     }

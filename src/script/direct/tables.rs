@@ -11,13 +11,14 @@ use mlua::{Lua, Table};
 use crate::diagnostic::Result;
 use crate::engine::state::{self, TableKey, Value};
 use crate::engine::{Board, EMPTY, State};
+use crate::script::cover;
 use crate::script::state::{ENTRY_BYTES, MAX_BYTES, MAX_DEPTH};
 
 /// A table, a key and a value, and the value's metatable.
 const SLOTS_A_TABLE: c_int = 4;
 
 /// The string at this index, if that is what is there. It lasts while it stays there.
-pub(super) unsafe fn text<'a>(state: *mut lua_State, index: c_int) -> Option<&'a [u8]> {
+pub unsafe fn text<'a>(state: *mut lua_State, index: c_int) -> Option<&'a [u8]> {
     let mut length = 0;
     // SAFETY: this only reads, since a string needs no converting.
     unsafe {
@@ -130,7 +131,8 @@ impl Reader {
     unsafe fn enter(&self, depth: usize) -> Option<()> {
         unsafe {
             let has_room = depth <= MAX_DEPTH && ffi::lua_checkstack(self.state, SLOTS_A_TABLE) != 0;
-            (has_room && ffi::lua_getmetatable(self.state, -1) == 0).then(|| ffi::lua_pushnil(self.state))
+            let is_plain = has_room && !cover::has_metatable_to_heed(self.state, ffi::lua_gettop(self.state));
+            is_plain.then(|| ffi::lua_pushnil(self.state))
         }
     }
 

@@ -19,7 +19,9 @@ use cpu_time::ThreadTime;
 use mlua::Lua;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-pub(super) use raw::{COLLECTOR, make_patterns_interruptible};
+pub(super) use raw::{
+    closure, count_in_coroutine, integer, make_patterns_interruptible, off_budget, pay, run_original, wrap,
+};
 pub use watchdog::before_fatal_exit;
 
 use super::Hook;
@@ -83,8 +85,7 @@ struct Meter {
     /// The thread's processor time when the watchdog first asked. Most calls end before it does.
     started: Cell<Option<ThreadTime>>,
     stop: Cell<Option<Stop>>,
-    /// Whether the Lua that runs is the host's own.
-    is_exempt: Cell<bool>,
+    budgets_started: Cell<u64>,
     cancel: RefCell<Cancel>,
     watchdog: Watchdog,
 }
@@ -94,7 +95,7 @@ thread_local! {
         instructions_left: Cell::new(0),
         started: Cell::new(None),
         stop: Cell::new(None),
-        is_exempt: Cell::new(false),
+        budgets_started: Cell::new(0),
         cancel: RefCell::default(),
         watchdog: Watchdog::start(),
     };
@@ -103,12 +104,9 @@ thread_local! {
 impl Meter {
     /// Returns whether the script may go on.
     #[inline]
-    fn spend(&self, instructions: i32) -> bool {
+    fn spend(&self, instructions: i64) -> bool {
         let is_asked = self.watchdog.answer();
-        if self.is_exempt.get() {
-            return true;
-        }
-        self.instructions_left.update(|left| left - i64::from(instructions));
+        self.instructions_left.update(|left| left - instructions);
         if self.stop.get().is_some() {
             return false;
         }
@@ -137,6 +135,7 @@ impl Budget {
     pub fn start(lua: &Lua, mod_name: &str) -> Self {
         METER.with(|meter| {
             meter.instructions_left.set(MAX_INSTRUCTIONS);
+            meter.budgets_started.update(|count| count + 1);
             meter.started.set(None);
             meter.stop.set(None);
             meter.watchdog.begin(mod_name);
@@ -154,7 +153,7 @@ impl Drop for Budget {
 
 /// For work that Lua counts no instructions for.
 #[inline]
-fn may_go_on() -> bool {
+pub(super) fn may_go_on() -> bool {
     METER.with(|meter| meter.spend(0))
 }
 
@@ -182,12 +181,10 @@ pub(super) fn now_running(hook: Hook) {
     METER.with(|meter| meter.watchdog.note_hook(hook));
 }
 
-/// Runs the host's own Lua, which costs the mod no instructions and is never stopped halfway.
-pub(super) fn exempt<T>(work: impl FnOnce() -> T) -> T {
-    let was_exempt = METER.with(|meter| meter.is_exempt.replace(true));
-    let result = work();
-    METER.with(|meter| meter.is_exempt.set(was_exempt));
-    result
+/// Tells the running budget from the earlier ones of this thread.
+#[inline]
+pub(super) fn budget_number() -> u64 {
+    METER.with(|meter| meter.budgets_started.get())
 }
 
 /// What the running budget has spent, rounded down to a thousand.

@@ -3,16 +3,17 @@
 //! Lua raises an error by jumping over the functions in between. So no function here holds anything that
 //! needs dropping at a point where Lua may raise one.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 
 use mlua::ffi::{self, lua_State};
-use mlua::{Function, Lua, Table};
+use mlua::{Function, IntoLuaMulti, Lua, Table};
 
 use super::pattern::{self, Interrupted, Pattern};
-use super::{INSTRUCTIONS_PER_CHECK, METER, may_go_on};
+use super::{INSTRUCTIONS_PER_CHECK, METER};
 
-/// The name in Lua's registry of the function that collects garbage while Lua's own collector is off.
-pub const COLLECTOR: &CStr = c"tilemod collector";
+/// Each coroutine counts for itself, and nobody hears of what it has done since its last check. So it checks more
+/// often, and pays for one such stretch in advance.
+const INSTRUCTIONS_PER_COROUTINE_CHECK: c_int = 100;
 
 pub(super) fn count_instructions(lua: &Lua) {
     // SAFETY: the state is alive and belongs to this thread, and mlua sets no hook of its own.
@@ -21,43 +22,114 @@ pub(super) fn count_instructions(lua: &Lua) {
     };
 }
 
-unsafe extern "C-unwind" fn on_instructions(state: *mut lua_State, _: *mut ffi::lua_Debug) {
-    // SAFETY: Lua lets a hook use a few slots of the stack, call a function and raise an error.
+/// For a new coroutine.
+pub unsafe fn count_in_coroutine(coroutine: *mut lua_State) {
+    super::charge(INSTRUCTIONS_PER_COROUTINE_CHECK.into());
+    // SAFETY: the caller has just made the thread.
     unsafe {
-        if !METER.with(|meter| meter.spend(INSTRUCTIONS_PER_CHECK)) {
-            stop(state);
-        }
-        if ffi::lua_gc(state, ffi::LUA_GCISRUNNING) == 0 {
-            ffi::lua_getfield(state, ffi::LUA_REGISTRYINDEX, COLLECTOR.as_ptr());
-            ffi::lua_call(state, 0, 0);
-        }
+        ffi::lua_sethook(
+            coroutine,
+            Some(on_instructions),
+            ffi::LUA_MASKCOUNT,
+            INSTRUCTIONS_PER_COROUTINE_CHECK,
+        )
+    };
+}
+
+unsafe extern "C-unwind" fn on_instructions(state: *mut lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: Lua lets a hook use a few slots of the stack, and raise an error.
+    unsafe { pay(state, ffi::lua_gethookcount(state).into()) }
+}
+
+/// Counts work as this many instructions, and stops the script if it may not go on.
+#[inline]
+pub unsafe fn pay(state: *mut lua_State, instructions: i64) {
+    if !METER.with(|meter| meter.spend(instructions)) {
+        // SAFETY: the caller was called by Lua, and holds nothing that needs dropping.
+        unsafe { stop(state) }
     }
 }
 
 /// Raises an error now and on every further instruction, so that no `pcall` or `__close` can go on.
+#[cold]
 unsafe fn stop(state: *mut lua_State) -> ! {
     // SAFETY: the caller was called by Lua.
     unsafe {
         ffi::lua_sethook(state, Some(on_instructions), ffi::LUA_MASKCOUNT, 1);
-        ffi::lua_pushstring(state, c"stopped".as_ptr());
+        // The error is no string, because a script can give strings a `__tostring`, which would run with no hook.
+        ffi::lua_pushboolean(state, 0);
         ffi::lua_error(state)
     }
+}
+
+/// A Lua function that wraps one of the host's own, so that it costs the mod nothing and is never stopped halfway.
+/// That one runs on another Lua thread, since it would otherwise shift the moments at which the mod's are counted.
+pub fn off_budget(lua: &Lua) -> mlua::Result<Function> {
+    const THREAD: c_int = ffi::lua_upvalueindex(1);
+    const FUNCTION: c_int = ffi::lua_upvalueindex(2);
+
+    unsafe extern "C-unwind" fn show_progress(_: *mut lua_State, _: *mut ffi::lua_Debug) {
+        METER.with(|meter| meter.watchdog.answer());
+    }
+
+    unsafe extern "C-unwind" fn make_wrapper(state: *mut lua_State) -> c_int {
+        // SAFETY: Lua calls this as the closure that is made below, with the function as its argument.
+        unsafe {
+            ffi::lua_pushvalue(state, THREAD);
+            ffi::lua_insert(state, 1);
+            ffi::lua_pushcclosure(state, call_on_thread, 2);
+        }
+        1
+    }
+
+    unsafe extern "C-unwind" fn call_on_thread(state: *mut lua_State) -> c_int {
+        // SAFETY: the host's functions take and return a few values, for which both threads have room.
+        unsafe {
+            let (thread, arguments) = (ffi::lua_tothread(state, THREAD), ffi::lua_gettop(state));
+            let top = ffi::lua_gettop(thread);
+            ffi::lua_pushvalue(state, FUNCTION);
+            ffi::lua_insert(state, 1);
+            ffi::lua_xmove(state, thread, arguments + 1);
+            let status = ffi::lua_pcall(thread, arguments, ffi::LUA_MULTRET, 0);
+            let results = ffi::lua_gettop(thread) - top;
+            ffi::lua_xmove(thread, state, results);
+            if status == ffi::LUA_OK { results } else { ffi::lua_error(state) }
+        }
+    }
+
+    // SAFETY: the thread is the one value on the stack, and becomes the upvalue.
+    unsafe {
+        lua.exec_raw((), |state| {
+            let thread = ffi::lua_newthread(state);
+            ffi::lua_sethook(thread, Some(show_progress), ffi::LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+            ffi::lua_pushcclosure(state, make_wrapper, 1);
+        })
+    }
+}
+
+/// A C function with these upvalues.
+pub fn closure(
+    lua: &Lua,
+    function: ffi::lua_CFunction,
+    upvalues: impl IntoLuaMulti,
+) -> mlua::Result<Function> {
+    // SAFETY: the upvalues are all that is on the stack.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, function, ffi::lua_gettop(state))) }
+}
+
+/// Puts `wrapper` in the place of one of Lua's functions, which it can then run by [`run_original`].
+pub fn wrap(lua: &Lua, library: &Table, name: &str, wrapper: ffi::lua_CFunction) -> mlua::Result<()> {
+    library.set(name, closure(lua, wrapper, library.get::<Function>(name)?)?)
 }
 
 /// Wraps each function of `string` that takes a pattern. The wrapper tries the search first, and then runs
 /// Lua's function in its own place on the stack, so that results and errors are exactly Lua's.
 pub fn make_patterns_interruptible(lua: &Lua) -> mlua::Result<()> {
     let string: Table = lua.globals().get("string")?;
-    let wrappers: [(&str, ffi::lua_CFunction); 4] =
-        [("find", string_find), ("match", string_match), ("gsub", string_gsub), ("gmatch", string_gmatch)];
-    for (name, wrapper) in wrappers {
-        let original: Function = string.get(name)?;
-        // SAFETY: `original` is the one value on the stack, and becomes the wrapper's upvalue.
-        let wrapped: Function =
-            unsafe { lua.exec_raw(original, |state| ffi::lua_pushcclosure(state, wrapper, 1)) }?;
-        string.set(name, wrapped)?;
-    }
-    Ok(())
+    wrap(lua, &string, "find", string_find)?;
+    wrap(lua, &string, "match", string_match)?;
+    wrap(lua, &string, "gsub", string_gsub)?;
+    wrap(lua, &string, "gmatch", string_gmatch)
 }
 
 unsafe extern "C-unwind" fn string_find(state: *mut lua_State) -> c_int {
@@ -144,9 +216,7 @@ unsafe fn slow_search<'a>(
     // SAFETY: a string stays in place while it is an argument or an upvalue of the running function.
     unsafe {
         // Many quick searches are a slow one, and take hardly any instructions.
-        if !may_go_on() {
-            stop(state);
-        }
+        pay(state, 0);
         let bytes = |index| {
             let mut length = 0;
             (ffi::lua_type(state, index) == ffi::LUA_TSTRING).then(|| {
@@ -164,14 +234,14 @@ unsafe fn try_first<T: Copy>(state: *mut lua_State, search: impl FnOnce() -> Res
     search().unwrap_or_else(|Interrupted| unsafe { stop(state) })
 }
 
-unsafe fn integer(state: *mut lua_State, index: c_int) -> Option<i64> {
+pub unsafe fn integer(state: *mut lua_State, index: c_int) -> Option<i64> {
     let mut is_integer = 0;
     // SAFETY: this only reads, and an index past the last argument reads as no value.
     let integer = unsafe { ffi::lua_tointegerx(state, index, &mut is_integer) };
     (is_integer != 0).then_some(integer)
 }
 
-unsafe fn run_original(state: *mut lua_State) -> c_int {
+pub unsafe fn run_original(state: *mut lua_State) -> c_int {
     // SAFETY: the first upvalue is one of the library's C functions, which has no upvalues of its own.
     unsafe { ffi::lua_tocfunction(state, ffi::lua_upvalueindex(1)).map_or(0, |original| original(state)) }
 }

@@ -3,18 +3,18 @@
 -- Variables and tables are compared with a copy after each hook. That costs as much as there is data, used or
 -- not. So where there is much of it the tables are tracked instead, and only what was written is looked at.
 
-local covers = ...
+local covers, off_budget = ...
 local getinfo, getupvalue, setupvalue, upvalueid = debug.getinfo, debug.getupvalue, debug.setupvalue, debug.upvalueid
 local next, rawequal, rawget, rawlen, rawset, tostring, type = next, rawequal, rawget, rawlen, rawset, tostring, type
-local globals, number_type, sub = _G, math.type, string.sub
+local globals, main_thread, number_type = _G, coroutine.running(), math.type
 local entries_of, own_metatable = covers.entries, covers.own_metatable
 
 -- How a value was reached: a variable's name, or a key of another place.
 ---@alias Place { value: any, parent: Place?, key: any, owner: function? }
 
-local seen, variables = {}, {}
+local seen, variables, metatables = { [main_thread] = true }, {}, {}
 local compared, compared_entries = {}, 0
-local tracked, journal = {}, {}
+local tracked, journal = {}, { before = {} }
 
 ---@param place Place
 ---@return string path  like "deck.cards[3]"
@@ -39,8 +39,12 @@ local audit = {}
 function audit.trust(library)
   for _, value in next, library do
     if type(value) == "function" then seen[value] = true end
-    if type(value) == "table" and value ~= globals then audit.trust(value) end
   end
+end
+
+-- Keeps `t` out of the audit until it is watched by name, so that what it holds is named by a shorter way.
+function audit.postpone(t)
+  seen[t] = "postponed"
 end
 
 -- Starting to watch -----------------------------------------------------------------------------
@@ -49,56 +53,74 @@ end
 ---@param place Place
 local function copy_table(place, reach)
   local t = place.value
-  covers.drop_queue(t)
-  local entries, size, may_be_metatable = entries_of(t), 0, false
+  local entries, size = entries_of(t), 0
   local copy = {}
   for key, held in next, entries do
     copy[key], size = held, size + 1
     if type(held) ~= "number" then reach(held, place, key) end
     -- In a list, each key is the count so far.
-    if key ~= size then
-      may_be_metatable = may_be_metatable or type(key) == "string" and sub(key, 1, 2) == "__"
-      reach(key, place, key)
-    end
+    if key ~= size then reach(key, place, key) end
   end
   place.copy, place.size, place.metatable = copy, size, own_metatable(t)
+  if place.metatable then metatables[place.metatable] = true end
   reach(place.metatable, place, "<metatable>")
-  -- Lua reads a metatable raw, and the length of a table with holes depends on how it was built.
-  place.may_be_tracked = not (may_be_metatable or rawequal(t, globals) or covers.of(t)) and rawlen(t) == #copy
 end
 
+---@param place Place
+local function compare(place)
+  place.number_types = {}
+  for key, held in next, place.copy do place.number_types[key] = number_type(held) end
+  compared[#compared + 1] = place
+  compared_entries = compared_entries + place.size + 1
+end
+
+function journal.on_release(t)
+  compare(tracked[t])
+  tracked[t] = nil
+end
+
+-- Lua reads a metatable raw, and the length of a table with holes depends on how it was built.
+---@param place Place
+---@return boolean
+local function may_be_tracked(place)
+  local t = place.value
+  return not metatables[t] and not rawequal(t, globals) and rawequal(entries_of(t), t) and rawlen(t) == #place.copy
+end
+
+-- Tables with a metatable are tracked only if they are many by themselves, since a cover fixes their metamethods.
 ---@param places Place[]
 ---@param most_compared integer
 local function compare_or_track(places, most_compared)
-  local entries = 0
-  for i = 1, #places do entries = entries + places[i].size + 1 end
-  local are_many = compared_entries + entries > most_compared
+  local entries, with_metatable = compared_entries, 0
+  for i = 1, #places do
+    entries = entries + places[i].size + 1
+    if places[i].metatable then with_metatable = with_metatable + places[i].size + 1 end
+  end
   for i = 1, #places do
     local place = places[i]
-    if are_many and place.may_be_tracked then
+    if (place.metatable and with_metatable or entries) > most_compared and may_be_tracked(place) then
       covers.track(place.value, place.copy, journal)
       tracked[place.value] = place
     else
-      place.number_types = {}
-      for key, held in next, place.copy do place.number_types[key] = number_type(held) end
-      compared[#compared + 1] = place
-      compared_entries = compared_entries + place.size + 1
+      compare(place)
     end
   end
 end
 
--- Returns the name of anything found that keeps state where it cannot be watched.
+-- Returns the name of anything found that keeps state where it cannot be watched, and what it is.
 ---@param name string?  nil for the globals
 ---@param most_compared integer  how many entries may be compared in all, before more tables are tracked
----@return string?
-function audit.watch(root, name, most_compared)
-  local queue, tables, opaque = {}, {}, nil
+---@return string?, string?
+audit.watch = off_budget(function(root, name, most_compared)
+  local queue, tables, opaque, opaque_kind = {}, {}, nil, nil
   local function reach(value, parent, key, owner)
-    if (type(value) == "table" or type(value) == "function") and not seen[value] then
+    local kind = type(value)
+    if (kind == "table" or kind == "function" or kind == "thread") and not seen[value] then
       seen[value] = true
       queue[#queue + 1] = { value = value, parent = parent, key = key, owner = owner }
     end
   end
+  if seen[root] == "postponed" then seen[root] = nil end
   reach(root, nil, name)
   local at = 1
   while queue[at] do
@@ -107,11 +129,13 @@ function audit.watch(root, name, most_compared)
     if type(value) == "table" then
       copy_table(place, reach)
       tables[#tables + 1] = place
+    elseif type(value) == "thread" then
+      opaque, opaque_kind = place, "a coroutine"
     else
       for index = 1, getinfo(value, "u").nups do
         local variable, held = getupvalue(value, index)
         if variable == "" then
-          opaque = opaque or describe(place)
+          opaque, opaque_kind = place, type(held) == "thread" and "a coroutine" or "an iterator"
         elseif not seen[upvalueid(value, index)] then
           seen[upvalueid(value, index)] = true
           variables[#variables + 1] = { owner = value, index = index, key = variable, held = held }
@@ -122,8 +146,8 @@ function audit.watch(root, name, most_compared)
     at = at + 1
   end
   compare_or_track(tables, most_compared)
-  return opaque
-end
+  return opaque and describe(opaque), opaque_kind
+end)
 
 -- Finding changes -------------------------------------------------------------------------------
 
@@ -165,21 +189,26 @@ end
 ---@param place Place
 local function put_back(place)
   local t = place.value
-  covers.drop_queue(t)
-  local entries = entries_of(t)
-  for key in next, entries do rawset(entries, key, nil) end
-  for key, held in next, place.copy do rawset(entries, key, held) end
-  if not rawequal(own_metatable(t), place.metatable) then covers.set_own(t, place.metatable) end
+  for key in next, t do rawset(t, key, nil) end
+  for key, held in next, place.copy do rawset(t, key, held) end
+  -- This also takes off any cover of `next`, which has not heard of these writes.
+  covers.set_metatable(t, place.metatable)
+end
+
+---@return boolean
+local function is_bare_table(value)
+  return type(value) == "table" and not own_metatable(value) and next(entries_of(value)) == nil
 end
 
 -- Puts back whatever has changed, and describes the first of it.
-function audit.restore()
+audit.restore = off_budget(function()
   local first
   for i = 1, #variables do
     local variable = variables[i]
     local _, held = getupvalue(variable.owner, variable.index)
     if differs(held, variable.held) then
-      first = first or variable
+      -- Code that tidies up with `scratch = {}` has left nothing behind.
+      if not (is_bare_table(held) and is_bare_table(variable.held)) then first = first or variable end
       setupvalue(variable.owner, variable.index, variable.held)
     end
   end
@@ -191,9 +220,13 @@ function audit.restore()
     end
   end
   local t, key = covers.find_change(journal, differs)
-  if t and not first then first = key == nil and tracked[t] or { parent = tracked[t], key = key } end
+  if t and not first then first = { parent = tracked[t], key = key } end
   covers.undo(journal)
   if first then return describe(first) end
-end
+end)
+
+-- Strings share a metatable, which no variable need lead to.
+audit.string_metatable = getmetatable("")
+metatables[audit.string_metatable] = true
 
 return audit

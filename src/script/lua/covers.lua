@@ -1,39 +1,29 @@
 -- Hears of the changes to a table as they happen, so that the host need not read all of it to find them.
 --
--- A cover is a metatable of ours on a mod's table. Its `__newindex` hears of every key that the table does
--- not hold. To hear of every write, we *track* the table: its entries move to another table, which the cover's
--- `__index` reads from. A mod cannot tell, because the cover passes on all that the table's own metatable
--- does, and the raw functions below see through it.
+-- To *track* a table, we move its entries to another one and put a cover on it, which `cover.rs` describes. The
+-- cover's `__index` reads the entries, and its `__newindex` hears of every write and notes it in a journal.
+-- A table that the mod passes to `setmetatable` is *released*: it is an ordinary table again.
 
-local ENTRIES, length = ...
-local metatable_of, set_metatable = debug.getmetatable, debug.setmetatable
-local error, next, type = error, next, type
-local getmetatable, rawequal, rawget, rawlen, rawset = getmetatable, rawequal, rawget, rawlen, rawset
+local ENTRIES, length, set_metatable, off_budget = ...
+local metatable_of = debug.getmetatable
+local error, next, rawget, rawset, type = error, next, rawget, rawset, type
 
----@class Cover  Under the key ENTRIES, it has the table that holds the entries.
----@field own table?  the metatable that the mod set
----@field journal Journal?  where a tracked table's writes are noted
----@field queue { add: fun(key: any) }?  is told of each new key
+---@class Cover
+---@field own table?
+---@field journal Journal
 
----@alias Journal table<table, table<any, { [1]: any }>>  what each key of each table held before
+---@class Journal
+---@field before table<table, table<any, { [1]: any }>>  what each key of each table held before it was written
+---@field on_release fun(t: table)
 
--- A journal's key for the metatable.
-local METATABLE = {}
-
-local METAMETHODS = {}
+-- What a cover takes over from the table's own metatable.
+local METAFIELDS = {}
 for name in ([[add sub mul div mod pow unm idiv band bor bxor bnot shl shr concat len eq lt le
-    index call close name tostring pairs]]):gmatch("%a+") do
-  METAMETHODS["__" .. name] = true
+    index call close name tostring pairs metatable]]):gmatch("%a+") do
+  METAFIELDS["__" .. name] = true
 end
 
-local covers = {}
-
----@return Cover?
-local function cover_of(t)
-  local cover = metatable_of(t)
-  if cover and rawget(cover, ENTRIES) then return cover end
-end
-covers.of = cover_of
+local covers = { set_metatable = set_metatable }
 
 -- The table that really holds the entries of `t`.
 ---@return table
@@ -51,92 +41,60 @@ function covers.own_metatable(t)
   return metatable
 end
 
--- Writing ---------------------------------------------------------------------------------------
-
----@param journal Journal
-local function note(journal, t, key, old)
-  local before = journal[t] or {}
-  journal[t] = before
-  before[key] = before[key] or { old }
-end
-
----@param cover Cover
-local function store(t, cover, key, value)
-  local entries = cover[ENTRIES]
-  local old = rawget(entries, key)
-  -- The script may be stopped at any instruction, so the write comes last.
-  if cover.journal then note(cover.journal, t, key, old) end
-  if cover.queue and old == nil and value ~= nil then cover.queue.add(key) end
-  rawset(entries, key, value)
-end
+-- The entries are not written raw, here and below, since `next` may have put a cover on them in turn.
+local store = off_budget(function(t, key, value)
+  local cover = metatable_of(t)
+  local entries, journal = cover[ENTRIES], cover.journal
+  local before = journal.before[t] or {}
+  journal.before[t] = before
+  before[key] = before[key] or { rawget(entries, key) }
+  entries[key] = value
+end)
 
 local function assign(t, key, value)
   local cover = metatable_of(t)
   local handler = cover.own and rawget(cover.own, "__newindex")
   if handler == nil or rawget(cover[ENTRIES], key) ~= nil then
-    store(t, cover, key, value)
+    if key == nil or key ~= key then error("table index is " .. (key and "NaN" or "nil"), 2) end
+    return store(t, key, value)
   elseif type(handler) == "function" then
-    handler(t, key, value)
-  else
-    handler[key] = value
+    return handler(t, key, value)
   end
+  handler[key] = value
 end
 
--- Putting a cover on, and taking it off ---------------------------------------------------------
-
----@param own table?
----@param journal Journal?  given for a tracked table
----@return Cover
-local function put_on(t, entries, own, journal)
-  local cover = { [ENTRIES] = entries, own = own, journal = journal, __newindex = assign }
-  if own then
-    for name in next, METAMETHODS do cover[name] = rawget(own, name) end
-  end
-  if journal then
-    local index = cover.__index
-    local fallback = type(index) == "function" and function(_, key) return index(t, key) end or index
-    set_metatable(entries, fallback and { __index = fallback } or nil)
-    cover.__index, cover.__len = entries, cover.__len or length
-  end
-  set_metatable(t, cover)
-  return cover
+---@param journal Journal
+local function undo_table(t, journal)
+  local entries = entries_of(t)
+  for key, old in next, journal.before[t] or {} do entries[key] = old[1] end
+  journal.before[t] = nil
 end
 
--- The cover of `t`, which gets one if it has none.
----@return Cover
-function covers.put_on(t)
-  return cover_of(t) or put_on(t, t, metatable_of(t))
-end
-
--- Gives `t` this metatable of the mod's, and a new cover if it is tracked.
----@param own table?
-local function set_own(t, own)
-  local cover = cover_of(t)
-  if cover and cover.journal then
-    put_on(t, cover[ENTRIES], own, cover.journal)
-    return
-  end
-  -- A `__gc` that was added to the metatable later must stay unarmed: it would run with no budget.
-  local finalizer = own and rawget(own, "__gc")
-  if finalizer ~= nil then rawset(own, "__gc", nil) end
-  set_metatable(t, own)
-  if finalizer ~= nil then rawset(own, "__gc", finalizer) end
-end
-covers.set_own = set_own
-
--- Also takes the cover off, if the queue was all that it was for.
-function covers.drop_queue(t)
-  local cover = cover_of(t)
-  if not cover then return end
-  cover.queue = nil
-  if rawequal(cover[ENTRIES], t) then set_own(t, cover.own) end
-end
+-- Leaves the table of entries as it was when the tracking began.
+local release = off_budget(function(t)
+  local cover = metatable_of(t)
+  for key, value in next, cover[ENTRIES] do rawset(t, key, value) end
+  undo_table(t, cover.journal)
+  set_metatable(cover[ENTRIES], nil)
+  set_metatable(t, cover.own)
+  cover.journal.on_release(t)
+end)
 
 -- From now on, writes to `t` are noted in `journal`. `copy` is a copy of its entries, and takes their place.
 ---@param journal Journal
 function covers.track(t, copy, journal)
   for key in next, t do t[key] = nil end
-  put_on(t, copy, metatable_of(t), journal)
+  local own = covers.own_metatable(t)
+  local cover = { [ENTRIES] = copy, journal = journal, store = store, release = release, __newindex = assign }
+  if own then
+    cover.own = own
+    for name in next, METAFIELDS do cover[name] = rawget(own, name) end
+    local index = cover.__index
+    local fallback = type(index) == "function" and function(_, key) return index(t, key) end or index
+    set_metatable(copy, fallback and { __index = fallback } or nil)
+  end
+  cover.__index, cover.__len = copy, cover.__len or length
+  set_metatable(t, cover)
 end
 
 -- A table through which a script can read `values`, but not change them.
@@ -145,25 +103,19 @@ end
 ---@return table
 function covers.read_only(values, on_unknown, on_write)
   set_metatable(values, { __index = on_unknown })
-  local cover = { [ENTRIES] = values, own = { __metatable = false }, __index = values, __newindex = on_write }
-  return set_metatable({}, cover)
+  return set_metatable({}, {
+    [ENTRIES] = values, own = {}, store = on_write, __index = values, __newindex = on_write, __metatable = false,
+  })
 end
 
--- Journals --------------------------------------------------------------------------------------
-
--- A table in the journal that is not as it was, and the key at which, unless it is the metatable.
+-- A table in the journal that is not as it was, and the key at which.
 ---@param journal Journal
 ---@param differs fun(old: any, new: any): boolean
 ---@return table?, any
 function covers.find_change(journal, differs)
-  for t, before in next, journal do
-    local cover = metatable_of(t)
+  for t, before in next, journal.before do
     for key, old in next, before do
-      if rawequal(key, METATABLE) then
-        if not rawequal(old[1], cover.own) then return t end
-      elseif differs(old[1], rawget(cover[ENTRIES], key)) then
-        return t, key
-      end
+      if differs(old[1], rawget(entries_of(t), key)) then return t, key end
     end
   end
 end
@@ -171,48 +123,7 @@ end
 -- Takes back every write in the journal, and empties it.
 ---@param journal Journal
 function covers.undo(journal)
-  for t, before in next, journal do
-    covers.drop_queue(t)
-    for key, old in next, before do
-      if rawequal(key, METATABLE) then set_own(t, old[1]) else rawset(entries_of(t), key, old[1]) end
-    end
-    journal[t] = nil
-  end
-end
-
--- The functions that would see a cover ----------------------------------------------------------
-
-function _G.rawget(t, key)
-  return rawget(entries_of(t), key)
-end
-
-function _G.rawlen(t)
-  return rawlen(entries_of(t))
-end
-
-function _G.rawset(t, key, value)
-  local cover = cover_of(t)
-  if cover then store(t, cover, key, value) else rawset(t, key, value) end
-  return t
-end
-
-function _G.getmetatable(t)
-  local cover = cover_of(t)
-  if not cover then return getmetatable(t) end
-  local shown = cover.own and rawget(cover.own, "__metatable")
-  if shown ~= nil then return shown end
-  return cover.own
-end
-
--- `setmetatable`, for a table that has a cover.
----@param own table?
-function covers.change_own(t, own)
-  local cover = cover_of(t)
-  if own ~= nil and type(own) ~= "table" then error("bad argument #2 to 'setmetatable' (nil or table expected)", 0) end
-  if cover.own and rawget(cover.own, "__metatable") ~= nil then error("cannot change a protected metatable", 0) end
-  if cover.journal then note(cover.journal, t, METATABLE, cover.own) end
-  set_own(t, own)
-  return t
+  for t in next, journal.before do undo_table(t, journal) end
 end
 
 return covers

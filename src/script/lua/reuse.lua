@@ -1,6 +1,6 @@
 -- Makes one copy of `game.state` serve many calls, by taking back what each of them wrote.
 
-local covers, differs = ...
+local covers, differs, stand_in, off_budget = ...
 local next, rawget, type = next, rawget, type
 
 -- A table that differs only further down than this is reported as changed, and the host has a closer look.
@@ -13,7 +13,7 @@ local function tracked(entries, journal)
   for key, value in next, entries do
     if type(value) == "table" then entries[key] = tracked(value, journal) end
   end
-  local t = {}
+  local t = stand_in(entries)
   covers.track(t, entries, journal)
   return t
 end
@@ -36,14 +36,21 @@ local function contents_differ(old, new, depth)
   return false
 end
 
--- Returns the state to lend, a function that says whether it may have changed, and one that resets it.
+-- Returns the state to lend, a function that says whether it may have changed, and one that resets it and says
+-- whether it could.
 ---@param state table
 ---@return table
 ---@return fun(): boolean
----@return fun()
-return function(state)
-  local journal = {}
-  local function may_have_changed() return covers.find_change(journal, contents_differ) ~= nil end
-  local function reset() covers.undo(journal) end
-  return tracked(state, journal), may_have_changed, reset
-end
+---@return fun(): boolean
+return off_budget(function(state)
+  local is_tracked = true
+  local journal = { before = {}, on_release = function() is_tracked = false end }
+  local function may_have_changed()
+    return not is_tracked or covers.find_change(journal, contents_differ) ~= nil
+  end
+  local function reset()
+    covers.undo(journal)
+    return is_tracked
+  end
+  return tracked(state, journal), off_budget(may_have_changed), off_budget(reset)
+end)
