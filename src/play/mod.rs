@@ -264,6 +264,11 @@ impl Play {
     pub fn note_hint(&mut self, input: Option<Input>) {
         self.mark_assisted();
         self.hinted = input;
+        // A game that goes on from a replay has no turn of its own yet, but the hint tells of the other game's deal.
+        if self.game.has_begun() && !self.saving.is_begun() {
+            self.store_without_turn();
+            self.save();
+        }
     }
 
     /// For when the bot is about to play in the player's place.

@@ -8,7 +8,7 @@ use super::SaveFile;
 use crate::engine::state::TableKey;
 use crate::mods::{Best, Variant};
 use crate::play::tests::{FakeClock, TestMod, apply};
-use crate::play::{Fit, Play, Records, Request, StoppedClock, Store, today};
+use crate::play::{Fit, Play, Records, Replay, Request, StoppedClock, Store, today};
 
 fn start(module: &TestMod, home: &TempDir) -> Play {
     let store = Rc::new(SaveFile::in_folder(home.path()));
@@ -235,4 +235,19 @@ fn a_score_from_before_its_deal_was_seen_again_stays_a_record() {
     let mut play = Play::resume(1, None, store, Rc::new(StoppedClock)).unwrap();
     apply(&mut play, "left");
     assert_eq!(scores(resumed(play, &module, &home).records()), (Some(2), None));
+}
+
+#[test]
+fn playing_on_from_a_replay_makes_the_game_itself_a_repeat() {
+    for look in ["left", "hint"] {
+        let hooks = "function rules.setup(game) game:set(1, 1, math.random(9)) end function rules.hint() return 'left' end";
+        let (module, home) = (TestMod::new(hooks), TempDir::new().unwrap());
+        let store = Rc::new(SaveFile::in_folder(home.path()));
+        let mut play = start(&module, &home);
+        apply(&mut play, "left");
+        let mut replay = Replay::saved(1, &*store).unwrap();
+        replay.seek(1).unwrap();
+        apply(&mut replay.play_on(store, Rc::new(StoppedClock)).unwrap(), look);
+        assert!(resumed(play, &module, &home).summary().is_repeat, "{look}");
+    }
 }
