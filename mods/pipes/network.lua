@@ -36,14 +36,19 @@ local function solve(cells)
   for _, cell in ipairs(cells) do cell.must, cell.may = 0, 15 end
 
   local function narrow(cell)
-    local needed, allowed = 0, 0
+    local needed, allowed, loops, ends = 0, 0, 0, 0
     for _, side in ipairs(pipe.SIDES) do
       local other = cell[side.bit]
       if other and (other.must & side.back ~= 0 or cell.must & side.bit ~= 0) then
         needed = needed | side.bit
-      elseif other and other.may & side.back ~= 0 and group(groups, cell) ~= group(groups, other) then
-        -- Two ends that met would be cut off from all the rest.
-        if not (pipe.is_end(cell.tile) and pipe.is_end(other.tile)) then allowed = allowed | side.bit end
+      elseif other and other.may & side.back ~= 0 then
+        if group(groups, cell) == group(groups, other) then
+          loops = loops | side.bit
+        elseif pipe.is_end(cell.tile) and pipe.is_end(other.tile) then
+          ends = ends | side.bit -- Two ends that met would be cut off from all the rest.
+        else
+          allowed = allowed | side.bit
+        end
       end
     end
     local must, may = 15, 0
@@ -53,6 +58,7 @@ local function solve(cells)
     end
     if may == 0 or must == cell.must and may == cell.may then return false end
     cell.must, cell.may, cell.needed, cell.barred = must, may, needed, 15 & ~(needed | allowed)
+    cell.loops, cell.ends = loops, ends
     for _, side in ipairs(pipe.SIDES) do
       if must & side.bit ~= 0 then join(groups, cell, cell[side.bit]) end
     end
@@ -113,7 +119,8 @@ function network.deal(game)
 end
 
 -- The first cell that the solver settles and the player has not, or nil. Its `must` is the pipe that it should be,
--- because of the sides that it is `needed` on and `barred` from.
+-- because of the sides that it is `needed` on and `barred` from. Of the latter, `loops` would close a loop, and
+-- `ends` would join two ends.
 ---@param game Game
 function network.first_wrong(game)
   for _, cell in ipairs(solve(read(game))) do

@@ -94,6 +94,24 @@ local function listed(tile, last_word)
   return (table.concat(pipe.sides(tile), ", "):gsub(", (%a+)$", last_word .. "%1"))
 end
 
+-- What rules out each side that a pipe cannot lead to, and what calls for the others.
+local function reasons(cell)
+  local edges = 0
+  for _, side in ipairs(pipe.SIDES) do
+    if not cell[side.bit] then edges = edges | side.bit end
+  end
+  local sentences = {}
+  local function add(sides, last_word, sentence)
+    if sides ~= 0 then table.insert(sentences, sentence:format(listed(sides, last_word))) end
+  end
+  add(edges, " or ", "Leading %s would leave the board.")
+  add(cell.loops, " or ", "Leading %s would close a loop.")
+  add(cell.ends, " or ", "Leading %s would join two ends.")
+  add(cell.barred & ~(edges | cell.loops | cell.ends), " or ", "If it led %s, the pipe there could not meet it.")
+  add(cell.needed, " and ", "To meet its neighbours, it has to lead %s.")
+  return table.concat(sentences, " ")
+end
+
 ---@param game Game
 ---@return string? command
 ---@return string? why
@@ -104,10 +122,7 @@ function rules.hint(game)
     return ("write %d %d x"):format(cell.x, cell.y), "This pipe is locked the wrong way round. Unlock it."
   end
   local button = pipe.turn(cell.tile, 1) ~= cell.must and pipe.turn(cell.tile, 3) == cell.must and " right" or ""
-  local reasons = {}
-  if cell.barred ~= 0 then table.insert(reasons, "cannot lead " .. listed(cell.barred, " or ")) end
-  if cell.needed ~= 0 then table.insert(reasons, "has to lead " .. listed(cell.needed, " and ")) end
-  local why = "This pipe " .. table.concat(reasons, ", and ") .. "."
+  local why = reasons(cell)
   if cell.needed ~= cell.must then why = why .. " So it leads " .. listed(cell.must, " and ") .. "." end
   return ("click %d %d%s"):format(cell.x, cell.y, button), why
 end
