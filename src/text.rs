@@ -13,10 +13,23 @@ pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
 
 /// Reads UTF-8, UTF-16 or Windows-1252, drops the byte order mark, and ends lines with `\n`.
 pub fn decode(bytes: &[u8]) -> String {
+    with_newlines(&characters(bytes))
+}
+
+/// The same for a file of data, where `\r\r\n` is one line end that has been converted twice. To Lua it is two.
+pub fn decode_data(bytes: &[u8]) -> String {
+    with_newlines(&characters(bytes).replace("\r\r\n", "\n"))
+}
+
+fn characters(bytes: &[u8]) -> String {
     let eight_bit = || if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let (text, ..) = utf16(bytes).unwrap_or_else(eight_bit).decode(bytes);
     // DOS programs end a file with Ctrl-Z.
-    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned()
+}
+
+fn with_newlines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// One line in which nothing can command a terminal or reorder what is around it.

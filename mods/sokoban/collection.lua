@@ -4,8 +4,18 @@ local notes = require("notes")
 local picture = require("picture")
 local split = require("split")
 
-local text = options.collection
-local starts, stops = split(text)
+-- Web pages and word processors have spaces of their own, and marks that take no room at all.
+local PLAIN = {}
+for code = 0x2000, 0x200A do PLAIN[utf8.char(code)] = " " end
+for _, code in ipairs({ 0xA0, 0x202F, 0x205F, 0x3000 }) do PLAIN[utf8.char(code)] = " " end
+for _, code in ipairs({ 0x200B, 0x2060, 0xFEFF }) do PLAIN[utf8.char(code)] = "" end
+
+local text = options.collection:gsub("[\194\226\227\239][\128-\191]+", PLAIN)
+local starts, stops, is_spaced = split(text)
+
+local function single_spaced(lines)
+  return (lines:gsub("\n[ \t]*\n", "\n"))
+end
 
 local MOST_LEVELS = 100000 -- that tilemod lists
 local MOST_NAMES = 65000 -- that there is time to read; the levels after them go by their numbers
@@ -15,7 +25,13 @@ local collection = { count = math.min(#starts, MOST_LEVELS) }
 -- The notes between a board and the one before it.
 local function gap_over(number)
   local from = (stops[number - 1] or 0) + 1
-  return notes.read(starts[number] and text:sub(from, starts[number] - 1) or text:sub(from) .. "\n\n")
+  local gap = text:sub(from, (starts[number] or 0) - 1)
+  if is_spaced[number - 1] then gap = gap:gsub("^[ \t]*\n", "") end -- That blank line belongs to the last row.
+  -- The notes of a spaced board are spaced too, unless one of them touches another, or the board.
+  if (is_spaced[number - 1] or is_spaced[number]) and not (gap .. "#"):find("%S *\n *%S") then
+    gap = single_spaced(gap)
+  end
+  return notes.read(starts[number] and gap or gap .. "\n\n")
 end
 
 local titles_are_below = #starts > 0 and notes.are_below(gap_over(1), gap_over(2), gap_over(#starts + 1))
@@ -28,6 +44,7 @@ end
 
 local function board(number)
   local rows = text:sub(starts[number], stops[number])
+  if is_spaced[number] then rows = single_spaced(rows) end
   return rows:find(";", 1, true) and rows:gsub(";[^\n]*", "") or rows
 end
 
@@ -56,7 +73,8 @@ function collection.level(number)
   if fault then
     local _, lines_above = text:sub(1, starts[number] - 1):gsub("\n", "")
     local refusal = "Level %d, at line %d, cannot be played: %s. %s"
-    return { refusal = refusal:format(number, lines_above + 1, fault.cause, fault.fix) }
+    local fix = is_spaced[number] and fault.fix_if_spaced or fault.fix
+    return { refusal = refusal:format(number, lines_above + 1, fault.cause, fix) }
   end
   local level, _, over = {}, share(number)
   level.rows, level.width = picture.rows(board(number))

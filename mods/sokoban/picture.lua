@@ -70,11 +70,19 @@ end
 local function piece_fault(text)
   local pieces = text:gsub("[# \n\t_|-]+", "")
   local stray = pieces:match("[^@+$*.pPbB][\128-\191]*")
-  if stray then return { cause = ('a stray "%s"'):format(stray), fix = "Use only # @ + $ * . and spaces." } end
+  if stray then
+    -- A character that is not plain may be invisible, or look just like a plain one.
+    local code = stray:find("^[!-~]$") and "" or (" (U+%04X)"):format(utf8.codepoint(stray))
+    return { cause = ('a stray "%s"%s'):format(stray, code), fix = "Use only # @ + $ * . and spaces." }
+  end
   local players, boxes, goals = count(pieces, "[@+pP]"), count(pieces, "[$*bB]"), count(pieces, "[.*+PB]")
   if players == 0 then return { cause = "no player", fix = "Put an @ where the player starts." } end
   if players > 1 then
-    return { cause = players .. " players", fix = "Keep one @ or +, and leave a blank line between levels." }
+    return {
+      cause = players .. " players",
+      fix = "Keep one @ or +, and leave a blank line between levels.",
+      fix_if_spaced = "Keep one @ or +. With a blank line after every row, leave two between levels.",
+    }
   end
   if boxes == 0 then return { cause = "no box", fix = "Add a $ for each goal." } end
   if boxes ~= goals then

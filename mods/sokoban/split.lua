@@ -38,11 +38,33 @@ local function comment_end(text, line, at)
   return mark ~= ":" and stop
 end
 
--- Returns two lists: where in the text each board starts, and where it stops.
-return function(text)
-  local starts, stops = {}, {}
+-- The line that starts at `at`, and where it ends.
+local function line_at(text, at)
+  -- In a long text, a plain `find` is several times as fast as a pattern.
+  local line_end = text:find("\n", at, true) or #text + 1
+  return text:sub(at, line_end - 1), line_end
+end
 
-  local function add(start, stop)
+-- Some files have a blank line after every row. If the `top` row, which ends at `top_end`, begins such a board, this
+-- returns where that stops. A row that is a board by itself is a level of one line, and begins none.
+local function spaced_stop(text, top, top_end)
+  local row_end, stop = top_end, nil
+  while true do
+    local row_start = text:match("^\n[ \t]*\n()", row_end)
+    if not row_start or not stop and is_board(top) then return stop end
+    local row
+    row, row_end = line_at(text, row_start)
+    -- Rows that touch each other are an ordinary board.
+    if not is_row(row) or row:find("|", 1, true) or is_row((line_at(text, row_end + 1))) then return stop end
+    stop = math.min(row_end, #text)
+  end
+end
+
+-- Returns three lists: where in the text each board starts, where it stops, and whether its rows are spaced.
+return function(text)
+  local starts, stops, is_spaced = {}, {}, {}
+
+  local function add(start, stop, spaced)
     local rows, first = text:sub(start, stop), 1
     while first <= #rows do
       local last, rule_end = parting(rows, first)
@@ -50,6 +72,7 @@ return function(text)
       if is_board(rows:sub(first, last)) then
         table.insert(starts, start + first - 1)
         table.insert(stops, start + last - 1)
+        is_spaced[#starts] = spaced
       end
       first = (rule_end or last) + 1
     end
@@ -57,11 +80,15 @@ return function(text)
 
   local at, start = 1, nil
   while at <= #text do
-    -- In a long text, a plain `find` is several times as fast as a pattern.
-    local line_end = text:find("\n", at, true) or #text + 1
-    local line = text:sub(at, line_end - 1)
+    local line, line_end = line_at(text, at)
     if is_row(line) then
-      start = start or at
+      local stop = not start and spaced_stop(text, line, line_end)
+      if stop then
+        add(at, stop, true)
+        line_end = stop
+      else
+        start = start or at
+      end
     else
       if start then add(start, at - 1) end
       start = nil
@@ -71,5 +98,5 @@ return function(text)
     at = line_end + 1
   end
   if start then add(start, #text) end
-  return starts, stops
+  return starts, stops, is_spaced
 end

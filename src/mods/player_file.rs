@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::{decode, printable};
+use crate::text::{decode_data, printable};
 
 pub(super) const MAX_BYTES: usize = 4 << 20;
 
@@ -58,7 +58,7 @@ impl PlayerFile {
         if bytes.len() > MAX_BYTES {
             return Err(refuse("it is larger than 4 MiB", "split it into smaller files"));
         }
-        let text = decode(&bytes);
+        let text = decode_data(&bytes);
         if text.contains('\0') {
             return Err(refuse("it is not text", "if it is an archive, unpack it first"));
         }

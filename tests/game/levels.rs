@@ -90,7 +90,7 @@ fn a_file_gives_the_same_game_and_records_however_it_is_saved_or_named() {
     scratch.write("a.txt", "16 É\n32\n");
     scratch.play("--mod mine --save --set pack=a.txt", &["left"]);
     let utf16: Vec<u8> = "\u{feff}16 É\r\n32\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in ["\u{feff}16 É\r\n32\r\n".as_bytes(), b"16 \xc9\r32\r", &utf16] {
+    for bytes in ["\u{feff}16 É\r\n32\r\n".as_bytes(), b"16 \xc9\r32\r", b"16 \xc9\r\r\n32\r\r\n", &utf16] {
         scratch.write("my levels/b.txt", bytes);
         let url = format!("file://{}", scratch.path("my%20levels/b.txt").display());
         for path in ["my levels/b.txt", "'my levels/b.txt' ", "my\\ levels/b.txt", &url] {
@@ -257,4 +257,47 @@ fn the_next_game_reads_the_players_file_again() {
     assert_eq!([&replies[0]["status"], &replies[1]["status"]], ["16", "64"]);
     scratch.write("a.txt", "64\n128\n");
     assert_eq!(scratch.json("--mod mine --save")["status"], "128");
+}
+
+#[test]
+fn sokoban_reads_doubled_line_ends_and_the_spaces_of_web_pages() {
+    let scratch = Scratch::new();
+    let read = |text: &str| {
+        scratch.write("a.txt", text);
+        let names = column(&scratch.json("levels --mod sokoban --set collection=a.txt"), "name");
+        let board =
+            |level| scratch.json(&format!("--mod sokoban --set collection=a.txt --set level={level}"));
+        (names, board(1)["board"].clone(), board(2)["board"].clone())
+    };
+    let (one, two) = ("#######\n#@ $ .#\n#     #\n#######\n", "  ####\n###  #\n#@$. #\n######\n");
+    for clean in [
+        format!("{one}\n{two}"),
+        format!("; A set\n\n; One\n{one}\n; Two\n{two}"),
+        format!("{one}Title: One\nPar: 3\n\n{two}Title: Two"),
+    ] {
+        let expected = read(&clean);
+        assert_eq!(expected.0.as_array().unwrap().len(), 2);
+        for (from, to) in [
+            ("\n", "\r\r\n"),
+            ("\n", "\n\n"),
+            ("\n", "\r\n\u{a0}\r\n"),
+            ("#\n", "#\n\n"),
+            (" ", "\u{a0}"),
+            (" ", "\u{2002}"),
+            ("@", "\u{200b}@"),
+        ] {
+            assert_eq!(read(&clean.replace(from, to)), expected, "{to:?} in {clean}");
+        }
+    }
+    assert_eq!(read("#@$.#\n\n#.$@#\n").0, json!(["Level 1", "Level 2"]));
+    for (text, words) in [
+        (format!("{one}{two}").replace('\n', "\n\n"), "leave two between levels"),
+        (
+            format!("Title\n{}", one.replace('@', "@\u{ad}")).replace('\n', "\n\n"),
+            "line 3, cannot be played: a stray",
+        ),
+    ] {
+        scratch.write("a.txt", text);
+        scratch.run("--mod sokoban --set collection=a.txt").exits(1).says(&[words]);
+    }
 }
