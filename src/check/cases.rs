@@ -22,7 +22,7 @@ pub(super) struct Cases {
 
 impl Cases {
     pub fn read(variant: &Variant) -> Result<Self> {
-        let files = &variant.module.files;
+        let files = variant.module.files.with(TESTS)?;
         let source = match files.misnamed(TESTS) {
             Some(_) => files.source(TESTS)?,
             None => Source::new(TESTS, b""),

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 
 use super::check::require_pass;
 use super::mods::folder_argument;
+use super::pack::tell_ignored;
 use super::{say, warn};
 use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
@@ -26,11 +27,13 @@ pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {
                 .help("add --force to replace it; a copy that you have edited is set aside, not deleted")
         );
     }
+    let files = module.files_to_share()?;
     let zip = (source.is_file() && module.folder.is_none()).then_some(source);
     require_pass(&module, &folder_argument(zip.unwrap_or(module.files.root())), "installed")
         .map_err(without_submodules)?;
-    let set_aside = installed::install(&home, &module)?;
+    let set_aside = installed::install(&home, name, &files)?;
     say(printable(&format!("Installed `{name}` in {}.", home.join(name).display())))?;
+    tell_ignored(&module)?;
     tell_set_aside(&set_aside)?;
     if !submodules.is_empty() {
         warn(left_out(&submodules).summary());

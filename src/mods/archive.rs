@@ -1,5 +1,6 @@
 //! Mods as zip files.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufReader, Cursor, Read, Write};
 use std::path::Path;
@@ -10,7 +11,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
 use super::download::{mod_root, plain_name};
-use super::files::{WHAT_A_MOD_IS, is_backup};
+use super::files::{WHAT_A_MOD_IS, is_backup, is_clutter};
+use super::listing::{GITIGNORE, IgnoreRules};
 use super::{Files, Mod, folder_name};
 use crate::diagnostic::Diagnostic;
 
@@ -31,16 +33,36 @@ pub fn unpack(path: &Path, shown: &Path) -> Result<Mod> {
     let root = mod_root(shown, entries.iter().map(|(_, name)| name.as_str()))?;
 
     let folder = shown.join(root).components().collect::<std::path::PathBuf>();
-    let mut files = Files::new(&folder);
-    for (index, name) in &entries {
-        if let Some(name) = name.strip_prefix(root)
-            && !is_backup(name)
-        {
-            files.add(name, zip.by_index(*index).with_context(unreadable)?)?;
+    let rules = ignore_rules(&mut zip, &entries).with_context(unreadable)?;
+    let (mut files, mut ignored) = (Files::new(&folder), BTreeMap::new());
+    for (index, path) in &entries {
+        match path.strip_prefix(root).filter(|name| !is_backup(name)) {
+            Some(name) if !is_clutter(name) && rules.leave_out(path) => {
+                ignored.insert(name.to_owned(), *index);
+            }
+            Some(name) => files.add(name, zip.by_index(*index).with_context(unreadable)?)?,
+            None => {}
         }
     }
+    files.ignored = ignored.keys().cloned().collect();
+    files.add_needed(|files, name| files.add(name, zip.by_index(ignored[name]).with_context(unreadable)?))?;
     let name = folder_name(&folder);
     Mod::new(files, if zip.comment() == MARK.as_bytes() { &name } else { plain_name(&name) })
+}
+
+/// The rules of the zip's `.gitignore` files.
+fn ignore_rules(zip: &mut ZipArchive<BufReader<File>>, entries: &[(usize, String)]) -> Result<IgnoreRules> {
+    let mut folders: Vec<(&str, usize)> = entries
+        .iter()
+        .filter_map(|(index, path)| Some((path.strip_suffix(GITIGNORE)?, *index)))
+        .filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
+        .collect();
+    folders.sort();
+    let mut rules = IgnoreRules::default();
+    for (folder, index) in folders {
+        rules.add(folder, zip.by_index(index)?)?;
+    }
+    Ok(rules)
 }
 
 fn open(path: &Path, shown: &Path) -> Result<ZipArchive<BufReader<File>>> {
@@ -97,7 +119,7 @@ fn regular_files(zip: &ZipArchive<BufReader<File>>) -> ZipResult<Vec<(usize, Str
 }
 
 /// The same files always give the same bytes: there are no dates, and no compressor to differ.
-pub fn pack(module: &Mod) -> Result<Vec<u8>> {
+pub fn pack(mod_name: &str, files: &Files) -> Result<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Stored)
         .last_modified_time(DateTime::DEFAULT)
@@ -106,13 +128,18 @@ pub fn pack(module: &Mod) -> Result<Vec<u8>> {
     let write = || -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.set_comment(MARK)?;
-        for (name, bytes) in module.files.iter().filter(|(_, bytes)| !bytes.ends_with(MARK.as_bytes())) {
-            zip.start_file(format!("{}/{name}", module.manifest.name), options)?;
+        for (name, bytes) in files.iter() {
+            zip.start_file(format!("{mod_name}/{name}"), options)?;
             zip.write_all(bytes)?;
         }
         Ok(zip.finish()?.into_inner())
     };
-    write().with_context(|| format!("cannot pack {}", module.files.root().display()))
+    write().with_context(|| format!("cannot pack {}", files.root().display()))
+}
+
+/// Whether [`pack`] made these bytes.
+pub(super) fn is_pack(bytes: &[u8]) -> bool {
+    bytes.ends_with(MARK.as_bytes())
 }
 
 /// Whether [`pack`] made the file at `path`, from a mod of this name.

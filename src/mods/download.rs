@@ -8,10 +8,8 @@ use anyhow::{Result, bail};
 
 use super::MANIFEST;
 use super::files::{WHAT_A_MOD_IS, is_clutter, is_meant_as};
+use super::listing::MAX_SEARCHED;
 use crate::diagnostic::Diagnostic;
-
-/// How many files and folders are looked at.
-const MAX_SEARCHED: usize = 100_000;
 
 /// The files in `folder` and below, down to the first depth that has a manifest. Links are passed over.
 pub(super) fn names_down_to_manifest(folder: &Path) -> Result<Vec<String>> {

@@ -1,16 +1,15 @@
 //! Tells whether a change to a mod is one that a game under way would notice.
 
-use super::{MANIFEST, Manifest, Mod, OptionSpec, TESTS};
+use super::files::is_script;
+use super::{Manifest, Mod, OptionSpec};
 use crate::engine::Tile;
-
-const README: &str = "README.md";
 
 impl Mod {
     /// Whether any game of `older` goes just the same in this edition, which then differs only in such things as
     /// words, pictures, presets and further options.
     pub fn plays_like(&self, older: &Self) -> bool {
-        let rules =
-            |module: &Self| module.files.fingerprint_of(|name| ![MANIFEST, TESTS, README].contains(&name));
+        let counts = |name: &str| is_script(name) || older.manifest.own_files().any(|(_, own)| own == name);
+        let rules = |module: &Self| module.files.fingerprint_of(counts);
         self.manifest.plays_like(&older.manifest) && rules(self) == rules(older)
     }
 }

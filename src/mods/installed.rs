@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Files, Mod, folder_name, lookup};
+use super::{Files, folder_name, lookup};
 use crate::diagnostic::Diagnostic;
 
 /// Holds the fingerprint that a mod had when it was installed.
@@ -20,8 +20,7 @@ pub fn folders_of(installed: &Path, name: &str) -> Vec<PathBuf> {
 }
 
 /// Puts the mod in the place of any of its name, or changes nothing. Returns what was set aside.
-pub fn install(installed: &Path, module: &Mod) -> Result<Vec<PathBuf>> {
-    let name = &module.manifest.name;
+pub fn install(installed: &Path, name: &str, files: &Files) -> Result<Vec<PathBuf>> {
     let (target, old) = (installed.join(name), folders_of(installed, name));
     if target.symlink_metadata().is_ok() && !old.contains(&target) {
         bail!(
@@ -32,9 +31,20 @@ pub fn install(installed: &Path, module: &Mod) -> Result<Vec<PathBuf>> {
     let unwritable = || format!("cannot write to {}", installed.display());
     let scratch = scratch_in(installed).with_context(unwritable)?;
     let staged = scratch.path().join("new");
-    module.files.write(&staged)?;
-    fs::write(staged.join(RECEIPT), module.files.fingerprint()).with_context(unwritable)?;
-    replace(installed, &old, scratch.path(), || fs::rename(&staged, &target)).with_context(unwritable)
+    files.write(&staged)?;
+    fs::write(staged.join(RECEIPT), files.fingerprint()).with_context(unwritable)?;
+    // No rename can replace a folder. So the new one first moves in beside the old, under a name that leads to the
+    // same mod. Wherever the process is killed, one of the two is found.
+    let mut beside = installed.join(format!("{name}+"));
+    while beside.symlink_metadata().is_ok() {
+        beside.as_mut_os_string().push("+");
+    }
+    fs::rename(&staged, &beside).with_context(unwritable)?;
+    let set_aside = replace(installed, &old, scratch.path(), || fs::rename(&beside, &target));
+    if set_aside.is_err() {
+        fs::rename(&beside, &staged).ok();
+    }
+    set_aside.with_context(unwritable)
 }
 
 /// Takes these folders out of `installed`. Returns what was set aside.
@@ -87,7 +97,8 @@ fn free_place(parent: &Path, folder: &Path) -> io::Result<PathBuf> {
 
 /// Whether the folder holds what `install` wrote and nothing else, not even a dotfile.
 fn is_as_installed(folder: &Path) -> bool {
-    let (Ok(files), Ok(receipt)) = (Files::read(folder), fs::read_to_string(folder.join(RECEIPT))) else {
+    let files = Files::read(folder).and_then(|files| files.with_spare());
+    let (Ok(files), Ok(receipt)) = (files, fs::read_to_string(folder.join(RECEIPT))) else {
         return false;
     };
     files.fingerprint() == receipt && count_files(folder).is_ok_and(|all| all == files.iter().count() + 1)

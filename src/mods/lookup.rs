@@ -145,7 +145,7 @@ pub fn available(installed: &Path) -> Vec<Listing> {
 pub fn replacement_notice(module: &Mod) -> Option<String> {
     let folder = module.folder.as_deref().filter(|folder| folder.parent() == Some(Path::new(LOCAL)))?;
     let name = &module.manifest.name;
-    let built_in = Listing::new(Origin::BuiltIn(BUILT_IN.get_dir(name)?)).load().ok()?;
+    let built_in = built_in(name)?;
     let start = |module: &Mod| module.manifest.default_preset().map(|it| (it.size, it.options.clone()));
     let is_same = module.plays_like(&built_in) && start(module) == start(&built_in);
     (!is_same).then(|| {

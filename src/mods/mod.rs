@@ -9,6 +9,7 @@ mod editions;
 mod files;
 pub mod git;
 pub mod installed;
+mod listing;
 mod look;
 pub mod lookup;
 mod manifest;
@@ -23,7 +24,7 @@ mod variant;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::diagnostic::Diagnostic;
 pub use best::Best;
@@ -44,7 +45,7 @@ pub const MANIFEST: &str = "mod.toml";
 pub const RULES: &str = "rules.lua";
 pub const TESTS: &str = "tests.toml";
 
-/// A mod, wholly in memory: later edits to its folder do not reach it.
+/// A mod, with all that its rules can use in memory: later edits to its folder do not reach that.
 #[derive(Debug)]
 pub struct Mod {
     pub manifest: Manifest,
@@ -56,14 +57,12 @@ pub struct Mod {
 
 impl Mod {
     /// `default_name` serves when the manifest gives none.
-    pub fn new(files: Files, default_name: &str) -> Result<Self> {
+    pub fn new(mut files: Files, default_name: &str) -> Result<Self> {
         let source = files.source(MANIFEST)?;
-        let module = Self {
-            manifest: Manifest::parse(&source, default_name)?,
-            files,
-            folder: None,
-            provenance: OnceLock::new(),
-        };
+        let manifest = Manifest::parse(&source, default_name)?;
+        files.narrow(|name| manifest.own_files().any(|(_, own)| own == name));
+        manifest.own_files().try_for_each(|(_, name)| files.fetch(name))?;
+        let module = Self { manifest, files, folder: None, provenance: OnceLock::new() };
         for (option, name) in module.manifest.own_files() {
             let at_name = |error: Diagnostic| error.at(&source, source.quoted(name, 0..source.text.len()));
             module.text_for(option, name).map_err(at_name)?;
@@ -83,6 +82,38 @@ impl Mod {
                 None => "name a file in the mod's folder; only the player can choose another".to_owned(),
             })),
         }
+    }
+
+    /// The same mod, holding one more of its files because the player or a case has chosen it for an option.
+    fn with_file(&self, name: &str) -> Result<Self> {
+        let (manifest, folder) = (self.manifest.clone(), self.folder.clone());
+        Ok(Self {
+            manifest,
+            files: self.files.with(name)?,
+            folder,
+            provenance: self.provenance().cloned().into(),
+        })
+    }
+
+    /// What `pack` and `install` pass on: all but earlier packs and what `.gitignore` leaves out.
+    pub fn files_to_share(&self) -> Result<Files> {
+        let mut shared = Files::new(self.files.root());
+        for (name, bytes) in self.files.with_spare()?.iter().filter(|(_, bytes)| !archive::is_pack(bytes)) {
+            // Whoever made a zip or a commit has already decided to send the files that the rules need.
+            if self.folder.is_some() && self.files.is_ignored(name) {
+                bail!(
+                    Diagnostic::new(format!("the mod needs `{name}`, but a .gitignore leaves it out"))
+                        .help("take it off that list, or make the mod do without it")
+                );
+            }
+            shared.add(name, bytes)?;
+        }
+        Ok(shared)
+    }
+
+    /// The files and folders that are not shared because of a `.gitignore`.
+    pub fn ignored(&self) -> impl Iterator<Item = &str> {
+        self.files.ignored.iter().map(String::as_str).filter(|name| !self.files.contains(name))
     }
 
     pub fn read(folder: &Path) -> Result<Self> {

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::files::write_new;
+use super::listing::FolderListing;
 use super::manifest::API;
-use super::{Files, MANIFEST, Manifest, Mod, RULES, TESTS, folder_name};
+use super::{MANIFEST, Manifest, Mod, RULES, TESTS, folder_name};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file;
 
@@ -32,8 +33,9 @@ const SCHEMA_LINE: &str = "#:schema ./.tilemod/mod.schema.json";
 /// Makes a mod in `folder`, which must be new or empty, and returns its name.
 pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
     refuse_to_overwrite(folder)?;
-    let mut files: BTreeMap<&str, &[u8]> = match from {
-        Some(module) => module.files.iter().collect(),
+    let original = from.map(|module| module.files.with_spare()).transpose()?;
+    let mut files: BTreeMap<&str, &[u8]> = match &original {
+        Some(files) => files.iter().collect(),
         None => TEMPLATE.map(|(name, text)| (name, text.as_bytes())).into(),
     };
     let title = folder_name(folder);
@@ -55,7 +57,8 @@ pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
 /// A folder with only dotfiles, as `git init` leaves it, counts as empty.
 fn refuse_to_overwrite(folder: &Path) -> Result<()> {
     let is_free = |path: &Path| fs::symlink_metadata(path).is_err();
-    let is_empty = || Files::list(folder).is_ok_and(|names| names.is_empty());
+    let is_empty =
+        || FolderListing::of(folder).is_ok_and(|found| found.files.is_empty() && found.ignored.is_empty());
     if is_free(folder) || (is_empty() && EDITOR_FILES.iter().all(|(name, _)| is_free(&folder.join(name)))) {
         return Ok(());
     }

@@ -62,11 +62,14 @@ impl Variant {
         Ok(())
     }
 
-    /// Never reads the disk, so it is safe for values that a stranger wrote.
+    /// Reads no file but the mod's own, so it is safe for values that a stranger wrote.
     pub fn set(&mut self, name: &str, value: OptionValue) -> Result<()> {
         let spec = self.manifest().option(name)?;
         let value = spec.admit(name, value)?;
         if let (true, OptionValue::Text(own)) = (spec.file, &value) {
+            if !self.module.files.contains(own) {
+                self.module = Arc::new(self.module.with_file(own)?);
+            }
             self.module.text_for(name, own)?;
         }
         self.options.insert(name.to_owned(), value);
@@ -99,12 +102,17 @@ impl Variant {
         let files = &self.module.files;
         let file = match player_file::locate(typed) {
             Some(path) => PlayerFile::read(&path)?,
-            None if files.contains(typed.trim()) => return Ok(OptionValue::Text(typed.trim().to_owned())),
+            None if files.with(typed.trim())?.contains(typed.trim()) => {
+                return Ok(OptionValue::Text(typed.trim().to_owned()));
+            }
             None => {
                 return Err(Diagnostic::new(format!("there is no file `{}`", typed.trim()))
                     .help("give its path, from this folder or in full"));
             }
         };
+        // Of the spare files, which may be many, only one of the same name is compared.
+        let namesake = files.spare_names().find(|name| name.rsplit('/').next() == Some(&file.name()));
+        let files = files.with(namesake.unwrap_or(MANIFEST))?;
         let own = files.iter().find(|(_, bytes)| file.text() == Some(&decode(bytes)));
         Ok(own.map_or(OptionValue::File(file), |(name, _)| OptionValue::Text(name.to_owned())))
     }
@@ -192,7 +200,9 @@ impl Variant {
     /// The very same game in another edition of the mod, if that [plays alike](Mod::plays_like).
     pub fn unchanged_in(&self, module: &Arc<Mod>) -> Option<Self> {
         let same = Self::chosen(module.clone(), self.size, &self.options).ok();
-        same.filter(|_| module.plays_like(&self.module))
+        let has_same_texts =
+            |same: &Self| self.options.keys().all(|name| same.file_text(name) == self.file_text(name));
+        same.filter(|same| module.plays_like(&self.module) && has_same_texts(same))
     }
 
     /// Another edition of the mod, with as many of the player's choices as still apply.

@@ -94,10 +94,9 @@ impl Modules {
         if let Some(file) = places.iter().find(|file| files.contains(file)) {
             return Ok(file.clone());
         }
-        let help = match places.iter().find_map(|file| Some((files.misnamed(file)?, file))) {
-            Some((other, file)) => format!("rename `{other}` to `{file}`"),
-            None => "`require` takes the mod's own .lua files, and follows no links".to_owned(),
-        };
+        let help = places.iter().find_map(|file| files.why_missing(file));
+        let help =
+            help.unwrap_or("`require` takes the mod's own .lua files, and follows no links".to_owned());
         let [file, init] = places;
         Err(Diagnostic::new(format!("cannot require `{name}`: the mod has no file `{file}` or `{init}`"))
             .help(help))

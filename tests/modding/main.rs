@@ -19,6 +19,7 @@ mod saved_files;
 mod sharing;
 mod sliding;
 mod speech;
+mod stray_files;
 
 use common::Scratch;
 

@@ -165,7 +165,10 @@ fn a_bad_zip_leaves_nothing() {
         (zip("", &[("/outside", "x")]), "not a path inside the mod"),
         (zip("thing/", &[("thing/c:outside", "x")]), "not a path inside the mod"),
         (zip("thing/", &[("thing/\x1b[2J", "x")]), "not a path inside the mod"),
-        (zip("thing/", &[("thing/big", &"0".repeat(32 << 20))]), "too big"),
+        (
+            zip("thing/", &[("thing/big", &"0".repeat(32 << 20))]),
+            "too big for a mod: its largest file is `big`",
+        ),
         (zip("thing/", &many.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()), "too big"),
         (zip("thing/", &[("thing/a", "x"), ("thing/a/b", "x")]), "cannot copy bad.zip"),
         (zip("thing/", &[("other/mod.toml", MANIFEST)]), "several mods: other/, thing/"),
@@ -351,4 +354,53 @@ fn a_local_folder_with_a_built_in_name_is_pointed_out_if_it_plays_differently() 
     {
         scratch.run(command).succeeds().says(&["Not the built-in `classic`", "./mods"]);
     }
+}
+
+#[test]
+fn a_zip_and_a_repository_are_installed_without_what_they_ignore() {
+    let other = [
+        ("a/.gitignore", "*.env\n*.lua\nbig/"),
+        ("a/thing/.gitignore", "!sample.env"),
+        ("a/thing/prod.env", "x"),
+        ("a/thing/sample.env", "x"),
+        ("a/thing/notes.lua", "x"),
+        ("a/thing/big/film", &"0".repeat(33 << 20)),
+    ];
+    let scratch = with_folder("thing.git/game");
+    scratch.write("a.zip", zip("a/thing/", &other));
+    scratch.run("install a.zip").succeeds().says(&["Left out by .gitignore: big/film, notes.lua, prod.env"]);
+    assert_eq!(entries(&scratch, "home/mods/thing"), [".installed", "mod.toml", "rules.lua", "sample.env"]);
+
+    scratch.write("thing.git/game/id_rsa", "committed by mistake");
+    commit(&scratch);
+    scratch.write("thing.git/.gitignore", "id_rsa");
+    commit(&scratch);
+    scratch.run(&format!("install 'file://{}'", scratch.path("thing.git").display())).succeeds();
+    assert_eq!(entries(&scratch, "home/mods/game"), [".installed", "mod.toml", "rules.lua"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pack_that_cannot_be_written_leaves_the_earlier_one_whole() {
+    let scratch = with_folder("thing");
+    scratch.run("pack thing").succeeds();
+    let before = fs::read(scratch.path("thing.zip")).unwrap();
+    scratch.write("thing/picture", vec![b'x'; 100_000]);
+    let limited = "trap '' XFSZ; ulimit -f 20; exec \"$0\" pack thing";
+    let mut pack = Command::new("sh");
+    pack.args(["-c", limited, crate::common::BINARY]).current_dir(scratch.path(""));
+    let output = pack.env("TILEMOD_HOME", scratch.path("home")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write thing.zip"), "{output:?}");
+    assert_eq!(fs::read(scratch.path("thing.zip")).unwrap(), before);
+    assert_eq!(entries(&scratch, ""), ["thing", "thing.zip"]);
+}
+
+#[test]
+fn an_install_that_was_killed_between_its_renames_leaves_a_mod_and_can_be_repeated() {
+    let scratch = with_folder("thing");
+    scratch.run("install thing").succeeds();
+    fs::rename(scratch.path("home/mods/thing"), scratch.path("home/mods/thing+")).unwrap();
+    assert_eq!(scratch.json("mods").as_array().unwrap().iter().filter(|it| it["name"] == "thing").count(), 1);
+    scratch.run("install thing --force").succeeds();
+    assert_eq!(entries(&scratch, "home/mods"), ["thing"]);
 }

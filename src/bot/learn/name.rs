@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::mods::{Files, MANIFEST, Mod, OptionValue, TESTS, Variant};
+use crate::mods::{Files, MANIFEST, Manifest, OptionValue, TESTS, Variant};
 
 const LONGEST_MOD_NAME: usize = 40;
 const HASH_BYTES: usize = 8;
@@ -24,28 +24,34 @@ impl Name {
         let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || *letter == '-';
         let name: String = module.manifest.name.chars().filter(is_plain).take(LONGEST_MOD_NAME).collect();
 
-        let mut setting = vec![variant.size.to_string()];
-        for (option, value) in &variant.options {
-            let text = variant.file_text(option).map(OptionValue::Text);
-            setting.push(serde_json::json!([option, text.as_ref().unwrap_or(value)]).to_string());
-        }
         // A default is part of the rules, which an edit may change.
         let place = [folder, module.manifest.name.clone(), variant.choices()];
-        Self { slot: format!("{name}-{}", hash(&place)), game: hash(&[rules(module), setting].concat()) }
+        Self { slot: format!("{name}-{}", hash(&place)), game: game(variant, &module.files) }
+    }
+
+    /// The [`game`](Self::game) of nets from earlier releases, for which every file in the mod's folder was a rule.
+    pub fn former_game(variant: &Variant) -> Option<String> {
+        Some(game(variant, &variant.module.files.with_spare().ok()?))
     }
 }
 
-/// All that the course of a game depends on, and no words or pictures.
-fn rules(Mod { manifest, files, .. }: &Mod) -> Vec<String> {
-    let mut scripts = Files::new("");
-    for (name, bytes) in files.iter().filter(|(name, _)| ![MANIFEST, TESTS, "README.md"].contains(name)) {
-        // They are within the limits, as all the mod's files together are.
-        scripts.add(name, bytes).ok();
+fn game(variant: &Variant, files: &Files) -> String {
+    let mut parts = rules(variant.manifest(), files);
+    parts.push(variant.size.to_string());
+    for (option, value) in &variant.options {
+        let text = variant.file_text(option).map(OptionValue::Text);
+        parts.push(serde_json::json!([option, text.as_ref().unwrap_or(value)]).to_string());
     }
+    hash(&parts)
+}
+
+/// All that the course of a game depends on, and no words or pictures.
+fn rules(manifest: &Manifest, files: &Files) -> Vec<String> {
+    let scripts = files.fingerprint_of(|name| ![MANIFEST, TESTS, "README.md"].contains(&name));
     let actions: Vec<&str> = manifest.actions.iter().map(|action| &*action.name).collect();
     let board = (manifest.shape.directions().len(), &manifest.walls, manifest.keep_playing);
     let inputs = (manifest.click_margin, manifest.middle_click, &manifest.symbols, manifest.pencil.is_some());
-    vec![scripts.fingerprint(), serde_json::json!([board, inputs, actions]).to_string()]
+    vec![scripts, serde_json::json!([board, inputs, actions]).to_string()]
 }
 
 fn hash(parts: &[String]) -> String {
