@@ -25,7 +25,7 @@ pub fn run(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> 
     };
     match lookup::named(&name, &folders.mods()).find(is_other) {
         Some(other) => say(format_args!(
-            "\nThe {} mod `{name}` has the same name, so the two share their history and best results.\n\
+            "\nThe {} mod `{name}` has the same name, so that name leads to only one of them.\n\
              Set another `name` in mod.toml to keep them apart.",
             other.origin
         )),

@@ -78,9 +78,9 @@ impl Files {
         Ok(files.source(MANIFEST)?)
     }
 
-    /// The names of the files in `folder` that belong to its mod, unless they are ignored.
-    pub fn list(folder: &Path) -> Result<Vec<String>> {
-        Ok(FolderListing::of(folder)?.files.into_iter().collect())
+    /// The names of the scripts in `folder` that are not ignored.
+    pub fn list_scripts(folder: &Path) -> Result<Vec<String>> {
+        Ok(FolderListing::of(folder)?.files.into_iter().filter(|name| is_script(name)).collect())
     }
 
     /// Makes all files spare but for the manifest, the scripts and those that `is_named`.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::mods::{Files, MANIFEST, Variant};
+use crate::mods::{Files, Variant};
 
 /// When a file was last written, and its length. `None` if that cannot be found out.
 type Stamp = Option<(SystemTime, u64)>;
@@ -36,10 +36,11 @@ fn stamps(variant: &Variant) -> Vec<(PathBuf, Stamp)> {
     let mut paths: Vec<PathBuf> =
         variant.player_files().filter_map(|(_, file)| Some(file.path()?.into())).collect();
     if let Some(folder) = &variant.module.folder {
-        let is_data = |name: &str| variant.manifest().own_files().any(|(_, own)| own == name);
-        let names = Files::list(folder).unwrap_or_default().into_iter();
-        let used = names.filter(|name| name == MANIFEST || name.ends_with(".lua") || is_data(name));
-        paths.extend(used.map(|name| folder.join(name)));
+        let held = &variant.module.files;
+        let mut added = Files::list_scripts(folder).unwrap_or_default();
+        added.retain(|name| !held.contains(name));
+        let names = held.iter().map(|(name, _)| name).chain(added.iter().map(String::as_str));
+        paths.extend(names.map(|name| folder.join(name)));
     }
     paths.into_iter().map(|path| (path.clone(), stamp(&path))).collect()
 }

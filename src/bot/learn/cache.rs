@@ -92,7 +92,7 @@ impl Cache {
             read(&game, wanted)
         } else if let Some(former) = Name::former_game(variant).filter(|former| name.contains(former)) {
             // Under its present name it outlasts a change to the mod's other files.
-            read(&former, Use::Training).inspect(|learnt| drop(self.put(variant, build, learnt)))
+            read(&former, Use::Training).inspect(|learnt| drop(self.put(variant, learnt)))
         } else {
             Err(Flaw::OtherRules)
         };
