@@ -10,7 +10,8 @@ for code = 0x2000, 0x200A do PLAIN[utf8.char(code)] = " " end
 for _, code in ipairs({ 0xA0, 0x202F, 0x205F, 0x3000 }) do PLAIN[utf8.char(code)] = " " end
 for _, code in ipairs({ 0x200B, 0x2060, 0xFEFF }) do PLAIN[utf8.char(code)] = "" end
 
-local text = options.collection:gsub("[\194\226\227\239][\128-\191]+", PLAIN)
+local text = options.collection
+if utf8.len(text) ~= #text then text = text:gsub("[\194\226\227\239][\128-\191]+", PLAIN) end
 local starts, stops, is_spaced = split(text)
 
 local function single_spaced(lines)

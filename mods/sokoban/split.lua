@@ -50,10 +50,10 @@ end
 local function spaced_stop(text, top, top_end)
   local row_end, stop = top_end, nil
   while true do
-    local row_start = text:match("^\n[ \t]*\n()", row_end)
-    if not row_start or not stop and is_board(top) then return stop end
+    local between, between_end = line_at(text, row_end + 1)
+    if between:find("%S") or not stop and is_board(top) then return stop end
     local row
-    row, row_end = line_at(text, row_start)
+    row, row_end = line_at(text, between_end + 1)
     -- Rows that touch each other are an ordinary board.
     if not is_row(row) or row:find("|", 1, true) or is_row((line_at(text, row_end + 1))) then return stop end
     stop = math.min(row_end, #text)
