@@ -68,6 +68,11 @@ impl Saving {
         }
     }
 
+    /// Lets go of the game, which is on the disk within a second. Nothing more is saved.
+    pub fn release(&mut self) {
+        (self.claim, self.store) = (None, None);
+    }
+
     /// For another game, which takes this one's place in the store.
     pub fn handed_over(self) -> Self {
         Self { claim: self.claim, ..Self::new(self.store) }

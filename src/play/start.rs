@@ -121,7 +121,7 @@ impl Play {
         if matches!(deal, Deal::Same) {
             self.give_up();
         }
-        *self = next;
+        self.go_on_to(next);
         Ok(())
     }
 
@@ -129,8 +129,15 @@ impl Play {
     pub fn start_next_level(&mut self, won: &Variant) -> Result<Option<Diagnostic>> {
         let started = Self::start_after(won, |level| self.successor(Some(level), &Deal::Next))?;
         let (next, refusal) = started.ok_or_else(|| Diagnostic::new("there is no further level"))?;
-        *self = next;
+        self.go_on_to(next);
         Ok(refusal)
+    }
+
+    /// Unlike quitting, this does not wait for the disk.
+    fn go_on_to(&mut self, next: Self) {
+        self.keep_time();
+        self.saving.release();
+        *self = next;
     }
 
     fn successor(&self, variant: Option<&Variant>, deal: &Deal) -> Result<Self> {

@@ -1,9 +1,12 @@
 //! A game that this process may write.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::SaveFile;
+use super::committer::Committer;
 use super::database::Database;
 use super::journal::{self, Journal};
 use super::ledger::Ledger;
@@ -14,41 +17,53 @@ use crate::play::{Claim, Game, GameId, Summary};
 
 pub(super) struct ClaimedGame {
     database: Rc<Database>,
+    committer: Rc<Committer>,
     id: GameId,
     /// As it was last written.
     row: Option<GameRow>,
     has_lost_turns: bool,
-    /// Opened by the first write. It is declared before the lock, so that it is closed before that is let go.
-    journal: Option<Journal>,
+    /// Opened by the first write, and from then on it holds the lock.
+    journal: Option<Arc<Journal>>,
     lock: Option<Lock>,
 }
 
 impl ClaimedGame {
-    /// A game that is stored already.
-    pub fn stored(
-        database: Rc<Database>,
+    /// `row` is what is stored of the game, if anything.
+    pub fn new(
+        file: &SaveFile,
         id: GameId,
-        row: GameRow,
+        row: Option<GameRow>,
         lock: Option<Lock>,
         has_lost_turns: bool,
     ) -> Self {
-        Self { database, id, row: Some(row), has_lost_turns, journal: None, lock }
+        let (database, committer) = (file.database.clone(), file.committer.clone());
+        Self { database, committer, id, row, has_lost_turns, journal: None, lock }
     }
 
     /// A game that is yet to be written, under a number that has never been used.
-    pub fn new(database: Rc<Database>) -> Result<Self> {
-        database.check_writable()?;
-        let next_id = || database.read(|db| Ledger::read(&db)?.next_id());
-        let mut id = next_id()?;
+    pub fn unused(file: &SaveFile) -> Result<Self> {
+        file.database.check_writable()?;
+        let next_id = || file.database.read(|db| Ledger::read(&db)?.next_id());
+        let mut id = file.committer.last_id().map_or_else(next_id, |last| Ok(last + 1))?;
         loop {
             // A new game has only its lock and its journal until that is committed, so the ledger is asked last.
-            if let Ok(lock) = lock::take(database.folder(), id)
-                && !journal::path(database.folder(), id).exists()
-                && next_id()? <= id
-            {
-                return Ok(Self { database, id, row: None, has_lost_turns: false, journal: None, lock });
+            let lock =
+                lock::take(file.folder(), id).ok().filter(|_| !journal::path(file.folder(), id).exists());
+            match (lock, next_id()?) {
+                (Some(lock), next) if next <= id => return Ok(Self::new(file, id, None, lock, false)),
+                (_, next) => id = next.max(id + 1),
             }
-            id += 1;
+        }
+    }
+}
+
+/// The last turns are committed a moment later, so the next game need not wait for the disk.
+impl Drop for ClaimedGame {
+    fn drop(&mut self) {
+        if let Some(journal) = self.journal.take() {
+            journal.close();
+            drop(journal);
+            self.committer.wake();
         }
     }
 }
@@ -68,7 +83,7 @@ impl Claim for ClaimedGame {
                     let Ok(lock) = lock::take(self.database.folder(), self.id) else { return Ok(false) };
                     self.lock = lock;
                 }
-                self.journal.insert(Journal::open(self.database.folder(), self.id)?)
+                self.journal.insert(self.committer.open(self.id, &mut self.lock)?)
             }
         };
         if journal.is_overtaken() {
@@ -76,14 +91,15 @@ impl Claim for ClaimedGame {
         }
         let change = Change::new(self.row.as_ref(), game, summary, stored)?;
         let row = change.row.clone();
-        journal.append(change)?;
+        self.committer.append(journal, change)?;
         self.row = Some(row);
         Ok(true)
     }
 
     fn close(&mut self) -> bool {
-        self.journal.take().is_none_or(|mut journal| {
+        self.journal.take().is_none_or(|journal| {
             journal.close();
+            self.committer.commit();
             !journal.is_overtaken()
         })
     }

@@ -1,34 +1,26 @@
 //! A game's latest turns, on their way into the save file.
 //!
 //! A commit waits for the disk, which takes too long for a key. So a turn is first appended to the game's
-//! journal, which is enough to survive the death of the process, and a thread commits what has gathered there.
+//! journal, which is enough to survive the death of the process, and the `committer` takes it from there.
 //! SQLite's write-ahead log would do the same, but it needs shared memory, which network folders lack, and
 //! it takes damage for its end.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use rusqlite::Connection;
 
-use super::database::Database;
 use super::errors::cannot_use;
+use super::lock::Lock;
+use super::row::Version;
 use super::seal::{seal, unseal};
 use super::write::{self, Change};
 use crate::play::GameId;
-
-/// How long turns gather for one commit. With the commit itself, this has to stay under a second.
-const COMMIT_INTERVAL: Duration = Duration::from_millis(400);
-
-/// A journal can only be emptied between two turns. Where turns come without a pause, they wait for a commit
-/// after this many bytes.
-const BYTES_BETWEEN_PAUSES: u64 = 4 << 20;
 
 /// An entry starts with its length, and the same with every bit flipped. That tells a damaged length from the
 /// length of an entry that a kill has cut off.
@@ -109,162 +101,114 @@ impl Journals {
     }
 }
 
-/// Puts every journal on the disk, for a process that has no time to commit.
+/// Puts every journal on the disk, for when they cannot be committed.
 pub(super) fn sync_all(folder: &Path) {
     for id in ids(folder) {
         File::options().append(true).open(path(folder, id)).and_then(|file| file.sync_data()).ok();
     }
-    sync_names(folder);
-}
-
-/// A new file is not on the disk until its folder is. Windows cannot open a folder, and does not need to.
-fn sync_names(folder: &Path) {
+    // A new file is not on the disk until its folder is. Windows cannot open a folder, and does not need to.
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
-/// The journal of a game that this process has claimed. Dropping it commits what is left.
+/// The journal of a game that this process has claimed.
 pub(super) struct Journal {
-    shared: Arc<Shared>,
-    wake: Option<SyncSender<()>>,
-    /// The thread ends when both senders are dropped.
-    committer: Option<(Sender<()>, JoinHandle<()>)>,
-}
-
-struct Shared {
-    folder: PathBuf,
-    id: GameId,
+    pub id: GameId,
+    path: PathBuf,
     file: File,
-    pending: Mutex<Pending>,
-    /// Held during a commit, so that changes reach the save file in their order.
-    committing: Mutex<()>,
+    state: Mutex<State>,
+    /// Nobody else may append to the file for as long as it may be emptied or removed here.
+    _lock: Option<Lock>,
 }
 
-struct Pending {
-    /// Those that have yet to be committed.
-    changes: Vec<Change>,
+#[derive(Default)]
+struct State {
+    /// The changes that have yet to be committed.
+    pending: Vec<Change>,
     file_length: u64,
-    /// Whether the stored game has gone, or somebody else has played on in it.
     is_overtaken: bool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    is_closed: bool,
 }
 
 impl Journal {
-    /// Goes on from what an earlier process may have left in it.
-    pub fn open(folder: &Path, id: GameId) -> Result<Self> {
-        Self::try_open(folder, id).map_err(|error| cannot_use(&path(folder, id), &error))
+    /// Goes on from what an earlier process may have left in it. It takes over `lock` if that works.
+    pub fn open(folder: &Path, id: GameId, lock: &mut Option<Lock>) -> Result<Self> {
+        let (path, Entries { changes, bytes, .. }) = (path(folder, id), Entries::read(folder, id));
+        let file = File::options().create(true).append(true).open(&path);
+        let file = file.and_then(|file| cut(&path, bytes).map(|()| file));
+        let file = file.map_err(|error| cannot_use(&path, &error))?;
+        let state = Mutex::new(State { pending: changes, file_length: bytes, ..State::default() });
+        Ok(Self { id, path, file, state, _lock: lock.take() })
     }
 
-    fn try_open(folder: &Path, id: GameId) -> io::Result<Self> {
-        let file = File::options().create(true).append(true).open(path(folder, id))?;
-        let Entries { changes, bytes, .. } = Entries::read(folder, id);
-        let shared = Arc::new(Shared {
-            folder: folder.to_owned(),
-            id,
-            file,
-            pending: Mutex::new(Pending { changes, file_length: bytes, is_overtaken: false }),
-            committing: Mutex::default(),
-        });
-        shared.cut_to(bytes)?;
-        let ((wake, woken), (stop, stopped)) = (mpsc::sync_channel(1), mpsc::channel());
-        let theirs = shared.clone();
-        let thread = thread::Builder::new().name("saves".into());
-        let thread = thread.spawn(move || theirs.keep_committing(&woken, &stopped))?;
-        Ok(Self { shared, wake: Some(wake), committer: Some((stop, thread)) })
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// From now on `change` survives a kill, and within a second a power cut.
-    pub fn append(&self, change: Change) -> Result<()> {
-        let shared = &self.shared;
-        let sealed = seal(shared.id, &change)?;
+    /// From now on `change` survives a kill. Returns where it lies in the file.
+    pub fn append(&self, change: Change) -> Result<Range<u64>> {
+        let sealed = seal(self.id, &change)?;
         let entry = [&header(sealed.len().try_into()?)[..], &sealed].concat();
-        let mut pending = locked(&shared.pending);
-        let before = pending.file_length;
-        if let Err(error) = (&shared.file).write_all(&entry) {
-            shared.cut_to(before).ok();
-            return Err(cannot_use(&path(&shared.folder, shared.id), &error));
+        let mut state = self.state();
+        let start = state.file_length;
+        if let Err(error) = (&self.file).write_all(&entry) {
+            cut(&self.path, start).ok();
+            return Err(cannot_use(&self.path, &error));
         }
-        pending.changes.push(change);
-        pending.file_length += entry.len() as u64;
-        let is_pause_due = pending.file_length / BYTES_BETWEEN_PAUSES > before / BYTES_BETWEEN_PAUSES;
-        drop(pending);
-        if is_pause_due {
-            shared.commit().ok();
-        }
-        if let Some(wake) = &self.wake {
-            wake.try_send(()).ok();
-        }
-        Ok(())
+        state.pending.push(change);
+        state.file_length += entry.len() as u64;
+        Ok(start..state.file_length)
     }
 
+    /// From now on what has been appended survives a power cut.
+    pub fn sync(&self) {
+        self.file.sync_data().ok();
+    }
+
+    /// For a commit, which ends in [`put_back`](Self::put_back) or [`note_commit`](Self::note_commit).
+    pub fn take_pending(&self) -> Vec<Change> {
+        std::mem::take(&mut self.state().pending)
+    }
+
+    pub fn put_back(&self, changes: Vec<Change>) {
+        self.state().pending.splice(..0, changes);
+    }
+
+    /// `changes` have been applied as far as they fit, and have left the game at the version `stored`.
+    pub fn note_commit(&self, changes: &[Change], stored: Option<Version>) {
+        let mut state = self.state();
+        // A reader may have committed even later changes from the file.
+        let mut own = changes.last().into_iter().chain(&state.pending);
+        state.is_overtaken |= !own.any(|change| Some(change.row.version()) == stored);
+        if state.pending.is_empty() && !state.is_closed && cut(&self.path, 0).is_ok() {
+            state.file_length = 0;
+        }
+    }
+
+    /// Whether the stored game has gone, or somebody else has played on in it.
     pub fn is_overtaken(&self) -> bool {
-        locked(&self.shared.pending).is_overtaken
+        self.state().is_overtaken
     }
 
-    /// Commits what is left and removes the file. If that fails, the file stays for the next reader.
-    pub fn close(&mut self) {
-        let Some((stop, thread)) = self.committer.take() else { return };
-        drop((stop, self.wake.take()));
-        thread.join().ok();
-        match self.shared.commit() {
-            Ok(()) => drop(fs::remove_file(path(&self.shared.folder, self.shared.id))),
-            Err(_) => sync_all(&self.shared.folder),
-        }
+    /// Notes that nothing more will be appended.
+    pub fn close(&self) {
+        self.state().is_closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.state().is_closed
     }
 }
 
+/// What has not been committed stays in the file for the next reader.
 impl Drop for Journal {
     fn drop(&mut self) {
-        self.close();
+        if self.state().pending.is_empty() {
+            fs::remove_file(&self.path).ok();
+        }
     }
 }
 
-impl Shared {
-    /// The journal is synced as well, since a reader or a full disk can hold up a commit for long.
-    fn keep_committing(&self, woken: &Receiver<()>, stopped: &Receiver<()>) {
-        while woken.recv().is_ok() {
-            loop {
-                self.file.sync_data().ok();
-                if stopped.recv_timeout(COMMIT_INTERVAL) != Err(mpsc::RecvTimeoutError::Timeout) {
-                    return;
-                }
-                if self.commit().is_ok() {
-                    break;
-                }
-                sync_names(&self.folder);
-            }
-        }
-    }
-
-    fn commit(&self) -> Result<()> {
-        let _committing = locked(&self.committing);
-        let changes = std::mem::take(&mut locked(&self.pending).changes);
-        let Some(last) = changes.last().map(|change| change.row.version()) else { return Ok(()) };
-        let committed = Database::impatient(&self.folder).write(|db| {
-            write::apply(db, self.id, &changes)?;
-            write::stored_version(db, self.id)
-        });
-        let mut pending = locked(&self.pending);
-        let stored = match committed {
-            Ok(stored) => stored,
-            Err(error) => {
-                pending.changes.splice(..0, changes);
-                return Err(error);
-            }
-        };
-        // A reader may have committed even later changes from the file.
-        let mut own = pending.changes.iter().map(|change| change.row.version()).chain([last]);
-        pending.is_overtaken |= !own.any(|version| Some(version) == stored);
-        if pending.changes.is_empty() && self.cut_to(0).is_ok() {
-            pending.file_length = 0;
-        }
-        Ok(())
-    }
-
-    /// Windows does not let a file be shortened through a handle that only appends.
-    fn cut_to(&self, length: u64) -> io::Result<()> {
-        File::options().write(true).open(path(&self.folder, self.id))?.set_len(length)
-    }
+/// It takes a path, since Windows does not let a file be shortened through a handle that only appends.
+fn cut(path: &Path, length: u64) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_len(length)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::errors::{Damaged, unless_damaged};
 use super::row::GameRow;
@@ -19,7 +19,13 @@ const ROW: i64 = 0;
 pub(super) struct Ledger {
     /// The highest number that was ever given out.
     pub last_id: GameId,
+    #[serde(deserialize_with = "all_at_once")]
     pub games: BTreeSet<GameId>,
+}
+
+/// Building the set from a sorted list is several times faster than inserting each number.
+fn all_at_once<'de, D: Deserializer<'de>>(ids: D) -> Result<BTreeSet<GameId>, D::Error> {
+    Ok(Vec::deserialize(ids)?.into_iter().collect())
 }
 
 impl Ledger {

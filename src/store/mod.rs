@@ -2,9 +2,10 @@
 //!
 //! `schema` has the tables, and `ledger`, `row` and `contents` say what is in them. `read` and `write`
 //! work on those through a connection from `database`. The turns of a `claim` get there by way of its
-//! `journal`. `format1` converts the files of the first release.
+//! `journal` and the `committer`. `format1` converts the files of the first release.
 
 mod claim;
+mod committer;
 mod contents;
 mod database;
 mod errors;
@@ -29,6 +30,7 @@ use anyhow::{Result, ensure};
 
 use crate::play::{Claim, Game, GameId, Placements, Recording, SavedGames, Store, Summary};
 use claim::ClaimedGame;
+use committer::Committer;
 use database::{Database, Snapshot};
 use journal::{Entries, Journals};
 
@@ -38,12 +40,13 @@ const PLACEMENTS: &str = "levels.cache";
 /// The [`Store`] on disk.
 pub struct SaveFile {
     database: Rc<Database>,
+    committer: Rc<Committer>,
 }
 
 impl SaveFile {
     /// Touches nothing until it is first used.
     pub fn in_folder(folder: &Path) -> Self {
-        Self { database: Rc::new(Database::new(folder)) }
+        Self { database: Rc::new(Database::new(folder)), committer: Rc::new(Committer::new(folder)) }
     }
 
     fn folder(&self) -> &Path {
@@ -94,13 +97,14 @@ impl Store for SaveFile {
     }
 
     fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)> {
+        self.committer.release(id);
         let lock = lock::take(self.folder(), id)?;
         let has_lost_turns = Entries::read(self.folder(), id).is_damaged;
         let (game, row) = self.read_up_to_date(|db| {
             ensure!(!has_lost_turns || read::is_listed(&db, id)?, errors::damaged_game(id));
             read::game(&db, id)
         })?;
-        Ok((game, Box::new(ClaimedGame::stored(self.database.clone(), id, row, lock, has_lost_turns))))
+        Ok((game, Box::new(ClaimedGame::new(self, id, Some(row), lock, has_lost_turns))))
     }
 
     fn check_writable(&self) -> Result<()> {
@@ -109,7 +113,7 @@ impl Store for SaveFile {
 
     fn add(&self, game: &Game, summary: &Summary) -> Result<Box<dyn Claim>> {
         loop {
-            let mut claim = ClaimedGame::new(self.database.clone())?;
+            let mut claim = ClaimedGame::unused(self)?;
             if claim.update(game, summary, 0)? {
                 return Ok(Box::new(claim));
             }
@@ -117,6 +121,7 @@ impl Store for SaveFile {
     }
 
     fn forget(&self, id: GameId) -> Result<()> {
+        self.committer.release(id);
         let _lock = lock::take(self.folder(), id)?;
         let journal = journal::path(self.folder(), id);
         self.database.write(|db| {

@@ -1,6 +1,6 @@
 //! Reads games, and passes on nothing that a checksum does not vouch for.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,7 +11,7 @@ use super::database::Snapshot;
 use super::errors::{Damaged, cannot_open, no_such_game, unless_damaged};
 use super::journal::Journals;
 use super::ledger::Ledger;
-use super::row::GameRow;
+use super::row::{GameRow, ParsedOptions};
 use super::write;
 use crate::engine::Turn;
 use crate::mods::{Mod, OptionValue, PlayerFile, Variant};
@@ -51,7 +51,7 @@ pub(super) fn games(db: &Connection, journals: &Journals, count: Option<usize>) 
     for (&id, entries) in &journals.0 {
         newer.extend(write::still_to_apply(db, id, &entries.changes)?.last().map(|last| (id, &last.row)));
     }
-    let (mut games, mut options) = (SavedGames::default(), HashMap::new());
+    let (mut games, mut options) = (SavedGames::default(), ParsedOptions::default());
     let mut add = |id, row: GameRow| match row.into_summary(id, &mut options) {
         Some(summary) => games.summaries.push(summary),
         None => games.damaged.push(id),

@@ -1,6 +1,5 @@
 //! A game's row: its summary, and the checksums that vouch for the rest of it.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Hash;
@@ -56,7 +56,7 @@ pub(super) struct ContentHashes {
 }
 
 /// Options by their JSON, or `None` where that is not valid.
-type ParsedOptions = HashMap<String, Option<Arc<Options>>>;
+pub(super) type ParsedOptions = FxHashMap<String, Option<Arc<Options>>>;
 
 /// A [`Summary`] in plain numbers and text.
 #[derive(Clone, Serialize, Deserialize)]
@@ -160,7 +160,7 @@ impl GameRow {
 
     /// `None` if no game can have had this summary.
     pub fn summary(&self, id: GameId) -> Option<Summary> {
-        self.clone().into_summary(id, &mut HashMap::new())
+        self.clone().into_summary(id, &mut ParsedOptions::default())
     }
 
     /// For many games. Most have the same options as another, and `parsed` saves parsing those again.

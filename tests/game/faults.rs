@@ -145,3 +145,13 @@ fn a_long_read_holds_up_no_game() {
     drop(reader);
     scratch.run("replay 2 --verify").succeeds();
 }
+
+#[test]
+fn games_in_quick_succession_are_all_kept_and_leave_no_files() {
+    let scratch = Scratch::new();
+    scratch.play("--save --seed 1", &["left", "right", "new"].repeat(200));
+    assert_eq!(fs::read_dir(scratch.path("home")).unwrap().count(), 1);
+    let history = scratch.json("history");
+    let game = |game: &Value| (game["id"].as_i64().unwrap(), game["seed"].as_i64().unwrap());
+    assert!(history.as_array().unwrap().iter().map(game).eq((1..=200).rev().map(|id| (id, id))));
+}
