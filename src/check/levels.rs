@@ -2,19 +2,25 @@
 
 use rayon::prelude::*;
 
-use super::variant_options;
 use crate::bot::solve::{Answer, solve_without_dice};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Dice;
 use crate::engine::turn::{self, Opening};
+use crate::engine::{Board, Dice, Draft, Position, Purpose, Rules};
 use crate::mods::Variant;
 use crate::play::{Level, has_levels};
-use crate::script::{Hook, Mode, Script};
+use crate::script::{Hook, Mode, Script, instructions_used};
 
-/// In the units of `solve`, of which a million take about half a second. The levels share the first.
-const EFFORT: usize = 4_000_000;
-const MOST_EFFORT_A_LEVEL: usize = 400_000;
-const MOST_LEVELS: usize = 2_000;
+/// In the units of `solve`, of which a million take about a second. The levels share it, within these limits.
+const EFFORT: usize = 500_000;
+const LEAST_EFFORT_A_LEVEL: usize = 2_000;
+const MOST_EFFORT_A_LEVEL: usize = 100_000;
+/// So many of Lua's instructions may go into loading and setting up the levels. Those beyond that are left out.
+const INSTRUCTIONS_TO_LOAD: usize = 500_000_000;
+/// What it takes to make a Lua, and to compile or copy a byte of the mod, in instructions.
+const A_LUA: usize = 200_000;
+const A_BYTE: usize = 2;
+/// A proof costs much more than a search that finds none, so it stops after so many.
+const MOST_WARNINGS: usize = 20;
 const SEED: u64 = 1;
 
 /// The levels to search, each with the value that chooses it.
@@ -23,32 +29,41 @@ pub(super) fn list(script: &Script) -> Result<Vec<(String, Variant)>> {
         return Ok(Vec::new());
     }
     let levels = Level::all(script.variant(), script.levels())?;
-    let levels = levels.iter().take(MOST_LEVELS);
+    let levels = levels.iter().take(1 + INSTRUCTIONS_TO_LOAD / cost_of_a_level(script.variant()));
     levels.map(|level| Ok((level.value.to_string(), level.of(script.variant())?))).collect()
 }
 
+fn cost_of_a_level(variant: &Variant) -> usize {
+    let instructions = Script::load_without_levels(variant, Mode::Bot).and_then(|script| {
+        let to_load = instructions_used();
+        let mut game = Draft::for_setup(&Position::new(Board::empty(variant.size), Dice(SEED)));
+        script.metered(Purpose::Probe, || script.setup(&mut game).map(|()| to_load + instructions_used()))
+    });
+    let bytes: usize = variant.module.files.iter().map(|(_, bytes)| bytes.len()).sum();
+    A_LUA + A_BYTE * bytes + instructions.unwrap_or_default()
+}
+
 /// A warning for each level that is proved impossible, or that fails in the search.
-pub(super) fn search(
-    levels: &[(String, Variant)],
-    called: &str,
-    one_done: impl Fn() + Sync,
-) -> Vec<Diagnostic> {
-    let effort = MOST_EFFORT_A_LEVEL.min(EFFORT / levels.len().max(1));
+pub(super) fn search(levels: &[(String, Variant)], one_done: impl Fn() + Sync) -> Vec<Diagnostic> {
+    let effort = (EFFORT / levels.len().max(1)).clamp(LEAST_EFFORT_A_LEVEL, MOST_EFFORT_A_LEVEL);
     let warning = |(level, variant): &(String, Variant)| {
         let fault = fault(variant, effort).unwrap_or_else(Some);
         one_done();
-        let repeat = format!("repeat it with: tilemod solve {}", variant_options(called, variant, SEED));
-        Some(fault?.context(format_args!("level {level}")).help(repeat))
+        Some(fault?.context(format_args!("level {level}")))
     };
-    levels.par_iter().filter_map(warning).collect()
+    let batches = levels.chunks(MOST_WARNINGS);
+    batches
+        .flat_map(|batch| batch.par_iter().filter_map(&warning).collect::<Vec<_>>())
+        .take(MOST_WARNINGS)
+        .collect()
 }
 
 fn fault(level: &Variant, effort: usize) -> Result<Option<Diagnostic>> {
-    let script = Script::load(level, Mode::Bot)?;
+    let script = Script::load_without_levels(level, Mode::Bot)?;
     let start = turn::begin(&*script, &Opening { seed: SEED, ..Opening::default() })?;
     if solve_without_dice(&script, &start, effort)? != Answer::Impossible {
         return Ok(None);
     }
     let deal = if start.dice == Dice(SEED) { String::new() } else { format!(" with seed {SEED}") };
-    Ok(Some(Diagnostic::new(format!("it is impossible{deal}: no position within reach is a win"))))
+    Ok(Some(Diagnostic::new(format!("impossible{deal}, since no position within reach is a win"))))
 }

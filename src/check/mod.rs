@@ -61,7 +61,7 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
             }
         }
         if findings.failures.is_empty() {
-            findings.bad_levels = levels::search(&levels, called, one_done);
+            findings.bad_levels = levels::search(&levels, one_done);
         }
         Ok(findings)
     })

@@ -15,8 +15,10 @@ use crate::engine::Input;
 use crate::engine::turn::Opening;
 use crate::mods::Variant;
 use crate::play::{Level, fresh_seed};
-use crate::script::{Script, thread_pool};
+use crate::script::{Mode, Script, thread_pool};
 use crate::text::count;
+
+const LEVELS_TO_TRY: usize = 10;
 
 /// A level that fails, or that its mod refuses, has that in place of an answer and stops no other.
 type Outcome = Result<Answer, Diagnostic>;
@@ -46,7 +48,7 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
 }
 
 fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<ExitCode> {
-    let levels = Level::all(variant, Script::levels_of(variant)?.as_deref())?;
+    let levels = Level::all(variant, level_names(variant)?.as_deref())?;
     let variants: Vec<Variant> = levels.iter().map(|level| level.of(variant)).collect::<Result<_, _>>()?;
     let bar = progress::bar("levels");
     bar.set_length(levels.len() as u64);
@@ -84,6 +86,15 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
         say(format_args!("Solved {solved} of {}. Seed {}.", count(levels.len(), "level"), opening.seed))?;
     }
     Ok(exit_code(solved == levels.len()))
+}
+
+/// What the hook `levels` gives. If the mod does not load at its first level, one of the next few will do.
+fn level_names(variant: &Variant) -> Result<Option<Vec<String>>, Diagnostic> {
+    Script::levels_of(variant).or_else(|error| {
+        let mut later = std::iter::successors(variant.next(), Variant::next).take(LEVELS_TO_TRY);
+        let script = later.find_map(|level| Script::load(&level, Mode::Bot).ok()).ok_or(error)?;
+        Ok(script.levels().map(<[_]>::to_vec))
+    })
 }
 
 fn commands(solution: &Solution) -> Vec<String> {

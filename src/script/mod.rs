@@ -117,6 +117,13 @@ impl Script {
     }
 
     fn load_any_level(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
+        let script = Self::load_without_levels(variant, mode)?;
+        script.on_budget(Purpose::Play, || script.list_levels()).map_err(|error| script.with_log(error))?;
+        Ok(script)
+    }
+
+    /// Leaves out the hook `levels`, which may take long. For a level that is known to exist.
+    pub fn load_without_levels(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
         let sources = Sources(variant.module.clone());
         let sandbox = Sandbox::new(sources.files())?;
         let script = Rc::new(Self {
@@ -137,9 +144,7 @@ impl Script {
         });
         globals::install(&script)?;
         game::install(&script)?;
-        for step in [Self::load_hooks, Self::list_levels] {
-            script.on_budget(Purpose::Play, || step(&script)).map_err(|error| script.with_log(error))?;
-        }
+        script.on_budget(Purpose::Play, || script.load_hooks()).map_err(|error| script.with_log(error))?;
         Ok(script)
     }
 

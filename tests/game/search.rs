@@ -104,6 +104,20 @@ fn a_click_that_seemed_to_repeat_another_is_tried_in_the_end() {
 }
 
 #[test]
+fn a_slow_mod_is_still_played_well() {
+    let (scratch, folder) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mods/drop"));
+    let read = |file: &str| std::fs::read_to_string(format!("{folder}/{file}")).unwrap();
+    let click = "function rules.click(game, x)";
+    scratch.write("mods/slow/mod.toml", read("mod.toml"));
+    scratch.write(
+        "mods/slow/rules.lua",
+        read("rules.lua").replace(click, &format!("{click} for _ = 1, 50000 do end")),
+    );
+    let result = scratch.json("sim --mod slow --seed 1 --bot search --games 1 --max-moves 45");
+    assert!(score(&result) > 500.0, "{result}");
+}
+
+#[test]
 fn a_hint_says_when_there_is_no_win_or_nothing_to_go_by() {
     let scratch = Scratch::new();
     scratch.write_mod(WALK[0], &format!("{} function rules.win() return false end", WALK[1]));

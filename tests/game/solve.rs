@@ -18,7 +18,7 @@ fn with_walk(manifest: &str, hooks: &str) -> Scratch {
 /// The result, the moves and whether they are the fewest. A solution is played to see that it wins.
 fn solved(scratch: &Scratch, args: &str) -> Value {
     let ran = scratch.run(&format!("solve {args} --seed 1 --json"));
-    let answer = ran.replies().remove(0);
+    let answer = ran.replies().pop().unwrap_or_else(|| panic!("{ran:?}"));
     ran.exits(i32::from(answer["result"] != "solved"));
     if answer["result"] == "solved" {
         let commands: Vec<&str> =
@@ -50,7 +50,7 @@ fn it_proves_pars_and_that_there_is_no_win() {
 fn the_shortest_is_by_the_games_own_count_of_moves() {
     let jump = |cost: i64| {
         format!(
-            "function rules.action(game) game:move(game:find(2), 1, 6, 1) game.moves = game.moves + {cost} end"
+            "function rules.action(game) game:move(game:find(2), 1, 6, 1) game:add_to('moves', {cost}) end"
         )
     };
     let gate = "local step = rules.move
@@ -88,7 +88,8 @@ fn whatever_a_rule_depends_on_tells_positions_apart() {
 
 #[test]
 fn it_claims_no_proof_that_it_does_not_have() {
-    let refunds = with_walk("", "function rules.after(game) game.moves = game.moves - 2 end");
+    let refunds =
+        with_walk("", "function rules.after(game) for _ = 1, 100000 do end game.moves = game.moves - 2 end");
     assert_eq!(solved(&refunds, "--mod mine"), json!(["solved", -5, false]));
     let endless = with_walk(
         "",
@@ -96,6 +97,99 @@ fn it_claims_no_proof_that_it_does_not_have() {
         function rules.win() end function rules.evaluate() return 0 end",
     );
     assert_eq!(solved(&endless, "--mod mine"), json!(["unknown", null, false]));
+}
+
+#[test]
+fn a_proof_holds_for_the_rules_as_written() {
+    let jump = "game:move(game:find(2), 1, 6, 1)";
+    let no_steps = "function rules.move() end";
+    for (counters, hooks, moves) in [
+        ("", format!("{no_steps} function rules.action(game) local n = game.score if n == 3 then {jump} end game.score = (n + 1) % 5 end"), 1),
+        ("'n'", format!("{no_steps} function rules.action(game) game.state.n = (game.state.n or 0) % 5 + 1 if game.state.n == 4 then {jump} end end"), 1),
+        ("", format!("function rules.inputs() return {{ 'right' }} end function rules.action(game) {jump} end"), 1),
+        // No listed input is a turn on the second cell, so the game is over before the jump from there.
+        ("", format!("function rules.inputs(game) return {{ game:find(2) == 2 and 'up' or 'action go' }} end
+            function rules.action(game) local x = game:find(2) game:move(x, 1, x == 2 and 6 or x == 1 and 3 or math.min(6, x + 1), 1) end"), 4),
+        // Only a way that is longer than the first win gets the refund.
+        ("", format!("function rules.lose(game) return game.moves > 9 end
+            function rules.action(game) if game.moves == 8 then {jump} game.moves = 1 end end"), 2),
+    ] {
+        let scratch = with_walk(&format!("[goal]\ncounters = [{counters}]\n[actions]\ngo = {{ key = 'g' }}"), &hooks);
+        assert_eq!(solved(&scratch, "--mod mine"), json!(["solved", moves, true]), "{hooks}");
+    }
+}
+
+#[test]
+fn a_count_that_is_only_added_to_leaves_a_proof_possible() {
+    let scratch = with_walk(
+        "[goal]\ncounters = ['steps']",
+        "function rules.setup(game) game:resize(5, 1) game:set(1, 1, 2) game.state.steps = 0 end
+        function rules.after(game) game:add_to('steps', 1) game:add_to('score', 3) game:add_to('moves', 1) end",
+    );
+    assert_eq!(solved(&scratch, "--mod mine")[0], "impossible");
+}
+
+#[test]
+fn moves_cannot_be_taken_back_unseen() {
+    let scratch = with_walk("", "function rules.after(g) g['mo' .. 'ves'] = 0 end");
+    scratch.run("solve --mod mine").exits(1).says(&["rules.lua:8", "write `game.moves = ...`"]);
+}
+
+#[test]
+fn an_unlisted_input_that_fails_costs_only_the_proof() {
+    let scratch = with_walk(
+        "",
+        "function rules.inputs() return { 'right' } end function rules.click() error('boom') end",
+    );
+    assert_eq!(solved(&scratch, "--mod mine"), json!(["solved", 5, false]));
+}
+
+#[test]
+fn a_hint_rules_out_a_win_only_with_a_proof() {
+    let jump = "game:move(game:find(2), 1, 6, 1)";
+    let short = "function rules.move(game, dx) if dx == 1 and game:find(2) == 1 then game:move(1, 1, 2, 1) elseif dx == -1 then game:move(game:find(2), 1, 1, 1) end end";
+    for (action, hint, no_win) in [
+        (String::new(), json!(null), true),
+        (format!("if math.random(1000000) == 1 then {jump} end"), json!(null), false),
+        (
+            format!("local n = game.score if n == 3 then {jump} end game.score = n + 1"),
+            json!("action go"),
+            false,
+        ),
+    ] {
+        let scratch = with_walk(
+            "[goal]\nbest = 'moves'\n[actions]\ngo = { key = 'g' }",
+            &format!("{short} function rules.action(game) {action} end"),
+        );
+        let replies = scratch.play("--mod mine --seed 1", &["hint"]);
+        assert_eq!((&replies[1]["hint"], &replies[1]["no_win"]), (&hint, &json!(no_win)), "{action}");
+        assert_eq!(replies[0].get("no_win"), None);
+    }
+}
+
+#[test]
+fn an_error_in_one_level_ends_no_other() {
+    let scratch = with_walk(
+        "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, min = 1, max = 3 }",
+        "assert(options.level > 1, 'crash') function rules.after() assert(options.level > 2, 'boom') end",
+    );
+    let ran = scratch.run("solve --mod mine --all-levels --json").exits(1);
+    let ran = ran.says(&["level 1", "crash", "level 2", "boom", "rules.lua:8"]);
+    let results: Value =
+        ran.replies().iter().map(|line| json!([line["result"], line["error"].is_string()])).collect();
+    assert_eq!(results, json!([["unknown", true], ["unknown", true], ["solved", false]]));
+}
+
+#[test]
+fn check_and_pack_warn_of_an_impossible_level() {
+    let scratch = with_walk(
+        "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, min = 1, max = 60 }",
+        "function rules.win(game) return game:find(2) == (options.level == 57 and 7 or 6) end",
+    );
+    for command in ["check mine", "pack mine"] {
+        let ran = scratch.run(command).succeeds().says(&["warning: level 57: impossible"]);
+        assert_eq!(ran.err.matches("warning").count(), 1, "{ran:?}");
+    }
 }
 
 #[test]

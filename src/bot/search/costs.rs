@@ -1,4 +1,4 @@
-//! What a game's turns cost, so that a slow game is searched less far and takes no longer.
+//! What a game's turns cost, so that a slow game is searched less far.
 //!
 //! The unit of effort is one of Lua's instructions, or other work that takes about as long.
 
@@ -13,6 +13,10 @@ pub(super) const A_MOVE: usize = 1_800_000;
 const A_CALL: usize = 60;
 const A_CALL_OF_GAME: usize = 4;
 const AN_ENTRY_OF_STATE: usize = 15;
+/// A search needs some hundred turns for a move to be of any use. So a call that takes more than this counts for less
+/// than it takes, and a slow game gets up to so many times the effort.
+const A_SLOW_CALL: usize = 2_000;
+const MOST_SLOWDOWN: usize = 5;
 /// Lua counts only in thousands, so many calls are measured together.
 const SAMPLES: usize = 32;
 /// For calls that fail when they are measured, which the slowest do.
@@ -81,5 +85,6 @@ fn mean_effort<T>(script: &Script, cases: &[T], run: impl Fn(&T) -> Result<()>) 
         })
     };
     // The first time, a hook may have a module to load.
-    measure().and_then(|_| measure()).unwrap_or(UNKNOWN)
+    let effort = measure().and_then(|_| measure());
+    effort.map_or(UNKNOWN, |effort| effort.min(A_SLOW_CALL).max(effort / MOST_SLOWDOWN))
 }

@@ -45,8 +45,8 @@ pub(super) use taste::AN_END;
 use taste::Taste;
 use walker::Walker;
 
-/// That there is no way to win, in the units of [`Scripted::spent`].
-const EFFORT_TO_PROVE: usize = 3_000_000;
+/// To look at every position once more, in the units of [`Scripted::spent`].
+const EFFORT_TO_MAKE_SURE: usize = 3_000_000;
 
 /// It serves one variant.
 #[derive(Default)]
@@ -159,12 +159,12 @@ impl Memory {
 
     /// The beams have seen no win, but they go by guesses. A proof shows that there is none, or finds it.
     fn make_sure(&mut self, world: &mut Scripted, here: &Position) -> Ratings {
-        match solve_without_dice(world.script(), here, EFFORT_TO_PROVE) {
+        match solve_without_dice(world.script(), here, EFFORT_TO_MAKE_SURE) {
             Ok(Answer::Impossible) => return Ratings { scale: Scale::NoWin, worths: Vec::new() },
             Ok(Answer::Solved(win)) => return self.follow(world, here, &win.inputs),
             Ok(Answer::Winless | Answer::Unknown) => {}
             // An input that fails, and that only a proof would try, is no reason for a hint to fail.
-            Err(error) if !error.is_interruption() => {}
+            Err(error) if !error.is_interruption() && !world.script().has_hidden_state() => {}
             Err(error) => world.fail(error),
         }
         self.follow(world, here, &[])

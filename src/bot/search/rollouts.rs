@@ -17,7 +17,7 @@ const BREADTH: usize = 4;
 /// What a position counts for beside the one before it. Later ones owe more to luck than to the first move.
 const FADING: f64 = 0.85;
 /// Only so many of the moves that look best at once are rolled out. If not even the fewest can be afforded,
-/// rollouts are cut down to the move itself.
+/// rollouts are cut short, at worst to the move itself.
 const MOST_CANDIDATES: usize = 16;
 const FEWEST_CANDIDATES: usize = 4;
 
@@ -88,12 +88,12 @@ impl<'r, 'a, 'w> Rollouts<'r, 'a, 'w> {
         let before = self.walker.spent;
         self.roll_out(first.choice, 0);
         // With one try in each round, halving takes twice as many as it starts with.
-        let affordable = effort / (2 * (self.walker.spent - before)).max(1);
-        if affordable >= wanted.min(FEWEST_CANDIDATES) {
-            return wanted.min(affordable);
+        let (cost, fewest) = ((2 * (self.walker.spent - before)).max(1), wanted.min(FEWEST_CANDIDATES));
+        if effort / cost >= fewest {
+            return wanted.min(effort / cost);
         }
-        self.length = 0;
-        wanted
+        self.length = self.length * effort / (cost * fewest);
+        if self.length == 0 { wanted } else { fewest }
     }
 
     /// Sorts them by rollouts, of which it makes about as many as bring the effort up to `limit`.

@@ -41,9 +41,11 @@ pub(super) enum Found {
 #[derive(Clone, Copy)]
 pub(super) struct Search {
     pub order: Order,
-    /// In the units of [`Scripted::spent`]: while the mod is believed, and then for the proof.
+    /// In the units of [`Scripted::spent`]: while the mod is believed, and then for each kind of proof.
     pub effort: usize,
-    pub effort_to_prove: usize,
+    /// With none, any win will do.
+    pub to_prove_shortest: usize,
+    pub to_prove_no_win: usize,
     /// If not, it gives up as soon as an input rolls them.
     pub knows_dice: bool,
 }
@@ -60,6 +62,8 @@ struct Frontier {
     /// The positions that are yet to be looked at, each after its rank. Of equal ones the oldest comes first.
     waiting: BinaryHeap<Reverse<(i64, usize)>>,
     expanded: usize,
+    /// The moves and the number of the win with the fewest so far.
+    best_win: Option<(i64, usize)>,
     /// Whether a turn has taken moves back, so that a longer way may end with fewer.
     have_moves_fallen: bool,
 }
@@ -69,20 +73,16 @@ impl Search {
     pub fn run(self, world: &mut Scripted, start: &Position) -> Found {
         let script = world.script();
         let (believed, positions) = self.pass(world, start, false, |_| self.effort);
-        let needs_proof = match believed {
-            Found::Win(_) => self.order == Order::FewestMoves,
-            Found::NoWin => true,
-            Found::NoWinInSight | Found::GaveUp => false,
+        let effort = match believed {
+            _ if is_belief_safe(script) && !script.may_lower_moves() => return believed,
+            Found::Win(Solution { is_shortest: true, .. }) => self.to_prove_shortest,
+            Found::NoWin => self.to_prove_no_win,
+            _ => return believed,
         };
-        if !needs_proof || (is_belief_safe(script) && !script.may_lower_moves()) {
-            return believed;
-        }
 
         // A proof has about as many positions to look at, or more. So it is soon clear if it cannot be afforded.
-        let allowance = |expanded: usize| {
-            let earned = self.effort_to_prove * expanded / positions.max(1);
-            self.effort_to_prove.min(self.effort_to_prove / HEAD_START + earned)
-        };
+        let allowance =
+            |expanded: usize| effort.min(effort / HEAD_START + effort * expanded / positions.max(1));
         let (proved, _) = Self { order: Order::FewestMoves, ..self }.pass(world, start, true, allowance);
         match (believed, proved) {
             (_, Found::Win(win)) if win.is_shortest => Found::Win(win),
@@ -115,6 +115,7 @@ impl Search {
                 steps: Vec::new(),
                 waiting: BinaryHeap::new(),
                 expanded: 0,
+                best_win: None,
                 have_moves_fallen: false,
             };
             if let Some(found) = frontier.run(world, start, |expanded| began + allowance(expanded)) {
@@ -151,31 +152,27 @@ impl Frontier {
         limit: impl Fn(usize) -> usize,
     ) -> Option<Found> {
         // Where moves can fall, only the last position shows that no way is shorter.
-        let takes_first_win = !(self.is_proof && world.script().may_lower_moves());
-        let mut best: Option<Solution> = None;
+        let stops_at_a_win = !(self.is_proof && world.script().may_lower_moves());
         self.reach(world, start, None);
         while let Some(Reverse((rank, number))) = self.waiting.pop() {
             let position = self.atlas.position(number);
             let has_come_up_before = self.search.order == Order::FewestMoves && rank > position.moves;
-            if has_come_up_before {
+            if position.won && stops_at_a_win {
+                break;
+            } else if position.won || has_come_up_before {
                 continue;
             }
-            if position.won {
-                if best.as_ref().is_none_or(|best| position.moves < best.moves) {
-                    let inputs = self.line_to(number);
-                    best = Some(Solution { inputs, moves: position.moves, is_shortest: false });
-                }
-                if takes_first_win {
-                    break;
-                }
-            } else if !self.expand(world, number, &position, limit(self.expanded)) {
-                return Some(best.map_or(Found::GaveUp, Found::Win));
+            if !self.expand(world, number, &position, limit(self.expanded)) {
+                // A search that believes the mod leaves it to others to find a better win than its first.
+                let win = self.solution(false).filter(|_| self.is_proof);
+                return Some(win.map_or(Found::GaveUp, Found::Win));
             } else if self.atlas.is_outdated(world.script()) {
                 return None;
+            } else if self.best_win.is_some() && self.search.to_prove_shortest == 0 {
+                return self.solution(false).map(Found::Win);
             }
         }
-        let is_shortest = self.search.order == Order::FewestMoves;
-        Some(best.map_or(Found::NoWin, |best| Found::Win(Solution { is_shortest, ..best })))
+        Some(self.solution(self.search.order == Order::FewestMoves).map_or(Found::NoWin, Found::Win))
     }
 
     /// Plays each input. Returns whether the search may go on.
@@ -218,6 +215,9 @@ impl Frontier {
         }
         self.steps.resize(self.atlas.len(), None);
         self.steps[number] = step.map(|(before, input)| (before as u32, self.atlas.add_input(input)));
+        if position.won && self.best_win.is_none_or(|(moves, _)| position.moves < moves) {
+            self.best_win = Some((position.moves, number));
+        }
         let rank = match self.search.order {
             Order::FewestMoves => position.moves,
             Order::MostPromising if position.won => i64::MIN,
@@ -226,10 +226,11 @@ impl Frontier {
         self.waiting.push(Reverse((rank, number)));
     }
 
-    fn line_to(&self, number: usize) -> Vec<Input> {
+    fn solution(&self, is_shortest: bool) -> Option<Solution> {
+        let (moves, number) = self.best_win?;
         let steps = std::iter::successors(self.steps[number], |&(before, _)| self.steps[before as usize]);
-        let mut line: Vec<Input> = steps.map(|(_, input)| self.atlas.input(input)).collect();
-        line.reverse();
-        line
+        let mut inputs: Vec<Input> = steps.map(|(_, input)| self.atlas.input(input)).collect();
+        inputs.reverse();
+        Some(Solution { inputs, moves, is_shortest })
     }
 }

@@ -26,7 +26,7 @@ pub use ways::Way;
 /// to one.
 const EFFORT_BY_MOVES: usize = 16_000_000;
 const EFFORT_BY_MOVES_WITH_A_GUIDE: usize = 1_000_000;
-const EFFORT_TO_PROVE: usize = 8_000_000;
+const EFFORT_TO_PROVE: usize = 3_000_000;
 const EFFORT_TO_WIN: usize = 8_000_000;
 const EFFORT_TO_SHORTEN: usize = 300_000;
 const EFFORT_TO_REVIEW: usize = 2_000_000;
@@ -77,13 +77,19 @@ pub fn solve_from(variant: &Variant, start: &Position, effort: usize) -> Result<
     Bot::new(variant)?.naming_the_hook(|bot| answer(bot, start, effort))
 }
 
-/// What holds however the dice fall, as far as a search of every position shows with that `effort`, which is in the
-/// units of [`Scripted::spent`]. The mod must have a `win`.
+/// Whether a mod with a `win` can be won however the dice fall, by a search of every position. `effort` is in the
+/// units of [`Scripted::spent`]; a proof that there is no win may take more.
 pub fn solve_without_dice(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
     if start.over && !start.won {
         return Ok(Answer::Impossible);
     }
-    let search = Search { order: Order::FewestMoves, effort, effort_to_prove: effort, knows_dice: false };
+    let search = Search {
+        order: Order::FewestMoves,
+        effort,
+        to_prove_shortest: 0,
+        to_prove_no_win: EFFORT_TO_PROVE,
+        knows_dice: false,
+    };
     let mut world = Scripted::new(script);
     let found = search.run(&mut world, start);
     conclude(&mut world, start, found)
@@ -156,7 +162,8 @@ fn find(bot: &mut Bot, world: &mut Scripted, start: &Position, effort: usize) ->
     let by_moves = Search {
         order: Order::FewestMoves,
         effort: effort * if has_guide { EFFORT_BY_MOVES_WITH_A_GUIDE } else { EFFORT_BY_MOVES },
-        effort_to_prove: effort * EFFORT_TO_PROVE,
+        to_prove_shortest: effort * EFFORT_TO_PROVE,
+        to_prove_no_win: effort * EFFORT_TO_PROVE,
         knows_dice: true,
     };
     match (by_moves.run(world, start), known) {

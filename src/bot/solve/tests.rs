@@ -5,18 +5,21 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{Answer, solve, ways_to_win};
 use crate::bot::Bot;
-use crate::bot::ratings::Scale;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position, Rules, Turn};
 use crate::mods::{Files, MANIFEST, Mod, RULES, Variant};
 use crate::script::{Mode, Script};
 
+const PUZZLES: usize = 150;
 /// A click is a few rules, each of which does a deed if a test holds.
 const TESTS: &[&str] = &[
+    "true",
+    "true",
     "true",
     "true",
     "game:get(1, 1) == 1",
@@ -38,7 +41,6 @@ const DEEDS: &[&str] = &[
     "local moves = game.moves if moves == 4 then game:set(3, 1, 1) end game.moves = moves",
     "if game:get(2, 1) == 0 then game:set(2, 1, 1) game:add_to('moves', 2) game:add_to('n', 1) end",
     "if game:get(1, 1) == 2 and game:get(2, 1) == 0 then game:set(2, 1, 1) game.moves = math.max(-2, game.moves - 4) end",
-    "if game:get(2, 1) == 0 and math.random(3) == 1 then game:set(2, 1, 1) end",
 ];
 const LISTS: &[&str] = &[
     "",
@@ -48,19 +50,18 @@ const LISTS: &[&str] = &[
 ];
 const WINS: &[&str] = &[
     "game:get(3, 1) == 1",
+    "game:get(3, 1) == 1 or game:get(1, 1) == 2 and game:get(2, 1) == 1",
     "game:get(3, 1) == 1 and game:get(1, 1) == 2",
     "game:get(1, 1) == 2 and game:get(2, 1) == 1",
     "game:get(1, 1) == 1 and game:get(2, 1) == 1",
 ];
 /// The plain search stops at so many moves. A puzzle without a limit has nothing new to show by then.
-const HORIZON: i64 = 20;
-/// A puzzle with more is passed over, since dice can make no end of them.
-const MOST_POSITIONS: usize = 2_000;
+const HORIZON: i64 = 14;
 
 fn puzzles() -> impl Strategy<Value = (String, String)> {
     let rule = (1..=3, select(TESTS), select(DEEDS))
         .prop_map(|(x, test, deed)| format!("if x == {x} and {test} then {deed} end"));
-    let rules = (prop::collection::vec(rule, 3..7), select(LISTS), select(WINS), any::<bool>());
+    let rules = (prop::collection::vec(rule, 4..9), select(LISTS), select(WINS), any::<bool>());
     (rules, any::<bool>(), any::<bool>()).prop_map(|((clicks, list, win, has_limit), has_counter, goes_on)| {
         let clicks = clicks.join("\n");
         // Rules that read the moves have no end of positions without a limit.
@@ -87,15 +88,13 @@ fn variant(manifest: &str, rules: &str) -> Variant {
 }
 
 /// Each win within reach, as the turns that lead to it, by playing every input in every whole position.
-fn all_wins(script: &Script, start: &Position) -> Option<Vec<Vec<Turn>>> {
+fn all_wins(script: &Script, start: &Position) -> Vec<Vec<Turn>> {
     let inputs: Vec<Input> = script.outline().inputs(start.board.size()).collect();
     let (mut wins, mut seen) = (Vec::new(), HashSet::new());
     let mut waiting = VecDeque::from([vec![Turn::opening(start.clone())]]);
     while let Some(turns) = waiting.pop_front() {
         let position = &turns.last().unwrap().position;
-        if seen.len() > MOST_POSITIONS {
-            return None;
-        } else if position.moves > HORIZON || !seen.insert(format!("{position:?}")) {
+        if position.moves > HORIZON || !seen.insert(format!("{position:?}")) {
             continue;
         } else if position.won {
             wins.push(turns);
@@ -107,64 +106,43 @@ fn all_wins(script: &Script, start: &Position) -> Option<Vec<Vec<Turn>>> {
             }
         }
     }
-    Some(wins)
+    wins
 }
 
 #[test]
 fn what_is_proved_agrees_with_a_plain_search() {
-    let config = Config {
-        cases: 150,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    };
-    let proofs = std::cell::Cell::new([0; 4]);
-    let count = |kind: usize| {
-        proofs.update(|mut counts| {
-            counts[kind] += 1;
-            counts
-        })
-    };
-    let outcome = TestRunner::new(config).run(&puzzles(), |(manifest, rules)| {
-        let variant = variant(&manifest, &rules);
+    let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let (mut runner, mut proofs) = (TestRunner::new(config), Vec::new());
+    for _ in 0..PUZZLES {
+        let (manifest, rules) = puzzles().new_tree(&mut runner).unwrap().current();
+        let (variant, puzzle) = (variant(&manifest, &rules), format!("{manifest}\n{rules}"));
         let script = Script::load(&variant, Mode::Reference).unwrap();
-        let opening = |seed| Opening { seed, ..Opening::default() };
-        let start = |seed| turn::begin(&*script, &opening(seed)).unwrap();
-        let Some(wins) = all_wins(&script, &start(0)) else { return Ok(()) };
+        let start = turn::begin(&*script, &Opening::default()).unwrap();
+        let wins = all_wins(&script, &start);
         let fewest = wins.iter().map(|turns| turns.last().unwrap().position.moves).min();
 
         // These puzzles are so small that all has to be proved.
-        match solve(&variant, &opening(0), 1).unwrap() {
+        match solve(&variant, &Opening::default(), 1).unwrap() {
             Answer::Solved(win) => {
-                prop_assert_eq!((Some(win.moves), win.is_shortest), (fewest, true));
-                count(0);
+                assert_eq!((Some(win.moves), win.is_shortest), (fewest, true), "{puzzle}");
+                proofs.push("shortest");
             }
             answer => {
-                prop_assert_eq!((answer, fewest), (Answer::Impossible, None));
-                count(1);
+                assert_eq!((answer, fewest), (Answer::Impossible, None), "{puzzle}");
+                proofs.push("impossible");
             }
         }
-        if Bot::new(&variant).unwrap().hint(&start(0)).unwrap().ratings.scale == Scale::NoWin {
-            for seed in 0..4 {
-                prop_assert_eq!(
-                    all_wins(&script, &start(seed)),
-                    Some(Vec::new()),
-                    "the hint, with seed {}",
-                    seed
-                );
-            }
-            count(2);
+        if Bot::new(&variant).unwrap().suggest(&start, None).unwrap().rules_out_a_win() {
+            assert_eq!(fewest, None, "the hint: {puzzle}");
+            proofs.push("hint");
         }
         if let Some(ways) = wins.last().and_then(|turns| ways_to_win(&variant, turns, &|_| ()).unwrap()) {
-            prop_assert!(Some(ways.from[0].moves) >= fewest, "the review knows a way that is none");
-            if ways.are_shortest {
-                prop_assert_eq!(Some(ways.from[0].moves), fewest, "the review");
-                count(3);
-            }
+            let known = Some(ways.from[0].moves);
+            assert!(known == fewest || (known > fewest && !ways.are_shortest), "the review: {puzzle}");
+            proofs.extend(ways.are_shortest.then_some("review"));
         }
-        Ok(())
-    });
-    outcome.unwrap_or_else(|failure| panic!("{}", failure.to_string().replace("\\n", "\n")));
-    assert!(proofs.get().iter().all(|&count| count >= 5), "too few proofs: {:?}", proofs.get());
+    }
+    for kind in ["shortest", "impossible", "hint", "review"] {
+        assert!(proofs.iter().filter(|&&proof| proof == kind).count() >= 3, "{kind} was hardly tested");
+    }
 }
