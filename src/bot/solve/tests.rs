@@ -39,7 +39,8 @@ const DEEDS: &[&str] = &[
     "game.score = 1",
     "game.state.n = (game.state.n + 1) % 3",
     "local moves = game.moves if moves == 4 then game:set(3, 1, 1) end game.moves = moves",
-    "if game:get(2, 1) == 0 then game:set(2, 1, 1) game:add_to('moves', 2) game:add_to('n', 1) end",
+    "if game:get(2, 1) == 0 then game:set(2, 1, 1) game:add_to('moves', 2) end",
+    "if game:get(3, 1) == 0 then game:set(3, 1, 2) game:add_to('n', 1) game:add_to('score', 1) end",
     "if game:get(1, 1) == 2 and game:get(2, 1) == 0 then game:set(2, 1, 1) game.moves = math.max(-2, game.moves - 4) end",
 ];
 const LISTS: &[&str] = &[
