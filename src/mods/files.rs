@@ -14,7 +14,7 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::listing::{FolderListing, paths_down_to};
-use super::{MANIFEST, Manifest, OptionValue, RULES, TESTS, cases};
+use super::{MANIFEST, Manifest, RULES, TESTS, cases};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{decode, shorten};
 
@@ -146,18 +146,13 @@ impl Files {
     fn named_in(&self, name: &str) -> Option<Vec<String>> {
         let source = || self.contains(name).then(|| self.source(name).ok()).flatten();
         match name {
-            MANIFEST => Some(
-                Manifest::parse(&source()?, "").ok()?.own_files().map(|(_, name)| name.to_owned()).collect(),
-            ),
+            MANIFEST => {
+                let manifest = Manifest::parse(&source()?, "").ok()?;
+                Some(manifest.own_files().map(|(_, name)| name.to_owned()).collect())
+            }
             TESTS => {
-                let values =
-                    cases::parse(&source()?).ok()?.into_iter().flat_map(|case| case.options.into_values());
-                Some(
-                    values
-                        .filter(|value| matches!(value, OptionValue::Text(_)))
-                        .map(|text| text.to_string())
-                        .collect(),
-                )
+                let cases = cases::parse(&source()?).ok()?;
+                Some(cases.iter().flat_map(|case| case.options.values()).map(ToString::to_string).collect())
             }
             _ if is_script(name) => Some(required_by(&source()?.text)),
             _ => None,
