@@ -186,6 +186,19 @@ fn a_worklist_is_drained_in_order_within_the_budget() {
 }
 
 #[test]
+fn a_table_with_a_metatable_is_gone_through_whole_after_it_has_grown() {
+    let body = "local t, visits = setmetatable({}, {}), 0
+        for i = 1, 99 do t[i] = true end
+        for round = 1, 3 do
+          for _ in pairs(t) do break end
+          t[round + 0.5] = true
+        end
+        for key in pairs(t) do t[key], visits = nil, visits + (next(t) == key and 1 or 0) end
+        return visits, next(t)";
+    assert_eq!(eval(".", body), "102 nil");
+}
+
+#[test]
 fn next_gives_the_first_key_however_a_table_is_changed() {
     let body = "local t, metatable = {}, { __newindex = rawset }
         for step = 1, 6000 do

@@ -68,10 +68,6 @@ pub fn off_budget(lua: &Lua) -> mlua::Result<Function> {
     const THREAD: c_int = ffi::lua_upvalueindex(1);
     const FUNCTION: c_int = ffi::lua_upvalueindex(2);
 
-    unsafe extern "C-unwind" fn show_progress(_: *mut lua_State, _: *mut ffi::lua_Debug) {
-        METER.with(|meter| meter.watchdog.answer());
-    }
-
     unsafe extern "C-unwind" fn make_wrapper(state: *mut lua_State) -> c_int {
         // SAFETY: Lua calls this as the closure that is made below, with the function as its argument.
         unsafe {
@@ -90,7 +86,8 @@ pub fn off_budget(lua: &Lua) -> mlua::Result<Function> {
             ffi::lua_pushvalue(state, FUNCTION);
             ffi::lua_insert(state, 1);
             ffi::lua_xmove(state, thread, arguments + 1);
-            let status = ffi::lua_pcall(thread, arguments, ffi::LUA_MULTRET, 0);
+            let call = || ffi::lua_pcall(thread, arguments, ffi::LUA_MULTRET, 0);
+            let status = METER.with(|meter| meter.watchdog.looking_away(call));
             let results = ffi::lua_gettop(thread) - top;
             ffi::lua_xmove(thread, state, results);
             if status == ffi::LUA_OK { results } else { ffi::lua_error(state) }
@@ -101,7 +98,7 @@ pub fn off_budget(lua: &Lua) -> mlua::Result<Function> {
     unsafe {
         lua.exec_raw((), |state| {
             let thread = ffi::lua_newthread(state);
-            ffi::lua_sethook(thread, Some(show_progress), ffi::LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
+            ffi::lua_sethook(thread, None, 0, 0);
             ffi::lua_pushcclosure(state, make_wrapper, 1);
         })
     }

@@ -73,6 +73,18 @@ impl Watchdog {
             mod_name.clone_into(&mut locked(&self.watched.mod_name));
         }
         self.watched.hook.store(NO_HOOK, Relaxed);
+        self.watch();
+    }
+
+    /// Runs `work` in the middle of a script. It is the host's own, and sure to end.
+    pub fn looking_away<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.end();
+        let result = work();
+        self.watch();
+        result
+    }
+
+    fn watch(&self) {
         self.count_start_or_end();
         // It sleeps only after a question that has long gone unanswered.
         if self.watched.is_asked.load(Relaxed) {

@@ -119,7 +119,7 @@ const COVER: c_int = 2;
 const TABLE: c_int = 1;
 const KEY: c_int = 2;
 const SNAPSHOT: c_int = 3;
-/// The second upvalue of both: each table's snapshot, for as long as the table lives.
+/// The second upvalue of both, after the place for Lua's own function: each table's snapshot, for as long as the table lives.
 const SNAPSHOTS: c_int = ffi::lua_upvalueindex(2);
 
 // SAFETY, for each method: the snapshot is at `SNAPSHOT`, and its userdata has room for `end + room` entries, of
@@ -300,8 +300,10 @@ unsafe extern "C-unwind" fn next(state: *mut lua_State) -> c_int {
                 take_and_cover(state)
             }
             Some(snapshot) if snapshot.end > FEW_KEYS && key.is_none() => {
-                snapshot.last = None;
-                return push_least(state);
+                let Some(least) = push_least(state) else { return push_end(state) };
+                // The snapshot still serves the loop that made it, but one that starts here needs its own.
+                snapshot.last.take_if(|(last, _)| *last == least);
+                return 2;
             }
             _ => match count_keys(state) {
                 0 => return push_end(state),
@@ -334,6 +336,8 @@ unsafe fn push_end(state: *mut lua_State) -> c_int {
 unsafe fn count_keys(state: *mut lua_State) -> usize {
     let mut count = 0;
     unsafe {
+        // A table that was once large takes long to look through, even if it is empty now.
+        guard::pay(state, 0);
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, TABLE) != 0 {
             ffi::lua_pop(state, 1);
@@ -344,7 +348,7 @@ unsafe fn count_keys(state: *mut lua_State) -> usize {
 }
 
 /// Finds the first key by looking at them all, at an instruction each. Pushes it and its value.
-unsafe fn push_least(state: *mut lua_State) -> c_int {
+unsafe fn push_least(state: *mut lua_State) -> Option<Key> {
     let (mut least, mut count) = (None, 0);
     unsafe {
         ffi::lua_pushnil(state);
@@ -358,14 +362,11 @@ unsafe fn push_least(state: *mut lua_State) -> c_int {
             count += 1;
         }
         guard::pay(state, count);
-        if least.is_none() {
-            return push_end(state);
-        }
         ffi::lua_pushvalue(state, KEY);
         ffi::lua_pushvalue(state, KEY);
         ffi::lua_rawget(state, TABLE);
-        2
     }
+    least
 }
 
 /// Not for a table with a metatable of the script's own, since the cover would hide later changes to that.
