@@ -124,6 +124,8 @@ fn hidden_state_is_named_and_put_back() {
         local n = 0 => n = 1 game:spawn() n = 0 => `n` => n
         local n = 0 => n = 1 error('oops') => oops => n
         local co => co = coroutine.create(print) => `co` => co
+        local OVER, phase = {}, {} => phase = OVER => `phase` => phase == OVER
+        local NONE = {} local pick = NONE => pick = {} => `pick` => pick == NONE
         local t = {} => t = { 1 } => `t` => #t
         local _ => getmetatable('').__call = print => `getmetatable('').__call` => getmetatable('').__call
         local _ => package.loaded.x = 1 => `package.loaded.x` => package.loaded.x

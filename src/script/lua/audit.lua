@@ -12,7 +12,9 @@ local entries_of, own_metatable = covers.entries, covers.own_metatable
 -- How a value was reached: a variable's name, or a key of another place.
 ---@alias Place { value: any, parent: Place?, key: any, owner: function? }
 
-local seen, variables, metatables = { [main_thread] = true }, {}, {}
+-- What has been reached, and what in more than one way.
+local seen, shared = { [main_thread] = true }, {}
+local variables, metatables = {}, {}
 local compared, compared_entries = {}, 0
 local tracked, journal = {}, { before = {} }
 
@@ -115,7 +117,9 @@ audit.watch = off_budget(function(root, name, most_compared)
   local queue, tables, opaque, opaque_kind = {}, {}, nil, nil
   local function reach(value, parent, key, owner)
     local kind = type(value)
-    if (kind == "table" or kind == "function" or kind == "thread") and not seen[value] then
+    if seen[value] then
+      shared[value] = true
+    elseif kind == "table" or kind == "function" or kind == "thread" then
       seen[value] = true
       queue[#queue + 1] = { value = value, parent = parent, key = key, owner = owner }
     end
@@ -200,6 +204,12 @@ local function is_bare_table(value)
   return type(value) == "table" and not own_metatable(value) and next(entries_of(value)) == nil
 end
 
+-- Code that tidies up with `scratch = {}` leaves nothing behind, unless either table can be recognised elsewhere.
+---@return boolean
+local function is_tidying_up(old, new)
+  return is_bare_table(old) and is_bare_table(new) and not shared[old] and not seen[new]
+end
+
 -- Puts back whatever has changed, and describes the first of it.
 audit.restore = off_budget(function()
   local first
@@ -207,8 +217,7 @@ audit.restore = off_budget(function()
     local variable = variables[i]
     local _, held = getupvalue(variable.owner, variable.index)
     if differs(held, variable.held) then
-      -- Code that tidies up with `scratch = {}` has left nothing behind.
-      if not (is_bare_table(held) and is_bare_table(variable.held)) then first = first or variable end
+      if not is_tidying_up(variable.held, held) then first = first or variable end
       setupvalue(variable.owner, variable.index, variable.held)
     end
   end
