@@ -7,6 +7,7 @@ const FIXES: &[(&str, &str)] = &[
     ("(global 'game')", "add `game` to the function's parameters"),
     ("(global 'rules')", "start the file with `local rules = {}`"),
     ("(global 'io')", "a mod has no files; use `print` to see a value"),
+    ("call a nil value (field 'write')", "a mod has no `io.write`; use `print` to see a value"),
     ("(global 'os')", "a mod has no clock; `math.random` is seeded already"),
     ("yield from outside", "a hook cannot pause; keep the step it has reached in `game.state`, and return"),
     ("yield across", "a function that Lua's library or `game` has called cannot yield; return from it first"),
@@ -83,6 +84,7 @@ mod tests {
         game:max()
         rules.x = 1
         io.write()
+        require('io').write()
         os.time()
         coroutine.yield()
         coroutine.wrap(string.gsub)('a', 'a', coroutine.yield)
@@ -144,7 +146,8 @@ mod tests {
                 body => format!("return {{ setup = function(g) {body} end }}"),
             };
             let mut files = Files::new("test");
-            for (name, text) in [(MANIFEST, "api = 1"), (RULES, &rules), ("compiled.lua", "\x1bLua")] {
+            let compiled = mistake.contains("compiled").then_some(("compiled.lua", "\x1bLua"));
+            for (name, text) in [(MANIFEST, "api = 1"), (RULES, &rules)].into_iter().chain(compiled) {
                 files.add(name, text.as_bytes()).unwrap();
             }
             let variant = Variant::new(Arc::new(Mod::new(files, "test").unwrap()));
