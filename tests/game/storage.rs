@@ -23,7 +23,7 @@ fn stored(scratch: &Scratch) -> u64 {
 }
 
 fn noise(bytes: u64, seed: u64) -> Vec<u8> {
-    StdRng::seed_from_u64(seed).random_iter().take(bytes as usize).collect()
+    StdRng::seed_from_u64(seed).sample_iter(rand::distr::Alphanumeric).take(bytes as usize).collect()
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn only_what_changed_in_a_large_state_is_stored() {
 #[test]
 fn an_edit_stores_only_the_files_that_changed() {
     let scratch = Scratch::new();
-    scratch.write("mods/mine/picture.png", noise(300 * KB, 1));
+    scratch.write("mods/mine/data.lua", noise(300 * KB, 1));
     for edit in 1..=5 {
         scratch.write_mod("", &format!("function rules.status() return 'edit {edit}' end"));
         scratch.play("--mod mine --save --new", &ARROWS);
@@ -68,7 +68,7 @@ fn an_edit_stores_only_the_files_that_changed() {
 fn forget_gives_space_back_in_a_new_file_and_in_a_migrated_one() {
     for (scratch, id) in [(Scratch::new(), 1), (crate::running::with_format_1(), 4)] {
         scratch.write_mod("", "");
-        scratch.write("mods/mine/picture.png", noise(300 * KB, 1));
+        scratch.write("mods/mine/data.lua", noise(300 * KB, 1));
         scratch.play("--mod mine --save --size 20x20", &ARROWS.repeat(200));
         scratch.play("--save --new", &ARROWS);
         assert!(stored(&scratch) > 600 * KB);
