@@ -64,6 +64,8 @@ fn fault(level: &Variant, effort: usize) -> Result<Option<Diagnostic>> {
     if solve_without_dice(&script, &start, effort)? != Answer::Impossible {
         return Ok(None);
     }
-    let deal = if start.dice == Dice(SEED) { String::new() } else { format!(" with seed {SEED}") };
+    // A start may also be stuck by the luck of the dice.
+    let deal =
+        if start.dice == Dice(SEED) && !start.over { String::new() } else { format!(" with seed {SEED}") };
     Ok(Some(Diagnostic::new(format!("impossible{deal}, since no position within reach is a win"))))
 }

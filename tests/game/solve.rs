@@ -108,7 +108,7 @@ fn a_proof_holds_for_the_rules_as_written() {
         ("'n'", format!("{no_steps} function rules.action(game) game.state.n = (game.state.n or 0) % 5 + 1 if game.state.n == 4 then {jump} end end"), 1),
         ("", format!("function rules.inputs() return {{ 'right' }} end function rules.action(game) {jump} end"), 1),
         // No listed input is a turn on the second cell, so the game is over before the jump from there.
-        ("", format!("function rules.inputs(game) return {{ game:find(2) == 2 and 'up' or 'action go' }} end
+        ("", String::from("function rules.inputs(game) return { game:find(2) == 2 and 'up' or 'action go' } end
             function rules.action(game) local x = game:find(2) game:move(x, 1, x == 2 and 6 or x == 1 and 3 or math.min(6, x + 1), 1) end"), 4),
         // Only a way that is longer than the first win gets the refund.
         ("", format!("function rules.lose(game) return game.moves > 9 end
