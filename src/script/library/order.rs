@@ -119,7 +119,7 @@ const COVER: c_int = 2;
 const TABLE: c_int = 1;
 const KEY: c_int = 2;
 const SNAPSHOT: c_int = 3;
-/// The second upvalue of both, after the place for Lua's own function: each table's snapshot, for as long as the table lives.
+/// The second upvalue of both: each table's snapshot, for as long as the table lives. The first is for `run_original`.
 const SNAPSHOTS: c_int = ffi::lua_upvalueindex(2);
 
 // SAFETY, for each method: the snapshot is at `SNAPSHOT`, and its userdata has room for `end + room` entries, of
@@ -206,7 +206,7 @@ impl Snapshot {
         unsafe {
             ffi::lua_getiuservalue(state, SNAPSHOT, VALUES);
             for at in from..self.end {
-                guard::charge(COST_OF_A_STEP);
+                guard::pay(state, COST_OF_A_STEP);
                 let entry = self.entries()[at];
                 match entry.key {
                     Key::Number(Number::Integer(integer)) => ffi::lua_pushinteger(state, integer),
