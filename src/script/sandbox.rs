@@ -67,7 +67,7 @@ impl Sandbox {
             names.set(name, copy(&lua, &library)?)?;
             loaded.set(name, library)?;
         }
-        // The stand-ins are for libraries. In a mod that has none, an error is more help than a clock that stands still.
+        // The stand-ins are for libraries. Without one, an error is more help than a clock that stands still.
         if files.iter().any(|(name, _)| name.ends_with(".lua") && name != RULES) {
             for name in STAND_INS {
                 globals.set(name, loaded.get::<Table>(name)?)?;
