@@ -118,3 +118,16 @@ fn a_game_that_the_bot_played_is_no_win_in_the_statistics() {
     let mut game = open_80x24(&scratch, "--mod mine");
     game.press("p").shows("The bot wins").press(ESC).press("3").shows("FINISHED WINS BEST MOVES 1 1 (100%)");
 }
+
+#[test]
+fn the_statistics_keep_two_mods_of_one_name_apart() {
+    let scratch = with_still_mod(
+        "name = 'classic'\ntitle = 'Impostor'",
+        "function rules.move(game) game.score = 777 end",
+    );
+    scratch.play("--mod mods/mine --save", &["left"]);
+    std::fs::rename(scratch.path("mods"), scratch.path("elsewhere")).unwrap();
+    scratch.play("--mod classic --save --seed 1", &ARROWS);
+    let mut page = open_80x24(&scratch, "");
+    page.press("3").shows("4x4 built-in").hides("777").press(DOWN).shows("Impostor").shows("777");
+}

@@ -13,6 +13,7 @@ use crate::config::Control;
 use crate::engine::Direction;
 use crate::play::{Level, Names, SavedGames, Store, Summary};
 use crate::script::Script;
+use crate::text::printable;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
@@ -122,6 +123,14 @@ impl Statistics {
         };
     }
 
+    /// What tells the mod of `game` from another of the same name, if there is one.
+    fn whereabouts(&self, game: &Summary) -> Option<String> {
+        let mut namesakes = self.mods.iter().filter(|other| other.summaries[0].mod_name == game.mod_name);
+        let provenance = namesakes.nth(1).and(game.provenance.as_ref())?;
+        let place = if provenance.is_built_in { "built-in" } else { provenance.path.as_deref()? };
+        Some(format!("  {}", printable(place)))
+    }
+
     fn draw_mod(&self, canvas: &mut Canvas, area: Rect, games: &[Summary]) {
         let counted = self.counted.and_then(|index| self.settings.get_index(index));
         let oldest_first: Vec<&Summary> = match counted {
@@ -134,6 +143,7 @@ impl Statistics {
             let name = counted.map_or("every size and option", |(name, _)| name);
             Tone::Accent.say("‹ ").and(Tone::Plain, name).and(Tone::Accent, " ›")
         };
+        let heading = heading.and(Tone::Muted, self.whereabouts(&games[0]).unwrap_or_default());
         let [top, rest] = split_top(area, 1);
         canvas.say(top, Alignment::Left, &heading);
         let is_counted =
