@@ -115,7 +115,8 @@ impl Database {
     }
 
     fn writable(&self) -> Result<Rc<Connection>> {
-        if let Some(db) = &*self.writable.borrow() {
+        // A connection would go on with a file that has been moved away or deleted.
+        if let Some(db) = self.writable.borrow().as_ref().filter(|_| self.path.exists()) {
             return Ok(db.clone());
         }
         // Converting takes long, and must not be done again on each turn only to fail again.

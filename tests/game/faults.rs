@@ -155,3 +155,16 @@ fn games_in_quick_succession_are_all_kept_and_leave_no_files() {
     let game = |game: &Value| (game["id"].as_i64().unwrap(), game["seed"].as_i64().unwrap());
     assert!(history.as_array().unwrap().iter().map(game).eq((1..=200).rev().map(|id| (id, id))));
 }
+
+#[test]
+fn a_game_outlives_the_deletion_of_the_data_folder() {
+    for before in [&["look"][..], &ARROWS] {
+        let scratch = Scratch::new();
+        let (mut game, _) = Running::start(&scratch, "--seed 1");
+        game.play(before);
+        fs::rename(scratch.path("home"), scratch.path("moved")).unwrap();
+        let end = game.play(&ARROWS);
+        assert_eq!(game.quit(), (0, String::new()));
+        assert_eq!(scratch.json("--save")["board"], end["board"]);
+    }
+}

@@ -260,7 +260,8 @@ fn each_column_of_a_hexagon_has_its_own_place_in_the_margin() {
         function rules.clue(side, index) return side == 'up' and 'é' .. index end
         function rules.click(game, x) game.state.got = x end
         function rules.status(game) return 'got ' .. (game.state.got or 0) end";
-    let mut game = open(TRUE_COLOUR, USUAL, &with_mod((manifest, hooks)), "");
+    let scratch = with_mod((manifest, hooks));
+    let mut game = open(TRUE_COLOUR, USUAL, &scratch, "");
     for column in 1..=5 {
         game.click_on(&format!("é{column}")).shows(&format!("got {column}"));
     }
