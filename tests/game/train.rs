@@ -305,17 +305,3 @@ fn a_note_beside_the_rules_keeps_the_net() {
     train(&scratch, 1000);
     assert_eq!(only_net(&scratch), net);
 }
-
-#[test]
-fn a_net_that_was_named_after_all_the_files_of_its_mod_is_taken_over() {
-    let scratch = with_mod("[board]\nwidth = 2\nheight = 2", "");
-    train(&scratch, 1);
-    let net = only_net(&scratch);
-    let slot = net.to_str().unwrap().rsplit_once('-').unwrap().0;
-    fs::remove_file(&net).unwrap();
-    fs::write(format!("{slot}-bb8381d9e9681ca7.net"), include_bytes!("fixtures/net-format-1-stray-file.net"))
-        .unwrap();
-    scratch.write("mods/mine/LICENSE", "MIT");
-    sim(&scratch, "learned", "--games 1");
-    assert_eq!(only_net(&scratch), net);
-}

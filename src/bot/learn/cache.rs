@@ -87,16 +87,8 @@ impl Cache {
             return Found::default();
         };
         let path = self.0.join(name);
-        let read = |game: &str, wanted| file::read(BufReader::new(open(&path)?), game, wanted);
-        let learnt = if fit(&name).0 {
-            read(&game, wanted)
-        } else if let Some(former) = Name::former_game(variant).filter(|former| name.contains(former)) {
-            // Under its present name it outlasts a change to the mod's other files.
-            read(&former, Use::Training).inspect(|learnt| drop(self.put(variant, learnt)))
-        } else {
-            Err(Flaw::OtherRules)
-        };
-        let why = match learnt {
+        let file = if fit(&name).0 { open(&path) } else { Err(Flaw::OtherRules) };
+        let why = match file.and_then(|file| file::read(BufReader::new(file), &game, wanted)) {
             Ok(learnt) => return Found { learnt: Some(Arc::new(learnt)), notice: None },
             Err(Flaw::Damaged) => "is damaged or cannot be read",
             Err(Flaw::LaterFormat) => "was written by a later tilemod",

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::mods::{Files, MANIFEST, Manifest, OptionValue, TESTS, Variant};
+use crate::mods::{MANIFEST, Mod, OptionValue, Variant};
 
 const LONGEST_MOD_NAME: usize = 40;
 const HASH_BYTES: usize = 8;
@@ -26,17 +26,12 @@ impl Name {
 
         // A default is part of the rules, which an edit may change.
         let place = [folder, module.manifest.name.clone(), variant.choices()];
-        Self { slot: format!("{name}-{}", hash(&place)), game: game(variant, &module.files) }
-    }
-
-    /// The [`game`](Self::game) of nets from earlier releases, for which every file in the mod's folder was a rule.
-    pub fn former_game(variant: &Variant) -> Option<String> {
-        Some(game(variant, &variant.module.files.with_spare().ok()?))
+        Self { slot: format!("{name}-{}", hash(&place)), game: game(variant) }
     }
 }
 
-fn game(variant: &Variant, files: &Files) -> String {
-    let mut parts = rules(variant.manifest(), files);
+fn game(variant: &Variant) -> String {
+    let mut parts = rules(&variant.module);
     parts.push(variant.size.to_string());
     for (option, value) in &variant.options {
         let text = variant.file_text(option).map(OptionValue::Text);
@@ -46,8 +41,8 @@ fn game(variant: &Variant, files: &Files) -> String {
 }
 
 /// All that the course of a game depends on, and no words or pictures.
-fn rules(manifest: &Manifest, files: &Files) -> Vec<String> {
-    let scripts = files.fingerprint_of(|name| ![MANIFEST, TESTS, "README.md"].contains(&name));
+fn rules(Mod { manifest, files, .. }: &Mod) -> Vec<String> {
+    let scripts = files.fingerprint_of(|name| name != MANIFEST);
     let actions: Vec<&str> = manifest.actions.iter().map(|action| &*action.name).collect();
     let board = (manifest.shape.directions().len(), &manifest.walls, manifest.keep_playing);
     let inputs = (manifest.click_margin, manifest.middle_click, &manifest.symbols, manifest.pencil.is_some());
