@@ -39,10 +39,8 @@ pub struct Game {
     pub is_seed_seen: bool,
     /// What the game had come to, unhelped, when its deal was seen in a later game.
     pub before_repeat: Results,
-    /// Whether it is the bot's game and not the player's: the bot moved before it was won, or most turns were hints.
+    /// Whether it is the bot's game and not the player's: the bot moved before it was won.
     pub is_bot_played: bool,
-    /// How many turns were just what a hint had said.
-    pub hinted_turns: usize,
     /// Whether the player left it to start again.
     pub is_given_up: bool,
     pub daily: Option<Daily>,
@@ -71,7 +69,6 @@ impl Game {
             is_seed_seen: false,
             before_repeat: Results::default(),
             is_bot_played: false,
-            hinted_turns: 0,
             is_given_up: false,
             daily: None,
             merges: false,

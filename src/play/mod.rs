@@ -80,8 +80,6 @@ pub struct Play {
     stopwatch: Stopwatch,
     /// Whether the game is timed and has yet to be dealt. The stopwatch then counts only if it ends undealt.
     awaits_deal: bool,
-    /// What the last hint said to play where the game stands.
-    hinted: Option<Input>,
     spawning: Spawning,
     /// The seeds of the next games, if the player chose the first.
     series: Option<Series>,
@@ -109,7 +107,6 @@ impl Play {
                 && game.played.is_zero()
                 && !game.is_random(&position)
                 && clock::is_dealt_in_play(&script, &game.turns.get(0)?.position, game.seed),
-            hinted: None,
             position,
             // A race against the clock has no breaks.
             stopwatch: Stopwatch::new(game.variant.manifest().best != Best::Time),
@@ -157,10 +154,7 @@ impl Play {
         };
         let report = Report::turn(&self.position, &turn, motion);
         self.game.add_turn(&turn, &self.position.state);
-        self.game.hinted_turns += usize::from(self.hinted.as_ref() == Some(input));
         if turn.position.over || (turn.position.won && !self.position.won) {
-            let is_mostly_hints = self.game.hinted_turns > 1 && 2 * self.game.hinted_turns > self.game.step;
-            self.game.is_bot_played |= is_mostly_hints && !self.position.won;
             self.note_tries_beside();
         }
         self.saving.turns_changed_from(self.game.step);
@@ -183,7 +177,7 @@ impl Play {
     fn stand_at(&mut self, position: Position) {
         let is_deal = self.awaits_deal && self.game.is_random(&position);
         self.awaits_deal &= !is_deal && !self.game.is_decided(&position);
-        (self.position, self.game.is_given_up, self.hinted) = (position, false, None);
+        (self.position, self.game.is_given_up) = (position, false);
         if !self.awaits_deal {
             if !is_deal {
                 self.game.played += self.stopwatch.take(&*self.clock);
@@ -245,7 +239,7 @@ impl Play {
         let suggestion = bot.hint(&self.game.so_far())?;
         self.bot = Some(bot);
         if !suggestion.hint.is_empty() {
-            self.note_hint(suggestion.hint.input.clone());
+            self.note_hint();
         }
         Ok(suggestion)
     }
@@ -260,10 +254,9 @@ impl Play {
         self.net_notice.as_deref()
     }
 
-    /// For a hint that a front end has got from the bot by itself. `input` is what it says to play.
-    pub fn note_hint(&mut self, input: Option<Input>) {
+    /// For a hint that a front end has got from the bot by itself.
+    pub fn note_hint(&mut self) {
         self.mark_assisted();
-        self.hinted = input;
         // A game that goes on from a replay has no turn of its own yet, but the hint tells of the other game's deal.
         if self.game.has_begun() && !self.saving.is_begun() {
             self.store_without_turn();

@@ -141,7 +141,6 @@ impl Saving {
             provenance: variant.module.provenance().cloned(),
             before_repeat: game.before_repeat,
             is_bot_played: game.is_bot_played,
-            hinted_turns: game.hinted_turns,
         }
     }
 

@@ -47,7 +47,6 @@ pub struct Summary {
     pub is_repeat: bool,
     pub before_repeat: Results,
     pub is_bot_played: bool,
-    pub hinted_turns: usize,
     pub is_given_up: bool,
     pub daily: Option<Daily>,
     pub merges: bool,

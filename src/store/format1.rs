@@ -197,7 +197,6 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
         provenance: None,
         before_repeat: Results::default(),
         is_bot_played: false,
-        hinted_turns: 0,
     })
 }
 

@@ -112,7 +112,6 @@ fn listed_game(db: &Connection, id: GameId) -> Result<(Game, GameRow)> {
         merges: summary.merges,
         before_repeat: summary.before_repeat,
         is_bot_played: summary.is_bot_played,
-        hinted_turns: summary.hinted_turns,
         former_keys,
         turns,
         step: row.step,

@@ -104,7 +104,6 @@ struct Format4Facts {
     provenance: Option<Provenance>,
     before_repeat: Results,
     is_bot_played: bool,
-    hinted_turns: usize,
     is_early_daily: bool,
     /// Where the player's files were read from, by option.
     player_paths: Vec<(String, String)>,
@@ -126,7 +125,6 @@ impl GameRow {
             provenance: summary.provenance.clone(),
             before_repeat: summary.before_repeat,
             is_bot_played: summary.is_bot_played,
-            hinted_turns: summary.hinted_turns,
             is_early_daily: summary.daily.is_some_and(|daily| daily.is_early),
             player_paths: summary.options.iter().filter_map(path).collect(),
         });
@@ -289,7 +287,6 @@ impl PackedSummary {
             provenance: format_4.provenance,
             before_repeat: format_4.before_repeat,
             is_bot_played: format_4.is_bot_played,
-            hinted_turns: format_4.hinted_turns,
         })
     }
 }

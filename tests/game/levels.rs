@@ -235,16 +235,12 @@ fn a_level_whose_goal_has_moved_is_another() {
 }
 
 #[test]
-fn a_level_that_was_played_from_hints_is_not_solved() {
+fn a_level_that_was_played_from_hints_is_solved_but_sets_no_record() {
     let scratch = Scratch::new();
     scratch.write("a.xsb", "#######\n#@$  .#\n#######\n");
-    let solved_by = |commands: &[&str]| {
-        scratch.play("--mod sokoban --save --new --set collection=a.xsb", commands);
-        let level = scratch.json("levels --mod sokoban --set collection=a.xsb")[0].clone();
-        json!([level["solved"], scratch.json("history")[0]["bot"]])
-    };
-    assert_eq!(solved_by(&["hint", "right"].repeat(3)), json!([false, true]));
-    assert_eq!(solved_by(&["hint", "right", "right", "right"]), json!([true, false]));
+    scratch.play("--mod sokoban --save --set collection=a.xsb", &["hint", "right"].repeat(3));
+    let level = &scratch.json("levels --mod sokoban --set collection=a.xsb")[0];
+    assert_eq!(json!([level["solved"], level["best"]]), json!([true, null]));
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl GameScreen {
             match answer {
                 Ok(nothing) if nothing.hint.is_empty() => shared.notice = Some(nothing.excuse().to_owned()),
                 Ok(Suggestion { hint, .. }) => {
-                    self.play.note_hint(hint.input.clone());
+                    self.play.note_hint();
                     if let Some(start) = hint.input.as_ref().and_then(start_of) {
                         self.hand.drop_drag();
                         self.point_at(start);
