@@ -8,7 +8,10 @@ const FIXES: &[(&str, &str)] = &[
     ("(global 'rules')", "start the file with `local rules = {}`"),
     ("(global 'io')", "a mod has no files; use `print` to see a value"),
     ("call a nil value (field 'write')", "a mod has no `io.write`; use `print` to see a value"),
-    ("(global 'os')", "a mod has no clock; `math.random` is seeded already"),
+    (
+        "(global 'os')",
+        "a mod has no clock, and `math.random` is seeded already; `require(\"os\")` gives a stand-in",
+    ),
     ("yield from outside", "a hook cannot pause; keep the step it has reached in `game.state`, and return"),
     ("yield across", "a function that Lua's library or `game` has called cannot yield; return from it first"),
     ("(global 'dofile')", "load the mod's other files with `require`"),

@@ -96,6 +96,22 @@ fn a_table_of_the_state_may_have_a_metatable_for_a_while() {
 }
 
 #[test]
+fn objects_keep_a_global_class_beside_much_data() {
+    let scratch = with_mod(
+        "",
+        "Vec = {} Vec.__index = Vec
+        function Vec.__eq(a, b) return a.x == b.x end
+        function Vec:double() return 2 * self.x end
+        local a, b = setmetatable({ x = 1 }, Vec), setmetatable({ x = 1 }, Vec)
+        LEVELS = {} for i = 1, 100 do LEVELS[i] = { 1, 2, 3 } end
+        function rules.status() return tostring(a == b) .. ' ' .. a:double() end
+        function rules.move() Vec.count = 1 end",
+    );
+    assert_eq!(scratch.end("--mod mine", &[])["status"], "true 2");
+    scratch.run_with("--mod mine", "left").exits(1).says(&["`Vec.count`"]);
+}
+
+#[test]
 fn a_library_may_look_at_package_os_and_io() {
     let scratch = with_mod("", "local lib = require 'lib' function rules.status() return lib.facts() end");
     scratch.write(

@@ -65,6 +65,8 @@ local function copy_table(place, reach)
   end
   place.copy, place.size, place.metatable = copy, size, own_metatable(t)
   if place.metatable then metatables[place.metatable] = true end
+  -- A class may have been watched, as a plain table, before any of its objects.
+  if tracked[place.metatable] then covers.release(place.metatable) end
   reach(place.metatable, place, "<metatable>")
 end
 

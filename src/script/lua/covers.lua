@@ -71,14 +71,15 @@ local function undo_table(t, journal)
 end
 
 -- Leaves the table of entries as it was when the tracking began.
-local release = off_budget(function(t)
+function covers.release(t)
   local cover = metatable_of(t)
   for key, value in next, cover[ENTRIES] do rawset(t, key, value) end
   undo_table(t, cover.journal)
   set_metatable(cover[ENTRIES], nil)
   set_metatable(t, cover.own)
   cover.journal.on_release(t)
-end)
+end
+local release = off_budget(covers.release)
 
 -- From now on, writes to `t` are noted in `journal`. `copy` is a copy of its entries, and takes their place.
 ---@param journal Journal
