@@ -30,17 +30,14 @@ local function par(game)
 end
 
 -- A press undoes itself, so a board made by presses can always be solved by the same ones.
--- Pressing more than half of the cells would make it no harder.
+-- Pressing more than half of the cells would make it no harder, so further presses fall anywhere.
 ---@param game Game
 function rules.setup(game)
   local cells = game:empty()
-  local most = (#cells + 1) // 2
-  if options.presses > most then
-    local why = "A %dx%d board has no level %d: its last is %d, which presses half of its cells."
-    error(why:format(game.width, game.height, options.presses, most) .. " Choose a larger board, or fewer presses.", 0)
-  end
-  for _ = 1, options.presses do
-    local cell = table.remove(cells, math.random(#cells))
+  local most_once = (#cells + 1) // 2
+  for done = 0, options.presses - 1 do
+    local cell = done < most_once and table.remove(cells, math.random(#cells))
+      or { x = math.random(game.width), y = math.random(game.height) }
     press(game, cell.x, cell.y)
   end
   if lit(game) == 0 then press(game, 1, 1) end -- A few sets of presses cancel out.

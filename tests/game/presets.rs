@@ -150,7 +150,6 @@ fn the_bundled_mods_refuse_what_they_cannot_deal() {
     for (args, cause) in [
         ("minesweeper --set mines=73", "at most 72"),
         ("minesweeper --preset expert --size 9x9", "Too many mines: 99"),
-        ("lights-out --set presses=14", "its last is 13"),
         ("pipes --size 41x5", "from 2x2 to 40x40"),
         ("pipes --size 5x1", "from 2x2 to 40x40"),
         ("nonogram --size 61x5", "at most 60"),
@@ -160,5 +159,5 @@ fn the_bundled_mods_refuse_what_they_cannot_deal() {
         assert!(!scratch.run(&format!("--mod {args}")).exits(1).says(&[cause]).err.contains(".lua"));
     }
     assert_eq!(scratch.json("--mod minesweeper --set mines=72")["status"], "Mines left: 72");
-    scratch.run("--mod lights-out --set presses=13").succeeds();
+    scratch.run("--mod lights-out --set presses=26").succeeds();
 }
