@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Game, GameId, Play, Results, SavedGames, Saving, Store, Summary};
+use super::{Game, GameId, Play, Results, SavedGames, Saving, Start, Store, Summary};
 use crate::engine::Position;
 
 /// A game that is being played beside this one is among this many newest games.
@@ -14,7 +14,9 @@ impl Game {
     fn is_revealed_by(&self, id: Option<GameId>, games: &SavedGames) -> bool {
         let level = self.variant.manifest().next.as_ref();
         games.of_mod(&self.variant.module).any(|other| {
-            let is_later = other.saved_at >= self.started_at || id.is_some_and(|id| other.id > id);
+            // The game that a reload goes on from is saved once more as it is left.
+            let has_gone_on = other.saved_at >= self.started_at && self.start != Start::Reload;
+            let is_later = has_gone_on || id.is_some_and(|id| other.id > id);
             (other.seed, other.chosen_size) == (self.seed, self.variant.size)
                 && level.is_none_or(|level| other.options.get(level) == self.variant.options.get(level))
                 && Some(other.id) != id

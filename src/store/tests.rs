@@ -217,7 +217,7 @@ fn a_reloaded_game_is_kept_without_a_turn_and_further_edits_add_none() {
     }
     drop(play);
     let (play, passed) = launch();
-    assert!(passed.is_none());
+    assert!(passed.is_none() && !play.game().is_seed_seen);
     assert_eq!((play.id(), play.position().score, store.games().unwrap().summaries.len()), (Some(2), 2, 2));
     assert_eq!(play.script().status(play.position()).unwrap(), "3");
 }
