@@ -141,6 +141,7 @@ impl Review {
         match self.basis {
             _ if !tallies.is_empty() => tallies.join(" and "),
             Basis::Searched | Basis::Learned => "No mistakes found".to_owned(),
+            Basis::Solved { moves, fewest, .. } if fewest < moves => "No one move is to blame".to_owned(),
             Basis::Solved { .. } => "No wasted moves found".to_owned(),
             Basis::Ending { .. } => "No clear way out was found".to_owned(),
             Basis::Empty => "No turns to judge".to_owned(),
@@ -169,10 +170,7 @@ impl Review {
                 "Only the ending was judged, by whether the loss could have been avoided.".to_owned()
             }
             Basis::Empty => return None,
-            Basis::Secret => {
-                "This game hides something from the player, so it does not allow the bot to search it."
-                    .to_owned()
-            }
+            Basis::Secret => "This game does not allow the bot to search it.".to_owned(),
             Basis::Unsolved => "A puzzle is reviewed once it is solved.".to_owned(),
             Basis::Unsuited => "The bot has no trustworthy way to weigh the moves of this game.".to_owned(),
         })

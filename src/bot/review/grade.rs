@@ -15,10 +15,6 @@ const DOUBTFUL: f64 = 0.1;
 const BAD: f64 = 0.3;
 /// For the bot's own guess: the gap from which a net finds most moves of 2048 doubtful.
 const DOUBTFUL_GUESS: f64 = 32_000.0;
-/// The same for a move that lets the largest tile leave its corner. That mostly goes well, so it costs little on
-/// average, but the player can see the risk and has no need to take it.
-const DOUBTFUL_FROM_CORNER: f64 = 0.005;
-const DOUBTFUL_GUESS_FROM_CORNER: f64 = 2_500.0;
 /// A smaller chance is lost in the noise.
 const LEAST_CHANCE: f64 = 0.01;
 
@@ -45,11 +41,7 @@ impl Grade {
 /// rated, or if the scale does not tell how much worse it is.
 pub(super) fn grade(script: &Script, position: &Position, ratings: &Ratings, input: &Input) -> Option<Grade> {
     let grade = ratings.grade(input)?;
-    let gives_up_enough = match ratings.scale {
-        Scale::Points => ratings.share_lost(input)? >= DOUBTFUL_FROM_CORNER,
-        Scale::Guess => ratings.best_worth()? - ratings.worth_of(input)? >= DOUBTFUL_GUESS_FROM_CORNER,
-        _ => false,
-    };
+    // Leaving the corner mostly goes well, so it costs little on average. But the player has no need to risk it.
     let leaves_corner = || {
         let (mut world, before) = (Scripted::new(script), &blindfolded(position));
         let (played, better) = (world.act(before, input)?, world.act(before, ratings.best()?)?);
@@ -58,11 +50,7 @@ pub(super) fn grade(script: &Script, position: &Position, ratings: &Ratings, inp
                 .leaves_corner(),
         )
     };
-    Some(if grade == Grade::Good && gives_up_enough && leaves_corner() == Some(true) {
-        Grade::Doubtful
-    } else {
-        grade
-    })
+    Some(if grade == Grade::Good && leaves_corner() == Some(true) { Grade::Doubtful } else { grade })
 }
 
 /// Empty if there is no more to say than which move is best.

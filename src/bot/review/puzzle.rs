@@ -65,7 +65,7 @@ fn detours(turns: &[Turn], ways: &Ways, is_hinted: &[bool]) -> Vec<Mistake> {
         {
             let severity = if wasted >= BLUNDER { Severity::Blunder } else { Severity::Doubtful };
             let board = &turns[step].position.board;
-            let goes_back = step > 1 && *board == turns[step - 2].position.board;
+            let goes_back = end == step + 1 && step > 1 && *board == turns[step - 2].position.board;
             let reason = if goes_back { "takes back the move before" } else { "starts a detour" }.to_owned();
             mistakes.push(Mistake {
                 step,

@@ -6,6 +6,8 @@ use crate::text::{count, grouped};
 
 /// A tile is walled in by neighbours that are at least this many times as large.
 const FAR_LARGER: Tile = 4;
+/// The largest tile is worth a corner once it is this many times the smallest.
+const WORTH_A_CORNER: Tile = 32;
 /// Fewer points than this share of the largest tile are not worth a word.
 const NOTABLE_POINTS: f64 = 0.125;
 
@@ -42,7 +44,13 @@ impl Comparison<'_> {
             let board = &position.board;
             board.size().cells().any(|cell| board.get(cell) >= self.top() && self.is_corner(board, cell))
         };
-        self.merges() && is_cornered(self.before) && is_cornered(self.better) && !is_cornered(self.played)
+        let smallest = self.before.board.tiles().iter().filter(|&&tile| tile > 0).min();
+        let is_large = smallest.is_some_and(|smallest| self.top() >= WORTH_A_CORNER * smallest);
+        self.merges()
+            && is_large
+            && is_cornered(self.before)
+            && is_cornered(self.better)
+            && !is_cornered(self.played)
     }
 
     /// In a merging game, large tiles belong together, and small ones where they can be reached.
