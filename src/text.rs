@@ -32,6 +32,11 @@ fn with_newlines(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// The text, unless there is none or it is blank.
+pub fn given(text: &Option<String>) -> Option<String> {
+    Some(text.as_deref()?.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
 /// One line in which nothing can command a terminal or reorder what is around it.
 pub fn printable(text: &str) -> String {
     let replace = |c: char| match c {

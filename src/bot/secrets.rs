@@ -12,12 +12,12 @@ use super::Played;
 use super::scripted::Scripted;
 use super::world::World;
 use crate::diagnostic::Result;
-use crate::engine::state::TableKey;
+use crate::engine::state::{TableKey, Value};
 use crate::engine::turn::{self, Spawning};
-use crate::engine::{Board, Dice, Direction, Draft, Input, Position, Purpose, Rules, State, Tile};
-use crate::mods::Look;
-use crate::script::{Hook, PanelBox, Script, instructions_used};
-use crate::text::printable;
+use crate::engine::{Board, Dice, Direction, Draft, EMPTY, Input, Position, Purpose, Rules, State, Tile};
+use crate::mods::{Look, Sides};
+use crate::script::{Appearance, Hook, PanelBox, Script, instructions_used};
+use crate::text::{given, printable};
 
 /// The games that are played at random before the first search, and how many inputs are tried in each.
 const TRIAL_GAMES: u64 = 2;
@@ -275,11 +275,19 @@ fn hidden_by_dice(
     for draft in single.chain(whole) {
         let Some((position, cost)) = outcome(script, draft, input)? else { continue };
         let sight = Sight::of(script, &position)?;
-        match seen.iter().find(|(other, _)| *other == sight) {
+        match seen.iter().find(|(other, _)| sight.is_like(other)) {
             None => seen.push((sight, position)),
-            Some((_, twin)) => {
-                hidden.append(&mut differences(script, twin, &position));
-                hidden.append(&mut differences(script, &position, twin));
+            Some((other, twin)) => {
+                // Clues mostly just sum a secret up, so they count only where they spell it out.
+                let is_spelt_out = |place: &Secret| match place {
+                    Secret::Field(key) if sight.clues != other.clues => {
+                        position.state.table().get(key).is_some_and(|value| sight.spells_out(value))
+                    }
+                    _ => false,
+                };
+                let mut places = differences(script, twin, &position);
+                places.append(&mut differences(script, &position, twin));
+                hidden.extend(places.into_iter().filter(|place| !is_spelt_out(place)));
             }
         }
         spent += cost;
@@ -349,34 +357,59 @@ fn differences(script: &Script, old: &Position, new: &Position) -> BTreeSet<Secr
 struct Sight {
     figures: (i64, i64, bool, bool),
     status: String,
-    /// Each with its number, if that is shown.
-    tiles: Vec<(Option<Tile>, Look)>,
-    floor: Vec<Option<Look>>,
-    clues: [Vec<Vec<Look>>; 4],
+    /// Each cell's tile and floor.
+    cells: Vec<[Look; 2]>,
+    clues: Vec<Look>,
     panel: Vec<PanelBox>,
 }
 
 impl Sight {
     fn of(script: &Script, position: &Position) -> Result<Self> {
-        let appearance = script.appearance(position);
-        if let Some(error) = appearance.drawn.err().filter(|error| error.is_interruption()) {
+        let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        if let Some(error) = drawn.err().filter(|error| error.is_interruption()) {
             return Err(error);
         }
-        let shown = |(&tile, look): (&Tile, Look)| {
-            let has_art = look.art.as_ref().is_some_and(|art| !art.is_empty());
-            let number = (look.label.is_none() && !has_art).then_some(tile);
-            let shade = (look.bg.is_none() && !has_art).then(|| look.shade_for(tile));
-            (number, Look { shade, name: None, ..look })
+        let cell = |((&tile, look), floor): ((&Tile, Look), Option<Look>)| {
+            let (face, floor) = (look.visible(tile), floor.unwrap_or_default());
+            let ground = if face.is_see_through() { floor.visible(EMPTY) } else { Look::default() };
+            [with_marks(face, look), with_marks(ground, floor)]
         };
         Ok(Self {
             figures: (position.score, position.moves, position.won, position.over),
-            status: appearance.status,
-            tiles: position.board.tiles().iter().zip(appearance.looks).map(shown).collect(),
-            floor: appearance.floor,
-            clues: Direction::STRAIGHT.map(|side| appearance.clues.on(side).to_vec()),
-            panel: appearance.panel,
+            status,
+            cells: position.board.tiles().iter().zip(looks).zip(floor).map(cell).collect(),
+            clues: Direction::STRAIGHT
+                .into_iter()
+                .flat_map(|side| clues.on(side))
+                .flatten()
+                .cloned()
+                .collect(),
+            panel,
         })
     }
+
+    /// Whether they are the same but for the clues.
+    fn is_like(&self, other: &Self) -> bool {
+        (self.figures, &self.status, &self.cells, &self.panel)
+            == (other.figures, &other.status, &other.cells, &other.panel)
+    }
+
+    /// Whether each number and text in `value` is one of the clues.
+    fn spells_out(&self, value: &Value) -> bool {
+        let text = match value {
+            Value::Table(table) => return table.values().all(|inner| self.spells_out(inner)),
+            Value::Text(text) => String::from_utf8_lossy(text).into_owned(),
+            other => other.to_string(),
+        };
+        self.clues.iter().any(|clue| clue.label.as_ref() == Some(&text))
+    }
+}
+
+/// `visible`, with those parts of `look` that are drawn over it or around it.
+fn with_marks(visible: Look, look: Look) -> Look {
+    let sides = |sides: Option<Sides>| sides.filter(|sides| sides.iter().next().is_some());
+    let (note, corner, hole) = (given(&look.note), given(&look.corner), look.hole.filter(|&is_hole| is_hole));
+    Look { note, corner, hole, join: sides(look.join), border: sides(look.border), ..visible }
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod playtest;
 
 use std::sync::Arc;
 
+use crate::bot::Bot;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{MANIFEST, Mod, Variant};
 use crate::script::{Hook, Mode, Script, thread_pool};
@@ -22,8 +23,8 @@ pub struct Findings {
     pub failures: Vec<Diagnostic>,
     /// What may be a mistake, and fails nothing.
     pub doubt: Option<Diagnostic>,
-    /// The levels that cannot be won. They fail nothing either, since the others can be played.
-    pub bad_levels: Vec<Diagnostic>,
+    /// Levels that cannot be won, and a secret that rules out hints. They fail nothing either.
+    pub warnings: Vec<Diagnostic>,
     /// What the mod printed during its cases.
     pub log: Vec<String>,
 }
@@ -61,10 +62,22 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
             }
         }
         if findings.failures.is_empty() {
-            findings.bad_levels = levels::search(&levels, one_done);
+            findings.warnings = levels::search(&levels, one_done);
+            findings.warnings.extend(secret_without_hints(variant)?);
         }
         Ok(findings)
     })
+}
+
+/// The author may not know that the game hides anything.
+fn secret_without_hints(variant: &Variant) -> Result<Option<Diagnostic>> {
+    if !variant.manifest().hints || Script::load(variant, Mode::Bot)?.has(Hook::Hint) {
+        return Ok(None);
+    }
+    Ok(Bot::new(variant)?.secret()?.map(|secret| {
+        Diagnostic::new(format!("there are no hints, as {secret}"))
+            .help("show it, or write a `hint` hook; if no rule reads a field, list it under `counters`")
+    }))
 }
 
 fn validate(script: &Script) -> Result<()> {

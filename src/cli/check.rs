@@ -18,7 +18,7 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     let mut all_pass = true;
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
-        let Findings { cases, games, turns, failures, doubt, bad_levels, log } = match find(wanted, folders) {
+        let Findings { cases, games, turns, failures, doubt, warnings, log } = match find(wanted, folders) {
             Ok(module) => check_with_progress(Arc::new(module), &called),
             Err(error) => Findings { failures: vec![error.into()], ..Findings::default() },
         };
@@ -27,7 +27,7 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
         if let Some(doubt) = doubt {
             warn(format_args!("warning: {}", doubt.summary()));
         }
-        warn_of(&bad_levels);
+        warn_of(&warnings);
         if failures.is_empty() && turns == 0 {
             warn("warning: no test game made a turn; does `setup` or `spawn` put anything on the board?");
         }
@@ -47,9 +47,9 @@ pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
 
 /// Checks a mod that is about to be `done`, and reports whatever stands in the way.
 pub fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
-    let Findings { failures, bad_levels, .. } = check_with_progress(module.clone(), called);
+    let Findings { failures, warnings, .. } = check_with_progress(module.clone(), called);
     report_all(&failures);
-    warn_of(&bad_levels);
+    warn_of(&warnings);
     match failures.len() {
         0 => Ok(()),
         failed => bail!("`{}` has {}, so it was not {done}", module.manifest.name, count(failed, "problem")),
@@ -64,8 +64,8 @@ fn check_with_progress(module: Arc<Mod>, called: &str) -> Findings {
     })
 }
 
-fn warn_of(bad_levels: &[Diagnostic]) {
-    bad_levels.iter().for_each(|level| warn(format_args!("warning: {}", level.summary())));
+fn warn_of(warnings: &[Diagnostic]) {
+    warnings.iter().for_each(|warning| warn(format_args!("warning: {}", warning.summary())));
 }
 
 fn report_all(failures: &[Diagnostic]) {

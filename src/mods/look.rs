@@ -4,8 +4,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value as Json};
 
 use super::{Rgb, Sides};
-use crate::engine::Tile;
-use crate::text::{printable, shorten};
+use crate::engine::{EMPTY, Tile};
+use crate::text::{given, printable, shorten};
 
 const LONGEST_TEXT: usize = 64;
 
@@ -68,6 +68,37 @@ impl Look {
     /// Its `shade`, or else that of the tile's power of two.
     pub fn shade_for(&self, tile: Tile) -> u32 {
         self.shade.unwrap_or_else(|| tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1)))
+    }
+
+    /// Its label or the tile's number, unless neither can be read.
+    pub fn shown_label(&self, tile: Tile) -> Option<String> {
+        match self.label {
+            _ if self.fg.is_some() && self.fg == self.bg => None,
+            None if tile != EMPTY && given(&self.art).is_none() => Some(tile.to_string()),
+            _ => given(&self.label),
+        }
+    }
+
+    /// The part of it that fills the cell, with all that is left open settled. Equal ones look the same.
+    pub fn visible(&self, tile: Tile) -> Self {
+        let lines = self.lines.filter(|lines| lines.iter().next().is_some());
+        if let Some(art) = given(&self.art) {
+            return Self { art: Some(art), lines, fg: lines.and(self.fg), ..Self::default() };
+        }
+        let label = self.shown_label(tile);
+        Self {
+            fg: self.fg.filter(|_| label.is_some() || lines.is_some()),
+            bg: self.bg,
+            shade: self.bg.is_none().then(|| self.shade_for(tile)),
+            label,
+            lines,
+            ..Self::default()
+        }
+    }
+
+    /// Whether the floor shows through it, once it is [`visible`](Self::visible).
+    pub fn is_see_through(&self) -> bool {
+        self.art.is_some() || self.shade == Some(0)
     }
 
     /// The fields that are set.

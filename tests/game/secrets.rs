@@ -22,7 +22,7 @@ const IN_STATE: &str = "local function deal(game) game.state.pea = math.random(6
     local function has_pea(game, x) return x == game.state.pea end";
 
 /// Each way to hide the pea, and what the author is told of it.
-const HIDING_PLACES: [(&str, &str); 5] = [
+const HIDING_PLACES: [(&str, &str); 7] = [
     (IN_STATE, "`game.state.pea`"),
     (
         "local function deal(game) game:set_tag(math.random(6), 1, 1) end
@@ -34,6 +34,20 @@ const HIDING_PLACES: [(&str, &str); 5] = [
         local function has_pea(game, x) return game:get(x, 1) == 2 end
         function rules.look(tile) if tile == 1 or tile == 2 then return { label = '?', bg = 'blue' } end end",
         "cannot tell the tile",
+    ),
+    // It lies under its shell, drawn like an empty cell.
+    (
+        "local function deal(game) game:set(math.random(6), 2, 2) end
+        local function has_pea(game, x) return game:get(x, 2) == 2 end
+        function rules.look(tile) if tile == 2 then return { label = '', shade = 0 } end end",
+        "cannot tell the tile",
+    ),
+    // Every roll changes a clue, but none gives the pea away.
+    (
+        "local function deal(game) game.state.pea = math.random(6) end
+        local function has_pea(game, x) return x == game.state.pea end
+        function rules.clue(side, index, game) return 100 + game.state.pea * index * 37 % 11 end",
+        "`game.state.pea`",
     ),
     // No two whole deals look the same.
     (
@@ -82,6 +96,7 @@ fn what_is_shown_is_no_secret() {
     for showing in [
         "function rules.status(game) return 'Try ' .. game.state.pea end",
         "function rules.floor(x, _, game) return { bg = x == game.state.pea and 'green' or 'red' } end",
+        "function rules.clue(_, _, game) return game.state.pea end",
         "function rules.panel(game) return { { tiles = { { game.state.pea } } } } end",
     ] {
         scratch.write_mod(ROW, &format!("{IN_STATE}\n{SHELLS}\n{showing}"));
@@ -131,6 +146,7 @@ fn a_game_with_a_secret_is_neither_reviewed_nor_learnt() {
         scratch.play("--mod mine --seed 1 --save", &[&format!("click {x} 1")]);
         assert_eq!(scratch.json(&format!("review {x}"))["method"], "none");
     }
+    scratch.run("check mine").succeeds().says(&["no hints", "`game.state.pea`", "`counters`"]);
     scratch.run("train --mod mine").exits(1).says(&["`game.state.pea`"]);
 }
 

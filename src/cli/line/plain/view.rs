@@ -3,12 +3,13 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::regions;
-use super::words::{self, Sight, given, word_for};
+use super::words::{self, Sight, word_for};
 use crate::diagnostic::Result;
 use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Tile};
 use crate::mods::{Best, Look, Manifest, Sides, Variant};
 use crate::script::{Appearance, PanelBox, Script};
 use crate::text::count;
+use crate::text::given;
 
 /// One field of a look in words, if it is set.
 type Field = fn(&Look) -> Option<String>;

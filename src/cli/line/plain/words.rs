@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::{Look, Manifest};
 use crate::script::Appearance;
+use crate::text::given;
 
 /// For a cell that looks empty, one that has only a colour, and one that is not there.
 const NOTHING: &str = ".";
@@ -36,7 +37,7 @@ impl Wording {
     fn new(tile: Tile, look: &Look, floor: Option<&Look>, manifest: &Manifest, empty: &Look) -> Self {
         let (sight, entry) = (Sight::new(tile, look, floor), manifest.look(tile));
         let floor_name = floor.filter(|_| sight.shows_floor()).and_then(|floor| given(&floor.name));
-        let (named, listed) = (named(tile, look, &entry), visible(tile, &entry));
+        let (named, listed) = (named(tile, look, &entry), entry.visible(tile));
         let (names_tile, names_floor) = (given(&named.name).is_some(), floor_name.is_some());
         let word = match (word_for(&named), floor_name.or_else(|| word_for(sight.floor.as_ref()?))) {
             _ if sight.is_hole() => HOLE.to_owned(),
@@ -52,7 +53,7 @@ impl Wording {
 
 /// Each cell's sight and word, row by row.
 pub fn of_cells(board: &Board, appearance: &Appearance, manifest: &Manifest) -> Vec<(Sight, String)> {
-    let empty = visible(EMPTY, &manifest.look(EMPTY));
+    let empty = manifest.look(EMPTY).visible(EMPTY);
     let cells = board.tiles().iter().zip(&appearance.looks).zip(&appearance.floor);
     let mut cells: Vec<Wording> = cells
         .map(|((&tile, look), floor)| Wording::new(tile, look, floor.as_ref(), manifest, &empty))
@@ -101,7 +102,7 @@ pub fn of_tile(tile: Tile, manifest: &Manifest) -> String {
 
 /// Whether `look` shows nothing of `tile`, or something else than `[tiles]` has for it.
 pub fn is_disguise(tile: Tile, look: &Look, manifest: &Manifest) -> bool {
-    let [shown, listed] = [look, &manifest.look(tile)].map(|look| word_for(&visible(tile, look)));
+    let [shown, listed] = [look, &manifest.look(tile)].map(|look| word_for(&look.visible(tile)));
     shown != listed || (shown.is_none() && tile != EMPTY)
 }
 
@@ -112,41 +113,11 @@ pub fn word_for(look: &Look) -> Option<String> {
     text.or(given(&lines))
 }
 
-/// The text, unless there is none or it is blank.
-pub fn given(text: &Option<String>) -> Option<String> {
-    Some(text.as_deref()?.trim().to_owned()).filter(|text| !text.is_empty())
-}
-
 /// The look with the label that is shown. Where the `look` hook has hidden the `listed` label, or the number,
 /// the listed name is hidden with it.
 fn named(tile: Tile, look: &Look, listed: &Look) -> Look {
     let is_hidden = look.label != listed.label && look.name == listed.name;
-    Look { name: look.name.clone().filter(|_| !is_hidden), label: label(tile, look), ..look.clone() }
-}
-
-fn label(tile: Tile, look: &Look) -> Option<String> {
-    match look.label {
-        _ if look.fg.is_some() && look.fg == look.bg => None,
-        None if tile != EMPTY && given(&look.art).is_none() => Some(tile.to_string()),
-        _ => given(&look.label),
-    }
-}
-
-/// The part of a look that fills the cell, with all that is left open settled.
-fn visible(tile: Tile, look: &Look) -> Look {
-    let lines = look.lines.filter(|lines| lines.iter().next().is_some());
-    if let Some(art) = given(&look.art) {
-        return Look { art: Some(art), lines, fg: lines.and(look.fg), ..Look::default() };
-    }
-    let label = label(tile, look);
-    Look {
-        fg: look.fg.filter(|_| label.is_some() || lines.is_some()),
-        bg: look.bg,
-        shade: look.bg.is_none().then(|| look.shade_for(tile)),
-        label,
-        lines,
-        ..Look::default()
-    }
+    Look { name: look.name.clone().filter(|_| !is_hidden), label: look.shown_label(tile), ..look.clone() }
 }
 
 impl Sight {
@@ -154,9 +125,9 @@ impl Sight {
         if [look.hole, floor.and_then(|floor| floor.hole)].contains(&Some(true)) {
             return Self { tile: Look { hole: Some(true), ..Look::default() }, floor: None };
         }
-        let tile = visible(tile, look);
-        let floor = floor.filter(|_| tile.art.is_some() || tile.shade == Some(0));
-        let mut sight = Self { floor: floor.map(|floor| visible(EMPTY, floor)), tile };
+        let tile = look.visible(tile);
+        let floor = floor.filter(|_| tile.is_see_through());
+        let mut sight = Self { floor: floor.map(|floor| floor.visible(EMPTY)), tile };
         if !sight.shows_text_of_floor()
             && let Some(floor) = &mut sight.floor
         {
