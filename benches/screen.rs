@@ -33,8 +33,8 @@ mod measure {
     const MODS: [&str; 8] = ["classic", "hex", "triples", "sudoku", "nonogram", "gems", "traffic", "pipes"];
     /// How many turns of each are timed, after the one that makes the save file.
     const TURNS: usize = 7;
-    /// For so long no frame comes once an animation is over.
-    const QUIET: Duration = Duration::from_millis(200);
+    /// For so long no frame comes once an animation is over. A clock that shows tenths draws one every 100 ms.
+    const QUIET: Duration = Duration::from_millis(80);
 
     fn report(what: &str, unit: &str, runs: usize, mut run: impl FnMut() -> f64) {
         let mut figures: Vec<f64> = (0..runs).map(|_| run()).collect();

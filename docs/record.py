@@ -154,7 +154,7 @@ def review(program, home):
     moves = "left\ndown\nright\ndown\nleft\nup\n" * 200
     subprocess.run([program, "--save"], input=moves, stdout=PIPE, cwd=home, env={"TILEMOD_HOME": home}, text=True, check=True)
     session = Session([program, "review", "1"], home, columns=100, rows=30)
-    session.wait(15)
+    session.wait(3)
     session.press("b", "b", pause=0.5)
     return list(session.frames())[-1][1]
 

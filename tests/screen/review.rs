@@ -72,7 +72,7 @@ fn a_hint_to_flag_does_not_look_like_one_to_open() {
         (scratch, session)
     };
     hint("left").1.press("i").shows("Hint: click the marked cell").shows("> 7 <");
-    hint("right").1.press("i").shows("Hint: flag: right-click the marked cell").shows("! 7 !");
+    hint("right").1.press("i").shows("Hint: right-click the marked cell to flag").shows("! 7 !");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn advice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
             let keys = vec![gesture_key(Gesture::Click(button))];
             let word = game.play.variant().manifest().words.right_click.as_ref().map(|word| &word.short);
             match word.filter(|word| button == Button::Right && !word.is_empty()) {
-                Some(word) => (format!("{word}: right-click the marked {place}"), keys),
+                Some(word) => (format!("right-click the marked {place} to {word}"), keys),
                 None => (format!("{}click the marked {place}", prefix(button)), keys),
             }
         }
