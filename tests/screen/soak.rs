@@ -5,9 +5,9 @@
 use rand::prelude::*;
 
 use crate::common::Scratch;
-use crate::looks::{TERMINALS, open_in};
+use crate::looks::{TERMINALS, command_in};
 use crate::pty::*;
-use crate::with_still_mod;
+use crate::{started, with_still_mod};
 
 const INPUTS_TO_A_FRAME: usize = 5;
 /// By how many kB the program may grow in every quarter of a run: a fixed amount, and more for the turns that can
@@ -90,8 +90,11 @@ fn no_input_makes_it_panic_hang_or_leak() {
         let (name, scratch, mut random) =
             (listing["name"].as_str().unwrap(), with_everything(), StdRng::seed_from_u64(index as u64));
         scratch.write("home/config.toml", "keys.quit = []");
-        let mut session =
-            open_in(TERMINALS[index % TERMINALS.len()], &scratch, &format!("--mod {name} --seed 1"));
+        let mut command =
+            command_in(TERMINALS[index % TERMINALS.len()], &scratch, &format!("--mod {name} --seed 1"));
+        // With huge pages, any growth at all comes in steps of 2 MB.
+        command.env("MIMALLOC_ALLOW_THP", "0");
+        let mut session = started(Session::start(command, 80, 24));
         let mut memory = Vec::new();
         for frame in 1..=frames {
             (0..INPUTS_TO_A_FRAME).for_each(|_| act(&mut session, &mut random));
