@@ -97,8 +97,7 @@ impl Secrets {
     /// One that rules out a search. What a sliding game keeps in its state, such as a deck, is yet to come, and so
     /// can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
     pub fn obstacle(&mut self, script: &Script) -> Result<Option<Secret>> {
-        let slides =
-            (script.has(Hook::Merge) || script.has(Hook::MergeRun)) && !script.outline().has_cursor();
+        let slides = script.merges() && !script.outline().has_cursor();
         let can_be_made_up = |secret: &Secret| slides && matches!(secret, Secret::Field(_));
         Ok(self.findings(script)?.secrets.iter().find(|secret| !can_be_made_up(secret)).cloned())
     }

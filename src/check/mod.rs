@@ -46,7 +46,7 @@ pub fn check(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync)
 fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) -> Result<Findings> {
     let script = Script::load(variant, Mode::Play)?;
     validate(&script)?;
-    let doubt = script.doubt().cloned();
+    let (doubt, has_hint) = (script.doubt().cloned(), script.has(Hook::Hint));
     let (cases, games) = (Cases::read(variant)?, playtest::variants(&script));
     let levels = levels::list(&script)?;
     progress(Progress::Begun(cases.len() + games.len() + levels.len()));
@@ -63,15 +63,15 @@ fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) 
         }
         if findings.failures.is_empty() {
             findings.warnings = levels::search(&levels, one_done);
-            findings.warnings.extend(secret_without_hints(variant)?);
+            findings.warnings.extend(secret_without_hints(variant, has_hint)?);
         }
         Ok(findings)
     })
 }
 
 /// The author may not know that the game hides anything.
-fn secret_without_hints(variant: &Variant) -> Result<Option<Diagnostic>> {
-    if !variant.manifest().hints || Script::load(variant, Mode::Bot)?.has(Hook::Hint) {
+fn secret_without_hints(variant: &Variant, has_hint: bool) -> Result<Option<Diagnostic>> {
+    if !variant.manifest().hints || has_hint {
         return Ok(None);
     }
     Ok(Bot::new(variant)?.secret()?.map(|secret| {

@@ -58,7 +58,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Input, Position};
 use crate::mods::{Best, Mod, Variant};
-use crate::script::{Hook, Script};
+use crate::script::Script;
 use clock::Stopwatch;
 use saving::Saving;
 use start::Series;
@@ -100,7 +100,7 @@ impl Drop for Play {
 
 impl Play {
     fn assemble(script: Rc<Script>, mut game: Game, saving: Saving, clock: Rc<dyn Clock>) -> Result<Self> {
-        game.merges = script.has(Hook::Merge) || script.has(Hook::MergeRun);
+        game.merges = script.merges();
         let (position, is_timed) = (game.position()?, game.variant.manifest().is_timed());
         let mut play = Self {
             awaits_deal: is_timed

@@ -194,6 +194,11 @@ impl Script {
         self.function(hook).is_some()
     }
 
+    /// Whether its tiles can merge, in pairs or in runs.
+    pub fn merges(&self) -> bool {
+        self.has(Hook::Merge) || self.has(Hook::MergeRun)
+    }
+
     /// A mistake in how a hook is defined, which does not keep the mod from running.
     pub fn tolerated_mistake(&self) -> Option<&Diagnostic> {
         self.loaded.get()?.hooks.tolerated.as_ref()

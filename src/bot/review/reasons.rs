@@ -1,7 +1,7 @@
 //! Says what is wrong with a move, by something that the player can see on the board.
 
 use crate::engine::{Board, Cell, Direction, EMPTY, Position, Rules, Tile};
-use crate::script::{Hook, Script};
+use crate::script::Script;
 use crate::text::{count, grouped};
 
 /// A tile is walled in by neighbours that are at least this many times as large.
@@ -46,7 +46,7 @@ impl Comparison<'_> {
         };
         let smallest = self.before.board.tiles().iter().filter(|&&tile| tile > 0).min();
         let is_large = smallest.is_some_and(|smallest| self.top() >= WORTH_A_CORNER * smallest);
-        self.merges()
+        self.script.merges()
             && is_large
             && is_cornered(self.before)
             && is_cornered(self.better)
@@ -55,7 +55,7 @@ impl Comparison<'_> {
 
     /// In a merging game, large tiles belong together, and small ones where they can be reached.
     fn disorder(&self) -> Option<String> {
-        if !self.merges() {
+        if !self.script.merges() {
             return None;
         }
         let top = self.top();
@@ -83,13 +83,9 @@ impl Comparison<'_> {
 
     fn missed_points(&self) -> Option<String> {
         let missed = self.better.score - self.played.score;
-        let least = if self.merges() { NOTABLE_POINTS * self.top() as f64 } else { 0.0 };
+        let least = if self.script.merges() { NOTABLE_POINTS * self.top() as f64 } else { 0.0 };
         (missed > 0 && missed as f64 >= least)
             .then(|| format!("passes up {}", count(grouped(missed), "point")))
-    }
-
-    fn merges(&self) -> bool {
-        self.script.has(Hook::Merge) || self.script.has(Hook::MergeRun)
     }
 
     fn top(&self) -> Tile {

@@ -194,7 +194,7 @@ impl Style {
             has_art: !manifest.art.is_empty(),
             has_clues: script.has(Hook::Clue),
             has_looks: script.has(Hook::Look),
-            merges: script.has(Hook::Merge) || script.has(Hook::MergeRun),
+            merges: script.merges(),
             widest_listed: listed.max().unwrap_or(0),
         }
     }
