@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 use super::mods::find;
 use super::{exit_code, progress, report, say, warn};
 use crate::check::{Findings, Progress, check};
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::mods::Mod;
+use crate::native::config::Folders;
 use crate::text::{count, printable};
 
 pub fn run(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Size};
 use crate::mods::Variant;
+use crate::native::config::Folders;
 use crate::play::Fit;
 
 /// What is played where no menu can ask.

@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{say, say_json, table, warn};
-use crate::config::Folders;
 use crate::engine::Tile;
 use crate::mods::Options;
+use crate::native::config::Folders;
 use crate::play::{self, GameId, Names, Store, Summary};
 
 #[derive(Serialize)]

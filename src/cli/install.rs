@@ -9,11 +9,11 @@ use super::check::require_pass;
 use super::mods::folder_argument;
 use super::pack::tell_ignored;
 use super::{say, warn};
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::mods::git::Fetched;
 use crate::mods::lookup::{self, Origin};
 use crate::mods::{Mod, git, installed};
+use crate::native::config::Folders;
 use crate::text::printable;
 
 pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {

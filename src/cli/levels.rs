@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::choice::VariantArgs;
 use super::{say_json, table};
-use crate::config::Folders;
+use crate::native::config::Folders;
 use crate::play::{Level, Store};
 use crate::script::Script;
 

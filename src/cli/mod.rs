@@ -31,13 +31,32 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 use serde::Serialize;
 
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
-use crate::store::SaveFile;
+use crate::native::config::Folders;
+use crate::native::store::SaveFile;
 use args::{Args, Subcommand};
-pub use choice::WrongUsage;
+use choice::WrongUsage;
 
-pub fn run() -> Result<ExitCode> {
+/// Carries out the command that the process was started with, and reports its error if it fails.
+pub fn main() -> ExitCode {
+    match run() {
+        Ok(status) => status,
+        // Whoever reads the output has had enough, as `head` does.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let is_wrong_usage =
+                error.is::<WrongUsage>() || error.downcast_ref().is_some_and(Diagnostic::is_wrong_usage);
+            report(&error.into());
+            ExitCode::from(if is_wrong_usage { 2 } else { 1 })
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+fn run() -> Result<ExitCode> {
     let (args, folders) = (Args::parse(), Folders::find());
     let store = SaveFile::in_folder(&folders.data);
     let Some(subcommand) = args.subcommand else { return play::play(&args.play, &folders, store) };
@@ -80,7 +99,7 @@ fn warn(line: impl std::fmt::Display) {
 }
 
 /// An error in full, in colour if standard error is a terminal.
-pub fn report(error: &Diagnostic) {
+fn report(error: &Diagnostic) {
     writeln!(anstream::stderr(), "{}", error.coloured()).ok();
 }
 

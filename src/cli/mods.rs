@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{say, say_json, table, warn};
-use crate::config::Folders;
 use crate::mods::lookup::{self, Listing};
 use crate::mods::{MANIFEST, Manifest, Mod, Options};
+use crate::native::config::Folders;
 use crate::text::{printable, shorten};
 
 pub fn run(as_json: bool, folders: &Folders) -> Result<()> {

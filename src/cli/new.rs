@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::mods::{find, folder_argument};
 use super::say;
-use crate::config::Folders;
 use crate::mods::{lookup, scaffold};
+use crate::native::config::Folders;
 use crate::text::{printable, shell_word};
 
 pub fn run(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> {

@@ -10,9 +10,9 @@ use anyhow::{Context, Result, bail};
 use super::check::require_pass;
 use super::mods::find;
 use super::say;
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{Mod, archive};
+use crate::native::config::Folders;
 use crate::text::{count, grouped, printable, shell_word, shorten};
 
 /// How many characters of the list of ignored files are shown.

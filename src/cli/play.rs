@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::args::{FrontArgs, PlayArgs};
 use super::clock::SystemClock;
 use super::{line, warn};
-use crate::config::Folders;
+use crate::native::config::Folders;
+use crate::native::store::SaveFile;
 use crate::play::{GameId, Passed, Play, Request, Store};
-use crate::store::SaveFile;
 use crate::tui::{self, FirstScreen};
 
 pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {

@@ -9,10 +9,10 @@ use super::args::has_terminal;
 use super::clock::SystemClock;
 use super::line::plain::View;
 use super::say;
-use crate::config::Folders;
+use crate::native::config::Folders;
+use crate::native::store::SaveFile;
 use crate::play::export::Export;
 use crate::play::{self, Game, Recording, Replay, Store, verify};
-use crate::store::SaveFile;
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
 

@@ -11,10 +11,10 @@ use super::clock::SystemClock;
 use super::{progress, replay, say, say_json, warn};
 use crate::bot::learn::Cache;
 use crate::bot::review::{Basis, Mistake, Review};
-use crate::config::Folders;
+use crate::native::config::Folders;
+use crate::native::store::SaveFile;
 use crate::play::Reviewable;
 use crate::script::thread_pool;
-use crate::store::SaveFile;
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
 

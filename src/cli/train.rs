@@ -11,9 +11,9 @@ use super::interrupt::{INTERRUPTED, Interrupt};
 use super::{progress, say, table, warn};
 use crate::bot::learn::trial::{self, Outcome, Side};
 use crate::bot::learn::{Cache, Learnt, Schooling, Stretch, Trainer, Unsuited};
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{OptionValue, Variant};
+use crate::native::config::Folders;
 use crate::text::{count, grouped, shell_word};
 
 /// So many lines of progress are written where no bar can be drawn.

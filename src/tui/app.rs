@@ -14,7 +14,7 @@ use super::screens::{self, AnyScreen, Flow};
 use super::shared::Shared;
 use super::terminal::Terminal;
 use super::widgets::Reaction;
-use crate::config::Key;
+use crate::native::config::Key;
 
 /// The full screen while it runs.
 pub struct App {

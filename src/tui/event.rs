@@ -1,7 +1,7 @@
 //! What the player does, whichever terminal reports it.
 
 use super::mouse::Mouse;
-use crate::config::Key;
+use crate::native::config::Key;
 
 /// One thing that the player has done.
 #[derive(Clone, Debug, PartialEq)]

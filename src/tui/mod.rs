@@ -28,8 +28,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use jiff::civil::Date;
 
-use crate::config::{Folders, Preferences};
 use crate::mods::Variant;
+use crate::native::config::{Folders, Preferences};
 use crate::play::{Clock, Play, Replay, Request, Reviewable, Store};
 use app::App;
 use screens::Destination;

@@ -16,7 +16,7 @@ use super::event::Event;
 use super::inbox::{Inbox, Message};
 use super::keymap::{SEARCH, TYPE_VALUE};
 use super::terminal;
-use crate::config::Key;
+use crate::native::config::Key;
 
 /// The processor time that the keys before a request may take. By the clock, a busy machine would lose them.
 const MOST_WORK: Duration = Duration::from_millis(400);

@@ -11,9 +11,9 @@ use super::paint::Palette;
 use super::terminal::Abilities;
 use super::widgets::{Card, Popup};
 use crate::bot::learn::Cache;
-use crate::config::{Bindings, Folders, Preferences, Themes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
+use crate::native::config::{Bindings, Folders, Preferences, Themes};
 use crate::play::{Clock, GameId, Passed, Play, Request, SavedGames, Store};
 
 /// The title of a mod's complaint about a file that it was given.

@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::{exit_code, report, say, say_json, warn};
 use crate::bot::learn::Cache;
-use crate::config::Folders;
 use crate::diagnostic::Diagnostic;
+use crate::native::config::Folders;
 use crate::play::{Command, Play, Report};
 
 struct LineMode {

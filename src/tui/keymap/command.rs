@@ -2,8 +2,8 @@
 
 use super::names::group_name;
 use super::{KeyLabel, Need};
-use crate::config::{Bindings, Control, Key};
 use crate::engine::Direction::{self, Down, Left, Right, Up};
+use crate::native::config::{Bindings, Control, Key};
 
 /// Where a command gets keys from, the strongest claim first.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ mod names;
 pub use command::{KeyCommand, KeyEffect, Trigger};
 pub use names::key_name;
 
-use crate::config::{Bindings, Key, layouts};
+use crate::native::config::{Bindings, Key, layouts};
 
 /// The keys after which letters are text. They are here because `quitting` has to know them too.
 pub const SEARCH: Key = Key::Char('/');

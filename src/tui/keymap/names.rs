@@ -1,6 +1,6 @@
 //! Keys as the screen writes them.
 
-use crate::config::Key;
+use crate::native::config::Key;
 use crate::tui::paint::{arrow, ellipsis};
 
 /// From so many characters on, those that follow one another are written like "1-9".

@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::colour::{WHITE, mix};
 use super::{Palette, Patch, Phrase, ROW, Tone, ascii};
-use crate::config::Key;
 use crate::mods::Rgb;
+use crate::native::config::Key;
 use crate::tui::terminal::Depth;
 
 /// By which quarters are inked: 1 top left, 2 top right, 4 bottom left, 8 bottom right.

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::Tone;
 use super::colour::{BLACK, WHITE, chroma, contrast, is_grey, is_light, luminance, mix};
-use crate::config::Theme;
 use crate::mods::Rgb;
+use crate::native::config::Theme;
 use crate::tui::terminal::{Abilities, Depth};
 
 /// WCAG's level AA for text.

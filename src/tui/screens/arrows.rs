@@ -1,7 +1,7 @@
 //! The second job of the arrows, for terminals that send Shift and an arrow as a plain arrow.
 
-use crate::config::Control;
 use crate::engine::Direction;
+use crate::native::config::Control;
 use crate::tui::board::BoardView;
 use crate::tui::keymap::{KeyCommand, Need};
 

@@ -9,8 +9,8 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
 use super::screen::{Destination, Flow, Screen};
-use crate::config::{Control, Key};
 use crate::mods::{Variant, lookup};
+use crate::native::config::{Control, Key};
 use crate::play::{Play, SavedGames, Summary, today};
 use crate::text::count;
 use crate::tui::keymap::Trigger::{Bound, Own};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::screen::{Flow, Screen};
-use crate::config::{Bindings, Control, Key, layouts};
+use crate::native::config::{Bindings, Control, Key, layouts};
 use crate::tui::event::Event;
 use crate::tui::keymap::{KeyEffect, Keymap};
 use crate::tui::paint::Canvas;

@@ -6,8 +6,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 
 use super::screen::{Destination, Flow, Screen};
-use crate::config::{Control, Key};
 use crate::mods::Best;
+use crate::native::config::{Control, Key};
 use crate::play::{self, Names, Play, Replay, Summary};
 use crate::text::count;
 use crate::tui::keymap::Trigger::Own;

@@ -5,8 +5,8 @@ use ratatui::layout::{Alignment, Layout, Rect};
 
 use super::preview::Preview;
 use super::screen::{Destination, Flow, LevelList, Screen};
-use crate::config::{Control, Key};
 use crate::mods::Variant;
+use crate::native::config::{Control, Key};
 use crate::play::{Fit, Level, Request};
 use crate::tui::keymap::Trigger::{Bound, Own};
 use crate::tui::keymap::{KeyCommand, Keymap};

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 use std::time::{Duration, Instant};
 
-use crate::config::Control;
 use crate::engine::Direction;
+use crate::native::config::Control;
 use crate::tui::board::Animation;
 use crate::tui::keymap::KeyCommand;
 

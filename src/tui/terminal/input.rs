@@ -8,8 +8,8 @@ use crossterm::event::{
 };
 use ratatui::layout::Position;
 
-use crate::config::{Key, layouts};
 use crate::engine::{Button, Direction};
+use crate::native::config::{Key, layouts};
 use crate::tui::event::Event;
 use crate::tui::inbox::{Inbox, Message};
 use crate::tui::mouse::{Mouse, Stroke};

@@ -7,7 +7,7 @@ use ratatui::widgets::Tabs;
 
 use super::footer::draw_footer;
 use super::layout::{centred, padded};
-use crate::config::Key;
+use crate::native::config::Key;
 use crate::tui::keymap::Trigger::Spare;
 use crate::tui::keymap::{KeyCommand, KeyLabel};
 use crate::tui::paint::{Canvas, Patch, Phrase, Tone};

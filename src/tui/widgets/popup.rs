@@ -1,8 +1,8 @@
 //! Help or an error, over whichever screen is shown.
 
 use super::card::Card;
-use crate::config::{Bindings, Control, Key};
 use crate::engine::Direction;
+use crate::native::config::{Bindings, Control, Key};
 use crate::tui::event::Event;
 use crate::tui::keymap::Trigger::{Bound, Own};
 use crate::tui::keymap::{KeyCommand, KeyEffect, KeyLabel, Keymap};

@@ -1,7 +1,7 @@
 //! A question that is answered with yes or no.
 
 use super::card::Card;
-use crate::config::{Bindings, Key};
+use crate::native::config::{Bindings, Key};
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::paint::{Canvas, Tone};

@@ -6,8 +6,8 @@ use ratatui::layout::{Alignment, Position, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{List, ListState};
 
-use crate::config::{Control, Key};
 use crate::engine::Direction;
+use crate::native::config::{Control, Key};
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::Trigger::Spare;
 use crate::tui::mouse::Mouse;

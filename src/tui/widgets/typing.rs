@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::config::Key;
+use crate::native::config::Key;
 use crate::text::printable;
 use crate::tui::event::Event;
 

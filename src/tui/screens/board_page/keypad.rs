@@ -3,8 +3,8 @@
 use ratatui::layout::{Alignment, Rect};
 
 use super::flow::flow;
-use crate::config::Key;
 use crate::mods::Manifest;
+use crate::native::config::Key;
 use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
 
 /// The columns of a key with the gap after it: usually, and in a keypad of this width.

@@ -3,8 +3,8 @@
 use ratatui::layout::{Alignment, Rect};
 
 use super::flow::{flow, height_of};
-use crate::config::Key;
 use crate::mods::Action;
+use crate::native::config::Key;
 use crate::tui::board::TileBox;
 use crate::tui::keymap::Trigger::Own;
 use crate::tui::keymap::{KeyCommand, key_name};

@@ -2,9 +2,9 @@
 
 use super::hand::Gesture;
 use super::state::GameScreen;
-use crate::config::{Control, Key};
 use crate::engine::{Button, Direction, Input, Outline, Rules, Shape};
 use crate::mods::{Action, Word};
+use crate::native::config::{Control, Key};
 use crate::play::has_levels;
 use crate::script::Hook;
 use crate::tui::adviser::Task;

@@ -9,8 +9,8 @@ mod steps;
 use ratatui::layout::Alignment;
 
 use super::screen::{Destination, Flow, Screen};
-use crate::config::{Control, Key};
 use crate::engine::Direction;
+use crate::native::config::{Control, Key};
 use crate::play::Request;
 use crate::script::Script;
 use crate::tui::keymap::Trigger::{Bound, Own};

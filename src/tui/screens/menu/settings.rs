@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use ratatui::layout::Rect;
 
 use super::steps;
-use crate::config::RecentFiles;
 use crate::diagnostic::Result;
 use crate::engine::{Direction, Size};
 use crate::mods::{OptionSpec, OptionValue, Variant};
+use crate::native::config::RecentFiles;
 use crate::play::Fit;
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis};

@@ -9,8 +9,8 @@ use indexmap::IndexMap;
 use ratatui::layout::{Alignment, Rect};
 
 use super::screen::{Flow, Screen};
-use crate::config::Control;
 use crate::engine::Direction;
+use crate::native::config::Control;
 use crate::play::{Level, Names, SavedGames, Store, Summary};
 use crate::script::Script;
 use crate::text::printable;

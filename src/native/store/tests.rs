@@ -57,7 +57,7 @@ fn the_game_the_menu_and_the_statistics_have_the_same_records() {
 fn a_record_of_format_1_that_was_undone_is_kept() {
     let home = TempDir::new().unwrap();
     let path = home.path().join("saves.db");
-    std::fs::write(&path, include_bytes!("../../tests/game/fixtures/saves-format-1.db")).unwrap();
+    std::fs::write(&path, include_bytes!("../../../tests/game/fixtures/saves-format-1.db")).unwrap();
     let honest = "UPDATE games SET unassisted_result = 500 WHERE id = 1";
     rusqlite::Connection::open(&path).unwrap().execute_batch(honest).unwrap();
     let store = SaveFile::in_folder(home.path());
@@ -68,7 +68,7 @@ fn a_record_of_format_1_that_was_undone_is_kept() {
 #[test]
 fn the_released_file_of_format_2_keeps_its_records_and_former_keys() {
     let home = TempDir::new().unwrap();
-    let released = include_bytes!("../../tests/game/fixtures/saves-format-2.db");
+    let released = include_bytes!("../../../tests/game/fixtures/saves-format-2.db");
     std::fs::write(home.path().join("saves.db"), released).unwrap();
     let store = SaveFile::in_folder(home.path());
     let records = store.games().unwrap().records(&store.load(1).unwrap().variant, &store);

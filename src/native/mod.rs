@@ -1,0 +1,4 @@
+//! All that needs an operating system: files, SQLite, git and threads.
+
+pub mod config;
+pub mod store;
