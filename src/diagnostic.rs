@@ -7,16 +7,17 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::Serialize;
 
 use crate::text::{self, printable};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// All of its text is printable, whoever wrote it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Details {
     cause: String,
     place: Option<Place>,
@@ -27,7 +28,8 @@ struct Details {
     kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 enum Kind {
     Mistake,
     Interruption,
@@ -36,7 +38,7 @@ enum Kind {
 }
 
 /// One line of a file, and the part of it that is to blame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 struct Place {
     file: String,
     line: usize,

@@ -10,7 +10,7 @@ use super::ranks::Ranks;
 use super::scripted::{Moved, Scripted};
 use super::world::World;
 use crate::engine::{Dice, Input, Position};
-use crate::script::{Hook, Reads, Script};
+use crate::script::{Hook, ReadSet, Script};
 
 /// Whether a turn wins, whether the game goes on, the score if that is all there is to go by, and the guess.
 type Liking = (bool, bool, i64, f64);
@@ -31,7 +31,7 @@ impl Greedy {
     }
 
     fn keys_from(script: &Script, position: &Position) -> Keys {
-        Keys::new(script, position, Reads::SCORE)
+        Keys::new(script, position, ReadSet::SCORE)
     }
 
     /// `None` if no turn that changes the board or the score leads anywhere new.

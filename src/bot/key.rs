@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::engine::state::TableKey;
 use crate::engine::{Board, Dice, Piece, Position, State, Tile};
-use crate::script::{Reads, Script};
+use crate::script::{ReadSet, Script};
 
 /// Equal for two positions just if they differ only in counts that the rules do not read. It is the position itself
 /// and no hash of it, but small, since it has only the cells that differ from the first board of a search.
@@ -20,20 +20,20 @@ pub(super) struct Keys {
     first: Position,
     counters: Vec<TableKey>,
     /// The counts that are part of a position.
-    reads: Reads,
+    reads: ReadSet,
     states: IndexSet<State, FxBuildHasher>,
 }
 
 impl Keys {
     /// For positions that follow from `first`, under rules that depend on no more than `reads`.
-    pub fn new(script: &Script, first: &Position, reads: Reads) -> Self {
+    pub fn new(script: &Script, first: &Position, reads: ReadSet) -> Self {
         let counters = script.variant().manifest().counters.clone();
-        let reads = Reads { counters: reads.counters || counters.is_empty(), ..reads };
+        let reads = ReadSet { counters: reads.counters || counters.is_empty(), ..reads };
         Self { first: first.clone(), counters, reads, states: IndexSet::default() }
     }
 
     /// Whether they still hold for rules that depend on `reads`. If not, all keys so far are void.
-    pub fn suffice_for(&self, reads: Reads) -> bool {
+    pub fn suffice_for(&self, reads: ReadSet) -> bool {
         self.reads.with(reads) == self.reads
     }
 

@@ -139,7 +139,7 @@ impl Bot {
     /// The hint for any position. Secrets are looked for in the `game` that led there, if that is given.
     fn suggest(&mut self, position: &Position, game: Option<&Played>) -> Result<Suggestion> {
         self.naming_the_hook(|bot| {
-            let hint = bot.script.metered(Purpose::Probe, || bot.script.hint(position))?;
+            let hint = bot.script.with_budget(Purpose::Probe, || bot.script.hint(position))?;
             let mut suggestion = Suggestion { hint, ..Suggestion::default() };
             if suggestion.hint.input.is_none() && !suggestion.hint.is_hopeless {
                 match bot.secret_in(game)? {

@@ -27,7 +27,7 @@ type Recipe = (Tile, Tile, Tile);
 impl Ranks {
     /// A question that the mod fails on counts as answered with no.
     pub fn learn(script: &Script, position: &Position) -> Self {
-        let learnt = script.metered(Purpose::Probe, || {
+        let learnt = script.with_budget(Purpose::Probe, || {
             let mut tiles = first_tiles(script, position);
             let (recipes, least_points) = recipes(script, position, &mut tiles);
             let on_board = position.board.size().cells().map(|cell| position.board.piece(cell));

@@ -24,7 +24,7 @@ const ENTRIES_A_UNIT: usize = 2;
 
 pub(super) struct Scripted<'a> {
     script: &'a Script,
-    /// The outline's, once they have been asked for.
+    /// All of the mod's inputs, once they have been asked for.
     all_inputs: Option<Rc<[Input]>>,
     ranks: Rc<Ranks>,
     error: Option<Diagnostic>,
@@ -102,7 +102,8 @@ impl<'a> Scripted<'a> {
         if self.error.is_some() {
             return None;
         }
-        let counted = self.script.metered(Purpose::Probe, || Ok((work(self.script)?, instructions_used())));
+        let counted =
+            self.script.with_budget(Purpose::Probe, || Ok((work(self.script)?, instructions_used())));
         let (answer, instructions) = counted.map_err(|error| self.error = Some(error)).ok()?;
         self.spent += 1 + instructions / INSTRUCTIONS_A_UNIT;
         Some(answer)
@@ -167,7 +168,9 @@ impl<'a> Scripted<'a> {
 
     /// Whether a turn has more to it than a slide and a spawn.
     fn is_intricate(&self) -> bool {
-        self.script.outline().has_cursor() || self.script.has(Hook::After) || self.script.has(Hook::Evaluate)
+        self.script.input_kinds().has_cursor()
+            || self.script.has(Hook::After)
+            || self.script.has(Hook::Evaluate)
     }
 
     /// Whether the engine's slide is the only input, and the spawn all that follows.
@@ -189,7 +192,7 @@ impl<'a> Scripted<'a> {
                 Ok(())
             });
         }
-        features::of_board(board, self.script.outline().shape, &self.ranks, &walls)
+        features::of_board(board, self.script.input_kinds().shape, &self.ranks, &walls)
     }
 
     /// Roughly what a position of this game costs to look at, where a small sliding game's costs 1.
@@ -215,13 +218,13 @@ pub(super) fn is_idle(before: &Position, after: &Position) -> bool {
 }
 
 fn all_inputs(script: &Script, size: Size) -> Result<Rc<[Input]>> {
-    if script.outline().inputs(size).nth(MOST_INPUTS).is_some() {
+    if script.input_kinds().inputs(size).nth(MOST_INPUTS).is_some() {
         return Err(Diagnostic::new(format!(
             "a {size} board has too many drags for the bot to try them all"
         ))
         .help("list those that are worth trying in the hook `inputs`"));
     }
-    Ok(script.outline().inputs(size).collect())
+    Ok(script.input_kinds().inputs(size).collect())
 }
 
 impl World for Scripted<'_> {
@@ -247,9 +250,9 @@ impl World for Scripted<'_> {
         let effect = self.run(|script| turn::act(script, &mut game, input));
         self.has_rolled |= game.position.dice != node.dice;
         match effect {
-            Some(Some(Effect::Noted)) if self.passes_over_idle_turns => {
-                let after = self.settled(game.clone(), Effect::Noted);
-                (!is_idle(node, &after)).then_some(Moved { game, effect: Effect::Noted })
+            Some(Some(Effect::BoardUnchanged)) if self.passes_over_idle_turns => {
+                let after = self.settled(game.clone(), Effect::BoardUnchanged);
+                (!is_idle(node, &after)).then_some(Moved { game, effect: Effect::BoardUnchanged })
             }
             Some(Some(effect)) => Some(Moved { game, effect }),
             // The input did nothing, or the mod failed.
@@ -281,7 +284,7 @@ impl World for Scripted<'_> {
             game.position.dice = dice;
             let odds = match moved.effect {
                 Effect::Moved => self.run(|script| script.spawn(&mut game)).flatten(),
-                Effect::Noted => None,
+                Effect::BoardUnchanged => None,
             };
             let empty: Vec<Cell> = game.position.board.find(EMPTY).collect();
             match odds.filter(|_| !empty.is_empty()) {

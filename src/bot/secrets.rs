@@ -97,7 +97,7 @@ impl Secrets {
     /// One that rules out a search. What a sliding game keeps in its state, such as a deck, is yet to come, and so
     /// can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
     pub fn obstacle(&mut self, script: &Script) -> Result<Option<Secret>> {
-        let slides = script.merges() && !script.outline().has_cursor();
+        let slides = script.merges() && !script.input_kinds().has_cursor();
         let can_be_made_up = |secret: &Secret| slides && matches!(secret, Secret::Field(_));
         Ok(self.findings(script)?.secrets.iter().find(|secret| !can_be_made_up(secret)).cloned())
     }
@@ -173,7 +173,7 @@ impl Findings {
         }
         let mut findings = Self::default();
         for seed in 0..TRIAL_GAMES {
-            let empty = Position::new(Board::empty(script.outline().size), Dice(seed));
+            let empty = Position::new(Board::empty(script.board_size()), Dice(seed));
             let Some((start, _)) = outcome(script, Draft::for_setup(&empty), None)? else { continue };
             findings.test(script, &empty, None, &start)?;
             findings.play_at_random(script, start, Dice(!seed), states)?;
@@ -314,7 +314,7 @@ fn rolls(first: Dice, last: Dice) -> impl Iterator<Item = Dice> {
 /// game's is no fault of the game, so it is `None`.
 fn outcome(script: &Script, mut game: Draft, input: Option<&Input>) -> Result<Option<(Position, usize)>> {
     let before = game.position.clone();
-    let played = script.metered(Purpose::Probe, || {
+    let played = script.with_budget(Purpose::Probe, || {
         match input {
             None => script.setup(&mut game)?,
             Some(input) => match turn::act(script, &mut game, input)? {

@@ -37,7 +37,7 @@ fn cost_of_a_level(variant: &Variant) -> usize {
     let instructions = Script::load_without_levels(variant, Mode::Bot).and_then(|script| {
         let to_load = instructions_used();
         let mut game = Draft::for_setup(&Position::new(Board::empty(variant.size), Dice(SEED)));
-        script.metered(Purpose::Probe, || script.setup(&mut game).map(|()| to_load + instructions_used()))
+        script.with_budget(Purpose::Probe, || script.setup(&mut game).map(|()| to_load + instructions_used()))
     });
     let bytes: usize = variant.module.files.iter().map(|(_, bytes)| bytes.len()).sum();
     A_LUA + A_BYTE * bytes + instructions.unwrap_or_default()

@@ -1,7 +1,7 @@
 //! Picks the inputs of a test game: what a player might try, whether the mod expects it or not.
 
 use crate::diagnostic::Result;
-use crate::engine::{Button, Cell, Dice, Direction, Input, Outline, Position, Purpose, Rules, Size};
+use crate::engine::{Button, Cell, Dice, Direction, Input, InputKinds, Position, Purpose, Rules, Size};
 use crate::script::{Hook, Script, instructions_used};
 
 /// Hints are asked for until they have cost so many instructions, since one may be a whole search.
@@ -17,9 +17,9 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    pub fn new(outline: &Outline, size: Size, seed: u64) -> Self {
-        let keys: Vec<Input> = outline.keys().collect();
-        let keys_and_clicks = outline.keys().chain(outline.all_clicks(size)).collect();
+    pub fn new(kinds: &InputKinds, size: Size, seed: u64) -> Self {
+        let keys: Vec<Input> = kinds.keys().collect();
+        let keys_and_clicks = kinds.keys().chain(kinds.all_clicks(size)).collect();
         Self { dice: Dice(!seed), size, keys, keys_and_clicks, spent_on_hints: 0 }
     }
 
@@ -27,27 +27,27 @@ impl Picker {
     pub fn pick(&mut self, script: &Script, position: &Position) -> Result<Input> {
         if script.has(Hook::Hint) && self.spent_on_hints < INSTRUCTIONS_FOR_HINTS {
             let (hint, spent) =
-                script.metered(Purpose::Probe, || Ok((script.hint(position)?, instructions_used())))?;
+                script.with_budget(Purpose::Probe, || Ok((script.hint(position)?, instructions_used())))?;
             self.spent_on_hints += spent;
             if let Some(input) = hint.input.filter(|_| self.tosses_heads()) {
                 return Ok(input);
             }
         }
         if script.has(Hook::Inputs) && self.tosses_heads() {
-            let listed = script.metered(Purpose::Probe, || script.inputs(position))?.unwrap_or_default();
+            let listed = script.with_budget(Purpose::Probe, || script.inputs(position))?.unwrap_or_default();
             if let Some(input) = one_of(&listed, &mut self.dice) {
                 return Ok(input);
             }
         }
-        Ok(self.any(script.outline()))
+        Ok(self.any(script.input_kinds()))
     }
 
-    fn any(&mut self, outline: &Outline) -> Input {
-        if outline.drags && self.tosses_heads() {
+    fn any(&mut self, kinds: &InputKinds) -> Input {
+        if kinds.drags && self.tosses_heads() {
             return self.drag();
         }
-        if !outline.symbols.is_empty() && self.tosses_heads() {
-            let writes: Vec<Input> = outline.writes(self.cell()).collect();
+        if !kinds.symbols.is_empty() && self.tosses_heads() {
+            let writes: Vec<Input> = kinds.writes(self.cell()).collect();
             return one_of(&writes, &mut self.dice).expect("there is a symbol");
         }
         // Keys get half of the tries, or the many clicks would drown them.
@@ -55,7 +55,7 @@ impl Picker {
             if self.keys.is_empty() || self.tosses_heads() { &self.keys_and_clicks } else { &self.keys };
         match one_of(inputs, &mut self.dice) {
             Some(input) => input,
-            None if outline.drags || !outline.symbols.is_empty() => self.any(outline),
+            None if kinds.drags || !kinds.symbols.is_empty() => self.any(kinds),
             None => Input::Move(Direction::Left),
         }
     }

@@ -111,7 +111,7 @@ fn play_in_both(
     show(script, &position)?;
 
     let size = position.board.size();
-    let mut picker = Picker::new(script.outline(), size, seed);
+    let mut picker = Picker::new(script.input_kinds(), size, seed);
     for _ in 0..INPUTS * SMALL_BOARD / size.area().clamp(SMALL_BOARD, 10 * SMALL_BOARD) {
         if position.over {
             break;
@@ -145,7 +145,7 @@ fn play_in_both(
 /// Calls the hooks that are no part of a turn.
 fn show(script: &Script, position: &Position) -> Result<(), Failure> {
     script.appearance(position).drawn?;
-    script.metered(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
+    script.with_budget(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
 }
 
 fn same(one: Option<&Position>, other: Option<&Position>) -> Result<(), Failure> {

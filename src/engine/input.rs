@@ -4,11 +4,14 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{Cell, Direction, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Button {
     Left,
     Right,
@@ -162,5 +165,20 @@ impl Display for Input {
             }
             Self::Action(ref name) => write!(f, "action {name}"),
         }
+    }
+}
+
+/// An input is serialized as its text form, such as `"click 2 3 right"`.
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let unknown = || Diagnostic::unknown("input", &text, Self::VERBS);
+        Self::parse(&text).and_then(|input| input.ok_or_else(unknown)).map_err(de::Error::custom)
     }
 }

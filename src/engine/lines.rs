@@ -3,12 +3,13 @@
 //! A hex board is a square one that is drawn askew, so that one of its diagonals becomes a third axis. Both
 //! shapes have the same cells, and differ only in the directions that a player has.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Cell, Size};
 
 /// From a cell to one that touches it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Direction {
     Left,
     Right,
@@ -74,7 +75,7 @@ impl Direction {
 }
 
 /// What a board's cells are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     #[default]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Draft, Input, Odds, Outline, Piece, Position};
+use super::{Draft, Input, InputKinds, Odds, Piece, Position, Size};
 use crate::diagnostic::Result;
 
 /// What merging tiles become, and the points for it.
@@ -33,10 +33,14 @@ pub trait Sliding {
 
 /// A game's rules. Each method is the hook of its name, or what happens without one.
 pub trait Rules: Sliding {
-    fn outline(&self) -> &Outline;
+    fn input_kinds(&self) -> &InputKinds;
+    /// The size of the board before `setup`, which may resize it.
+    fn board_size(&self) -> Size;
+    /// Whether the game goes on after a win.
+    fn keeps_playing(&self) -> bool;
 
     /// Runs `work` on one budget of instructions and time. Every call below happens inside one.
-    fn metered<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T>;
+    fn with_budget<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T>;
 
     fn setup(&self, game: &mut Draft) -> Result<()>;
     /// Hands the input to the hook for its kind.
@@ -47,6 +51,6 @@ pub trait Rules: Sliding {
 
     fn win(&self, game: &Position) -> Result<bool>;
     fn lose(&self, game: &Position) -> Result<bool>;
-    /// The inputs that are worth trying, or `None` if all of the outline's are.
+    /// The inputs that are worth trying, or `None` if all are.
     fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>>;
 }

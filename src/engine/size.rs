@@ -3,17 +3,19 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::diagnostic::{Diagnostic, Result};
 
 /// A place on the board, counted from 0. Users count from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cell {
     pub x: usize,
     pub y: usize,
 }
 
 /// A cell or a place in the margin, as users count: cells are from 1, and the margin is just beyond them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Spot {
     pub x: usize,
     pub y: usize,
@@ -39,7 +41,7 @@ impl Display for Spot {
 }
 
 /// Each side is 1 to [`Size::MAX_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Size {
     width: usize,
     height: usize,

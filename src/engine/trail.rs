@@ -1,9 +1,12 @@
 //! Follows tiles through a turn, so that any mod's moves can be animated.
 
+use serde::Serialize;
+
 use super::{Board, Cell, EMPTY, Size};
 
 /// The net effect of a turn on one tile, however many steps the rules took.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum TileEvent {
     /// The tile that began the turn on `from` got as far as `to`.
     Slid { from: Cell, to: Cell },

@@ -22,7 +22,7 @@ pub enum Effect {
     /// It changed the board, so a spawn and `after` follow.
     Moved,
     /// It changed only the score, the moves or the state.
-    Noted,
+    BoardUnchanged,
 }
 
 /// Test cases turn spawning off, to have a board that they can predict.
@@ -33,8 +33,8 @@ pub enum Spawning {
 }
 
 pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
-    let mut game = Draft::for_setup(&Position::new(Board::empty(rules.outline().size), Dice(opening.seed)));
-    rules.metered(Purpose::Play, || rules.setup(&mut game))?;
+    let mut game = Draft::for_setup(&Position::new(Board::empty(rules.board_size()), Dice(opening.seed)));
+    rules.with_budget(Purpose::Play, || rules.setup(&mut game))?;
     let mut position = game.position;
     if let Some(board) = &opening.board {
         position = Position { board: board.clone(), score: 0, moves: 0, ..position };
@@ -46,7 +46,7 @@ pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
 /// Judges afresh a position that did not come from a turn under these rules.
 pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
     position.won = false;
-    rules.metered(Purpose::Play, || judge(rules, &mut position))?;
+    rules.with_budget(Purpose::Play, || judge(rules, &mut position))?;
     position.over = position.over || is_stuck(rules, &position)?;
     Ok(position)
 }
@@ -58,12 +58,12 @@ pub fn play(
     input: &Input,
     spawning: Spawning,
 ) -> Result<(Option<Turn>, Motion)> {
-    let input = rules.outline().admit(input, before.board.size())?;
+    let input = rules.input_kinds().admit(input, before.board.size())?;
     if before.over {
         return Ok((None, Motion::default()));
     }
     let mut game = Draft::filmed(before);
-    let after_move = rules.metered(Purpose::Play, || {
+    let after_move = rules.with_budget(Purpose::Play, || {
         let Some(effect) = act(rules, &mut game, &input)? else { return Ok(None) };
         let after_move = game.position.board.clone();
         finish(rules, &mut game, effect, spawning)?;
@@ -88,7 +88,7 @@ pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option
         return Ok(Some(Effect::Moved));
     }
     let noted = (now.score, now.moves, &now.state) != (before.score, before.moves, &before.state);
-    Ok(noted.then_some(Effect::Noted))
+    Ok(noted.then_some(Effect::BoardUnchanged))
 }
 
 /// The rest of a turn after [`act`], short of asking whether the game is stuck.
@@ -109,7 +109,7 @@ pub fn settle(rules: &impl Rules, game: &mut Draft, effect: Effect) -> Result<()
 
 fn judge(rules: &impl Rules, position: &mut Position) -> Result<()> {
     position.won = position.won || rules.win(position)?;
-    position.over = (position.won && !rules.outline().keep_playing) || rules.lose(position)?;
+    position.over = (position.won && !rules.keeps_playing()) || rules.lose(position)?;
     Ok(())
 }
 
@@ -126,12 +126,12 @@ fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result
 /// Fails rather than let the clock decide whether a game is over.
 fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
     let mut untried: Box<dyn Iterator<Item = Input>> =
-        match rules.metered(Purpose::Play, || rules.inputs(position))? {
+        match rules.with_budget(Purpose::Play, || rules.inputs(position))? {
             Some(listed) => Box::new(listed.into_iter()),
-            None => Box::new(rules.outline().inputs(position.board.size())),
+            None => Box::new(rules.input_kinds().inputs(position.board.size())),
         };
     let mut find_turn = || {
-        rules.metered(Purpose::Probe, || {
+        rules.with_budget(Purpose::Probe, || {
             for input in &mut untried {
                 if is_possible(rules, position, &input)? {
                     return Ok(true);
@@ -157,14 +157,14 @@ pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
     if position.over {
         return Ok(Vec::new());
     }
-    let Some(listed) = rules.metered(Purpose::Probe, || rules.inputs(position))? else {
+    let Some(listed) = rules.with_budget(Purpose::Probe, || rules.inputs(position))? else {
         let possible = |input: &Input| {
-            rules.metered(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
+            rules.with_budget(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
         };
-        return Ok(rules.outline().keys().filter(possible).collect());
+        return Ok(rules.input_kinds().keys().filter(possible).collect());
     };
     // They may be very many, so they share one budget.
-    rules.metered(Purpose::Probe, || {
+    rules.with_budget(Purpose::Probe, || {
         let mut legal = Vec::new();
         for input in listed {
             if is_possible(rules, position, &input)? {

@@ -53,8 +53,8 @@ pub(super) fn is_dealt_in_play(script: &Script, opening: &Position, seed: u64) -
     if Direction::STRAIGHT.into_iter().flat_map(|side| clues.on(side)).any(|line| !line.is_empty()) {
         return false;
     }
-    let rolls_dice = script.metered(Purpose::Probe, || {
-        for input in script.outline().inputs(opening.board.size()) {
+    let rolls_dice = script.with_budget(Purpose::Probe, || {
+        for input in script.input_kinds().inputs(opening.board.size()) {
             let mut game = Draft::new(opening);
             if let Some(effect) = turn::act(script, &mut game, &input)? {
                 turn::finish(script, &mut game, effect, Spawning::On)?;

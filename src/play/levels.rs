@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Fit, Records, SavedGames, Start, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{OptionValue, Variant};
-use crate::script::{MOST_LEVELS, Script};
+use crate::script::{MAX_LEVELS, Script};
 
 /// One value of the option that `goal.next` names.
 pub struct Level {
@@ -64,7 +64,7 @@ fn listed_levels(variant: &Variant) -> Option<Box<dyn Iterator<Item = (OptionVal
         return Some(Box::new(spec.choices.iter().map(|choice| (choice.clone(), spec.label(choice)))));
     }
     let (first, last) = (spec.min.or(spec.default.number())?.ceil() as i64, spec.max?.floor() as i64);
-    Some(Box::new((first..=last).take(MOST_LEVELS).map(|level| (OptionValue::Integer(level), String::new()))))
+    Some(Box::new((first..=last).take(MAX_LEVELS).map(|level| (OptionValue::Integer(level), String::new()))))
 }
 
 impl SavedGames {

@@ -1,6 +1,7 @@
 //! The hooks that tell the host and the bot what is worth playing.
 
 use mlua::Value;
+use serde::Serialize;
 
 use super::game::GAME;
 use super::values::{self, wrong};
@@ -14,7 +15,7 @@ const MOST_INPUTS: usize = 100_000;
 const HOPELESS: &str = "none";
 
 /// What to play, and why. Either may be missing.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Hint {
     pub input: Option<Input>,
     /// A printable sentence.
@@ -29,7 +30,7 @@ impl Hint {
     }
 }
 
-/// Those that call a hook are to be called inside [`Rules::metered`].
+/// Those that call a hook are to be called inside [`Rules::with_budget`].
 impl Script {
     /// Whether the player can ask for a hint, be it the mod's or the search's.
     pub fn offers_hints(&self) -> bool {
@@ -89,7 +90,7 @@ impl Script {
             Input::Write { .. } if !self.has(Hook::Write) => Hook::Write,
             // A drag that goes nowhere is a click, and is easily listed among the others.
             Input::Click(..) if !self.has(Hook::Click) && !self.has(Hook::Drag) => Hook::Click,
-            _ => return self.outline().admit(&input, size),
+            _ => return self.input_kinds().admit(&input, size),
         };
         Err(Diagnostic::new(format!("`{input}` can do nothing, since there is no `{}` hook", missing.name()))
             .help(format!("add `{}`", missing.definition())))

@@ -87,7 +87,7 @@ impl Script {
         if !self.has(hook) {
             return Ok(None);
         }
-        self.metered(Purpose::Play, || self.ask_hook(hook, game, ask))
+        self.with_budget(Purpose::Play, || self.ask_hook(hook, game, ask))
     }
 
     fn looks(&self, game: &Position, listed: &[Look]) -> Result<Option<Vec<Look>>> {

@@ -14,24 +14,24 @@ use crate::engine::{Draft, State};
 
 /// How much of the game a call read or changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Touch {
+pub enum Access {
     #[default]
     Nothing,
     /// It asked for the largest tile.
-    Max,
-    More,
+    MaxTile,
+    Anything,
 }
 
 /// Which of the things that a game counts its rules depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Reads {
+pub struct ReadSet {
     pub score: bool,
     pub moves: bool,
     /// The fields of `game.state` that only keep count.
     pub counters: bool,
 }
 
-impl Reads {
+impl ReadSet {
     pub const SCORE: Self = Self { score: true, moves: false, counters: false };
     const MOVES: Self = Self { score: false, moves: true, counters: false };
     const COUNTERS: Self = Self { score: false, moves: false, counters: true };
@@ -51,7 +51,7 @@ struct Call {
     game: Draft,
     /// A read-only hook's own copy of `game.state`, once it has asked for it.
     state_copy: Option<Table>,
-    reads: Reads,
+    reads: ReadSet,
 }
 
 pub(super) struct Calls {
@@ -64,11 +64,11 @@ pub(super) struct Calls {
     pub copies: StateCopies,
     /// Whether the top level of a file is running.
     is_loading: Cell<bool>,
-    touched: Cell<Touch>,
+    touched: Cell<Access>,
     /// What the calls that have returned seem to depend on.
-    pub reads: Cell<Reads>,
+    pub reads: Cell<ReadSet>,
     /// All that the course of a game can have depended on.
-    pub possible_reads: Cell<Reads>,
+    pub possible_reads: Cell<ReadSet>,
 }
 
 impl Calls {
@@ -93,7 +93,7 @@ impl Calls {
                 hook,
                 game: Draft::new(&game.position),
                 state_copy: None,
-                reads: Reads::default(),
+                reads: ReadSet::default(),
             })
         });
         call.hook = hook;
@@ -107,7 +107,7 @@ impl Calls {
         std::mem::swap(game, &mut call.game);
         let (state_copy, read) = (call.state_copy.take(), std::mem::take(&mut call.reads));
         self.spare.set(Some(call));
-        if read != Reads::default() && hook != Hook::Hint {
+        if read != ReadSet::default() && hook != Hook::Hint {
             self.reads.update(|reads| reads.with(read));
         }
         let live_state = match self.running_hook() {
@@ -143,7 +143,7 @@ impl Calls {
 
     /// Lets `look` at the running hook's game. It must not call Lua.
     #[inline(always)]
-    pub fn read<T>(&self, touch: Touch, look: impl FnOnce(&Draft) -> Result<T>) -> Result<T> {
+    pub fn read<T>(&self, touch: Access, look: impl FnOnce(&Draft) -> Result<T>) -> Result<T> {
         self.touch(touch);
         match self.running.borrow().as_ref() {
             Some(call) => look(&call.game),
@@ -154,7 +154,7 @@ impl Calls {
     /// Lets `change` at the running hook's game, if the hook has the right. It must not call Lua.
     #[inline(always)]
     pub fn write<T>(&self, doing: &str, change: impl FnOnce(&mut Draft) -> Result<T>) -> Result<T> {
-        self.touch(Touch::More);
+        self.touch(Access::Anything);
         match self.running.borrow_mut().as_mut() {
             Some(call) if !self.is_loading.get() && call.hook.writes() => change(&mut call.game),
             Some(_) if !self.is_loading.get() => Err(read_only(doing)),
@@ -164,8 +164,8 @@ impl Calls {
 
     /// `game.state`. Hooks that may write share one table; any other gets a copy.
     pub fn state_table(&self) -> Result<Table> {
-        self.note_possible(Reads::COUNTERS);
-        let state = self.read(Touch::More, |game| Ok(game.position.state.clone()))?;
+        self.note_possible(ReadSet::COUNTERS);
+        let state = self.read(Access::Anything, |game| Ok(game.position.state.clone()))?;
         let live = self.live_state.borrow().clone();
         if self.running_hook().is_some_and(Hook::writes) {
             if let Some(live) = live {
@@ -193,8 +193,8 @@ impl Calls {
     /// The state, if all that [`state_table`](Self::state_table) would do is make a plain copy of it. The caller
     /// then does so, and hands that to [`keep_first_copy`](Self::keep_first_copy).
     pub fn state_to_copy(&self) -> Option<State> {
-        self.note_possible(Reads::COUNTERS);
-        self.touch(Touch::More);
+        self.note_possible(ReadSet::COUNTERS);
+        self.touch(Access::Anything);
         let running = self.running.borrow();
         let call = running
             .as_ref()
@@ -225,15 +225,15 @@ impl Calls {
     /// `game.score`.
     pub fn score(&self) -> Result<i64> {
         self.note_reads(|reads| reads.score = true);
-        self.note_possible(Reads::SCORE);
-        self.read(Touch::More, |game| Ok(game.position.score))
+        self.note_possible(ReadSet::SCORE);
+        self.read(Access::Anything, |game| Ok(game.position.score))
     }
 
     /// `game.moves`.
     pub fn moves(&self) -> Result<i64> {
         self.note_reads(|reads| reads.moves = true);
-        self.note_possible(Reads::MOVES);
-        self.read(Touch::More, |game| Ok(game.position.moves))
+        self.note_possible(ReadSet::MOVES);
+        self.read(Access::Anything, |game| Ok(game.position.moves))
     }
 
     /// The table that the running hooks have as `game.state`, if they have asked for it.
@@ -247,32 +247,32 @@ impl Calls {
             reads.score &= field != b"score";
             reads.moves &= field != b"moves";
         });
-        self.note_possible(Reads {
+        self.note_possible(ReadSet {
             score: field == b"score",
             moves: field == b"moves",
             counters: field == b"state",
         });
     }
 
-    fn note_possible(&self, read: Reads) {
+    fn note_possible(&self, read: ReadSet) {
         if !matches!(self.running_hook(), Some(Hook::Setup | Hook::Hint | Hook::Evaluate)) {
             self.possible_reads.update(|reads| reads.with(read));
         }
     }
 
-    fn note_reads(&self, change: impl FnOnce(&mut Reads)) {
+    fn note_reads(&self, change: impl FnOnce(&mut ReadSet)) {
         if let Some(call) = self.running.borrow_mut().as_mut() {
             change(&mut call.reads);
         }
     }
 
     #[inline]
-    pub fn touch(&self, touch: Touch) {
+    pub fn touch(&self, touch: Access) {
         self.touched.update(|touched| touched.max(touch));
     }
 
     /// Runs `work`, and tells how much of the game its answer depends on.
-    pub fn touching<T>(&self, work: impl FnOnce() -> T) -> (T, Touch) {
+    pub fn track_access<T>(&self, work: impl FnOnce() -> T) -> (T, Access) {
         let outer = self.touched.take();
         let result = work();
         let touched = self.touched.get();

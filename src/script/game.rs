@@ -6,7 +6,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
 
 use super::globals::function;
 use super::values::{self, describe, integer, number};
-use super::{Hook, Mode, Script, Touch, counting, direct};
+use super::{Access, Hook, Mode, Script, counting, direct};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel};
 
@@ -116,7 +116,7 @@ fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Resu
 }
 
 fn board<T>(script: &Script, look: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
-    script.calls.read(Touch::More, |game| look(&game.position.board))
+    script.calls.read(Access::Anything, |game| look(&game.position.board))
 }
 
 /// A cell to write to.
@@ -189,7 +189,7 @@ fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool,
 }
 
 fn slid(script: &Script, (): ()) -> Result<impl IntoLuaMulti + use<>> {
-    script.calls.read(Touch::More, |game| {
+    script.calls.read(Access::Anything, |game| {
         let (dx, dy) = game.slid().map(|(direction, _)| direction.delta()).unzip();
         Ok((dx, dy, game.slid().map(lines)))
     })
@@ -203,7 +203,7 @@ fn lines((direction, travels): &(Direction, Vec<Travel>)) -> Vec<i64> {
 
 fn travels(script: &Script, (): ()) -> Result<Vec<Table>> {
     let travels =
-        script.calls.read(Touch::More, |game| Ok(game.slid().map(|(_, travels)| travels.clone())))?;
+        script.calls.read(Access::Anything, |game| Ok(game.slid().map(|(_, travels)| travels.clone())))?;
     let to_lua = |Travel { piece, from, to, merged }| {
         let places = [("from_x", from.x), ("from_y", from.y), ("x", to.x), ("y", to.y)];
         let travel = script.lua().create_table_from(places.map(|(name, index)| (name, index + 1)))?;
@@ -221,7 +221,7 @@ fn spawn(script: &Script, extra: Value) -> Result<()> {
             .help("to place a tile of your choice, call `game:set` on one of `game:empty()`"));
     }
     if script.calls.running_hook() == Some(Hook::Spawn) {
-        script.calls.touch(Touch::More);
+        script.calls.touch(Access::Anything);
         return Err(Diagnostic::new("`game:spawn()` runs the `spawn` hook, so that hook cannot call it")
             .help("place more tiles with `game:set`, or call `game:spawn()` in `after`"));
     }
@@ -229,7 +229,7 @@ fn spawn(script: &Script, extra: Value) -> Result<()> {
 }
 
 fn frame(script: &Script, (): ()) -> Result<()> {
-    let is_kept = script.calls.read(Touch::More, |game| Ok(game.keeps_frame()))?;
+    let is_kept = script.calls.read(Access::Anything, |game| Ok(game.keeps_frame()))?;
     let state = if is_kept { script.calls.unfinished_state() } else { None };
     script.calls.write("end a frame", |game| game.end_frame(state))
 }
@@ -265,7 +265,7 @@ fn count(script: &Script, tile: Value) -> Result<usize> {
 }
 
 fn max(script: &Script, (): ()) -> Result<i64> {
-    script.calls.read(Touch::Max, |game| Ok(game.position.board.max()))
+    script.calls.read(Access::MaxTile, |game| Ok(game.position.board.max()))
 }
 
 /// Keeps the tiles that still fit.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, ObjectLike, Table, Value, Variadic};
 
 use super::values::{describe, integer};
-use super::{Mode, Script, Touch, cover, direct, library, log};
+use super::{Access, Mode, Script, cover, direct, library, log};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Dice, Purpose};
 use crate::mods::OptionValue;
@@ -81,7 +81,7 @@ fn print(script: &Script, tostring: &Function, values: Variadic<Value>) -> Resul
     let line = log::line(&values, tostring)?;
     if script.mode == Mode::Play {
         // Whoever prints wants to see every call, so none may be skipped.
-        script.calls.touch(Touch::More);
+        script.calls.touch(Access::Anything);
         if script.purpose.get() == Purpose::Play {
             script.log.add(&line);
         }

@@ -7,7 +7,7 @@ use crate::mods::Variant;
 use crate::text::{printable, shorten};
 
 /// More than any collection has.
-pub const MOST_LEVELS: usize = 100_000;
+pub const MAX_LEVELS: usize = 100_000;
 const LONGEST_NAME: usize = 200;
 
 impl Script {
@@ -37,7 +37,7 @@ impl Script {
                 ));
             }
             let example = "return their names, like `{ \"Easy\", \"Hard\" }`";
-            let names = values::list(&self.invoke(levels, ())?, "the answer", MOST_LEVELS, example)?;
+            let names = values::list(&self.invoke(levels, ())?, "the answer", MAX_LEVELS, example)?;
             if names.is_empty() {
                 return Err(Diagnostic::new("there is no level").help(example));
             }

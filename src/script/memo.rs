@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Mode, Script, Touch, instructions_used};
+use super::{Access, Mode, Script, instructions_used};
 use crate::diagnostic::Result;
 use crate::engine::{Input, Merge, Odds, Piece, Size, Tile};
 
@@ -109,9 +109,9 @@ impl<Arguments: Clone + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
         if let Some(answer) = self.constant(arguments) {
             return Ok(answer);
         }
-        let (answer, touched) = script.touching(call);
+        let (answer, touched) = script.track_access(call);
         let answer = answer?;
-        if touched == Touch::Nothing && instructions_used() == 0 && self.may_keep(script)? {
+        if touched == Access::Nothing && instructions_used() == 0 && self.may_keep(script)? {
             self.always.borrow_mut().insert(arguments.clone(), answer.clone());
         }
         Ok(answer)
@@ -138,14 +138,14 @@ impl<Arguments: Clone + Eq + Hash, Answer: Clone> Memo<Arguments, Answer> {
         if !self.by_max.borrow().is_empty()
             && let Some(answer) = self.by_max.borrow().get(&(arguments.clone(), max()))
         {
-            script.calls.touch(Touch::Max);
+            script.calls.touch(Access::MaxTile);
             return Ok(answer.clone());
         }
-        let (answer, touched) = script.touching(call);
+        let (answer, touched) = script.track_access(call);
         let answer = answer?;
-        if touched < Touch::More && self.may_keep(script)? {
+        if touched < Access::Anything && self.may_keep(script)? {
             match touched {
-                Touch::Nothing => self.always.borrow_mut().insert(arguments, answer.clone()),
+                Access::Nothing => self.always.borrow_mut().insert(arguments, answer.clone()),
                 _ => self.by_max.borrow_mut().insert((arguments, max()), answer.clone()),
             };
         }

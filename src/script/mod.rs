@@ -37,13 +37,13 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaString};
 
 pub use advice::Hint;
 pub use appearance::{Appearance, PanelBox};
-pub use calls::{Reads, Touch};
+pub use calls::{Access, ReadSet};
 pub use guard::{Cancel, STACK_SIZE, before_fatal_exit, instructions_used, thread_pool, when_stuck};
 pub use hook::Hook;
-pub use levels::MOST_LEVELS;
+pub use levels::MAX_LEVELS;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Button, Draft, Outline, Position, Purpose};
+use crate::engine::{Button, Draft, InputKinds, Position, Purpose};
 use crate::mods::{RULES, Variant};
 use audit::{Audit, Change};
 use calls::Calls;
@@ -92,10 +92,10 @@ pub struct Script {
 /// What `rules.lua` turned out to define.
 struct Loaded {
     hooks: HookSet,
-    outline: Outline,
+    kinds: InputKinds,
     /// Their names, ready to be passed to `click` and `drag`.
     buttons: [LuaString; 3],
-    /// The same for `action`, in the order of the outline's.
+    /// The same for `action`, in the manifest's order.
     actions: Vec<LuaString>,
     has_walls: bool,
 }
@@ -160,10 +160,8 @@ impl Script {
         }
 
         let (manifest, has) = (self.variant.manifest(), |hook| hooks.get(hook).is_some());
-        let outline = Outline {
-            size: self.variant.size,
+        let kinds = InputKinds {
             shape: manifest.shape,
-            keep_playing: manifest.keep_playing,
             arrows: has(Hook::Move) || ![Hook::Click, Hook::Drag, Hook::Write].into_iter().any(has),
             clicks: has(Hook::Click),
             drags: has(Hook::Drag),
@@ -175,10 +173,10 @@ impl Script {
         };
         let name = |button: Button| self.lua().create_string(button.name());
         let buttons = [name(Button::Left)?, name(Button::Right)?, name(Button::Middle)?];
-        let actions = outline.actions.iter().map(|name| self.lua().create_string(&**name));
+        let actions = kinds.actions.iter().map(|name| self.lua().create_string(&**name));
         let actions = actions.collect::<mlua::Result<_>>()?;
         let has_walls = has(Hook::Wall) || !manifest.walls.is_empty();
-        self.loaded.get_or_init(|| Loaded { hooks, outline, buttons, actions, has_walls });
+        self.loaded.get_or_init(|| Loaded { hooks, kinds, buttons, actions, has_walls });
         Ok(())
     }
 
@@ -220,18 +218,18 @@ impl Script {
     }
 
     /// Runs `work`, and tells how much of the game its answer depends on.
-    pub fn touching<T>(&self, work: impl FnOnce() -> T) -> (T, Touch) {
-        self.calls.touching(work)
+    pub fn track_access<T>(&self, work: impl FnOnce() -> T) -> (T, Access) {
+        self.calls.track_access(work)
     }
 
     /// Which figures the hooks seem to have depended on since [`forget_reads`](Self::forget_reads). It is a guess:
     /// `counters` is believed, and a hook that reads a figure and then sets it is taken to be only keeping count.
-    pub fn reads(&self) -> Reads {
+    pub fn reads(&self) -> ReadSet {
         self.calls.reads.get()
     }
 
     /// The same for a proof: all that a rule has had in its hands since then.
-    pub fn possible_reads(&self) -> Reads {
+    pub fn possible_reads(&self) -> ReadSet {
         self.calls.possible_reads.get()
     }
 

@@ -8,7 +8,8 @@ use super::game::GAME;
 use super::{Hook, Mode, Script, values};
 use crate::diagnostic::Result;
 use crate::engine::{
-    Button, Cell, Draft, Input, Merge, Odds, Outline, Piece, Position, Purpose, Rules, Slide, Sliding,
+    Button, Cell, Draft, Input, InputKinds, Merge, Odds, Piece, Position, Purpose, Rules, Size, Slide,
+    Sliding,
 };
 
 /// Longer runs seldom come twice, so their answers are not kept.
@@ -49,11 +50,19 @@ impl Sliding for Script {
 }
 
 impl Rules for Script {
-    fn outline(&self) -> &Outline {
-        &self.loaded().outline
+    fn input_kinds(&self) -> &InputKinds {
+        &self.loaded().kinds
     }
 
-    fn metered<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn board_size(&self) -> Size {
+        self.variant.size
+    }
+
+    fn keeps_playing(&self) -> bool {
+        self.variant.manifest().keep_playing
+    }
+
+    fn with_budget<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.on_budget(purpose, work)
     }
 
@@ -76,7 +85,7 @@ impl Rules for Script {
                 let (dx, dy) = direction.delta();
                 self.command(Hook::Move, game, (GAME, dx, dy))
             }
-            Input::Move(_) if !self.outline().arrows => Ok(()),
+            Input::Move(_) if !self.input_kinds().arrows => Ok(()),
             Input::Move(direction) => game.slide(self, *direction, Slide::default()).map(drop),
             Input::Click(spot, button) => self.unless_ignored(input, || {
                 self.command(Hook::Click, game, (GAME, spot.x, spot.y, name(*button)))
@@ -92,7 +101,7 @@ impl Rules for Script {
                 let symbol = symbol.map(String::from).unwrap_or_default();
                 self.command(Hook::Write, game, (GAME, cell.x + 1, cell.y + 1, symbol, *pencil))
             }
-            Input::Action(name) => match self.outline().actions.iter().position(|known| known == name) {
+            Input::Action(name) => match self.input_kinds().actions.iter().position(|known| known == name) {
                 Some(index) => self.command(Hook::Action, game, (GAME, &self.loaded().actions[index])),
                 None => self.command(Hook::Action, game, (GAME, &**name)),
             },

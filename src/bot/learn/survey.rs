@@ -96,7 +96,7 @@ impl Survey {
             Some(_) if walk.sizes.len() > 1 => return Ok(Err(Unsuited::ManySizes)),
             Some(first) => first,
         };
-        let (size, shape) = (first.board.size(), script.outline().shape);
+        let (size, shape) = (first.board.size(), script.input_kinds().shape);
         let is_open = |&cell: &_| {
             let piece = first.board.piece(cell);
             piece == Piece::NONE || walk.positions.iter().any(|other| other.board.piece(cell) != piece)

@@ -41,7 +41,7 @@ impl Trainer {
         let survey = bot.naming_the_hook(|bot| {
             let survey = Survey::of(bot)?;
             // A cancelled test of a symmetry looks like a failed one.
-            bot.script.metered(Purpose::Probe, || Ok(()))?;
+            bot.script.with_budget(Purpose::Probe, || Ok(()))?;
             bot.script.audit().map(|()| survey)
         })?;
         Ok(survey.and_then(|survey| {
@@ -110,7 +110,7 @@ impl Trainer {
         }
         let final_score = match ending.figures.score as f64 {
             _ if ending.cut_short => None,
-            _ if ending.won && !self.bot.script.outline().keep_playing => Some(schooling.prize()),
+            _ if ending.won && !self.bot.script.keeps_playing() => Some(schooling.prize()),
             score => Some(score),
         };
         self.learn(final_score);

@@ -12,7 +12,7 @@ use crate::engine::{
     Board, Cell, Dice, Direction, Draft, EMPTY, Odds, Piece, Position, Purpose, Rules, Size, Slide, Tile,
     slide_line,
 };
-use crate::script::{Script, Touch};
+use crate::script::{Access, Script};
 
 /// Stands for the largest tile where there is none, and loses to any that comes.
 pub(super) const NO_TILE: Tile = Tile::MIN;
@@ -138,7 +138,7 @@ impl Answers {
     fn ask<T>(
         &mut self,
         max: Tile,
-        allowed: Touch,
+        allowed: Access,
         question: impl FnOnce(&Script, &Position) -> Result<T>,
     ) -> Option<T> {
         if self.unsound {
@@ -148,7 +148,7 @@ impl Answers {
         scratch.board.put(Cell::default(), Piece::plain(if max == NO_TILE { EMPTY } else { max }));
         let script = &*self.script;
         let (answer, touched) =
-            script.touching(|| script.metered(Purpose::Probe, || question(script, &scratch)));
+            script.track_access(|| script.with_budget(Purpose::Probe, || question(script, &scratch)));
         self.unsound |= answer.is_err() || touched > allowed;
         answer.ok()
     }
@@ -163,7 +163,7 @@ impl Answers {
             }
         };
         turn(&mut pieces);
-        self.ask(NO_TILE, Touch::Nothing, |script, scratch| {
+        self.ask(NO_TILE, Access::Nothing, |script, scratch| {
             slide_line(&mut pieces, Slide::default(), script, scratch, |_, _, merge| {
                 points += merge.map_or(0, |merge| merge.points)
             })
@@ -192,7 +192,7 @@ impl Answers {
         if let Some(known) = self.by_max.get(&max) {
             self.current = known.clone();
         } else {
-            let answers = self.ask(max, Touch::Max, |script, scratch| {
+            let answers = self.ask(max, Access::MaxTile, |script, scratch| {
                 Ok((script.spawn(&mut Draft::new(scratch))?, script.win(scratch)?, script.lose(scratch)?))
             });
             let (odds, win, lose) = answers.unwrap_or_default();

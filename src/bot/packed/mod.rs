@@ -32,7 +32,7 @@ macro_rules! in_fitting_world {
     ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
         let size = $position.board.size();
         let answers = $shortcut.answers_for(size)?;
-        let result = match (answers.script.outline().shape, size.width().max(size.height())) {
+        let result = match (answers.script.input_kinds().shape, size.width().max(size.height())) {
             (Shape::Square, ..=4) => Packed::<2, false>::enter(answers, $position, |$world, $node| $work),
             (Shape::Square, 5) => Packed::<5, false>::enter(answers, $position, |$world, $node| $work),
             (Shape::Square, _) => Packed::<8, false>::enter(answers, $position, |$world, $node| $work),
@@ -46,8 +46,8 @@ macro_rules! in_fitting_world {
 impl Shortcut {
     pub fn new(script: &Rc<Script>) -> Self {
         let has_more = [Hook::Move, Hook::After, Hook::Inputs].into_iter().any(|hook| script.has(hook));
-        let outline = script.outline();
-        let only_slides = outline.arrows && !outline.has_cursor() && outline.actions.is_empty();
+        let kinds = script.input_kinds();
+        let only_slides = kinds.arrows && !kinds.has_cursor() && kinds.actions.is_empty();
         let allowed = only_slides && !has_more && script.mode() != Mode::Reference;
         Self { script: allowed.then(|| script.clone()), answers: None }
     }
@@ -129,7 +129,7 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
         let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);
         // Far from the limit, counting moves needs no check.
         answers.unsound |= moves > MAX_NUMBER / 2;
-        let keep_playing = answers.script.outline().keep_playing;
+        let keep_playing = answers.script.keeps_playing();
         let pushes = if HEX { pushes(board.size()) } else { Default::default() };
         work(
             &mut Self { answers, cells, keep_playing, pushes },

@@ -42,7 +42,7 @@ fn hinted_steps(bot: &mut Bot, turns: &[Turn]) -> Result<Vec<bool>> {
         let hint = if has_followed {
             bot.suggest(&before.position, None)?.hint
         } else {
-            bot.script.metered(Purpose::Probe, || bot.script.hint(&before.position))?
+            bot.script.with_budget(Purpose::Probe, || bot.script.hint(&before.position))?
         };
         has_followed &= hint.input == turn.input;
         is_hinted.push(hint.input == turn.input);

@@ -102,11 +102,11 @@ impl Comparison<'_> {
     /// Every line through a corner ends there.
     fn is_corner(&self, board: &Board, cell: Cell) -> bool {
         let is_open = |direction| self.neighbour(board, cell, direction).is_some();
-        self.script.outline().shape.axes().all(|axis| !is_open(axis) || !is_open(axis.opposite()))
+        self.script.input_kinds().shape.axes().all(|axis| !is_open(axis) || !is_open(axis.opposite()))
     }
 
     fn neighbours(&self, board: &Board, cell: Cell) -> impl Iterator<Item = Tile> {
-        let directions = self.script.outline().shape.directions().iter();
+        let directions = self.script.input_kinds().shape.directions().iter();
         directions.filter_map(move |&direction| self.neighbour(board, cell, direction))
     }
 

@@ -6,7 +6,7 @@ use super::taste::Taste;
 use super::walker::{Move, Reach, Walker};
 use crate::bot::key::{Key, Keys};
 use crate::engine::{Input, Position};
-use crate::script::Reads;
+use crate::script::ReadSet;
 
 /// How many moves a search goes on without getting anywhere better.
 const PATIENCE: usize = 150;
@@ -86,7 +86,7 @@ impl Beam {
         let mut keys = Keys::new(
             script,
             start,
-            script.reads().with(Reads { score: self.is_for_points, ..Reads::default() }),
+            script.reads().with(ReadSet { score: self.is_for_points, ..ReadSet::default() }),
         );
         let (seen, trail, best) =
             (FxHashSet::from_iter([keys.of(start)]), vec![Step::default()], Default::default());

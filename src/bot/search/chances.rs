@@ -37,7 +37,7 @@ impl Memory {
         let script = walker.world.script();
         let has_evaluate = script.has(Hook::Evaluate);
         let can_judge =
-            has_evaluate || (ranks.only_climb() && !survey.drains && !script.outline().has_cursor());
+            has_evaluate || (ranks.only_climb() && !survey.drains && !script.input_kinds().has_cursor());
         if can_judge && survey.has_few_choices() && walker.habits.selections == 0 {
             return by_expectimax(walker, &moves, here);
         }

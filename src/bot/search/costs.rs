@@ -43,7 +43,8 @@ impl Costs {
     /// `plain` must take no shortcuts: what a script remembers depends on the games before.
     pub fn measure(plain: &Script, position: &Position, tries: &[Try]) -> Self {
         let changes_board = |(position, input): &&Try| {
-            let effect = plain.metered(Purpose::Probe, || turn::act(plain, &mut Draft::new(position), input));
+            let effect =
+                plain.with_budget(Purpose::Probe, || turn::act(plain, &mut Draft::new(position), input));
             effect == Ok(Some(Effect::Moved))
         };
         let (turns, misses): (Vec<&Try>, Vec<&Try>) = spread(tries, 8 * SAMPLES).partition(changes_board);
@@ -56,7 +57,7 @@ impl Costs {
         };
         let (area, state) = (position.board.size().area(), AN_ENTRY_OF_STATE * position.state.entries());
         let listed = plain
-            .metered(Purpose::Probe, || plain.inputs(position))
+            .with_budget(Purpose::Probe, || plain.inputs(position))
             .ok()
             .flatten()
             .map_or(0, |all| all.len());
@@ -78,7 +79,7 @@ pub(super) fn spread<T>(all: &[T], most: usize) -> impl Iterator<Item = &T> + Cl
 
 fn mean_effort<T>(script: &Script, cases: &[T], run: impl Fn(&T) -> Result<()>) -> usize {
     let measure = || {
-        script.metered(Purpose::Probe, || {
+        script.with_budget(Purpose::Probe, || {
             let before = script.checked_calls();
             spread(cases, SAMPLES).cycle().take(SAMPLES).try_for_each(&run)?;
             Ok((instructions_used() + A_CALL_OF_GAME * (script.checked_calls() - before)) / SAMPLES)

@@ -93,7 +93,8 @@ impl Planner<'_> {
     fn search(&self, walker: &mut Walker, effort: usize) -> Result<Pass, Chance> {
         // The keys come first: there are few of them, and clicks often only repeat them.
         let (script, limit) = (walker.world.script(), walker.spent + effort);
-        let has_both = script.outline().arrows && script.outline().has_cursor() && !script.has(Hook::Inputs);
+        let has_both =
+            script.input_kinds().arrows && script.input_kinds().has_cursor() && !script.has(Hook::Inputs);
         let first = if has_both && self.aim == Aim::Win { Reach::Keys } else { Reach::Usual };
         let mut best = self.widen(walker, first, effort * 2 / 3)?;
         for reach in [Reach::Usual, Reach::Turns] {

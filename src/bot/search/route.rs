@@ -3,7 +3,7 @@
 use crate::bot::key::{Key, Keys};
 use crate::bot::scripted::Scripted;
 use crate::engine::{Dice, Input, Position};
-use crate::script::Reads;
+use crate::script::ReadSet;
 
 /// It serves for as long as the game keeps to it, also after an undo, and when asked twice.
 pub(super) struct Route {
@@ -15,7 +15,7 @@ pub(super) struct Route {
 
 impl Route {
     pub fn along(world: &mut Scripted, start: &Position, line: &[Input]) -> Self {
-        let reads = world.script().reads().with(Reads::SCORE);
+        let reads = world.script().reads().with(ReadSet::SCORE);
         let mut keys = Keys::new(world.script(), &without_dice(start), reads);
         let (mut position, mut steps) = (start.clone(), Vec::new());
         for (input, next) in world.play_line(start, line) {

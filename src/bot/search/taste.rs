@@ -37,7 +37,7 @@ impl Taste {
         if let Some(worth) = walker.world.evaluate(position) {
             return worth;
         }
-        let (board, shape) = (&position.board, walker.world.script().outline().shape);
+        let (board, shape) = (&position.board, walker.world.script().input_kinds().shape);
         let mut worth = self.points * position.score as f64 + self.empty_cells * board.count(EMPTY) as f64;
         if self.shores != 0.0 || self.pairs != 0.0 {
             let (shores, pairs) = shores_and_pairs(board, shape);

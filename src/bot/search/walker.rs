@@ -206,7 +206,7 @@ impl<'a, 'w> Walker<'a, 'w> {
                 self.spent += self.costs.list;
                 self.world.inputs(position)
             }
-            Reach::Keys => script.outline().keys().collect(),
+            Reach::Keys => script.input_kinds().keys().collect(),
             Reach::Usual => self.habits.inputs(selection, &position.board),
             Reach::Wide if selection.is_some() && self.habits.selections > 0 => {
                 self.habits.inputs(selection, &position.board)

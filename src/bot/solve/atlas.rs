@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::bot::key::{Key, Keys};
 use crate::engine::{Input, Position};
-use crate::script::{Reads, Script};
+use crate::script::{ReadSet, Script};
 
 /// What its key may leave out of a position.
 #[derive(Clone, Copy)]
@@ -18,14 +18,14 @@ struct Rest {
 /// Positions are numbered from 0, in the order in which they are added.
 pub(super) struct Atlas {
     keys: Keys,
-    reads: fn(&Script) -> Reads,
+    reads: fn(&Script) -> ReadSet,
     positions: IndexMap<Key, Rest, FxBuildHasher>,
     inputs: IndexSet<Input, FxBuildHasher>,
 }
 
 impl Atlas {
     /// For positions that follow from `first`. `reads` tells which counts set two of them apart.
-    pub fn new(script: &Script, first: &Position, reads: fn(&Script) -> Reads) -> Self {
+    pub fn new(script: &Script, first: &Position, reads: fn(&Script) -> ReadSet) -> Self {
         let keys = Keys::new(script, first, reads(script));
         Self { keys, reads, positions: IndexMap::default(), inputs: IndexSet::default() }
     }

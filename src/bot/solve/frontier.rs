@@ -10,8 +10,8 @@ use super::Solution;
 use super::atlas::Atlas;
 use crate::bot::scripted::Scripted;
 use crate::bot::world::World;
-use crate::engine::{Input, Outline, Position, Rules};
-use crate::script::{Hook, Reads, Script};
+use crate::engine::{Input, InputKinds, Position, Rules};
+use crate::script::{Hook, ReadSet, Script};
 
 /// `evaluate` is compared to this many parts of a unit.
 const PARTS: f64 = 1024.0;
@@ -133,14 +133,14 @@ pub(super) fn is_belief_safe(script: &Script) -> bool {
 /// Whether keys by [`Script::reads`] have all that a rule can have read so far.
 pub(super) fn are_keys_exact(script: &Script) -> bool {
     let has_counters = !script.variant().manifest().counters.is_empty();
-    let kept = Reads { counters: !has_counters, ..script.reads() };
+    let kept = ReadSet { counters: !has_counters, ..script.reads() };
     kept.with(script.possible_reads()) == kept
 }
 
 /// Whether [`World::inputs`] has all that a player can play. The line mode takes `pencil` in any game with symbols.
 fn tries_every_input(script: &Script) -> bool {
-    let outline = script.outline();
-    !script.has(Hook::Inputs) && (outline.pencil || outline.symbols.is_empty())
+    let kinds = script.input_kinds();
+    !script.has(Hook::Inputs) && (kinds.pencil || kinds.symbols.is_empty())
 }
 
 impl Frontier {
@@ -188,7 +188,7 @@ impl Frontier {
         } else if world.is_stuck(position) {
             Box::new(std::iter::empty())
         } else {
-            widest = Outline { pencil: true, ..script.outline().clone() };
+            widest = InputKinds { pencil: true, ..script.input_kinds().clone() };
             Box::new(widest.inputs(position.board.size()))
         };
         for input in inputs {

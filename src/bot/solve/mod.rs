@@ -17,7 +17,7 @@ use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position, Turn};
 use crate::mods::Variant;
-use crate::script::{Hook, Reads, Script};
+use crate::script::{Hook, ReadSet, Script};
 use frontier::{Found, Order, Search};
 use ways::Map;
 pub use ways::Way;
@@ -196,7 +196,7 @@ fn shortened(world: &mut Scripted, start: &Position, win: Solution, effort: usiz
 
 /// The mod's own way to a win, if its hints lead to one.
 fn follow_hints(world: &mut Scripted, start: &Position, effort: usize) -> Option<Vec<Input>> {
-    let (mut keys, mut seen) = (Keys::new(world.script(), start, Reads::default()), FxHashSet::default());
+    let (mut keys, mut seen) = (Keys::new(world.script(), start, ReadSet::default()), FxHashSet::default());
     let (mut position, mut line, limit) = (start.clone(), Vec::new(), world.spent().saturating_add(effort));
     while !position.won {
         if position.over || world.spent() > limit || !seen.insert(keys.of(&position)) {

@@ -90,7 +90,7 @@ fn variant(manifest: &str, rules: &str) -> Variant {
 
 /// Each win within reach, as the turns that lead to it, by playing every input in every whole position.
 fn all_wins(script: &Script, start: &Position) -> Vec<Vec<Turn>> {
-    let inputs: Vec<Input> = script.outline().inputs(start.board.size()).collect();
+    let inputs: Vec<Input> = script.input_kinds().inputs(start.board.size()).collect();
     let (mut wins, mut seen) = (Vec::new(), HashSet::new());
     let mut waiting = VecDeque::from([vec![Turn::opening(start.clone())]]);
     while let Some(turns) = waiting.pop_front() {

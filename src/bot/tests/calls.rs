@@ -222,8 +222,8 @@ fn effort_is_counted_alike_the_first_time_and_the_next() {
         let of_cells = || script.evaluate(&position).map(|_| instructions_used());
         let of_inputs = || script.inputs(&position).map(|_| instructions_used());
         (
-            script.metered(Purpose::Probe, of_cells).unwrap(),
-            script.metered(Purpose::Probe, of_inputs).unwrap(),
+            script.with_budget(Purpose::Probe, of_cells).unwrap(),
+            script.with_budget(Purpose::Probe, of_inputs).unwrap(),
         )
     });
     assert_eq!(direct, checked);

@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use mlua::Function;
 
-use super::{Mode, Script, Touch, counting, globals};
+use super::{Access, Mode, Script, counting, globals};
 use crate::diagnostic::Result;
 use crate::engine::{Board, Cell, Draft, MAX_NUMBER, Piece, Tile};
 pub(super) use stack::cells;
@@ -40,7 +40,7 @@ pub(super) fn in_front_of(script: &Rc<Script>, name: &str, checked: Function) ->
 
 #[inline(always)]
 fn board<T>(script: &Script, look: impl FnOnce(&Board) -> T) -> Option<T> {
-    script.calls.read(Touch::More, |game| Ok(look(&game.position.board))).ok()
+    script.calls.read(Access::Anything, |game| Ok(look(&game.position.board))).ok()
 }
 
 #[inline(always)]
@@ -141,7 +141,7 @@ fn count(script: &Script, arguments: &Arguments) -> Option<Answer> {
 
 fn max(script: &Script, arguments: &Arguments) -> Option<Answer> {
     let [] = arguments.of_method()?;
-    script.calls.read(Touch::Max, |game| Ok(Answer::Integer(game.position.board.max()))).ok()
+    script.calls.read(Access::MaxTile, |game| Ok(Answer::Integer(game.position.board.max()))).ok()
 }
 
 fn random(script: &Script, arguments: &Arguments) -> Option<Answer> {

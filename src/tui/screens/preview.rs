@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Board, Direction, EMPTY, Input, Outline, Position, Rules, Shape};
+use crate::engine::{Board, Direction, EMPTY, Input, InputKinds, Position, Rules, Shape};
 use crate::mods::{Best, Variant};
 use crate::play::Play;
 use crate::script::{Mode, Script};
@@ -136,7 +136,7 @@ fn played_a_while(script: &Script) -> Result<Position> {
     if script.variant().manifest().best != Best::Score {
         return Ok(position);
     }
-    for input in sample_inputs(script.outline(), &position.board) {
+    for input in sample_inputs(script.input_kinds(), &position.board) {
         match turn::play(script, &position, &input, Spawning::On)?.0 {
             Some(turn) if turn.position.over => break,
             Some(turn) => position = turn.position,
@@ -147,14 +147,14 @@ fn played_a_while(script: &Script) -> Result<Position> {
 }
 
 /// Moves that keep the tiles at the bottom, or else inputs from all over a board that is still empty.
-fn sample_inputs(outline: &Outline, board: &Board) -> Vec<Input> {
+fn sample_inputs(kinds: &InputKinds, board: &Board) -> Vec<Input> {
     use Direction::{Down, DownLeft, Left, Right};
     let turns = MOST_TURNS.min(TURNS_TIMES_CELLS / board.size().area());
-    if outline.arrows {
-        let ways = [Left, if outline.shape == Shape::Hex { DownLeft } else { Down }, Right, Down];
+    if kinds.arrows {
+        let ways = [Left, if kinds.shape == Shape::Hex { DownLeft } else { Down }, Right, Down];
         ways.into_iter().cycle().take(turns).map(Input::Move).collect()
     } else if board.tiles().iter().all(|&tile| tile == EMPTY) {
-        outline.inputs(board.size()).step_by(STRIDE).take(turns).collect()
+        kinds.inputs(board.size()).step_by(STRIDE).take(turns).collect()
     } else {
         Vec::new()
     }

@@ -74,32 +74,31 @@ fn heading(play: &Play) -> String {
 }
 
 fn instructions(script: &Script) -> String {
-    let (manifest, outline) = (script.variant().manifest(), script.outline());
-    let mut commands: Vec<String> = outline.keys().map(|input| input.to_string()).collect();
+    let (manifest, kinds) = (script.variant().manifest(), script.input_kinds());
+    let mut commands: Vec<String> = kinds.keys().map(|input| input.to_string()).collect();
     let words = &manifest.words;
     let buttons =
-        match (words.right_click.as_ref().is_none_or(|word| word.in_full().is_some()), outline.middle_button)
-        {
+        match (words.right_click.as_ref().is_none_or(|word| word.in_full().is_some()), kinds.middle_button) {
             (true, true) => " [right or middle]",
             (true, false) => " [right]",
             (false, true) => " [middle]",
             (false, false) => "",
         };
-    commands.extend(outline.clicks.then(|| format!("click COLUMN ROW{buttons}")));
-    commands.extend(outline.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
-    if !outline.symbols.is_empty() {
-        let pencil = if outline.pencil { " [pencil]" } else { "" };
-        commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&outline.symbols)));
+    commands.extend(kinds.clicks.then(|| format!("click COLUMN ROW{buttons}")));
+    commands.extend(kinds.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
+    if !kinds.symbols.is_empty() {
+        let pencil = if kinds.pencil { " [pencil]" } else { "" };
+        commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&kinds.symbols)));
     }
     commands.extend(script.offers_hints().then(|| "hint".to_owned()));
     let mut lines = vec![script.variant().description()];
-    if outline.shape == Shape::Hex {
+    if kinds.shape == Shape::Hex {
         lines.push(
             "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."
                 .to_owned(),
         );
     }
-    if outline.margin {
+    if kinds.margin {
         lines.push(
             "The margin can be clicked too: it is column or row 0, and the one after the last.".to_owned(),
         );

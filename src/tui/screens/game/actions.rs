@@ -33,7 +33,7 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
         GameAction::Scroll(direction) => game.board.scroll(direction),
         GameAction::SwitchArrows => {
             game.are_arrows_switched = !game.are_arrows_switched;
-            if game.are_arrows_switched && game.play.script().outline().has_cursor() {
+            if game.are_arrows_switched && game.play.script().input_kinds().has_cursor() {
                 game.point_at(game.hand.cursor);
             }
         }
@@ -104,7 +104,7 @@ fn leave(game: &GameScreen) -> Flow {
 }
 
 fn make(game: &mut GameScreen, gesture: Gesture, shared: &mut Shared) {
-    let reach = Reach { scene: game.board.scene(), outline: game.play.script().outline() };
+    let reach = Reach { scene: game.board.scene(), kinds: game.play.script().input_kinds() };
     let input = game.hand.make(gesture, &reach);
     // The board must not scroll away from under the mouse.
     if !gesture.is_by_mouse() {

@@ -2,7 +2,7 @@
 
 use super::hand::Gesture;
 use super::state::GameScreen;
-use crate::engine::{Button, Direction, Input, Outline, Rules, Shape};
+use crate::engine::{Button, Direction, Input, InputKinds, Rules, Shape};
 use crate::mods::{Action, Word};
 use crate::native::config::{Control, Key};
 use crate::play::has_levels;
@@ -112,21 +112,21 @@ fn other_games(game: &GameScreen) -> GameCommands {
 }
 
 fn arrows(game: &GameScreen) -> GameCommands {
-    let outline = game.play.script().outline();
+    let kinds = game.play.script().input_kinds();
     let step = |direction| Make(Gesture::Step(direction));
     // A drag has to be steered, so it borrows the arrows.
-    if !outline.arrows || game.hand.anchor().is_some() {
+    if !kinds.arrows || game.hand.anchor().is_some() {
         let mut commands = vec![
             KeyCommand::new("move the cursor").directions(Control::Move, step).footer("cursor"),
             KeyCommand::new("the same").directions(Control::Cursor, step),
         ];
-        commands.extend(diagonals(outline, step));
+        commands.extend(diagonals(kinds, step));
         return commands;
     }
     let slide = |direction| Play(Input::Move(direction));
-    let moves = KeyCommand::new(if outline.drags { "move" } else { "move, or drag with the mouse" });
+    let moves = KeyCommand::new(if kinds.drags { "move" } else { "move, or drag with the mouse" });
     let usual = vec![moves.directions(Control::Move, slide).footer_above_all("move")];
-    let second_job = if outline.has_cursor() {
+    let second_job = if kinds.has_cursor() {
         // Where the mod lists its inputs, a click is most likely just a short cut for the mouse.
         let need = if game.play.script().has(Hook::Inputs) { Need::Slight } else { Need::Essential };
         Some(SecondJob { help: "move the cursor", word: "cursor", need, action: step, switch: SwitchArrows })
@@ -148,14 +148,14 @@ fn arrows(game: &GameScreen) -> GameCommands {
         }
         None => (usual, slide as _),
     };
-    commands.splice(1..1, diagonals(outline, action));
+    commands.splice(1..1, diagonals(kinds, action));
     commands
 }
 
 /// The two more ways of a hex board. If the player has put their letters to other use, they go to the keys in
 /// those corners of a number pad.
-fn diagonals(outline: &Outline, action: fn(Direction) -> GameAction) -> GameCommands {
-    if outline.shape != Shape::Hex {
+fn diagonals(kinds: &InputKinds, action: fn(Direction) -> GameAction) -> GameCommands {
+    if kinds.shape != Shape::Hex {
         return Vec::new();
     }
     let command = |(direction, key): (Direction, Key)| {
@@ -177,16 +177,16 @@ fn actions(game: &GameScreen) -> GameCommands {
 }
 
 fn writing(game: &GameScreen) -> GameCommands {
-    let outline = game.play.script().outline();
-    if outline.symbols.is_empty() {
+    let kinds = game.play.script().input_kinds();
+    if kinds.symbols.is_empty() {
         return Vec::new();
     }
-    let (word, symbols) = (&game.play.variant().manifest().words.write, String::from_iter(&outline.symbols));
+    let (word, symbols) = (&game.play.variant().manifest().words.write, String::from_iter(&kinds.symbols));
     let mut write = worded(word, "write", &format!("write at the cursor: {symbols}"), "at the cursor");
     if game.hand.has_pencil {
         write = write.footer_above_all("note");
     }
-    for &symbol in &outline.symbols {
+    for &symbol in &kinds.symbols {
         write = write.on([Own(Key::of(symbol))], Make(Gesture::Write(Some(symbol))));
     }
     let erase = [Own(Key::Backspace), Spare(Key::Delete), Spare(Key::Ctrl('h'))];
@@ -208,7 +208,7 @@ fn writing(game: &GameScreen) -> GameCommands {
 }
 
 fn clicks_and_drags(game: &GameScreen) -> GameCommands {
-    let outline = game.play.script().outline();
+    let kinds = game.play.script().input_kinds();
     let [click, right_click] = Button::BOTH.map(|button| Make(Gesture::Click(button)));
     if game.hand.anchor().is_some() {
         return vec![
@@ -224,7 +224,7 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
         ];
     }
     let (words, mut commands) = (&game.play.variant().manifest().words, Vec::new());
-    if outline.clicks {
+    if kinds.clicks {
         commands.extend([
             worded(&words.click, "click", "click at the cursor", "at the cursor, or by a click")
                 .bound(Control::Click, click),
@@ -233,7 +233,7 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
         ]);
     }
     // Enter is for going on from an ending.
-    if outline.drags && !game.has_ending() {
+    if kinds.drags && !game.has_ending() {
         let drag = worded(
             &words.drag,
             "drag",
@@ -242,7 +242,7 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
         );
         commands.push(drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag)));
     }
-    let is_of_use = !outline.arrows || game.are_arrows_switched;
+    let is_of_use = !kinds.arrows || game.are_arrows_switched;
     commands.into_iter().map(|command| command.in_footer_only_if(is_of_use)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! What the player points at, and the input that is being put together there.
 
 use super::reach::Reach;
-use crate::engine::{Button, Cell, Direction, Input, Outline, Size, Spot};
+use crate::engine::{Button, Cell, Direction, Input, InputKinds, Size, Spot};
 
 /// The cursor, the drag that is under way, and the pencil.
 pub struct Hand {
@@ -44,15 +44,15 @@ impl Hand {
     pub fn new(reach: &Reach) -> Self {
         let mut hand =
             Self { cursor: reach.middle(), is_shown: false, has_pencil: false, anchor: None, grip: None };
-        hand.adopt(reach.outline);
+        hand.adopt(reach.kinds);
         hand
     }
 
     /// For when the rules may have changed.
-    pub fn adopt(&mut self, outline: &Outline) {
-        let is_needed = !outline.arrows || !outline.symbols.is_empty();
-        self.is_shown = outline.has_cursor() && (self.is_shown || is_needed);
-        self.has_pencil &= outline.pencil;
+    pub fn adopt(&mut self, kinds: &InputKinds) {
+        let is_needed = !kinds.arrows || !kinds.symbols.is_empty();
+        self.is_shown = kinds.has_cursor() && (self.is_shown || is_needed);
+        self.has_pencil &= kinds.pencil;
     }
 
     /// For when the position has changed, and with it perhaps the holes.
@@ -124,12 +124,12 @@ impl Hand {
 
     /// A click ends a drag that is under way. Where the rules know no clicks, it begins one.
     fn click(&mut self, button: Button, reach: &Reach) -> Option<Input> {
-        let (outline, cell) = (reach.outline, self.cursor.cell(reach.scene.size));
+        let (kinds, cell) = (reach.kinds, self.cursor.cell(reach.scene.size));
         match (self.anchor.take(), cell) {
             _ if !reach.has(self.cursor) => None,
             (Some(from), Some(to)) if from != to => Some(Input::Drag(from, to, button)),
-            _ if outline.clicks => Some(Input::Click(self.cursor, button)),
-            (None, _) if outline.drags => {
+            _ if kinds.clicks => Some(Input::Click(self.cursor, button)),
+            (None, _) if kinds.drags => {
                 self.anchor = cell;
                 None
             }

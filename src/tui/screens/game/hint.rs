@@ -17,7 +17,7 @@ pub fn notice(
     width: u16,
 ) -> Option<Phrase> {
     let advice = Tone::Accent.say(advice(game, keymap)?).fitted(width);
-    let shape = game.play.script().outline().shape;
+    let shape = game.play.script().input_kinds().shape;
     let graded = |(direction, grade): (Direction, Grade)| {
         let way = shape.as_drawn(direction);
         // ASCII has no slanting arrows.
@@ -38,7 +38,7 @@ fn advice(game: &GameScreen, keymap: &Keymap<GameAction>) -> Option<String> {
     if game.assistant.is_finding_hint() {
         return Some("Thinking…".to_owned());
     }
-    let shape = game.play.script().outline().shape;
+    let shape = game.play.script().input_kinds().shape;
     let key = |action| keymap.keys(&KeyEffect::Screen(action)).first().copied().map(key_name);
     let gesture_key = |gesture| key(GameAction::Make(gesture));
     let input = game.assistant.hint()?.input.as_ref()?;

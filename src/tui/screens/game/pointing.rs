@@ -13,17 +13,17 @@ use crate::tui::screens::arrows::along_overflow;
 
 /// What `mouse` asks for.
 pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
-    let outline = game.play.script().outline();
+    let kinds = game.play.script().input_kinds();
     match (mouse, mouse.click()) {
         (Mouse::Wheel(direction), _) => Some(GameAction::Scroll(along_overflow(&game.board, direction))),
-        (Mouse::Middle(point), _) if outline.middle_button && game.hand.anchor().is_none() => {
+        (Mouse::Middle(point), _) if kinds.middle_button && game.hand.anchor().is_none() => {
             Some(GameAction::Make(Gesture::ClickAt(spot_at(game, point)?, Button::Middle)))
         }
-        _ if outline.drags => in_a_drag(game, mouse).map(GameAction::Make),
-        (_, Some((point, button))) if outline.has_cursor() => {
+        _ if kinds.drags => in_a_drag(game, mouse).map(GameAction::Make),
+        (_, Some((point, button))) if kinds.has_cursor() => {
             Some(GameAction::Make(Gesture::ClickAt(spot_at(game, point)?, button)))
         }
-        _ => Some(GameAction::Play(Input::Move(mouse.swipe(outline.shape)?))),
+        _ => Some(GameAction::Play(Input::Move(mouse.swipe(kinds.shape)?))),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Where the cursor can be, and how it gets there.
 
-use crate::engine::{Cell, Direction, Outline, Shape, Spot};
+use crate::engine::{Cell, Direction, InputKinds, Shape, Spot};
 use crate::tui::board::Scene;
 
 /// The cells that are no holes, and the margin if that can be clicked.
 pub struct Reach<'a> {
     pub scene: &'a Scene,
-    pub outline: &'a Outline,
+    pub kinds: &'a InputKinds,
 }
 
 impl Reach<'_> {
@@ -14,7 +14,7 @@ impl Reach<'_> {
     pub fn has(&self, spot: Spot) -> bool {
         match spot.cell(self.scene.size) {
             Some(cell) => !self.scene.is_hole(cell),
-            None => self.outline.has_in_margin(spot, self.scene.size),
+            None => self.kinds.has_in_margin(spot, self.scene.size),
         }
     }
 
@@ -47,7 +47,7 @@ impl Reach<'_> {
             // A row that shares no column with this one could not be reached at all. On a hex board neither way
             // up is straight, so the other will do.
             !self.row(from.y).any(|spot| self.has(Spot { y: aside.y, ..spot }))
-                || (straight.is_none() && self.outline.shape == Shape::Hex)
+                || (straight.is_none() && self.kinds.shape == Shape::Hex)
         };
         aside.filter(must_turn).or(straight).unwrap_or(from)
     }

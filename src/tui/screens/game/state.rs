@@ -82,10 +82,10 @@ impl GameScreen {
 
     fn new(play: Play, shared: &mut Shared) -> Self {
         let (scene, drawn) = Scene::new(play.script(), play.position());
-        let outline = play.script().outline();
+        let kinds = play.script().input_kinds();
         let mut screen = Self {
-            hand: Hand::new(&Reach { scene: &scene, outline }),
-            board: BoardView::new(scene, outline.has_cursor()),
+            hand: Hand::new(&Reach { scene: &scene, kinds }),
+            board: BoardView::new(scene, kinds.has_cursor()),
             tray: Tray::default(),
             is_untouched: !play.game().has_begun(),
             are_arrows_switched: false,
@@ -124,9 +124,9 @@ impl GameScreen {
 
     /// For when the game may have become one of another variant.
     fn adopt_rules(&mut self, shared: &mut Shared) {
-        let (variant, outline) = (self.play.variant(), self.play.script().outline());
-        self.board.has_cursor = outline.has_cursor();
-        self.hand.adopt(outline);
+        let (variant, kinds) = (self.play.variant(), self.play.script().input_kinds());
+        self.board.has_cursor = kinds.has_cursor();
+        self.hand.adopt(kinds);
         RecentFiles::new(&shared.folders).remember(variant);
         shared.selected = Some(variant.clone());
     }
@@ -171,7 +171,7 @@ impl GameScreen {
     fn show(&mut self, motion: &Motion, speed: Option<f32>, shared: &mut Shared) {
         self.assistant.stop();
         let drawn = self.board.show(self.play.script(), self.play.position(), motion, speed);
-        self.hand.settle(&Reach { scene: self.board.scene(), outline: self.play.script().outline() });
+        self.hand.settle(&Reach { scene: self.board.scene(), kinds: self.play.script().input_kinds() });
         (self.gained, self.announces_win) = (0, false);
         (self.is_celebration_due, self.confetti) = (false, None);
         self.tell_faults(drawn, shared);
@@ -199,7 +199,7 @@ impl GameScreen {
     }
 
     pub(super) fn reach(&self) -> Reach<'_> {
-        Reach { scene: self.board.scene(), outline: self.play.script().outline() }
+        Reach { scene: self.board.scene(), kinds: self.play.script().input_kinds() }
     }
 
     /// Moves the cursor to `spot`, and shows it.

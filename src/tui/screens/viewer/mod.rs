@@ -73,7 +73,7 @@ impl Viewer {
         let (scene, drawn) = Scene::new(replay.script(), &replay.turn().position);
         shared.attempt("The mod failed to draw this position", drawn);
         Self {
-            board: BoardView::new(scene, replay.script().outline().has_cursor()),
+            board: BoardView::new(scene, replay.script().input_kinds().has_cursor()),
             tray: Tray::default(),
             is_playing: replay.last_step() > 0,
             pace: Pace::default(),

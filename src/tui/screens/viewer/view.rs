@@ -64,7 +64,7 @@ fn draw_review(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
     let side =
         Rect { x: area.right(), width: shares.sidebar_columns, height: caption.y.saturating_sub(1), ..area };
     viewer.timeline = Timeline { area: padded(below, BAR_MARGIN), last_step: replay.last_step() };
-    let shape = replay.script().outline().shape;
+    let shape = replay.script().input_kinds().shape;
     review.draw(canvas, [side, padded(caption, BAR_MARGIN)], &viewer.timeline, step, shape);
     footer
 }

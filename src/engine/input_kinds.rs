@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::{Button, Cell, Direction, Input, Shape, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
 
-#[derive(Clone, Debug)]
-pub struct Outline {
-    pub size: Size,
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct InputKinds {
     pub shape: Shape,
-    pub keep_playing: bool,
     /// Whether the directions do anything, and whether clicks and drags do.
     pub arrows: bool,
     pub clicks: bool,
@@ -23,7 +23,7 @@ pub struct Outline {
     pub actions: Vec<Arc<str>>,
 }
 
-impl Outline {
+impl InputKinds {
     /// Whether any input is about a cell.
     pub fn has_cursor(&self) -> bool {
         self.clicks || self.drags || !self.symbols.is_empty()
