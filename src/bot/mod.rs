@@ -47,16 +47,53 @@ pub struct Bot {
     searcher: Searcher,
     secrets: Secrets,
     learnt: Option<Arc<Learnt>>,
+    /// Why a trained net was ignored. The first suggestion passes it on.
+    net_notice: Option<String>,
+}
+
+/// A source of trained nets, such as the cache on disk.
+pub trait Nets: Send + Sync {
+    /// The net for `variant`, if there is one that has proved better than the search.
+    fn proven(&self, variant: &Variant) -> FoundNet;
+}
+
+/// The source of nets for a program that has none.
+pub struct NoNets;
+
+impl Nets for NoNets {
+    fn proven(&self, _: &Variant) -> FoundNet {
+        FoundNet::default()
+    }
+}
+
+/// The result of looking for a trained net.
+#[derive(Default)]
+pub struct FoundNet {
+    pub learnt: Option<Arc<Learnt>>,
+    /// A sentence for the player about a net that was found but ignored.
+    pub notice: Option<String>,
+}
+
+/// What the bot is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// A hint to show to the player.
+    Hint,
+    /// An input that the bot plays itself.
+    Play,
 }
 
 /// A hint, and what the bot thinks of the other moves if it has compared them.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Suggestion {
     pub hint: Hint,
-    pub ratings: Ratings,
+    #[serde(skip)]
+    ratings: Ratings,
     pub grades: Grades,
     /// Whether the search was left out, because it would know what the player has not been shown.
     pub is_secret: bool,
+    /// Why a trained net was ignored. Only a bot's first suggestion has this.
+    pub net_notice: Option<String>,
 }
 
 /// A game so far. Its turns are read one at a time, since there may be very many.
@@ -98,6 +135,34 @@ impl Bot {
         Ok(Self::with_script(Script::load(variant, Mode::Bot)?))
     }
 
+    /// A bot that uses the proven net for `variant`, if `nets` has one.
+    pub fn with_nets(variant: &Variant, nets: &dyn Nets) -> Result<Self> {
+        let found = nets.proven(variant);
+        Ok(Self { learnt: found.learnt, net_notice: found.notice, ..Self::new(variant)? })
+    }
+
+    /// Whether this bot was made for `variant`. Keep a bot for as long as that holds, because it remembers its
+    /// plan and what the hooks have answered.
+    pub fn is_for(&self, variant: &Variant) -> bool {
+        let own = self.script.variant();
+        Arc::ptr_eq(&own.module, &variant.module)
+            && (own.size, &own.options) == (variant.size, &variant.options)
+    }
+
+    /// Suggests what to play at the end of `game`. If the hint is empty, [`Suggestion::excuse`] says why.
+    ///
+    /// After an error the bot's memory may be incomplete, so make a new bot.
+    pub fn advise(&mut self, task: Task, game: &Played) -> Result<Suggestion> {
+        let input = if task == Task::Play { self.choose(game)? } else { None };
+        // If a secret has stopped the bot's play, the hint says so.
+        let suggestion = if input.is_none() && (task == Task::Hint || self.secret()?.is_some()) {
+            self.hint(game)?
+        } else {
+            Suggestion { hint: Hint { input, ..Hint::default() }, ..Suggestion::default() }
+        };
+        Ok(Suggestion { net_notice: self.net_notice.take(), ..suggestion })
+    }
+
     fn with_script(script: Rc<Script>) -> Self {
         Self {
             shortcut: Shortcut::new(&script),
@@ -105,11 +170,12 @@ impl Bot {
             secrets: Secrets::default(),
             script,
             learnt: None,
+            net_notice: None,
         }
     }
 
     /// With a net of its variant, which then stands in for the search wherever it has a move.
-    pub fn knowing(self, learnt: Option<Arc<Learnt>>) -> Self {
+    fn knowing(self, learnt: Option<Arc<Learnt>>) -> Self {
         Self { learnt, ..self }
     }
 
@@ -132,7 +198,7 @@ impl Bot {
 
     /// What a player is told at the end of `game`: the mod's own hint, and the search's where that has no input and
     /// the game has no secret.
-    pub fn hint(&mut self, game: &Played) -> Result<Suggestion> {
+    fn hint(&mut self, game: &Played) -> Result<Suggestion> {
         self.suggest(&game.end()?, Some(game))
     }
 
@@ -164,7 +230,7 @@ impl Bot {
 
     /// What to play. `None` if there is no turn, if no turn can lead to a win, or if only a secret would tell.
     /// After a failure the bot may know things by halves, so make another.
-    pub fn choose(&mut self, game: &Played) -> Result<Option<Input>> {
+    fn choose(&mut self, game: &Played) -> Result<Option<Input>> {
         let position = game.end()?;
         self.naming_the_hook(|bot| {
             let choice = bot.follow_or_search(&position, Some(game))?;

@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use super::args::has_terminal;
 use super::clock::SystemClock;
 use super::{progress, replay, say, say_json, warn};
-use crate::bot::learn::Cache;
 use crate::bot::review::{Basis, Mistake, Review};
 use crate::native::config::Folders;
+use crate::native::nets::NetCache;
 use crate::native::store::SaveFile;
 use crate::play::Reviewable;
 use crate::script::thread_pool;
@@ -28,7 +28,8 @@ pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: Sav
     let review = thread_pool(Some(1))?.install(|| {
         let bar = progress::bar("Judging the moves");
         bar.set_length(100);
-        subject.review(&Cache::in_folder(&folders.cache), &|share| bar.set_position((100.0 * share) as u64))
+        subject
+            .review(&NetCache::in_folder(&folders.cache), &|share| bar.set_position((100.0 * share) as u64))
     })?;
     review.notice.iter().for_each(warn);
     if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }

@@ -10,10 +10,11 @@ use super::args::TrainArgs;
 use super::interrupt::{INTERRUPTED, Interrupt};
 use super::{progress, say, table, warn};
 use crate::bot::learn::trial::{self, Outcome, Side};
-use crate::bot::learn::{Cache, Learnt, Schooling, Stretch, Trainer, Unsuited};
+use crate::bot::learn::{Learnt, Schooling, Stretch, Trainer, Unsuited};
 use crate::diagnostic::Diagnostic;
 use crate::mods::{OptionValue, Variant};
 use crate::native::config::Folders;
+use crate::native::nets::NetCache;
 use crate::text::{count, grouped, shell_word};
 
 /// So many lines of progress are written where no bar can be drawn.
@@ -24,7 +25,7 @@ const BAR_WIDTH: f64 = 30.0;
 
 /// Learns for so many more moves, and then holds a trial against the search.
 pub fn run(args: &TrainArgs, folders: &Folders) -> Result<ExitCode> {
-    let (variant, cache) = (args.variant.variant(folders)?, Cache::in_folder(&folders.cache));
+    let (variant, cache) = (args.variant.variant(folders)?, NetCache::in_folder(&folders.cache));
     cache.check_writable()?;
     let interrupt = Interrupt::listen()?;
     match interrupt.watch(None, |cancel| cancel.run(|| train(args, &variant, &cache)))? {
@@ -52,7 +53,7 @@ pub fn command(module: &str, variant: &Variant) -> String {
     words.join(" ")
 }
 
-fn train(args: &TrainArgs, variant: &Variant, cache: &Cache) -> Result<()> {
+fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache) -> Result<()> {
     let found = cache.to_train(variant);
     if let Some(notice) = found.notice {
         warn(notice);

@@ -52,8 +52,7 @@ pub use turns::{Checksum, PackedTurn, Turns, Unpacker};
 pub use verify::verify;
 pub use watcher::Watcher;
 
-use crate::bot::learn::Cache;
-use crate::bot::{Bot, Suggestion};
+use crate::bot::{Bot, Nets, NoNets, Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Input, Position};
@@ -87,7 +86,7 @@ pub struct Play {
     current_rules: Option<Variant>,
     bot: Option<Bot>,
     /// Where hints look for a trained net, if they do.
-    cache: Option<Cache>,
+    nets: std::sync::Arc<dyn Nets>,
     net_notice: Option<String>,
 }
 
@@ -114,7 +113,7 @@ impl Play {
             series: None,
             current_rules: None,
             bot: None,
-            cache: None,
+            nets: std::sync::Arc::new(NoNets),
             net_notice: None,
             script,
             game,
@@ -229,14 +228,10 @@ impl Play {
         }
         let mut bot = match self.bot.take() {
             Some(bot) => bot,
-            None => {
-                let found =
-                    self.cache.as_ref().map(|cache| cache.proven(&self.game.variant)).unwrap_or_default();
-                self.net_notice = found.notice;
-                Bot::new(&self.game.variant)?.knowing(found.learnt)
-            }
+            None => Bot::with_nets(&self.game.variant, &*self.nets)?,
         };
-        let suggestion = bot.hint(&self.game.so_far())?;
+        let suggestion = bot.advise(Task::Hint, &self.game.so_far())?;
+        self.net_notice = suggestion.net_notice.clone().or(self.net_notice.take());
         self.bot = Some(bot);
         if !suggestion.hint.is_empty() {
             self.note_hint();
@@ -244,9 +239,9 @@ impl Play {
         Ok(suggestion)
     }
 
-    /// Has hints use a trained net where `cache` has one, in this game and in those that follow it.
-    pub fn consult(&mut self, cache: Cache) {
-        self.cache = Some(cache);
+    /// Has hints use a trained net where `nets` has one, in this game and in those that follow it.
+    pub fn consult(&mut self, nets: impl Nets + 'static) {
+        self.nets = std::sync::Arc::new(nets);
     }
 
     /// Why hints have ignored a trained net in this game, if they have.

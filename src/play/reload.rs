@@ -33,7 +33,7 @@ impl Play {
         if is_kept && !self.game.has_begun() && self.game.daily.is_none() {
             reloaded.saving = std::mem::replace(&mut self.saving, Saving::new(None)).handed_over();
         }
-        (reloaded.series, reloaded.cache) = (self.series.take(), self.cache.take());
+        (reloaded.series, reloaded.nets) = (self.series.take(), self.nets.clone());
         reloaded.current_rules = self.current_rules.take();
         // The old game is closed first, so that the new one is the last to have been played.
         *self = reloaded;

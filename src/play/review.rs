@@ -2,9 +2,8 @@
 //! can still set a record.
 
 use super::{Game, Play, Start};
-use crate::bot::Played;
-use crate::bot::learn::Cache;
 use crate::bot::review::{self, Listener, Review};
+use crate::bot::{Nets, Played};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
 
@@ -56,7 +55,7 @@ impl Reviewable {
     }
 
     /// Judges the turns up to where the game stands, and none that were undone.
-    pub fn review(&self, cache: &Cache, listener: Listener) -> Result<Review> {
+    pub fn review(&self, nets: &dyn Nets, listener: Listener) -> Result<Review> {
         let mut variant = self.game.variant.clone();
         // A net knows one size, and a set-up board may have brought its own.
         if self.game.start == Start::Board {
@@ -65,7 +64,7 @@ impl Reviewable {
         review::review(
             &variant,
             &Played { last_step: self.last_judged, ..self.game.so_far() },
-            cache,
+            nets,
             listener,
         )
     }

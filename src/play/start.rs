@@ -159,7 +159,7 @@ impl Play {
         // The running script stays, and so does what it has printed.
         let mut next =
             next.map_err(|error| if variant.is_some() { script.with_log(error) } else { error })?;
-        (next.spawning, next.cache) = (self.spawning, self.cache.clone());
+        (next.spawning, next.nets) = (self.spawning, self.nets.clone());
         Ok(next)
     }
 

@@ -10,10 +10,10 @@ use super::inbox::Inbox;
 use super::paint::Palette;
 use super::terminal::Abilities;
 use super::widgets::{Card, Popup};
-use crate::bot::learn::Cache;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
 use crate::native::config::{Bindings, Folders, Preferences, Themes};
+use crate::native::nets::NetCache;
 use crate::play::{Clock, GameId, Passed, Play, Request, SavedGames, Store};
 
 /// The title of a mod's complaint about a file that it was given.
@@ -101,8 +101,8 @@ impl Shared {
     }
 
     /// Where the nets are kept.
-    pub fn cache(&self) -> Cache {
-        Cache::in_folder(&self.folders.cache)
+    pub fn cache(&self) -> NetCache {
+        NetCache::in_folder(&self.folders.cache)
     }
 
     /// Lays `notice` over the screen, unless it has been there before.

@@ -22,7 +22,7 @@ const GROUP: usize = u64::BITS as usize;
 
 /// Why some bytes give no net.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Flaw {
+pub enum Flaw {
     Damaged,
     LaterFormat,
     OtherRules,
@@ -30,7 +30,7 @@ pub(super) enum Flaw {
 
 /// What a net is read for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Use {
+pub enum Use {
     /// It needs only the weights, which are a third of the memory.
     Play,
     Training,
@@ -69,7 +69,7 @@ impl<F: Read> Summed<F> {
     }
 }
 
-pub(super) fn write(learnt: &Learnt, game: &str, file: impl Write) -> io::Result<()> {
+pub fn write(learnt: &Learnt, game: &str, file: impl Write) -> io::Result<()> {
     let Learnt { net, coherences, schooling } = learnt;
     let (layout, codes, schooling) = (net.layout.clone(), net.codes.clone(), schooling.clone());
     let header = Header { game: game.to_owned(), layout, codes, schooling };
@@ -90,7 +90,7 @@ pub(super) fn write(learnt: &Learnt, game: &str, file: impl Write) -> io::Result
     file.0.flush()
 }
 
-pub(super) fn read(file: impl Read, game: &str, wanted: Use) -> Result<Learnt, Flaw> {
+pub fn read(file: impl Read, game: &str, wanted: Use) -> Result<Learnt, Flaw> {
     let mut file = Summed(file, Hasher::new());
     let header = read_header(&mut file)?;
     let mut net = Net::new(header.layout, header.codes);

@@ -2,16 +2,14 @@
 //!
 //! What is learnt is how many points are still to come from a board, after a move and before the spawn. A
 //! [`Survey`](survey::Survey) of random games says whether that suits the mod, and what its [`Net`] should look
-//! like. A [`Trainer`] plays and learns, a [`trial`] compares the result with the search, and the [`Cache`] keeps it.
+//! like. A [`Trainer`] plays and learns, a [`trial`] compares the result with the search.
 
-mod cache;
 mod codes;
 mod coherence;
 mod cost;
 mod curve;
-mod file;
+pub mod file;
 mod memory;
-mod name;
 mod net;
 mod player;
 mod self_play;
@@ -22,7 +20,6 @@ pub mod trial;
 mod tuples;
 mod visible;
 
-pub use cache::Cache;
 pub use curve::{Curve, Stretch};
 pub use survey::Unsuited;
 pub use trainer::Trainer;

@@ -63,7 +63,7 @@ impl Trainer {
         }))
     }
 
-    /// Goes on with a net of this variant, from [`Cache::to_train`](super::Cache::to_train).
+    /// Goes on with a net of this variant.
     pub fn resume(variant: &Variant, learnt: Learnt) -> Result<Self> {
         Ok(Self::with(Bot::new(variant)?, learnt))
     }

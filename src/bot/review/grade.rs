@@ -1,5 +1,7 @@
 //! Turns the bot's ratings into words. Its numbers are too rough to be shown.
 
+use serde::Serialize;
+
 use super::reasons::Comparison;
 use crate::bot::blindfolded;
 use crate::bot::ratings::{Ratings, Scale};
@@ -19,7 +21,8 @@ const DOUBTFUL_GUESS: f64 = 32_000.0;
 const LEAST_CHANCE: f64 = 0.01;
 
 /// What a move is worth beside the best one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Grade {
     Best,
     Good,

@@ -12,8 +12,7 @@ pub use findings::{Basis, Mistake, Outlook, Review, Severity};
 pub(super) use grade::grade_directions;
 pub use grade::{Grade, Grades};
 
-use super::learn::Cache;
-use super::{Bot, Played};
+use super::{Bot, Nets, Played};
 use crate::diagnostic::Result;
 use crate::mods::Variant;
 use crate::script::Hook;
@@ -57,13 +56,13 @@ pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
     Ok((by_ending && has_hint) || (suits_the_search && bot.secret_in(Some(game))?.is_none()))
 }
 
-/// The same game always gets the same review, unless `cache` has got a better net meanwhile.
-pub fn review(variant: &Variant, game: &Played, cache: &Cache, listener: Listener) -> Result<Review> {
+/// The same game always gets the same review, unless `nets` has got a better net meanwhile.
+pub fn review(variant: &Variant, game: &Played, nets: &dyn Nets, listener: Listener) -> Result<Review> {
     if game.last_step == 0 {
         return Ok(Review::without_mistakes(Basis::Empty));
     }
-    let found = cache.proven(variant);
-    let mut bot = Bot::new(variant)?.knowing(found.learnt);
+    let mut bot = Bot::with_nets(variant, nets)?;
+    let notice = bot.net_notice.take();
     let (methods, may_search) = (Methods::of(variant, game)?, bot.secret_in(Some(game))?.is_none());
     let (mut review, mut is_graded) = (None, Vec::new());
     if may_search && methods.by_solver {
@@ -92,5 +91,5 @@ pub fn review(variant: &Variant, game: &Played, cache: &Cache, listener: Listene
         review.outlooks = (0..=game.last_step).map(outlook).collect::<Result<_>>()?;
     }
     review.mistakes.sort_by_key(|mistake| mistake.step);
-    Ok(Review { notice: found.notice, ..review })
+    Ok(Review { notice, ..review })
 }

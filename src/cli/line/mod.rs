@@ -9,9 +9,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::{exit_code, report, say, say_json, warn};
-use crate::bot::learn::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::native::config::Folders;
+use crate::native::nets::NetCache;
 use crate::play::{Command, Play, Report};
 
 struct LineMode {
@@ -28,7 +28,7 @@ struct LineMode {
 
 /// Reads `commands`, or else standard input.
 pub fn run(mut play: Play, json: bool, commands: Option<&str>, folders: &Folders) -> Result<ExitCode> {
-    play.consult(Cache::in_folder(&folders.cache));
+    play.consult(NetCache::in_folder(&folders.cache));
     if let Some(damage) = play.lost_turns() {
         warn(damage.summary());
     }

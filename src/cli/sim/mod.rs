@@ -12,12 +12,13 @@ use anyhow::{Result, bail};
 use super::args::SimArgs;
 use super::interrupt::{INTERRUPTED, Interrupt};
 use super::{progress, say, say_json, train, warn};
-use crate::bot::learn::{Cache, Learnt};
+use crate::bot::learn::Learnt;
 use crate::bot::sim::{self, MOST_GAMES, Plan, Strategy};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Board;
 use crate::mods::Variant;
 use crate::native::config::Folders;
+use crate::native::nets::NetCache;
 use crate::play::fresh_seed;
 use report::Run;
 use sweep::Sweep;
@@ -45,7 +46,7 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     let sweep = args.sweep.as_deref().map(|text| Sweep::parse(text, &plan.variant)).transpose()?;
     let variants = sweep.as_ref().map_or(vec![plan.variant.clone()], |sweep| sweep.variants.clone());
 
-    let cache = Cache::in_folder(&folders.cache);
+    let cache = NetCache::in_folder(&folders.cache);
     let net_for = |variant: &Variant| trained(variant, &plan, args, &cache);
     if args.bot == Strategy::Learned && variants.len() > 1 {
         // They are too large to hold all at once, but a missing one must not come to light late.
@@ -81,7 +82,7 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
 }
 
 /// The net for `--bot learned`.
-fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &Cache) -> Result<Arc<Learnt>> {
+fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> Result<Arc<Learnt>> {
     let mut variant = variant.clone();
     // A net knows boards of one size.
     let size = plan.board.as_ref().map(Board::size);

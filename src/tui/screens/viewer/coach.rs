@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::bot::learn::Cache;
 use crate::bot::review::{Mistake, Review};
 use crate::diagnostic::Result;
+use crate::native::nets::NetCache;
 use crate::play::Reviewable;
 use crate::tui::shared::Shared;
 use crate::tui::worker::{Pending, Worker};
@@ -85,7 +85,7 @@ pub fn step_before(mistake: &Mistake) -> usize {
 
 fn judge(
     (): &mut (),
-    (subject, cache, progress): (Reviewable, Cache, Arc<Mutex<Progress>>),
+    (subject, cache, progress): (Reviewable, NetCache, Arc<Mutex<Progress>>),
 ) -> Result<Review> {
     subject.review(&cache, &|share| {
         if let Ok(mut progress) = progress.lock() {
