@@ -259,6 +259,20 @@ impl Source {
         Self { name: name.to_string(), text: text::decode(bytes) }
     }
 
+    /// Like [`new`](Self::new), but fails if the bytes are neither UTF-8 nor UTF-16 with a byte order mark.
+    pub fn checked(name: impl Display, bytes: &[u8]) -> Result<Self> {
+        let text = text::try_decode(bytes);
+        let is_valid = text.is_ok();
+        let source = Self { name: name.to_string(), text: text.unwrap_or_else(|lossy| lossy) };
+        if is_valid {
+            return Ok(source);
+        }
+        let at = source.text.find([char::REPLACEMENT_CHARACTER, '\0']).unwrap_or(0);
+        Err(Diagnostic::new("this file is not text in UTF-8 or UTF-16")
+            .help("save it again, and choose UTF-8 as its encoding")
+            .at(&source, at..at))
+    }
+
     /// Where `text` first stands in quotes `within` these bytes, or else all of them.
     pub fn quoted(&self, text: &str, within: Range<usize>) -> Range<usize> {
         let find = |quote: char| self.text.get(within.clone())?.find(&format!("{quote}{text}{quote}"));

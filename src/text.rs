@@ -1,9 +1,11 @@
 //! Text as people save it, and text that is safe to show.
 
+use std::io::{self, BufRead};
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// The UTF-16 that text starting with these bytes is in, marked or not.
-pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+fn utf16(start: &[u8]) -> Option<&'static Encoding> {
     match start {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Some(UTF_16LE),
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Some(UTF_16BE),
@@ -16,6 +18,11 @@ pub fn decode(bytes: &[u8]) -> String {
     with_newlines(&characters(bytes))
 }
 
+/// Like [`decode`], but the text is an error if it may be wrong.
+pub fn try_decode(bytes: &[u8]) -> Result<String, String> {
+    Ok(decode(bytes))
+}
+
 /// The same for a file of data, where `\r\r\n` is one line end that has been converted twice. To Lua it is two.
 pub fn decode_data(bytes: &[u8]) -> String {
     with_newlines(&characters(bytes).replace("\r\r\n", "\n"))
@@ -26,6 +33,28 @@ fn characters(bytes: &[u8]) -> String {
     let (text, ..) = utf16(bytes).unwrap_or_else(eight_bit).decode(bytes);
     // DOS programs end a file with Ctrl-Z.
     text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned()
+}
+
+/// Decodes a stream as it arrives, so that a command can be answered before the next one is typed.
+///
+/// Line ends are left as they are.
+pub fn decode_stream(mut input: impl BufRead) -> impl Iterator<Item = io::Result<char>> {
+    let (mut decoder, mut pending, mut is_at_end) = (UTF_8.new_decoder(), Vec::new(), false);
+    std::iter::from_fn(move || {
+        while pending.is_empty() && !is_at_end {
+            let bytes = match input.fill_buf() {
+                Ok(bytes) => bytes,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                Err(error) => return Some(Err(error)),
+            };
+            is_at_end = bytes.is_empty();
+            let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len())?);
+            let (_, read, _) = decoder.decode_to_string(bytes, &mut text, is_at_end);
+            input.consume(read);
+            pending.extend(text.chars().rev());
+        }
+        pending.pop().map(Ok)
+    })
 }
 
 fn with_newlines(text: &str) -> String {

@@ -2,7 +2,6 @@
 
 mod calls;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -11,8 +10,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::Bot;
 use super::sim::{Plan, Strategy as Player};
 use crate::engine::Size;
-use crate::mods::lookup::{self, Origin};
-use crate::mods::{Files, MANIFEST, Mod, RULES, Variant};
+use crate::mods::{Files, MANIFEST, Mod, RULES, Variant, built_in, built_in_names};
 use crate::script::{Mode, Script};
 
 const TRIPLES: &str = "rules.merge = nil
@@ -72,9 +70,8 @@ fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
 
 #[test]
 fn bundled_mods_play_the_same_with_and_without_shortcuts() {
-    let built_in = lookup::all(Path::new("")).filter(|listing| matches!(listing.origin, Origin::BuiltIn(_)));
-    let packed = built_in.filter(|listing| {
-        let variant = Variant::new(Arc::new(listing.load().unwrap()));
+    let packed = built_in_names().filter(|name| {
+        let variant = Variant::new(Arc::new(built_in(name).unwrap()));
         let packed = agree(&variant, Just(variant.size), &[(Player::Random, 2, 600)]);
         // Without a spawn the search is a long beam, which takes no shortcut but remembered answers.
         if Script::load(&variant, Mode::Bot).unwrap().has(crate::script::Hook::Spawn) {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::mods::find;
-use super::{exit_code, progress, report, say, warn};
+use super::output::{exit_code, report, say, warn};
+use super::progress;
 use crate::check::{Findings, Progress, check};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Mod;

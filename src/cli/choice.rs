@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Size};
 use crate::mods::Variant;
 use crate::native::config::Folders;
+use crate::native::player_files;
 use crate::play::Fit;
 
 /// What is played where no menu can ask.
@@ -134,7 +135,7 @@ fn option_name(setting: &str) -> &str {
 
 fn set_option(variant: &mut Variant, setting: &str) -> Result<(), Diagnostic> {
     match setting.split_once('=') {
-        Some((name, value)) => variant.set_text(name.trim(), value),
+        Some((name, value)) => player_files::set_option(variant, name.trim(), value),
         None => Err(Diagnostic::new("it gives no value").help("write `--set KEY=VALUE`")),
     }
 }

@@ -11,10 +11,12 @@ use serde_json::{Value, json};
 
 use super::args::DailyArgs;
 use super::clock::SystemClock;
-use super::{line, mods, play, say, say_json, table};
+use super::output::{say, say_json, say_table};
+use super::{line, mods, play};
 use crate::diagnostic::Diagnostic;
-use crate::mods::{Variant, lookup};
+use crate::mods::Variant;
 use crate::native::config::Folders;
+use crate::native::lookup;
 use crate::play::{Play, SavedGames, Store, Summary, daily_seed, today};
 use crate::text::count;
 use crate::tui::FirstScreen;
@@ -67,7 +69,7 @@ fn list(offered: &[Variant], games: &SavedGames, date: Date) -> Result<()> {
         [variant.manifest().name.clone(), variant.setting().words(), result]
     };
     say(format_args!("The daily games of {date}. Streak: {}.", count(games.streak(date), "day")))?;
-    table::print(["MOD", "SETTING", "RESULT"], offered.iter().map(row).collect())?;
+    say_table(["MOD", "SETTING", "RESULT"], offered.iter().map(row).collect())?;
     say("`tilemod daily --mod MOD` plays one.")
 }
 

@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::args::ExportFormat;
-use super::say_json;
+use super::output::say_json;
 use crate::play::export::{to_json, write_csv};
 use crate::play::{GameId, Store};
 
 pub fn run(id: GameId, format: ExportFormat, store: &dyn Store) -> Result<()> {
-    let recording = store.recording(id)?;
+    let game = store.load(id)?;
     match format {
-        ExportFormat::Csv => write_csv(&*recording, std::io::stdout().lock()),
-        ExportFormat::Json => say_json(&to_json(&*recording)),
+        ExportFormat::Csv => write_csv(&game, std::io::stdout().lock()),
+        ExportFormat::Json => say_json(&to_json(&game)?),
     }
 }

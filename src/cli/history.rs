@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{say, say_json, table, warn};
+use super::output::{say, say_json, say_table, warn};
 use crate::engine::Tile;
 use crate::mods::Options;
 use crate::native::config::Folders;
@@ -44,7 +44,7 @@ pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn
         say("No games yet.")
     } else {
         let names = Names::new(&saved, &folders.mods(), store);
-        table::print(
+        say_table(
             ["ID", "MOD", "DATE", "RESULT", "SCORE", "MOVES", "TOP TILE", "TIME", "SETTING"],
             games.iter().map(|game| to_row(game, &names)).collect(),
         )

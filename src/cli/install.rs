@@ -7,13 +7,13 @@ use anyhow::{Result, bail};
 
 use super::check::require_pass;
 use super::mods::folder_argument;
+use super::output::{say, warn};
 use super::pack::tell_ignored;
-use super::{say, warn};
 use crate::diagnostic::Diagnostic;
 use crate::mods::git::Fetched;
-use crate::mods::lookup::{self, Origin};
 use crate::mods::{Mod, git, installed};
 use crate::native::config::Folders;
+use crate::native::lookup::{self, Origin};
 use crate::text::printable;
 
 pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::choice::VariantArgs;
-use super::{say_json, table};
+use super::output::{say_json, say_table};
 use crate::native::config::Folders;
 use crate::play::{Level, Store};
 use crate::script::Script;
@@ -24,5 +24,5 @@ pub fn run(args: &VariantArgs, as_json: bool, folders: &Folders, store: &dyn Sto
         let best = best(level).map(|best| ranking.phrase(best)).unwrap_or_default();
         [level.value.to_string(), solved.to_owned(), best, level.name.clone()]
     };
-    table::print(["LEVEL", "SOLVED", "BEST", "NAME"], levels.iter().map(row).collect())
+    say_table(["LEVEL", "SOLVED", "BEST", "NAME"], levels.iter().map(row).collect())
 }

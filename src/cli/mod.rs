@@ -13,6 +13,7 @@ mod levels;
 mod line;
 mod mods;
 mod new;
+mod output;
 mod pack;
 mod play;
 mod progress;
@@ -20,22 +21,21 @@ mod replay;
 mod review;
 mod sim;
 mod solve;
-mod table;
 mod train;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
-use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::native::config::Folders;
 use crate::native::store::SaveFile;
 use args::{Args, Subcommand};
 use choice::WrongUsage;
+use output::report;
 
 /// Carries out the command that the process was started with, and reports its error if it fails.
 pub fn main() -> ExitCode {
@@ -86,47 +86,4 @@ fn run() -> Result<ExitCode> {
         }
     }?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// `println!` that does not panic on a closed pipe.
-fn say(line: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{line}")?)
-}
-
-/// A line on standard error, where a failure to write has nobody left to tell.
-fn warn(line: impl std::fmt::Display) {
-    writeln!(io::stderr(), "{line}").ok();
-}
-
-/// An error in full, in colour if standard error is a terminal.
-fn report(error: &Diagnostic) {
-    writeln!(anstream::stderr(), "{}", error.coloured()).ok();
-}
-
-/// One line of JSON, flushed.
-fn say_json(value: &impl Serialize) -> Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    value
-        .serialize(&mut serde_json::Serializer::with_formatter(&mut out, Printable))
-        .map_err(io::Error::from)?;
-    writeln!(out)?;
-    Ok(out.flush()?)
-}
-
-/// JSON lets some control characters stand unescaped, and terminals obey them.
-struct Printable;
-
-impl serde_json::ser::Formatter for Printable {
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        let mut written = 0;
-        for (at, control) in fragment.char_indices().filter(|(_, c)| c.is_control()) {
-            write!(out, "{}\\u{:04x}", &fragment[written..at], u32::from(control))?;
-            written = at + control.len_utf8();
-        }
-        out.write_all(&fragment.as_bytes()[written..])
-    }
-}
-
-fn exit_code(success: bool) -> ExitCode {
-    if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{say, say_json, table, warn};
-use crate::mods::lookup::{self, Listing};
+use super::output::{say, say_json, say_table, warn};
 use crate::mods::{MANIFEST, Manifest, Mod, Options};
 use crate::native::config::Folders;
+use crate::native::lookup::{self, Listing};
 use crate::text::{printable, shorten};
 
 pub fn run(as_json: bool, folders: &Folders) -> Result<()> {
@@ -16,7 +16,7 @@ pub fn run(as_json: bool, folders: &Folders) -> Result<()> {
     if as_json {
         return say_json(&listings.iter().map(to_json).collect::<Vec<_>>());
     }
-    table::print(["NAME", "TITLE", "FROM", "DESCRIPTION"], listings.iter().map(to_row).collect())?;
+    say_table(["NAME", "TITLE", "FROM", "DESCRIPTION"], listings.iter().map(to_row).collect())?;
     say(printable(&format!(
         "Mods are looked up in ./mods, then in {}, then among those built in.",
         folders.mods().display()

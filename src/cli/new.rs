@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::mods::{find, folder_argument};
-use super::say;
-use crate::mods::{lookup, scaffold};
+use super::output::say;
+use crate::mods::scaffold;
 use crate::native::config::Folders;
+use crate::native::lookup;
 use crate::text::{printable, shell_word};
 
 pub fn run(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::check::require_pass;
 use super::mods::find;
-use super::say;
+use super::output::say;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{Mod, archive};
 use crate::native::config::Folders;

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::args::{FrontArgs, PlayArgs};
 use super::clock::SystemClock;
-use super::{line, warn};
+use super::line;
+use super::output::warn;
 use crate::native::config::Folders;
 use crate::native::store::SaveFile;
 use crate::play::{GameId, Passed, Play, Request, Store};

@@ -8,13 +8,17 @@ use anyhow::Result;
 use super::args::has_terminal;
 use super::clock::SystemClock;
 use super::line::plain::View;
-use super::say;
+use super::output::say;
+use crate::diagnostic::Source;
 use crate::native::config::Folders;
+use crate::native::disk;
 use crate::native::store::SaveFile;
 use crate::play::export::Export;
-use crate::play::{self, Game, Recording, Replay, Store, verify};
+use crate::play::{self, Game, Replay, Store, verify};
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
+
+const MAX_EXPORT_MIB: u64 = 1024;
 
 /// How much of a fingerprint is shown: enough to tell two editions of a mod apart.
 const FINGERPRINT_SHOWN: usize = 8;
@@ -22,10 +26,7 @@ const FINGERPRINT_SHOWN: usize = 8;
 /// `wanted` is a game's number, or else an export.
 pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -> Result<()> {
     if verifying {
-        return match wanted.to_string_lossy().parse() {
-            Ok(id) => say_verified(&*store.recording(id)?),
-            Err(_) => say_verified(&Export::open(wanted)?),
-        };
+        return say_verified(&load_verified(wanted, &store)?);
     }
     let game = load(wanted, &store)?;
     if !has_terminal() {
@@ -44,30 +45,46 @@ pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -
 pub(super) fn load(wanted: &Path, store: &SaveFile) -> Result<Game> {
     match wanted.to_string_lossy().parse() {
         Ok(id) => store.load(id),
-        Err(_) => Game::recorded(&Export::open(wanted)?),
+        Err(_) => Ok(read_export(wanted)?.game),
     }
 }
 
-fn say_verified(recording: &dyn Recording) -> Result<()> {
-    let turns = count(verify(recording)?, "turn");
-    let heading = recording.heading();
+fn load_verified(wanted: &Path, store: &SaveFile) -> Result<Game> {
+    if let Ok(id) = wanted.to_string_lossy().parse() {
+        let game = store.load(id)?;
+        verify(&game)?;
+        return Ok(game);
+    }
+    let export = read_export(wanted)?;
+    export.verify()?;
+    Ok(export.game)
+}
+
+fn read_export(path: &Path) -> Result<Export> {
+    let bytes = disk::read(path, MAX_EXPORT_MIB)
+        .map_err(|error| error.help("give a game's number from `tilemod history`, or a JSON export"))?;
+    Ok(Export::parse(&Source::new(path.display(), &bytes))?)
+}
+
+fn say_verified(game: &Game) -> Result<()> {
+    let turns = count(game.step, "turn");
     // An export brings its own rules, so say which: they need not be the ones of that name here.
-    let rules = heading.variant.module.files.fingerprint();
+    let rules = game.variant.module.files.fingerprint();
     say(format_args!(
         "Verified: {turns} of {} (rules {}), score {}{}.",
-        heading.variant.manifest().name,
+        game.variant.manifest().name,
         &rules[..FINGERPRINT_SHOWN],
-        heading.score,
-        if heading.assisted { ", assisted" } else { "" }
+        game.position()?.score,
+        if game.assisted { ", assisted" } else { "" }
     ))?;
-    match heading.start {
+    match game.start {
         play::Start::Setup => Ok(()),
         play::Start::Board => {
             say("The opening was taken on trust: its board was set up, and does not follow from the seed.")
         }
         play::Start::Reload => say(format_args!(
             "The opening was taken on trust, with its score of {}: it was carried over by a reload.",
-            heading.opening.position.score
+            game.turns.get(0)?.position.score
         )),
     }
 }

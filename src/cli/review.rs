@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use super::args::has_terminal;
 use super::clock::SystemClock;
-use super::{progress, replay, say, say_json, warn};
+use super::output::{say, say_json, warn};
+use super::{progress, replay};
 use crate::bot::review::{Basis, Mistake, Review};
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::SolveArgs;
-use super::{exit_code, progress, report, say, say_json, table, warn};
+use super::output::{exit_code, report, say, say_json, say_table, warn};
+use super::progress;
 use crate::bot::solve::{Answer, Solution, solve};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Input;
@@ -82,7 +83,7 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
         }
     } else {
         let rows = levels.iter().zip(&outcomes).map(|(level, outcome)| to_row(level, outcome));
-        table::print(["LEVEL", "RESULT", "MOVES", "NAME"], rows.collect())?;
+        say_table(["LEVEL", "RESULT", "MOVES", "NAME"], rows.collect())?;
         say(format_args!("Solved {solved} of {}. Seed {}.", count(levels.len(), "level"), opening.seed))?;
     }
     Ok(exit_code(solved == levels.len()))

@@ -8,7 +8,8 @@ use anyhow::{Result, bail};
 
 use super::args::TrainArgs;
 use super::interrupt::{INTERRUPTED, Interrupt};
-use super::{progress, say, table, warn};
+use super::output::{say, say_table, warn};
+use super::progress;
 use crate::bot::learn::trial::{self, Outcome, Side};
 use crate::bot::learn::{Learnt, Schooling, Stretch, Trainer, Unsuited};
 use crate::diagnostic::Diagnostic;
@@ -162,10 +163,7 @@ fn chart(schooling: &Schooling) -> Result<()> {
         ]
     };
     say("\nIts games while it learnt, without looking ahead")?;
-    table::print(
-        ["MOVES", "GAMES", "WON", "TOP TILE", "MEAN SCORE", ""],
-        stretches.iter().map(row).collect(),
-    )?;
+    say_table(["MOVES", "GAMES", "WON", "TOP TILE", "MEAN SCORE", ""], stretches.iter().map(row).collect())?;
     if stretches.iter().any(|stretch| stretch.cut_short > 0) {
         say("Some games were stopped, with no end in sight.")?;
     }
@@ -178,7 +176,7 @@ fn report(outcome: &Outcome) -> Result<()> {
         [name.to_owned(), side.wins.to_string(), rounded(side.score / *games as f64)]
     };
     say(format_args!("\nTrial: {} each, from seed {}", count(games, "game"), trial::FIRST_SEED))?;
-    table::print(["BOT", "WON", "MEAN SCORE"], vec![row("learned", net), row("search", search)])?;
+    say_table(["BOT", "WON", "MEAN SCORE"], vec![row("learned", net), row("search", search)])?;
     if net.cut_short + search.cut_short > 0 {
         say(format_args!(
             "Games were stopped at {}; more training brings a longer trial.",

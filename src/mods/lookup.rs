@@ -12,7 +12,7 @@ use super::{Files, MANIFEST, Manifest, Mod, RULES, Variant, archive, folder_name
 use crate::diagnostic::Diagnostic;
 use crate::text::printable;
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+pub(super) static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 
 /// The folder, inside the current one, in which a name is looked up first.
 const LOCAL: &str = "mods";
@@ -119,7 +119,7 @@ pub fn all(installed: &Path) -> impl Iterator<Item = Listing> {
 }
 
 /// The built-in game of this name, whatever hides it.
-pub fn built_in(name: &str) -> Option<Mod> {
+pub(super) fn built_in(name: &str) -> Option<Mod> {
     Mod::new(embedded(BUILT_IN.get_dir(name)?).ok()?, name).ok()
 }
 

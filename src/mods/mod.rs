@@ -31,9 +31,7 @@ pub use best::Best;
 pub use colour::Rgb;
 pub use files::Files;
 pub use look::Look;
-#[cfg(test)]
-pub use manifest::HOST_KEYS;
-pub use manifest::{Action, Art, DailySetting, HEX_KEYS, Manifest, Picture, Preset, Word};
+pub use manifest::{Action, Art, DailySetting, HEX_KEYS, Manifest, Picture, Preset, Word, Words};
 pub use options::{OptionSpec, OptionValue, Options};
 pub use player_file::PlayerFile;
 pub use provenance::Provenance;
@@ -132,6 +130,16 @@ impl Mod {
         let read = Self::new(Files::read(&folder)?, download::plain_name(&folder_name(&folder)))?;
         Ok(Self { folder: Some(folder), ..read })
     }
+}
+
+/// Returns the built-in game of this name.
+pub fn built_in(name: &str) -> Option<Mod> {
+    lookup::built_in(name)
+}
+
+/// Lists the names of the built-in games.
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    lookup::BUILT_IN.dirs().filter_map(|dir| dir.path().to_str())
 }
 
 /// The last part of the path, also when that is written `.`.

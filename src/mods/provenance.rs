@@ -1,7 +1,5 @@
 //! Tells apart mods that have the same name.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Mod, lookup};
@@ -22,11 +20,6 @@ impl Provenance {
         self.authors.is_empty()
             || other.authors.is_empty()
             || self.authors.iter().any(|author| other.authors.contains(author))
-    }
-
-    /// Whether the mod has been moved or deleted since.
-    pub fn is_gone(&self) -> bool {
-        self.path.as_ref().is_some_and(|path| !Path::new(path).exists())
     }
 }
 

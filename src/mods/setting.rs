@@ -1,12 +1,16 @@
 //! A size and options, as they are told to a player.
 
+use serde::{Serialize, Serializer};
+
 use super::{Manifest, OptionValue, Options, Preset};
 use crate::engine::Size;
 
 /// The size and options of a game of a mod. An option that is missing counts as its default.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Setting<'a> {
+    #[serde(skip)]
     pub manifest: &'a Manifest,
+    #[serde(serialize_with = "size_as_text")]
     pub size: Size,
     pub options: &'a Options,
 }
@@ -60,4 +64,8 @@ impl<'a> Setting<'a> {
         }
         parts
     }
+}
+
+fn size_as_text<S: Serializer>(size: &Size, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(size)
 }

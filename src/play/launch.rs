@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::{Claim, Clock, Fit, Game, GameId, Play, SavedGames, Saving, StoppedClock, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
-use crate::mods::{Mod, Variant, lookup};
+use crate::mods::{Mod, Variant};
+use crate::native::lookup;
 use crate::script::{Mode, Script};
 
 /// The game that a player asked for.

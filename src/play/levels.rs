@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Fit, Records, SavedGames, Start, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{OptionValue, Variant};
+use crate::native::player_files;
 use crate::script::{MAX_LEVELS, Script};
 
 /// One value of the option that `goal.next` names.
@@ -108,6 +109,6 @@ impl SavedGames {
             reached.set(name, file).ok()?;
         }
         reached.set(option, last.options.get(option)?.clone()).ok()?;
-        Some((reached.with_files_read_again().unwrap_or(reached), last.won))
+        Some((player_files::read_again(&reached).unwrap_or(reached), last.won))
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{GameId, SavedGames, Start, Store, Summary};
-use crate::mods::{Best, Manifest, Mod, Setting, lookup};
+use crate::mods::{Best, Manifest, Mod, Setting};
+use crate::native::lookup;
 use crate::text::clock;
 
 /// The mod of each game, as new as it can be had.
@@ -17,7 +18,7 @@ impl Names {
     pub fn new(saved: &SavedGames, installed: &Path, store: &dyn Store) -> Self {
         let (listings, mut mods) = (Vec::from_iter(lookup::all(installed)), FxHashMap::default());
         for games in saved.by_mod() {
-            let stored = || Some(store.recording(games[0].id).ok()?.heading().variant.module.clone());
+            let stored = || Some(store.load(games[0].id).ok()?.variant.module);
             if let Some(module) = saved.current_mod(games[0], &listings).map(Arc::new).or_else(stored) {
                 mods.extend(games.iter().map(|game| (game.id, module.clone())));
             }

@@ -5,8 +5,9 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::{SavedGames, Summary};
-use crate::mods::lookup::{self, Listing};
 use crate::mods::{Mod, Provenance};
+use crate::native::lookup::{self, Listing};
+use crate::native::mod_folder;
 
 /// A mod through all of its editions.
 ///
@@ -46,7 +47,7 @@ impl Lineage {
             };
             if self.includes(game) && looked_for.insert((&game.fingerprint, &theirs.path)) {
                 self.fingerprints.insert(game.fingerprint.clone());
-                self.paths.extend(theirs.path.clone().filter(|_| theirs.is_gone()));
+                self.paths.extend(theirs.path.clone().filter(|path| !Path::new(path).exists()));
             }
         }
         self.fingerprints.len() + self.paths.len() > known
@@ -92,8 +93,9 @@ impl SavedGames {
     pub fn current_mod(&self, game: &Summary, listings: &[Listing]) -> Option<Mod> {
         let named = listings.iter().filter(|it| it.name == game.mod_name).filter_map(|it| it.load().ok());
         let path = game.provenance.iter().filter_map(|provenance| provenance.path.as_ref()).map(Path::new);
-        let at_path = path
-            .filter_map(|path| if path.is_dir() { Mod::read(path) } else { lookup::from_file(path) }.ok());
+        let at_path = path.filter_map(|path| {
+            if path.is_dir() { mod_folder::read(path) } else { lookup::from_file(path) }.ok()
+        });
         named.chain(at_path).find(|module| Lineage::of(module, &self.summaries).includes(game))
     }
 }

@@ -7,7 +7,7 @@ use super::{Game, Play, Saving, Start};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Position, State};
-use crate::mods::Mod;
+use crate::native::{mod_folder, player_files};
 use crate::script::{Mode, Script};
 
 impl Play {
@@ -15,9 +15,9 @@ impl Play {
     /// under the new rules as a new game. Returns whether it did. If that fails, the old rules stay.
     pub fn reload(&mut self) -> Result<bool> {
         let running = &self.game.variant;
-        let mut edited = running.with_files_read_again()?;
+        let mut edited = player_files::read_again(running)?;
         if let Some(folder) = &running.module.folder {
-            edited = edited.carried_to(Arc::new(Mod::read(folder)?));
+            edited = edited.carried_to(Arc::new(mod_folder::read(folder)?));
         }
         let is_same_mod = edited.module.files.fingerprint() == running.module.files.fingerprint();
         if is_same_mod && edited.options == running.options {

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::mods::Variant;
+use crate::native::player_files;
 use crate::script::{Mode, Script};
 
 /// After a win, so many levels that cannot be played are passed over at most.
@@ -142,7 +143,7 @@ impl Play {
 
     fn successor(&self, variant: Option<&Variant>, deal: &Deal) -> Result<Self> {
         let (store, clock) = (self.saving.store(), self.clock.clone());
-        let on_disk = variant.unwrap_or(self.variant()).with_files_read_again()?;
+        let on_disk = player_files::read_again(variant.unwrap_or(self.variant()))?;
         let variant = (variant.is_some() || on_disk.options != self.variant().options).then_some(&on_disk);
         let (script, series) = match variant {
             Some(variant) => {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Game, GameId, Placements, Recording, SavedGames, Summary};
+use super::{Game, GameId, Placements, SavedGames, Summary};
 
 /// Keeps games. It knows no rule about them: what counts as a record, say, is decided in `play`.
 pub trait Store {
@@ -14,9 +14,6 @@ pub trait Store {
 
     /// A game to look at.
     fn load(&self, id: GameId) -> Result<Game>;
-
-    /// A game to go through once, however long it is. The store is not written to until this is dropped.
-    fn recording(&self, id: GameId) -> Result<Box<dyn Recording>>;
 
     /// A game to go on with. Fails if another process has claimed it.
     fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)>;

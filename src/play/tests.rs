@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use tempfile::TempDir;
 
 use super::*;
-use crate::mods::Mod;
+use crate::native::mod_folder;
 
 /// A mod in a folder. Each `left` is a turn that scores a point.
 pub struct TestMod(TempDir);
@@ -36,7 +36,7 @@ impl TestMod {
     }
 
     pub fn variant(&self) -> Variant {
-        Variant::new(Arc::new(Mod::read(self.0.path()).unwrap()))
+        Variant::new(Arc::new(mod_folder::read(self.0.path()).unwrap()))
     }
 }
 

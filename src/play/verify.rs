@@ -1,26 +1,25 @@
-//! Plays a recorded game again, to see that it is true.
+//! Replays a game under its own rules, to check that every turn is what the rules give.
 
-use super::{Heading, Recording, Start};
+use super::{Game, Start};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Position, Turn};
 use crate::script::{Mode, Script};
 
-/// Plays the game under its own rules, and returns how many turns it has. The error names the first turn
-/// that differs from the recording.
-pub fn verify(recording: &dyn Recording) -> anyhow::Result<usize> {
-    let heading = recording.heading();
-    let script = Script::load(&heading.variant, Mode::Play)?;
-    check_opening(&script, heading).map_err(|error| differs(0, &heading.opening, error))?;
-    let (mut step, mut position) = (0, heading.opening.position.clone());
-    recording.each_turn(&mut |recorded| {
-        step += 1;
-        check_turn(&script, &position, &recorded).map_err(|error| differs(step, &recorded, error))?;
-        position = recorded.position;
-        Ok(())
-    })?;
-    check_totals(heading, &position)?;
-    Ok(step)
+/// Replays the game up to where it stands. The error names the first turn that comes out differently.
+pub fn verify(game: &Game) -> Result<()> {
+    let script = Script::load(&game.variant, Mode::Play)?;
+    let mut before = None;
+    for (step, recorded) in (0..=game.step).zip(game.turns.iter()) {
+        let recorded = recorded?;
+        let checked = match &before {
+            None => check_opening(&script, game, &recorded),
+            Some(position) => check_turn(&script, position, &recorded),
+        };
+        checked.map_err(|error| differs(step, &recorded, error))?;
+        before = Some(recorded.position);
+    }
+    Ok(())
 }
 
 fn differs(step: usize, turn: &Turn, error: Diagnostic) -> Diagnostic {
@@ -30,16 +29,15 @@ fn differs(step: usize, turn: &Turn, error: Diagnostic) -> Diagnostic {
     }
 }
 
-/// A set-up board, and the position that a reload kept, follow from no seed. They are taken as they are.
-fn check_opening(script: &Script, heading: &Heading) -> Result<()> {
-    let recorded = &heading.opening.position;
-    let begin = |board| turn::begin(script, &Opening { seed: heading.seed, board, ..Opening::default() });
-    let again = match heading.start {
+/// A set-up board and the position that a reload kept do not follow from the seed, so they are taken on trust.
+fn check_opening(script: &Script, game: &Game, recorded: &Turn) -> Result<()> {
+    let begin = |board| turn::begin(script, &Opening { seed: game.seed, board, ..Opening::default() });
+    let again = match game.start {
         Start::Setup => begin(None)?,
-        Start::Board => begin(Some(recorded.board.clone()))?,
-        Start::Reload => turn::adopt(script, recorded.clone())?,
+        Start::Board => begin(Some(recorded.position.board.clone()))?,
+        Start::Reload => turn::adopt(script, recorded.position.clone())?,
     };
-    compare(&heading.opening, &Turn::opening(again))
+    compare(recorded, &Turn::opening(again))
 }
 
 fn check_turn(script: &Script, before: &Position, recorded: &Turn) -> Result<()> {
@@ -62,10 +60,10 @@ fn compare(recorded: &Turn, again: &Turn) -> Result<()> {
             )));
         }
     }
-    Err(Diagnostic::new("an opening has no action"))
+    Err(Diagnostic::new("the rules give another turn"))
 }
 
-/// By their names in an export.
+/// Lists the fields of a turn, under the names that they have in an export.
 fn fields(Turn { gained, after_move, position, .. }: &Turn) -> [(&'static str, String); 9] {
     [
         ("after_move", after_move.to_string()),
@@ -78,20 +76,4 @@ fn fields(Turn { gained, after_move, position, .. }: &Turn) -> [(&'static str, S
         ("state", serde_json::to_string(&position.state).unwrap_or_default()),
         ("dice", format!("{:016x}", position.dice.0)),
     ]
-}
-
-fn check_totals(heading: &Heading, end: &Position) -> Result<()> {
-    for (field, claimed, real) in [
-        ("score", heading.score.to_string(), end.score.to_string()),
-        ("moves", heading.moves.to_string(), end.moves.to_string()),
-        ("won", heading.won.to_string(), end.won.to_string()),
-        ("over", heading.over.to_string(), end.over.to_string()),
-    ] {
-        if claimed != real {
-            return Err(Diagnostic::new(format!(
-                "the file's `{field}` is {claimed}, but its turns end with {real}"
-            )));
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::mods::{Files, Variant};
+use crate::mods::Variant;
+use crate::native::mod_folder;
 
 /// When a file was last written, and its length. `None` if that cannot be found out.
 type Stamp = Option<(SystemTime, u64)>;
@@ -37,7 +38,7 @@ fn stamps(variant: &Variant) -> Vec<(PathBuf, Stamp)> {
         variant.player_files().filter_map(|(_, file)| Some(file.path()?.into())).collect();
     if let Some(folder) = &variant.module.folder {
         let held = &variant.module.files;
-        let mut added = Files::list_scripts(folder).unwrap_or_default();
+        let mut added = mod_folder::list_scripts(folder).unwrap_or_default();
         added.retain(|name| !held.contains(name));
         let names = held.iter().map(|(name, _)| name).chain(added.iter().map(String::as_str));
         paths.extend(names.map(|name| folder.join(name)));

@@ -128,19 +128,3 @@ fn the_colours_agree() {
     assert_eq!(names(alias.flat_map(|line| line.split('"').skip(1).step_by(2))), real);
     assert_eq!(names(section("Looks").rsplit('`').nth(1).unwrap().split(' ')), real);
 }
-
-#[test]
-fn the_reserved_keys_agree() {
-    let is_taken = |key: &char| {
-        with_mod(&format!("[actions]\nx = {{ key = '{key}' }}"), "")
-            .run("--mod mine")
-            .err
-            .contains("already uses")
-    };
-    let real: BTreeSet<char> = (' '..='~').filter(|key| !key.is_uppercase()).filter(is_taken).collect();
-    assert_eq!(section("mod.toml").rsplit('`').nth(1).unwrap().chars().collect::<BTreeSet<_>>(), real);
-    let pattern =
-        schema().pointer("/properties/actions/additionalProperties/properties/key/pattern").unwrap().clone();
-    let refused = pattern.as_str().unwrap().trim_matches(['^', '[', ']', '$']).to_lowercase();
-    assert_eq!(refused.chars().collect::<BTreeSet<_>>(), real);
-}

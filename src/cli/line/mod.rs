@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::{exit_code, report, say, say_json, warn};
+use super::output::{exit_code, report, say, say_json, warn};
 use crate::diagnostic::Diagnostic;
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;

@@ -11,7 +11,8 @@ use anyhow::{Result, bail};
 
 use super::args::SimArgs;
 use super::interrupt::{INTERRUPTED, Interrupt};
-use super::{progress, say, say_json, train, warn};
+use super::output::{say, say_json, warn};
+use super::{progress, train};
 use crate::bot::learn::Learnt;
 use crate::bot::sim::{self, MOST_GAMES, Plan, Strategy};
 use crate::diagnostic::Diagnostic;

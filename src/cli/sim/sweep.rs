@@ -4,9 +4,11 @@ use anyhow::{Context, Result};
 
 use super::report::{BAR_WIDTH, Run};
 use crate::bot::tally::Tally;
-use crate::cli::{WrongUsage, say, table};
+use crate::cli::choice::WrongUsage;
+use crate::cli::output::{say, say_table};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Variant;
+use crate::native::player_files;
 
 /// Reads one figure of a run.
 type Figure = fn(&Tally) -> f64;
@@ -28,7 +30,7 @@ impl Sweep {
         let mut variants = Vec::new();
         for value in values.split(',').map(str::trim).filter(|value| !value.is_empty()) {
             let mut variant = usual.clone();
-            variant.set_text(option.trim(), value)?;
+            player_files::set_option(&mut variant, option.trim(), value)?;
             variants.push(variant);
         }
         if variants.is_empty() {
@@ -63,7 +65,7 @@ impl Sweep {
         let title = &plan.variant.manifest().title;
         say(format_args!("{title} by the {} bot, from seed {}\n", plan.strategy.name(), plan.seed))?;
         let header = [self.option.as_str(), "GAMES", "WON (95% SURE)", "MEAN SCORE", "MEAN MOVES", charted];
-        table::print(header, runs.iter().map(row).collect())?;
+        say_table(header, runs.iter().map(row).collect())?;
         if runs.iter().any(|run| run.tally.cut_short > 0) {
             say("\nSome games were stopped by --max-moves.")?;
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
@@ -15,13 +15,13 @@ const MOST_SIZES: usize = 16;
 const SEE_THROUGH: char = '.';
 
 /// One thing, drawn in one size or more.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Art {
     /// The smallest first.
     pub pictures: Vec<Picture>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Picture {
     pub width: usize,
     pub height: usize,

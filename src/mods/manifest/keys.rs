@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::{WrittenBoard, check_word};
@@ -11,15 +11,12 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::Shape;
 use crate::text::printable;
 
-/// The characters that the full screen uses, in either case. The list can never grow, since that
-/// would break mods: any later command gets a key that is not a character.
-pub const HOST_KEYS: &str = "wasdhjklurnqiptf? ";
-/// Those that it also uses on a hex board: up-right, then down-left.
+/// The keys that move up-right and down-left on a hex board. A mod cannot take them, since no arrow can stand in.
 pub const HEX_KEYS: [char; 2] = ['e', 'z'];
 
 const MOST_SYMBOLS: usize = 64;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Action {
     pub name: Arc<str>,
     /// In lower case; it answers to either.
@@ -43,16 +40,15 @@ pub(super) struct Keys {
 
 impl Keys {
     pub fn new(shape: Shape) -> Self {
-        let host = HOST_KEYS.chars().map(|key| (key, "tilemod".to_owned()));
         let hex =
             HEX_KEYS.into_iter().filter(|_| shape == Shape::Hex).map(|key| (key, "a hex board".to_owned()));
-        Self { taken: host.chain(hex).collect() }
+        Self { taken: hex.collect() }
     }
 
     /// The key in lower case, if it is free for `owner`.
     fn take(&mut self, written: &str, owner: &str) -> Result<char> {
         let cause = match written.to_lowercase().parse::<char>() {
-            Ok(key) if printable(written) == written => match self.owner(key) {
+            Ok(key) if printable(written) == written && !key.is_whitespace() => match self.owner(key) {
                 Some(other) => format!("{other} already uses the key `{key}`"),
                 None => {
                     self.taken.push((key, owner.to_owned()));

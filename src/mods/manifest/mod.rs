@@ -15,8 +15,6 @@ use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
 pub use art::{Art, Picture};
-#[cfg(test)]
-pub use keys::HOST_KEYS;
 pub use keys::{Action, HEX_KEYS};
 pub use presets::{DailySetting, Preset};
 pub use words::{Word, Words};

@@ -1,12 +1,12 @@
 //! `[words]`: what the buttons do, in the game's own terms.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
 use crate::text::printable;
 
 /// Where a mod has no word, the host uses its own.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Words {
     pub click: Option<Word>,
@@ -18,7 +18,7 @@ pub struct Words {
 }
 
 /// What one button does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Word {
     /// For the footer. Empty if the button is not worth mentioning.
     pub short: String,

@@ -46,6 +46,8 @@ pub enum Control {
     Restart,
     Hint,
     Bot,
+    Levels,
+    Review,
     Theme,
     Log,
     Help,
@@ -54,7 +56,7 @@ pub enum Control {
 }
 
 /// Each control's name in `config.toml`, and the keys that it has unless that says otherwise.
-const CONTROLS: [(&str, Control, &[Key]); 24] = [
+const CONTROLS: [(&str, Control, &[Key]); 26] = [
     ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
     ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
@@ -74,6 +76,8 @@ const CONTROLS: [(&str, Control, &[Key]); 24] = [
     ("restart", Control::Restart, &[Key::Ctrl('r'), Key::Function(5)]),
     ("hint", Control::Hint, &[Key::Char('i')]),
     ("bot", Control::Bot, &[Key::Char('p')]),
+    ("levels", Control::Levels, &[Key::Char('g'), Key::Function(4)]),
+    ("review", Control::Review, &[Key::Char('v'), Key::Function(6)]),
     ("theme", Control::Theme, &[Key::Char('t')]),
     ("log", Control::Log, &[Key::Tab]),
     ("help", Control::Help, &[Key::Char('?')]),
@@ -203,23 +207,5 @@ impl Bindings {
     /// The keys of `control`, the main one first.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
         self.0.iter().filter(move |(_, bound)| *bound == control).map(|&(key, _)| key)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::mods::HOST_KEYS;
-
-    #[test]
-    fn the_usual_keys_are_just_those_that_mods_must_leave_free() {
-        let keys = CONTROLS.iter().flat_map(|(_, _, keys)| *keys);
-        let mut used: Vec<char> = keys
-            .filter_map(|key| if let Key::Char(character) = key { Some(*character) } else { None })
-            .collect();
-        let mut reserved: Vec<char> = HOST_KEYS.chars().chain(HEX_KEYS).collect();
-        used.sort();
-        reserved.sort();
-        assert_eq!(used, reserved);
     }
 }

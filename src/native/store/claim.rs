@@ -1,6 +1,5 @@
 //! A game that this process may write.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -16,8 +15,8 @@ use super::write::Change;
 use crate::play::{Claim, Game, GameId, Summary};
 
 pub(super) struct ClaimedGame {
-    database: Rc<Database>,
-    committer: Rc<Committer>,
+    database: Arc<Database>,
+    committer: Arc<Committer>,
     id: GameId,
     /// As it was last written.
     row: Option<GameRow>,
@@ -43,7 +42,7 @@ impl ClaimedGame {
     /// A game that is yet to be written, under a number that has never been used.
     pub fn unused(file: &SaveFile) -> Result<Self> {
         file.database.check_writable()?;
-        let next_id = || file.database.read(|db| Ledger::read(&db)?.next_id());
+        let next_id = || file.database.read(|db| Ledger::read(db)?.next_id());
         let mut id = file.committer.last_id().map_or_else(next_id, |last| Ok(last + 1))?;
         loop {
             // A new game has only its lock and its journal until that is committed, so the ledger is asked last.

@@ -1,9 +1,8 @@
 //! Moves the turns of this process from their journals into the save file, on a thread of its own.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -30,7 +29,7 @@ const MOST_JOURNALS: usize = 64;
 pub(super) struct Committer {
     queue: Arc<Queue>,
     /// Started for the first journal.
-    worker: OnceCell<Worker>,
+    worker: OnceLock<Worker>,
 }
 
 /// Its thread ends when both senders are dropped.
@@ -52,7 +51,7 @@ impl Committer {
     pub fn new(folder: &Path) -> Self {
         let queue =
             Queue { folder: folder.to_owned(), journals: Mutex::default(), committing: Mutex::default() };
-        Self { queue: Arc::new(queue), worker: OnceCell::new() }
+        Self { queue: Arc::new(queue), worker: OnceLock::new() }
     }
 
     /// Opens a game's journal, which takes over `lock`.

@@ -24,14 +24,15 @@ mod write;
 
 use std::fs;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use rusqlite::Connection;
 
-use crate::play::{Claim, Game, GameId, Placements, Recording, SavedGames, Store, Summary};
+use crate::play::{Claim, Game, GameId, Placements, SavedGames, Store, Summary};
 use claim::ClaimedGame;
 use committer::Committer;
-use database::{Database, Snapshot};
+use database::Database;
 use journal::{Entries, Journals};
 
 /// Holds the [`Placements`] as JSON, under a checksum. It can be worked out again at any time.
@@ -39,14 +40,14 @@ const PLACEMENTS: &str = "levels.cache";
 
 /// The [`Store`] on disk.
 pub struct SaveFile {
-    database: Rc<Database>,
-    committer: Rc<Committer>,
+    database: Arc<Database>,
+    committer: Arc<Committer>,
 }
 
 impl SaveFile {
     /// Touches nothing until it is first used.
     pub fn in_folder(folder: &Path) -> Self {
-        Self { database: Rc::new(Database::new(folder)), committer: Rc::new(Committer::new(folder)) }
+        Self { database: Arc::new(Database::new(folder)), committer: Arc::new(Committer::new(folder)) }
     }
 
     fn folder(&self) -> &Path {
@@ -57,23 +58,24 @@ impl SaveFile {
     fn list(&self, count: Option<usize>) -> Result<SavedGames> {
         // The journals come first, since what leaves them meanwhile is then in the save file.
         let journals = Journals::read(self.folder());
-        self.database.read(|db| read::games(&db, &journals, count))
+        self.database.read(|db| read::games(db, &journals, count))
     }
 
     /// Reads the save file with all that the journals hold. If they cannot be committed, it reads a copy.
-    fn read_up_to_date<T>(&self, work: impl FnOnce(Snapshot) -> Result<T>) -> Result<T> {
+    fn read_up_to_date<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let journals = Journals::read(self.folder());
         let commit = || {
             // They are read again inside the transaction, or a game that has just been forgotten could come back.
             Database::impatient(self.folder()).write(|db| Journals::read(self.folder()).apply_to(db))
         };
-        if !self.database.read(|db| journals.are_ahead_of(&db))? || commit().is_ok() {
+        if !self.database.read(|db| journals.are_ahead_of(db))? || commit().is_ok() {
             return self.database.read(work);
         }
         self.database.read(|db| {
-            let copy = db.copy_to_memory()?;
+            let mut copy = Connection::open_in_memory()?;
+            open::copy(db, &mut copy)?;
             journals.apply_to(&copy)?;
-            work(copy)
+            work(&copy)
         })
     }
 }
@@ -88,12 +90,8 @@ impl Store for SaveFile {
     }
 
     fn load(&self, id: GameId) -> Result<Game> {
-        let (game, _row) = self.read_up_to_date(|db| read::game(&db, id))?;
+        let (game, _row) = self.read_up_to_date(|db| read::game(db, id))?;
         Ok(game)
-    }
-
-    fn recording(&self, id: GameId) -> Result<Box<dyn Recording>> {
-        Ok(Box::new(self.read_up_to_date(|db| read::recording(db, id))?))
     }
 
     fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)> {
@@ -101,8 +99,8 @@ impl Store for SaveFile {
         let lock = lock::take(self.folder(), id)?;
         let has_lost_turns = Entries::read(self.folder(), id).is_damaged;
         let (game, row) = self.read_up_to_date(|db| {
-            ensure!(!has_lost_turns || read::is_listed(&db, id)?, errors::damaged_game(id));
-            read::game(&db, id)
+            ensure!(!has_lost_turns || read::is_listed(db, id)?, errors::damaged_game(id));
+            read::game(db, id)
         })?;
         Ok((game, Box::new(ClaimedGame::new(self, id, Some(row), lock, has_lost_turns))))
     }

@@ -7,15 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 
 use super::contents;
-use super::database::Snapshot;
 use super::errors::{Damaged, cannot_open, no_such_game, unless_damaged};
 use super::journal::Journals;
 use super::ledger::Ledger;
 use super::row::{GameRow, ParsedOptions};
 use super::write;
-use crate::engine::Turn;
 use crate::mods::{Mod, OptionValue, PlayerFile, Variant};
-use crate::play::{Checksum, Game, GameId, Heading, Recording, SavedGames, Summary, Turns, Unpacker};
+use crate::play::{Game, GameId, SavedGames, Summary, Turns};
 
 /// Hands `visit` the row of each listed game that has a sound one, and returns the other games.
 pub(super) fn each_row(db: &Connection, mut visit: impl FnMut(GameId, GameRow)) -> Result<Vec<GameId>> {
@@ -153,52 +151,4 @@ fn each_packed_turn(
         visit(step, row.get_ref(1)?.as_blob()?)?;
     }
     Ok(())
-}
-
-/// A game that stays in the file while it is gone through.
-pub(super) struct StoredRecording {
-    db: Snapshot,
-    id: GameId,
-    last_step: usize,
-    heading: Heading,
-}
-
-pub(super) fn recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
-    ensure!(is_listed(&db, id)?, no_such_game(id));
-    listed_recording(db, id).map_err(|error| cannot_open(error, id))
-}
-
-/// Checks all the turns first, so that no part of a damaged game is ever exported.
-fn listed_recording(db: Snapshot, id: GameId) -> Result<StoredRecording> {
-    let row = GameRow::read(&db, id)?;
-    let summary = row.summary(id).ok_or(Damaged)?;
-    let (mut checksum, mut opening) = (Checksum::default(), Vec::new());
-    each_packed_turn(&db, id, row.turns.turns(), |step, packed| {
-        checksum = checksum.with(packed);
-        if step == 0 {
-            opening = packed.to_vec();
-        }
-        Ok(())
-    })?;
-    ensure!(checksum == row.turns && row.step < checksum.turns(), Damaged);
-    let Summary { seed, start, started_at, played, assisted, score, moves, won, over, .. } = summary;
-    let variant = variant(&db, &row, &summary)?;
-    let opening = Unpacker::default().unpack(0, &opening)?;
-    let heading =
-        Heading { variant, seed, start, started_at, played, assisted, opening, score, moves, won, over };
-    Ok(StoredRecording { db, id, last_step: row.step, heading })
-}
-
-impl Recording for StoredRecording {
-    fn heading(&self) -> &Heading {
-        &self.heading
-    }
-
-    fn each_turn(&self, visit: &mut dyn FnMut(Turn) -> Result<()>) -> Result<()> {
-        let mut unpacker = Unpacker::default();
-        each_packed_turn(&self.db, self.id, self.last_step + 1, |step, packed| {
-            let turn = unpacker.unpack(step, packed)?;
-            if step > 0 { visit(turn) } else { Ok(()) }
-        })
-    }
 }

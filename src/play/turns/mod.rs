@@ -11,12 +11,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use packing::{PackedTurn, Unpacker};
+pub use packing::PackedTurn;
 
 use crate::diagnostic::Result;
 use crate::engine::state::TableKey;
 use crate::engine::{State, Turn};
-use packing::{PackedState, damaged_turn, has_same_state, has_whole_state, to_bytes};
+use packing::{PackedState, Unpacker, damaged_turn, has_same_state, has_whole_state, to_bytes};
 
 /// The state is stored whole again once the turns after its last copy take this many times as much room.
 /// So copies add about a quarter to a game, and reaching a turn costs about five times its state.
@@ -121,6 +121,12 @@ impl Turns {
             unpacker.follow_state(self.packed(earlier)).ok_or_else(|| damaged_turn(step))?;
         }
         unpacker.unpack(step, self.packed(step))
+    }
+
+    /// Unpacks all turns in order, which is much faster than calling [`get`](Self::get) for each.
+    pub fn iter(&self) -> impl Iterator<Item = Result<Turn>> {
+        let mut unpacker = Unpacker::default();
+        (0..self.len()).map(move |step| unpacker.unpack(step, self.packed(step)))
     }
 
     /// Every top-level key that the state has had, up to and at `step`.

@@ -14,11 +14,6 @@ pub const SEARCH: Key = Key::Char('/');
 /// See [`SEARCH`].
 pub const TYPE_VALUE: Key = Key::Char('=');
 
-/// The keys for the level picker. They give way to a mod's and to the player's.
-pub const PICK_LEVEL: [Trigger; 2] = [Trigger::Spare(Key::Char('g')), Trigger::Spare(Key::Function(4))];
-/// The same for a review.
-pub const REVIEW: [Trigger; 2] = [Trigger::Spare(Key::Char('v')), Trigger::Spare(Key::Function(6))];
-
 /// A key's name and a word or two on what it does, for a footer or a card.
 #[derive(Clone, Debug)]
 pub struct KeyLabel {

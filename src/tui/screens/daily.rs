@@ -9,8 +9,9 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
 use super::screen::{Destination, Flow, Screen};
-use crate::mods::{Variant, lookup};
+use crate::mods::Variant;
 use crate::native::config::{Control, Key};
+use crate::native::lookup;
 use crate::play::{Play, SavedGames, Summary, today};
 use crate::text::count;
 use crate::tui::keymap::Trigger::{Bound, Own};

@@ -11,7 +11,7 @@ use crate::native::config::{Control, Key};
 use crate::play::{self, Names, Play, Replay, Summary};
 use crate::text::count;
 use crate::tui::keymap::Trigger::Own;
-use crate::tui::keymap::{KeyCommand, Keymap, REVIEW};
+use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, abbreviated};
 use crate::tui::shared::Shared;
@@ -153,7 +153,7 @@ impl Screen for History {
             }),
             KeyCommand::new("watch it again").on([Own(Key::Char('r'))], Replay).footer("replay"),
             KeyCommand::new("look for its mistakes")
-                .on(REVIEW, Review)
+                .bound(Control::Review, Review)
                 .footer("review")
                 .in_footer_only_if(may_be_reviewed),
             KeyCommand::new("forget it").on([Own(Key::Char('f')), Own(Key::Delete)], Forget).footer("forget"),

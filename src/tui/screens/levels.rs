@@ -7,6 +7,7 @@ use super::preview::Preview;
 use super::screen::{Destination, Flow, LevelList, Screen};
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
+use crate::native::player_files;
 use crate::play::{Fit, Level, Request};
 use crate::tui::keymap::Trigger::{Bound, Own};
 use crate::tui::keymap::{KeyCommand, Keymap};
@@ -67,7 +68,7 @@ impl LevelPicker {
             return Flow::Close;
         }
         let Some(variant) = self.selected() else { return Flow::Stay };
-        let variant = variant.with_files_read_again().unwrap_or(variant);
+        let variant = player_files::read_again(&variant).unwrap_or(variant);
         match shared.launch(Request { variant, fit: Fit::Exact, new: false, seed: None, board: None }) {
             Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
             None => Flow::Stay,

@@ -9,7 +9,7 @@ use crate::play::has_levels;
 use crate::script::Hook;
 use crate::tui::adviser::Task;
 use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
-use crate::tui::keymap::{KeyCommand, Need, PICK_LEVEL, REVIEW};
+use crate::tui::keymap::{KeyCommand, Need};
 use crate::tui::paint::{arrow, ellipsis};
 use crate::tui::screens::arrows::SecondJob;
 use crate::tui::screens::pace::Pace;
@@ -88,7 +88,7 @@ fn after_an_ending(game: &GameScreen) -> GameCommands {
         commands.push(KeyCommand::new("keep playing").on([stay], KeepPlaying));
     }
     if game.verdict.can_be_reviewed {
-        commands.push(KeyCommand::new("look for the mistakes of this game").on(REVIEW, Review));
+        commands.push(KeyCommand::new("look for the mistakes of this game").bound(Control::Review, Review));
     }
     commands
 }
@@ -105,7 +105,9 @@ fn other_games(game: &GameScreen) -> GameCommands {
     };
     if has_levels(game.play.script()) {
         commands.push(
-            KeyCommand::new("choose a level").on(PICK_LEVEL, PickLevel).footer_of(Need::Wanted, "levels"),
+            KeyCommand::new("choose a level")
+                .bound(Control::Levels, PickLevel)
+                .footer_of(Need::Wanted, "levels"),
         );
     }
     commands

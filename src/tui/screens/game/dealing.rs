@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::state::{GameScreen, MOD_FAILED};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{Mod, Variant};
+use crate::mods::Variant;
+use crate::native::mod_folder;
 use crate::play::{Deal, Watcher};
 use crate::tui::shared::{REFUSED, Shared};
 
@@ -12,7 +13,7 @@ impl GameScreen {
     /// This game's size and options, under the rules that are on disk now. If those cannot be read, it is the last
     /// that could be.
     fn latest_rules(&self) -> Variant {
-        let latest = match self.play.latest_mod().folder.as_deref().map(Mod::read) {
+        let latest = match self.play.latest_mod().folder.as_deref().map(mod_folder::read) {
             Some(Ok(on_disk)) => Arc::new(on_disk),
             Some(Err(_)) | None => self.play.latest_mod().clone(),
         };

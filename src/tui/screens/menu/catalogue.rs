@@ -6,8 +6,8 @@ use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::lookup::{self, Listing, Origin};
 use crate::mods::{Mod, Variant};
+use crate::native::lookup::{self, Listing, Origin};
 use crate::play::{Fit, SavedGames};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone};

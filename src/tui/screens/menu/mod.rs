@@ -11,10 +11,11 @@ use ratatui::layout::Alignment;
 use super::screen::{Destination, Flow, Screen};
 use crate::engine::Direction;
 use crate::native::config::{Control, Key};
+use crate::native::player_files;
 use crate::play::Request;
 use crate::script::Script;
 use crate::tui::keymap::Trigger::{Bound, Own};
-use crate::tui::keymap::{KeyCommand, Keymap, PICK_LEVEL, SEARCH, TYPE_VALUE};
+use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
@@ -74,7 +75,7 @@ impl Menu {
             self.focus = Focus::List;
             return Flow::Stay;
         };
-        let (on_disk, fit) = (settings.variant.with_files_read_again(), settings.fit());
+        let (on_disk, fit) = (player_files::read_again(&settings.variant), settings.fit());
         let Some(variant) = shared.attempt("This file cannot be used", on_disk) else { return Flow::Stay };
         match shared.launch(Request { variant, fit, new, seed: None, board: None }) {
             Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
@@ -87,7 +88,7 @@ impl Menu {
         let Some(variant) = variant.filter(|variant| variant.manifest().next.is_some()) else {
             return Flow::Stay;
         };
-        let listed = variant.with_files_read_again().and_then(|it| Ok((Script::levels_of(&it)?, it)));
+        let listed = player_files::read_again(&variant).and_then(|it| Ok((Script::levels_of(&it)?, it)));
         match shared.attempt("The levels cannot be listed", listed) {
             Some((names, variant)) => Flow::to_levels(&variant, names.as_deref(), false, shared),
             None => Flow::Stay,
@@ -113,7 +114,7 @@ impl Menu {
     fn common_commands(&self) -> [KeyCommand<MenuAction>; 4] {
         [
             KeyCommand::new("choose one of its levels")
-                .on(PICK_LEVEL, MenuAction::PickLevel)
+                .bound(Control::Levels, MenuAction::PickLevel)
                 .footer_above_all("levels")
                 .in_footer_only_if(self.details.has_levels()),
             KeyCommand::new("start a new game of it")

@@ -9,6 +9,7 @@ use crate::diagnostic::Result;
 use crate::engine::{Direction, Size};
 use crate::mods::{OptionSpec, OptionValue, Variant};
 use crate::native::config::RecentFiles;
+use crate::native::player_files;
 use crate::play::Fit;
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis};
@@ -171,9 +172,9 @@ impl Settings {
         match self.selected() {
             // It is shown as a percentage, and so that is what a number above 1 is meant as.
             Some(Row::Option(name, spec)) if spec.is_share() && text.parse().is_ok_and(|n: f64| n > 1.0) => {
-                variant.set_text(name, &format!("{text}%"))?
+                player_files::set_option(&mut variant, name, &format!("{text}%"))?
             }
-            Some(Row::Option(name, _)) => variant.set_text(name, text)?,
+            Some(Row::Option(name, _)) => player_files::set_option(&mut variant, name, text)?,
             Some(Row::Size) => variant.resize(match text.parse() {
                 Ok(side) => Size::new(side, side)?,
                 Err(_) => text.parse()?,

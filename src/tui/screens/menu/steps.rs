@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Result;
 use crate::mods::{OptionSpec, OptionValue, Variant};
+use crate::native::player_files;
 use crate::tui::widgets::Jump;
 
 /// An option whose default is a power of two from here on is most likely one of a series, and steps by doubling.
@@ -61,7 +62,7 @@ pub fn file(variant: &Variant, option: &str, recent: &[PathBuf], by: i64) -> Res
     let mut next = variant.clone();
     match round(at, by, 1 + recent.len()) {
         0 => next.choose_file(option, variant.manifest().options[option].default.clone())?,
-        place => next.set_text(option, &recent[place - 1].to_string_lossy())?,
+        place => player_files::set_option(&mut next, option, &recent[place - 1].to_string_lossy())?,
     }
     Ok(next)
 }

@@ -11,6 +11,7 @@ use ratatui::layout::{Alignment, Rect};
 use super::screen::{Flow, Screen};
 use crate::engine::Direction;
 use crate::native::config::Control;
+use crate::native::player_files;
 use crate::play::{Level, Names, SavedGames, Store, Summary};
 use crate::script::Script;
 use crate::text::printable;
@@ -69,7 +70,7 @@ fn renumbered(
 ) -> Option<Vec<Summary>> {
     let module = names.module(newest).filter(|module| module.manifest.next.is_some())?;
     let variant = store.load(newest.id).ok()?.variant.carried_to(module.clone());
-    let variant = variant.with_files_read_again().unwrap_or(variant);
+    let variant = player_files::read_again(&variant).unwrap_or(variant);
     let levels = Level::all(&variant, Script::levels_of(&variant).ok()?.as_deref()).ok();
     Some(games.renumbered(&variant, levels.as_deref(), store).into_iter().map(Cow::into_owned).collect())
 }

@@ -1,0 +1,326 @@
+//! A game as a file: CSV for a spreadsheet, or JSON that another tilemod can replay.
+//!
+//! Both hold the game up to where it stands, without turns that were undone. `docs/saves.md` describes them.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::read::DecoderReader;
+use jiff::Timestamp;
+use serde::ser::{Error, SerializeSeq};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::{Game, Start, verify};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
+use crate::mods::{Files, Manifest, Mod, OptionValue, Options, PlayerFile, Variant};
+
+/// The action that exports and the line mode give the opening, which no input led to.
+pub const OPENING_ACTION: &str = "start";
+
+/// The version of the JSON layout.
+const FORMAT: u32 = 1;
+
+/// A game that has been read from a JSON export.
+pub struct Export {
+    /// The game, standing at its last turn.
+    pub game: Game,
+    /// The file's own `score`, `moves`, `won` and `over`, which its turns may contradict.
+    totals: (i64, i64, bool, bool),
+}
+
+impl Export {
+    /// Reads an export. This runs none of the Lua in it.
+    pub fn parse(source: &Source) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct FormatOnly {
+            format: u32,
+        }
+        let parsed = serde_json::from_str::<ExportedGame<Vec<&RawValue>>>(&source.text);
+        let format = match &parsed {
+            Ok(exported) => exported.format,
+            // A newer format may have other keys, and then the format is what the user should hear about.
+            Err(_) => serde_json::from_str(&source.text).map_or(FORMAT, |FormatOnly { format }| format),
+        };
+        if format != FORMAT {
+            let cause =
+                format!("{} is in format {format}, and this tilemod knows format {FORMAT}", source.name);
+            return Err(Diagnostic::new(cause).help("upgrade tilemod"));
+        }
+        let exported = parsed.map_err(|error| not_an_export(&error, &source.text, source))?;
+        let totals = (exported.score, exported.moves, exported.won, exported.over);
+        Ok(Self { game: exported.into_game(source)?, totals })
+    }
+
+    /// Runs [`verify()`] on the game, and also checks the totals that the file states.
+    pub fn verify(&self) -> Result<()> {
+        verify(&self.game)?;
+        let ((score, moves, won, over), end) = (self.totals, self.game.position()?);
+        for (field, stated, real) in [
+            ("score", score.to_string(), end.score.to_string()),
+            ("moves", moves.to_string(), end.moves.to_string()),
+            ("won", won.to_string(), end.won.to_string()),
+            ("over", over.to_string(), end.over.to_string()),
+        ] {
+            if stated != real {
+                let cause = format!("the file's `{field}` is {stated}, but its turns end with {real}");
+                return Err(Diagnostic::new(cause));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Explains an error from parsing `part`, which is a slice of the text of `source`.
+fn not_an_export(error: &serde_json::Error, part: &str, source: &Source) -> Diagnostic {
+    let part_start = part.as_ptr().addr() - source.text.as_ptr().addr();
+    let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = part_start + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let at = (0..=offset).rfind(|&at| source.text.is_char_boundary(at)).unwrap_or(0);
+    // serde's own line and column count from the start of `part`, so they are left out.
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    Diagnostic::new(format!("this is not a game's export: {cause}"))
+        .help("`tilemod export ID --format json` makes one")
+        .at(source, at..at)
+}
+
+/// Returns the JSON export of a game. Its turns are unpacked one at a time while it is being serialised.
+pub fn to_json(game: &Game) -> Result<impl Serialize> {
+    let (variant, end) = (&game.variant, game.position()?);
+    let files = variant.module.files.iter().map(|(name, bytes)| (name.to_owned(), ExportedFile::new(bytes)));
+    let texts =
+        variant.player_files().filter_map(|(option, file)| Some((option.clone(), file.text()?.to_owned())));
+    Ok(ExportedGame {
+        format: FORMAT,
+        mod_name: variant.manifest().name.clone(),
+        size: variant.size.to_string(),
+        options: variant.options.clone(),
+        seed: game.seed,
+        start: game.start,
+        date: format!("{:.0}", game.started_at),
+        seconds: game.played.as_millis() as f64 / 1000.0,
+        assisted: game.assisted,
+        score: end.score,
+        moves: end.moves,
+        won: end.won,
+        over: end.over,
+        opening: ExportedTurn::new(game.turns.get(0)?),
+        turns: TurnsOf(game),
+        files: files.collect(),
+        option_files: texts.collect(),
+    })
+}
+
+/// Writes the CSV export of a game: a header, then a row for the opening and for each turn.
+pub fn write_csv(game: &Game, out: impl Write) -> anyhow::Result<()> {
+    let mut csv = csv::Writer::from_writer(out);
+    let header = ["step", "action", "gained", "score", "after_move", "after_spawn"];
+    csv.write_record(header).map_err(io_error)?;
+    for (step, turn) in (0..=game.step).zip(game.turns.iter()) {
+        let turn = turn?;
+        let [action, after_move, after_spawn] =
+            [action(&turn), turn.after_move.to_string(), turn.position.board.to_string()].map(escape_formula);
+        csv.serialize((step, action, turn.gained, turn.position.score, after_move, after_spawn))
+            .map_err(io_error)?;
+    }
+    Ok(csv.flush()?)
+}
+
+/// A board that starts with a wall starts with a minus sign, which a spreadsheet would take for a formula.
+fn escape_formula(text: String) -> String {
+    if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// Unwraps an I/O error, so that the caller can recognise a closed pipe.
+fn io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+fn action(turn: &Turn) -> String {
+    turn.input.as_ref().map_or_else(|| OPENING_ACTION.to_owned(), Input::to_string)
+}
+
+/// The layout of a JSON export.
+///
+/// `T` is the list of turns: [`TurnsOf`] for writing, and their unparsed JSON for reading. Each turn has a whole
+/// state, which takes many times more memory once it is parsed, so turns are parsed and packed one at a time.
+#[derive(Serialize, Deserialize)]
+struct ExportedGame<T> {
+    format: u32,
+    #[serde(rename = "mod")]
+    mod_name: String,
+    size: String,
+    options: Options,
+    seed: u64,
+    start: Start,
+    date: String,
+    seconds: f64,
+    assisted: bool,
+    score: i64,
+    moves: i64,
+    won: bool,
+    over: bool,
+    opening: ExportedTurn,
+    turns: T,
+    files: BTreeMap<String, ExportedFile>,
+    /// The texts of the player's own files, by their options.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    option_files: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ExportedTurn {
+    action: String,
+    gained: i64,
+    score: i64,
+    moves: i64,
+    won: bool,
+    over: bool,
+    after_move: Vec<Vec<Tile>>,
+    after_spawn: Vec<Vec<Tile>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    after_move_tags: Vec<Vec<i64>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    after_spawn_tags: Vec<Vec<i64>>,
+    state: State,
+    /// This is written in hex, since not every JSON reader can hold a 64-bit number.
+    dice: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a file is its text, or {\"base64\": ...}")]
+enum ExportedFile {
+    Text(String),
+    Bytes { base64: String },
+}
+
+/// Serialises as the list of a game's turns after the opening.
+struct TurnsOf<'a>(&'a Game);
+
+impl Serialize for TurnsOf<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for turn in self.0.turns.iter().skip(1).take(self.0.step) {
+            let turn = turn.map_err(|error| S::Error::custom(error.summary()))?;
+            list.serialize_element(&ExportedTurn::new(turn))?;
+        }
+        list.end()
+    }
+}
+
+impl ExportedGame<Vec<&RawValue>> {
+    fn into_game(self, source: &Source) -> Result<Game> {
+        let variant = self.variant().map_err(|error| error.context(&source.name))?;
+        let in_turn = |step: usize, error: Diagnostic| error.context(format!("{}: turn {step}", source.name));
+        let opening = self.opening.into_turn().map_err(|error| in_turn(0, error))?;
+        if opening != Turn::opening(opening.position.clone()) {
+            let cause = "the opening cannot have an action, a gain or two different boards";
+            return Err(in_turn(0, Diagnostic::new(cause)));
+        }
+        let started_at = self.date.parse().unwrap_or(Timestamp::UNIX_EPOCH);
+        let mut game = Game::new(variant, self.seed, self.start, &opening.position, started_at);
+        game.played = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
+        game.assisted |= self.assisted;
+        let mut before = opening.position.state;
+        for json in self.turns.into_iter().map(RawValue::get) {
+            let turn: ExportedTurn =
+                serde_json::from_str(json).map_err(|error| not_an_export(&error, json, source))?;
+            let turn = turn.into_turn().map_err(|error| in_turn(game.step + 1, error))?;
+            game.add_turn(&turn, &before);
+            before = turn.position.state;
+        }
+        Ok(game)
+    }
+
+    fn variant(&self) -> Result<Variant> {
+        let mut files = Files::new(Manifest::name_from(&self.mod_name));
+        for (name, content) in &self.files {
+            match content {
+                ExportedFile::Text(text) => files.add(name, text.as_bytes())?,
+                ExportedFile::Bytes { base64 } => {
+                    files.add(name, DecoderReader::new(base64.as_bytes(), &BASE64_STANDARD))?
+                }
+            }
+        }
+        let module = Arc::new(Mod::new(files, &self.mod_name)?);
+        let mut options = self.options.clone();
+        for (option, value) in &mut options {
+            if let OptionValue::File(file) = value {
+                let missing = || {
+                    Diagnostic::new(format!(
+                        "`option_files` lacks the text of `{option}`, or has another one"
+                    ))
+                };
+                let whole = self.option_files.get(option).map(|text| PlayerFile::new(&file.name(), text));
+                *file = whole.filter(|whole| whole == file).ok_or_else(missing)?;
+            }
+        }
+        Variant::chosen(module, self.size.parse()?, &options)
+    }
+}
+
+impl ExportedFile {
+    fn new(bytes: &[u8]) -> Self {
+        match str::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.to_owned()),
+            Err(_) => Self::Bytes { base64: BASE64_STANDARD.encode(bytes) },
+        }
+    }
+}
+
+impl ExportedTurn {
+    fn new(turn: Turn) -> Self {
+        let rows = |board: &Board| board.rows().into_iter().map(<[Tile]>::to_vec).collect();
+        let action = action(&turn);
+        let Position { board, score, moves, state, dice, won, over } = turn.position;
+        Self {
+            action,
+            gained: turn.gained,
+            score,
+            moves,
+            won,
+            over,
+            after_move: rows(&turn.after_move),
+            after_spawn: rows(&board),
+            after_move_tags: turn.after_move.tag_rows(),
+            after_spawn_tags: board.tag_rows(),
+            state,
+            dice: format!("{:016x}", dice.0),
+        }
+    }
+
+    fn into_turn(self) -> Result<Turn> {
+        let read = |rows: &[Vec<Tile>], tags: &[Vec<i64>]| {
+            Board::from_numbers(rows.iter().map(Vec::as_slice), &tags.concat())
+        };
+        let after_move = read(&self.after_move, &self.after_move_tags)?;
+        let board = read(&self.after_spawn, &self.after_spawn_tags)?;
+        let dice = u64::from_str_radix(&self.dice, 16)
+            .map_err(|_| Diagnostic::new("`dice` is not 16 hex digits"))?;
+        let input = Input::parse(&self.action)?;
+        if input.is_none() && self.action != OPENING_ACTION {
+            return Err(Diagnostic::unknown("action", &self.action, Input::VERBS));
+        }
+        if after_move.size() != board.size() {
+            return Err(Diagnostic::new("`after_move` and `after_spawn` are not the same size"));
+        }
+        if self.score.unsigned_abs().max(self.moves.unsigned_abs()) > MAX_NUMBER as u64 {
+            return Err(Diagnostic::new("`score` and `moves` must lie within ±(2^53 - 1)"));
+        }
+        let Self { gained, score, moves, won, over, .. } = self;
+        Ok(Turn {
+            input,
+            gained,
+            after_move,
+            position: Position { board, score, moves, state: self.state, dice: Dice(dice), won, over },
+        })
+    }
+}
