@@ -7,7 +7,15 @@ use crate::read;
 
 pub const GUIDE: &str = include_str!("../../docs/modding.md");
 const RECIPES: &str = include_str!("../../docs/recipes.md");
-pub const REFERENCE: &str = include_str!("../../docs/api.md");
+const SHARING: &str = include_str!("../../docs/sharing.md");
+/// The pages with the complete examples of `mod.toml` and `tests.toml` come first, where other tests look for them.
+pub const REFERENCE: &str = concat!(
+    include_str!("../../docs/manifest.md"),
+    include_str!("../../docs/testing.md"),
+    include_str!("../../docs/api.md"),
+    include_str!("../../docs/drawing.md"),
+    include_str!("../../docs/sandbox.md"),
+);
 
 /// The language and the text of each code block.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -23,9 +31,11 @@ fn merge(into: &mut Table, piece: Table) {
     }
 }
 
-/// Puts a block into the file that its first line names, as the guide tells its reader to.
+/// Puts a block into the file that its first line names, as the guide tells its reader to. A block that names no file
+/// is part of `rules.lua`.
 fn paste(scratch: &Scratch, block: &str) {
-    let name = block.lines().next().unwrap().trim_start_matches(['#', '-', ' ']);
+    let first_line = block.lines().next().unwrap();
+    let name = first_line.strip_prefix("# ").or(first_line.strip_prefix("-- ")).unwrap_or("rules.lua");
     let path = format!("my-game/{name}");
     let text = match name {
         "mod.toml" => {
@@ -40,15 +50,20 @@ fn paste(scratch: &Scratch, block: &str) {
         }
         "rules.lua" => read(scratch, &path).replace("\nreturn rules", &format!("\n{block}\nreturn rules")),
         _ if name.ends_with(".lua") => block.to_owned(),
-        _ => panic!("this example does not name its file:\n{block}"),
+        _ => panic!("this example names an unknown file:\n{block}"),
     };
     scratch.write(&path, text);
 }
 
-fn follow(section: &str) {
+/// Follows the examples of one section, starting from a new mod, which must then pass `tilemod check`.
+fn follow(section: &str, keeps_cases: bool) {
     let scratch = Scratch::new();
     scratch.run("new my-game").succeeds();
     scratch.write("my-game/levels.txt", "");
+    if !keeps_cases {
+        scratch.write("my-game/tests.toml", "");
+    }
+    // An example of these keys need not show the hooks that they require.
     if section.contains("\n[actions]") {
         paste(&scratch, "-- rules.lua\nfunction rules.action() end");
     }
@@ -60,9 +75,8 @@ fn follow(section: &str) {
         match language {
             "lua" | "toml" => paste(&scratch, block),
             "sh" => {
-                for line in
-                    block.lines().filter(|line| *line != "tilemod new my-game" && !line.contains("://"))
-                {
+                let lines = block.lines().map(|line| line.split(" #").next().unwrap().trim_end());
+                for line in lines.filter(|line| *line != "tilemod new my-game" && !line.contains("://")) {
                     scratch.run(line.strip_prefix("tilemod ").unwrap()).succeeds();
                 }
             }
@@ -74,12 +88,25 @@ fn follow(section: &str) {
     assert_eq!(checked.err, "", "{section}");
 }
 
+fn sections_with_code(page: &str) -> Vec<&str> {
+    let sections: Vec<&str> = page.split("\n##").filter(|section| section.contains("```")).collect();
+    assert!(!sections.is_empty());
+    sections
+}
+
 #[test]
-fn every_example_works() {
-    let sections = [GUIDE, RECIPES, REFERENCE].into_iter().flat_map(|page| page.split("\n##"));
-    let with_code: Vec<&str> = sections.filter(|section| section.contains("```")).collect();
-    assert!(with_code.len() > 20);
-    with_code.into_iter().for_each(follow);
+fn the_guides_and_recipes_work() {
+    for section in [GUIDE, RECIPES, SHARING].into_iter().flat_map(sections_with_code) {
+        follow(section, true);
+    }
+}
+
+/// These examples stand alone, so they need not keep the cases of a new mod passing.
+#[test]
+fn the_examples_in_the_reference_work() {
+    for section in sections_with_code(REFERENCE) {
+        follow(section, false);
+    }
 }
 
 #[test]

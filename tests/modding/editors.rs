@@ -45,8 +45,9 @@ fn declared(class: &str) -> Vec<String> {
     body.lines().filter_map(member).collect()
 }
 
+/// A section of the reference, without its subsections.
 fn section(heading: &str) -> &'static str {
-    REFERENCE.split("\n## ").find(|section| section.lines().next() == Some(heading)).unwrap()
+    REFERENCE.split("\n##").find(|section| section.lines().next().unwrap().trim() == heading).unwrap()
 }
 
 /// The code in the first column of a section's table.
