@@ -1,59 +1,65 @@
 ---@meta
--- tilemod's Lua API, for lua-language-server and for reading. tilemod never runs this file.
--- A tile is a whole number, and 0 is an empty cell. x runs right and y down, both from 1.
+-- This file describes tilemod's Lua API to lua-language-server, and to you. tilemod never runs it.
+-- A tile is a whole number, and 0 is an empty cell. x is the column and y is the row, both counted from 1.
 
 ---The options of mod.toml, as the player has set them. Read-only.
 ---@type table<string, any>
 options = {}
 
----What rules.lua returns. Every hook is optional. Only the first eight may change the game or roll dice.
+---The table of hooks that rules.lua returns. Every hook is optional.
+---`setup`, `move`, `click`, `drag`, `write`, `action`, `spawn` and `after` may change the game and call
+---`math.random`. The other hooks only answer a question.
 ---@class (exact) Rules
----Once, on an empty board. Without it, `spawn` runs twice.
+---Makes the starting position, on an empty board. Without this hook, `spawn` is called twice.
 ---@field setup? fun(game: Game)
----An arrow key or a swipe. Without it the tiles slide, unless the mod has `click`, `drag` or `write`.
+---Called for an arrow key or a swipe. Left is `-1, 0` and up is `0, -1`. Without this hook the tiles
+---slide, unless the mod has `click`, `drag` or `write`.
 ---@field move? fun(game: Game, dx: integer, dy: integer)
----A click, or a key at the cursor. With `click_margin`, x or y may be just off the board.
+---Called when the player clicks a cell. With `click_margin` in mod.toml, x or y may be just off the board.
 ---@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right"|"middle")
----A drag from one cell to another. Without `click`, two clicks make one.
+---Called for a drag from one cell to another. If the mod has no `click`, two clicks also make a drag.
 ---@field drag? fun(game: Game, x: integer, y: integer, to_x: integer, to_y: integer, button: "left"|"right")
----A key from `symbols` in mod.toml, at the cursor. Backspace and Delete give "".
+---Called when the player types one of the `symbols` in mod.toml. For Backspace and Delete, `symbol` is "".
 ---@field write? fun(game: Game, x: integer, y: integer, symbol: string, pencil: boolean)
----A key from [actions] in mod.toml.
+---Called when the player presses a key from [actions] in mod.toml.
 ---@field action? fun(game: Game, name: string)
----After an input that changed the board. Return a tile or `{ [tile] = weight }`, which goes on a
----random empty cell; or place tiles yourself and return nothing.
+---Called after an input that changed the board. Return a tile, or a table like `{ [tile] = weight }`, and
+---tilemod puts one tile on a random empty cell. Or place tiles yourself and return nothing.
 ---@field spawn? fun(game: Game): integer|table<integer, number>|false|nil
----After `spawn`.
+---Called after `spawn`, for anything else that happens once a move.
 ---@field after? fun(game: Game)
----Tile `a` slides into `b`. Return the new tile (0 removes both) and, if they are not its absolute
----value, the points; then its tag, if it has one. Return nothing if the two don't merge.
+---Called when tile `a` slides into tile `b`. Return nothing if they don't merge. Otherwise return the new
+---tile, or 0 to remove both. You may also return the points and then a tag. By default the points are
+---the new tile's absolute value.
 ---@field merge? fun(a: integer, b: integer, game: Game, tag_a: integer, tag_b: integer): integer|false|nil, integer?, integer?
----In place of `merge`. `run` is the line's tiles that have not settled, the leading one first. Return how
----many of them merge, then what `merge` returns; or nothing, and the leading one settles.
+---Use this in place of `merge` if more than two tiles can merge. `run` lists the sliding tiles of one line,
+---front tile first. Return how many of them merge, followed by what `merge` would return. Return nothing
+---to leave the front tile as it is. The hook is then called again for the rest.
 ---@field merge_run? fun(run: integer[], game: Game, tags: integer[]): integer|false|nil, integer?, integer?, integer?
----Whether a slide neither moves nor passes this tile, like those in `walls` in mod.toml.
+---Return true if this tile is a wall. A wall does not slide, and other tiles cannot slide past it.
 ---@field wall? fun(tile: integer, tag: integer): boolean?
----After setup and every turn, until it is true.
+---Return true when the player has won. Called after `setup` and after each turn, until it returns true.
 ---@field win? fun(game: Game): boolean?
----After `win`. A game with no possible turn is over anyway.
+---Return true to end the game. Called after `win`. The game also ends when the player has no move left.
 ---@field lose? fun(game: Game): boolean?
----The commands that are worth trying, like "drag 1 1 2 1". If none would be a turn, the game is over.
+---Return the commands that are worth trying, like "drag 1 1 2 1". The game ends when none of them would
+---change anything.
 ---@field inputs? fun(game: Game): string[]
----A line of text beside the board.
+---Return a line of text to show beside the board.
 ---@field status? fun(game: Game): string|number|false|nil
----How to draw a cell, empty ones too. The answer goes over the tile's entry in [tiles].
+---Return how to draw a cell. Called for empty cells too. Your fields replace those in [tiles].
 ---@field look? fun(tile: integer, x: integer, y: integer, game: Game): Look|false|nil
----What lies under a tile. It stays put, shows through art, and is the look of an empty cell.
+---Return what to draw under the tile in a cell. It shows in an empty cell and through pictures.
 ---@field floor? fun(x: integer, y: integer, game: Game): Look|false|nil
----What stands in the margin, on that side of the row or column `index`.
+---Return what to draw in the margin. `index` is the row for left and right, and the column for up and down.
 ---@field clue? fun(side: "left"|"right"|"up"|"down", index: integer, game: Game): Clue|Clue[]|false|nil
----Boxes to show beside the board.
+---Return the boxes to show beside the board.
 ---@field panel? fun(game: Game): Box[]|false|nil
----A command to play, like "write 3 4 5", and a sentence that explains it. Either may be nil.
+---Return a command to play, like "write 3 4 5", and a sentence that explains it. Either may be nil.
 ---@field hint? fun(game: Game): string|false|nil, string|false|nil
----For hints and the bot: how good this position is. Higher is better.
+---Return how good this position is, for hints and the bot. Higher is better.
 ---@field evaluate? fun(game: Game): number
----The name of each level, for the option that `goal.next` names.
+---Return the name of each level. The level's number is the option that `next` names in mod.toml.
 ---@field levels? fun(): string[]
 
 ---@alias Colour
@@ -65,75 +71,76 @@ options = {}
 
 ---@alias Clue number|string|Look
 
----How a cell is drawn. What is left out comes from [tiles], then from the theme.
+---How a cell is drawn. A field that you leave out comes from [tiles], or else from the theme.
 ---@class (exact) Look
----@field label? string|number|false The text, in place of the tile's number.
+---@field label? string|number|false The text to show in place of the tile's number.
 ---@field fg? Colour|false The colour of the text and the lines.
 ---@field bg? Colour|false The colour of the tile.
----@field shade? integer|false One of the theme's tile colours, from 1; 0 is that of an empty cell.
----@field name? string|false What it is, in words, for a screen reader.
----@field art? string|false A picture from [art], in place of the label and `bg` where it fits.
+---@field shade? integer|false One of the theme's tile colours, from 1. 0 is the colour of an empty cell.
+---@field name? string|false What the tile is, in words, for a screen reader.
+---@field art? string|false A picture from [art]. It replaces the label and `bg` if it fits.
 ---@field note? string|number|false Small, dim text, such as pencil marks.
 ---@field corner? string|number|false Short text at the top left.
----@field lines? Sides|false Strokes from the centre to these edges.
----@field join? Sides|false Where the tile is one piece with its neighbour.
----@field border? Sides|false Marked edges.
----@field hole? boolean The cell is not drawn, clicked or reached by the cursor.
+---@field lines? Sides|false The sides that get a line from the centre of the cell.
+---@field join? Sides|false The sides on which the tile is drawn as one piece with its neighbour.
+---@field border? Sides|false The sides that get a border.
+---@field hole? boolean If true, the cell is not drawn, cannot be clicked, and is skipped by the cursor.
 
 ---One box of the panel.
 ---@class (exact) Box
 ---@field title? string|number|false
----@field tiles? integer[][]|false Rows of tiles, drawn from [tiles]; 0 is blank.
----@field action? string|false One of [actions], which a click on the box plays.
+---@field tiles? integer[][]|false Rows of tiles, drawn with their looks from [tiles]. A 0 is left blank.
+---@field action? string|false The name of one of your [actions]. Clicking the box plays it.
 
 ---The game that a hook is called for. Its methods take a colon: `game:get(x, y)`.
 ---@class (exact) Game
 ---@field width integer Read-only.
 ---@field height integer Read-only.
 ---@field score integer
----@field moves integer Goes up by one by itself when an input changes the board.
----@field state table All else that must be remembered: tables, strings, booleans and finite numbers.
+---@field moves integer tilemod adds 1 to it whenever an input changes the board.
+---@field state table Your own data, saved with the board. It can hold tables, strings, booleans and finite numbers.
 local Game = {}
 
----The tile in a cell, or nil off the board.
+---Returns the tile in a cell, or nil if the cell is off the board.
 ---@param x integer
 ---@param y integer
 ---@return integer tile
 function Game:get(x, y) end
 
----Puts a new tile, with no tag, in a cell; 0 empties it.
+---Puts a new tile in a cell, with the tag 0. The tile 0 empties the cell.
 ---@param x integer
 ---@param y integer
 ---@param tile integer
 function Game:set(x, y, tile) end
 
----The number that travels with the tile in a cell: 0 if it was given none, nil off the board.
+---Returns the tag of the tile in a cell, or nil if the cell is off the board. A new tile has the tag 0.
 ---@param x integer
 ---@param y integer
 ---@return integer tag
 function Game:tag(x, y) end
 
----Gives the tile in a cell a number that travels with it.
+---Sets the tag of the tile in a cell. A tag is a hidden whole number that travels with its tile.
 ---@param x integer
 ---@param y integer
 ---@param tag integer
 function Game:set_tag(x, y, tag) end
 
----Moves a tile, animated, over whatever is there.
+---Moves a tile to another cell, with an animation. It replaces whatever was there.
 ---@param x integer
 ---@param y integer
 ---@param to_x integer
 ---@param to_y integer
 function Game:move(x, y, to_x, to_y) end
 
----Swaps two cells, animated.
+---Swaps the tiles in two cells, with an animation.
 ---@param x1 integer
 ---@param y1 integer
 ---@param x2 integer
 ---@param y2 integer
 function Game:swap(x1, y1, x2, y2) end
 
----Slides every tile as far as it goes, or `steps` cells. Merges by the `merge` hook and adds the points.
+---Slides every tile as far as it can go, or at most `steps` cells. Tiles merge as the `merge` hook says,
+---and the points are added to the score.
 ---@param dx integer
 ---@param dy integer
 ---@param how? { steps?: integer, merge?: boolean }
@@ -141,51 +148,52 @@ function Game:swap(x1, y1, x2, y2) end
 ---@return integer[] lines the rows, columns or diagonals that changed, ascending
 function Game:slide(dx, dy, how) end
 
----This turn's latest slide that changed anything, or nil if there was none.
+---Describes the last slide of this turn that changed anything. Returns nil if there was none.
 ---@return integer dx
 ---@return integer dy
 ---@return integer[] lines the rows, columns or diagonals that changed, ascending
 function Game:slid() end
 
----Each tile that moved in that slide: where from, where to, what it was, and whether it merged there.
+---Lists the tiles that moved in the slide that `game:slid()` describes.
 ---@return { from_x: integer, from_y: integer, x: integer, y: integer, tile: integer, tag: integer, merged: boolean }[]
 function Game:travels() end
 
----Runs the spawn rule once. The `spawn` hook itself cannot call it.
+---Spawns one tile, using the `spawn` hook. That hook itself cannot call it.
 function Game:spawn() end
 
----Ends one stage of the animation, so that a cascade is seen step by step. It changes nothing else.
+---Ends one stage of the animation, so that a cascade is shown step by step. It does not change the game.
 function Game:frame() end
 
----Every cell, row by row: `for x, y, tile in game:cells() do`.
+---Iterates over every cell, row by row: `for x, y, tile in game:cells() do`.
 ---@return fun(): integer, integer, integer
 function Game:cells() end
 
----The empty cells, row by row.
+---Lists the empty cells, row by row.
 ---@return { x: integer, y: integer }[]
 function Game:empty() end
 
----The first cell that holds this tile, or nil.
+---Returns the first cell that holds this tile, or nil.
 ---@param tile integer
 ---@return integer x
 ---@return integer y
 function Game:find(tile) end
 
----How many cells hold this tile.
+---Returns the number of cells that hold this tile.
 ---@param tile integer
 ---@return integer
 function Game:count(tile) end
 
----Adds to the score, the moves or a whole number in `game.state`, without reading it. `tilemod solve` can then prove more.
+---Adds to the score, the move count, or a whole number in `game.state`. Your rule then never reads the
+---count, which helps `tilemod solve` to prove its answers.
 ---@param name "score"|"moves"|string
----@param amount integer  for the moves, 0 or more
+---@param amount integer It cannot be negative for "moves".
 function Game:add_to(name, amount) end
 
----The largest tile, or 0 on an empty board.
+---Returns the largest tile, or 0 if the board is empty.
 ---@return integer
 function Game:max() end
 
----Changes the board's size, keeping the tiles that fit. Only in `setup`.
+---Changes the board's size, keeping the tiles that still fit. Only `setup` can call it.
 ---@param width integer
 ---@param height integer
 function Game:resize(width, height) end

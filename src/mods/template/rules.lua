@@ -1,10 +1,10 @@
--- The rules of your game. Save this file while you play, and they change at once.
--- Every hook is optional. .tilemod/api.lua describes them all, and all that `game` can do.
+-- The rules of your game. If you save this file while you play, your edits apply at once.
+-- Each function below is a hook, and every hook is optional. .tilemod/api.lua describes all hooks and `game`.
 
 ---@type Rules
 local rules = {}
 
--- What appears after each move: one tile, or several, each with its weight.
+-- The tile that appears after each move. With these weights it is a 2 nine times in ten, and otherwise a 4.
 function rules.spawn()
   return { [2] = 9, [4] = 1 }
 end
@@ -14,7 +14,7 @@ function rules.merge(a, b)
   if a == b then return a + b end
 end
 
--- Asked after every turn. A game with no move left is lost without a hook of yours.
+-- Called after every turn. You need no hook for losing: the game ends by itself when no move is left.
 function rules.win(game)
   return game:max() >= options.target
 end
