@@ -94,7 +94,8 @@ impl App {
 
     fn handle(&mut self, event: &Event) {
         let (Some(screen), shared) = (self.screens.last_mut(), &mut self.shared) else { return };
-        let is_incidental = matches!(event, Event::Mouse(mouse) if mouse.is_incidental());
+        let is_incidental =
+            matches!(event, Event::Focus(_)) || matches!(event, Event::Mouse(mouse) if mouse.is_incidental());
         if !is_incidental {
             shared.notice = None;
         }

@@ -13,6 +13,8 @@ pub enum Event {
     /// Pasted text, as it came. It is never keys.
     Paste(String),
     Mouse(Mouse),
+    /// The window has gained (`true`) or lost the focus.
+    Focus(bool),
 }
 
 impl Event {
@@ -21,7 +23,7 @@ impl Event {
         match *self {
             Self::Key(key) => Some(key),
             Self::Character(character) => Some(Key::of(character)),
-            Self::Paste(_) | Self::Mouse(_) => None,
+            Self::Paste(_) | Self::Mouse(_) | Self::Focus(_) => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::adviser::{self, Adviser};
 use super::inbox::Inbox;
 use super::paint::Palette;
-use super::terminal::Abilities;
+use super::terminal::Capabilities;
 use super::widgets::{Card, Popup};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
@@ -63,7 +63,7 @@ impl Shared {
         let inbox = Inbox::default();
         Self {
             folders: folders.clone(),
-            palette: Palette::new(theme, Abilities::detect()),
+            palette: Palette::new(theme, Capabilities::detect()),
             adviser: adviser::start(&inbox),
             popup: None,
             notice: None,
@@ -142,7 +142,7 @@ impl Shared {
             if let Some(theme) = self.attempt("This theme is broken", themes.load(name, Path::new(""))) {
                 themes.remember(name);
                 self.notice = Some(format!("Theme: {}", theme.name));
-                self.palette = Palette::new(theme, self.palette.abilities);
+                self.palette = Palette::new(theme, self.palette.capabilities);
                 return;
             }
         }

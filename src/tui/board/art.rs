@@ -2,7 +2,7 @@
 
 use super::form::Form;
 use crate::mods::{Art, Picture, Rgb};
-use crate::tui::paint::{Canvas, Palette, Patch, ROW};
+use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
 
 /// A picture whose pixels all come out the same size is as good as one with this much more detail each way.
 const WORTH_OF_EVEN_PIXELS: f32 = 1.6;
@@ -10,7 +10,7 @@ const WORTH_OF_EVEN_PIXELS: f32 = 1.6;
 const MOST_STRETCH: i32 = 1;
 
 /// The picture that suits a tile best. `None` if none fits, or if the terminal has no colours.
-pub fn best<'a>(art: &'a Art, tile: Patch, palette: &Palette) -> Option<&'a Picture> {
+pub fn best<'a>(art: &'a Art, tile: PixelRect, palette: &Palette) -> Option<&'a Picture> {
     if palette.is_mono() {
         return None;
     }
@@ -25,13 +25,13 @@ pub fn best<'a>(art: &'a Art, tile: Patch, palette: &Palette) -> Option<&'a Pict
 }
 
 /// Draws `picture` as large as `tile` allows, and nothing outside its form.
-pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form, ground: Rgb) {
+pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: PixelRect, form: Form, ground: Rgb) {
     let palette = canvas.palette;
     // With few colours, all of its own may be rounded to that of the ground.
     let is_lost = !palette.blends()
         && picture.pixels.iter().flatten().all(|&colour| palette.shown(colour) == palette.shown(ground));
     let (place, grain) = (place(picture, tile), grain(canvas.palette));
-    let place = Patch { y: place.y - (place.y - tile.y) % grain, ..place };
+    let place = PixelRect { y: place.y - (place.y - tile.y) % grain, ..place };
     let lines = (place.height / grain).max(picture.height as i32).min(tile.height / grain);
     for line in 0..lines {
         let y = place.y + line * grain;
@@ -40,7 +40,7 @@ pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form, gro
             let column = sample(x - place.x, place.width, picture.width);
             if let Some(colour) = picture.pixels[row * picture.width + column] {
                 let colour = if is_lost { palette.visible(colour, ground) } else { colour };
-                canvas.fill(Patch { x, y, width: 1, height: grain }, colour);
+                canvas.fill(PixelRect { x, y, width: 1, height: grain }, colour);
             }
         }
     }
@@ -48,18 +48,18 @@ pub fn draw(canvas: &mut Canvas, picture: &Picture, tile: Patch, form: Form, gro
 
 /// The height of the smallest thing that can have a colour.
 fn grain(palette: &Palette) -> i32 {
-    if palette.abilities.unicode { 1 } else { ROW }
+    if palette.capabilities.unicode { 1 } else { ROW }
 }
 
 /// In the middle of `tile`, and in its own proportions.
-fn place(picture: &Picture, tile: Patch) -> Patch {
+fn place(picture: &Picture, tile: PixelRect) -> PixelRect {
     let (width, height) = (picture.width as i32, picture.height as i32);
     let stretched = |length: i32, room: i32| if room - length <= MOST_STRETCH { room } else { length };
     let (width, height) = (
         stretched(tile.height * width / height, tile.width),
         stretched(tile.width * height / width, tile.height),
     );
-    Patch { x: tile.x + (tile.width - width) / 2, y: tile.y + (tile.height - height) / 2, width, height }
+    PixelRect { x: tile.x + (tile.width - width) / 2, y: tile.y + (tile.height - height) / 2, width, height }
 }
 
 /// Which of a picture's `pixels` is drawn at `at`, out of `length`. The second half mirrors the first, so that

@@ -1,5 +1,6 @@
 //! Draws marked edges: in the gap where there is one, and else over the edge of a tile.
 
+use super::face::SpriteColours;
 use super::form::Form;
 use super::painter::Painter;
 use super::spacing::Spacing;
@@ -8,7 +9,7 @@ use crate::engine::Cell;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::mods::Rgb;
 use crate::tui::paint::colour::{BLACK, contrast, mix};
-use crate::tui::paint::{Canvas, Patch, ROW, Tone};
+use crate::tui::paint::{Canvas, PixelRect, ROW, Tone};
 
 /// From this height on, a tile can spare a pixel for a border. The second is for one that notes may fill.
 const HEIGHT_FOR_PIXELS: i32 = 6;
@@ -20,8 +21,8 @@ const SEAM_TINT: f32 = 0.6;
 
 /// Draws every border in view.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
-    let (Painter { scene, geometry }, palette) = (painter, canvas.palette);
-    if !scene.has_borders_or_joins() {
+    let (Painter { scene, geometry, .. }, palette) = (painter, canvas.palette);
+    if !scene.has_borders() && !scene.tiles.iter().any(|tile| tile.is_joined()) {
         return;
     }
     // Of 16 colours, the greys are taken by tiles and the board.
@@ -37,7 +38,7 @@ pub fn draw(canvas: &mut Canvas, painter: Painter) {
             if !side.is_forward() && next.is_some() {
                 continue;
             }
-            let ground = || painter.colour(scene.face(cell), cell, palette);
+            let ground = || painter.colour(scene.tile(cell), cell, palette);
             if scene.has_border(cell, side) {
                 let stands_out = contrast(usual, ground()) > FAINT_CONTRAST;
                 let ink = if geometry.gutters.lie_on(cell, side) {
@@ -59,12 +60,12 @@ pub fn draw(canvas: &mut Canvas, painter: Painter) {
 /// Whether two pieces that touch would look like one.
 fn needs_seam(
     canvas: &Canvas,
-    Painter { scene, geometry }: Painter,
+    Painter { scene, geometry, .. }: Painter,
     cell: Cell,
     side: Direction,
     next: Cell,
 ) -> bool {
-    let (spacing, faces) = (geometry.spacing, [scene.face(cell), scene.face(next)]);
+    let (spacing, faces) = (geometry.spacing, [scene.tile(cell), scene.tile(next)]);
     (spacing.touches() && !spacing.has_outlines && spacing.form == Form::Rectangle)
         && faces.iter().any(|face| face.is_joined() && face.art.is_none())
         && scene.joined(cell, side).is_none()
@@ -72,7 +73,7 @@ fn needs_seam(
 }
 
 fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
-    let Painter { scene, geometry } = painter;
+    let Painter { scene, geometry, .. } = painter;
     let (spacing, tile, has_pixels) = (geometry.spacing, geometry.tile(cell), canvas.palette.has_pixels());
     let edge = edge(spacing, tile, side);
     let least_height = if scene.style.has_pencil { HEIGHT_FOR_PIXELS_AND_NOTES } else { HEIGHT_FOR_PIXELS };
@@ -93,7 +94,7 @@ fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Directio
     } else if has_pixels && tile.height >= least_height {
         // It starts a pixel early, to close the corner with the border before it.
         let (dx, dy) = if side.is_vertical() { (1, 0) } else { (0, 1) };
-        let early = Patch { width: edge.width + dx, height: edge.height + dy, ..edge.moved((-dx, -dy)) };
+        let early = PixelRect { width: edge.width + dx, height: edge.height + dy, ..edge.moved((-dx, -dy)) };
         canvas.fill_around_text(early, ink);
     } else {
         draw_hairline(canvas, edge, side, ink);
@@ -101,48 +102,51 @@ fn draw_border(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Directio
 }
 
 /// The outermost pixels of `tile` that face its neighbour on that side.
-fn edge(spacing: Spacing, tile: Patch, side: Direction) -> Patch {
+fn edge(spacing: Spacing, tile: PixelRect, side: Direction) -> PixelRect {
     let facing = tile.within(tile.moved((spacing.step(side).0, 0)));
     match side {
-        Left => Patch { width: 1, ..tile },
-        Right => Patch { x: tile.right() - 1, width: 1, ..tile },
-        Up => Patch { height: 1, ..facing },
-        _ => Patch { y: tile.bottom() - 1, height: 1, ..facing },
+        Left => PixelRect { width: 1, ..tile },
+        Right => PixelRect { x: tile.right() - 1, width: 1, ..tile },
+        Up => PixelRect { height: 1, ..facing },
+        _ => PixelRect { y: tile.bottom() - 1, height: 1, ..facing },
     }
 }
 
 /// A gutter is a row high, to keep text in line. The border takes half, and any tile below gets the rest.
 fn draw_level_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
     let (tile, has_tile_below) = (painter.geometry.tile(cell), painter.scene.neighbour(cell, side).is_some());
-    let gutter = Patch { y: if side == Up { tile.y - ROW } else { tile.bottom() }, height: ROW, ..tile };
+    let gutter = PixelRect { y: if side == Up { tile.y - ROW } else { tile.bottom() }, height: ROW, ..tile };
     if !canvas.palette.has_pixels() {
         return draw_bar(canvas, gutter, &[Left, Right], ink);
     }
-    canvas.fill(Patch { y: gutter.y + i32::from(side == Up), height: 1, ..gutter }, ink);
+    canvas.fill(PixelRect { y: gutter.y + i32::from(side == Up), height: 1, ..gutter }, ink);
     for x in (gutter.x..gutter.right()).filter(|_| has_tile_below) {
-        canvas.fill(Patch { x, y: gutter.y + 1, width: 1, height: 1 }, canvas.colour_at(x, gutter.bottom()));
+        canvas.fill(
+            PixelRect { x, y: gutter.y + 1, width: 1, height: 1 },
+            canvas.colour_at(x, gutter.bottom()),
+        );
     }
 }
 
 /// It runs on into any level gutter that it meets.
 fn draw_upright_gutter(canvas: &mut Canvas, painter: Painter, cell: Cell, side: Direction, ink: Rgb) {
-    let (Painter { scene, geometry }, tile) = (painter, painter.geometry.tile(cell));
-    let gutter = Patch { x: if side == Left { tile.x - 1 } else { tile.right() }, width: 1, ..tile };
+    let (Painter { scene, geometry, .. }, tile) = (painter, painter.geometry.tile(cell));
+    let gutter = PixelRect { x: if side == Left { tile.x - 1 } else { tile.right() }, width: 1, ..tile };
     draw_bar(canvas, gutter, &[Up, Down], ink);
     for end in [Up, Down].into_iter().filter(|&end| geometry.gutters.lie_on(cell, end)) {
         let onwards = [side, end].into_iter().filter(|&way| scene.neighbour(cell, way).is_some());
         let sides: Vec<_> = onwards.chain([side.opposite(), end.opposite()]).collect();
         let y = if end == Up { tile.y - 1 } else { tile.bottom() };
-        draw_bar(canvas, Patch { y, height: 1, ..gutter }, &sides, ink);
+        draw_bar(canvas, PixelRect { y, height: 1, ..gutter }, &sides, ink);
     }
 }
 
 /// Fills `bar`. Without colours, it gets lines that run to `sides`.
-fn draw_bar(canvas: &mut Canvas, bar: Patch, sides: &[Direction], ink: Rgb) {
+fn draw_bar(canvas: &mut Canvas, bar: PixelRect, sides: &[Direction], ink: Rgb) {
     if !canvas.palette.is_mono() {
         return canvas.fill(if canvas.palette.has_pixels() { bar } else { bar.cells().into() }, ink);
     }
-    let junctions = if canvas.palette.abilities.unicode { strokes::HEAVY } else { strokes::PLAIN };
+    let junctions = if canvas.palette.capabilities.unicode { strokes::HEAVY } else { strokes::PLAIN };
     let line = &strokes::junction(junctions, sides.iter().copied());
     for (x, row) in bar.characters() {
         canvas.write(x, row, line, ink, false);
@@ -150,7 +154,7 @@ fn draw_bar(canvas: &mut Canvas, bar: Patch, sides: &[Direction], ink: Rgb) {
 }
 
 /// A line that takes no room from the text. An upright one moves to the neighbour if the text is in its way.
-fn draw_hairline(canvas: &mut Canvas, edge: Patch, side: Direction, ink: Rgb) {
+fn draw_hairline(canvas: &mut Canvas, edge: PixelRect, side: Direction, ink: Rgb) {
     for (x, row) in edge.characters() {
         match side {
             Down => canvas.underline(x, row, ink),

@@ -1,8 +1,8 @@
 //! Draws one face.
 
-use super::face::Face;
+use super::face::SpriteColours;
 use super::form::Form;
-use super::label::{self, Label};
+use super::label;
 use super::needs::SHORTEST_NUMBER;
 use super::notes::Writing;
 use super::spacing::{NARROWEST_FOR_NUMBERS, Spacing};
@@ -10,8 +10,10 @@ use super::{art, strokes};
 use crate::engine::Direction::{Down, Left, Right, Up};
 use crate::engine::Shape;
 use crate::mods::{Picture, Rgb};
+use crate::session::Label;
+use crate::session::Sprite;
 use crate::tui::paint::colour::{BLACK, mix};
-use crate::tui::paint::{Canvas, Palette, Patch, ROW};
+use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
 
 /// Heights of a tile, in pixels, at which its label is half a row above the middle. A darker edge along the
 /// bottom makes the label look centred.
@@ -35,9 +37,9 @@ pub struct Brush<'a> {
 impl Brush<'_> {
     /// Draws `face` in `tile`, whose size decides how its text is set. It covers `body`, which differs while it
     /// grows or pops. `ground` is its colour, or that of the floor if it is flat.
-    pub fn draw(&self, canvas: &mut Canvas, face: &Face, tile: Patch, body: Patch, ground: Rgb) {
+    pub fn draw(&self, canvas: &mut Canvas, face: &Sprite, tile: PixelRect, body: PixelRect, ground: Rgb) {
         let picture = picture(face, tile, canvas.palette);
-        if picture.is_none() && !face.is_flat() {
+        if picture.is_none() && !face.is_transparent() {
             self.draw_body(canvas, face, tile, body, ground);
         }
         self.draw_figure(canvas, face, tile, body, ground);
@@ -45,7 +47,14 @@ impl Brush<'_> {
     }
 
     /// Draws the lines and the picture.
-    pub fn draw_figure(&self, canvas: &mut Canvas, face: &Face, tile: Patch, body: Patch, ground: Rgb) {
+    pub fn draw_figure(
+        &self,
+        canvas: &mut Canvas,
+        face: &Sprite,
+        tile: PixelRect,
+        body: PixelRect,
+        ground: Rgb,
+    ) {
         if face.has_lines() {
             let reach = if body == tile { self.spacing.with_gap(tile) } else { body };
             canvas.clipped(reach, |canvas| strokes::draw(canvas, face, tile, self.spacing, ground));
@@ -56,17 +65,17 @@ impl Brush<'_> {
     }
 
     /// Draws the label, the corner and the note.
-    pub fn draw_text(&self, canvas: &mut Canvas, face: &Face, tile: Patch, ground: Rgb) {
+    pub fn draw_text(&self, canvas: &mut Canvas, face: &Sprite, tile: PixelRect, ground: Rgb) {
         let (palette, writing) = (canvas.palette, Writing::new(self, face, tile));
         if !face.label.is_blank() && picture(face, tile, palette).is_none() {
-            let text = face.label.fitted(self.label_width(face), palette.abilities.unicode);
+            let text = label::fitted(&face.label, self.label_width(face), palette.capabilities.unicode);
             let ink = face.ink(palette, ground);
             if face.has_lines() {
                 strokes::draw_label(canvas, face, &text, tile, self.spacing, ground);
-            } else if face.is_flat() && palette.is_mono() && !self.spacing.has_outlines {
+            } else if face.is_transparent() && palette.is_mono() && !self.spacing.has_outlines {
                 // Only weight can tell a label on the floor from one on a tile.
                 label::draw_plain(canvas, &text, writing.label, ink);
-            } else if face.is_joined() || ink == ground {
+            } else if face.is_joined() {
                 label::draw_small(canvas, &text, writing.label, ink);
             } else {
                 label::draw(canvas, &text, tile, writing.label, ink);
@@ -74,7 +83,7 @@ impl Brush<'_> {
         }
         for (x, row, text) in &writing.note {
             let ground = canvas.colour_at(*x, ROW * row);
-            let faded = mix(face.own_ink.unwrap_or(palette.ink_on(ground)), ground, NOTE_FADING);
+            let faded = mix(face.fg.unwrap_or(palette.ink_on(ground)), ground, NOTE_FADING);
             let ink = if palette.has_tints() { faded } else { palette.theme.accent };
             canvas.write_faintly(*x, *row, text, palette.readable(ink, ground));
         }
@@ -84,19 +93,19 @@ impl Brush<'_> {
     }
 
     /// Draws the floor's corner over `face`.
-    pub fn draw_floor_corner(&self, canvas: &mut Canvas, face: &Face, tile: Patch) {
+    pub fn draw_floor_corner(&self, canvas: &mut Canvas, face: &Sprite, tile: PixelRect) {
         if face.corner.is_empty() && !self.floor_corner.is_empty() {
             draw_corner(canvas, &Writing::new(self, face, tile));
         }
     }
 
     /// What stands in the corner of `face`.
-    pub fn corner<'a>(&'a self, face: &'a Face) -> &'a str {
+    pub fn corner<'a>(&'a self, face: &'a Sprite) -> &'a str {
         if face.corner.is_empty() { self.floor_corner } else { &face.corner }
     }
 
     /// The columns that the label of `face` may take.
-    pub fn label_width(&self, face: &Face) -> i32 {
+    pub fn label_width(&self, face: &Sprite) -> i32 {
         // On one line, a number or a long text would run on into the next.
         let is_long = self.spacing.width > SHORTEST_NUMBER && face.label.width() as i32 > self.spacing.width;
         let is_number = matches!(face.label, Label::Number(_)) && self.spacing.width > NARROWEST_FOR_NUMBERS;
@@ -105,11 +114,11 @@ impl Brush<'_> {
     }
 
     /// Whether `face` is drawn with a line around it.
-    pub fn outlines(&self, face: &Face) -> bool {
-        self.spacing.has_outlines && !face.is_flat() && !face.has_lines()
+    pub fn outlines(&self, face: &Sprite) -> bool {
+        self.spacing.has_outlines && !face.is_transparent() && !face.has_lines()
     }
 
-    fn draw_body(&self, canvas: &mut Canvas, face: &Face, tile: Patch, body: Patch, ground: Rgb) {
+    fn draw_body(&self, canvas: &mut Canvas, face: &Sprite, tile: PixelRect, body: PixelRect, ground: Rgb) {
         let (spacing, palette) = (self.spacing, canvas.palette);
         spacing.form.fill(canvas, body, ground);
         if body == tile {
@@ -120,7 +129,7 @@ impl Brush<'_> {
         let widened = |x: i32, y: i32| {
             let (left, up) = (beyond(Left, x), beyond(Up, y));
             let (width, height) = (left + body.width + beyond(Right, x), up + body.height + beyond(Down, y));
-            Patch { x: body.x - left, y: body.y - up, width, height }
+            PixelRect { x: body.x - left, y: body.y - up, width, height }
         };
         let piece = widened(spacing.gap_x, spacing.gap_y);
 
@@ -141,7 +150,7 @@ impl Brush<'_> {
         }
     }
 
-    fn draw_joins(&self, canvas: &mut Canvas, face: &Face, tile: Patch, ground: Rgb) {
+    fn draw_joins(&self, canvas: &mut Canvas, face: &Sprite, tile: PixelRect, ground: Rgb) {
         let spacing = self.spacing;
         for side in face.join.iter() {
             let between = match spacing.shape {
@@ -151,16 +160,16 @@ impl Brush<'_> {
             };
             canvas.clipped(between, |canvas| spacing.fill_gap(canvas, tile, side, ground));
         }
-        if face.leads_block && spacing.shape == Shape::Square {
+        if face.starts_block && spacing.shape == Shape::Square {
             let (width, height) = (spacing.gap_x, spacing.gap_y);
-            canvas.fill(Patch { x: tile.right(), y: tile.bottom(), width, height }, ground);
+            canvas.fill(PixelRect { x: tile.right(), y: tile.bottom(), width, height }, ground);
         }
     }
 }
 
 /// The picture that is drawn for `face` in `tile`, if one is.
-pub fn picture<'a>(face: &'a Face, tile: Patch, palette: &Palette) -> Option<&'a Picture> {
-    art::best(face.art.as_ref()?, tile, palette)
+pub fn picture<'a>(face: &'a Sprite, tile: PixelRect, palette: &Palette) -> Option<&'a Picture> {
+    art::best(&face.art.as_ref()?.1, tile, palette)
 }
 
 fn draw_corner(canvas: &mut Canvas, writing: &Writing) {

@@ -1,15 +1,16 @@
 //! The margins of a board: its clues, and the places there that can be clicked.
 
+use super::face::SpriteColours;
 use unicode_width::UnicodeWidthStr;
 
-use super::face::Face;
-use super::label::middle_row;
+use super::label::{self, middle_row};
 use super::painter::Painter;
-use super::scene::Scene;
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::engine::{Cell, Line, Spot};
+use crate::session::Scene;
+use crate::session::Sprite;
 use crate::tui::paint::colour::{is_grey, mix};
-use crate::tui::paint::{Canvas, Patch, ROW, Tone};
+use crate::tui::paint::{Canvas, PixelRect, ROW, Tone};
 
 /// The least width of a margin that can be clicked, and what stands there if no clue does.
 const BUTTON_WIDTH: i32 = 3;
@@ -24,7 +25,7 @@ pub struct Slot {
     /// The row or column, from 0.
     pub line: usize,
     /// In whole rows.
-    pub patch: Patch,
+    pub patch: PixelRect,
     /// The row that is level with the labels.
     row: i32,
 }
@@ -37,12 +38,12 @@ pub fn depth(scene: &Scene, side: Direction) -> i32 {
 }
 
 /// The rows that a clue takes, or the columns with the space between it and the board.
-fn length(clue: &Face, side: Direction) -> i32 {
+fn length(clue: &Sprite, side: Direction) -> i32 {
     if side.is_vertical() { 1 } else { clue.label.width().max(1) as i32 + 1 }
 }
 
 /// Those in view that have a clue or can be clicked.
-pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
+pub fn slots(Painter { scene, geometry, .. }: Painter) -> Vec<Slot> {
     let mut slots = Vec::new();
     for side in Direction::STRAIGHT {
         let (margin, depth) = (geometry.margin(side), depth(scene, side));
@@ -51,12 +52,12 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
         }
         let (width, height) = (depth.min(margin.width), (ROW * depth).min(margin.height));
         let used = match side {
-            Left => Patch { x: margin.right() - width, width, ..margin },
-            Right => Patch { width, ..margin },
-            Up => Patch { y: margin.bottom() - height, height, ..margin },
-            _ => Patch { height, ..margin },
+            Left => PixelRect { x: margin.right() - width, width, ..margin },
+            Right => PixelRect { width, ..margin },
+            Up => PixelRect { y: margin.bottom() - height, height, ..margin },
+            _ => PixelRect { height, ..margin },
         };
-        let ends: Vec<Patch> =
+        let ends: Vec<PixelRect> =
             scene.size.lines(side).map(|line| geometry.tile(end_of(scene, line))).collect();
         for (line, (&tile, clues)) in ends.iter().zip(scene.clues(side)).enumerate() {
             if clues.is_empty() && !scene.style.click_margin {
@@ -68,7 +69,7 @@ pub fn slots(Painter { scene, geometry }: Painter) -> Vec<Slot> {
                     let distances =
                         ends.iter().map(|other| (other.x - tile.x).abs()).filter(|&apart| apart > 0);
                     let width = distances.fold(tile.width, i32::min);
-                    Patch { x: tile.x + (tile.width - width) / 2, width, ..used }
+                    PixelRect { x: tile.x + (tile.width - width) / 2, width, ..used }
                 }
                 false => {
                     let rows = geometry.spacing.form.trunk(tile);
@@ -114,7 +115,7 @@ pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
         let clues = &painter.scene.clues(side)[line];
         let slot = slots.iter().find(|slot| (slot.side, slot.line) == (side, line));
         if !clues.is_empty() && !slot.is_some_and(|slot| slot.holds(clues)) {
-            let labels: Vec<_> = clues.iter().map(|clue| clue.label.whole()).collect();
+            let labels: Vec<_> = clues.iter().map(|clue| clue.label.text()).collect();
             hidden.push(format!("{name}: {}", labels.join(" ")));
         }
     }
@@ -139,8 +140,8 @@ impl Slot {
     }
 
     /// Whether all of `clues` can be shown in full.
-    fn holds(self, clues: &[Face]) -> bool {
-        let is_narrow = |clue: &Face| clue.label.width() as i32 <= self.patch.width;
+    fn holds(self, clues: &[Sprite]) -> bool {
+        let is_narrow = |clue: &Sprite| clue.label.width() as i32 <= self.patch.width;
         self.count_fitting(clues) == clues.len() && clues.iter().all(is_narrow)
     }
 
@@ -149,7 +150,7 @@ impl Slot {
     }
 
     /// How many of `clues` there is room for, from the board outwards.
-    fn count_fitting(self, clues: &[Face]) -> usize {
+    fn count_fitting(self, clues: &[Sprite]) -> usize {
         let mut room = self.depth();
         let fitting = self.outwards(clues).take_while(|clue| {
             room -= length(clue, self.side);
@@ -158,23 +159,23 @@ impl Slot {
         fitting.count()
     }
 
-    fn outwards(self, clues: &[Face]) -> impl Iterator<Item = &Face> {
+    fn outwards(self, clues: &[Sprite]) -> impl Iterator<Item = &Sprite> {
         (0..clues.len())
             .map(move |nth| &clues[if self.side.is_forward() { nth } else { clues.len() - 1 - nth }])
     }
 
     /// The place of something that takes `length` columns or rows, after `used` of them from the board.
-    fn place(self, used: i32, length: i32) -> Patch {
+    fn place(self, used: i32, length: i32) -> PixelRect {
         let (patch, y, height) = (self.patch, ROW * self.row, ROW);
         match self.side {
-            Left => Patch { x: patch.right() - used - length, y, width: length - 1, height },
-            Right => Patch { x: patch.x + used + 1, y, width: length - 1, height },
-            Up => Patch { y: patch.bottom() - ROW * (used + 1), height, ..patch },
-            _ => Patch { y: patch.y + ROW * used, height, ..patch },
+            Left => PixelRect { x: patch.right() - used - length, y, width: length - 1, height },
+            Right => PixelRect { x: patch.x + used + 1, y, width: length - 1, height },
+            Up => PixelRect { y: patch.bottom() - ROW * (used + 1), height, ..patch },
+            _ => PixelRect { y: patch.y + ROW * used, height, ..patch },
         }
     }
 
-    fn draw(self, canvas: &mut Canvas, clues: &[Face]) {
+    fn draw(self, canvas: &mut Canvas, clues: &[Sprite]) {
         let muted = canvas.palette.ink(Tone::Muted, canvas.palette.theme.background);
         let sign = |canvas: &mut Canvas, used: i32, sign: &str| {
             let place = self.place(used, 2);
@@ -205,17 +206,17 @@ impl Slot {
 }
 
 /// One that `is_crowded` touches its neighbours, so it is set off: a 13 beside a 2 must not read as 132.
-fn draw_clue(canvas: &mut Canvas, clue: &Face, place: Patch, is_crowded: bool) {
+fn draw_clue(canvas: &mut Canvas, clue: &Sprite, place: PixelRect, is_crowded: bool) {
     let palette = canvas.palette;
-    let text = clue.label.fitted(place.width, palette.abilities.unicode);
+    let text = label::fitted(&clue.label, place.width, palette.capabilities.unicode);
     let (x, row) = (place.x + (place.width - text.width() as i32) / 2, place.y / ROW);
-    if !clue.is_flat() {
+    if !clue.is_transparent() {
         let ground = clue.ground(palette);
         canvas.fill(place, ground);
         return canvas.write(x, row, &text, clue.ink(palette, ground), true);
     }
     let ground = canvas.colour_at(x, place.y);
-    match clue.own_ink {
+    match clue.fg {
         // Grey is meant to step back.
         Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, ground)),
         Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),

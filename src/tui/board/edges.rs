@@ -2,7 +2,7 @@
 
 use super::geometry::Geometry;
 use crate::engine::Direction;
-use crate::tui::paint::{Canvas, Patch, ROW, Tone, arrow, thumb};
+use crate::tui::paint::{Canvas, PixelRect, ROW, Tone, arrow, thumb};
 
 /// The pointer has three arrows: side by side so many columns apart, or else one to a row.
 const ARROW_SPACING: i32 = 3;
@@ -26,7 +26,7 @@ pub fn draw_scroll_bars(canvas: &mut Canvas, Geometry { frame, outer, bounds, sh
 /// Draws arrows on the edge that `direction` leads to.
 pub fn draw_pointer(canvas: &mut Canvas, geometry: &Geometry, direction: Direction) {
     let direction = geometry.spacing.shape.as_drawn(direction);
-    let (frame, extent) = (Patch::from(geometry.frame.cells()), Patch::from(geometry.extent.cells()));
+    let (frame, extent) = (PixelRect::from(geometry.frame.cells()), PixelRect::from(geometry.extent.cells()));
     let (across, down) = direction.delta();
     let (dx, dy) = if down == 0 { TALL_POINTER } else { WIDE_POINTER };
     let x = match (across, down) {
@@ -43,7 +43,7 @@ pub fn draw_pointer(canvas: &mut Canvas, geometry: &Geometry, direction: Directi
         _ => extent.bottom() / ROW,
     };
     let accent = canvas.palette.theme.accent;
-    canvas.fill(Patch { x, y: ROW * row, width: 1, height: ROW }.grown(dx, dy), accent);
+    canvas.fill(PixelRect { x, y: ROW * row, width: 1, height: ROW }.grown(dx, dy), accent);
     for along in -1..=1 {
         let (x, row) = if down == 0 { (x, row + along) } else { (x + ARROW_SPACING * along, row) };
         canvas.write(x, row, arrow(direction), canvas.palette.ink_on(accent), true);

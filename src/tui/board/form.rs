@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::mods::Rgb;
-use crate::tui::paint::{Canvas, Patch};
+use crate::tui::paint::{Canvas, PixelRect};
 
 /// The width of a hexagon's tip, and the columns by which each side moves out on each line from there.
 const TIP: i32 = 3;
@@ -19,7 +19,7 @@ pub enum Form {
 
 impl Form {
     /// The columns that it covers on the line `y`.
-    pub fn span(self, patch: Patch, y: i32) -> Range<i32> {
+    pub fn span(self, patch: PixelRect, y: i32) -> Range<i32> {
         let from_tip = (y - patch.y).min(patch.bottom() - 1 - y);
         let inset = match self {
             _ if from_tip < 0 => return 0..0,
@@ -30,12 +30,12 @@ impl Form {
     }
 
     /// Whether it covers that pixel.
-    pub fn covers(self, patch: Patch, x: i32, y: i32) -> bool {
+    pub fn covers(self, patch: PixelRect, x: i32, y: i32) -> bool {
         self.span(patch, y).contains(&x)
     }
 
     /// The lines on which it is as wide as `patch`.
-    pub fn trunk(self, patch: Patch) -> Patch {
+    pub fn trunk(self, patch: PixelRect) -> PixelRect {
         match self {
             Self::Rectangle => patch,
             Self::Hexagon => patch.grown(0, -((patch.width - TIP) / 2 + SLOPE - 1) / SLOPE),
@@ -43,17 +43,17 @@ impl Form {
     }
 
     /// Its pixels, as few patches.
-    pub fn strips(self, patch: Patch) -> impl Iterator<Item = Patch> {
+    pub fn strips(self, patch: PixelRect) -> impl Iterator<Item = PixelRect> {
         let trunk = self.trunk(patch);
         let line = move |y: i32| {
             let span = self.span(patch, y);
-            Patch { x: span.start, y, width: span.end - span.start, height: 1 }
+            PixelRect { x: span.start, y, width: span.end - span.start, height: 1 }
         };
         (patch.y..trunk.y).chain(trunk.bottom()..patch.bottom()).map(line).chain([trunk])
     }
 
     /// Colours it, and removes any text there.
-    pub fn fill(self, canvas: &mut Canvas, patch: Patch, colour: Rgb) {
+    pub fn fill(self, canvas: &mut Canvas, patch: PixelRect, colour: Rgb) {
         for strip in self.strips(patch) {
             canvas.fill(strip, colour);
         }

@@ -1,4 +1,4 @@
-//! Where a board is on the screen, and each of its tiles. Lengths are in pixels, as in a [`Patch`].
+//! Where a board is on the screen, and each of its tiles. Lengths are in pixels, as in a [`PixelRect`].
 
 use ratatui::layout::Rect;
 
@@ -6,7 +6,7 @@ use super::label::HEIGHT_FOR_LARGE_TYPE;
 use super::needs::{Bounds, Gutters, Needs};
 use super::spacing::Spacing;
 use crate::engine::{Cell, Direction};
-use crate::tui::paint::{Palette, Patch, ROW};
+use crate::tui::paint::{Palette, PixelRect, ROW};
 
 /// With fewer columns or rows in view than this, a part of a board is of no use.
 const FEWEST_IN_VIEW: i32 = 4;
@@ -23,11 +23,11 @@ const SLACK_ROWS: i32 = 1;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
     /// The board with its rim.
-    pub frame: Patch,
+    pub frame: PixelRect,
     /// All that it takes: the frame, the margins and any scroll bars.
-    pub extent: Patch,
+    pub extent: PixelRect,
     /// The frame with the margins around it, where clues stand.
-    pub(super) outer: Patch,
+    pub(super) outer: PixelRect,
     pub(super) spacing: Spacing,
     pub(super) gutters: Gutters,
     pub(super) bounds: Bounds,
@@ -35,14 +35,14 @@ pub struct Geometry {
     pub(super) shown: (i32, i32),
     pub(super) first: (i32, i32),
     /// The area that it was fitted to.
-    room: Patch,
+    room: PixelRect,
 }
 
 impl Geometry {
     /// The largest board that `area` holds, in its middle. Failing that, a part of the board, with
     /// room for scroll bars. `None` if even that would be of no use.
     pub(super) fn fit(needs: &Needs, has_cursor: bool, area: Rect, palette: &Palette) -> Option<Self> {
-        let (room, bounds) = (Patch::from(area), needs.bounds);
+        let (room, bounds) = (PixelRect::from(area), needs.bounds);
         let whole = Self {
             frame: room,
             extent: room,
@@ -69,7 +69,7 @@ impl Geometry {
 
     /// As much as there is room for. Clues get half of it at most, unless the board leaves more.
     fn cropped(self, needs: &Needs) -> Option<Self> {
-        let mut room = Patch { width: self.room.width - 1, ..self.room };
+        let mut room = PixelRect { width: self.room.width - 1, ..self.room };
         let share = |length: i32, pitch: i32, all: i32, wanted: [i32; 2]| {
             let (most, sum) = ((length / 2).max(length - all * pitch), wanted[0] + wanted[1]);
             let margins = wanted.map(|margin| if sum > most { margin * most / sum.max(1) } else { margin });
@@ -83,7 +83,7 @@ impl Geometry {
         let (rows, [up, down]) = share(room.height / ROW, 1, self.shown.1, [up, down])?;
         let part = Self { shown: (columns, rows), room, ..self }.centred([left, right, up, down], needs)?;
         Some(Self {
-            extent: Patch { width: part.outer.width + 1, height: part.outer.height + bar, ..part.outer },
+            extent: PixelRect { width: part.outer.width + 1, height: part.outer.height + bar, ..part.outer },
             ..part
         })
     }
@@ -105,8 +105,8 @@ impl Geometry {
             return None;
         }
         let (x, y) = (room.x + spare_columns / 2, room.y + (spare_rows + 1) / 2 * ROW);
-        let frame = Patch { x: x + left, y: y + ROW * up + offset, width, height };
-        let needed = Patch::from(Patch { x, y, width: outer_width, height: outer_height }.cells());
+        let frame = PixelRect { x: x + left, y: y + ROW * up + offset, width, height };
+        let needed = PixelRect::from(PixelRect { x, y, width: outer_width, height: outer_height }.cells());
         let outer = match needs.style.has_clues {
             true => needed.grown(SLACK_COLUMNS, ROW * SLACK_ROWS).within(room),
             false if needs.style.click_margin => needed,
@@ -138,18 +138,18 @@ impl Geometry {
     }
 
     /// Where tiles may be drawn: the frame, and any of the rim that it leaves out.
-    pub(super) fn clip(&self) -> Patch {
+    pub(super) fn clip(&self) -> PixelRect {
         self.frame.grown(0, self.spacing.gap_y - self.spacing.rim()).within(self.room)
     }
 
     /// Where `cell` is, which is outside the frame if it is not in view.
-    pub fn tile(&self, cell: Cell) -> Patch {
+    pub fn tile(&self, cell: Cell) -> PixelRect {
         let (spacing, (half, row)) = (self.spacing, self.bounds.place(cell));
         let x =
             ((half - 2 * self.first.0) * spacing.pitch_x).div_euclid(2) + self.gutters.columns.before(cell.x);
         let y = (row - self.first.1) * spacing.pitch_y + ROW * self.gutters.rows.before(cell.y);
         let (width, height) = (spacing.width, spacing.height);
-        Patch { x: self.frame.x + spacing.gap_x + x, y: self.frame.y + spacing.rim() + y, width, height }
+        PixelRect { x: self.frame.x + spacing.gap_x + x, y: self.frame.y + spacing.rim() + y, width, height }
     }
 
     /// Whether any of `cell` is in view.
@@ -158,13 +158,13 @@ impl Geometry {
     }
 
     /// The margin on that side of the frame, in whole rows.
-    pub(super) fn margin(&self, side: Direction) -> Patch {
-        let (inner, outer) = (Patch::from(self.frame.cells()), Patch::from(self.outer.cells()));
+    pub(super) fn margin(&self, side: Direction) -> PixelRect {
+        let (inner, outer) = (PixelRect::from(self.frame.cells()), PixelRect::from(self.outer.cells()));
         match side {
-            Direction::Left => Patch { x: outer.x, width: inner.x - outer.x, ..inner },
-            Direction::Right => Patch { x: inner.right(), width: outer.right() - inner.right(), ..inner },
-            Direction::Up => Patch { y: outer.y, height: inner.y - outer.y, ..inner },
-            _ => Patch { y: inner.bottom(), height: outer.bottom() - inner.bottom(), ..inner },
+            Direction::Left => PixelRect { x: outer.x, width: inner.x - outer.x, ..inner },
+            Direction::Right => PixelRect { x: inner.right(), width: outer.right() - inner.right(), ..inner },
+            Direction::Up => PixelRect { y: outer.y, height: inner.y - outer.y, ..inner },
+            _ => PixelRect { y: inner.bottom(), height: outer.bottom() - inner.bottom(), ..inner },
         }
     }
 }

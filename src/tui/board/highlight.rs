@@ -1,12 +1,13 @@
 //! Makes a cell stand out, whatever is on it and whatever the terminal can show.
 
+use super::face::SpriteColours;
 use super::label::middle_row;
 use super::painter::Painter;
 use super::{brush, clues};
 use crate::engine::{Cell, Direction, Spot};
 use crate::mods::Rgb;
 use crate::tui::paint::colour::{BLACK, WHITE, contrast, distance, mix};
-use crate::tui::paint::{Canvas, Palette, Patch, ROW};
+use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
 
 /// A hint is green, and the cursor has the theme's accent. Each takes the next colour where that would be lost.
 const HINT_COLOURS: [Rgb; 4] = [Rgb::hex(0x0a9648), Rgb::hex(0x4dffa0), Rgb::hex(0x1457e6), WHITE];
@@ -97,7 +98,7 @@ impl Highlight {
         }
         let (palette, spacing, tile) =
             (canvas.palette, painter.geometry.spacing, painter.geometry.tile(cell));
-        let face = painter.scene.face(cell);
+        let face = painter.scene.tile(cell);
         let layers = || painter.scene.floor(cell).into_iter().chain([face]);
         let ground = painter.colour(face, cell, palette);
         canvas.clipped(painter.geometry.clip(), |canvas| {
@@ -128,19 +129,22 @@ impl Highlight {
     }
 
     /// Around a picture. Like a border, it takes the last pixels of this tile and of those left of it and above.
-    fn draw_frame(self, canvas: &mut Canvas, painter: Painter, tile: Patch) {
+    fn draw_frame(self, canvas: &mut Canvas, painter: Painter, tile: PixelRect) {
         let thickness = if canvas.palette.has_pixels() { 1 } else { ROW };
-        let frame =
-            Patch { x: tile.x - 1, width: tile.width + 1, ..tile.between(tile.y - thickness, tile.bottom()) };
+        let frame = PixelRect {
+            x: tile.x - 1,
+            width: tile.width + 1,
+            ..tile.between(tile.y - thickness, tile.bottom())
+        };
         let frame = frame.within(painter.geometry.frame);
         let sides = [
-            Patch { height: thickness, ..frame },
+            PixelRect { height: thickness, ..frame },
             frame.between(frame.bottom() - thickness, frame.bottom()),
-            Patch { width: 1, ..frame },
-            Patch { x: frame.right() - 1, width: 1, ..frame },
+            PixelRect { width: 1, ..frame },
+            PixelRect { x: frame.right() - 1, width: 1, ..frame },
         ];
         // The picture counts, and not a neighbour's highlight, which may be on its last pixels.
-        let inside = Patch { width: tile.width - 1, ..tile.between(tile.y, tile.bottom() - thickness) };
+        let inside = PixelRect { width: tile.width - 1, ..tile.between(tile.y, tile.bottom() - thickness) };
         let under: Vec<_> = inside.characters().map(|(x, row)| canvas.colour_at(x, ROW * row)).collect();
         let colour = self.colour(&under, canvas.palette);
         for side in sides {
@@ -150,17 +154,17 @@ impl Highlight {
 
     fn draw_as_tint(self, canvas: &mut Canvas, painter: Painter, cell: Cell) {
         let (spacing, tile, face) =
-            (painter.geometry.spacing, painter.geometry.tile(cell), painter.scene.face(cell));
+            (painter.geometry.spacing, painter.geometry.tile(cell), painter.scene.tile(cell));
         if canvas.palette.has_tints() {
             self.tint(canvas, painter, cell, STRONG_TINT);
         } else {
             // If only its colour tells what a tile is, some of that has to stay.
-            let is_halved = !face.is_marked() && !face.is_flat();
-            let covered = if is_halved { Patch { width: tile.width / 2, ..tile } } else { tile };
+            let is_halved = !face.is_marked() && !face.is_transparent();
+            let covered = if is_halved { PixelRect { width: tile.width / 2, ..tile } } else { tile };
             canvas.clipped(covered, |canvas| self.tint(canvas, painter, cell, 1.0));
         }
         // Among tiles of many colours, a tint would pass for one more.
-        let needs_brackets = spacing.is_line() || !(face.is_flat() || painter.scene.style.has_pencil);
+        let needs_brackets = spacing.is_line() || !(face.is_transparent() || painter.scene.style.has_pencil);
         let (row, ends) = (middle_row(tile), [tile.x, tile.right() - 1]);
         if self == Self::Cursor && needs_brackets && ends.iter().all(|&x| canvas.is_blank(x, row)) {
             for (x, bracket) in ends.into_iter().zip(self.brackets()) {
@@ -172,13 +176,13 @@ impl Highlight {
     /// Moves the colours of `cell` that `part` of the way to its own.
     pub fn tint(self, canvas: &mut Canvas, painter: Painter, cell: Cell, part: f32) {
         let (geometry, palette) = (painter.geometry, canvas.palette);
-        let colour = self.colour(&[painter.colour(painter.scene.face(cell), cell, palette)], palette);
+        let colour = self.colour(&[painter.colour(painter.scene.tile(cell), cell, palette)], palette);
         for strip in geometry.spacing.form.strips(geometry.tile(cell)) {
             canvas.recolour(strip.within(geometry.clip()), |old| mix(old, colour, part));
         }
     }
 
-    fn draw_without_colour(self, canvas: &mut Canvas, tile: Patch, has_room_for_outline: bool) {
+    fn draw_without_colour(self, canvas: &mut Canvas, tile: PixelRect, has_room_for_outline: bool) {
         match self {
             Self::Cursor if has_room_for_outline => return canvas.outline(tile, WHITE, true),
             Self::Cursor => canvas.recolour(tile, |old| if old == WHITE { BLACK } else { WHITE }),

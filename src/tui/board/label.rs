@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::Tile;
 use crate::mods::Rgb;
-use crate::tui::paint::{Canvas, Lettering, Patch, ROW, abbreviated, ascii, ellipsis};
+use crate::session::Label;
+use crate::tui::paint::{Canvas, Lettering, PixelRect, ROW, abbreviated, ascii, ellipsis};
 
 /// From this height of a tile on, labels are in large type, which can be centred in any width.
 pub const HEIGHT_FOR_LARGE_TYPE: i32 = 8;
@@ -17,83 +17,50 @@ const TYPE_MARGINS: f32 = 1.0 / 8.0;
 /// Pixels added to that height before it is rounded down, so that a font that nearly fits is taken.
 const TYPE_EXTRA: f32 = 0.75;
 
-/// A tile's own number, which may be shortened, or the mod's text, which can only be cut.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Label {
-    Number(Tile),
-    Text(String),
-}
-
-impl Label {
-    /// In columns, at full length.
-    pub fn width(&self) -> usize {
-        match self {
-            Self::Number(number) => {
-                let digits = number.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
-                digits as usize + usize::from(*number < 0)
-            }
-            Self::Text(text) => text.width(),
-        }
-    }
-
-    /// Whether there is nothing to write.
-    pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Text(text) if text.is_empty())
-    }
-
-    /// At full length.
-    pub fn whole(&self) -> String {
-        match self {
-            Self::Number(number) => number.to_string(),
-            Self::Text(text) => text.clone(),
-        }
-    }
-
-    /// In at most `width` columns.
-    pub fn fitted(&self, width: i32, unicode: bool) -> String {
-        let width = width.max(0) as usize;
-        match self {
-            Self::Number(number) => abbreviated(*number, width),
-            Self::Text(text) if unicode || text.is_ascii() => ellipsis(text, width),
-            Self::Text(text) => {
-                text.chars().flat_map(|c| ascii(c).chars()).filter(|c| !c.is_control()).take(width).collect()
-            }
+/// `label` in at most `width` columns.
+pub fn fitted(label: &Label, width: i32, unicode: bool) -> String {
+    let width = width.max(0) as usize;
+    match label {
+        Label::Number(number) => abbreviated(*number, width),
+        Label::Text(text) if unicode || text.is_ascii() => ellipsis(text, width),
+        Label::Text(text) => {
+            text.chars().flat_map(|c| ascii(c).chars()).filter(|c| !c.is_control()).take(width).collect()
         }
     }
 }
 
 /// The row in the middle of `patch`, or else the upper of two.
-pub fn middle_row(patch: Patch) -> i32 {
+pub fn middle_row(patch: PixelRect) -> i32 {
     (patch.y + (patch.height - 1) / 2).div_euclid(ROW)
 }
 
 /// Writes `text` in the middle of `room`, in type that suits the whole `tile`.
-pub fn draw(canvas: &mut Canvas, text: &str, tile: Patch, room: Patch, ink: Rgb) {
-    match lettering(text, tile, room).filter(|_| canvas.palette.abilities.unicode) {
+pub fn draw(canvas: &mut Canvas, text: &str, tile: PixelRect, room: PixelRect, ink: Rgb) {
+    match lettering(text, tile, room).filter(|_| canvas.palette.capabilities.unicode) {
         Some(lettering) => lettering.draw(canvas, room, ink),
         None => draw_small(canvas, text, room, ink),
     }
 }
 
 /// Writes `text` in the middle of `room`, if all of that row may be drawn on.
-pub fn draw_small(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb) {
+pub fn draw_small(canvas: &mut Canvas, text: &str, room: PixelRect, ink: Rgb) {
     write(canvas, text, room, ink, true);
 }
 
 /// The same, but not in bold.
-pub fn draw_plain(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb) {
+pub fn draw_plain(canvas: &mut Canvas, text: &str, room: PixelRect, ink: Rgb) {
     write(canvas, text, room, ink, false);
 }
 
-fn write(canvas: &mut Canvas, text: &str, room: Patch, ink: Rgb, bold: bool) {
+fn write(canvas: &mut Canvas, text: &str, room: PixelRect, ink: Rgb, bold: bool) {
     let (x, row) = (room.x + (room.width - text.width() as i32) / 2, middle_row(room));
-    if canvas.reaches(Patch { x, y: ROW * (row + 1) - 1, width: 1, height: 1 }) {
+    if canvas.reaches(PixelRect { x, y: ROW * (row + 1) - 1, width: 1, height: 1 }) {
         canvas.write(x, row, text, ink, bold);
     }
 }
 
 /// Large type with a good margin, or else with the least.
-fn lettering(text: &str, tile: Patch, room: Patch) -> Option<Lettering<'_>> {
+fn lettering(text: &str, tile: PixelRect, room: PixelRect) -> Option<Lettering<'_>> {
     // A dot is meant to be quiet, and a large one is not.
     if tile.height < HEIGHT_FOR_LARGE_TYPE || text == "." {
         return None;

@@ -13,7 +13,7 @@ const CLUE_TINT: f32 = 0.22;
 
 /// All that may be marked at once.
 #[derive(Clone, Debug, Default)]
-pub struct Marks {
+pub struct Highlights {
     /// On a cell, or in the margin.
     pub cursor: Option<Spot>,
     /// Where a drag began, and where it is now.
@@ -22,7 +22,7 @@ pub struct Marks {
     pub hint: Option<Input>,
 }
 
-impl Marks {
+impl Highlights {
     pub(super) fn draw(&self, canvas: &mut Canvas, painter: Painter) {
         let hinted = self.hint.as_ref().and_then(|hint| draw_hint(canvas, painter, hint));
         if let Some((from, to)) = self.selection {
@@ -78,7 +78,7 @@ fn draw_hint(canvas: &mut Canvas, painter: Painter, hint: &Input) -> Option<Spot
     Some(spot)
 }
 
-/// Marks the piece at `from`, and lightly the cells between there and `to`.
+/// Highlights the piece at `from`, and lightly the cells between there and `to`.
 fn draw_drag(canvas: &mut Canvas, painter: Painter, highlight: Highlight, from: Cell, to: Cell) {
     let (palette, scene) = (canvas.palette, painter.scene);
     let piece = scene.piece(from);
@@ -104,7 +104,7 @@ fn is_between(cell: Cell, from: Cell, to: Cell, shape: Shape) -> bool {
 
 /// Shows at `to` which way a drag goes, unless that would cover something.
 fn draw_arrow(canvas: &mut Canvas, painter: Painter, from: Cell, to: Cell) {
-    if !painter.shows(to) || painter.scene.face(to).art.is_some() || painter.scene.face(to).is_marked() {
+    if !painter.shows(to) || painter.scene.tile(to).art.is_some() || painter.scene.tile(to).is_marked() {
         return;
     }
     let (start, tile) = (painter.geometry.tile(from), painter.geometry.tile(to));

@@ -1,10 +1,10 @@
 //! The board on the screen, for a game, a replay or a preview.
 //!
-//! A [`Scene`] is what the mod shows of a position, as a `Face` for each tile. The first scene of a game decides
+//! A `Scene` is what the mod shows of a position, as a `Sprite` for each tile. The first scene of a game decides
 //! its `Needs`, and those and the window decide its [`Geometry`]. A `Painter` draws the board with a `Brush`,
 //! which draws one face. [`BoardView`] holds it all from one frame to the next.
 
-mod animation;
+mod animator;
 mod art;
 mod borders;
 mod brush;
@@ -21,16 +21,12 @@ mod notes;
 mod painter;
 mod panel;
 mod pointing;
-mod reel;
-mod scene;
-mod slides;
 mod spacing;
 mod strokes;
 mod view;
 
-pub use animation::{Animation, FRAME};
+pub use animator::Animator;
 pub use geometry::Geometry;
-pub use marks::Marks;
-pub use panel::TileBox;
-pub use scene::Scene;
-pub use view::BoardView;
+pub use marks::Highlights;
+pub use panel::BoxView;
+pub use view::{BoardView, FRAME};

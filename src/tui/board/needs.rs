@@ -3,10 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::clues;
-use super::face::Face;
-use super::label::Label;
-use super::scene::{Scene, Style};
 use crate::engine::{Cell, Direction, Shape};
+use crate::session::Sprite;
+use crate::session::{BoardStyle, Label, Scene};
 
 /// Any number can be shortened to this many columns.
 pub const SHORTEST_NUMBER: i32 = 4;
@@ -16,7 +15,7 @@ const LONGEST_LABEL: usize = 16;
 /// All that a board's geometry depends on, apart from the window. Widths are in columns.
 #[derive(Clone, Debug)]
 pub struct Needs {
-    pub style: Style,
+    pub style: BoardStyle,
     pub bounds: Bounds,
     /// The widest label that is on the board.
     pub label: i32,
@@ -72,23 +71,24 @@ impl Needs {
     /// For a game that begins with `scene`.
     pub fn of(scene: &Scene) -> Self {
         let style = scene.style.clone();
-        let is_number = |face: &&Face| matches!(face.label, Label::Number(_));
+        let is_number = |face: &&Sprite| matches!(face.label, Label::Number(_));
         let grown = if style.merges { SHORTEST_NUMBER } else { 0 };
         let over_columns = [Direction::Up, Direction::Down].into_iter().flat_map(|side| scene.clues(side));
         let clue = widest(over_columns.flatten());
-        let labelled = scene.all_faces().filter(|face| face.has_lines() && !face.label.is_blank());
-        let picture_size = |face: &Face| face.art.as_ref().map_or(usize::MAX, |art| art.pictures[0].height);
+        let labelled = scene.sprites().filter(|face| face.has_lines() && !face.label.is_blank());
+        let picture_size =
+            |face: &Sprite| face.art.as_ref().map_or(usize::MAX, |(_, art)| art.pictures[0].height);
         Self {
             bounds: Bounds::of(scene),
-            label: widest(scene.all_faces()).max(1),
-            number: widest(scene.all_faces().filter(is_number)).max(grown),
+            label: widest(scene.sprites()).max(1),
+            number: widest(scene.sprites().filter(is_number)).max(grown),
             clue,
-            corner: scene.all_faces().map(|face| face.corner.width()).max().unwrap_or(0).min(LONGEST_LABEL)
+            corner: scene.sprites().map(|face| face.corner.width()).max().unwrap_or(0).min(LONGEST_LABEL)
                 as i32,
             labelled_lines: labelled.map(picture_size).max(),
-            text: clue.max(style.widest_listed.min(LONGEST_LABEL) as i32),
-            has_lines: scene.all_faces().any(Face::has_lines),
-            has_notes: style.has_pencil || scene.all_faces().any(|face| !face.note.is_empty()),
+            text: clue.max(style.widest_label.min(LONGEST_LABEL) as i32),
+            has_lines: scene.sprites().any(Sprite::has_lines),
+            has_notes: style.has_pencil || scene.sprites().any(|face| !face.note.is_empty()),
             gutters: Gutters::of(scene),
             margins: Direction::STRAIGHT.map(|side| clues::depth(scene, side)),
             style,
@@ -102,11 +102,11 @@ impl Needs {
 
     /// Whether cells hold pictures or lines, which want square cells.
     pub fn is_pictorial(&self) -> bool {
-        self.style.has_art || self.has_lines
+        !self.style.art.is_empty() || self.has_lines
     }
 }
 
-fn widest<'a>(faces: impl Iterator<Item = &'a Face>) -> i32 {
+fn widest<'a>(faces: impl Iterator<Item = &'a Sprite>) -> i32 {
     faces.map(|face| face.label.width()).max().unwrap_or(0).min(LONGEST_LABEL) as i32
 }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::brush::Brush;
-use super::face::Face;
 use super::painter::Painter;
 use crate::engine::Cell;
-use crate::tui::paint::{Patch, ROW, ellipsis, wrap};
+use crate::session::Sprite;
+use crate::tui::paint::{PixelRect, ROW, ellipsis, wrap};
 
 /// Small text, and the column and row where it starts.
 pub type Snippet = (i32, i32, String);
@@ -16,7 +16,7 @@ pub type Snippet = (i32, i32, String);
 /// Where the text of one tile goes.
 pub struct Writing {
     /// The label is in the middle of this.
-    pub label: Patch,
+    pub label: PixelRect,
     pub corner: Option<Snippet>,
     pub note: Vec<Snippet>,
     is_corner_cut: bool,
@@ -25,7 +25,7 @@ pub struct Writing {
 
 impl Writing {
     /// For `face` in `tile`.
-    pub fn new(brush: &Brush, face: &Face, tile: Patch) -> Self {
+    pub fn new(brush: &Brush, face: &Sprite, tile: PixelRect) -> Self {
         let (corner, spacing) = (brush.corner(face), brush.spacing);
         let outline = i32::from(brush.outlines(face));
         let overlap = i32::from(spacing.width > spacing.pitch_x);
@@ -68,13 +68,13 @@ impl Writing {
 
 /// Those of the label, the corner and the note of `cell` that are not shown in full.
 pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
-    let (brush, tile) = (painter.brush(cell), painter.scene.face(cell));
-    let is_bare = tile.is_flat() && !tile.is_marked() && tile.corner.is_empty();
+    let (brush, tile) = (painter.brush(cell), painter.scene.tile(cell));
+    let is_bare = tile.is_transparent() && !tile.is_marked() && tile.corner.is_empty();
     let face = painter.scene.floor(cell).filter(|_| is_bare).unwrap_or(tile);
     let writing = Writing::new(&brush, face, painter.geometry.tile(cell));
     let is_label_cut = face.art.is_none() && face.label.width() as i32 > brush.label_width(face);
     let texts = [
-        is_label_cut.then(|| face.label.whole()),
+        is_label_cut.then(|| face.label.text()),
         writing.is_corner_cut.then(|| brush.corner(face).to_owned()),
         writing.is_note_cut.then(|| face.note.clone()),
     ];
@@ -89,7 +89,7 @@ fn places(count: usize, width: i32, rows: usize) -> Option<(i32, i32)> {
 }
 
 /// Each character of `note` in the place of its symbol. `None` if one is no symbol, or if there is no room.
-fn in_places(note: &str, symbols: &[char], tile: Patch, rows: &Range<i32>) -> Option<Vec<Snippet>> {
+fn in_places(note: &str, symbols: &[char], tile: PixelRect, rows: &Range<i32>) -> Option<Vec<Snippet>> {
     let (columns, lines) = places(symbols.len(), tile.width, rows.len())?;
     let step = if 2 * columns <= tile.width { 2 } else { 1 };
     let left = tile.x + (tile.width - (columns - 1) * step - 1) / 2;
@@ -103,7 +103,7 @@ fn in_places(note: &str, symbols: &[char], tile: Patch, rows: &Range<i32>) -> Op
 }
 
 /// `note` in the middle of `rows`, and whether some of it is left out.
-fn as_text(note: &str, tile: Patch, rows: Range<i32>) -> (Vec<Snippet>, bool) {
+fn as_text(note: &str, tile: PixelRect, rows: Range<i32>) -> (Vec<Snippet>, bool) {
     let width = tile.width as usize;
     let mut lines = wrap(note, width);
     let is_cut = lines.len() > rows.len();

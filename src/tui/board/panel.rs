@@ -1,35 +1,36 @@
 //! The boxes of tiles that a mod shows beside its board.
 
+use super::face::SpriteColours;
 use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
 use super::brush::{Brush, picture};
-use super::face::Face;
 use super::needs::SHORTEST_NUMBER;
 use super::spacing::Spacing;
-use crate::engine::{EMPTY, Tile};
-use crate::mods::Manifest;
-use crate::script::PanelBox;
-use crate::tui::paint::{Canvas, Patch, ROW};
+use crate::session::Sprite;
+use crate::session::{Scene, TileBox};
+use crate::tui::paint::{Canvas, PixelRect, ROW};
 
-/// One box of the mod's panel. Its tiles are drawn at a scale, which is how many rows each takes, from 1.
-#[derive(Clone, Debug)]
-pub struct TileBox {
-    /// Possibly empty.
-    pub title: String,
-    /// What a click on it plays.
-    pub action: Option<Arc<str>>,
-    /// They may differ in length. `None` is blank.
-    rows: Vec<Vec<Option<Face>>>,
+/// A box of the mod's panel on the screen. Its tiles are drawn at a scale, which is how many rows each takes, from 1.
+#[derive(Clone, Copy)]
+pub struct BoxView<'a> {
+    pub title: &'a str,
+    pub action: Option<&'a Arc<str>>,
+    rows: &'a [Vec<Option<Sprite>>],
     has_gap: bool,
 }
 
-impl TileBox {
-    pub(super) fn new(PanelBox { title, tiles, action }: PanelBox, manifest: &Manifest) -> Self {
-        let face = |&tile: &Tile| (tile != EMPTY).then(|| Face::listed(tile, manifest));
-        let rows = tiles.iter().map(|row| row.iter().map(face).collect()).collect();
-        Self { title, action, rows, has_gap: manifest.gap }
+impl<'a> BoxView<'a> {
+    /// The boxes of `scene`.
+    pub fn all(scene: &'a Scene) -> Vec<Self> {
+        let view = |shown: &'a TileBox| Self {
+            title: &shown.title,
+            action: shown.action.as_ref(),
+            rows: &shown.rows,
+            has_gap: scene.style.gap,
+        };
+        scene.panel.iter().map(view).collect()
     }
 
     /// The columns and rows that its tiles take at `scale`, without the title.
@@ -49,11 +50,11 @@ impl TileBox {
         let spacing = Spacing::new((width, height), (gap, gap), canvas.palette);
         let brush = Brush { spacing, symbols: &[], has_corners: false, floor_corner: "" };
         canvas.clipped(area.into(), |canvas| {
-            for (y, row) in (0..).zip(&self.rows) {
+            for (y, row) in (0..).zip(self.rows) {
                 for (x, face) in (0..).zip(row) {
                     let Some(face) = face else { continue };
-                    let tile = Patch { x: left + x * pitch_x, y: top + y * pitch_y, width, height };
-                    let is_bare = face.is_flat() || picture(face, tile, canvas.palette).is_some();
+                    let tile = PixelRect { x: left + x * pitch_x, y: top + y * pitch_y, width, height };
+                    let is_bare = face.is_transparent() || picture(face, tile, canvas.palette).is_some();
                     let ground =
                         if is_bare { canvas.colour_at(tile.x, tile.y) } else { face.ground(canvas.palette) };
                     brush.draw(canvas, face, tile, tile, ground);
@@ -68,7 +69,7 @@ impl TileBox {
         (ROW as u16 * scale).max(widest.min(SHORTEST_NUMBER as usize) as u16 + scale.min(2))
     }
 
-    fn faces(&self) -> impl Iterator<Item = &Face> {
+    fn faces(&self) -> impl Iterator<Item = &Sprite> {
         self.rows.iter().flat_map(|row| row.iter().flatten())
     }
 }

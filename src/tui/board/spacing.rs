@@ -1,11 +1,11 @@
-//! How large tiles can be, and how far apart. Lengths are in pixels, as in a [`Patch`].
+//! How large tiles can be, and how far apart. Lengths are in pixels, as in a [`PixelRect`].
 
 use super::form::{Form, hexagon_height};
 use super::label::HEIGHT_FOR_LARGE_TYPE;
 use super::needs::{Needs, SHORTEST_NUMBER};
 use crate::engine::{Direction, Shape};
 use crate::mods::Rgb;
-use crate::tui::paint::{Canvas, Palette, Patch, ROW};
+use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
 
 /// The pitch is the distance from one row of tiles to the next. Larger tiles only make the eye travel.
 const LARGEST_PITCH: i32 = 40;
@@ -153,11 +153,11 @@ impl Spacing {
             vec![padded.max(needs.wished() + 1), padded, short + BOTH_SIDES, short + around, tightest]
         } else {
             // Without tints, only a space tells tiles apart.
-            let spare = i32::from(!palette.has_tints() || !palette.abilities.unicode || needs.has_notes);
+            let spare = i32::from(!palette.has_tints() || !palette.capabilities.unicode || needs.has_notes);
             let usual = whole.max(2) + spare;
             // Where there is room, a corner stands beside the label, and a label that stands in for art has a margin.
             let roomy = match needs.corner {
-                0 if needs.style.has_art && !needs.has_lines => whole + BOTH_SIDES,
+                0 if !needs.style.art.is_empty() && !needs.has_lines => whole + BOTH_SIDES,
                 0 => usual,
                 corner => whole + BOTH_SIDES * (corner + 1),
             };
@@ -211,12 +211,12 @@ impl Spacing {
     }
 
     /// `tile` with the gap around it.
-    pub fn with_gap(self, tile: Patch) -> Patch {
+    pub fn with_gap(self, tile: PixelRect) -> PixelRect {
         tile.grown(self.gap_x, self.gap_y)
     }
 
     /// Colours the gap between `tile` and its neighbour, with both of its ends.
-    pub fn fill_gap(self, canvas: &mut Canvas, tile: Patch, direction: Direction, colour: Rgb) {
+    pub fn fill_gap(self, canvas: &mut Canvas, tile: PixelRect, direction: Direction, colour: Rgb) {
         let (around, next) = (self.with_gap(tile), self.with_gap(tile.moved(self.step(direction))));
         if self.form == Form::Rectangle {
             return canvas.fill(around.within(next), colour);
@@ -226,7 +226,7 @@ impl Spacing {
         for y in around.y..around.bottom() {
             for x in self.form.span(around, y) {
                 if self.form.covers(next, x, y) && !self.form.covers(tile, x, y) {
-                    canvas.fill(Patch { x, y, width: 1, height: 1 }, colour);
+                    canvas.fill(PixelRect { x, y, width: 1, height: 1 }, colour);
                 }
             }
         }

@@ -2,13 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::face::Face;
 use super::label::{self, middle_row};
 use super::spacing::Spacing;
 use crate::engine::Direction::{self, Left, Right, Up};
 use crate::mods::Rgb;
+use crate::session::Sprite;
 use crate::tui::paint::colour::is_grey;
-use crate::tui::paint::{Canvas, Patch, ROW};
+use crate::tui::paint::{Canvas, PixelRect, ROW};
 
 /// A stroke is one in so many of a tile's pixels thick.
 const PIXELS_FOR_A_STROKE: i32 = 3;
@@ -26,7 +26,7 @@ pub fn junction(junctions: &str, sides: impl IntoIterator<Item = Direction>) -> 
 }
 
 /// Draws the lines of `face` from the middle of `tile`, on `ground`.
-pub fn draw(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, ground: Rgb) {
+pub fn draw(canvas: &mut Canvas, face: &Sprite, tile: PixelRect, spacing: Spacing, ground: Rgb) {
     let ink = ink(canvas, face, ground);
     if spacing.has_thin_lines {
         return draw_in_characters(canvas, face, tile, spacing, ink);
@@ -45,10 +45,17 @@ pub fn draw(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, gro
 }
 
 /// Writes `text` where the lines meet, so that both can be read.
-pub fn draw_label(canvas: &mut Canvas, face: &Face, text: &str, tile: Patch, spacing: Spacing, ground: Rgb) {
+pub fn draw_label(
+    canvas: &mut Canvas,
+    face: &Sprite,
+    text: &str,
+    tile: PixelRect,
+    spacing: Spacing,
+    ground: Rgb,
+) {
     let (ink, row, width) = (ink(canvas, face, ground), middle_row(tile), text.width() as i32);
     if !spacing.has_thin_lines {
-        let hub = Patch { x: tile.x + (tile.width - width) / 2, y: ROW * row, width, height: ROW };
+        let hub = PixelRect { x: tile.x + (tile.width - width) / 2, y: ROW * row, width, height: ROW };
         canvas.fill(hub.grown(1, 1).within(tile.grown(-1, -1)), ink);
         canvas.fill(hub, ink);
         return label::draw_small(canvas, text, tile, canvas.palette.ink_on(ink));
@@ -65,27 +72,27 @@ pub fn draw_label(canvas: &mut Canvas, face: &Face, text: &str, tile: Patch, spa
 }
 
 /// A stroke is broad, so it needs less contrast than text.
-fn ink(canvas: &Canvas, face: &Face, ground: Rgb) -> Rgb {
-    match face.own_ink {
+fn ink(canvas: &Canvas, face: &Sprite, ground: Rgb) -> Rgb {
+    match face.fg {
         Some(ink) if !canvas.palette.is_mono() => canvas.palette.visible(ink, ground),
         _ => canvas.palette.ink_on(ground),
     }
 }
 
-fn draw_in_characters(canvas: &mut Canvas, face: &Face, tile: Patch, spacing: Spacing, ink: Rgb) {
+fn draw_in_characters(canvas: &mut Canvas, face: &Sprite, tile: PixelRect, spacing: Spacing, ink: Rgb) {
     // Without colours, weight tells grey lines from the others.
-    let is_faint = canvas.palette.is_mono() && face.own_ink.is_some_and(is_grey);
-    let junctions = match canvas.palette.abilities.unicode {
+    let is_faint = canvas.palette.is_mono() && face.fg.is_some_and(is_grey);
+    let junctions = match canvas.palette.capabilities.unicode {
         true if is_faint => LIGHT,
         true => HEAVY,
         false => ASCII,
     };
     let (x, row, reach) = (tile.x + (tile.width - 1) / 2, middle_row(tile), spacing.with_gap(tile));
-    let centre = Patch { x, y: ROW * row, width: 1, height: ROW };
+    let centre = PixelRect { x, y: ROW * row, width: 1, height: ROW };
     for side in face.lines.iter() {
         let arm = match side {
-            Left => Patch { x: reach.x, width: x - reach.x, ..centre },
-            Right => Patch { width: reach.right() - x, ..centre },
+            Left => PixelRect { x: reach.x, width: x - reach.x, ..centre },
+            Right => PixelRect { width: reach.right() - x, ..centre },
             Up => centre.between(reach.y, centre.y),
             _ => centre.between(centre.y, reach.bottom()),
         };

@@ -1,35 +1,32 @@
 //! A board as it is shown from one frame to the next: its scene, its animation and how far it is scrolled.
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Rect};
 
-use super::animation::Animation;
 use super::geometry::Geometry;
-use super::marks::Marks;
+use super::marks::Highlights;
 use super::needs::Needs;
 use super::painter::Painter;
-use super::reel::{Reel, SHORTEST_STAGE};
-use super::scene::Scene;
 use super::{clues, edges, notes, pointing};
-use crate::diagnostic::Result;
-use crate::engine::{self, Cell, Direction, Motion, Spot, TileEvent};
-use crate::script::Script;
+use crate::engine::{Cell, Direction, Spot};
+use crate::session::{Scene, Step};
 use crate::tui::paint::{Canvas, Palette};
 
+/// The time from one frame to the next, at 60 a second.
+pub const FRAME: Duration = Duration::from_micros(16_667);
 /// How many columns or rows one key or one notch of the wheel scrolls.
 const SCROLL_STEP: i32 = 3;
-/// If the mod takes this long to draw a position, the first stage waits for a frame, so that the key is answered.
-const SLOW_SCENE: Duration = Duration::from_millis(5);
 
 /// Drawing it never calls the mod.
 pub struct BoardView {
-    scene: Rc<Scene>,
+    scene: Arc<Scene>,
     needs: Needs,
-    animation: Option<Animation>,
-    /// The stages that follow the animation.
-    reel: Option<Reel>,
+    /// The step that is shown, and when it started.
+    step: Option<(Arc<Step>, Instant)>,
+    /// Whether the last frame showed that step unfinished, or has not shown it yet.
+    is_moving: bool,
     /// Whether tiles should leave room for a cursor, shown or not.
     pub has_cursor: bool,
     /// As it was last drawn.
@@ -43,12 +40,12 @@ pub struct BoardView {
 
 impl BoardView {
     /// Shows `scene` at rest, from its top left corner.
-    pub fn new(scene: Scene, has_cursor: bool) -> Self {
+    pub fn new(scene: Arc<Scene>, has_cursor: bool) -> Self {
         Self {
-            needs: Needs::of(&scene),
-            scene: Rc::new(scene),
-            animation: None,
-            reel: None,
+            needs: Needs::of(scene.for_layout()),
+            scene,
+            step: None,
+            is_moving: false,
             has_cursor,
             geometry: None,
             has_cropping_changed: false,
@@ -58,98 +55,64 @@ impl BoardView {
     }
 
     /// What is shown once any animation is over.
-    pub fn scene(&self) -> &Scene {
+    pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
-    /// The mod's status line, as of the stage that is being shown.
+    /// The mod's status line, as of the step that is being shown.
     pub fn status(&self) -> &str {
-        let scene = self.animation.as_ref().map_or(&self.scene, |animation| &animation.after);
+        let scene = self.step.as_ref().map_or(&self.scene, |(step, _)| &step.after);
         scene.status.as_deref().unwrap_or_default()
     }
 
-    /// Goes on to `position`, at `speed` or else at once. An animation that still runs is cut short.
-    /// Fails if a hook that draws did, and then shows the position without that hook.
-    pub fn show(
-        &mut self,
-        script: &Script,
-        position: &engine::Position,
-        motion: &Motion,
-        speed: Option<f32>,
-    ) -> Result<()> {
-        let began = Instant::now();
-        let (scene, drawn) = Scene::new(script, position);
-        let before = std::mem::replace(&mut self.scene, Rc::new(scene));
-        (self.animation, self.reel) = (None, None);
-        // Another board has no way here from the last one, and cannot keep its place.
-        let is_same_board = before.size == self.scene.size && before.style.shape == self.scene.style.shape;
-        if !is_same_board || (drawn.is_ok() && !self.needs.bounds.holds(&self.scene)) {
+    /// Shows `step`, and then the scene that it ends at. Without a step, it shows `scene` at once.
+    /// A step starts only if it is not the one that is shown already.
+    pub fn show(&mut self, scene: Arc<Scene>, step: Option<Arc<Step>>) {
+        let before = std::mem::replace(&mut self.scene, scene);
+        // A scene whose hooks have failed has no holes, which is no reason to move the board.
+        let is_outgrown = !self.scene.is_incomplete && !self.needs.bounds.holds(&self.scene);
+        if is_outgrown || !before.has_same_grid(&self.scene) {
             self.measure_again();
         }
-        match speed.filter(|_| is_same_board) {
-            Some(speed) if !motion.frames.is_empty() => {
-                self.reel = Some(Reel::new(&motion.frames, self.scene.clone(), speed));
-                if began.elapsed() < SLOW_SCENE {
-                    self.start_stage(before, script);
-                } else {
-                    self.animation = Some(
-                        Animation::new(before.clone(), before, &[], speed).into_stage(SHORTEST_STAGE, speed),
-                    );
-                }
-                return drawn;
-            }
-            Some(speed) => {
-                let animation = Animation::new(before, self.scene.clone(), &motion.events, speed);
-                self.animation = animation.phase().is_some().then_some(animation);
-            }
-            None => {}
+        if step.as_ref().map(Arc::as_ptr) != self.step.as_ref().map(|(shown, _)| Arc::as_ptr(shown)) {
+            self.wanted = step.as_ref().and_then(|step| step.follow).or(self.wanted);
+            self.is_moving = step.is_some();
+            self.step = step.map(|step| (step, Instant::now()));
         }
-        self.follow(&motion.events);
-        drawn
     }
 
     /// Fits the board to what is shown now. Call it for a new game: within one, the board keeps its size.
     pub fn measure_again(&mut self) {
-        self.needs = Needs::of(&self.scene);
+        self.needs = Needs::of(self.scene.for_layout());
     }
 
-    fn start_stage(&mut self, shown: Rc<Scene>, script: &Script) {
-        match self.reel.as_mut().and_then(|reel| reel.next(shown, script)) {
-            Some((animation, events)) => {
-                self.animation = Some(animation);
-                self.follow(&events);
-            }
-            None => self.reel = None,
-        }
+    /// Returns whether the board needs drawing again.
+    pub fn tick(&mut self) -> bool {
+        let was_moving = self.is_moving;
+        self.is_moving = self
+            .step
+            .as_ref()
+            .is_some_and(|(step, started)| started.elapsed() + FRAME < step.slide_time + step.change_time);
+        std::mem::take(&mut self.has_cropping_changed) || was_moving
     }
 
-    /// When little moves, that is where the player is looking.
-    fn follow(&mut self, events: &[TileEvent]) {
-        if let [TileEvent::Slid { to, .. }] | [TileEvent::Slid { to, .. }, TileEvent::Slid { .. }] = events {
-            self.bring_into_view(*to);
-        }
-    }
-
-    /// Lets time pass, and returns whether the board needs drawing again. `script` draws the next stage.
-    pub fn tick(&mut self, script: &Script) -> bool {
-        let was_running = self.animation.is_some();
-        if let Some(over) = self.animation.take_if(|animation| animation.phase().is_none()) {
-            self.start_stage(over.after, script);
-        }
-        std::mem::take(&mut self.has_cropping_changed) || was_running
-    }
-
-    /// Whether stages of the last input are still to come.
-    pub fn has_stages_left(&self) -> bool {
-        self.reel.is_some()
-    }
-
-    /// The time until the next frame, while something moves.
+    /// The time until the next frame, while something moves. Frames are counted from the start of the step, so
+    /// drawing does not slow them.
     pub fn next_tick(&self) -> Option<Duration> {
         if self.has_cropping_changed {
             return Some(Duration::ZERO);
         }
-        self.animation.as_ref().map(Animation::next_frame)
+        let (_, started) = self.step.as_ref().filter(|_| self.is_moving)?;
+        Some(FRAME - Duration::from_nanos((started.elapsed().as_nanos() % FRAME.as_nanos()) as u64))
+    }
+
+    /// Scrolls for one notch of the mouse wheel: sideways if only the columns overflow.
+    pub fn wheel_direction(&self, wheel: Direction) -> Direction {
+        match (self.overflow(), wheel) {
+            ((true, false), Direction::Up) => Direction::Left,
+            ((true, false), Direction::Down) => Direction::Right,
+            _ => wheel,
+        }
     }
 
     /// Has the next frame scroll to `cell`, if it must.
@@ -179,7 +142,7 @@ impl BoardView {
     }
 
     fn painter(&self) -> Option<Painter<'_>> {
-        Some(Painter { scene: &self.scene, geometry: self.geometry.as_ref()? })
+        Some(Painter::new(&self.scene, self.geometry.as_ref()?))
     }
 
     /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
@@ -210,15 +173,16 @@ impl BoardView {
         let geometry = geometry.scrolled(self.first, self.wanted.take());
         self.has_cropping_changed = self.overflow() != geometry.overflow();
         (self.first, self.geometry) = (geometry.first, Some(geometry));
-        match &self.animation {
-            Some(animation) => Painter::draw_animation(canvas, &geometry, animation),
-            None => Painter { scene: &self.scene, geometry: &geometry }.draw(canvas),
+        match &self.step {
+            // A step runs one frame ahead, so that the first frame already shows movement.
+            Some((step, started)) => Painter::draw_step(canvas, &geometry, step, started.elapsed() + FRAME),
+            None => Painter::new(&self.scene, &geometry).draw(canvas),
         }
         edges::draw_scroll_bars(canvas, &geometry);
     }
 
     /// Draws `marks` on the board that has just been drawn.
-    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Marks) {
+    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Highlights) {
         if let Some(painter) = self.painter() {
             marks.draw(canvas, painter);
         }

@@ -1,19 +1,19 @@
 //! One row of a table of commands.
 
 use super::names::group_name;
-use super::{KeyLabel, Need};
+use super::{KeyLabel, Priority};
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::native::config::{Bindings, Control, Key};
 
 /// Where a command gets keys from, the strongest claim first.
 #[derive(Clone, Copy)]
-pub enum Trigger {
+pub enum KeySource {
     /// A key of this screen or this mod, which could not be used without it.
-    Own(Key),
+    Reserved(Key),
     /// The keys that the player has bound to a control.
     Bound(Control),
     /// A key of this screen that gives way to the player's.
-    Spare(Key),
+    IfFree(Key),
     /// The same, but only if the triggers before it have brought no key.
     Fallback(Key),
 }
@@ -31,7 +31,7 @@ pub enum KeyEffect<A> {
 /// A line of the help, and at most one label in the footer.
 pub struct KeyCommand<A> {
     pub(super) help: String,
-    pub(super) footer: Option<(Need, String)>,
+    pub(super) footer: Option<(Priority, String)>,
     /// Most commands have one. "Move" has one for each direction.
     pub(super) branches: Vec<Branch<A>>,
     /// What stands in the footer in place of a key, for a mere remark.
@@ -39,26 +39,26 @@ pub struct KeyCommand<A> {
 }
 
 pub(super) struct Branch<A> {
-    pub triggers: Vec<Trigger>,
+    pub triggers: Vec<KeySource>,
     pub effect: KeyEffect<A>,
     /// Those that the keymap has granted.
     pub keys: Vec<Key>,
 }
 
-impl Trigger {
+impl KeySource {
     pub(super) const RANKS: [u8; 3] = [0, 1, 2];
 
     pub(super) fn rank(self) -> u8 {
         match self {
-            Self::Own(_) => 0,
+            Self::Reserved(_) => 0,
             Self::Bound(_) => 1,
-            Self::Spare(_) | Self::Fallback(_) => 2,
+            Self::IfFree(_) | Self::Fallback(_) => 2,
         }
     }
 
     pub(super) fn keys(self, bindings: &Bindings) -> Vec<Key> {
         match self {
-            Self::Own(key) | Self::Spare(key) | Self::Fallback(key) => vec![key],
+            Self::Reserved(key) | Self::IfFree(key) | Self::Fallback(key) => vec![key],
             Self::Bound(control) => bindings.keys(control).collect(),
         }
     }
@@ -75,9 +75,16 @@ impl<A> KeyCommand<A> {
         Self { subject: Some(subject), ..Self::new("").footer(what) }
     }
 
+    /// The command that changes how fast the bot or a replay plays.
+    pub fn change_pace(action: fn(Direction) -> A) -> Self {
+        Self::new("faster or slower")
+            .bound(Control::Move(Up), action(Up))
+            .bound(Control::Move(Down), action(Down))
+    }
+
     /// The commands that end every table.
-    pub fn everywhere(has_theme_in_footer: bool) -> [Self; 3] {
-        let bound = |help, control, effect| Self::new(help).branch([Trigger::Bound(control)], effect);
+    pub fn global(has_theme_in_footer: bool) -> [Self; 3] {
+        let bound = |help, control, effect| Self::new(help).branch([KeySource::Bound(control)], effect);
         let theme = bound("next theme", Control::Theme, KeyEffect::NextTheme);
         [
             if has_theme_in_footer { theme.footer_if_room("theme") } else { theme },
@@ -86,19 +93,19 @@ impl<A> KeyCommand<A> {
         ]
     }
 
-    fn branch(mut self, triggers: impl IntoIterator<Item = Trigger>, effect: KeyEffect<A>) -> Self {
+    fn branch(mut self, triggers: impl IntoIterator<Item = KeySource>, effect: KeyEffect<A>) -> Self {
         self.branches.push(Branch { triggers: triggers.into_iter().collect(), effect, keys: Vec::new() });
         self
     }
 
     /// Has the keys of `triggers` ask the screen for `action`.
-    pub fn on(self, triggers: impl IntoIterator<Item = Trigger>, action: A) -> Self {
+    pub fn on(self, triggers: impl IntoIterator<Item = KeySource>, action: A) -> Self {
         self.branch(triggers, KeyEffect::Screen(action))
     }
 
     /// Has the keys of `control` ask the screen for `action`.
     pub fn bound(self, control: Control, action: A) -> Self {
-        self.on([Trigger::Bound(control)], action)
+        self.on([KeySource::Bound(control)], action)
     }
 
     /// The same for a control in each of the four directions.
@@ -110,26 +117,26 @@ impl<A> KeyCommand<A> {
 
     /// Puts it in the footer as `what`.
     pub fn footer(self, what: impl Into<String>) -> Self {
-        Self { footer: Some((Need::Usual, what.into())), ..self }
+        Self { footer: Some((Priority::Normal, what.into())), ..self }
     }
 
     /// The same, among those that a narrow window drops last.
-    pub fn footer_above_all(self, what: impl Into<String>) -> Self {
-        Self { footer: Some((Need::Essential, what.into())), ..self }
+    pub fn footer_essential(self, what: impl Into<String>) -> Self {
+        Self { footer: Some((Priority::Essential, what.into())), ..self }
     }
 
     /// Puts it at the end of the footer, where a narrow window drops it first.
     pub fn footer_if_room(self, what: &str) -> Self {
-        Self { footer: Some((Need::Slight, what.to_owned())), ..self }
+        Self { footer: Some((Priority::Low, what.to_owned())), ..self }
     }
 
     /// Puts it in the footer with any need.
-    pub fn footer_of(self, need: Need, what: &str) -> Self {
-        Self { footer: Some((need, what.to_owned())), ..self }
+    pub fn footer_with(self, priority: Priority, what: &str) -> Self {
+        Self { footer: Some((priority, what.to_owned())), ..self }
     }
 
     /// Takes it out of the footer again, unless it is of use now. Its keys and its help stay.
-    pub fn in_footer_only_if(self, is_of_use: bool) -> Self {
+    pub fn footer_only_if(self, is_of_use: bool) -> Self {
         if is_of_use { self } else { Self { footer: None, ..self } }
     }
 
@@ -143,12 +150,12 @@ impl<A> KeyCommand<A> {
 
     /// Its entry in the footer, if it has one and a key for it.
     pub(super) fn label(&self) -> Option<KeyLabel> {
-        let (need, what) = self.footer.clone()?;
+        let (priority, what) = self.footer.clone()?;
         let name = match (&self.branches[..], self.subject) {
-            ([only], _) => return Some(KeyLabel { need, ..KeyLabel::new(*only.keys.first()?, &what) }),
+            ([only], _) => return Some(KeyLabel { priority, ..KeyLabel::new(*only.keys.first()?, &what) }),
             (_, Some(subject)) => subject.to_owned(),
             (_, None) => self.key_names().into_iter().next()?,
         };
-        Some(KeyLabel { name, what, need, key: None })
+        Some(KeyLabel { name, what, priority, key: None })
     }
 }

@@ -6,7 +6,7 @@ use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::colour::{WHITE, mix};
-use super::{Palette, Patch, Phrase, ROW, Tone, ascii};
+use super::{Palette, PixelRect, ROW, StyledText, Tone, ascii};
 use crate::mods::Rgb;
 use crate::native::config::Key;
 use crate::tui::terminal::Depth;
@@ -31,7 +31,7 @@ pub struct Canvas<'a> {
     text: Buffer,
     /// For each cell: top left, top right, bottom left, bottom right.
     dots: Vec<[Rgb; 4]>,
-    clip: Patch,
+    clip: PixelRect,
     buttons: Vec<(Rect, Key)>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Draws only inside `patch`.
-    pub fn clipped(&mut self, patch: Patch, draw: impl FnOnce(&mut Self)) {
+    pub fn clipped(&mut self, patch: PixelRect, draw: impl FnOnce(&mut Self)) {
         let outer = self.clip;
         self.clip = patch.within(outer);
         draw(self);
@@ -56,7 +56,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Whether any of `patch` would be drawn.
-    pub fn reaches(&self, patch: Patch) -> bool {
+    pub fn reaches(&self, patch: PixelRect) -> bool {
         !patch.within(self.clip).is_empty()
     }
 
@@ -77,7 +77,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Colours `patch`, and removes any text there.
-    pub fn fill(&mut self, patch: impl Into<Patch>, colour: Rgb) {
+    pub fn fill(&mut self, patch: impl Into<PixelRect>, colour: Rgb) {
         let patch = patch.into().within(self.clip);
         if patch.width <= 0 {
             return;
@@ -98,16 +98,16 @@ impl<'a> Canvas<'a> {
     }
 
     /// Colours `patch`, except where there is text.
-    pub fn fill_around_text(&mut self, patch: Patch, colour: Rgb) {
+    pub fn fill_around_text(&mut self, patch: PixelRect, colour: Rgb) {
         for (x, row) in patch.within(self.clip).characters() {
             if self.is_blank(x, row) {
-                self.fill(Patch { x, y: ROW * row, width: 1, height: ROW }.within(patch), colour);
+                self.fill(PixelRect { x, y: ROW * row, width: 1, height: ROW }.within(patch), colour);
             }
         }
     }
 
     /// Changes each colour in `patch`. Text stays, in an ink that can be read there.
-    pub fn recolour(&mut self, patch: Patch, change: impl Fn(Rgb) -> Rgb) {
+    pub fn recolour(&mut self, patch: PixelRect, change: impl Fn(Rgb) -> Rgb) {
         let patch = patch.within(self.clip);
         for y in patch.y..patch.bottom() {
             for x in patch.x..patch.right() {
@@ -161,7 +161,7 @@ impl<'a> Canvas<'a> {
             let style = Style::reset().fg(Color::Rgb(r, g, b));
             // With 16 colours, bold may mean a brighter colour.
             let style =
-                if bold && self.palette.abilities.depth != Depth::Sixteen { style.bold() } else { style };
+                if bold && self.palette.capabilities.depth != Depth::Sixteen { style.bold() } else { style };
             self.text.set_stringn(x as u16, row as u16, text, (self.clip.right() - x) as usize, style);
         }
     }
@@ -198,7 +198,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A phrase on the first row of `area`, in inks that can be read there.
-    pub fn say(&mut self, area: Rect, alignment: Alignment, phrase: &Phrase) {
+    pub fn print(&mut self, area: Rect, alignment: Alignment, phrase: &StyledText) {
         if area.is_empty() {
             return;
         }
@@ -221,14 +221,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// A phrase to a row, for as many as fit.
-    pub fn say_all(&mut self, area: Rect, alignment: Alignment, phrases: &[Phrase]) {
+    pub fn print_lines(&mut self, area: Rect, alignment: Alignment, phrases: &[StyledText]) {
         for (row, phrase) in area.rows().zip(phrases) {
-            self.say(row, alignment, phrase);
+            self.print(row, alignment, phrase);
         }
     }
 
     /// A line around the inside of `patch`, which lies on whole rows.
-    pub fn outline(&mut self, patch: Patch, ink: Rgb, heavy: bool) {
+    pub fn outline(&mut self, patch: PixelRect, ink: Rgb, heavy: bool) {
         let [across, down, a, b, c, d] = if heavy {
             ["━", "┃", "┏", "┓", "┗", "┛"]
         } else {
@@ -289,7 +289,7 @@ impl<'a> Canvas<'a> {
             if self.palette.is_mono() && ground == WHITE {
                 cell.modifier |= Modifier::REVERSED;
             }
-            if !self.palette.abilities.unicode && !cell.symbol().is_ascii() {
+            if !self.palette.capabilities.unicode && !cell.symbol().is_ascii() {
                 spill = to_ascii(cell);
             }
         }
@@ -300,7 +300,7 @@ impl<'a> Canvas<'a> {
 /// Gives a cell the block that shows its dots, and returns that block's ink and ground.
 fn block(cell: &mut Cell, dots: &[Rgb; 4], palette: &Palette) -> (Rgb, Rgb) {
     let ground = dots[0];
-    if (ground == dots[1] && ground == dots[2] && ground == dots[3]) || !palette.abilities.unicode {
+    if (ground == dots[1] && ground == dots[2] && ground == dots[3]) || !palette.capabilities.unicode {
         return (ground, ground);
     }
     // The ground is the top colour: fonts draw lower blocks more exactly than upper ones.

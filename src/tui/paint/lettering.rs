@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use super::{Canvas, Patch};
+use super::{Canvas, PixelRect};
 use crate::mods::Rgb;
 
 /// The characters that `digits.txt` draws side by side, in each of several sizes. A mark there is
@@ -117,7 +117,7 @@ impl<'a> Lettering<'a> {
     }
 
     /// Draws it in the middle of `patch`.
-    pub fn draw(&self, canvas: &mut Canvas, patch: Patch, ink: Rgb) {
+    pub fn draw(&self, canvas: &mut Canvas, patch: PixelRect, ink: Rgb) {
         let Self { text, font, scale } = *self;
         let mut left = 2 * patch.x + (2 * patch.width - self.dots_wide()) / 2;
         // A letter on its own is centred by its ink, without the blank rows above a small one.

@@ -11,7 +11,7 @@ use super::Tone;
 use super::colour::{BLACK, WHITE, chroma, contrast, is_grey, is_light, luminance, mix};
 use crate::mods::Rgb;
 use crate::native::config::Theme;
-use crate::tui::terminal::{Abilities, Depth};
+use crate::tui::terminal::{Capabilities, Depth};
 
 /// WCAG's level AA for text.
 const LEAST_CONTRAST: f32 = 4.5;
@@ -33,7 +33,7 @@ const LIGHT_INK: f32 = 0.94;
 /// Every colour that is drawn comes from here.
 pub struct Palette {
     pub theme: Theme,
-    pub abilities: Abilities,
+    pub capabilities: Capabilities,
     /// The ground of a box that stands out a little from the background.
     pub panel: Rgb,
     /// An empty cell where tiles touch, so that there is no board around it to stand out from.
@@ -45,21 +45,21 @@ pub struct Palette {
 
 impl Palette {
     /// Changes the theme as far as the terminal makes necessary.
-    pub fn new(theme: Theme, abilities: Abilities) -> Self {
-        let theme = match abilities.depth {
+    pub fn new(theme: Theme, capabilities: Capabilities) -> Self {
+        let theme = match capabilities.depth {
             Depth::Mono => in_mono(theme),
             Depth::Sixteen => in_sixteen(theme),
             Depth::Indexed | Depth::True => theme,
         };
-        let panel = match abilities.depth {
+        let panel = match capabilities.depth {
             Depth::Mono | Depth::Sixteen => theme.background,
             Depth::Indexed | Depth::True => mix(theme.background, theme.text, PANEL_TINT),
         };
-        let is_pale = is_light(theme.background) && abilities.depth != Depth::Sixteen;
+        let is_pale = is_light(theme.background) && capabilities.depth != Depth::Sixteen;
         let paper = if is_pale { mix(theme.background, WHITE, PAPER_PALENESS) } else { theme.empty };
         let mut palette =
-            Self { theme, abilities, panel, paper, indices: RefCell::default(), inks: RefCell::default() };
-        if abilities.depth == Depth::Indexed {
+            Self { theme, capabilities, panel, paper, indices: RefCell::default(), inks: RefCell::default() };
+        if capabilities.depth == Depth::Indexed {
             palette.keep_apart();
         }
         palette
@@ -91,26 +91,26 @@ impl Palette {
 
     /// Whether there are no colours, only plain and inverted text.
     pub fn is_mono(&self) -> bool {
-        self.abilities.depth == Depth::Mono
+        self.capabilities.depth == Depth::Mono
     }
 
     /// Whether a slight tint shows as one.
     pub fn blends(&self) -> bool {
-        self.abilities.depth == Depth::True
+        self.capabilities.depth == Depth::True
     }
 
     /// Whether a strong tint shows as one.
     pub fn has_tints(&self) -> bool {
-        matches!(self.abilities.depth, Depth::True | Depth::Indexed)
+        matches!(self.capabilities.depth, Depth::True | Depth::Indexed)
     }
 
     /// Whether each half of a character cell can have a colour of its own.
     pub fn has_pixels(&self) -> bool {
-        self.abilities.unicode && !self.is_mono()
+        self.capabilities.unicode && !self.is_mono()
     }
 
     fn index(&self, colour: Rgb) -> u8 {
-        *self.indices.borrow_mut().entry(colour).or_insert_with(|| match self.abilities.depth {
+        *self.indices.borrow_mut().entry(colour).or_insert_with(|| match self.capabilities.depth {
             Depth::Sixteen => nearest_of_sixteen(colour),
             _ => anstyle_lossy::rgb_to_xterm(RgbColor(colour.0, colour.1, colour.2)).0,
         })
@@ -118,7 +118,7 @@ impl Palette {
 
     /// What the terminal shows when it is asked for `colour`.
     pub fn shown(&self, colour: Rgb) -> Rgb {
-        match self.abilities.depth {
+        match self.capabilities.depth {
             Depth::True => colour,
             Depth::Mono if is_light(colour) => WHITE,
             Depth::Mono => BLACK,
@@ -127,7 +127,7 @@ impl Palette {
     }
 
     pub(super) fn code(&self, colour: Rgb) -> Color {
-        match self.abilities.depth {
+        match self.capabilities.depth {
             Depth::True => Color::Rgb(colour.0, colour.1, colour.2),
             Depth::Mono => Color::Reset,
             Depth::Sixteen | Depth::Indexed => Color::Indexed(self.index(colour)),

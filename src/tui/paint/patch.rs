@@ -7,14 +7,14 @@ pub const ROW: i32 = 2;
 
 /// A rectangle of pixels. A pixel is a column wide and half a row high, so about square.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Patch {
+pub struct PixelRect {
     pub x: i32,
     pub y: i32,
     pub width: i32,
     pub height: i32,
 }
 
-impl Patch {
+impl PixelRect {
     /// Larger on every side, or smaller for a negative amount.
     pub fn grown(self, dx: i32, dy: i32) -> Self {
         Self { x: self.x - dx, y: self.y - dy, width: self.width + 2 * dx, height: self.height + 2 * dy }
@@ -70,7 +70,7 @@ impl Patch {
     }
 }
 
-impl From<Rect> for Patch {
+impl From<Rect> for PixelRect {
     fn from(Rect { x, y, width, height }: Rect) -> Self {
         Self { x: x.into(), y: ROW * i32::from(y), width: width.into(), height: ROW * i32::from(height) }
     }
@@ -82,8 +82,8 @@ mod tests {
 
     #[test]
     fn half_a_row_touches_the_whole_row() {
-        assert_eq!(Patch { x: 3, y: 1, width: 4, height: 2 }.cells(), Rect::new(3, 0, 4, 2));
-        assert_eq!(Patch { x: -2, y: -3, width: 4, height: 5 }.cells(), Rect::new(0, 0, 2, 1));
-        assert_eq!(Patch::from(Rect::new(1, 2, 3, 4)).cells(), Rect::new(1, 2, 3, 4));
+        assert_eq!(PixelRect { x: 3, y: 1, width: 4, height: 2 }.cells(), Rect::new(3, 0, 4, 2));
+        assert_eq!(PixelRect { x: -2, y: -3, width: 4, height: 5 }.cells(), Rect::new(0, 0, 2, 1));
+        assert_eq!(PixelRect::from(Rect::new(1, 2, 3, 4)).cells(), Rect::new(1, 2, 3, 4));
     }
 }

@@ -22,20 +22,20 @@ pub enum Tone {
 
 /// Pieces of text, each in its tone.
 #[derive(Clone, Debug, Default)]
-pub struct Phrase(pub(super) Vec<(Tone, String)>);
+pub struct StyledText(pub(super) Vec<(Tone, String)>);
 
 impl Tone {
     const ALL: [Self; 6] =
         [Self::Plain, Self::Strong, Self::Muted, Self::Accent, Self::Caution, Self::Danger];
 
     /// `text` in this tone.
-    pub fn say(self, text: impl ToString) -> Phrase {
-        Phrase::default().and(self, text)
+    pub fn text(self, text: impl ToString) -> StyledText {
+        StyledText::default().and(self, text)
     }
 
     /// `text` as lines of at most `width` columns.
-    pub fn wrap(self, text: &str, width: u16) -> Vec<Phrase> {
-        wrap(text, width.into()).into_iter().map(|line| self.say(line)).collect()
+    pub fn wrap(self, text: &str, width: u16) -> Vec<StyledText> {
+        wrap(text, width.into()).into_iter().map(|line| self.text(line)).collect()
     }
 
     /// What stands for this tone in a ratatui widget. The canvas turns it into a real colour.
@@ -53,7 +53,7 @@ impl Tone {
     }
 }
 
-impl Phrase {
+impl StyledText {
     /// With more text at its end.
     pub fn and(mut self, tone: Tone, text: impl ToString) -> Self {
         self.0.push((tone, text.to_string()));
@@ -84,8 +84,8 @@ impl Phrase {
     }
 }
 
-impl From<Phrase> for Line<'_> {
-    fn from(phrase: Phrase) -> Self {
+impl From<StyledText> for Line<'_> {
+    fn from(phrase: StyledText) -> Self {
         phrase.0.into_iter().map(|(tone, text)| Span::styled(text, tone.style())).collect()
     }
 }

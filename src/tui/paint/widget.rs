@@ -9,7 +9,7 @@ use ratatui::style::{Color, Style};
 use ratatui::symbols::bar;
 use ratatui::widgets::{StatefulWidget, Widget};
 
-use super::{Canvas, Patch, ROW, Tone};
+use super::{Canvas, PixelRect, ROW, Tone};
 
 /// The style of a widget's selected row.
 pub const SELECTED: Style = Style::new().bg(Color::Indexed(Tone::Accent as u8));
@@ -31,7 +31,7 @@ impl Canvas<'_> {
 
     fn copy(&mut self, buffer: &Buffer) {
         let cells =
-            || buffer.area.positions().map(|at| (Patch::from(Rect::new(at.x, at.y, 1, 1)), &buffer[at]));
+            || buffer.area.positions().map(|at| (PixelRect::from(Rect::new(at.x, at.y, 1, 1)), &buffer[at]));
         // All grounds come first, since filling the right half of a wide character removes it.
         for (patch, _) in cells().filter(|(_, cell)| Some(cell.bg) == SELECTED.bg) {
             self.fill(patch, self.palette.theme.accent);
@@ -43,7 +43,7 @@ impl Canvas<'_> {
                 " " => {}
                 // As pixels, bars have no seams between their rows, and show in ASCII too.
                 bar::FULL => self.fill(patch, ink()),
-                bar::HALF => self.fill(Patch { y: patch.y + 1, height: 1, ..patch }, ink()),
+                bar::HALF => self.fill(PixelRect { y: patch.y + 1, height: 1, ..patch }, ink()),
                 text => self.write_in_tone(patch.x, patch.y / ROW, text, tone),
             }
         }

@@ -14,12 +14,12 @@ use crate::native::config::{Control, Key};
 use crate::native::lookup;
 use crate::play::{Play, SavedGames, Summary, today};
 use crate::text::count;
-use crate::tui::keymap::Trigger::{Bound, Own};
+use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Figure, Jump, Selection, Tab, draw_page, padded, split_bottom, split_top};
+use crate::tui::widgets::{Card, Jump, Selection, Stat, Tab, draw_page, padded, split_bottom, split_top};
 
 const DAY_COLUMNS: u16 = 4;
 const WEEKDAYS: [&str; 7] = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];
@@ -84,29 +84,29 @@ impl DailyPage {
         self.games.share_line(&self.offered, self.date)
     }
 
-    fn row(&self, variant: &Variant) -> [Phrase; 2] {
+    fn row(&self, variant: &Variant) -> [StyledText; 2] {
         let (mark, result) = match self.first_try(variant) {
             Some(game) if game.was_finished() && !deserves_tick(game) => {
-                ("  ", Tone::Muted.say(game.daily_result()))
+                ("  ", Tone::Muted.text(game.daily_result()))
             }
-            Some(game) if game.was_finished() => ("✓ ", Tone::Strong.say(game.daily_result())),
-            Some(_) => ("  ", Tone::Muted.say("continue")),
-            None => ("  ", Phrase::default()),
+            Some(game) if game.was_finished() => ("✓ ", Tone::Strong.text(game.daily_result())),
+            Some(_) => ("  ", Tone::Muted.text("continue")),
+            None => ("  ", StyledText::default()),
         };
-        let name = Tone::Accent.say(mark).and(Tone::Plain, &variant.manifest().title);
+        let name = Tone::Accent.text(mark).and(Tone::Plain, &variant.manifest().title);
         [name.and(Tone::Muted, format!("  {}", variant.setting().words())), result]
     }
 
-    fn draw_games(&mut self, canvas: &mut Canvas, area: Rect, heading: &Phrase) {
+    fn draw_games(&mut self, canvas: &mut Canvas, area: Rect, heading: &StyledText) {
         let [top, list] = split_top(area, if area.height > 4 { 2 } else { 1 });
-        canvas.say(padded(top, 1), Alignment::Left, heading);
+        canvas.print(padded(top, 1), Alignment::Left, heading);
         let rows: Vec<_> = self.offered.iter().map(|variant| self.row(variant)).collect();
         self.selection.draw_list(canvas, list, rows.len(), true, |index| rows[index].clone());
         if let Some(variant) = self.offered.get(self.selection.index) {
             let below = padded(split_top(list, rows.len().min(u16::MAX.into()) as u16)[1], 1);
             let rules = Tone::Muted.wrap(&variant.description(), below.width);
             if rules.len() < below.height.into() {
-                canvas.say_all(split_top(below, 1)[1], Alignment::Left, &rules);
+                canvas.print_lines(split_top(below, 1)[1], Alignment::Left, &rules);
             }
         }
     }
@@ -121,7 +121,7 @@ impl DailyPage {
             }
         };
         let rows = (lines.len() as u16).min(area.height / 3);
-        canvas.say_all(split_bottom(place, rows)[1], Alignment::Left, &lines);
+        canvas.print_lines(split_bottom(place, rows)[1], Alignment::Left, &lines);
         split_bottom(area, rows + rows.min(1))[0]
     }
 }
@@ -132,7 +132,7 @@ fn draw_calendar(canvas: &mut Canvas, area: Rect, date: Date, played: &BTreeSet<
         Rect::new(area.x + column as u16 * DAY_COLUMNS, area.y + row, DAY_COLUMNS, 1).intersection(area)
     };
     for (column, name) in WEEKDAYS.into_iter().enumerate() {
-        canvas.say(place(column, 0), Alignment::Center, &Tone::Muted.say(name));
+        canvas.print(place(column, 0), Alignment::Center, &Tone::Muted.text(name));
     }
     let weeks = area.height.saturating_sub(1).min(MOST_WEEKS);
     let days_before = i64::from(date.weekday().to_monday_zero_offset()) + 7 * (i64::from(weeks) - 1);
@@ -144,7 +144,7 @@ fn draw_calendar(canvas: &mut Canvas, area: Rect, date: Date, played: &BTreeSet<
         }
         let tone = if is_played || day == date { Tone::Strong } else { Tone::Muted };
         let mark = if is_played && !canvas.palette.has_tints() { "*" } else { "" };
-        canvas.say(cell, Alignment::Left, &tone.say(format!(" {:2}{mark}", day.day())));
+        canvas.print(cell, Alignment::Left, &tone.text(format!(" {:2}{mark}", day.day())));
     }
 }
 
@@ -162,18 +162,18 @@ impl Screen for DailyPage {
         let mut commands = vec![
             choose.footer("choose"),
             KeyCommand::new("play it, or continue it")
-                .on([Own(Key::Enter), Bound(Control::Click)], Play)
-                .footer_above_all(word),
+                .on([Reserved(Key::Enter), Bound(Control::Click)], Play)
+                .footer_essential(word),
             KeyCommand::new("copy your results, for a friend")
-                .on([Own(Key::Char('c'))], Copy)
+                .on([Reserved(Key::Char('c'))], Copy)
                 .footer("copy for a friend")
-                .in_footer_only_if(self.share_line().is_some()),
+                .footer_only_if(self.share_line().is_some()),
             page,
             ends,
             Tab::Daily.command(Open),
             KeyCommand::new("menu").bound(Control::Menu, Open(Tab::Games)),
         ];
-        commands.extend(KeyCommand::everywhere(false));
+        commands.extend(KeyCommand::global(false));
         commands
     }
 
@@ -213,16 +213,16 @@ impl Screen for DailyPage {
         let body = self.draw_share_line(canvas, body);
         let streak = count(self.games.streak(self.date), "day");
         if body.width < LIST_COLUMNS + GAP + CALENDAR_COLUMNS {
-            let heading = Tone::Strong.say(self.date).and(Tone::Muted, "  Streak ").and(Tone::Plain, streak);
+            let heading = Tone::Strong.text(self.date).and(Tone::Muted, "  Streak ").and(Tone::Plain, streak);
             return self.draw_games(canvas, Rect { width: body.width.saturating_sub(1), ..body }, &heading);
         }
         let [list, side] = Layout::horizontal([Fill(1), Length(CALENDAR_COLUMNS)]).spacing(GAP).areas(body);
-        self.draw_games(canvas, list, &Tone::Strong.say(self.date.strftime("%A, %-d %B %Y")));
-        let ([figures, calendar], played) = (split_top(side, Figure::ROWS), self.games.days_played());
-        Figure::draw_row(
+        self.draw_games(canvas, list, &Tone::Strong.text(self.date.strftime("%A, %-d %B %Y")));
+        let ([figures, calendar], played) = (split_top(side, Stat::ROWS), self.games.days_played());
+        Stat::draw_row(
             canvas,
             figures,
-            &[Figure::new("Streak", streak), Figure::new("In all", count(played.len(), "day"))],
+            &[Stat::new("Streak", streak), Stat::new("In all", count(played.len(), "day"))],
         );
         draw_calendar(canvas, split_top(calendar, 1)[1], self.date, &played);
     }

@@ -10,10 +10,10 @@ use crate::mods::Best;
 use crate::native::config::{Control, Key};
 use crate::play::{self, Names, Play, Replay, Summary};
 use crate::text::count;
-use crate::tui::keymap::Trigger::Own;
+use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, abbreviated};
+use crate::tui::paint::{Canvas, SELECTED, StyledText, Tone, abbreviated};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, centred, draw_page, padded, split_top};
 
@@ -24,7 +24,7 @@ struct Column {
     /// The width of the narrowest table that has this column.
     shown_from: u16,
     alignment: Alignment,
-    text: fn(&Summary, &Names) -> Phrase,
+    text: fn(&Summary, &Names) -> StyledText,
 }
 
 /// In a wider window the table stays this wide.
@@ -35,24 +35,24 @@ const COLUMNS: [Column; 7] = {
         heading: &'static str,
         [width, shown_from]: [u16; 2],
         alignment: Alignment,
-        text: fn(&Summary, &Names) -> Phrase,
+        text: fn(&Summary, &Names) -> StyledText,
     ) -> Column {
         Column { heading, width, shown_from, alignment, text }
     }
     [
-        column("ID", [5, 48], Right, |game, _| Tone::Muted.say(abbreviated(game.id, 5))),
+        column("ID", [5, 48], Right, |game, _| Tone::Muted.text(abbreviated(game.id, 5))),
         column("GAME", [0, 0], Left, name),
-        column("DATE", [10, 72], Left, |game, _| Tone::Muted.say(game.local_start().date())),
-        column("", [6, 90], Left, |game, _| Tone::Muted.say(game.local_start().strftime("%H:%M"))),
-        column("END", [5, 18], Left, |game, _| Tone::Plain.say(game.outcome()).and(Tone::Plain, mark(game))),
-        column("RESULT", [12, 30], Right, |game, names| Tone::Strong.say(&figures(game, names)[0])),
-        column("", [10, 58], Right, |game, names| Tone::Plain.say(&figures(game, names)[1])),
+        column("DATE", [10, 72], Left, |game, _| Tone::Muted.text(game.local_start().date())),
+        column("", [6, 90], Left, |game, _| Tone::Muted.text(game.local_start().strftime("%H:%M"))),
+        column("END", [5, 18], Left, |game, _| Tone::Plain.text(game.outcome()).and(Tone::Plain, mark(game))),
+        column("RESULT", [12, 30], Right, |game, names| Tone::Strong.text(&figures(game, names)[0])),
+        column("", [10, 58], Right, |game, names| Tone::Plain.text(&figures(game, names)[1])),
     ]
 };
 
 /// Like "Minesweeper Expert" or "Sokoban Level 3".
-fn name(game: &Summary, names: &Names) -> Phrase {
-    Tone::Plain.say(names.title(game)).and(Tone::Muted, format!(" {}", names.kind(game)))
+fn name(game: &Summary, names: &Names) -> StyledText {
+    Tone::Plain.text(names.title(game)).and(Tone::Muted, format!(" {}", names.kind(game)))
 }
 
 fn mark(game: &Summary) -> &'static str {
@@ -115,7 +115,7 @@ impl History {
         let columns = || COLUMNS.iter().filter(|column| width >= column.shown_from);
         let spare = width.saturating_sub(columns().map(|column| column.width + 1).sum::<u16>() - 1);
         let width_of = |column: &Column| if column.width == 0 { spare } else { column.width };
-        let row = |text: &dyn Fn(&Column) -> Phrase| {
+        let row = |text: &dyn Fn(&Column) -> StyledText| {
             let cell = |column| Line::from(text(column).fitted(width_of(column))).alignment(column.alignment);
             Row::new(columns().map(cell))
         };
@@ -124,7 +124,7 @@ impl History {
         let mut state = TableState::new().with_selected(self.selection.index - in_view.start);
         let rows = self.games[in_view].iter().map(|game| row(&|column| (column.text)(game, &self.names)));
         let table = Table::new(rows, columns().map(|column| Length(width_of(column))))
-            .header(row(&|column| Tone::Muted.say(column.heading)))
+            .header(row(&|column| Tone::Muted.text(column.heading)))
             .row_highlight_style(SELECTED)
             .highlight_symbol(" ")
             .highlight_spacing(HighlightSpacing::Always);
@@ -146,25 +146,27 @@ impl Screen for History {
         let is_over = self.selected().is_some_and(|game| game.over);
         let may_be_reviewed = self.selected().is_some_and(|game| may_be_reviewed(game, &self.names));
         let for_a_game = [
-            KeyCommand::new("go on with it").on([Own(Key::Enter)], Resume).footer(if is_over {
+            KeyCommand::new("go on with it").on([Reserved(Key::Enter)], Resume).footer(if is_over {
                 "open"
             } else {
                 "resume"
             }),
-            KeyCommand::new("watch it again").on([Own(Key::Char('r'))], Replay).footer("replay"),
+            KeyCommand::new("watch it again").on([Reserved(Key::Char('r'))], Replay).footer("replay"),
             KeyCommand::new("look for its mistakes")
                 .bound(Control::Review, Review)
                 .footer("review")
-                .in_footer_only_if(may_be_reviewed),
-            KeyCommand::new("forget it").on([Own(Key::Char('f')), Own(Key::Delete)], Forget).footer("forget"),
+                .footer_only_if(may_be_reviewed),
+            KeyCommand::new("forget it")
+                .on([Reserved(Key::Char('f')), Reserved(Key::Delete)], Forget)
+                .footer("forget"),
             KeyCommand::remark("*", "no record"),
         ];
         let [choose, page, ends] = Selection::commands("choose a game", Select);
         let mut commands = vec![choose];
-        commands.extend(for_a_game.map(|command| command.in_footer_only_if(!self.games.is_empty())));
+        commands.extend(for_a_game.map(|command| command.footer_only_if(!self.games.is_empty())));
         commands.extend([page, ends, Tab::History.command(Open)]);
         commands.push(KeyCommand::new("menu").bound(Control::Menu, Open(Tab::Games)));
-        commands.extend(KeyCommand::everywhere(false));
+        commands.extend(KeyCommand::global(false));
         commands
     }
 
@@ -209,7 +211,7 @@ impl Screen for History {
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<HistoryAction>, shared: &Shared) {
         let area = draw_page(canvas, Tab::History, shared.notice.as_deref(), &keymap.footer());
         if self.games.is_empty() {
-            canvas.say(area, Alignment::Center, &Tone::Muted.say("No games yet."));
+            canvas.print(area, Alignment::Center, &Tone::Muted.text("No games yet."));
         } else {
             self.draw_table(canvas, area);
         }

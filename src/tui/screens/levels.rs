@@ -9,10 +9,10 @@ use crate::mods::Variant;
 use crate::native::config::{Control, Key};
 use crate::native::player_files;
 use crate::play::{Fit, Level, Request};
-use crate::tui::keymap::Trigger::{Bound, Own};
+use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Card, Edit, Jump, Selection, draw_titled_page, split_bottom};
 
@@ -75,13 +75,13 @@ impl LevelPicker {
         }
     }
 
-    fn heading(&self) -> [Phrase; 2] {
+    fn heading(&self) -> [StyledText; 2] {
         let LevelList { variant, levels, .. } = &self.list;
         let setting = variant.setting().words_without_level();
         let solved = levels.iter().filter(|level| level.is_solved).count();
         [
-            Tone::Accent.say(&variant.manifest().title).and(Tone::Muted, format!("  {setting}")),
-            Tone::Plain.say(format!("{solved} of {} solved", levels.len())),
+            Tone::Accent.text(&variant.manifest().title).and(Tone::Muted, format!("  {setting}")),
+            Tone::Plain.text(format!("{solved} of {} solved", levels.len())),
         ]
     }
 
@@ -89,16 +89,16 @@ impl LevelPicker {
         let [picture, caption] = split_bottom(area, 1);
         self.preview.draw(canvas, picture);
         if let Some(level) = self.list.levels.get(self.selection.index) {
-            canvas.say(caption, Alignment::Center, &Tone::Muted.say(&level.name));
+            canvas.print(caption, Alignment::Center, &Tone::Muted.text(&level.name));
         }
     }
 }
 
 /// Its mark, number and name on the left, and its record on the right.
-fn row(list: &LevelList, index: usize) -> [Phrase; 2] {
+fn row(list: &LevelList, index: usize) -> [StyledText; 2] {
     let (Level { value, name, is_solved, is_begun, records }, best) =
         (&list.levels[index], list.variant.manifest().best);
-    let mark = if *is_solved { Tone::Accent.say("✓ ") } else { Tone::Plain.say("  ") };
+    let mark = if *is_solved { Tone::Accent.text("✓ ") } else { Tone::Plain.text("  ") };
     let number = match value.number() {
         Some(_) if *name != value.to_string() => {
             format!("{:>1$} ", value.to_string(), list.levels.len().to_string().len())
@@ -106,10 +106,10 @@ fn row(list: &LevelList, index: usize) -> [Phrase; 2] {
         _ => String::new(),
     };
     let result = match records.unassisted.by(best) {
-        Some(record) => Tone::Plain.say(best.phrase(record)),
-        None if *is_solved => Tone::Muted.say("assisted"),
-        None if *is_begun => Tone::Muted.say("begun"),
-        None => Phrase::default(),
+        Some(record) => Tone::Plain.text(best.phrase(record)),
+        None if *is_solved => Tone::Muted.text("assisted"),
+        None if *is_begun => Tone::Muted.text("begun"),
+        None => StyledText::default(),
     };
     [mark.and(Tone::Muted, number).and(Tone::Plain, name), result]
 }
@@ -124,13 +124,13 @@ impl Screen for LevelPicker {
             choose.footer("choose"),
             KeyCommand::remark("0-9", "number"),
             KeyCommand::new("play it, or continue it")
-                .on([Own(Key::Enter), Bound(Control::Click)], PickerAction::Play)
-                .footer_above_all("play"),
+                .on([Reserved(Key::Enter), Bound(Control::Click)], PickerAction::Play)
+                .footer_essential("play"),
             page,
             ends,
-            KeyCommand::new("back").bound(Control::Menu, PickerAction::Close).footer_above_all("back"),
+            KeyCommand::new("back").bound(Control::Menu, PickerAction::Close).footer_essential("back"),
         ];
-        commands.extend(KeyCommand::everywhere(false));
+        commands.extend(KeyCommand::global(false));
         commands
     }
 

@@ -1,6 +1,5 @@
 //! The screens. None knows another: each names a [`Destination`], and the loop opens that.
 
-mod arrows;
 mod board_page;
 mod daily;
 mod driver;
@@ -8,7 +7,6 @@ mod game;
 mod history;
 mod levels;
 mod menu;
-mod pace;
 mod preview;
 mod screen;
 mod statistics;

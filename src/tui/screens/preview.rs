@@ -8,7 +8,8 @@ use crate::engine::{Board, Direction, EMPTY, Input, InputKinds, Position, Rules,
 use crate::mods::{Best, Variant};
 use crate::play::Play;
 use crate::script::{Mode, Script};
-use crate::tui::board::{BoardView, Scene};
+use crate::session::Scene;
+use crate::tui::board::BoardView;
 use crate::tui::inbox::Inbox;
 use crate::tui::paint::Canvas;
 use crate::tui::shared::REFUSED;
@@ -79,7 +80,7 @@ impl Preview {
         let Sample { scene, levels, level_reached } =
             answer.unwrap_or_else(|error| Sample { scene: Err(error), levels: None, level_reached: None });
         self.level_reached = level_reached;
-        (self.shown, self.levels) = (Some(scene.map(|scene| BoardView::new(scene, false))), levels);
+        (self.shown, self.levels) = (Some(scene.map(|scene| BoardView::new(scene.into(), false))), levels);
         true
     }
 

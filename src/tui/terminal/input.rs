@@ -37,7 +37,8 @@ fn message(event: event::Event, held: &mut Option<(Position, Button)>) -> Option
         event::Event::Mouse(event) => Message::Input(Event::Mouse(mouse(event, held)?)),
         event::Event::Paste(text) => Message::Input(Event::Paste(text)),
         event::Event::Resize(..) => Message::Redraw,
-        event::Event::FocusGained | event::Event::FocusLost => return None,
+        event::Event::FocusGained => Message::Input(Event::Focus(true)),
+        event::Event::FocusLost => Message::Input(Event::Focus(false)),
     })
 }
 

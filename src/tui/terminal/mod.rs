@@ -1,6 +1,6 @@
 //! The real terminal: taking it over, and giving it back however the program ends.
 
-mod abilities;
+mod capabilities;
 #[cfg(unix)]
 mod hangup;
 mod input;
@@ -16,7 +16,8 @@ use std::{panic, process, thread};
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+    DisableBracketedPaste, DisableFocusChange, DisableMouseCapture, EnableBracketedPaste, EnableFocusChange,
+    EnableMouseCapture,
 };
 use crossterm::style::ResetColor;
 use crossterm::terminal::{DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen};
@@ -24,7 +25,7 @@ use crossterm::{cursor, execute, terminal};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-pub use abilities::{Abilities, Depth};
+pub use capabilities::{Capabilities, Depth};
 
 use super::inbox::Inbox;
 use crate::script;
@@ -141,7 +142,7 @@ impl Hold {
     fn take(&mut self, mouse: bool) -> io::Result<()> {
         terminal::enable_raw_mode()?;
         *self = Self::Taken { mouse };
-        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide)?;
+        execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, EnableFocusChange, cursor::Hide)?;
         // crossterm can tell a paste from keys only on Unix.
         if cfg!(unix) {
             execute!(io::stdout(), EnableBracketedPaste)?;
@@ -161,7 +162,15 @@ impl Hold {
         if cfg!(unix) {
             execute!(io::stdout(), DisableBracketedPaste).ok();
         }
-        execute!(io::stdout(), ResetColor, EnableLineWrap, LeaveAlternateScreen, cursor::Show).ok();
+        execute!(
+            io::stdout(),
+            DisableFocusChange,
+            ResetColor,
+            EnableLineWrap,
+            LeaveAlternateScreen,
+            cursor::Show
+        )
+        .ok();
         terminal::disable_raw_mode().ok();
     }
 }

@@ -8,7 +8,7 @@ use super::footer::{draw_label, draw_labels, room_for};
 use super::layout::{centred, padded};
 use crate::diagnostic::Diagnostic;
 use crate::tui::keymap::KeyLabel;
-use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis, wrap};
+use crate::tui::paint::{Canvas, StyledText, Tone, ellipsis, wrap};
 
 /// Columns on either side, the frame included.
 const MARGIN: u16 = 3;
@@ -108,7 +108,7 @@ impl Card {
         })
     }
 
-    fn lines(&self, width: u16) -> Vec<Phrase> {
+    fn lines(&self, width: u16) -> Vec<StyledText> {
         let column = self.all_pairs().map(|(term, _)| term.width()).max().unwrap_or(0);
         let beside = usize::from(width).saturating_sub(column + PAIR_GAP.len()).max(NARROWEST_MEANING);
         let mut lines = Vec::new();
@@ -119,7 +119,7 @@ impl Card {
                 Paragraph::Pair(term, meaning) => {
                     for (index, part) in wrap(meaning, beside).into_iter().enumerate() {
                         let term = if index == 0 { term } else { "" };
-                        let indent = Tone::Plain.say(" ".repeat(column - term.width()));
+                        let indent = Tone::Plain.text(" ".repeat(column - term.width()));
                         lines.push(
                             indent.and(Tone::Strong, term).and(Tone::Plain, format!("{PAIR_GAP}{part}")),
                         );
@@ -148,15 +148,15 @@ impl Card {
     }
 
     /// The title between its two spaces, in at most `width` columns.
-    fn heading(&self, width: u16) -> Phrase {
-        self.tone.say(format!(" {} ", ellipsis(&self.title, width.saturating_sub(2).into())))
+    fn heading(&self, width: u16) -> StyledText {
+        self.tone.text(format!(" {} ", ellipsis(&self.title, width.saturating_sub(2).into())))
     }
 
     /// Draws it as small as its text allows, in the middle of the window. Returns how far it can scroll.
     pub fn draw_over(&self, canvas: &mut Canvas, scroll: usize) -> usize {
         canvas.fade();
         let most = self.widest.min(canvas.area().width).saturating_sub(2 * MARGIN);
-        let text = self.lines(most).iter().map(Phrase::width).max().unwrap_or(0);
+        let text = self.lines(most).iter().map(StyledText::width).max().unwrap_or(0);
         let width = text.max(room_for(&self.labels)).max(self.heading(most).width()).min(most) + 2 * MARGIN;
         self.draw_in(canvas, centred(canvas.area(), width, self.height(width)), scroll)
     }
@@ -167,7 +167,7 @@ impl Card {
         canvas.fill(area, background);
         canvas.outline(area.into(), canvas.palette.ink(self.tone, background), false);
         let (column, inside) = (padded(area, MARGIN), area.inner(Margin::new(MARGIN, 1)));
-        canvas.say(column, Alignment::Center, &self.heading(column.width));
+        canvas.print(column, Alignment::Center, &self.heading(column.width));
 
         let (lines, label_rows) = (self.lines(inside.width), self.label_rows(inside.width));
         let spare = usize::from(inside.height).saturating_sub(lines.len() + usize::from(label_rows));
@@ -183,11 +183,11 @@ impl Card {
             }
         }
         let hidden = lines.len().saturating_sub(text.height.into());
-        canvas.say_all(text, Alignment::Left, &lines[scroll.min(hidden)..]);
+        canvas.print_lines(text, Alignment::Left, &lines[scroll.min(hidden)..]);
         if let Some(edge) = column.rows().next_back()
             && scroll < hidden
         {
-            canvas.say(edge, Alignment::Right, &self.tone.say(" ↓ more "));
+            canvas.print(edge, Alignment::Right, &self.tone.text(" ↓ more "));
         }
         hidden
     }
@@ -196,7 +196,7 @@ impl Card {
     pub fn draw_as_band(&self, canvas: &mut Canvas, [area, keys]: [Rect; 2]) {
         canvas.fill(area, canvas.palette.theme.accent);
         canvas.fill(keys, canvas.palette.theme.accent);
-        let mut headline = Tone::Strong.say(&self.title);
+        let mut headline = Tone::Strong.text(&self.title);
         let news = self.paragraphs.iter().filter_map(|paragraph| match paragraph {
             Paragraph::News(text) => Some(text.clone()),
             _ => None,
@@ -208,7 +208,7 @@ impl Card {
                 headline = longer;
             }
         }
-        canvas.say(area, Alignment::Center, &headline);
+        canvas.print(area, Alignment::Center, &headline);
         draw_labels(canvas, keys, &self.labels);
     }
 }

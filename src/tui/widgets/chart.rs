@@ -41,12 +41,12 @@ pub fn draw_chart(
     let (low, high) = bars.iter().fold((0, 1), |(low, high), bar| (bar.value.min(low), bar.value.max(high)));
     draw_bars(canvas, plot, &bars, low, high);
 
-    let number = |value| Tone::Muted.say(unit(value, AXIS.into()));
-    canvas.say(axis, Alignment::Right, &number(high));
-    canvas.say(Rect { y: plot.bottom() - 1, ..axis }, Alignment::Right, &number(low));
-    canvas.say(names, Alignment::Left, &Tone::Muted.say(&first));
+    let number = |value| Tone::Muted.text(unit(value, AXIS.into()));
+    canvas.print(axis, Alignment::Right, &number(high));
+    canvas.print(Rect { y: plot.bottom() - 1, ..axis }, Alignment::Right, &number(low));
+    canvas.print(names, Alignment::Left, &Tone::Muted.text(&first));
     if usize::from(names.width) > first.len() + last.len() && first != last {
-        canvas.say(names, Alignment::Right, &Tone::Muted.say(last));
+        canvas.print(names, Alignment::Right, &Tone::Muted.text(last));
     }
     true
 }
@@ -58,7 +58,7 @@ fn mean(group: &[Bar]) -> Bar {
 
 fn draw_bars(canvas: &mut Canvas, plot: Rect, bars: &[Bar], low: i64, high: i64) {
     // Heights go by half rows, or in ASCII by whole ones, and even the lowest bar can be seen.
-    let step = if canvas.palette.abilities.unicode { EIGHTHS / 2 } else { EIGHTHS };
+    let step = if canvas.palette.capabilities.unicode { EIGHTHS / 2 } else { EIGHTHS };
     let top = u64::from(plot.height) * EIGHTHS;
     let to_widget = |bar: &Bar| {
         let part = (bar.value as f64 - low as f64) / (high as f64 - low as f64);

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::engine::Dice;
 use crate::mods::Rgb;
-use crate::tui::paint::{Canvas, Patch, ROW};
+use crate::tui::paint::{Canvas, PixelRect, ROW};
 
 const FLIGHT: Duration = Duration::from_millis(1800);
 const FRAME: Duration = Duration::from_millis(33);
@@ -47,7 +47,8 @@ impl Confetti {
 
     /// Draws it over the whole window.
     pub fn draw(&self, canvas: &mut Canvas) {
-        let (window, now) = (Patch::from(canvas.area()), self.began.elapsed().div_duration_f64(self.lasts));
+        let (window, now) =
+            (PixelRect::from(canvas.area()), self.began.elapsed().div_duration_f64(self.lasts));
         let pieces = canvas.area().area() / CELLS_FOR_A_PIECE * if self.is_lavish { 3 } else { 1 };
         // The same dice in every frame give each piece the same throw.
         let mut dice = Dice(0);
@@ -64,7 +65,7 @@ impl Confetti {
                 ((along * f64::from(window.width)) as i32, ((1.0 - up) * f64::from(window.height)) as i32);
             let colour = COLOURS[piece / 2 % COLOURS.len()];
             if canvas.palette.has_pixels() {
-                canvas.fill_around_text(Patch { x, y, width: 1, height: 1 }, colour);
+                canvas.fill_around_text(PixelRect { x, y, width: 1, height: 1 }, colour);
             } else if canvas.is_blank(x, y / ROW) {
                 let ink = canvas.palette.readable(colour, canvas.colour_at(x, y));
                 canvas.write(x, y / ROW, "*", ink, true);

@@ -7,7 +7,7 @@ use super::layout::{centred, padded, split_top};
 use crate::engine::Position;
 use crate::mods::Best;
 use crate::text::grouped;
-use crate::tui::paint::{Canvas, Lettering, Patch, Phrase, ROW, Tone};
+use crate::tui::paint::{Canvas, Lettering, PixelRect, ROW, StyledText, Tone};
 
 /// Around the name and the value.
 const PADDING: Margin = Margin::new(2, 1);
@@ -19,16 +19,16 @@ const MAIN_FIGURES: usize = 2;
 const NONE: &str = "-";
 
 /// Something like the score or the time.
-pub struct Figure {
+pub struct Stat {
     pub name: &'static str,
     pub value: String,
     /// Beside the value, like the points just gained.
-    pub aside: Phrase,
+    pub aside: StyledText,
 }
 
 /// How several figures are set, one under the other.
 #[derive(Clone, Copy, PartialEq)]
-pub enum FigureStyle {
+pub enum StatLayout {
     /// The first two have a box each, in large type or small. The others share a row of boxes.
     Large,
     Boxes,
@@ -39,22 +39,22 @@ pub enum FigureStyle {
     Lines,
 }
 
-impl FigureStyle {
+impl StatLayout {
     /// The rows that so many figures take.
     pub fn rows(self, figures: usize) -> u16 {
         let (all, main) = (figures as u16, figures.min(MAIN_FIGURES) as u16);
-        let others = if all > main { Figure::ROWS } else { 0 };
+        let others = if all > main { Stat::ROWS } else { 0 };
         match self {
-            Self::Large => main * Figure::LARGE_ROWS + others,
-            Self::Boxes => main * Figure::ROWS + others,
-            Self::Pairs => all.div_ceil(2) * Figure::ROWS,
+            Self::Large => main * Stat::LARGE_ROWS + others,
+            Self::Boxes => main * Stat::ROWS + others,
+            Self::Pairs => all.div_ceil(2) * Stat::ROWS,
             Self::List => all + 2 * PADDING.vertical,
             Self::Lines => all,
         }
     }
 }
 
-impl Figure {
+impl Stat {
     /// The height of its box, and the height at which the value is in large type.
     pub const ROWS: u16 = 4;
     /// See [`ROWS`](Self::ROWS).
@@ -62,7 +62,7 @@ impl Figure {
 
     /// With nothing beside the value.
     pub fn new(name: &'static str, value: impl ToString) -> Self {
-        Self { name, value: value.to_string(), aside: Phrase::default() }
+        Self { name, value: value.to_string(), aside: StyledText::default() }
     }
 
     /// A best result, of which there may be none yet.
@@ -72,7 +72,8 @@ impl Figure {
 
     /// The score and the moves: first the one that the game is ranked by.
     pub fn of(position: &Position, gained: i64, best: Best) -> Vec<Self> {
-        let aside = if gained == 0 { Phrase::default() } else { Tone::Accent.say(format!("{gained:+}")) };
+        let aside =
+            if gained == 0 { StyledText::default() } else { Tone::Accent.text(format!("{gained:+}")) };
         let score = Self { aside, ..Self::new("Score", grouped(position.score)) };
         let moves = Self::new("Moves", grouped(position.moves));
         match best {
@@ -83,19 +84,19 @@ impl Figure {
     }
 
     /// Draws them from the top of `area`.
-    pub fn draw_all(canvas: &mut Canvas, mut area: Rect, figures: &[Self], style: FigureStyle) {
+    pub fn draw_all(canvas: &mut Canvas, mut area: Rect, figures: &[Self], style: StatLayout) {
         let (main, others) = figures.split_at(figures.len().min(MAIN_FIGURES));
-        let main_rows = if style == FigureStyle::Large { Self::LARGE_ROWS } else { Self::ROWS };
+        let main_rows = if style == StatLayout::Large { Self::LARGE_ROWS } else { Self::ROWS };
         let rows: Vec<(&[Self], u16)> = match style {
-            FigureStyle::Large | FigureStyle::Boxes => {
+            StatLayout::Large | StatLayout::Boxes => {
                 main.chunks(1).map(|one| (one, main_rows)).chain([(others, Self::ROWS)]).collect()
             }
-            FigureStyle::Pairs => figures.rchunks(2).rev().map(|pair| (pair, Self::ROWS)).collect(),
-            FigureStyle::List => {
+            StatLayout::Pairs => figures.rchunks(2).rev().map(|pair| (pair, Self::ROWS)).collect(),
+            StatLayout::List => {
                 draw_ground(canvas, area);
                 return Self::draw_lines(canvas, area.inner(PADDING), figures);
             }
-            FigureStyle::Lines => return Self::draw_lines(canvas, padded(area, PADDING.horizontal), figures),
+            StatLayout::Lines => return Self::draw_lines(canvas, padded(area, PADDING.horizontal), figures),
         };
         for (figures, height) in rows {
             let [row, rest] = split_top(area, height);
@@ -107,10 +108,10 @@ impl Figure {
     /// Draws a line for each, across the whole of `area`.
     pub fn draw_lines(canvas: &mut Canvas, area: Rect, figures: &[Self]) {
         for (row, Self { name, value, aside }) in area.rows().zip(figures) {
-            let (name, value) = (Tone::Muted.say(name.to_uppercase()), Tone::Strong.say(value));
+            let (name, value) = (Tone::Muted.text(name.to_uppercase()), Tone::Strong.text(value));
             let both = value.clone().and(Tone::Plain, " ").then(aside);
-            canvas.say(row, Alignment::Left, &name);
-            canvas.say(
+            canvas.print(row, Alignment::Left, &name);
+            canvas.print(
                 row,
                 Alignment::Right,
                 if aside.width() > 0 && name.width() + both.width() < row.width { &both } else { &value },
@@ -133,24 +134,24 @@ impl Figure {
         let (Self { name, value, aside }, palette) = (self, canvas.palette);
         draw_ground(canvas, area);
         let inside = area.inner(PADDING);
-        canvas.say(inside, Alignment::Left, &Tone::Muted.say(name.to_uppercase()));
+        canvas.print(inside, Alignment::Left, &Tone::Muted.text(name.to_uppercase()));
         if aside.width() + (name.len() as u16) < inside.width {
-            canvas.say(inside, Alignment::Right, aside);
+            canvas.print(inside, Alignment::Right, aside);
         }
         let below = Rect { y: inside.y + 1, ..inside }.intersection(inside);
-        let (room, digits) = (Patch::from(below), value.replace(',', ""));
+        let (room, digits) = (PixelRect::from(below), value.replace(',', ""));
         match Lettering::fit(&digits, room.width, room.height - AROUND_LARGE_TYPE) {
             Some(lettering) if value != NONE => {
                 let ink = palette.ink(Tone::Strong, palette.panel);
-                lettering.draw(canvas, Patch { width: lettering.width(), ..room }, ink);
+                lettering.draw(canvas, PixelRect { width: lettering.width(), ..room }, ink);
             }
-            _ => canvas.say(centred(below, below.width, 1), Alignment::Left, &Tone::Strong.say(value)),
+            _ => canvas.print(centred(below, below.width, 1), Alignment::Left, &Tone::Strong.text(value)),
         }
     }
 }
 
 /// A box leaves half a row free above and below it, or in ASCII a whole one.
 fn draw_ground(canvas: &mut Canvas, area: Rect) {
-    let free = if canvas.palette.abilities.unicode { 1 } else { ROW };
-    canvas.fill(Patch::from(area).grown(0, -free), canvas.palette.panel);
+    let free = if canvas.palette.capabilities.unicode { 1 } else { ROW };
+    canvas.fill(PixelRect::from(area).grown(0, -free), canvas.palette.panel);
 }

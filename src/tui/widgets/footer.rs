@@ -4,7 +4,7 @@ use ratatui::layout::{Alignment, Rect};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::centred;
-use crate::tui::keymap::{KeyLabel, Need};
+use crate::tui::keymap::{KeyLabel, Priority};
 use crate::tui::paint::{Canvas, Tone};
 
 /// The columns between two labels, and those that a row of them leaves free at its ends together.
@@ -12,10 +12,10 @@ const SPACING: usize = 2;
 
 /// Draws one label at the start of `row`.
 pub(super) fn draw_label(canvas: &mut Canvas, row: Rect, label: &KeyLabel) {
-    canvas.say(
+    canvas.print(
         row,
         Alignment::Left,
-        &Tone::Strong.say(&label.name).and(Tone::Muted, format!(" {}", label.what)),
+        &Tone::Strong.text(&label.name).and(Tone::Muted, format!(" {}", label.what)),
     );
     if let Some(key) = label.key {
         canvas.button(row, key);
@@ -32,17 +32,17 @@ pub(super) fn room_for(labels: &[KeyLabel]) -> u16 {
     labels.iter().map(pitch).sum::<usize>().try_into().unwrap_or(u16::MAX)
 }
 
-/// As many of `labels` as `room` columns hold. The last always stays; then it goes by need, and by order.
+/// As many of `labels` as `room` columns hold. The last always stays; then it goes by priority, and by order.
 fn fitting(labels: &[KeyLabel], room: usize) -> Vec<&KeyLabel> {
     let Some((last, others)) = labels.split_last() else { return Vec::new() };
     let mut by_need: Vec<_> = others.iter().enumerate().collect();
-    by_need.sort_by_key(|(_, label)| label.need);
+    by_need.sort_by_key(|(_, label)| label.priority);
     let (mut used, mut kept) = (pitch(last), Vec::new());
     for (place, label) in by_need {
         if used + pitch(label) <= room {
             used += pitch(label);
             kept.push(place);
-        } else if label.need != Need::Essential {
+        } else if label.priority != Priority::Essential {
             break;
         }
     }
@@ -67,7 +67,7 @@ pub(super) fn draw_labels(canvas: &mut Canvas, row: Rect, labels: &[KeyLabel]) {
 /// The keys, unless there is a notice to show.
 pub fn draw_footer(canvas: &mut Canvas, row: Rect, notice: Option<&str>, labels: &[KeyLabel]) {
     match notice {
-        Some(notice) => canvas.say(row, Alignment::Center, &Tone::Accent.say(notice)),
+        Some(notice) => canvas.print(row, Alignment::Center, &Tone::Accent.text(notice)),
         None => draw_labels(canvas, row, labels),
     }
 }

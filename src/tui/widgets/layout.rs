@@ -2,7 +2,7 @@
 
 use ratatui::layout::{Margin, Rect};
 
-use crate::tui::paint::{Phrase, Tone};
+use crate::tui::paint::{StyledText, Tone};
 
 /// So many rows at the top of `area`, or all that it has, and the rest.
 pub fn split_top(area: Rect, rows: u16) -> [Rect; 2] {
@@ -28,8 +28,8 @@ pub fn padded(area: Rect, columns: u16) -> Rect {
 }
 
 /// `parts` with `between` between them. Any that would make the line wider than `width` is left out whole.
-pub fn in_line(parts: impl IntoIterator<Item = Phrase>, between: &str, width: u16) -> Phrase {
-    let mut line = Phrase::default();
+pub fn in_line(parts: impl IntoIterator<Item = StyledText>, between: &str, width: u16) -> StyledText {
+    let mut line = StyledText::default();
     for part in parts {
         let longer =
             if line.width() == 0 { part } else { line.clone().and(Tone::Muted, between).then(&part) };

@@ -15,7 +15,7 @@ mod typing;
 pub use card::Card;
 pub use chart::{Bar, draw_chart};
 pub use confetti::Confetti;
-pub use figure::{Figure, FigureStyle};
+pub use figure::{Stat, StatLayout};
 pub use footer::draw_footer;
 pub use layout::{centred, in_line, padded, split_bottom, split_top};
 pub use page::{Tab, draw_page, draw_titled_page, list_and_details};

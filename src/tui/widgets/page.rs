@@ -8,9 +8,9 @@ use ratatui::widgets::Tabs;
 use super::footer::draw_footer;
 use super::layout::{centred, padded};
 use crate::native::config::Key;
-use crate::tui::keymap::Trigger::Spare;
+use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::keymap::{KeyCommand, KeyLabel};
-use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
+use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone};
 
 /// In a larger window the page stays this size, in the middle.
 const MOST_COLUMNS: u16 = 124;
@@ -62,8 +62,8 @@ impl Tab {
     pub fn command<A>(self, open: fn(Self) -> A) -> KeyCommand<A> {
         let next = Self::ALL[(self as usize + 1) % Self::ALL.len()];
         let help = Self::ALL.map(Self::name).join(", ").to_lowercase();
-        let command = KeyCommand::new(help).on([Spare(Key::Tab)], open(next));
-        Self::ALL.into_iter().fold(command, |command, tab| command.on([Spare(tab.key())], open(tab)))
+        let command = KeyCommand::new(help).on([IfFree(Key::Tab)], open(next));
+        Self::ALL.into_iter().fold(command, |command, tab| command.on([IfFree(tab.key())], open(tab)))
     }
 }
 
@@ -82,14 +82,18 @@ pub fn draw_page(canvas: &mut Canvas, current: Tab, notice: Option<&str>, labels
 /// The same with a title on the left and a remark on the right, in place of the tabs.
 pub fn draw_titled_page(
     canvas: &mut Canvas,
-    [title, remark]: [Phrase; 2],
+    [title, remark]: [StyledText; 2],
     notice: Option<&str>,
     labels: &[KeyLabel],
 ) -> Rect {
     let (row, body, _) = draw_frame(canvas, notice, labels);
     let row = padded(row, 1);
-    canvas.say(Rect { width: row.width.saturating_sub(remark.width() + 1), ..row }, Alignment::Left, &title);
-    canvas.say(row, Alignment::Right, &remark);
+    canvas.print(
+        Rect { width: row.width.saturating_sub(remark.width() + 1), ..row },
+        Alignment::Left,
+        &title,
+    );
+    canvas.print(row, Alignment::Right, &remark);
     body
 }
 
@@ -119,10 +123,10 @@ fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) 
     let titles_with = |after: &str| {
         Tab::ALL.map(|tab| {
             let tone = if tab == current { Tone::Accent } else { Tone::Muted };
-            Tone::Muted.say(format!(" {} ", tab.key())).and(tone, tab.name()).and(Tone::Plain, after)
+            Tone::Muted.text(format!(" {} ", tab.key())).and(tone, tab.name()).and(Tone::Plain, after)
         })
     };
-    let is_tight = titles_with("  ").iter().map(Phrase::width).sum::<u16>() > row.width;
+    let is_tight = titles_with("  ").iter().map(StyledText::width).sum::<u16>() > row.width;
     let titles = titles_with(if is_tight { "" } else { "  " });
     let mut x = row.x;
     for (tab, title) in Tab::ALL.into_iter().zip(&titles) {
@@ -130,7 +134,7 @@ fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) 
         canvas.button(place, tab.key());
         if tab == current && is_underlined {
             let line = Rect { y: row.y + 1, ..padded(place, 1) };
-            canvas.say(line, Alignment::Left, &Tone::Accent.say("─".repeat(line.width.into())));
+            canvas.print(line, Alignment::Left, &Tone::Accent.text("─".repeat(line.width.into())));
         }
         x += title.width();
     }
@@ -138,11 +142,11 @@ fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) 
 }
 
 fn draw_logo(canvas: &mut Canvas, row: Rect, is_tall: bool) {
-    let has_halves = canvas.palette.abilities.unicode && !canvas.palette.is_mono();
+    let has_halves = canvas.palette.capabilities.unicode && !canvas.palette.is_mono();
     for (index, letter) in (0..).zip(LOGO.chars()) {
         let tile = Rect { x: row.x + index * LOGO_TILE, width: LOGO_TILE, ..row };
-        let patch = Patch::from(tile).grown(0, i32::from(has_halves && is_tall));
+        let patch = PixelRect::from(tile).grown(0, i32::from(has_halves && is_tall));
         canvas.fill(patch, canvas.palette.theme.shade(LOGO_SHADE + u32::from(index)));
-        canvas.say(tile, Alignment::Center, &Tone::Strong.say(letter));
+        canvas.print(tile, Alignment::Center, &Tone::Strong.text(letter));
     }
 }

@@ -4,7 +4,7 @@ use super::card::Card;
 use crate::engine::Direction;
 use crate::native::config::{Bindings, Control, Key};
 use crate::tui::event::Event;
-use crate::tui::keymap::Trigger::{Bound, Own};
+use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, KeyEffect, KeyLabel, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
@@ -59,13 +59,13 @@ impl Popup {
     /// Gets every input before the screen does.
     pub fn handle(&mut self, event: &Event, bindings: &Bindings) -> Reaction {
         let mut commands = vec![
-            KeyCommand::new("close").on([Own(CLOSE), Bound(Control::Click)], PopupAction::Close),
+            KeyCommand::new("close").on([Reserved(CLOSE), Bound(Control::Click)], PopupAction::Close),
             KeyCommand::new("scroll").directions(Control::Move, PopupAction::Scroll),
         ];
-        commands.extend(KeyCommand::everywhere(false));
+        commands.extend(KeyCommand::global(false));
         let keymap = Keymap::new(commands, bindings, |_| false);
         let effect = match *event {
-            Event::Paste(_) => return Reaction::Stay,
+            Event::Paste(_) | Event::Focus(_) => return Reaction::Stay,
             Event::Mouse(Mouse::Wheel(direction)) => Some(&KeyEffect::Screen(PopupAction::Scroll(direction))),
             Event::Mouse(mouse) if mouse.click().is_some() => Some(&KeyEffect::Screen(PopupAction::Close)),
             _ => event.key().and_then(|key| keymap.effect(key)),

@@ -2,7 +2,7 @@
 
 use super::card::Card;
 use crate::native::config::{Bindings, Key};
-use crate::tui::keymap::Trigger::Own;
+use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::paint::{Canvas, Tone};
 
@@ -21,10 +21,14 @@ impl Question {
     /// Its action is whether the answer is yes.
     pub fn keymap<'a>(&self, bindings: &'a Bindings) -> Keymap<'a, bool> {
         let mut commands = vec![
-            KeyCommand::new(self.yes).on([Own(Key::Char('y')), Own(Key::Enter)], true).footer(self.yes),
-            KeyCommand::new(self.no).on([Own(Key::Char('n')), Own(Key::Esc)], false).footer(self.no),
+            KeyCommand::new(self.yes)
+                .on([Reserved(Key::Char('y')), Reserved(Key::Enter)], true)
+                .footer(self.yes),
+            KeyCommand::new(self.no)
+                .on([Reserved(Key::Char('n')), Reserved(Key::Esc)], false)
+                .footer(self.no),
         ];
-        commands.extend(KeyCommand::everywhere(false).map(|command| command.in_footer_only_if(false)));
+        commands.extend(KeyCommand::global(false).map(|command| command.footer_only_if(false)));
         Keymap::new(commands, bindings, |_| false)
     }
 

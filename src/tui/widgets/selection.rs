@@ -9,9 +9,9 @@ use ratatui::widgets::{List, ListState};
 use crate::engine::Direction;
 use crate::native::config::{Control, Key};
 use crate::tui::keymap::KeyCommand;
-use crate::tui::keymap::Trigger::Spare;
+use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, SELECTED, Tone, thumb};
+use crate::tui::paint::{Canvas, SELECTED, StyledText, Tone, thumb};
 
 /// It also keeps which items are in view, so that a widget is given only those.
 #[derive(Default)]
@@ -44,11 +44,11 @@ impl Selection {
                 .bound(Control::Move(Direction::Up), action(Jump::Items(-1)))
                 .bound(Control::Move(Direction::Down), action(Jump::Items(1))),
             KeyCommand::new("a page up or down")
-                .on([Spare(Key::PageUp)], action(Jump::Pages(-1)))
-                .on([Spare(Key::PageDown)], action(Jump::Pages(1))),
+                .on([IfFree(Key::PageUp)], action(Jump::Pages(-1)))
+                .on([IfFree(Key::PageDown)], action(Jump::Pages(1))),
             KeyCommand::new("the first or the last")
-                .on([Spare(Key::Home)], action(Jump::To(0)))
-                .on([Spare(Key::End)], action(Jump::To(usize::MAX))),
+                .on([IfFree(Key::Home)], action(Jump::To(0)))
+                .on([IfFree(Key::End)], action(Jump::To(usize::MAX))),
         ]
     }
 
@@ -96,7 +96,7 @@ impl Selection {
         area: Rect,
         length: usize,
         has_focus: bool,
-        item: impl Fn(usize) -> [Phrase; 2],
+        item: impl Fn(usize) -> [StyledText; 2],
     ) {
         let list = List::new(self.in_view(area, length).map(|index| row(item(index), area.width)));
         let mut state = ListState::default().with_selected(has_focus.then_some(self.index - self.first));
@@ -111,17 +111,17 @@ impl Selection {
             return;
         }
         let thumb = thumb(rows, self.first as i32, rows, length);
-        let part = |row| Tone::Muted.say(if thumb.contains(&row) { "┃" } else { "│" });
+        let part = |row| Tone::Muted.text(if thumb.contains(&row) { "┃" } else { "│" });
         let column = Rect { x: self.area.right(), width: 1, ..self.area };
-        canvas.say_all(column, Alignment::Left, &(0..rows).map(part).collect::<Vec<_>>());
+        canvas.print_lines(column, Alignment::Left, &(0..rows).map(part).collect::<Vec<_>>());
     }
 }
 
 /// With a blank column at either end. If there is too little room, the left part gives way.
-fn row([left, right]: [Phrase; 2], width: u16) -> Line<'static> {
+fn row([left, right]: [StyledText; 2], width: u16) -> Line<'static> {
     let inside = width.saturating_sub(2);
     let right = right.fitted(inside);
     let left = left.fitted(inside.saturating_sub(right.width() + right.width().min(1)));
     let between = inside.saturating_sub(left.width() + right.width());
-    Tone::Plain.say(" ").then(&left).and(Tone::Plain, " ".repeat(between.into())).then(&right).into()
+    Tone::Plain.text(" ").then(&left).and(Tone::Plain, " ".repeat(between.into())).then(&right).into()
 }

@@ -24,7 +24,7 @@ impl Edit {
             // A copied line often brings its line end along.
             Event::Paste(text) => Some(Self::Paste(text.trim_matches(['\r', '\n']).replace("\r\n", "\n"))),
             Event::Key(Key::Backspace | Key::Ctrl('h')) => Some(Self::Backspace),
-            Event::Key(_) | Event::Mouse(_) => None,
+            Event::Key(_) | Event::Mouse(_) | Event::Focus(_) => None,
         }
     }
 

@@ -12,7 +12,7 @@ const MOST_ROWS_COVERED: u16 = 3;
 /// Draws the mod's status line, a row apart from the board if there is room. Returns the row under the board,
 /// which is empty if it is taken.
 pub fn draw_status(canvas: &mut Canvas, plan: &Plan, status: &str) -> Rect {
-    let (board, ground, status) = (plan.geometry.extent.cells(), plan.ground, Tone::Plain.say(status));
+    let (board, ground, status) = (plan.geometry.extent.cells(), plan.ground, Tone::Plain.text(status));
     let all_across = Rect { x: 0, width: canvas.area().width, ..ground };
     let (width, is_apart) = (status.width().max(board.width), board.bottom() + 1 < ground.bottom());
     let row = if width <= ground.width {
@@ -23,7 +23,7 @@ pub fn draw_status(canvas: &mut Canvas, plan: &Plan, status: &str) -> Rect {
         split_bottom(all_across, 1)[1]
     };
     if row.y >= board.bottom() {
-        canvas.say(row.intersection(all_across), Alignment::Center, &status);
+        canvas.print(row.intersection(all_across), Alignment::Center, &status);
     }
     Rect { y: board.bottom(), height: (is_apart || status.width() == 0).into(), ..board }.intersection(ground)
 }
@@ -40,5 +40,5 @@ pub fn draw_band(canvas: &mut Canvas, text: &str, places: &[Rect], body: Rect, i
         None => split_top(body, rows)[0],
     };
     canvas.fill(band, canvas.palette.panel);
-    canvas.say_all(padded(band, MARGIN), Alignment::Center, &lines);
+    canvas.print_lines(padded(band, MARGIN), Alignment::Center, &lines);
 }

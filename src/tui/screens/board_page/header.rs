@@ -5,8 +5,8 @@ use ratatui::layout::{Alignment, Rect};
 use super::plan::MARGIN;
 use super::tools::Tools;
 use super::{BoardPage, Shown};
-use crate::tui::paint::{Canvas, Phrase, Tone};
-use crate::tui::widgets::{Figure, padded};
+use crate::tui::paint::{Canvas, StyledText, Tone};
+use crate::tui::widgets::{Stat, padded};
 
 const NARROWEST: u16 = 48;
 
@@ -32,9 +32,9 @@ pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, to
         (Some(_), None) => {}
         (None, Some(figures)) => {
             draw_title(page, canvas, first_row);
-            draw_figures(&page.figures, canvas, figures);
+            draw_figures(&page.stats, canvas, figures);
         }
-        (None, None) => draw_figures(&page.figures, canvas, header),
+        (None, None) => draw_figures(&page.stats, canvas, header),
     }
     tools.draw(canvas, rooms.tools);
 
@@ -42,7 +42,7 @@ pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, to
     let rules = Tone::Muted.wrap(&page.description(), place.width);
     let has_rules = rules.len() <= place.height.into();
     if has_rules {
-        canvas.say_all(place, Alignment::Center, &rules);
+        canvas.print_lines(place, Alignment::Center, &rules);
     }
     let mut spare = vec![rooms.rules];
     if !page.has_panel() && page.keypad.is_none() {
@@ -53,16 +53,16 @@ pub fn draw(page: &BoardPage, canvas: &mut Canvas, rooms: Rooms, board: Rect, to
 }
 
 fn draw_title(page: &BoardPage, canvas: &mut Canvas, row: Rect) {
-    let title = Tone::Accent.say(&page.manifest().title).and(Tone::Muted, format!("  {}", page.choices()));
+    let title = Tone::Accent.text(&page.manifest().title).and(Tone::Muted, format!("  {}", page.choices()));
     let marks = page.remarks_in_line(row.width);
-    canvas.say(Rect { width: row.width.saturating_sub(marks.width() + 1), ..row }, Alignment::Left, &title);
-    canvas.say(row, Alignment::Right, &marks);
+    canvas.print(Rect { width: row.width.saturating_sub(marks.width() + 1), ..row }, Alignment::Left, &title);
+    canvas.print(row, Alignment::Right, &marks);
 }
 
 /// Whatever does not fit is left out whole.
-fn draw_figures(figures: &[Figure], canvas: &mut Canvas, row: Rect) {
-    let mut line = Phrase::default();
-    for Figure { name, value, aside } in figures {
+fn draw_figures(figures: &[Stat], canvas: &mut Canvas, row: Rect) {
+    let mut line = StyledText::default();
+    for Stat { name, value, aside } in figures {
         let space = if line.width() == 0 { "" } else { "  " };
         let longer = line.clone().and(Tone::Muted, format!("{space}{name} ")).and(Tone::Strong, value);
         if longer.width() > row.width {
@@ -73,5 +73,5 @@ fn draw_figures(figures: &[Figure], canvas: &mut Canvas, row: Rect) {
             line = line.and(Tone::Plain, " ").then(aside);
         }
     }
-    canvas.say(row, Alignment::Left, &line);
+    canvas.print(row, Alignment::Left, &line);
 }

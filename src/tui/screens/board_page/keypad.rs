@@ -5,7 +5,7 @@ use ratatui::layout::{Alignment, Rect};
 use super::flow::flow;
 use crate::mods::Manifest;
 use crate::native::config::Key;
-use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
+use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone};
 
 /// The columns of a key with the gap after it: usually, and in a keypad of this width.
 const PITCH: u16 = 4;
@@ -18,7 +18,7 @@ pub struct Keypad {
 }
 
 struct Cap {
-    label: Phrase,
+    label: StyledText,
     key: Key,
     is_down: bool,
 }
@@ -30,7 +30,7 @@ impl Keypad {
         if manifest.symbols.is_empty() || (manifest.symbols.len() == 1 && has_word) {
             return None;
         }
-        let cap = |label: &str, key| Cap { label: Tone::Strong.say(label), key, is_down: false };
+        let cap = |label: &str, key| Cap { label: Tone::Strong.text(label), key, is_down: false };
         let mut caps: Vec<Cap> =
             manifest.symbols.iter().map(|&symbol| cap(&symbol.to_string(), Key::of(symbol))).collect();
         caps.push(cap("del", Key::Backspace));
@@ -60,10 +60,10 @@ impl Keypad {
         let (palette, are_apart) = (canvas.palette, self.height(area.width, true) <= area.height);
         for (cap, place) in self.caps.iter().zip(self.places(area, are_apart)) {
             let place = place.intersection(area);
-            let mut patch = Patch::from(Rect { height: place.height.min(1), ..place });
+            let mut patch = PixelRect::from(Rect { height: place.height.min(1), ..place });
             patch.height += i32::from(are_apart && palette.has_pixels());
             canvas.fill(patch, if cap.is_down { palette.theme.accent } else { palette.theme.empty });
-            canvas.say(place, Alignment::Center, &cap.label);
+            canvas.print(place, Alignment::Center, &cap.label);
             canvas.button(place, cap.key);
         }
     }

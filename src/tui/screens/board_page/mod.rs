@@ -6,36 +6,36 @@ mod column;
 mod flow;
 mod header;
 mod keypad;
+mod panel;
 mod plan;
 mod tools;
-mod tray;
 
 use ratatui::layout::{Alignment, Rect};
 
 pub use keypad::Keypad;
-pub use tray::Tray;
+pub use panel::PanelLayout;
 
-use crate::engine::{Cell, Direction, Input, Size};
-use crate::mods::{Manifest, Setting};
-use crate::script::{Hook, Script};
-use crate::tui::board::{BoardView, Marks};
-use crate::tui::paint::{Canvas, Phrase, Tone};
-use crate::tui::widgets::{Card, Figure, centred, in_line, split_bottom};
+use crate::engine::{Cell, Direction, Input};
+use crate::mods::{Manifest, Setting, Variant};
+use crate::session::Scene;
+use crate::tui::board::{BoardView, BoxView, Highlights};
+use crate::tui::paint::{Canvas, StyledText, Tone};
+use crate::tui::widgets::{Card, Stat, centred, in_line, split_bottom};
 use plan::{Plan, Planner, ROWS_FOR_RULES, Surround};
 use tools::Tools;
 
 /// All that is shown around a board, and on it.
 pub struct BoardPage<'a> {
-    pub script: &'a Script,
-    /// That of the board, which a level or a set-up board may have brought.
-    pub size: Size,
+    pub variant: &'a Variant,
+    /// The scene that the board shows.
+    pub scene: &'a Scene,
     /// The two that matter most come first.
-    pub figures: Vec<Figure>,
+    pub stats: Vec<Stat>,
     /// Short remarks on the game, like "assisted".
-    pub remarks: Vec<Phrase>,
+    pub badges: Vec<StyledText>,
     /// How the game ended. It never covers the board.
     pub ending: Option<Card>,
-    pub marks: Marks,
+    pub highlights: Highlights,
     /// What has to be read now, such as the reason for a hint.
     pub message: Option<&'a str>,
     /// Whether the player has yet to do anything. Until then, the rules may cover other things.
@@ -56,16 +56,23 @@ struct Shown {
 
 impl BoardPage<'_> {
     /// Draws it with `board`. Returns the row for the keys, which is empty if there is none to spare.
-    pub fn draw(&self, canvas: &mut Canvas, window: Rect, board: &mut BoardView, tray: &mut Tray) -> Rect {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        window: Rect,
+        board: &mut BoardView,
+        panel: &mut PanelLayout,
+    ) -> Rect {
         let [body, footer] = split_bottom(window, plan::footer_rows(window));
-        let Some(plan) = self.plan(canvas, window, board, tray) else {
+        let Some(plan) = self.plan(canvas, window, board, panel) else {
             let lines = Tone::Plain.wrap("Window too small", body.width);
-            canvas.say_all(centred(body, body.width, lines.len() as u16), Alignment::Center, &lines);
+            canvas.print_lines(centred(body, body.width, lines.len() as u16), Alignment::Center, &lines);
             return footer;
         };
         let note = self.draw_board(canvas, board, &plan);
         let message = self.message.or(note.as_deref());
-        let (tools, extent) = (Tools::new(self, &board.scene().panel, tray, window), plan.geometry.extent);
+        let boxes = BoxView::all(self.scene);
+        let (tools, extent) = (Tools::new(self, &boxes, panel, window), plan.geometry.extent);
         let shown = match plan.surround {
             Surround::Column(room) => column::draw(self, canvas, room, extent, tools, message),
             Surround::Header(rooms) => header::draw(self, canvas, rooms, extent.cells(), tools),
@@ -94,19 +101,26 @@ impl BoardPage<'_> {
 
     /// Whether all of `board` would be in view, if the page had `window`.
     pub fn fits_whole(&self, canvas: &Canvas, window: Rect, board: &BoardView) -> bool {
-        let plan = self.plan(canvas, window, board, &mut Tray::default());
+        let plan = self.plan(canvas, window, board, &mut PanelLayout::default());
         plan.is_some_and(|plan| plan.geometry.overflow() == (false, false))
     }
 
     /// A box that has become too large for its room is the one thing that moves the board.
-    fn plan(&self, canvas: &Canvas, window: Rect, board: &BoardView, tray: &mut Tray) -> Option<Plan> {
-        tray.note(&board.scene().panel, window);
-        let plan = Planner::new(self, board, tray, canvas.palette, window).plan()?;
-        if !Tray::is_outgrown(&board.scene().panel, plan.room_for_tools()) {
+    fn plan(
+        &self,
+        canvas: &Canvas,
+        window: Rect,
+        board: &BoardView,
+        panel: &mut PanelLayout,
+    ) -> Option<Plan> {
+        let boxes = BoxView::all(self.scene.for_layout());
+        panel.note(&boxes, window);
+        let plan = Planner::new(self, board, panel, canvas.palette, window).plan()?;
+        if !PanelLayout::is_outgrown(&boxes, plan.room_for_tools()) {
             return Some(plan);
         }
-        tray.plan_again();
-        Planner::new(self, board, tray, canvas.palette, window).plan()
+        panel.plan_again();
+        Planner::new(self, board, panel, canvas.palette, window).plan()
     }
 
     /// With its marks and its status line. The row between them is for a hint's arrows, or for a note that the
@@ -115,22 +129,24 @@ impl BoardPage<'_> {
         board.draw(canvas, plan.geometry);
         let status = board.status();
         let row = captions::draw_status(canvas, plan, status);
-        let mut marks = self.marks.clone();
+        let mut highlights = self.highlights.clone();
         if row.is_empty() && !status.is_empty() {
-            marks.hint.take_if(|hint| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft)));
+            highlights
+                .hint
+                .take_if(|hint| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft)));
         }
-        board.draw_marks(canvas, &marks);
+        board.draw_marks(canvas, &highlights);
         let note = board.hidden_text(self.cursor_cell()?)?;
-        let phrase = Tone::Accent.say(&note);
+        let phrase = Tone::Accent.text(&note);
         if row.is_empty() || phrase.width() > row.width {
             return Some(note);
         }
-        canvas.say(row, Alignment::Center, &phrase);
+        canvas.print(row, Alignment::Center, &phrase);
         None
     }
 
     fn cursor_cell(&self) -> Option<Cell> {
-        self.marks.cursor?.cell(self.size)
+        self.highlights.cursor?.cell(self.scene.size)
     }
 
     fn keypad_height(&self, width: u16, are_keys_apart: bool) -> u16 {
@@ -138,30 +154,30 @@ impl BoardPage<'_> {
     }
 
     fn manifest(&self) -> &Manifest {
-        self.script.variant().manifest()
+        self.variant.manifest()
     }
 
     fn description(&self) -> String {
-        self.script.variant().description()
+        self.variant.description()
     }
 
     fn has_panel(&self) -> bool {
-        self.script.has(Hook::Panel)
+        self.scene.style.has_panel
     }
 
     /// What the player chose.
     fn choices(&self) -> String {
-        let setting = self.script.variant().setting();
+        let setting = self.variant.setting();
         // A level brings its own size, which is no choice. A set-up board's is as good as one.
         let size = if self.manifest().resizable && self.manifest().next.is_none() {
-            self.size
+            self.scene.size
         } else {
             setting.size
         };
         Setting { size, ..setting }.words()
     }
 
-    fn remarks_in_line(&self, width: u16) -> Phrase {
-        in_line(self.remarks.iter().cloned(), " · ", width)
+    fn remarks_in_line(&self, width: u16) -> StyledText {
+        in_line(self.badges.iter().cloned(), " · ", width)
     }
 }

@@ -3,7 +3,7 @@
 
 use ratatui::layout::Rect;
 
-use super::tray::Tray;
+use super::panel::PanelLayout;
 use super::{BoardPage, column, header};
 use crate::tui::board::{BoardView, Geometry};
 use crate::tui::paint::{Palette, Tone};
@@ -64,7 +64,7 @@ impl Plan {
 pub struct Planner<'a> {
     page: &'a BoardPage<'a>,
     board: &'a BoardView,
-    tray: &'a Tray,
+    panel: &'a PanelLayout,
     palette: &'a Palette,
     window: Rect,
     /// All between the top margin and the footer.
@@ -81,7 +81,7 @@ impl<'a> Planner<'a> {
     pub fn new(
         page: &'a BoardPage,
         board: &'a BoardView,
-        tray: &'a Tray,
+        panel: &'a PanelLayout,
         palette: &'a Palette,
         window: Rect,
     ) -> Self {
@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
         let [_, rest] = split_top(window, window.height / ROWS_FOR_TOP_MARGIN);
         let [body, _] = split_bottom(rest, footer_rows(window));
         let under = least_under + blank;
-        Self { page, board, tray, palette, window, body, under, least_under, is_generous: true }
+        Self { page, board, panel, palette, window, body, under, least_under, is_generous: true }
     }
 
     /// `None` if the window is too small.
@@ -201,7 +201,7 @@ impl<'a> Planner<'a> {
     }
 
     fn tools_height(&self, width: u16) -> Option<u16> {
-        Some(self.tray.planned_height(width)? + self.page.keypad_height(width, false))
+        Some(self.panel.planned_height(width)? + self.page.keypad_height(width, false))
     }
 
     /// The fewest columns, from `least` on, in which the tools take no more than `rows`.

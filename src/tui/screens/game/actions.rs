@@ -69,7 +69,7 @@ fn carry_out(game: &mut GameScreen, action: GameAction, shared: &mut Shared) -> 
         GameAction::StopBot => game.assistant.stop(),
         GameAction::ChangeSpeed(direction) => game.assistant.pace.change(direction),
         GameAction::RefuseBot => shared.notice = Some("This game has no hints and no bot".to_owned()),
-        GameAction::TurnTray => game.tray.turn(),
+        GameAction::NextPanelPage => game.panel.next_page(),
         GameAction::ToggleLog => game.log.is_open = !game.log.is_open,
         GameAction::ScrollLog(direction) => game.log.scroll(direction),
         GameAction::Leave if game.play.save_failure().is_some() && game.play.can_undo() && !is_over => {

@@ -8,8 +8,9 @@ use crate::diagnostic::Result;
 use crate::engine::Input;
 use crate::play::Play;
 use crate::script::Hint;
+use crate::session::Pace;
 use crate::tui::adviser::{Advice, Task};
-use crate::tui::screens::pace::Pace;
+use crate::tui::board::Animator;
 use crate::tui::shared::Shared;
 use crate::tui::worker::Pending;
 
@@ -85,7 +86,7 @@ impl Assistant {
 
     /// How long it is until the bot plays what it has chosen.
     pub fn next_turn(&self) -> Option<Duration> {
-        (self.is_playing() && self.chosen.is_some()).then(|| self.pace.wait())
+        (self.is_playing() && self.chosen.is_some()).then(|| self.pace.due().saturating_sub(Animator::now()))
     }
 
     /// What the bot plays now, if its time has come.
@@ -93,7 +94,7 @@ impl Assistant {
         if self.next_turn() != Some(Duration::ZERO) {
             return None;
         }
-        self.pace.note_turn();
+        self.pace.note_turn(Animator::now());
         self.chosen.take()?.hint.input
     }
 }

@@ -8,11 +8,9 @@ use crate::native::config::{Control, Key};
 use crate::play::has_levels;
 use crate::script::Hook;
 use crate::tui::adviser::Task;
-use crate::tui::keymap::Trigger::{Bound, Fallback, Own, Spare};
-use crate::tui::keymap::{KeyCommand, Need};
+use crate::tui::keymap::KeySource::{Bound, Fallback, IfFree, Reserved};
+use crate::tui::keymap::{KeyCommand, Priority, ShiftedArrows};
 use crate::tui::paint::{arrow, ellipsis};
-use crate::tui::screens::arrows::SecondJob;
-use crate::tui::screens::pace::Pace;
 use GameAction::*;
 
 /// The most columns that the name of a mod's action gets in the footer.
@@ -39,7 +37,7 @@ pub enum GameAction {
     ChangeSpeed(Direction),
     /// Say that this mod allows neither hints nor the bot.
     RefuseBot,
-    TurnTray,
+    NextPanelPage,
     ToggleLog,
     ScrollLog(Direction),
     Leave,
@@ -53,22 +51,22 @@ pub fn table(game: &GameScreen) -> GameCommands {
     for part in [after_an_ending, arrows, writing, actions, clicks_and_drags, assistance, log] {
         commands.extend(part(game));
     }
-    commands.extend(game.tray.command(TurnTray));
+    commands.extend(game.panel.command(NextPanelPage));
     commands.extend(other_games(game));
-    commands.push(KeyCommand::new("menu").bound(Control::Menu, Leave).footer_above_all("menu"));
-    commands.extend(KeyCommand::everywhere(true));
+    commands.push(KeyCommand::new("menu").bound(Control::Menu, Leave).footer_essential("menu"));
+    commands.extend(KeyCommand::global(true));
     if !game.assistant.is_playing() {
         return commands;
     }
     // These take their keys from the others, and have the footer to themselves.
     let mut for_the_bot = vec![
         KeyCommand::remark("The bot", "is playing"),
-        Pace::command(ChangeSpeed).footer(format!("speed {}", game.assistant.pace)),
+        KeyCommand::change_pace(ChangeSpeed).footer(format!("speed {}", game.assistant.pace)),
         KeyCommand::new("stop the bot")
             .on([Bound(Control::Bot), Bound(Control::Menu)], StopBot)
             .footer("stop"),
     ];
-    for_the_bot.extend(commands.into_iter().map(|command| command.in_footer_only_if(false)));
+    for_the_bot.extend(commands.into_iter().map(|command| command.footer_only_if(false)));
     for_the_bot
 }
 
@@ -82,7 +80,7 @@ fn after_an_ending(game: &GameScreen) -> GameCommands {
     let mut stay = Bound(Control::Click);
     if position.won && game.play.script().next_level().is_some() {
         commands.push(KeyCommand::new("next level").bound(Control::Click, NextLevel));
-        stay = Own(Key::Char(' '));
+        stay = Reserved(Key::Char(' '));
     }
     if !position.over {
         commands.push(KeyCommand::new("keep playing").on([stay], KeepPlaying));
@@ -96,7 +94,7 @@ fn after_an_ending(game: &GameScreen) -> GameCommands {
 fn other_games(game: &GameScreen) -> GameCommands {
     let mut commands = if game.is_fixed_level() {
         let again = [Bound(Control::New), Bound(Control::Restart)];
-        vec![KeyCommand::new("restart the level").on(again, New).footer_above_all("restart")]
+        vec![KeyCommand::new("restart the level").on(again, New).footer_essential("restart")]
     } else {
         vec![
             KeyCommand::new("new game").bound(Control::New, New).footer("new"),
@@ -107,7 +105,7 @@ fn other_games(game: &GameScreen) -> GameCommands {
         commands.push(
             KeyCommand::new("choose a level")
                 .bound(Control::Levels, PickLevel)
-                .footer_of(Need::Wanted, "levels"),
+                .footer_with(Priority::High, "levels"),
         );
     }
     commands
@@ -127,16 +125,22 @@ fn arrows(game: &GameScreen) -> GameCommands {
     }
     let slide = |direction| Play(Input::Move(direction));
     let moves = KeyCommand::new(if kinds.drags { "move" } else { "move, or drag with the mouse" });
-    let usual = vec![moves.directions(Control::Move, slide).footer_above_all("move")];
+    let usual = vec![moves.directions(Control::Move, slide).footer_essential("move")];
     let second_job = if kinds.has_cursor() {
         // Where the mod lists its inputs, a click is most likely just a short cut for the mouse.
-        let need = if game.play.script().has(Hook::Inputs) { Need::Slight } else { Need::Essential };
-        Some(SecondJob { help: "move the cursor", word: "cursor", need, action: step, switch: SwitchArrows })
+        let priority = if game.play.script().has(Hook::Inputs) { Priority::Low } else { Priority::Essential };
+        Some(ShiftedArrows {
+            help: "move the cursor",
+            word: "cursor",
+            priority,
+            action: step,
+            switch: SwitchArrows,
+        })
     } else if game.board.is_cropped() {
-        Some(SecondJob {
+        Some(ShiftedArrows {
             help: "scroll",
             word: "scroll",
-            need: Need::Essential,
+            priority: Priority::Essential,
             action: Scroll,
             switch: SwitchArrows,
         })
@@ -163,7 +167,7 @@ fn diagonals(kinds: &InputKinds, action: fn(Direction) -> GameAction) -> GameCom
     let command = |(direction, key): (Direction, Key)| {
         KeyCommand::new(direction.name())
             .on([Bound(Control::Move(direction)), Fallback(key)], action(direction))
-            .footer_above_all(arrow(direction))
+            .footer_essential(arrow(direction))
     };
     [(Direction::UpRight, Key::PageUp), (Direction::DownLeft, Key::End)].map(command).into()
 }
@@ -172,8 +176,8 @@ fn diagonals(kinds: &InputKinds, action: fn(Direction) -> GameAction) -> GameCom
 fn actions(game: &GameScreen) -> GameCommands {
     let command = |Action { name, key, help, .. }: &Action| {
         KeyCommand::new(if help.is_empty() { &**name } else { help })
-            .on([Own(Key::Char(*key))], Play(Input::Action(name.clone())))
-            .footer_above_all(ellipsis(name, LONGEST_ACTION))
+            .on([Reserved(Key::Char(*key))], Play(Input::Action(name.clone())))
+            .footer_essential(ellipsis(name, LONGEST_ACTION))
     };
     game.play.variant().manifest().actions.iter().map(command).collect()
 }
@@ -186,24 +190,24 @@ fn writing(game: &GameScreen) -> GameCommands {
     let (word, symbols) = (&game.play.variant().manifest().words.write, String::from_iter(&kinds.symbols));
     let mut write = worded(word, "write", &format!("write at the cursor: {symbols}"), "at the cursor");
     if game.hand.has_pencil {
-        write = write.footer_above_all("note");
+        write = write.footer_essential("note");
     }
     for &symbol in &kinds.symbols {
-        write = write.on([Own(Key::of(symbol))], Make(Gesture::Write(Some(symbol))));
+        write = write.on([Reserved(Key::of(symbol))], Make(Gesture::Write(Some(symbol))));
     }
-    let erase = [Own(Key::Backspace), Spare(Key::Delete), Spare(Key::Ctrl('h'))];
+    let erase = [Reserved(Key::Backspace), IfFree(Key::Delete), IfFree(Key::Ctrl('h'))];
     let mut commands = vec![
         write,
         KeyCommand::new("erase there")
             .on(erase, Make(Gesture::Write(None)))
             .footer_if_room("erase")
-            .in_footer_only_if(word.is_none()),
+            .footer_only_if(word.is_none()),
     ];
     if let Some(key) = game.play.variant().manifest().pencil {
         commands.push(
             KeyCommand::new("switch between pen and pencil")
-                .on([Own(Key::Char(key))], Make(Gesture::SwitchPencil))
-                .footer_above_all(if game.hand.has_pencil { "pen" } else { "pencil" }),
+                .on([Reserved(Key::Char(key))], Make(Gesture::SwitchPencil))
+                .footer_essential(if game.hand.has_pencil { "pen" } else { "pencil" }),
         );
     }
     commands
@@ -215,14 +219,14 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
     if game.hand.anchor().is_some() {
         return vec![
             KeyCommand::new("end the drag at the cursor")
-                .on([Own(Key::Enter), Bound(Control::Click)], click)
-                .footer_above_all("end the drag"),
+                .on([Reserved(Key::Enter), Bound(Control::Click)], click)
+                .footer_essential("end the drag"),
             KeyCommand::new("end it as a right drag")
                 .bound(Control::RightClick, right_click)
                 .footer("as a right drag"),
             KeyCommand::new("cancel it")
-                .on([Own(Key::Esc)], Make(Gesture::CancelDrag))
-                .footer_above_all("cancel"),
+                .on([Reserved(Key::Esc)], Make(Gesture::CancelDrag))
+                .footer_essential("cancel"),
         ];
     }
     let (words, mut commands) = (&game.play.variant().manifest().words, Vec::new());
@@ -242,31 +246,31 @@ fn clicks_and_drags(game: &GameScreen) -> GameCommands {
             "start a drag, and end it; or drag with the mouse",
             "press at the start and at the end, or drag with the mouse",
         );
-        commands.push(drag.on([Own(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag)));
+        commands.push(drag.on([Reserved(Key::Enter), Bound(Control::Click)], Make(Gesture::StartOrEndDrag)));
     }
     let is_of_use = !kinds.arrows || game.are_arrows_switched;
-    commands.into_iter().map(|command| command.in_footer_only_if(is_of_use)).collect()
+    commands.into_iter().map(|command| command.footer_only_if(is_of_use)).collect()
 }
 
 /// A command in the mod's own words, if it has any for it, and otherwise as `usual` and `usual_help`.
 /// `how` follows a word that brings no help.
 fn worded(word: &Option<Word>, usual: &str, usual_help: &str, how: &str) -> KeyCommand<GameAction> {
     match word {
-        None => KeyCommand::new(usual_help).footer_above_all(usual),
+        None => KeyCommand::new(usual_help).footer_essential(usual),
         Some(Word { short, help }) if short.is_empty() => KeyCommand::new(help.clone().unwrap_or_default()),
         Some(Word { short, help }) => KeyCommand::new(help.clone().unwrap_or(format!("{short}: {how}")))
-            .footer_above_all(ellipsis(short, LONGEST_ACTION)),
+            .footer_essential(ellipsis(short, LONGEST_ACTION)),
     }
 }
 
 fn log(game: &GameScreen) -> GameCommands {
     let toggle = KeyCommand::new("what the mod has printed").bound(Control::Log, ToggleLog);
-    let mut commands = vec![toggle.footer("log").in_footer_only_if(!game.log.is_empty())];
+    let mut commands = vec![toggle.footer("log").footer_only_if(!game.log.is_empty())];
     if game.log.is_open {
         commands.push(
             KeyCommand::new("scroll that")
-                .on([Spare(Key::PageUp)], ScrollLog(Direction::Up))
-                .on([Spare(Key::PageDown)], ScrollLog(Direction::Down)),
+                .on([IfFree(Key::PageUp)], ScrollLog(Direction::Up))
+                .on([IfFree(Key::PageDown)], ScrollLog(Direction::Down)),
         );
     }
     commands
@@ -275,15 +279,17 @@ fn log(game: &GameScreen) -> GameCommands {
 /// The commands that can make a game assisted.
 fn assistance(game: &GameScreen) -> GameCommands {
     let mut commands = vec![
-        KeyCommand::new("undo").bound(Control::Undo, Undo).footer_above_all("undo"),
+        KeyCommand::new("undo").bound(Control::Undo, Undo).footer_essential("undo"),
         KeyCommand::new("redo")
             .bound(Control::Redo, Redo)
             .footer("redo")
-            .in_footer_only_if(game.play.can_redo()),
+            .footer_only_if(game.play.can_redo()),
     ];
     if game.play.script().offers_hints() {
         commands.extend([
-            KeyCommand::new("hint").bound(Control::Hint, CallBot(Task::Hint)).footer_of(Need::Wanted, "hint"),
+            KeyCommand::new("hint")
+                .bound(Control::Hint, CallBot(Task::Hint))
+                .footer_with(Priority::High, "hint"),
             KeyCommand::new("let the bot play")
                 .bound(Control::Bot, CallBot(Task::Play))
                 .footer_if_room("bot"),

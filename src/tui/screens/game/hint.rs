@@ -6,7 +6,7 @@ use super::state::GameScreen;
 use crate::bot::review::Grade;
 use crate::engine::{Button, Cell, Direction, Input, Rules, Shape};
 use crate::tui::keymap::{KeyEffect, Keymap, key_name};
-use crate::tui::paint::{Palette, Phrase, Tone, arrow};
+use crate::tui::paint::{Palette, StyledText, Tone, arrow};
 use crate::tui::widgets::in_line;
 
 /// What the footer says while a hint is worked out or shown, with as many grades as fit in `width` columns.
@@ -15,20 +15,20 @@ pub fn notice(
     keymap: &Keymap<GameAction>,
     palette: &Palette,
     width: u16,
-) -> Option<Phrase> {
-    let advice = Tone::Accent.say(advice(game, keymap)?).fitted(width);
+) -> Option<StyledText> {
+    let advice = Tone::Accent.text(advice(game, keymap)?).fitted(width);
     let shape = game.play.script().input_kinds().shape;
     let graded = |(direction, grade): (Direction, Grade)| {
         let way = shape.as_drawn(direction);
         // ASCII has no slanting arrows.
-        let sign = if way.is_diagonal() && !palette.abilities.unicode { way.name() } else { arrow(way) };
+        let sign = if way.is_diagonal() && !palette.capabilities.unicode { way.name() } else { arrow(way) };
         let tone = match grade {
             Grade::Best => return None,
             Grade::Good => Tone::Plain,
             Grade::Doubtful => Tone::Caution,
             Grade::Bad => Tone::Danger,
         };
-        Some(tone.say(format!("{sign} {}", grade.name())))
+        Some(tone.text(format!("{sign} {}", grade.name())))
     };
     let others = game.assistant.grades().into_iter().filter_map(graded);
     Some(in_line([advice].into_iter().chain(others), " · ", width))

@@ -60,9 +60,9 @@ impl LogPane {
         let mut rows: Vec<_> = rows.take(inside.height.into()).collect();
         rows.reverse();
         if self.is_empty() {
-            rows.push(Tone::Muted.say("What the mod prints appears here."));
+            rows.push(Tone::Muted.text("What the mod prints appears here."));
         }
-        canvas.say_all(inside, Alignment::Left, &rows);
+        canvas.print_lines(inside, Alignment::Left, &rows);
         rest
     }
 }

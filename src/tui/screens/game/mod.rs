@@ -65,7 +65,7 @@ impl Screen for GameScreen {
             self.tick_clock(),
             self.tick_watcher(shared),
             self.tick_assistant(shared),
-            self.board.tick(self.play.script()),
+            self.animator.tick(&mut self.board, self.play.script()),
             self.tick_confetti(shared),
         ]
         .contains(&true)
@@ -77,6 +77,7 @@ impl Screen for GameScreen {
             self.next_look(),
             self.assistant.next_turn(),
             self.board.next_tick(),
+            self.animator.next_tick(),
             self.next_confetti(),
         ];
         waits.into_iter().flatten().min()

@@ -9,13 +9,12 @@ use crate::engine::{Button, Cell, Input, Rules, Spot};
 use crate::tui::board::BoardView;
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::ROW;
-use crate::tui::screens::arrows::along_overflow;
 
 /// What `mouse` asks for.
 pub fn action_for(game: &GameScreen, mouse: Mouse) -> Option<GameAction> {
     let kinds = game.play.script().input_kinds();
     match (mouse, mouse.click()) {
-        (Mouse::Wheel(direction), _) => Some(GameAction::Scroll(along_overflow(&game.board, direction))),
+        (Mouse::Wheel(direction), _) => Some(GameAction::Scroll(game.board.wheel_direction(direction))),
         (Mouse::Middle(point), _) if kinds.middle_button && game.hand.anchor().is_none() => {
             Some(GameAction::Make(Gesture::ClickAt(spot_at(game, point)?, Button::Middle)))
         }

@@ -1,7 +1,7 @@
 //! Where the cursor can be, and how it gets there.
 
 use crate::engine::{Cell, Direction, InputKinds, Shape, Spot};
-use crate::tui::board::Scene;
+use crate::session::Scene;
 
 /// The cells that are no holes, and the margin if that can be clicked.
 pub struct Reach<'a> {

@@ -13,9 +13,10 @@ use crate::engine::{Motion, Rules, Spot};
 use crate::native::config::RecentFiles;
 use crate::native::lookup;
 use crate::play::{Command, Passed, Play, Summary, Watcher};
+use crate::session::Scene;
 use crate::tui::adviser::Task;
-use crate::tui::board::{BoardView, Scene};
-use crate::tui::screens::board_page::Tray;
+use crate::tui::board::{Animator, BoardView};
+use crate::tui::screens::board_page::PanelLayout;
 use crate::tui::shared::Shared;
 use crate::tui::widgets::Confetti;
 
@@ -25,7 +26,8 @@ pub(super) const MOD_FAILED: &str = "The mod failed, and the game is as it was";
 pub struct GameScreen {
     pub(super) play: Play,
     pub(super) board: BoardView,
-    pub(super) tray: Tray,
+    pub(super) animator: Animator,
+    pub(super) panel: PanelLayout,
     pub(super) hand: Hand,
     /// Whether the player has yet to do anything in this game.
     pub(super) is_untouched: bool,
@@ -85,8 +87,9 @@ impl GameScreen {
         let kinds = play.script().input_kinds();
         let mut screen = Self {
             hand: Hand::new(&Reach { scene: &scene, kinds }),
-            board: BoardView::new(scene, kinds.has_cursor()),
-            tray: Tray::default(),
+            board: BoardView::new(scene.into(), kinds.has_cursor()),
+            animator: Animator::default(),
+            panel: PanelLayout::default(),
             is_untouched: !play.game().has_begun(),
             are_arrows_switched: false,
             gained: 0,
@@ -151,7 +154,13 @@ impl GameScreen {
             // It was no turn, but the rules may have something to show, such as a swap that springs back.
             Some(report) if !report.motion.frames.is_empty() => {
                 self.assistant.stop_playing();
-                let drawn = self.board.show(self.play.script(), self.play.position(), &report.motion, speed);
+                let drawn = self.animator.show(
+                    &mut self.board,
+                    self.play.script(),
+                    self.play.position(),
+                    &report.motion,
+                    speed,
+                );
                 self.tell_faults(drawn, shared);
             }
             _ => self.assistant.stop_playing(),
@@ -164,13 +173,14 @@ impl GameScreen {
         self.show(&Motion::default(), shared.animation, shared);
         self.judge(shared);
         self.board.measure_again();
-        (self.tray, self.has_agreed_to_help) = (Tray::default(), false);
+        (self.panel, self.has_agreed_to_help) = (PanelLayout::default(), false);
     }
 
     /// Brings the screen up to the position.
     fn show(&mut self, motion: &Motion, speed: Option<f32>, shared: &mut Shared) {
         self.assistant.stop();
-        let drawn = self.board.show(self.play.script(), self.play.position(), motion, speed);
+        let drawn =
+            self.animator.show(&mut self.board, self.play.script(), self.play.position(), motion, speed);
         self.hand.settle(&Reach { scene: self.board.scene(), kinds: self.play.script().input_kinds() });
         (self.gained, self.announces_win) = (0, false);
         (self.is_celebration_due, self.confetti) = (false, None);

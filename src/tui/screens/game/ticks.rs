@@ -44,7 +44,7 @@ impl GameScreen {
 
     /// Returns whether there is confetti to draw, or to clear away.
     pub(super) fn tick_confetti(&mut self, shared: &Shared) -> bool {
-        if self.is_celebration_due && !self.board.has_stages_left() {
+        if self.is_celebration_due && self.animator.next_tick().is_none() {
             self.is_celebration_due = false;
             let is_special = !self.verdict.records.is_empty() || self.verdict.levels_solved.is_some();
             self.confetti = shared.animation.map(|speed| Confetti::new(speed, is_special));

@@ -8,33 +8,33 @@ use super::{ending, hint};
 use crate::mods::{Best, Word};
 use crate::text::{clock, count, grouped, precise_clock};
 use crate::tui::adviser::Task;
-use crate::tui::board::Marks;
+use crate::tui::board::Highlights;
 use crate::tui::keymap::Keymap;
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::screens::board_page::{BoardPage, Keypad};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Figure, Question, draw_footer};
+use crate::tui::widgets::{Card, Question, Stat, draw_footer};
 
 /// Draws the whole screen.
 pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameAction>, shared: &Shared) {
     let area = game.log.draw(canvas);
-    let script = game.play.script();
+    let (variant, scene) = (game.play.variant(), game.board.scene().clone());
     let page = BoardPage {
-        script,
-        size: game.board.scene().size,
-        figures: figures(game),
-        remarks: remarks(game),
-        ending: (game.has_ending() && !game.board.has_stages_left())
+        variant,
+        scene: &scene,
+        stats: stats(game),
+        badges: badges(game),
+        ending: (game.has_ending() && game.animator.next_tick().is_none())
             .then(|| ending::card(game, &game.verdict, keymap)),
-        marks: marks(game),
+        highlights: highlights(game),
         message: game.assistant.hint().and_then(|hint| hint.why.as_deref()),
         is_untouched: game.is_untouched && !game.has_ending(),
         is_playable: true,
-        keypad: Keypad::new(script.variant().manifest(), game.hand.has_pencil),
+        keypad: Keypad::new(variant.manifest(), game.hand.has_pencil),
     };
-    let footer = page.draw(canvas, area, &mut game.board, &mut game.tray);
+    let footer = page.draw(canvas, area, &mut game.board, &mut game.panel);
     match hint::notice(game, keymap, canvas.palette, footer.width) {
-        Some(hint) if shared.notice.is_none() => canvas.say(footer, Alignment::Center, &hint),
+        Some(hint) if shared.notice.is_none() => canvas.print(footer, Alignment::Center, &hint),
         _ => draw_footer(canvas, footer, shared.notice.as_deref(), &keymap.footer()),
     }
     if let Some(confetti) = &game.confetti {
@@ -43,41 +43,40 @@ pub fn draw(game: &mut GameScreen, canvas: &mut Canvas, keymap: &Keymap<GameActi
 }
 
 /// First the one that the game is ranked by, then its record.
-fn figures(game: &GameScreen) -> Vec<Figure> {
+fn stats(game: &GameScreen) -> Vec<Stat> {
     let (records, manifest) = (game.play.records(), game.play.variant().manifest());
-    let mut figures = Figure::of(game.play.position(), game.gained, manifest.best);
+    let mut figures = Stat::of(game.play.position(), game.gained, manifest.best);
     if game.has_clock() {
         let time = game.play.time_played();
-        let time =
-            Figure::new("Time", if game.shows_tenths() { precise_clock(time, 1) } else { clock(time) });
+        let time = Stat::new("Time", if game.shows_tenths() { precise_clock(time, 1) } else { clock(time) });
         figures.insert(usize::from(manifest.best != Best::Time), time);
     }
     if let Some(second) = manifest.best.second().filter(|_| manifest.is_timed())
         && let Some(record) = records.unassisted.by(second)
     {
-        figures[1].aside = Tone::Muted.say(format!("best {}", second.figure(record)));
+        figures[1].aside = Tone::Muted.text(format!("best {}", second.figure(record)));
     }
-    let mut best = Figure::record("Best", manifest.best, records.unassisted.by(manifest.best));
+    let mut best = Stat::record("Best", manifest.best, records.unassisted.by(manifest.best));
     if let Some(result) = records.assisted.by(manifest.best) {
-        best.aside = Tone::Muted.say(format!("assisted {}", manifest.best.figure(result)));
+        best.aside = Tone::Muted.text(format!("assisted {}", manifest.best.figure(result)));
     }
     figures.insert(1, best);
     figures
 }
 
-fn marks(game: &GameScreen) -> Marks {
+fn highlights(game: &GameScreen) -> Highlights {
     if game.has_ending() {
-        return Marks::default();
+        return Highlights::default();
     }
     let hand = &game.hand;
-    Marks {
+    Highlights {
         cursor: hand.is_shown.then_some(hand.cursor),
         selection: hand.anchor().zip(hand.cursor.cell(game.board.scene().size)),
         hint: game.assistant.hint().and_then(|hint| hint.input.clone()),
     }
 }
 
-fn remarks(game: &GameScreen) -> Vec<Phrase> {
+fn badges(game: &GameScreen) -> Vec<StyledText> {
     let remarks = [
         (game.play.save_failure().is_some(), Tone::Danger, "not saved"),
         (game.hand.has_pencil, Tone::Accent, "pencil"),
@@ -86,7 +85,7 @@ fn remarks(game: &GameScreen) -> Vec<Phrase> {
         (game.play.game().assisted, Tone::Muted, "assisted"),
         (game.play.game().is_repeat(game.play.position()), Tone::Muted, "seen before"),
     ];
-    remarks.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.say(text)).collect()
+    remarks.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.text(text)).collect()
 }
 
 /// The choice that the player is being asked to make, in words.

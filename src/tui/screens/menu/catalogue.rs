@@ -10,7 +10,7 @@ use crate::mods::{Mod, Variant};
 use crate::native::lookup::{self, Listing, Origin};
 use crate::play::{Fit, SavedGames};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Jump, Selection};
 
@@ -124,15 +124,17 @@ impl Catalogue {
         let selected = self.selection.index;
         let item = |index: usize| {
             let listing = &self.listings[self.found[index]];
-            let name = if index == selected { Tone::Strong } else { Tone::Plain }.say(title(listing));
+            let name = if index == selected { Tone::Strong } else { Tone::Plain }.text(title(listing));
             // The name matters more than the remark.
             let or_sign = |word: &'static str, sign| {
                 if name.width() + word.len() as u16 + BLANKS_IN_A_ROW <= area.width { word } else { sign }
             };
             let remark = match listing.manifest {
-                Err(_) => Tone::Danger.say(or_sign("broken", "!")),
-                Ok(_) if self.unfinished.contains(&listing.name) => Tone::Muted.say(or_sign("continue", "›")),
-                Ok(_) => Phrase::default(),
+                Err(_) => Tone::Danger.text(or_sign("broken", "!")),
+                Ok(_) if self.unfinished.contains(&listing.name) => {
+                    Tone::Muted.text(or_sign("continue", "›"))
+                }
+                Ok(_) => StyledText::default(),
             };
             [name, remark]
         };

@@ -13,7 +13,7 @@ use crate::mods::{Best, Mod, Variant};
 use crate::native::config::RecentFiles;
 use crate::native::lookup::{self, Listing};
 use crate::play::{Fit, SavedGames, Summary};
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::screens::preview::{Preview, draw_failure};
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Edit, in_line, padded, split_bottom, split_top};
@@ -216,7 +216,7 @@ impl ModDetails {
         let [rest, rule, area] = Layout::vertical([Fill(1), Length(rows.min(1)), Length(rows)]).areas(column);
         settings.draw(canvas, area, has_focus);
         let rule = padded(rule, 1);
-        canvas.say(rule, Alignment::Left, &Tone::Muted.say("─".repeat(rule.width.into())));
+        canvas.print(rule, Alignment::Left, &Tone::Muted.text("─".repeat(rule.width.into())));
         rest
     }
 
@@ -224,7 +224,9 @@ impl ModDetails {
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, are_settings_in_focus: bool) {
         self.presets.hide();
         match &self.subject {
-            Subject::Nothing => canvas.say(area, Alignment::Left, &Tone::Muted.say("No mod has that name.")),
+            Subject::Nothing => {
+                canvas.print(area, Alignment::Left, &Tone::Muted.text("No mod has that name."))
+            }
             Subject::Broken(error) => draw_failure(canvas, area, error),
             Subject::Mod(settings) => {
                 let area = draw_description(canvas, area, &settings.variant);
@@ -242,39 +244,39 @@ impl ModDetails {
     /// Draws what matters most just now at the bottom of `area`, and returns the room that is left.
     fn draw_remark(&self, canvas: &mut Canvas, area: Rect, settings: &Settings, has_focus: bool) -> Rect {
         if has_focus {
-            let help: Vec<Phrase> =
+            let help: Vec<StyledText> =
                 settings.help().lines().flat_map(|line| Tone::Plain.wrap(line, area.width)).collect();
             let [rest, rows] = split_bottom(area, help.len().min(MOST_HELP_ROWS) as u16);
             // The end of a long path is where the player is typing.
             let first = if settings.is_typing() { help.len() - usize::from(rows.height) } else { 0 };
-            canvas.say_all(rows, Alignment::Left, &help[first..]);
+            canvas.print_lines(rows, Alignment::Left, &help[first..]);
             return rest;
         }
         let [rest, row] = split_bottom(area, 1);
         let progress = self.progress(&settings.variant, row.width);
         if progress.width() == 0 && self.are_settings_folded {
-            canvas.say(row, Alignment::Center, &settings.summary(row.width));
+            canvas.print(row, Alignment::Center, &settings.summary(row.width));
             canvas.button(row, OPTIONS);
         } else {
-            canvas.say(row, Alignment::Center, &progress);
+            canvas.print(row, Alignment::Center, &progress);
         }
         rest
     }
 
     /// How far the saved game has got, the level, and the record.
-    fn progress(&self, variant: &Variant, width: u16) -> Phrase {
+    fn progress(&self, variant: &Variant, width: u16) -> StyledText {
         let (best, mut parts) = (variant.manifest().best, Vec::new());
         if let Some(saved) = &self.saved {
             let (points, moves) = (Best::Score.phrase(saved.score), Best::Moves.phrase(saved.moves));
             let in_full = if best == Best::Score { format!("{points}, {moves}") } else { moves.clone() };
-            let say = |text| Tone::Accent.say("Continue ").and(Tone::Plain, text);
+            let say = |text| Tone::Accent.text("Continue ").and(Tone::Plain, text);
             parts.push(if say(&in_full).width() <= width { say(&in_full) } else { say(&moves) });
         }
         if let Some((solved, all)) = self.levels_solved {
-            parts.push(Tone::Plain.say(variant.setting().words()));
-            parts.push(Tone::Muted.say(format!("{solved} of {all} solved")));
+            parts.push(Tone::Plain.text(variant.setting().words()));
+            parts.push(Tone::Muted.text(format!("{solved} of {all} solved")));
         }
-        parts.extend(self.record.map(|record| Tone::Muted.say(format!("Best {}", best.figure(record)))));
+        parts.extend(self.record.map(|record| Tone::Muted.text(format!("Best {}", best.figure(record)))));
         in_line(parts, "  ", width)
     }
 }
@@ -287,8 +289,8 @@ fn draw_description(canvas: &mut Canvas, area: Rect, variant: &Variant) -> Rect 
     let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
     let [title, text, rest] = Layout::vertical([Length(1), Length(rows), Fill(1)]).areas(area);
     let credit = format!("{} {} {}", manifest.name, manifest.version, manifest.authors.join(", "));
-    let heading = Tone::Strong.say(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
-    canvas.say(title, Alignment::Left, &heading);
-    canvas.say_all(text, Alignment::Left, &description);
+    let heading = Tone::Strong.text(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
+    canvas.print(title, Alignment::Left, &heading);
+    canvas.print_lines(text, Alignment::Left, &description);
     rest
 }

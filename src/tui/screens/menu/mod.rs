@@ -14,7 +14,7 @@ use crate::native::config::{Control, Key};
 use crate::native::player_files;
 use crate::play::Request;
 use crate::script::Script;
-use crate::tui::keymap::Trigger::{Bound, Own};
+use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
@@ -105,9 +105,9 @@ impl Menu {
 
     fn play_command(&self) -> KeyCommand<MenuAction> {
         KeyCommand::new("play it, or continue it")
-            .on([Own(Key::Enter), Bound(Control::Click)], MenuAction::Play)
-            .footer_above_all(if self.details.can_continue() { "continue" } else { "play" })
-            .in_footer_only_if(self.details.settings().is_some())
+            .on([Reserved(Key::Enter), Bound(Control::Click)], MenuAction::Play)
+            .footer_essential(if self.details.can_continue() { "continue" } else { "play" })
+            .footer_only_if(self.details.settings().is_some())
     }
 
     /// Those that both the list and the settings have, after their own.
@@ -115,14 +115,14 @@ impl Menu {
         [
             KeyCommand::new("choose one of its levels")
                 .bound(Control::Levels, MenuAction::PickLevel)
-                .footer_above_all("levels")
-                .in_footer_only_if(self.details.has_levels()),
+                .footer_essential("levels")
+                .footer_only_if(self.details.has_levels()),
             KeyCommand::new("start a new game of it")
                 .bound(Control::New, MenuAction::PlayNew)
                 .footer("new game")
-                .in_footer_only_if(self.details.can_continue()),
+                .footer_only_if(self.details.can_continue()),
             KeyCommand::new("search")
-                .on([Own(SEARCH)], MenuAction::Focus(Focus::Search))
+                .on([Reserved(SEARCH)], MenuAction::Focus(Focus::Search))
                 .footer_if_room("search"),
             Tab::Games.command(MenuAction::Open),
         ]
@@ -132,9 +132,12 @@ impl Menu {
         let [choose, page, ends] = Selection::commands("choose a game", MenuAction::Select);
         let [levels, new, search, tabs] = self.common_commands();
         let options = KeyCommand::new("change its size and options")
-            .on([Own(OPTIONS), Bound(Control::Move(Direction::Right))], MenuAction::Focus(Focus::Settings))
-            .footer_above_all("options")
-            .in_footer_only_if(self.has_settings());
+            .on(
+                [Reserved(OPTIONS), Bound(Control::Move(Direction::Right))],
+                MenuAction::Focus(Focus::Settings),
+            )
+            .footer_essential("options")
+            .footer_only_if(self.has_settings());
         let mut commands = vec![choose.footer("choose")];
         if self.details.settings().is_some_and(|settings| !settings.variant.manifest().presets.is_empty()) {
             let preset = |by| MenuAction::Settings(SettingsAction::ChoosePreset(Jump::Items(by)));
@@ -147,11 +150,12 @@ impl Menu {
         }
         commands.extend([self.play_command(), new, levels, options, search]);
         if !self.catalogue.search().is_empty() {
-            commands
-                .push(KeyCommand::new("show all games again").on([Own(Key::Esc)], MenuAction::ClearSearch));
+            commands.push(
+                KeyCommand::new("show all games again").on([Reserved(Key::Esc)], MenuAction::ClearSearch),
+            );
         }
         commands.extend([page, ends, tabs]);
-        commands.extend(KeyCommand::everywhere(true));
+        commands.extend(KeyCommand::global(true));
         commands
     }
 
@@ -165,9 +169,9 @@ impl Menu {
             KeyCommand::new("change it")
                 .bound(Control::Move(Direction::Left), change(Direction::Left))
                 .bound(Control::Move(Direction::Right), change(Direction::Right))
-                .footer_above_all("change"),
+                .footer_essential("change"),
             KeyCommand::new("type a value; a number can just be typed")
-                .on([Own(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
+                .on([Reserved(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
                 .footer(if self.details.settings().is_some_and(Settings::is_on_file) {
                     "type a path"
                 } else {
@@ -175,12 +179,11 @@ impl Menu {
                 }),
             self.play_command(),
             KeyCommand::new("back to the games")
-                .on([Own(Key::Esc), Own(OPTIONS)], MenuAction::Focus(Focus::List))
-                .footer_above_all("back"),
+                .on([Reserved(Key::Esc), Reserved(OPTIONS)], MenuAction::Focus(Focus::List))
+                .footer_essential("back"),
         ];
-        let others =
-            [page, ends].into_iter().chain(self.common_commands()).chain(KeyCommand::everywhere(false));
-        commands.extend(others.map(|command| command.in_footer_only_if(false)));
+        let others = [page, ends].into_iter().chain(self.common_commands()).chain(KeyCommand::global(false));
+        commands.extend(others.map(|command| command.footer_only_if(false)));
         commands
     }
 }
@@ -188,10 +191,10 @@ impl Menu {
 /// The commands while text is typed. Those of their keys that are characters are text.
 fn typing_commands(done: MenuAction, cancel: MenuAction) -> MenuCommands {
     let mut commands = vec![
-        KeyCommand::new("done").on([Own(Key::Enter)], done).footer("done"),
-        KeyCommand::new("cancel").on([Own(Key::Esc)], cancel).footer("cancel"),
+        KeyCommand::new("done").on([Reserved(Key::Enter)], done).footer("done"),
+        KeyCommand::new("cancel").on([Reserved(Key::Esc)], cancel).footer("cancel"),
     ];
-    commands.extend(KeyCommand::everywhere(false));
+    commands.extend(KeyCommand::global(false));
     commands
 }
 
@@ -276,10 +279,10 @@ impl Screen for Menu {
         if self.focus == Focus::Search || !self.catalogue.search().is_empty() {
             let [above, row] = split_bottom(list, 1);
             let cursor = if self.focus == Focus::Search { "_" } else { "" };
-            canvas.say(
+            canvas.print(
                 row,
                 Alignment::Left,
-                &Tone::Accent.say(format!(" /{}{cursor}", self.catalogue.search())),
+                &Tone::Accent.text(format!(" /{}{cursor}", self.catalogue.search())),
             );
             list = above;
         }

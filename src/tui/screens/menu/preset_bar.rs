@@ -23,7 +23,7 @@ impl PresetBar {
         let mut entries: Vec<(&str, Jump)> =
             presets.map(|(index, it)| (it.name.as_str(), Jump::To(index))).collect();
         let phrase = |name: &str| {
-            if Some(name) == chosen { Tone::Strong } else { Tone::Muted }.say(format!(" {name} "))
+            if Some(name) == chosen { Tone::Strong } else { Tone::Muted }.text(format!(" {name} "))
         };
         if entries.iter().map(|(name, _)| u32::from(phrase(name).width())).sum::<u32>() > row.width.into() {
             let name = chosen.unwrap_or("your own");
@@ -36,7 +36,7 @@ impl PresetBar {
             if Some(name) == chosen {
                 canvas.fill(place, canvas.palette.theme.accent);
             }
-            canvas.say(place, Alignment::Left, &phrase(name));
+            canvas.print(place, Alignment::Left, &phrase(name));
             self.0.push((place, jump));
             x = place.right();
         }

@@ -12,7 +12,7 @@ use crate::native::config::RecentFiles;
 use crate::native::player_files;
 use crate::play::Fit;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, Tone, ellipsis};
+use crate::tui::paint::{Canvas, StyledText, Tone, ellipsis};
 use crate::tui::widgets::{Edit, Jump, Selection, in_line};
 
 /// A longer value leaves no room for its name.
@@ -223,24 +223,24 @@ impl Settings {
     }
 
     /// As many of them as a line of `width` columns holds, but for the preset.
-    pub fn summary(&self, width: u16) -> Phrase {
+    pub fn summary(&self, width: u16) -> StyledText {
         let settings = self.all_rows().filter(|row| !matches!(row, Row::Preset)).map(|row| {
             let (name, value) = self.name_and_value(row);
-            Tone::Muted.say(format!("{name} ")).and(Tone::Plain, value)
+            Tone::Muted.text(format!("{name} ")).and(Tone::Plain, value)
         });
         in_line(settings, "  ", width)
     }
 
     /// Draws the rows that are in view.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool) {
-        let row = |(index, row): (usize, Row)| -> [Phrase; 2] {
+        let row = |(index, row): (usize, Row)| -> [StyledText; 2] {
             let (name, value) = self.name_and_value(row);
             let value = match &self.typed {
                 _ if !has_focus || index != self.selection.index => value,
                 Some(typed) => format!("{}_ ", last_characters(typed, LONGEST_VALUE)),
                 None => format!("‹ {value} ›"),
             };
-            [Tone::Muted.say(name), Tone::Strong.say(value)]
+            [Tone::Muted.text(name), Tone::Strong.text(value)]
         };
         let rows: Vec<_> = self.all_rows().enumerate().map(row).collect();
         if let Some([_, value]) = rows.get(self.selection.index) {

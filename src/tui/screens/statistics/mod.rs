@@ -139,14 +139,14 @@ impl Statistics {
             None => games.iter().rev().collect(),
         };
         let heading = if self.settings.len() == 1 {
-            Tone::Muted.say(setting(&games[0], &self.names))
+            Tone::Muted.text(setting(&games[0], &self.names))
         } else {
             let name = counted.map_or("every size and option", |(name, _)| name);
-            Tone::Accent.say("‹ ").and(Tone::Plain, name).and(Tone::Accent, " ›")
+            Tone::Accent.text("‹ ").and(Tone::Plain, name).and(Tone::Accent, " ›")
         };
         let heading = heading.and(Tone::Muted, self.whereabouts(&games[0]).unwrap_or_default());
         let [top, rest] = split_top(area, 1);
-        canvas.say(top, Alignment::Left, &heading);
+        canvas.print(top, Alignment::Left, &heading);
         let is_counted =
             |game: &&Summary| counted.is_none_or(|(name, _)| *name == setting(game, &self.names));
         let ranked = self.ranked.iter().filter(is_counted).collect();
@@ -171,7 +171,7 @@ impl Screen for Statistics {
             Tab::Statistics.command(Open),
             KeyCommand::new("menu").bound(Control::Menu, Open(Tab::Games)),
         ];
-        commands.extend(KeyCommand::everywhere(false));
+        commands.extend(KeyCommand::global(false));
         commands
     }
 
@@ -193,12 +193,12 @@ impl Screen for Statistics {
         let [list, details] = list_and_details(body);
         let item = |index: usize| {
             let games = &self.mods[index].summaries;
-            [Tone::Plain.say(self.names.title(&games[0])), Tone::Muted.say(games.len())]
+            [Tone::Plain.text(self.names.title(&games[0])), Tone::Muted.text(games.len())]
         };
         self.selection.draw_list(canvas, list, self.mods.len(), true, item);
         match self.mods.get(self.selection.index) {
             Some(games) => self.draw_mod(canvas, details, &games.summaries),
-            None => canvas.say(details, Alignment::Left, &Tone::Muted.say("No games yet.")),
+            None => canvas.print(details, Alignment::Left, &Tone::Muted.text("No games yet.")),
         }
     }
 

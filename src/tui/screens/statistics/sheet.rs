@@ -10,7 +10,7 @@ use crate::mods::{Best, Manifest};
 use crate::play::{Records, Start, Summary, trimmed_average};
 use crate::text::clock;
 use crate::tui::paint::{Canvas, Tone, abbreviated};
-use crate::tui::widgets::{Bar, Figure, FigureStyle, draw_chart, split_top};
+use crate::tui::widgets::{Bar, Stat, StatLayout, draw_chart, split_top};
 
 /// The columns of a tile whose rate is shown, with the gap after it.
 const TILE_COLUMNS: u16 = 8;
@@ -67,7 +67,7 @@ impl Sheet<'_> {
     }
 
     /// A game that was left, or is still open, is no loss, and one with help is no win.
-    fn counts(&self) -> [Figure; 3] {
+    fn counts(&self) -> [Stat; 3] {
         let outcomes: Vec<bool> = self.games.iter().filter_map(|game| game.unassisted_outcome()).collect();
         let (finished, wins) = (outcomes.len(), outcomes.iter().filter(|&&won| won).count());
         let wins = match (100 * wins).checked_div(finished) {
@@ -75,28 +75,28 @@ impl Sheet<'_> {
             None => wins.to_string(),
         };
         let third = if self.is_timed() {
-            Figure::record("Best moves", Best::Moves, self.records().unassisted.by(Best::Moves))
+            Stat::record("Best moves", Best::Moves, self.records().unassisted.by(Best::Moves))
         } else {
             let times = self.games.iter().map(|game| game.played);
-            Figure::new("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
+            Stat::new("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
         };
-        [Figure::new("Finished", finished), Figure::new("Wins", wins), third]
+        [Stat::new("Finished", finished), Stat::new("Wins", wins), third]
     }
 
-    fn bests(&self) -> Vec<Figure> {
+    fn bests(&self) -> Vec<Stat> {
         let (best, Records { unassisted, assisted }) = (self.best(), self.records());
         if !self.is_timed() {
             return vec![
-                Figure::record("Best", best, unassisted.by(best)),
-                Figure::record("Best assisted", best, assisted.by(best)),
+                Stat::record("Best", best, unassisted.by(best)),
+                Stat::record("Best assisted", best, assisted.by(best)),
             ];
         }
         let dealt = self.ranked.iter().filter(|game| game.start == Start::Setup);
         let times: Vec<i64> = dealt.filter_map(|game| game.honest_results().by(Best::Time)).collect();
         vec![
-            Figure::record("Best time", Best::Time, unassisted.by(Best::Time)),
-            Figure::record("Avg of 5", Best::Time, trimmed_average(&times, 5)),
-            Figure::record("Avg of 12", Best::Time, trimmed_average(&times, 12)),
+            Stat::record("Best time", Best::Time, unassisted.by(Best::Time)),
+            Stat::record("Avg of 5", Best::Time, trimmed_average(&times, 5)),
+            Stat::record("Avg of 12", Best::Time, trimmed_average(&times, 12)),
         ]
     }
 
@@ -115,7 +115,7 @@ impl Sheet<'_> {
         let is_solved = |games: &[&Summary]| games.iter().any(|game| game.was_won_by_player());
         let solved: Vec<i64> =
             levels.iter().filter(|(_, games)| is_solved(games)).map(|(&level, _)| level).collect();
-        let figures = [Figure::new("Levels solved", solved.len()), Figure::new("Levels tried", levels.len())];
+        let figures = [Stat::new("Levels solved", solved.len()), Stat::new("Levels tried", levels.len())];
         let chart = draw_figures(canvas, area, &figures);
         let bar = |level: &i64| {
             let records = Records::of(self.best(), levels[level].iter().copied());
@@ -142,8 +142,8 @@ impl Sheet<'_> {
         if tops.is_empty() || area.height < RATE_ROWS {
             return area;
         }
-        let caption = Tone::Plain.say("Tiles reached").and(Tone::Muted, " (of games ended without help)");
-        canvas.say(area, Alignment::Left, &caption);
+        let caption = Tone::Plain.text("Tiles reached").and(Tone::Muted, " (of games ended without help)");
+        canvas.print(area, Alignment::Left, &caption);
         let largest: Vec<Tile> = BTreeSet::from_iter(&tops).into_iter().rev().copied().collect();
         let shown = &largest[..largest.len().min(((area.width + 1) / TILE_COLUMNS).into())];
         for (place, &tile) in (0..).zip(shown.iter().rev()) {
@@ -152,10 +152,10 @@ impl Sheet<'_> {
             canvas.fill(chip, look.bg.unwrap_or(canvas.palette.theme.shade(look.shade_for(tile))));
             let label =
                 look.label.filter(|label| !label.is_empty()).unwrap_or(abbreviated(tile, chip.width.into()));
-            canvas.say(chip, Alignment::Center, &Tone::Strong.say(label));
+            canvas.print(chip, Alignment::Center, &Tone::Strong.text(label));
             let share = 100 * tops.iter().filter(|&&top| top >= tile).count() / tops.len();
             let rate = if share == 0 { "<1%".to_owned() } else { format!("{share}%") };
-            canvas.say(Rect { y: chip.y + 1, ..chip }, Alignment::Center, &Tone::Plain.say(rate));
+            canvas.print(Rect { y: chip.y + 1, ..chip }, Alignment::Center, &Tone::Plain.text(rate));
         }
         split_top(area, RATE_ROWS)[1]
     }
@@ -167,23 +167,23 @@ impl Sheet<'_> {
             Best::Score | Best::Moves => abbreviated(value, width),
         };
         if draw_chart(canvas, chart, bars, unit, ends) {
-            canvas.say(
+            canvas.print(
                 caption,
                 Alignment::Left,
-                &Tone::Plain.say(what).and(Tone::Muted, " (assisted ones in grey)"),
+                &Tone::Plain.text(what).and(Tone::Muted, " (assisted ones in grey)"),
             );
         }
     }
 }
 
 /// At the top of `area`. Returns the room that is left.
-fn draw_figures(canvas: &mut Canvas, area: Rect, figures: &[Figure]) -> Rect {
+fn draw_figures(canvas: &mut Canvas, area: Rect, figures: &[Stat]) -> Rect {
     if area.width >= COLUMNS_FOR_BOXES {
-        let [row, rest] = split_top(area, Figure::ROWS);
-        Figure::draw_row(canvas, row, figures);
+        let [row, rest] = split_top(area, Stat::ROWS);
+        Stat::draw_row(canvas, row, figures);
         return rest;
     }
-    let [lines, rest] = split_top(area, FigureStyle::Lines.rows(figures.len()));
-    Figure::draw_lines(canvas, lines, figures);
+    let [lines, rest] = split_top(area, StatLayout::Lines.rows(figures.len()));
+    Stat::draw_lines(canvas, lines, figures);
     rest
 }

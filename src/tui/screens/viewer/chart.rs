@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, timeline: &Timeline, review: &Review, step: usi
             tone: marks[index].map(|mistake| tone(mistake.severity)),
             is_current: index == timeline.column_of(step),
         };
-        if canvas.palette.has_tints() && canvas.palette.abilities.unicode {
+        if canvas.palette.has_tints() && canvas.palette.capabilities.unicode {
             column.paint(canvas);
         } else {
             column.write(canvas);
@@ -96,7 +96,7 @@ impl Column {
     /// For a terminal without tints or without blocks: only the outline of the whole.
     fn write(&self, canvas: &mut Canvas) {
         let palette = canvas.palette;
-        let blocks = if palette.abilities.unicode { BLOCKS } else { ASCII_BLOCKS };
+        let blocks = if palette.capabilities.unicode { BLOCKS } else { ASCII_BLOCKS };
         let ground = palette.theme.background;
         let ink = match self.tone {
             Some(tone) => palette.ink(tone, ground),

@@ -11,17 +11,18 @@ mod words;
 
 use std::time::Duration;
 
-use super::arrows::{SecondJob, along_overflow};
-use super::board_page::Tray;
-use super::pace::Pace;
+use super::board_page::PanelLayout;
 use super::screen::{Destination, Flow, Screen};
 use crate::bot::review::Review;
 use crate::engine::{Button, Direction, Rules};
 use crate::native::config::{Control, Key};
 use crate::play::{Replay, Reviewable};
-use crate::tui::board::{BoardView, Scene};
-use crate::tui::keymap::Trigger::{Bound, Own, Spare};
-use crate::tui::keymap::{KeyCommand, Keymap, Need};
+use crate::session::Pace;
+use crate::session::Scene;
+use crate::tui::board::{Animator, BoardView};
+use crate::tui::keymap::KeySource::{Bound, IfFree, Reserved};
+use crate::tui::keymap::ShiftedArrows;
+use crate::tui::keymap::{KeyCommand, Keymap, Priority};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::shared::Shared;
@@ -37,7 +38,8 @@ const PARTS: usize = 10;
 pub struct Viewer {
     replay: Replay,
     board: BoardView,
-    tray: Tray,
+    animator: Animator,
+    panel: PanelLayout,
     is_playing: bool,
     pace: Pace,
     /// Whether the arrows scroll a large board, in place of stepping.
@@ -60,7 +62,7 @@ pub enum ViewerAction {
     ChangeSpeed(Direction),
     Scroll(Direction),
     SwitchArrows,
-    TurnTray,
+    NextPanelPage,
     StartNumber(char),
     DropNumber,
     PlayOn,
@@ -73,8 +75,9 @@ impl Viewer {
         let (scene, drawn) = Scene::new(replay.script(), &replay.turn().position);
         shared.attempt("The mod failed to draw this position", drawn);
         Self {
-            board: BoardView::new(scene, replay.script().input_kinds().has_cursor()),
-            tray: Tray::default(),
+            board: BoardView::new(scene.into(), replay.script().input_kinds().has_cursor()),
+            animator: Animator::default(),
+            panel: PanelLayout::default(),
             is_playing: replay.last_step() > 0,
             pace: Pace::default(),
             are_arrows_switched: false,
@@ -110,14 +113,22 @@ impl Viewer {
         let report = shared.attempt("This turn cannot be shown", self.replay.seek(step));
         self.is_playing &= report.is_some() && step < self.replay.last_step();
         if let Some(report) = report {
-            self.board.show(self.replay.script(), &self.replay.turn().position, &report.motion, speed).ok();
+            self.animator
+                .show(
+                    &mut self.board,
+                    self.replay.script(),
+                    &self.replay.turn().position,
+                    &report.motion,
+                    speed,
+                )
+                .ok();
         }
         let mistake = self.review.as_ref().and_then(|review| review.coach.mistake_from(step));
         let input = mistake.map(|mistake| &mistake.better).or(self.replay.turn().input.as_ref());
         if let Some(cell) = input.and_then(|input| input.cell(self.board.scene().size)) {
             self.board.bring_into_view(cell);
         }
-        self.pace.note_turn();
+        self.pace.note_turn(Animator::now());
     }
 
     fn arrow_commands(&self) -> Vec<KeyCommand<ViewerAction>> {
@@ -131,15 +142,15 @@ impl Viewer {
         ];
         match &self.review {
             Some(review) => usual.extend(review.commands(step)),
-            None => usual.push(Pace::command(ChangeSpeed).footer("speed")),
+            None => usual.push(KeyCommand::change_pace(ChangeSpeed).footer("speed")),
         }
         if !self.board.is_cropped() {
             return usual;
         }
-        let scrolling = SecondJob {
+        let scrolling = ShiftedArrows {
             help: "scroll",
             word: "scroll",
-            need: Need::Essential,
+            priority: Priority::Essential,
             action: Scroll,
             switch: SwitchArrows,
         };
@@ -159,45 +170,46 @@ impl Screen for Viewer {
         if !self.typed.is_empty() {
             commands.extend([
                 KeyCommand::new("go to that turn")
-                    .on([Own(Key::Enter)], GoTo(self.typed.parse().unwrap_or(last))),
-                KeyCommand::new("stay here").on([Own(Key::Esc)], DropNumber),
+                    .on([Reserved(Key::Enter)], GoTo(self.typed.parse().unwrap_or(last))),
+                KeyCommand::new("stay here").on([Reserved(Key::Esc)], DropNumber),
             ]);
         }
         commands.push(
             KeyCommand::new("play or pause")
-                .on([Own(Key::Char(' ')), Bound(Control::Click), Bound(Control::Bot)], PlayOrPause)
-                .footer_above_all(if self.is_playing { "pause" } else { "play" }),
+                .on([Reserved(Key::Char(' ')), Bound(Control::Click), Bound(Control::Bot)], PlayOrPause)
+                .footer_essential(if self.is_playing { "pause" } else { "play" }),
         );
         commands.extend(self.arrow_commands());
         commands.extend(self.review.is_some().then(|| {
             KeyCommand::new("faster or slower")
-                .on([Spare(Key::Char('+'))], ChangeSpeed(Direction::Up))
-                .on([Spare(Key::Char('-'))], ChangeSpeed(Direction::Down))
+                .on([IfFree(Key::Char('+'))], ChangeSpeed(Direction::Up))
+                .on([IfFree(Key::Char('-'))], ChangeSpeed(Direction::Down))
         }));
-        commands.extend(self.tray.command(TurnTray));
+        commands.extend(self.panel.command(NextPanelPage));
         let number = KeyCommand::new("with Enter, the turn of that number; or click the bar");
         commands.extend([
             KeyCommand::new("a tenth of the game back or on")
-                .on([Spare(Key::PageUp)], GoTo(step.saturating_sub(part)))
-                .on([Spare(Key::PageDown)], GoTo(step + part)),
+                .on([IfFree(Key::PageUp)], GoTo(step.saturating_sub(part)))
+                .on([IfFree(Key::PageDown)], GoTo(step + part)),
             KeyCommand::new("the first or the last turn")
-                .on([Spare(Key::Home)], GoTo(0))
-                .on([Spare(Key::End)], GoTo(last)),
-            ('0'..='9').fold(number, |number, digit| number.on([Own(Key::Char(digit))], StartNumber(digit))),
+                .on([IfFree(Key::Home)], GoTo(0))
+                .on([IfFree(Key::End)], GoTo(last)),
+            ('0'..='9')
+                .fold(number, |number, digit| number.on([Reserved(Key::Char(digit))], StartNumber(digit))),
             KeyCommand::new("play on from here, as a new, assisted game")
                 .bound(Control::New, PlayOn)
                 .footer(if self.review.is_some() { "play on" } else { "play on from here" }),
-            KeyCommand::new("close").bound(Control::Menu, Close).footer_above_all("close"),
+            KeyCommand::new("close").bound(Control::Menu, Close).footer_essential("close"),
         ]);
-        let [theme, quit, help] = KeyCommand::everywhere(false);
-        commands.extend([theme, quit.in_footer_only_if(false), help]);
+        let [theme, quit, help] = KeyCommand::global(false);
+        commands.extend([theme, quit.footer_only_if(false), help]);
         commands
     }
 
     fn action_for(&self, mouse: Mouse) -> Option<ViewerAction> {
         let point = match mouse {
             Mouse::Wheel(direction) if self.board.is_cropped() || self.review.is_none() => {
-                return Some(ViewerAction::Scroll(along_overflow(&self.board, direction)));
+                return Some(ViewerAction::Scroll(self.board.wheel_direction(direction)));
             }
             Mouse::Press(point, Button::Left) | Mouse::Drag(point) => Some(point),
             _ => mouse.click().map(|(point, _)| point),
@@ -226,7 +238,7 @@ impl Screen for Viewer {
             ViewerAction::ChangeSpeed(direction) => self.pace.change(direction),
             ViewerAction::Scroll(direction) => self.board.scroll(direction),
             ViewerAction::SwitchArrows => self.are_arrows_switched = !self.are_arrows_switched,
-            ViewerAction::TurnTray => self.tray.turn(),
+            ViewerAction::NextPanelPage => self.panel.next_page(),
             ViewerAction::StartNumber(digit) => self.typed.push(digit),
             ViewerAction::DropNumber => {}
             ViewerAction::PlayOn => {
@@ -267,19 +279,24 @@ impl Screen for Viewer {
     }
 
     fn tick(&mut self, shared: &mut Shared) -> bool {
-        let is_due = self.is_playing && self.pace.wait().is_zero();
+        let is_due = self.is_playing && self.pace.due().saturating_sub(Animator::now()).is_zero();
         if is_due {
             self.show(self.replay.step() + 1, self.pace.animation(shared.animation), shared);
         }
         let has_news = self.tick_review(shared);
-        self.board.tick(self.replay.script()) || is_due || has_news
+        self.animator.tick(&mut self.board, self.replay.script()) || is_due || has_news
     }
 
     fn next_tick(&self) -> Option<Duration> {
         let next_look = self.review.as_ref().and_then(|review| review.coach.next_tick());
-        [self.is_playing.then(|| self.pace.wait()), self.board.next_tick(), next_look]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.is_playing.then(|| self.pace.due().saturating_sub(Animator::now())),
+            self.board.next_tick(),
+            self.animator.next_tick(),
+            next_look,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 }

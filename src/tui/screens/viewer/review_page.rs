@@ -11,9 +11,9 @@ use crate::engine::{Direction, Shape};
 use crate::native::config::{Control, Key};
 use crate::text::grouped;
 use crate::tui::keymap::KeyCommand;
-use crate::tui::keymap::Trigger::Spare;
+use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::widgets::{Jump, Selection, centred, split_bottom};
 
 /// The chart takes one in so many of the rows, within limits.
@@ -78,12 +78,12 @@ impl ReviewPage {
             KeyCommand::new("the mistake before, or the next")
                 .bound(Control::Move(Direction::Up), self.neighbour(step, Direction::Up))
                 .bound(Control::Move(Direction::Down), self.neighbour(step, Direction::Down))
-                .footer_above_all("mistakes")
-                .in_footer_only_if(!mistakes.is_empty()),
+                .footer_essential("mistakes")
+                .footer_only_if(!mistakes.is_empty()),
             KeyCommand::new("the next blunder")
-                .on([Spare(Key::Char('b'))], ViewerAction::GoTo(next_blunder.unwrap_or(step)))
+                .on([IfFree(Key::Char('b'))], ViewerAction::GoTo(next_blunder.unwrap_or(step)))
                 .footer("blunder")
-                .in_footer_only_if(next_blunder.is_some()),
+                .footer_only_if(next_blunder.is_some()),
         ]
     }
 
@@ -126,21 +126,21 @@ impl ReviewPage {
         let remark = match self.coach.mistake_from(step) {
             Some(mistake) => words::caption(mistake, shape, caption.width, side.is_empty()),
             None if side.is_empty() && self.coach.reservation.is_some() => {
-                Tone::Plain.say(review.headline()).and(Tone::Muted, ", last turns left out")
+                Tone::Plain.text(review.headline()).and(Tone::Muted, ", last turns left out")
             }
-            None if side.is_empty() => Tone::Plain.say(review.headline()),
-            None => Phrase::default(),
+            None if side.is_empty() => Tone::Plain.text(review.headline()),
+            None => StyledText::default(),
         };
-        let title = Tone::Muted.say(chart_title(review, step));
+        let title = Tone::Muted.text(chart_title(review, step));
         let is_charted = !plot.is_empty() && !review.outlooks.is_empty();
         if is_charted {
             chart::draw(canvas, timeline, review, step);
         }
         if is_charted && title.width() + remark.width() + 1 < caption.width {
-            canvas.say(caption, Alignment::Left, &title);
-            canvas.say(caption, Alignment::Right, &remark);
+            canvas.print(caption, Alignment::Left, &title);
+            canvas.print(caption, Alignment::Right, &remark);
         } else {
-            canvas.say(caption, Alignment::Center, &remark);
+            canvas.print(caption, Alignment::Center, &remark);
         }
     }
 }
@@ -155,14 +155,14 @@ fn chart_title(review: &Review, step: usize) -> String {
 }
 
 fn draw_progress(canvas: &mut Canvas, caption: Rect, plot: Rect, percent: Progress) {
-    let words = Tone::Plain.say("Judging the moves… ").and(Tone::Strong, format!("{percent:>2}%"));
+    let words = Tone::Plain.text("Judging the moves… ").and(Tone::Strong, format!("{percent:>2}%"));
     if plot.is_empty() {
-        return canvas.say(caption, Alignment::Center, &words);
+        return canvas.print(caption, Alignment::Center, &words);
     }
     canvas.fill(plot, canvas.palette.panel);
     let place = centred(plot, WIDEST_PROGRESS_BAR, 2);
     let done = place.width * percent.min(100) / 100;
     let bar =
-        Tone::Accent.say("━".repeat(done.into())).and(Tone::Muted, "─".repeat((place.width - done).into()));
-    canvas.say_all(place, Alignment::Center, &[words, bar]);
+        Tone::Accent.text("━".repeat(done.into())).and(Tone::Muted, "─".repeat((place.width - done).into()));
+    canvas.print_lines(place, Alignment::Center, &[words, bar]);
 }

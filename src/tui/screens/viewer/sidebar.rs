@@ -7,7 +7,7 @@ use super::words::{input_name, sign, tone};
 use crate::bot::review::{Mistake, Review, Severity};
 use crate::engine::Shape;
 use crate::text::{count, grouped};
-use crate::tui::paint::{Canvas, Phrase, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::widgets::{Selection, padded, split_bottom, split_top};
 
 /// The explanation gives way unless the list has so many rows, or all that it needs.
@@ -20,11 +20,11 @@ pub fn draw(canvas: &mut Canvas, area: Rect, coach: &Coach, list: &mut Selection
     canvas.fill(area, canvas.palette.panel);
     let inside = area.inner(Margin::new(1, 1));
     let width = padded(inside, 1).width;
-    let mut above = vec![Tone::Accent.say("Review")];
+    let mut above = vec![Tone::Accent.text("Review")];
     above.extend(coach.review.iter().flat_map(|review| outcome(review, width)));
-    above.push(Phrase::default());
+    above.push(StyledText::default());
     let [top, mut rest] = split_top(inside, above.len() as u16);
-    canvas.say_all(padded(top, 1), Alignment::Left, &above);
+    canvas.print_lines(padded(top, 1), Alignment::Left, &above);
 
     let mistakes = coach.mistakes();
     let remarks = [
@@ -41,10 +41,10 @@ pub fn draw(canvas: &mut Canvas, area: Rect, coach: &Coach, list: &mut Selection
         let place;
         if mistakes.is_empty() {
             [place, rest] = split_top(rest, lines.len() as u16 + 1);
-            canvas.say_all(padded(place, 1), Alignment::Left, &lines);
+            canvas.print_lines(padded(place, 1), Alignment::Left, &lines);
         } else {
             [rest, place] = split_bottom(rest, lines.len() as u16 + 1);
-            canvas.say_all(padded(split_top(place, 1)[1], 1), Alignment::Left, &lines);
+            canvas.print_lines(padded(split_top(place, 1)[1], 1), Alignment::Left, &lines);
         }
     }
     if !mistakes.is_empty() {
@@ -55,21 +55,21 @@ pub fn draw(canvas: &mut Canvas, area: Rect, coach: &Coach, list: &mut Selection
 }
 
 /// The tallies are also the key to the signs.
-fn outcome(review: &Review, width: u16) -> Vec<Phrase> {
+fn outcome(review: &Review, width: u16) -> Vec<StyledText> {
     if review.mistakes.is_empty() {
         return Tone::Strong.wrap(&review.headline(), width);
     }
     let tally = |severity| {
-        Some(tone(severity).say(sign(severity)).and(Tone::Plain, format!(" {}", review.tally(severity)?)))
+        Some(tone(severity).text(sign(severity)).and(Tone::Plain, format!(" {}", review.tally(severity)?)))
     };
     Severity::ALL.into_iter().filter_map(tally).collect()
 }
 
-fn row(mistake: &Mistake, shape: Shape) -> [Phrase; 2] {
+fn row(mistake: &Mistake, shape: Shape) -> [StyledText; 2] {
     let turn = format!(" {:>NUMBER_WIDTH$}", grouped(mistake.step as i64));
     let detail = match mistake.wasted {
         Some(moves) => format!("+{}", count(grouped(moves), "move")),
         None => input_name(&mistake.played, shape),
     };
-    [tone(mistake.severity).say(sign(mistake.severity)).and(Tone::Plain, turn), Tone::Muted.say(detail)]
+    [tone(mistake.severity).text(sign(mistake.severity)).and(Tone::Plain, turn), Tone::Muted.text(detail)]
 }

@@ -56,11 +56,11 @@ impl Timeline {
         let [_, row] = split_bottom(self.area, 1);
         let width = usize::from(row.width);
         let done = (width * step).checked_div(self.last_step).unwrap_or(width);
-        let bar = filling.say("━".repeat(done)).and(Tone::Muted, "─".repeat(width - done));
-        canvas.say(row, Alignment::Left, &bar);
+        let bar = filling.text("━".repeat(done)).and(Tone::Muted, "─".repeat(width - done));
+        canvas.print(row, Alignment::Left, &bar);
         for (place, mark) in row.columns().zip(self.marks(mistakes)) {
             if let Some(Mistake { severity, .. }) = mark {
-                canvas.say(place, Alignment::Left, &tone(*severity).say(sign(*severity)));
+                canvas.print(place, Alignment::Left, &tone(*severity).text(sign(*severity)));
             }
         }
     }

@@ -8,13 +8,14 @@ use super::{Viewer, ViewerAction};
 use crate::bot::review::Mistake;
 use crate::engine::{Input, Rules};
 use crate::play::Replay;
+use crate::session::Scene;
 use crate::text::grouped;
-use crate::tui::board::Marks;
+use crate::tui::board::Highlights;
 use crate::tui::keymap::Keymap;
 use crate::tui::paint::{Canvas, Tone};
 use crate::tui::screens::board_page::BoardPage;
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Figure, draw_footer, padded, split_bottom};
+use crate::tui::widgets::{Stat, draw_footer, padded, split_bottom};
 
 /// In a window with fewer rows there is no bar, and a review has no row for the keys.
 const ROWS_FOR_BAR: u16 = 10;
@@ -36,19 +37,21 @@ fn draw_replay(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
     let [area, bar] = split_bottom(canvas.area(), bar_rows(canvas.area()));
     viewer.timeline = Timeline { area: padded(bar, BAR_MARGIN), last_step: viewer.replay.last_step() };
     viewer.timeline.draw_bar(canvas, viewer.replay.step(), &[], Tone::Accent);
-    let mut page = page(&viewer.replay, None);
-    page.figures.push(Figure::new("Speed", &viewer.pace));
-    page.remarks.insert(0, Tone::Accent.say(if viewer.is_playing { "replay" } else { "replay, paused" }));
-    page.draw(canvas, area, &mut viewer.board, &mut viewer.tray)
+    let scene = viewer.board.scene().clone();
+    let mut page = page(&viewer.replay, &scene, None);
+    page.stats.push(Stat::new("Speed", &viewer.pace));
+    page.badges.insert(0, Tone::Accent.text(if viewer.is_playing { "replay" } else { "replay, paused" }));
+    page.draw(canvas, area, &mut viewer.board, &mut viewer.panel)
 }
 
 fn draw_review(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
-    let Viewer { replay, board, tray, review: Some(review), .. } = viewer else { return Rect::ZERO };
+    let Viewer { replay, board, panel, review: Some(review), .. } = viewer else { return Rect::ZERO };
     let (window, step) = (canvas.area(), replay.step());
     let mistake = review.coach.mistake_from(step).filter(|_| !viewer.is_playing).cloned();
-    let mut page = page(replay, mistake.as_ref());
+    let scene = board.scene().clone();
+    let mut page = page(replay, &scene, mistake.as_ref());
     if viewer.is_playing {
-        page.remarks.insert(0, Tone::Accent.say(format!("playing {}", viewer.pace)));
+        page.badges.insert(0, Tone::Accent.text(format!("playing {}", viewer.pace)));
     }
     let [body, footer] = split_bottom(window, bar_rows(window));
     let parts = |shares: Shares| {
@@ -60,7 +63,7 @@ fn draw_review(viewer: &mut Viewer, canvas: &mut Canvas) -> Rect {
     let [area, below] = parts(shares);
     page.message.take_if(|_| shares.sidebar_columns > 0);
     // The row that the page keeps for keys is the caption's, and a long status line may need all of the one above.
-    let caption = Rect { x: 0, width: window.width, ..page.draw(canvas, area, board, tray) };
+    let caption = Rect { x: 0, width: window.width, ..page.draw(canvas, area, board, panel) };
     let side =
         Rect { x: area.right(), width: shares.sidebar_columns, height: caption.y.saturating_sub(1), ..area };
     viewer.timeline = Timeline { area: padded(below, BAR_MARGIN), last_step: replay.last_step() };
@@ -74,20 +77,20 @@ fn bar_rows(window: Rect) -> u16 {
 }
 
 /// Before a mistake, it shows that and the better move in place of the last one.
-fn page<'a>(replay: &'a Replay, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
+fn page<'a>(replay: &'a Replay, scene: &'a Scene, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
     let (turn, variant) = (replay.turn(), replay.script().variant());
-    let mut figures = Figure::of(&turn.position, turn.gained, variant.manifest().best);
-    let aside = Tone::Muted.say(format!("of {}", grouped(replay.last_step() as i64)));
-    figures.insert(1, Figure { aside, ..Figure::new("Turn", grouped(replay.step() as i64)) });
+    let mut figures = Stat::of(&turn.position, turn.gained, variant.manifest().best);
+    let aside = Tone::Muted.text(format!("of {}", grouped(replay.last_step() as i64)));
+    figures.insert(1, Stat { aside, ..Stat::new("Turn", grouped(replay.step() as i64)) });
     let last_input = turn.input.as_ref().filter(|_| mistake.is_none());
     BoardPage {
-        script: replay.script(),
-        size: turn.position.board.size(),
-        figures,
-        remarks: Vec::from_iter(last_input.map(|input| Tone::Muted.say(input))),
+        variant,
+        scene,
+        stats: figures,
+        badges: Vec::from_iter(last_input.map(|input| Tone::Muted.text(input))),
         ending: None,
-        marks: match mistake {
-            Some(mistake) => Marks { hint: Some(mistake.better.clone()), ..marks_of(&mistake.played) },
+        highlights: match mistake {
+            Some(mistake) => Highlights { hint: Some(mistake.better.clone()), ..marks_of(&mistake.played) },
             None => last_input.map(marks_of).unwrap_or_default(),
         },
         message: mistake.and_then(|mistake| mistake.why.as_deref()),
@@ -98,12 +101,12 @@ fn page<'a>(replay: &'a Replay, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
 }
 
 /// Shows where `input` was made.
-fn marks_of(input: &Input) -> Marks {
+fn marks_of(input: &Input) -> Highlights {
     let (cursor, selection) = match *input {
         Input::Click(spot, _) => (Some(spot), None),
         Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
         Input::Write { cell, .. } => (Some(cell.into()), None),
         Input::Move(_) | Input::Action(_) => (None, None),
     };
-    Marks { cursor, selection, hint: None }
+    Highlights { cursor, selection, hint: None }
 }

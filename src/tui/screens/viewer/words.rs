@@ -3,7 +3,7 @@
 use crate::bot::review::{Mistake, Severity};
 use crate::engine::{Input, Shape};
 use crate::text::{count, grouped};
-use crate::tui::paint::{Phrase, Tone, arrow};
+use crate::tui::paint::{StyledText, Tone, arrow};
 
 /// The colour of such a mistake.
 pub fn tone(severity: Severity) -> Tone {
@@ -34,7 +34,7 @@ pub fn input_name(input: &Input, shape: Shape) -> String {
 }
 
 /// What was played and what was better, as fully as fits in `width` columns. It `shows_reason` where no sidebar does.
-pub fn caption(mistake: &Mistake, shape: Shape, width: u16, shows_reason: bool) -> Phrase {
+pub fn caption(mistake: &Mistake, shape: Shape, width: u16, shows_reason: bool) -> StyledText {
     let Mistake { severity, step, .. } = *mistake;
     let [played, better] = [&mistake.played, &mistake.better].map(|input| input_name(input, shape));
     let verdict = match (mistake.wasted, severity) {
@@ -44,7 +44,7 @@ pub fn caption(mistake: &Mistake, shape: Shape, width: u16, shows_reason: bool) 
     };
     let turn = format!("Turn {}, {played}, {verdict}.", grouped(step as i64));
     let phrase = |blame: &str| {
-        let blame = tone(severity).say(format!("{} {blame}", sign(severity)));
+        let blame = tone(severity).text(format!("{} {blame}", sign(severity)));
         blame.and(Tone::Plain, " Better: ").and(Tone::Strong, &better)
     };
     let reasoned = shows_reason.then(|| format!("{played} {}.", mistake.reason));

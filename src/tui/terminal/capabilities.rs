@@ -16,13 +16,13 @@ pub enum Depth {
 
 /// The colours and characters that can be used.
 #[derive(Clone, Copy, Debug)]
-pub struct Abilities {
+pub struct Capabilities {
     pub depth: Depth,
     /// Whether it has more than ASCII: lines, arrows and quarter blocks.
     pub unicode: bool,
 }
 
-impl Abilities {
+impl Capabilities {
     /// Reads the environment. The terminal itself is not asked, since its answer would have to be waited for.
     pub fn detect() -> Self {
         let term = variable("TERM").unwrap_or_default();

@@ -5,10 +5,10 @@ use ratatui::layout::{Alignment, Rect};
 use super::flow::{flow, height_of};
 use crate::mods::Action;
 use crate::native::config::Key;
-use crate::tui::board::TileBox;
-use crate::tui::keymap::Trigger::Own;
+use crate::tui::board::BoxView;
+use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, key_name};
-use crate::tui::paint::{Canvas, Patch, Phrase, Tone};
+use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone};
 use crate::tui::widgets::{split_bottom, split_top};
 
 /// A box is drawn at a zoom. At 0 it is bare, and its tiles are a row high; from 1 on it has a rim, and its tiles
@@ -24,7 +24,7 @@ type Slot = (u16, u16);
 
 /// What is remembered of the panel during one game.
 #[derive(Default)]
-pub struct Tray {
+pub struct PanelLayout {
     /// For each zoom, the most room that each box has needed.
     largest: [Vec<Slot>; MOST_ZOOM as usize + 1],
     /// What the board has made room for, and in which window.
@@ -35,9 +35,9 @@ pub struct Tray {
     next: Option<usize>,
 }
 
-impl Tray {
+impl PanelLayout {
     /// To be called before each frame is laid out.
-    pub fn note(&mut self, boxes: &[TileBox], window: Rect) {
+    pub fn note(&mut self, boxes: &[BoxView], window: Rect) {
         for (zoom, largest) in (0..).zip(&mut self.largest) {
             largest.resize(largest.len().max(boxes.len()), (0, 0));
             for (most, (width, height)) in largest.iter_mut().zip(slots(boxes, zoom)) {
@@ -65,7 +65,7 @@ impl Tray {
     }
 
     /// Whether `area` is too small for one of `boxes`, even if they took turns.
-    pub fn is_outgrown(boxes: &[TileBox], area: Rect) -> bool {
+    pub fn is_outgrown(boxes: &[BoxView], area: Rect) -> bool {
         slots(boxes, 0).any(|(width, height)| width > area.width || height > area.height)
     }
 
@@ -76,13 +76,13 @@ impl Tray {
             .find(|&zoom| self.height(width, zoom).is_some_and(|height| height <= rows))
     }
 
-    /// The command for [`turn`](Self::turn), while that is of use.
+    /// The command for [`next_page`](Self::next_page), while that is of use.
     pub fn command<A>(&self, action: A) -> Option<KeyCommand<A>> {
-        self.next.map(|_| KeyCommand::new("the other boxes of the panel").on([Own(MORE)], action))
+        self.next.map(|_| KeyCommand::new("the other boxes of the panel").on([Reserved(MORE)], action))
     }
 
     /// Shows the boxes that the last frame had no room for.
-    pub fn turn(&mut self) {
+    pub fn next_page(&mut self) {
         self.first = self.next.unwrap_or(0);
     }
 
@@ -93,7 +93,7 @@ impl Tray {
         canvas: &mut Canvas,
         area: Rect,
         zoom: Option<u16>,
-        boxes: &[TileBox],
+        boxes: &[BoxView],
         actions: &[Action],
     ) {
         self.next = None;
@@ -107,14 +107,14 @@ impl Tray {
         for (shown, place) in boxes[first..].iter().zip(places) {
             let place = place.intersection(area);
             draw_box(canvas, place, shown, zoom);
-            if let Some(action) = actions.iter().find(|action| Some(&action.name) == shown.action.as_ref()) {
+            if let Some(action) = actions.iter().find(|action| Some(&action.name) == shown.action) {
                 canvas.button(place, Key::Char(action.key));
             }
         }
     }
 
     /// Places that are only as large as the boxes are now. If even those do not all fit, they take turns.
-    fn squeeze(&mut self, canvas: &mut Canvas, area: Rect, boxes: &[TileBox]) -> Vec<Rect> {
+    fn squeeze(&mut self, canvas: &mut Canvas, area: Rect, boxes: &[BoxView]) -> Vec<Rect> {
         if height_of(slots(boxes, 0), area.width, GAP).is_some_and(|height| height <= area.height)
             || boxes.len() == 1
         {
@@ -127,30 +127,30 @@ impl Tray {
         places.truncate(places.iter().take_while(|place| place.bottom() <= room.bottom()).count().max(1));
         self.next = Some((self.first + places.len()) % boxes.len());
         let others = format!(" {} more", boxes.len() - places.len());
-        canvas.say(row, Alignment::Center, &Tone::Strong.say(key_name(MORE)).and(Tone::Accent, others));
+        canvas.print(row, Alignment::Center, &Tone::Strong.text(key_name(MORE)).and(Tone::Accent, others));
         canvas.button(row, MORE);
         places
     }
 }
 
-fn title(shown: &TileBox) -> Phrase {
-    Tone::Muted.say(&shown.title).fitted(LONGEST_TITLE)
+fn title(shown: &BoxView) -> StyledText {
+    Tone::Muted.text(shown.title).fitted(LONGEST_TITLE)
 }
 
-fn slots(boxes: &[TileBox], zoom: u16) -> impl Iterator<Item = Slot> {
+fn slots(boxes: &[BoxView], zoom: u16) -> impl Iterator<Item = Slot> {
     boxes.iter().map(move |shown| {
         let ((width, height), title, rim) = (shown.measure(zoom.max(1)), title(shown).width(), zoom.min(1));
         (width.max(title).max(1) + 2 * rim, (height + title.min(1).max(rim)).max(1) + rim)
     })
 }
 
-fn draw_box(canvas: &mut Canvas, place: Rect, shown: &TileBox, zoom: u16) {
+fn draw_box(canvas: &mut Canvas, place: Rect, shown: &BoxView, zoom: u16) {
     let (title, rim) = (title(shown), zoom.min(1));
     // Half of the rim's last row is left free, to keep it apart from what is below.
-    let mut ground = Patch::from(place);
+    let mut ground = PixelRect::from(place);
     ground.height -= i32::from(rim);
     canvas.fill(ground, canvas.palette.panel);
     let [heading, tiles] = split_top(split_bottom(place, rim)[0], title.width().min(1).max(rim));
-    canvas.say(heading, Alignment::Center, &title);
+    canvas.print(heading, Alignment::Center, &title);
     shown.draw(canvas, tiles, zoom.max(1));
 }

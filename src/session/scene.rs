@@ -1,0 +1,440 @@
+//! What a player may see of a position, as plain data.
+//!
+//! This is the one rule for what is hidden. A [`Scene`] keeps nothing that a mod's looks cover up, so a front end
+//! can draw or send all of it.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Serialize, Serializer};
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::Result;
+use crate::engine::Direction::{self, Down, Right};
+use crate::engine::{Cell, EMPTY, Position, Shape, Size, Tile};
+use crate::mods::{Art, Look, Manifest, Rgb, Sides};
+use crate::script::{Appearance, Hook, Script};
+
+/// A position as it is drawn. Making one calls the mod's hooks, so make it once and keep it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Scene {
+    /// The size of the board.
+    pub size: Size,
+    /// What is the same for all positions of this mod.
+    pub style: BoardStyle,
+    /// What lies on each cell, row by row. An empty cell has a sprite too.
+    pub tiles: Vec<Sprite>,
+    /// The boxes that the mod shows beside the board.
+    pub panel: Vec<TileBox>,
+    /// The mod's status line. It is `None` if the mod has no `status` hook.
+    pub status: Option<String>,
+    /// Whether a hook failed, so that the scene lacks that hook's part.
+    pub is_incomplete: bool,
+    /// The parts of each cell that stay in place while tiles slide, row by row.
+    cells: Vec<FixedParts>,
+    /// The clues by side (left, right, up, down), then by row or column, then in reading order.
+    clues: [Vec<Vec<Sprite>>; 4],
+    /// The scene that this one hides, if it was made by [`Scene::hidden`].
+    #[serde(skip)]
+    original: Option<Arc<Scene>>,
+}
+
+/// What a mod says about how all of its positions are drawn.
+#[derive(Clone, Debug, Serialize)]
+pub struct BoardStyle {
+    /// Whether the cells are squares or hexagons.
+    pub shape: Shape,
+    /// Whether there is a gap between tiles.
+    pub gap: bool,
+    /// Whether the margin round the board can be clicked.
+    pub click_margin: bool,
+    /// The symbols that can be written in a cell.
+    pub symbols: Vec<char>,
+    /// Whether the player can write notes in pencil.
+    pub has_pencil: bool,
+    /// The mod's pictures, by name.
+    pub art: IndexMap<String, Arc<Art>>,
+    /// What a tile leaves behind when it slides away.
+    pub empty: Sprite,
+    /// Whether the mod has a `clue` hook.
+    pub has_clues: bool,
+    /// Whether the mod has a `panel` hook.
+    pub has_panel: bool,
+    /// Whether the mod has a `look` hook, which may return wider labels later in the game.
+    pub has_looks: bool,
+    /// Whether tiles merge, so that their numbers will grow.
+    pub merges: bool,
+    /// The width in columns of the widest label in `[tiles]`.
+    pub widest_label: usize,
+}
+
+/// One box of the mod's panel, such as the next piece.
+#[derive(Clone, Debug, Serialize)]
+pub struct TileBox {
+    /// Its heading, which may be empty.
+    pub title: String,
+    /// The action that a click on the box plays.
+    pub action: Option<Arc<str>>,
+    /// Its rows of tiles, which may differ in length. `None` is a blank.
+    pub rows: Vec<Vec<Option<Sprite>>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct FixedParts {
+    floor: Option<Sprite>,
+    border: Sides,
+    is_hole: bool,
+    /// Whether the cell really has no tile. Only the rule for visible motion reads it, since a look may hide it.
+    #[serde(skip)]
+    is_empty: bool,
+}
+
+impl Scene {
+    /// Asks the mod how `position` looks. If a hook fails, the scene does without it, and the error comes second.
+    pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
+        let (manifest, board) = (script.variant().manifest(), position.board.tiles());
+        let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        let without_number = |look: &Look| Sprite::new(EMPTY, look, manifest);
+        let (mut tiles, mut cells) = (Vec::new(), Vec::new());
+        for ((&tile, look), floor) in board.iter().zip(&looks).zip(&floor) {
+            let layers = || floor.iter().chain([look]);
+            let is_hole = layers().any(|look| look.hole == Some(true));
+            tiles.push(if is_hole { Sprite::default() } else { Sprite::new(tile, look, manifest) });
+            cells.push(FixedParts {
+                floor: floor.as_ref().filter(|_| !is_hole).map(without_number),
+                border: layers().filter_map(|look| look.border).flat_map(Sides::iter).collect(),
+                is_hole,
+                is_empty: tile == EMPTY,
+            });
+        }
+        let in_box = |&tile: &Tile| (tile != EMPTY).then(|| Sprite::listed(tile, manifest));
+        let panel = panel.into_iter().map(|shown| TileBox {
+            rows: shown.tiles.iter().map(|row| row.iter().map(in_box).collect()).collect(),
+            title: shown.title,
+            action: shown.action,
+        });
+        let clues_on = |side| clues.on(side).iter().map(|line| line.iter().map(without_number).collect());
+        let mut scene = Self {
+            size: position.board.size(),
+            style: BoardStyle::of(script),
+            tiles,
+            panel: panel.collect(),
+            status: script.has(Hook::Status).then_some(status),
+            is_incomplete: drawn.is_err(),
+            cells,
+            clues: Direction::STRAIGHT.map(|side| clues_on(side).collect()),
+            original: None,
+        };
+        for cell in scene.size.cells() {
+            scene.tiles[scene.size.index(cell)].starts_block = scene.starts_block(cell);
+        }
+        (scene, drawn)
+    }
+
+    /// The same board with nothing on it or round it to study, for a timed game whose clock is stopped.
+    pub fn hidden(&self) -> Self {
+        let bare = |cell: &FixedParts| FixedParts { is_hole: cell.is_hole, ..FixedParts::default() };
+        Self {
+            size: self.size,
+            style: self.style.clone(),
+            tiles: vec![Sprite::default(); self.tiles.len()],
+            panel: Vec::new(),
+            status: self.status.as_ref().map(|_| String::new()),
+            is_incomplete: self.is_incomplete,
+            cells: self.cells.iter().map(bare).collect(),
+            clues: self.clues.each_ref().map(|lines| vec![Vec::new(); lines.len()]),
+            original: Some(Arc::new(self.for_layout().clone())),
+        }
+    }
+
+    /// Whether it was made by [`Scene::hidden`].
+    pub fn is_hidden(&self) -> bool {
+        self.original.is_some()
+    }
+
+    /// The scene to measure, so that a hidden board has the place and size of the real one. Never draw it.
+    pub(crate) fn for_layout(&self) -> &Self {
+        self.original.as_deref().unwrap_or(self)
+    }
+
+    /// Whether `other` has the same size and shape, so that tiles can move from one to the other.
+    pub fn has_same_grid(&self, other: &Self) -> bool {
+        (self.size, self.style.shape) == (other.size, other.style.shape)
+    }
+
+    /// Whether `cell` does not exist for the player. That is also true of a cell off the board.
+    pub fn is_hole(&self, cell: Cell) -> bool {
+        !self.size.contains(cell) || self.fixed(cell).is_hole
+    }
+
+    /// What lies on `cell`.
+    pub fn tile(&self, cell: Cell) -> &Sprite {
+        &self.tiles[self.size.index(cell)]
+    }
+
+    /// What the mod's `floor` hook draws under the tile at `cell`.
+    pub fn floor(&self, cell: Cell) -> Option<&Sprite> {
+        self.fixed(cell).floor.as_ref()
+    }
+
+    /// The sprites of all tiles and floors.
+    pub fn sprites(&self) -> impl Iterator<Item = &Sprite> {
+        self.tiles.iter().chain(self.cells.iter().filter_map(|cell| cell.floor.as_ref()))
+    }
+
+    /// For each row or column, its clues on that side, in reading order.
+    pub fn clues(&self, side: Direction) -> &[Vec<Sprite>] {
+        &self.clues[side as usize]
+    }
+
+    /// The cell on that side of `cell`, unless it is a hole.
+    pub fn neighbour(&self, cell: Cell, side: Direction) -> Option<Cell> {
+        self.size.neighbour(cell, side).filter(|&next| !self.is_hole(next))
+    }
+
+    /// Whether any cell has a border.
+    pub fn has_borders(&self) -> bool {
+        self.cells.iter().any(|cell| cell.border != Sides::default())
+    }
+
+    /// Whether either of the two cells at that edge has a border there.
+    pub fn has_border(&self, cell: Cell, side: Direction) -> bool {
+        let has = |cell: Cell, side: Direction| self.fixed(cell).border.has(side);
+        has(cell, side) || self.size.neighbour(cell, side).is_some_and(|next| has(next, side.opposite()))
+    }
+
+    /// The cell on that side of `cell`, if either of the two tiles is joined to the other.
+    pub fn joined(&self, cell: Cell, side: Direction) -> Option<Cell> {
+        let next = self.neighbour(cell, side)?;
+        (self.tile(cell).join.has(side) || self.tile(next).join.has(side.opposite())).then_some(next)
+    }
+
+    /// `cell` and all cells that are joined to it, directly or not. A hole is part of no piece.
+    pub fn piece(&self, cell: Cell) -> Vec<Cell> {
+        let (mut piece, mut open) = (Vec::new(), Vec::from_iter((!self.is_hole(cell)).then_some(cell)));
+        let mut is_found = vec![false; self.size.area()];
+        while let Some(cell) = open.pop() {
+            if !std::mem::replace(&mut is_found[self.size.index(cell)], true) {
+                piece.push(cell);
+                open.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.joined(cell, side)));
+            }
+        }
+        piece
+    }
+
+    /// Whether `cell` really has no tile, whatever it looks like. Nothing that is drawn may reveal this.
+    pub(super) fn is_empty(&self, cell: Cell) -> bool {
+        self.fixed(cell).is_empty
+    }
+
+    fn fixed(&self, cell: Cell) -> &FixedParts {
+        &self.cells[self.size.index(cell)]
+    }
+
+    fn starts_block(&self, cell: Cell) -> bool {
+        let is_path =
+            |first, then| self.joined(cell, first).and_then(|next| self.joined(next, then)).is_some();
+        self.tile(cell).is_joined() && is_path(Right, Down) && is_path(Down, Right)
+    }
+}
+
+impl BoardStyle {
+    fn of(script: &Script) -> Self {
+        let manifest = script.variant().manifest();
+        let drawn = manifest.tiles.iter().filter(|(_, look)| look.hole != Some(true));
+        let widths = drawn.map(|(&tile, look)| Sprite::new(tile, look, manifest).label.width());
+        Self {
+            shape: manifest.shape,
+            gap: manifest.gap,
+            click_margin: manifest.click_margin,
+            symbols: manifest.symbols.clone(),
+            has_pencil: manifest.pencil.is_some(),
+            art: manifest.art.clone(),
+            empty: Sprite::listed(EMPTY, manifest),
+            has_clues: script.has(Hook::Clue),
+            has_panel: script.has(Hook::Panel),
+            has_looks: script.has(Hook::Look),
+            merges: script.merges(),
+            widest_label: widths.max().unwrap_or(0),
+        }
+    }
+}
+
+/// A look with every default filled in: what is drawn for a tile, a floor or a clue.
+///
+/// If the look gives a label, the tile's number is not kept. If it gives a picture, the label and the background
+/// are only a fallback for terminals that cannot draw it, so they are neither compared nor serialized.
+#[derive(Clone, Debug, Default)]
+pub struct Sprite {
+    /// What is written in the middle.
+    pub label: Label,
+    /// What the tile is filled with.
+    pub background: Background,
+    /// The colour of the label and the lines, if the mod chose one.
+    pub fg: Option<Rgb>,
+    /// Its picture, with the name that it has in [`BoardStyle::art`].
+    pub art: Option<(String, Arc<Art>)>,
+    /// Small text, such as pencil marks.
+    pub note: String,
+    /// Small text in the top left corner.
+    pub corner: String,
+    /// The sides that lines lead to from the centre.
+    pub lines: Sides,
+    /// The sides on which the tile is one piece with its neighbour.
+    pub join: Sides,
+    /// Whether it is the top left of four joined tiles, whose shared corner is filled too.
+    pub starts_block: bool,
+}
+
+/// What a sprite is filled with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Background {
+    /// One of the theme's tile colours, from 1. Shade 0 is transparent, so the floor shows.
+    Shade(u32),
+    /// A colour of the mod's own.
+    Colour(Rgb),
+}
+
+/// What is written in the middle of a sprite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
+pub enum Label {
+    /// The tile's own number, which a front end may abbreviate.
+    Number(Tile),
+    /// The mod's text, which may be empty.
+    Text(String),
+}
+
+/// The parts of a sprite that a player sees when its picture is drawn.
+#[derive(PartialEq, Hash, Serialize)]
+struct Visible<'a> {
+    label: Option<&'a Label>,
+    background: Option<Background>,
+    fg: Option<Rgb>,
+    art: Option<&'a str>,
+    note: &'a str,
+    corner: &'a str,
+    lines: Sides,
+    join: Sides,
+}
+
+impl Sprite {
+    /// Where `look` says nothing, a tile shows its number, in the shade of its power of two.
+    fn new(tile: Tile, look: &Look, manifest: &Manifest) -> Self {
+        let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
+        Self {
+            label: match &look.label {
+                // Text in the colour of its background is meant to be unreadable.
+                _ if look.fg.is_some() && look.fg == look.bg => Label::default(),
+                None if tile != EMPTY => Label::Number(tile),
+                text => Label::Text(trimmed(text)),
+            },
+            background: look.bg.map_or(Background::Shade(look.shade_for(tile)), Background::Colour),
+            fg: look.fg,
+            art: look.art.as_ref().and_then(|name| Some((name.clone(), manifest.art.get(name)?.clone()))),
+            note: trimmed(&look.note),
+            corner: trimmed(&look.corner),
+            lines: look.lines.unwrap_or_default(),
+            join: look.join.unwrap_or_default(),
+            starts_block: false,
+        }
+    }
+
+    /// The sprite that `[tiles]` alone gives `tile`.
+    fn listed(tile: Tile, manifest: &Manifest) -> Self {
+        Self::new(tile, &manifest.look(tile), manifest)
+    }
+
+    /// Whether it has no background, so that the floor shows.
+    pub fn is_transparent(&self) -> bool {
+        self.background == Background::default()
+    }
+
+    /// Whether lines lead from its centre.
+    pub fn has_lines(&self) -> bool {
+        self.lines != Sides::default()
+    }
+
+    /// Whether it is a part of a larger piece.
+    pub fn is_joined(&self) -> bool {
+        self.join != Sides::default()
+    }
+
+    /// Whether it has a label, a note or lines.
+    pub fn is_marked(&self) -> bool {
+        !self.label.is_blank() || !self.note.is_empty() || self.has_lines()
+    }
+
+    fn visible(&self) -> Visible<'_> {
+        Visible {
+            label: self.art.is_none().then_some(&self.label),
+            background: self.art.is_none().then_some(self.background),
+            fg: self.fg,
+            art: self.art.as_ref().map(|(name, _)| name.as_str()),
+            note: &self.note,
+            corner: &self.corner,
+            lines: self.lines,
+            join: self.join,
+        }
+    }
+}
+
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        self.visible() == other.visible()
+    }
+}
+
+impl Eq for Sprite {}
+
+impl Hash for Sprite {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.visible().hash(state);
+    }
+}
+
+impl Serialize for Sprite {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.visible().serialize(serializer)
+    }
+}
+
+impl Default for Background {
+    fn default() -> Self {
+        Self::Shade(0)
+    }
+}
+
+impl Label {
+    /// Its width in columns of text.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Number(number) => {
+                let digits = number.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
+                digits as usize + usize::from(*number < 0)
+            }
+            Self::Text(text) => text.width(),
+        }
+    }
+
+    /// Whether there is nothing to write.
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.is_empty())
+    }
+
+    /// The label as text, at full length.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self::Text(String::new())
+    }
+}
