@@ -1,38 +1,44 @@
-//! Text as people save it, and text that is safe to show.
+//! Decoding the text that people save, and formatting text that is safe to show.
 
 use std::io::{self, BufRead};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// The UTF-16 that text starting with these bytes is in, marked or not.
-fn utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Reads UTF-8, UTF-16 or Windows-1252, drops the byte order mark, and ends lines with `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    with_newlines(&characters(bytes))
-}
-
-/// Like [`decode`], but the text is an error if it may be wrong.
+/// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in `\n`.
+///
+/// Any other encoding could only be guessed, so it is an error. The error holds the text as far as it can be read.
 pub fn try_decode(bytes: &[u8]) -> Result<String, String> {
-    Ok(decode(bytes))
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    // UTF-16 without its mark is often valid UTF-8, but then it has a NUL beside its first letter.
+    let is_wrong = is_malformed || text.chars().take(2).any(|c| c == '\0');
+    if is_wrong { Err(normalise(&text)) } else { Ok(normalise(&text)) }
 }
 
-/// The same for a file of data, where `\r\r\n` is one line end that has been converted twice. To Lua it is two.
+/// Like [`try_decode`], for where it does no harm if some characters are wrong.
+pub fn decode(bytes: &[u8]) -> String {
+    try_decode(bytes).unwrap_or_else(|lossy| lossy)
+}
+
+/// Like [`decode`], for a file of data. There `\r\r\n` is one line end that has been converted twice; to Lua it is two.
 pub fn decode_data(bytes: &[u8]) -> String {
-    with_newlines(&characters(bytes).replace("\r\r\n", "\n"))
+    normalise(&UTF_8.decode(bytes).0.replace("\r\r\n", "\n"))
 }
 
-fn characters(bytes: &[u8]) -> String {
-    let eight_bit = || if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, ..) = utf16(bytes).unwrap_or_else(eight_bit).decode(bytes);
-    // DOS programs end a file with Ctrl-Z.
-    text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').to_owned()
+/// Decodes a file as the release that stored it did. This is only for migrating saved games and exports.
+pub(crate) fn decode_legacy(bytes: &[u8]) -> String {
+    let encoding = match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    normalise(&encoding.decode(bytes).0)
+}
+
+/// Converts line ends, and drops a repeated byte order mark and the Ctrl-Z that DOS programs end a file with.
+fn normalise(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 
 /// Decodes a stream as it arrives, so that a command can be answered before the next one is typed.
@@ -57,16 +63,12 @@ pub fn decode_stream(mut input: impl BufRead) -> impl Iterator<Item = io::Result
     })
 }
 
-fn with_newlines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The text, unless there is none or it is blank.
+/// Returns the trimmed text, or `None` if there is none or it is blank.
 pub fn given(text: &Option<String>) -> Option<String> {
     Some(text.as_deref()?.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// One line in which nothing can command a terminal or reorder what is around it.
+/// Makes text one line, in which nothing can control a terminal or reorder the text around it.
 pub fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
@@ -77,7 +79,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(replace).collect()
 }
 
-/// The first `most` characters, with dots if there were more.
+/// Cuts text to its first `most` characters, and adds dots if there were more.
 pub fn shorten(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}...", &text[..end]),
@@ -85,7 +87,7 @@ pub fn shorten(text: &str, most: usize) -> String {
     }
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// Returns the candidate that `word` is most likely a typo for.
 pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let word = shorten(word, 60).to_lowercase();
     let distance = |candidate: &str| strsim::damerau_levenshtein(&word, &candidate.to_lowercase());
@@ -93,12 +95,12 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
     (distance(best) <= (word.len() / 3).max(1)).then_some(best)
 }
 
-/// What stands between spaces and commas.
+/// Splits text at spaces and commas.
 pub fn words(text: &str) -> Vec<&str> {
     text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect()
 }
 
-/// Where `word` stands in `line`, other than as part of a longer name.
+/// Finds `word` in `line`, where it is not part of a longer name.
 pub fn find_word(line: &str, word: &str) -> Option<usize> {
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
     let mut starts = line.match_indices(word).map(|(start, _)| start);
@@ -106,14 +108,14 @@ pub fn find_word(line: &str, word: &str) -> Option<usize> {
         .find(|&start| !line[..start].ends_with(in_name) && !line[start + word.len()..].starts_with(in_name))
 }
 
-/// "1 move", "2 moves".
+/// Formats a number with its noun: "1 move", "2 moves".
 pub fn count(number: impl ToString, noun: &str) -> String {
     let number = number.to_string();
     let ending = if number == "1" { "" } else { "s" };
     format!("{number} {noun}{ending}")
 }
 
-/// "1,234,567".
+/// Formats a number with commas: "1,234,567".
 pub fn grouped(number: i64) -> String {
     let mut text = number.unsigned_abs().to_string();
     for end in (1..text.len()).rev().skip(2).step_by(3) {
@@ -122,7 +124,7 @@ pub fn grouped(number: i64) -> String {
     if number < 0 { format!("-{text}") } else { text }
 }
 
-/// "4:05", or "1:04:05" from an hour on.
+/// Formats a time as "4:05", or from an hour on as "1:04:05".
 pub fn clock(time: std::time::Duration) -> String {
     let seconds = time.as_secs();
     match seconds / 3600 {
@@ -131,13 +133,12 @@ pub fn clock(time: std::time::Duration) -> String {
     }
 }
 
-/// The same with 1 to 3 decimals, like "4:05.3". As on any stopwatch, the rest is cut and not rounded.
+/// Formats a time with 1 to 3 decimals, like "4:05.3". As on a stopwatch, the rest is cut off and not rounded.
 pub fn precise_clock(time: std::time::Duration, decimals: usize) -> String {
     format!("{}.{}", clock(time), &format!("{:03}", time.subsec_millis())[..decimals])
 }
 
-/// `word` as it has to be typed in a shell. Where double quotes will do it gets those, since Windows's
-/// `cmd` knows no others.
+/// Quotes `word` for a shell. Double quotes are used where they will do, since Windows's `cmd` knows no others.
 pub fn shell_word(word: &str) -> String {
     let word = printable(word);
     let quoted = shlex::try_quote(&word).map(String::from).unwrap_or_default();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::text::find_word;
 
-/// What a line that is not TOML may hold, and what that calls for. The first match wins.
+/// Fixes for a line that is not valid TOML, each with the signs of its mistake. The first match wins.
 const LINE_FIXES: [(&[&str], &str); 5] = [
     (&["“", "”", "‘", "’"], "use straight quotes (\"), not a word processor's curly ones"),
     (&["\u{a0}"], "this line holds a no-break space; type its spaces again"),
@@ -17,7 +17,7 @@ const LINE_FIXES: [(&[&str], &str); 5] = [
     (&["-- ", "// "], "in TOML a comment starts with `#`"),
 ];
 
-/// Likewise for words in the parser's message.
+/// Fixes that are chosen by words in the parser's message.
 const MESSAGE_FIXES: [(&str, &str); 5] = [
     ("duplicate key", "each key and each [section] stands once; join the two, or delete one"),
     ("invalid boolean", "write true or false in small letters, and text in \"quotes\""),
@@ -26,6 +26,7 @@ const MESSAGE_FIXES: [(&str, &str); 5] = [
     ("escape", "double each backslash, or put the text in 'single quotes'"),
 ];
 
+/// Parses a TOML file.
 pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
     toml::from_str(&source.text).map_err(|error| {
         let (message, span) = (error.message(), error.span().unwrap_or(0..0));
@@ -44,14 +45,15 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
     })
 }
 
-/// Reads a value from its text form. A mistake goes through serde as its summary, which [`parse`] takes apart again.
+/// Deserialises a value from its text form. serde carries an error only as text, so that is passed as its summary,
+/// which [`parse`] splits into the cause and the fix again.
 pub fn from_text<'de, D: Deserializer<'de>, T: FromStr<Err = Diagnostic>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     String::deserialize(deserializer)?.parse().map_err(|error: Diagnostic| de::Error::custom(error.summary()))
 }
 
-/// serde puts the offending name, then the expected ones, in backticks.
+/// Returns the offending name and the expected ones, which serde's messages put in backticks.
 fn names(message: &str) -> (&str, Vec<&str>) {
     let mut names = message.split('`').skip(1).step_by(2);
     (names.next().unwrap_or_default(), names.collect())
@@ -61,7 +63,7 @@ fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
     message.starts_with("unknown field").then(|| names(message))
 }
 
-/// Where `key` belongs, if it is known in another part of the file.
+/// Says where `key` belongs, if it is known in another part of the file.
 fn misplaced<T: DeserializeOwned>(key: &str) -> Option<String> {
     // serde names a table's keys only when it refuses one.
     let keys_under = |header: &str| -> Option<Vec<String>> {
@@ -87,7 +89,7 @@ fn explain(message: &str, line: &str) -> Diagnostic {
     } else if message.starts_with("invalid type") || message.starts_with("invalid value") {
         wrong_type(message, line)
     } else if let Some((cause, fix)) = message.split_once("; ") {
-        // One of our own errors, which came through serde as its summary.
+        // This is one of our own errors, which came through serde as its summary.
         Diagnostic::new(cause).help(fix)
     } else {
         let by_line = LINE_FIXES.iter().find(|(signs, _)| signs.iter().any(|sign| line.contains(sign)));
@@ -99,7 +101,7 @@ fn explain(message: &str, line: &str) -> Diagnostic {
 
 fn wrong_type(message: &str, line: &str) -> Diagnostic {
     let Some((found, wanted)) = message.rsplit_once(", expected ") else { return Diagnostic::new(message) };
-    // Inside a table that may also be written otherwise, the key comes on a second line.
+    // For a value that can be written in several forms, serde adds the key on a second line.
     let wanted = wanted.lines().next().unwrap_or_default().trim();
     let found = found.split_once(": ").map_or(found, |(_, found)| found);
     let (is_text, is_single) = (found.starts_with("string"), !matches!(found, "map" | "sequence"));

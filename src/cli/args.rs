@@ -1,4 +1,4 @@
-//! The arguments as they are typed.
+//! The commands and their arguments. clap makes the help from the doc comments.
 
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::PathBuf;
@@ -233,7 +233,7 @@ pub struct SolveArgs {
     /// Solve each level, and print a table
     #[arg(long, conflicts_with = "board")]
     pub all_levels: bool,
-    /// Search so many times as long before giving up
+    /// Search N times as long before giving up
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=20))]
     pub effort: u8,
     /// Print one JSON object a line, one for each level
@@ -246,12 +246,12 @@ pub struct SolveArgs {
 pub struct TrainArgs {
     #[command(flatten)]
     pub variant: VariantArgs,
-    /// Learn from so many more moves; 0 only holds the trial against the search [default: about a minute's worth]
+    /// Learn from N more moves; 0 only holds the trial against the search [default: about a minute's worth]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_NUMBER as u64))]
     pub moves: Option<u64>,
 }
 
-/// How to show it.
+/// The arguments that choose a front end.
 #[derive(clap::Args)]
 pub struct FrontArgs {
     /// The colours of the full screen
@@ -283,7 +283,7 @@ impl FrontArgs {
     }
 }
 
-/// Whether there is a terminal that the full screen can draw on.
+/// Returns whether there is a terminal that the full screen can draw on.
 pub fn has_terminal() -> bool {
     stdin().is_terminal()
         && stdout().is_terminal()

@@ -6,17 +6,18 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::output::warn;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Size};
-use crate::mods::Variant;
+use crate::mods::{MANIFEST, Manifest, Mod, Variant};
 use crate::native::config::Folders;
-use crate::native::player_files;
+use crate::native::{lookup, player_files};
 use crate::play::Fit;
 
-/// What is played where no menu can ask.
+/// The mod that is played when none is named and there is no menu to ask.
 const DEFAULT_MOD: &str = "classic";
 
-/// Which mod, at which size and options.
+/// The arguments that choose a mod, its size and its options.
 #[derive(clap::Args)]
 pub struct VariantArgs {
     /// The mod: a name from `tilemod mods`, a folder or a zip
@@ -33,7 +34,7 @@ pub struct VariantArgs {
     set: Vec<String>,
 }
 
-/// Which game.
+/// The arguments that choose one game of a mod.
 #[derive(clap::Args)]
 pub struct GameArgs {
     #[command(flatten)]
@@ -61,12 +62,13 @@ fn parse<T: std::str::FromStr<Err = Diagnostic>>(text: &str) -> Result<T, String
 }
 
 impl VariantArgs {
-    /// Whether any size or option is asked for.
+    /// Returns whether any preset, size or option is asked for.
     pub fn has_choices(&self) -> bool {
         self.preset.is_some() || self.size.is_some() || !self.set.is_empty()
     }
 
-    /// Which saved games are like enough to go on with. A file without a level leads to the level reached in it.
+    /// Says how closely a saved game has to match to be resumed. A file that is set without a level resumes at the
+    /// level that the player has reached in it.
     pub fn fit(&self, variant: &Variant) -> Fit {
         let names_level = |setting: &String| variant.manifest().next.as_deref() == Some(option_name(setting));
         if !self.has_choices() {
@@ -80,9 +82,10 @@ impl VariantArgs {
         }
     }
 
+    /// Loads the mod, and applies the preset, the size and the options.
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
-        let module = Arc::new(super::mods::find(wanted, folders)?);
+        let module = Arc::new(find_mod(wanted, folders)?);
         if !self.has_choices() {
             return Ok(Variant::usual(module));
         }
@@ -95,7 +98,7 @@ impl VariantArgs {
         if let Some(size) = self.size {
             variant.resize(size).with_context(|| WrongUsage(format!("--size {size}")))?;
         }
-        // Another file begins at level 1, so the files come first.
+        // Choosing another file resets the level, so the files have to be set first.
         let (files, others): (Vec<_>, Vec<_>) =
             self.set.iter().partition(|setting| is_file(&variant, setting));
         for setting in files.into_iter().chain(others) {
@@ -118,7 +121,7 @@ impl GameArgs {
         board.with_context(|| WrongUsage("--board".to_owned()))
     }
 
-    /// What to tell the player if `board` is not of the size that they asked for.
+    /// Returns a notice for the player if `board` is not of the size that they asked for.
     pub fn size_notice(&self, board: Option<&Board>) -> Option<String> {
         let (asked, real) = (self.choice.size?, board?.size());
         (asked != real).then(|| format!("The board is {real}, as --board has it, and not --size {asked}."))
@@ -138,4 +141,28 @@ fn set_option(variant: &mut Variant, setting: &str) -> Result<(), Diagnostic> {
         Some((name, value)) => player_files::set_option(variant, name.trim(), value),
         None => Err(Diagnostic::new("it gives no value").help("write `--set KEY=VALUE`")),
     }
+}
+
+/// Loads a mod by name or path. Warns if the name has led to another mod than the user may have meant.
+pub fn find_mod(wanted: &Path, folders: &Folders) -> Result<Mod> {
+    let module = lookup::find(wanted, &folders.mods())?;
+    let real = |folder: &Path| folder.canonicalize().ok();
+    if wanted.join(MANIFEST).is_file() && module.folder.as_deref().and_then(real) != real(wanted) {
+        let name = &module.manifest.name;
+        warn(format_args!(
+            "Using the `{name}` that `tilemod mods` lists. For the folder here, write ./{name}"
+        ));
+    }
+    if let Some(notice) = lookup::replacement_notice(&module)
+        && Manifest::is_name(&wanted.to_string_lossy())
+    {
+        warn(notice);
+    }
+    Ok(module)
+}
+
+/// Writes a path so that, as an argument, it cannot be taken for a mod's name or an option.
+pub fn path_argument(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if Manifest::is_name(&text) || text.starts_with('-') { format!("./{text}") } else { text.into_owned() }
 }

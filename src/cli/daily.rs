@@ -10,9 +10,10 @@ use jiff::civil::Date;
 use serde_json::{Value, json};
 
 use super::args::DailyArgs;
+use super::choice::find_mod;
 use super::clock::SystemClock;
 use super::output::{say, say_json, say_table};
-use super::{line, mods, play};
+use super::{line, play};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Variant;
 use crate::native::config::Folders;
@@ -57,7 +58,7 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
 }
 
 fn daily_variant(wanted: &Path, folders: &Folders) -> Result<Variant> {
-    let module = Arc::new(mods::find(wanted, folders)?);
+    let module = Arc::new(find_mod(wanted, folders)?);
     let none = Diagnostic::new(format!("`{}` has no daily game", module.manifest.name))
         .help("`tilemod daily` lists those that have; a mod offers one by `daily = true` under [goal]");
     Ok(Variant::daily(module).ok_or(none)?)

@@ -1,14 +1,20 @@
-//! `tilemod history`.
+//! The commands on saved games that need no screen: `history`, `levels`, `export` and `forget`.
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::json;
 
+use super::args::ExportFormat;
+use super::choice::VariantArgs;
 use super::output::{say, say_json, say_table, warn};
 use crate::engine::Tile;
 use crate::mods::Options;
 use crate::native::config::Folders;
-use crate::play::{self, GameId, Names, Store, Summary};
+use crate::play::export::{to_json, write_csv};
+use crate::play::{self, GameId, Level, Names, Store, Summary};
+use crate::script::Script;
 
+/// A game as `history --json` prints it.
 #[derive(Serialize)]
 struct Entry<'a> {
     id: GameId,
@@ -30,8 +36,8 @@ struct Entry<'a> {
     daily: Option<String>,
 }
 
-/// Lists the games, or those of one mod. Damaged ones are named on standard error.
-pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
+/// Runs `tilemod history`. Damaged games are named on standard error.
+pub fn list(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
     let saved = store.games()?;
     if let Some(damage) = saved.damage() {
         warn(format_args!("Left out: {}", damage.summary()));
@@ -49,12 +55,6 @@ pub fn run(mod_name: Option<&str>, as_json: bool, folders: &Folders, store: &dyn
             games.iter().map(|game| to_row(game, &names)).collect(),
         )
     }
-}
-
-/// `tilemod forget`.
-pub fn forget(id: GameId, store: &dyn Store) -> Result<()> {
-    play::forget(id, store)?;
-    say(format_args!("Forgot game {id}."))
 }
 
 fn to_entry(game: &Summary) -> Entry<'_> {
@@ -101,4 +101,37 @@ fn to_row(game: &Summary, names: &Names) -> [String; 9] {
         names.time(game),
         names.kind(game),
     ]
+}
+
+/// Runs `tilemod levels`, which lists a mod's levels with the player's records.
+pub fn levels(args: &VariantArgs, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
+    let variant = args.variant(folders)?;
+    let levels = store.games()?.levels(&variant, Script::levels_of(&variant)?.as_deref(), store)?;
+    let ranking = variant.manifest().best;
+    let best = |level: &Level| level.records.unassisted.by(ranking);
+    if as_json {
+        let entry = |level: &Level| json!({ "level": level.value, "name": level.name, "solved": level.is_solved, "best": best(level) });
+        return say_json(&levels.iter().map(entry).collect::<Vec<_>>());
+    }
+    let row = |level: &Level| {
+        let solved = if level.is_solved { "yes" } else { "" };
+        let best = best(level).map(|best| ranking.phrase(best)).unwrap_or_default();
+        [level.value.to_string(), solved.to_owned(), best, level.name.clone()]
+    };
+    say_table(["LEVEL", "SOLVED", "BEST", "NAME"], levels.iter().map(row).collect())
+}
+
+/// Runs `tilemod export`.
+pub fn export(id: GameId, format: ExportFormat, store: &dyn Store) -> Result<()> {
+    let game = store.load(id)?;
+    match format {
+        ExportFormat::Csv => write_csv(&game, std::io::stdout().lock()),
+        ExportFormat::Json => say_json(&to_json(&game)?),
+    }
+}
+
+/// Runs `tilemod forget`.
+pub fn forget(id: GameId, store: &dyn Store) -> Result<()> {
+    play::forget(id, store)?;
+    say(format_args!("Forgot game {id}."))
 }

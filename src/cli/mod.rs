@@ -1,24 +1,19 @@
-//! The command line: a file for each command, and the line mode.
+//! The command line: its arguments, its commands and the line mode.
 
 mod args;
-mod check;
 mod choice;
 mod clock;
 mod daily;
-mod export;
 mod history;
-mod install;
 mod interrupt;
-mod levels;
 mod line;
 mod mods;
-mod new;
 mod output;
-mod pack;
 mod play;
 mod progress;
 mod replay;
 mod review;
+mod sharing;
 mod sim;
 mod solve;
 mod train;
@@ -41,7 +36,7 @@ use output::report;
 pub fn main() -> ExitCode {
     match run() {
         Ok(status) => status,
-        // Whoever reads the output has had enough, as `head` does.
+        // A reader such as `head` may close the pipe early, which is no failure.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let is_wrong_usage =
@@ -62,22 +57,22 @@ fn run() -> Result<ExitCode> {
     let Some(subcommand) = args.subcommand else { return play::play(&args.play, &folders, store) };
     match subcommand {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
-        Subcommand::Check { mods } => return check::run(&mods, &folders),
+        Subcommand::Check { mods } => return mods::check(&mods, &folders),
         Subcommand::Sim(args) => return sim::run(&args, &folders),
         Subcommand::Solve(args) => return solve::run(&args, &folders),
         Subcommand::Train(args) => return train::run(&args, &folders),
         Subcommand::Daily(args) => return daily::run(&args, &folders, Rc::new(store)),
-        Subcommand::Levels { variant, json } => levels::run(&variant, json, &folders, &store),
-        Subcommand::Mods { json } => mods::run(json, &folders),
-        Subcommand::New { folder, from } => new::run(&folder, from.as_deref(), &folders),
-        Subcommand::Install { source, force } => install::install(&source, force, &folders),
-        Subcommand::Remove { name } => install::remove(&name, &folders),
-        Subcommand::Pack { module, output } => pack::run(&module, output.as_deref(), &folders),
-        Subcommand::History { mod_name, json } => history::run(mod_name.as_deref(), json, &folders, &store),
+        Subcommand::Levels { variant, json } => history::levels(&variant, json, &folders, &store),
+        Subcommand::Mods { json } => mods::list(json, &folders),
+        Subcommand::New { folder, from } => mods::new(&folder, from.as_deref(), &folders),
+        Subcommand::Install { source, force } => sharing::install(&source, force, &folders),
+        Subcommand::Remove { name } => sharing::remove(&name, &folders),
+        Subcommand::Pack { module, output } => sharing::pack(&module, output.as_deref(), &folders),
+        Subcommand::History { mod_name, json } => history::list(mod_name.as_deref(), json, &folders, &store),
         Subcommand::Forget { id } => history::forget(id, &store),
         Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
         Subcommand::Review { game, plain, json } => review::run(&game, plain, json, &folders, store),
-        Subcommand::Export { id, format } => export::run(id, format, &store),
+        Subcommand::Export { id, format } => history::export(id, format, &store),
         Subcommand::Completions { shell } => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let mut script = Vec::new();

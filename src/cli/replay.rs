@@ -23,7 +23,7 @@ const MAX_EXPORT_MIB: u64 = 1024;
 /// How much of a fingerprint is shown: enough to tell two editions of a mod apart.
 const FINGERPRINT_SHOWN: usize = 8;
 
-/// `wanted` is a game's number, or else an export.
+/// Runs `tilemod replay`. `wanted` is a game's number, or else the path of an export.
 pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -> Result<()> {
     if verifying {
         return say_verified(&load_verified(wanted, &store)?);
@@ -41,7 +41,7 @@ pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -
     )
 }
 
-/// The saved game of that number, or else the export at that path.
+/// Loads the saved game with that number, or else the export at that path.
 pub(super) fn load(wanted: &Path, store: &SaveFile) -> Result<Game> {
     match wanted.to_string_lossy().parse() {
         Ok(id) => store.load(id),
@@ -61,14 +61,16 @@ fn load_verified(wanted: &Path, store: &SaveFile) -> Result<Game> {
 }
 
 fn read_export(path: &Path) -> Result<Export> {
-    let bytes = disk::read(path, MAX_EXPORT_MIB)
-        .map_err(|error| error.help("give a game's number from `tilemod history`, or a JSON export"))?;
-    Ok(Export::parse(&Source::new(path.display(), &bytes))?)
+    let fix = "give a game's number from `tilemod history`, or a JSON export";
+    let bytes = disk::read(path, MAX_EXPORT_MIB).map_err(|error| error.help(fix))?;
+    let source = Source::checked(path.display(), &bytes)?;
+    drop(bytes);
+    Ok(Export::parse(&source)?)
 }
 
 fn say_verified(game: &Game) -> Result<()> {
     let turns = count(game.step, "turn");
-    // An export brings its own rules, so say which: they need not be the ones of that name here.
+    // An export brings its own rules, which may differ from those of the mod with that name here.
     let rules = game.variant.module.files.fingerprint();
     say(format_args!(
         "Verified: {turns} of {} (rules {}), score {}{}.",
@@ -89,7 +91,7 @@ fn say_verified(game: &Game) -> Result<()> {
     }
 }
 
-/// Every turn, as `--plain` would have shown it.
+/// Prints every turn, as `--plain` would have shown it.
 fn print(game: Game) -> Result<()> {
     let mut replay = Replay::new(game)?;
     let mut before = None;

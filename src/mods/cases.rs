@@ -7,12 +7,14 @@ use serde::{Deserialize, Deserializer, de};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
-use super::{Look, Options};
+use super::look::Look;
+use super::options::Options;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::{Table, TableKey, Value};
 use crate::engine::{Board, Size, Spot, State};
 use crate::toml_file;
 
+/// One test case: a position, the commands to play, and what is expected afterwards.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Case {
@@ -24,7 +26,7 @@ pub struct Case {
     #[serde(deserialize_with = "state")]
     pub state: State,
     pub spawn: bool,
-    /// Line-mode commands.
+    /// The commands to play, as the line mode takes them.
     #[serde(deserialize_with = "one_or_more")]
     pub play: Vec<String>,
 
@@ -35,14 +37,14 @@ pub struct Case {
     pub won: Option<bool>,
     pub over: Option<bool>,
     pub status: Option<String>,
-    /// Only these keys are compared.
+    /// The expected state. Only the keys that are given are compared.
     #[serde(deserialize_with = "state")]
     pub expect_state: State,
-    /// Only these cells, and of each only the fields that are set.
+    /// The expected looks. Only these cells are compared, and of each only the fields that are set.
     #[serde(deserialize_with = "looks")]
     pub looks: Vec<(Spot, Look)>,
 
-    /// Where the case stands in its file.
+    /// The span of the case in its file.
     #[serde(skip)]
     pub span: Range<usize>,
 }
@@ -54,6 +56,7 @@ struct CasesFile {
     case: Vec<Spanned<Case>>,
 }
 
+/// Parses a `tests.toml`.
 pub fn parse(source: &Source) -> Result<Vec<Case>> {
     let checked = |written: Spanned<Case>| {
         let case = Case { span: written.span(), ..written.into_inner() };

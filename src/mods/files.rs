@@ -1,11 +1,11 @@
-//! A mod's files: only regular files, only inside the mod, and only so many.
+//! A mod's files, and the limits on their names and sizes.
 //!
-//! Those that the rules can use are held, and make up a game and its fingerprint. The others, such as a README or a
-//! stray note, are spare: they are read only on demand, to check the mod or to share it.
+//! Only the files that the rules can use are loaded. They go into a saved game and make up the mod's fingerprint.
+//! The others, such as a README, stay in the mod's [`Package`] until they are needed to check or to share the mod.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fmt::{self, Debug};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,171 +13,81 @@ use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
-use super::listing::{FolderListing, paths_down_to};
-use super::{MANIFEST, Manifest, RULES, TESTS, cases};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::text::{decode, shorten};
+use crate::text::{self, shorten};
 
-const MAX_FILES: usize = 2_000;
-const MAX_BYTES: u64 = 32 << 20;
-const MAX_NAME_BYTES: usize = 1_000;
+/// The name of a mod's manifest.
+pub const MANIFEST: &str = "mod.toml";
+/// The name of a mod's main script.
+pub const RULES: &str = "rules.lua";
+/// The name of the file with a mod's test cases.
+pub const TESTS: &str = "tests.toml";
 
-pub(super) const WHAT_A_MOD_IS: &str =
+pub const WHAT_A_MOD_IS: &str =
     "a mod is a folder with a mod.toml and a rules.lua; `tilemod new DIR` makes one";
 
-#[derive(Clone, Debug)]
+/// The limit on all of a mod's files together.
+pub const MAX_BYTES: u64 = 32 << 20;
+const MAX_FILES: usize = 2_000;
+const MAX_NAME_BYTES: usize = 1_000;
+
+/// The files of a mod that have been loaded, and the package that has the rest.
+///
+/// A file's name is its path inside the mod, with `/` between folders.
+#[derive(Clone)]
 pub struct Files {
-    /// What errors put in front of a file's name.
+    /// The path that errors put in front of a file's name.
     root: PathBuf,
-    /// By path inside the mod, with `/` between folders.
     contents: BTreeMap<String, Vec<u8>>,
+    /// The folders and the bytes of `contents`, which are counted against the limits.
     folders: BTreeSet<String>,
     bytes: u64,
-    /// The other files, with their bytes unless they are still on the disk.
-    spare: Arc<BTreeMap<String, Option<Vec<u8>>>>,
-    /// What `.gitignore` leaves out. A folder ends in `/`.
-    pub(super) ignored: BTreeSet<String>,
+    package: Arc<dyn Package>,
+}
+
+/// A place that a mod's files come from, such as a folder, a zip or a saved game.
+pub trait Package: Send + Sync {
+    /// Lists the files that belong to the mod.
+    fn names(&self) -> Vec<String>;
+
+    /// Returns a file's bytes, or `None` if there is no such file. Reading may stop beyond the limit of 32 MiB.
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>>;
+
+    /// Lists what a `.gitignore` leaves out. The name of a folder ends in `/`.
+    fn ignored(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Explains why a file that the user can see is not part of the mod.
+    fn why_missing(&self, _name: &str) -> Option<String> {
+        None
+    }
 }
 
 impl Files {
+    /// Returns an empty set of files, to be filled with [`add`](Self::add).
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        let (contents, folders, spare, ignored) = Default::default();
-        Self { root: root.into(), contents, folders, bytes: 0, spare, ignored }
+        let (contents, folders) = Default::default();
+        Self { root: root.into(), contents, folders, bytes: 0, package: Arc::new(StoredFiles::default()) }
     }
 
-    /// Reads the manifest and the scripts in `folder`. Its other files are spare.
-    pub(super) fn read(folder: &Path) -> Result<Self> {
-        // The manifest comes first, so that a folder which is no mod is refused before it is walked.
-        Self::read_manifest(folder)?;
-        let FolderListing { files: names, ignored } = FolderListing::of(folder)?;
-        let mut files = Self { ignored, ..Self::new(folder) };
-        for name in names {
-            if is_code(&name) {
-                files.add_from_disk(&name)?;
-            } else {
-                Arc::make_mut(&mut files.spare).insert(name, None);
-            }
+    /// Loads the manifest and the scripts of a package.
+    pub fn open(root: impl Into<PathBuf>, package: impl Package + 'static) -> Result<Self> {
+        let mut files = Self { package: Arc::new(package), ..Self::new(root) };
+        for name in files.package.names().iter().filter(|name| *name == MANIFEST || is_script(name)) {
+            files.load(name)?;
         }
-        files.add_needed(Self::fetch)?;
         Ok(files)
     }
 
-    /// The manifest alone, for listing many mods quickly.
-    pub fn read_manifest(folder: &Path) -> Result<Source> {
-        let mut files = Self::new(folder);
-        if fs::symlink_metadata(folder.join(MANIFEST)).is_ok_and(|file| file.is_file()) {
-            files.add_from_disk(MANIFEST)?;
-        } else {
-            for entry in
-                fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?.flatten()
-            {
-                let name = entry.file_name().to_string_lossy().into_owned();
-                files.contents.extend((name != MANIFEST).then_some((name, Vec::new())));
-            }
-        }
-        Ok(files.source(MANIFEST)?)
+    /// Opens the copy of a mod that a saved game or an export carries.
+    pub fn stored(root: impl Into<PathBuf>, contents: BTreeMap<String, Vec<u8>>) -> Result<Self> {
+        let root = root.into();
+        contents.keys().try_for_each(|name| check_name(&root, name))?;
+        Self::open(root, StoredFiles(contents))
     }
 
-    /// The names of the scripts in `folder` that are not ignored.
-    pub fn list_scripts(folder: &Path) -> Result<Vec<String>> {
-        Ok(FolderListing::of(folder)?.files.into_iter().filter(|name| is_script(name)).collect())
-    }
-
-    /// Makes all files spare but for the manifest, the scripts and those that `is_named`.
-    pub(super) fn narrow(&mut self, is_named: impl Fn(&str) -> bool) {
-        let (held, spare): (BTreeMap<_, _>, BTreeMap<_, _>) = std::mem::take(&mut self.contents)
-            .into_iter()
-            .partition(|(name, _)| is_code(name) || is_named(name));
-        self.bytes = held.values().map(|bytes| bytes.len() as u64).sum();
-        self.contents = held;
-        Arc::make_mut(&mut self.spare).extend(spare.into_iter().map(|(name, bytes)| (name, Some(bytes))));
-    }
-
-    /// Holds this file too, if it is spare or ignored.
-    pub(super) fn fetch(&mut self, name: &str) -> Result<()> {
-        match self.spare.clone().get(name) {
-            _ if self.contains(name) => Ok(()),
-            Some(Some(bytes)) => self.add(name, bytes.as_slice()),
-            Some(None) => self.add_from_disk(name),
-            None if self.is_ignored(name) && self.is_on_disk(name) => self.add_from_disk(name),
-            None => Ok(()),
-        }
-    }
-
-    /// A copy that holds this file too, if the mod has it.
-    pub fn with(&self, name: &str) -> Result<Self> {
-        let mut files = self.clone();
-        files.fetch(name)?;
-        Ok(files)
-    }
-
-    /// A copy that holds the spare files too.
-    pub fn with_spare(&self) -> Result<Self> {
-        let mut files = self.clone();
-        self.spare_names().try_for_each(|name| files.fetch(name))?;
-        files.add_needed(Self::fetch)?;
-        Ok(files)
-    }
-
-    pub(super) fn spare_names(&self) -> impl Iterator<Item = &str> {
-        self.spare.keys().map(String::as_str)
-    }
-
-    /// Calls `add` for each ignored file that the others name, since a mod may well run on Lua that was generated.
-    pub(super) fn add_needed(&mut self, mut add: impl FnMut(&mut Self, &str) -> Result<()>) -> Result<()> {
-        if self.ignored.is_empty() {
-            return Ok(());
-        }
-        let mut pending: Vec<String> =
-            self.contents.keys().cloned().chain([MANIFEST, RULES].map(String::from)).collect();
-        let mut seen = BTreeSet::new();
-        while let Some(name) = pending.pop() {
-            if seen.insert(name.clone()) {
-                if self.is_ignored(&name) && !self.contains(&name) {
-                    add(self, &name)?;
-                }
-                pending.extend(self.named_in(&name).unwrap_or_default());
-            }
-        }
-        Ok(())
-    }
-
-    /// The files that this one may ask for. `None` if it is missing or has a mistake, which is reported elsewhere.
-    fn named_in(&self, name: &str) -> Option<Vec<String>> {
-        let source = || self.contains(name).then(|| self.source(name).ok()).flatten();
-        match name {
-            MANIFEST => {
-                let manifest = Manifest::parse(&source()?, "").ok()?;
-                Some(manifest.own_files().map(|(_, name)| name.to_owned()).collect())
-            }
-            TESTS => {
-                let cases = cases::parse(&source()?).ok()?;
-                Some(cases.iter().flat_map(|case| case.options.values()).map(ToString::to_string).collect())
-            }
-            _ if is_script(name) => Some(required_by(&source()?.text)),
-            _ => None,
-        }
-    }
-
-    /// Whether `.gitignore` leaves out this file, or a folder that it is in.
-    pub(super) fn is_ignored(&self, name: &str) -> bool {
-        paths_down_to(name).any(|path| self.ignored.contains(path))
-    }
-
-    /// Whether this is a regular file inside the mod's folder, with no link on the way to it.
-    fn is_on_disk(&self, name: &str) -> bool {
-        let is_link = |path: &str| self.root.join(path.trim_end_matches('/')).is_symlink();
-        check_name(&self.root, name).is_ok()
-            && !paths_down_to(name).any(is_link)
-            && self.root.join(name).is_file()
-    }
-
-    fn add_from_disk(&mut self, name: &str) -> Result<()> {
-        let path = self.root.join(name);
-        self.add(name, File::open(&path).with_context(|| format!("cannot read {}", path.display()))?)
-    }
-
-    /// The one way in, whether from a folder, an archive or a save. Dotfiles are left out.
+    /// Adds a file, and enforces the limits. Every file comes in through here. Dotfiles and the like are skipped.
     pub fn add(&mut self, name: &str, content: impl Read) -> Result<()> {
         check_name(&self.root, name)?;
         if is_clutter(name) {
@@ -203,68 +113,82 @@ impl Files {
             .help("a mod holds at most 32 MiB in 2,000 files; list the rest in a .gitignore, or move it out")
     }
 
-    /// Writes the files into `folder`, which has none of them yet.
-    pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        self.iter().try_for_each(|(name, bytes)| {
-            write_new(&folder.join(name), bytes)
-                .with_context(|| format!("cannot copy {}", self.root.join(name).display()))
-        })
+    /// Loads one more file from the package. It is no error if the package lacks it.
+    pub(super) fn load(&mut self, name: &str) -> Result<()> {
+        if !self.contains(name)
+            && let Some(bytes) = self.package.read(name)?
+        {
+            self.add(name, bytes.as_slice())?;
+        }
+        Ok(())
     }
 
-    /// What errors call the mod's folder.
+    /// Returns a copy in which this file is loaded too, if the mod has it.
+    pub fn with(&self, name: &str) -> Result<Self> {
+        let mut files = self.clone();
+        files.load(name)?;
+        Ok(files)
+    }
+
+    /// Returns a copy in which every file of the mod is loaded.
+    pub fn with_all(&self) -> Result<Self> {
+        let mut files = self.clone();
+        self.package.names().iter().try_for_each(|name| files.load(name))?;
+        Ok(files)
+    }
+
+    /// Returns the path that errors show for the mod's folder.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// Those that are held, in the order of their names.
+    /// Returns the place that the files come from.
+    pub fn package(&self) -> &dyn Package {
+        &*self.package
+    }
+
+    /// Iterates over the loaded files, sorted by name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.contents.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
+    /// Returns whether this file is loaded.
     pub fn contains(&self, name: &str) -> bool {
         self.contents.contains_key(name)
     }
 
-    /// A file that was probably meant to be `name`: in other letter case, or with `.txt` added.
-    pub fn misnamed(&self, name: &str) -> Option<&str> {
-        self.iter().map(|(name, _)| name).chain(self.spare_names()).find(|other| is_meant_as(other, name))
-    }
-
-    /// Why a file that seems to be there is not, and what to do about it.
-    pub fn why_missing(&self, name: &str) -> Option<String> {
-        match self.misnamed(name) {
-            Some(other) => Some(format!("rename `{other}` to `{name}`")),
-            None if self.root.join(name).is_symlink() => {
-                Some("it is a link, and a mod is only its own files: copy the file in".to_owned())
-            }
-            None if self.ignored.contains(name) || (self.is_ignored(name) && self.is_on_disk(name)) => {
-                Some(format!("a .gitignore leaves `{name}` out of the mod: take it off that list"))
-            }
-            None => None,
-        }
-    }
-
+    /// Returns the text of a loaded file.
     pub fn source(&self, name: &str) -> Result<Source, Diagnostic> {
-        let path = self.root.join(name);
         if let Some(bytes) = self.contents.get(name) {
-            return Ok(Source::new(path.display(), bytes));
+            return Source::checked(self.root.join(name).display(), bytes);
         }
         let help = self.why_missing(name).unwrap_or_else(|| WHAT_A_MOD_IS.to_owned());
         Err(Diagnostic::new(format!("there is no `{name}` in {}", self.root.display())).help(help))
     }
 
-    /// Equal for two mods that hold the same files, whatever their line endings and backups.
+    /// Finds a file that is called `name`, or would be but for its letter case or an added `.txt`.
+    pub fn misnamed(&self, name: &str) -> Option<String> {
+        self.contents.keys().cloned().chain(self.package.names()).find(|other| is_meant_as(other, name))
+    }
+
+    /// Explains why a file that the user believes to be there is missing, and what to do about it.
+    pub fn why_missing(&self, name: &str) -> Option<String> {
+        match self.misnamed(name) {
+            Some(other) => Some(format!("rename `{other}` to `{name}`")),
+            None => self.package.why_missing(name),
+        }
+    }
+
+    /// Returns a hash of the loaded files. Encodings, line ends and editors' backups do not change it.
     pub fn fingerprint(&self) -> String {
         self.fingerprint_of(|_| true)
     }
 
-    /// The same, of only the files that `counts`.
+    /// Returns the [`fingerprint`](Self::fingerprint) of only the files for which `counts` is true.
     pub fn fingerprint_of(&self, counts: impl Fn(&str) -> bool) -> String {
         let mut hash = Sha256::new();
         for (name, bytes) in self.iter().filter(|(name, _)| !is_backup(name) && counts(name)) {
-            let is_text = str::from_utf8(bytes).is_ok()
-                || [".lua", ".toml", ".md", ".txt"].iter().any(|end| name.ends_with(end));
-            let text = is_text.then(|| decode(bytes));
+            let text = text::try_decode(bytes);
             for part in [name.as_bytes(), text.as_ref().map_or(bytes, String::as_bytes)] {
                 hash.update((part.len() as u64).to_le_bytes());
                 hash.update(part);
@@ -274,8 +198,32 @@ impl Files {
     }
 }
 
+impl Debug for Files {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.contents.keys()).finish()
+    }
+}
+
+/// The files in a saved game or an export.
+#[derive(Default)]
+struct StoredFiles(BTreeMap<String, Vec<u8>>);
+
+impl Package for StoredFiles {
+    fn names(&self) -> Vec<String> {
+        self.0.keys().cloned().collect()
+    }
+
+    /// Earlier releases stored files in encodings that a mod may no longer use. Those are converted to UTF-8.
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.0.get(name).map(|bytes| match text::try_decode(bytes) {
+            Ok(_) => bytes.clone(),
+            Err(_) => text::decode_legacy(bytes).into_bytes(),
+        }))
+    }
+}
+
 /// Refuses a name that could lead out of the mod's folder on any system.
-fn check_name(root: &Path, name: &str) -> Result<(), Diagnostic> {
+pub fn check_name(root: &Path, name: &str) -> Result<(), Diagnostic> {
     let is_odd = !is_clutter(name) && name.contains(|c: char| matches!(c, '\\' | ':') || c.is_control());
     let leaves = |part: &str| matches!(part, "" | "..");
     if !is_odd && name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
@@ -285,50 +233,27 @@ fn check_name(root: &Path, name: &str) -> Result<(), Diagnostic> {
         .help("a file's name cannot start with `/`, hold `..`, `\\`, `:` or a control character, or be over 1,000 bytes"))
 }
 
-/// Never writes over a file, nor through a link in its place.
-pub(super) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    File::create_new(path)?.write_all(bytes)
-}
-
-pub(super) fn is_meant_as(written: &str, name: &str) -> bool {
+/// Returns whether `written` is `name`, if letter case and the `.txt` that Notepad adds are ignored.
+pub fn is_meant_as(written: &str, name: &str) -> bool {
     written.to_lowercase().trim_end_matches(".txt") == name.to_lowercase()
 }
 
-/// What editors, version control, operating systems and `tilemod pack` leave in folders.
-pub(super) fn is_clutter(name: &str) -> bool {
+/// Returns whether this is a file that editors, version control, operating systems or `tilemod pack` leave behind.
+pub fn is_clutter(name: &str) -> bool {
     ["~", ".zip", ":Zone.Identifier"].iter().any(|end| name.ends_with(end))
         || name.split('/').any(|part| {
             part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini" | "Icon\r")
         })
 }
 
-/// What editors keep of a file's earlier text. [`Files::add`] takes these, because saves and exports have them.
-pub(super) fn is_backup(name: &str) -> bool {
+/// Returns whether this is an editor's backup. [`Files::add`] accepts these, because older saves have them.
+pub fn is_backup(name: &str) -> bool {
     let file = name.rsplit('/').next().unwrap_or(name).to_lowercase();
     file.ends_with(".bak") || file.ends_with(".orig") || (file.starts_with('#') && file.ends_with('#'))
 }
 
-/// Whether `require` can reach a file of this name. In a module's name, a dot stands for a slash.
-pub(super) fn is_script(name: &str) -> bool {
+/// Returns whether `require` can reach a file of this name. In a module's name, a dot stands for a slash.
+pub fn is_script(name: &str) -> bool {
     name.strip_suffix(".lua").is_some_and(|stem| !stem.contains('.'))
         && check_name(Path::new(""), name).is_ok()
-}
-
-fn is_code(name: &str) -> bool {
-    name == MANIFEST || is_script(name)
-}
-
-/// The files that a script may mean where it spells out a module's name after `require`.
-fn required_by(script: &str) -> Vec<String> {
-    let code = script.lines().map(|line| line.split("--").next().unwrap_or_default());
-    let modules = code.flat_map(|line| line.split("require").skip(1)).filter_map(|after| {
-        let quoted = after.trim_start_matches([' ', '\t', '(', ',']).strip_prefix(['"', '\''])?;
-        Some(quoted.split_once(['"', '\''])?.0)
-    });
-    let stems =
-        modules.map(|module| module.trim_start_matches("./").trim_end_matches(".lua").replace('.', "/"));
-    stems.flat_map(|stem| [format!("{stem}.lua"), format!("{stem}/init.lua")]).collect()
 }

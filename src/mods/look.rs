@@ -1,15 +1,21 @@
 //! How a mod wants a tile, a floor or a clue drawn.
 
-use serde::{Deserialize, Deserializer, Serialize};
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value as Json};
 
-use super::{Rgb, Sides};
-use crate::engine::{EMPTY, Tile};
-use crate::text::{given, printable, shorten};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{Direction, EMPTY, Tile};
+use crate::text::{given, printable, shorten, words};
+use crate::toml_file;
 
-const LONGEST_TEXT: usize = 64;
+const MAX_TEXT_LENGTH: usize = 64;
 
-/// What is left `None` comes from the theme and the tile's number. All of its text is printable.
+/// How a tile, a floor or a clue is drawn. All of its text is safe to print.
+///
+/// A field that is `None` is filled in from the theme and the tile's number.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table like { label = \"two\", bg = \"orange\" }")]
 pub struct Look {
@@ -17,9 +23,9 @@ pub struct Look {
     pub label: Option<String>,
     pub fg: Option<Rgb>,
     pub bg: Option<Rgb>,
-    /// The theme's tile colours count from 1; 0 is the colour of an empty cell.
+    /// One of the theme's tile colours, which count from 1. 0 is the colour of an empty cell.
     pub shade: Option<u32>,
-    /// What it is, in words.
+    /// What the tile is, in words.
     #[serde(deserialize_with = "text")]
     pub name: Option<String>,
     /// An entry of the manifest's `art`, or "" for none.
@@ -28,25 +34,27 @@ pub struct Look {
     pub note: Option<String>,
     #[serde(deserialize_with = "text")]
     pub corner: Option<String>,
-    /// Strokes from the centre.
+    /// The sides that a line is drawn to, from the centre.
     pub lines: Option<Sides>,
-    /// Where the tile is one piece with its neighbour.
+    /// The sides on which the tile forms one piece with its neighbour.
     pub join: Option<Sides>,
-    /// Marked edges.
+    /// The sides whose edges are marked.
     pub border: Option<Sides>,
-    /// Whether the cell is not there for the player.
+    /// Whether the cell is left out of the board that the player sees.
     pub hole: Option<bool>,
 }
 
 impl Look {
+    /// The names of the fields, as mods write them.
     pub const FIELDS: [&str; 12] =
         ["label", "fg", "bg", "shade", "name", "art", "note", "corner", "lines", "join", "border", "hole"];
 
+    /// Shortens the text of a field, and makes it safe to print.
     pub fn clean_text(text: &str) -> String {
-        printable(&shorten(text, LONGEST_TEXT))
+        printable(&shorten(text, MAX_TEXT_LENGTH))
     }
 
-    /// This look, with what it leaves open taken from `under`.
+    /// Returns this look, with the fields that it leaves unset taken from `under`.
     pub fn over(self, under: &Self) -> Self {
         Self {
             label: self.label.or_else(|| under.label.clone()),
@@ -65,12 +73,12 @@ impl Look {
         }
     }
 
-    /// Its `shade`, or else that of the tile's power of two.
+    /// Returns its `shade`, or else the one for the tile's power of two.
     pub fn shade_for(&self, tile: Tile) -> u32 {
         self.shade.unwrap_or_else(|| tile.unsigned_abs().checked_ilog2().map_or(0, |power| power.max(1)))
     }
 
-    /// Its label or the tile's number, unless neither can be read.
+    /// Returns its label or else the tile's number. Returns `None` if there is no text, or it cannot be read.
     pub fn shown_label(&self, tile: Tile) -> Option<String> {
         match self.label {
             _ if self.fg.is_some() && self.fg == self.bg => None,
@@ -79,7 +87,7 @@ impl Look {
         }
     }
 
-    /// The part of it that fills the cell, with all that is left open settled. Equal ones look the same.
+    /// Returns only what fills the cell, with the defaults filled in. If two of these are equal, they look the same.
     pub fn visible(&self, tile: Tile) -> Self {
         let lines = self.lines.filter(|lines| lines.iter().next().is_some());
         if let Some(art) = given(&self.art) {
@@ -96,12 +104,12 @@ impl Look {
         }
     }
 
-    /// Whether the floor shows through it, once it is [`visible`](Self::visible).
+    /// Returns whether the floor shows through. Call this on the result of [`visible`](Self::visible).
     pub fn is_see_through(&self) -> bool {
         self.art.is_some() || self.shade == Some(0)
     }
 
-    /// The fields that are set.
+    /// Returns the fields that are set, as JSON.
     pub fn fields(&self) -> Map<String, Json> {
         let Ok(Json::Object(mut fields)) = serde_json::to_value(self) else { return Map::new() };
         fields.retain(|_, value| !value.is_null());
@@ -111,4 +119,119 @@ impl Look {
 
 fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     Ok(Some(Look::clean_text(&String::deserialize(deserializer)?)))
+}
+
+/// A colour. Mods and themes write it as a name, or as `#rgb` or `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rgb(pub u8, pub u8, pub u8);
+
+/// Names stand for fixed colours and not the terminal's own, so that contrast can be computed.
+const NAMED: [(&str, u32); 14] = [
+    ("black", 0x000000),
+    ("white", 0xffffff),
+    ("gray", 0x8a8a8a),
+    ("grey", 0x8a8a8a),
+    ("red", 0xd9403a),
+    ("orange", 0xf08c3a),
+    ("yellow", 0xf2cf4a),
+    ("green", 0x4caf62),
+    ("cyan", 0x3fc1cf),
+    ("blue", 0x3b74d9),
+    ("purple", 0x8a55c9),
+    ("magenta", 0xcf4fb5),
+    ("pink", 0xf49ac1),
+    ("brown", 0x8a5a36),
+];
+
+impl Rgb {
+    /// Makes a colour from `0xRRGGBB`.
+    pub const fn hex(value: u32) -> Self {
+        Self((value >> 16) as u8, (value >> 8) as u8, value as u8)
+    }
+}
+
+impl FromStr for Rgb {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_lowercase();
+        let Some(digits) = lower.strip_prefix('#') else {
+            let named = NAMED.iter().find(|(name, _)| *name == lower);
+            let known = NAMED.iter().map(|(name, _)| *name).chain(["#rrggbb"]);
+            return named
+                .map(|&(_, value)| Self::hex(value))
+                .ok_or_else(|| Diagnostic::unknown("colour", text, known));
+        };
+        let nibbles: Option<Vec<u8>> = digits.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
+        match nibbles.as_deref() {
+            Some(&[r, g, b]) => Ok(Self(r * 17, g * 17, b * 17)),
+            Some(&[r, r2, g, g2, b, b2]) => Ok(Self(r << 4 | r2, g << 4 | g2, b << 4 | b2)),
+            _ => Err(Diagnostic::new(format!("`{text}` is not a colour"))
+                .help("write six hex digits, like \"#f2b179\"")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Rgb {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        toml_file::from_text(deserializer)
+    }
+}
+
+impl Serialize for Rgb {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("#{:02x}{:02x}{:02x}", self.0, self.1, self.2))
+    }
+}
+
+/// A set of the four sides of a cell, written like "up right".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sides(u8);
+
+impl Sides {
+    /// Returns whether `side` is in the set.
+    pub fn has(self, side: Direction) -> bool {
+        self.0 & 1 << side as u8 != 0
+    }
+
+    /// Lists the sides in the order left, right, up, down.
+    pub fn iter(self) -> impl Iterator<Item = Direction> {
+        Direction::STRAIGHT.into_iter().filter(move |&side| self.has(side))
+    }
+}
+
+impl FromIterator<Direction> for Sides {
+    fn from_iter<T: IntoIterator<Item = Direction>>(sides: T) -> Self {
+        Self(sides.into_iter().fold(0, |bits, side| bits | 1 << side as u8))
+    }
+}
+
+impl FromStr for Sides {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let side = |word: &str| {
+            let side = Direction::STRAIGHT.into_iter().find(|side| side.name().eq_ignore_ascii_case(word));
+            side.ok_or_else(|| Diagnostic::unknown("side", word, Direction::STRAIGHT.map(Direction::name)))
+        };
+        words(text).into_iter().map(side).collect()
+    }
+}
+
+impl Display for Sides {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.iter().map(Direction::name).collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl<'de> Deserialize<'de> for Sides {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        toml_file::from_text(deserializer)
+    }
+}
+
+impl Serialize for Sides {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }

@@ -1,28 +1,33 @@
-//! The settings that a mod offers its players.
+//! The options that a mod offers its players, and their values.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use super::PlayerFile;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::printable;
 
+/// The values of options, by name.
 pub type Options = BTreeMap<String, OptionValue>;
 
+/// The value of an option.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "an option is a number, text, true or false")]
 pub enum OptionValue {
     Boolean(bool),
     Integer(i64),
     Float(f64),
-    /// For an option that is a file: the name of one of the mod's own.
+    /// For an option that is a file, this is the name of one of the mod's own files.
     Text(String),
     File(PlayerFile),
 }
 
 impl OptionValue {
+    /// Returns the value if it is a number of either kind.
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Integer(integer) => Some(integer as f64),
@@ -44,22 +49,23 @@ impl Display for OptionValue {
     }
 }
 
+/// An entry of `[options]`: the values that an option takes, and how they are shown.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OptionSpec {
-    /// Also fixes the option's type.
+    /// The default value, which also gives the option its type.
     pub default: OptionValue,
     pub min: Option<f64>,
     pub max: Option<f64>,
-    /// Empty when any value will do.
+    /// The values that are allowed. If this is empty, any value is.
     #[serde(default)]
     pub choices: Vec<OptionValue>,
     #[serde(default)]
     pub help: String,
-    /// What the screen calls it.
+    /// The name of the option on the screen.
     #[serde(default)]
     pub title: String,
-    /// What the screen calls some of its values, by the way that they are typed.
+    /// The names of some values on the screen, keyed by how the value is typed.
     #[serde(default)]
     labels: BTreeMap<String, String>,
     /// Whether the value names a file, whose text the script gets.
@@ -68,12 +74,13 @@ pub struct OptionSpec {
 }
 
 impl OptionSpec {
+    /// Makes an option that has nothing but a default.
     pub(super) fn bare(default: OptionValue) -> Self {
         let (help, title, labels) = Default::default();
         Self { default, min: None, max: None, choices: Vec::new(), help, title, labels, file: false }
     }
 
-    /// The spec, if it agrees with itself.
+    /// Checks that the fields agree with each other, and normalises them.
     pub(super) fn checked(mut self, name: &str) -> Result<Self> {
         if self.default.number().is_none() && self.min.or(self.max).is_some() {
             return Err(Diagnostic::new(format!(
@@ -94,11 +101,12 @@ impl OptionSpec {
             return Err(Diagnostic::new(format!("a bound of the option `{name}` is not a number"))
                 .help("give `min` and `max` numbers, or leave them out"));
         }
-        let choices = std::mem::take(&mut self.choices).into_iter().map(|choice| self.admit(name, choice));
+        let choices = std::mem::take(&mut self.choices).into_iter().map(|choice| self.validate(name, choice));
         self.choices = choices.collect::<Result<_>>()?;
-        self.admit(name, self.default.clone())?;
+        self.validate(name, self.default.clone())?;
         for (typed, label) in std::mem::take(&mut self.labels) {
-            let value = self.admit(name, self.read(&typed)).map_err(|error| error.context("in `labels`"))?;
+            let value =
+                self.validate(name, self.parse(&typed)).map_err(|error| error.context("in `labels`"))?;
             self.labels.insert(value.to_string(), printable(&label));
         }
         self.help = printable(&self.help);
@@ -106,12 +114,12 @@ impl OptionSpec {
         Ok(self)
     }
 
-    /// Whether it is a fraction from 0 to 1, which reads best as a percentage.
+    /// Returns whether the option is a fraction from 0 to 1, which is shown as a percentage.
     pub fn is_share(&self) -> bool {
         matches!(self.default, OptionValue::Float(_)) && (self.min, self.max) == (Some(0.0), Some(1.0))
     }
 
-    /// A value as the screen shows it.
+    /// Formats a value as the screen shows it.
     pub fn label(&self, value: &OptionValue) -> String {
         match (self.labels.get(&value.to_string()), value) {
             (Some(label), _) => label.clone(),
@@ -123,7 +131,7 @@ impl OptionSpec {
         }
     }
 
-    /// The option at a value, like "Level 3".
+    /// Formats the option together with a value, like "Level 3".
     pub fn phrase(&self, value: &OptionValue) -> String {
         match value {
             OptionValue::Boolean(true) if self.labels.is_empty() => self.title.clone(),
@@ -132,8 +140,8 @@ impl OptionSpec {
         }
     }
 
-    /// What typed text most likely means for this option.
-    pub(super) fn read(&self, text: &str) -> OptionValue {
+    /// Works out which value the player most likely means by `text`. The result has yet to be validated.
+    pub(super) fn parse(&self, text: &str) -> OptionValue {
         let word = text.trim().to_lowercase();
         let parsed = match (&self.default, word.as_str()) {
             (OptionValue::Text(_), _) => self
@@ -155,13 +163,13 @@ impl OptionSpec {
         };
         let by_label = || {
             let (typed, _) = self.labels.iter().find(|(_, label)| label.to_lowercase() == word)?;
-            Some(Self { labels: BTreeMap::new(), ..self.clone() }.read(typed))
+            Some(Self { labels: BTreeMap::new(), ..self.clone() }.parse(typed))
         };
         parsed.or_else(by_label).unwrap_or_else(|| OptionValue::Text(text.to_owned()))
     }
 
-    /// The value in this option's type, if the option allows it.
-    pub(super) fn admit(&self, name: &str, value: OptionValue) -> Result<OptionValue> {
+    /// Converts a value to this option's type, and fails if the option does not allow it.
+    pub(super) fn validate(&self, name: &str, value: OptionValue) -> Result<OptionValue> {
         use OptionValue::{Boolean, File, Float, Integer, Text};
         let refuse =
             |help: String| Diagnostic::new(format!("the option `{name}` cannot be `{value}`")).help(help);
@@ -187,12 +195,12 @@ impl OptionSpec {
         }
     }
 
-    /// Whether [`after`](Self::after) means anything.
+    /// Returns whether the values have an order that [`after`](Self::after) can follow.
     pub(super) fn is_ordered(&self) -> bool {
         !self.choices.is_empty() || matches!(self.default, OptionValue::Integer(_))
     }
 
-    /// The next choice, or the next whole number.
+    /// Returns the next choice, or the next whole number.
     pub(super) fn after(&self, value: &OptionValue) -> Option<OptionValue> {
         match value {
             OptionValue::Integer(integer) if self.choices.is_empty() => {
@@ -203,9 +211,61 @@ impl OptionSpec {
     }
 }
 
-/// "four_chance" gives "Four chance".
+/// Makes a title from a name: "four_chance" gives "Four chance".
 fn title_from(name: &str) -> String {
     let words = printable(name).replace(['_', '-'], " ");
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A text file of the player's own, as the value of an option.
+///
+/// Two of these are equal if their texts are, whatever their names and paths.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlayerFile {
+    /// The name has no folders, since those should not be given away in an export.
+    #[serde(rename = "file")]
+    name: String,
+    sha256: String,
+    #[serde(skip)]
+    text: Option<Arc<str>>,
+    #[serde(skip)]
+    path: Option<PathBuf>,
+}
+
+impl PlayerFile {
+    /// The limit on the size of a file that is the value of an option, in mebibytes.
+    pub const MAX_MIB: u64 = 4;
+
+    /// Makes a file from its name and its text.
+    pub fn new(name: &str, text: &str) -> Self {
+        let sha256 = Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { name: printable(name), sha256, text: Some(text.into()), path: None }
+    }
+
+    /// Records where the file was read from, so that it can be read again.
+    pub fn with_path(self, path: Option<PathBuf>) -> Self {
+        Self { path, ..self }
+    }
+
+    /// Returns its name, without folders.
+    pub fn name(&self) -> String {
+        printable(&self.name)
+    }
+
+    /// Returns its text. The summary of a game does not have that.
+    pub fn text(&self) -> Option<&str> {
+        self.text.as_deref()
+    }
+
+    /// Returns where it was read from. Summaries and exports do not have that.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+}
+
+impl PartialEq for PlayerFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.sha256 == other.sha256
+    }
 }

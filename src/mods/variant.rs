@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{
-    DailySetting, MANIFEST, Manifest, Mod, OptionSpec, OptionValue, Options, PlayerFile, Preset, Setting,
-    player_file,
-};
+use serde::Serialize;
+
+use super::files::MANIFEST;
+use super::manifest::{DailySetting, Manifest, Preset};
+use super::module::Mod;
+use super::options::{OptionSpec, OptionValue, Options, PlayerFile};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
 use crate::text::decode;
@@ -19,7 +21,7 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// The mod at its own size and options.
+    /// Returns the mod at its own size, with every option at its default.
     pub fn new(module: Arc<Mod>) -> Self {
         let manifest = &module.manifest;
         let options =
@@ -27,7 +29,7 @@ impl Variant {
         Self { size: manifest.size, options, module }
     }
 
-    /// What is played when the player has chosen nothing: the mod's default preset, if it has one.
+    /// Returns what is played when the player has chosen nothing: the mod's default preset, if it has one.
     pub fn usual(module: Arc<Mod>) -> Self {
         let plain = Self::new(module);
         match plain.manifest().default_preset() {
@@ -36,21 +38,24 @@ impl Variant {
         }
     }
 
+    /// Returns the mod at this size and with these options, if it allows them.
     pub fn chosen(module: Arc<Mod>, size: Size, options: &Options) -> Result<Self> {
         let mut variant = Self::new(module).with_options(options)?;
         variant.resize(size)?;
         Ok(variant)
     }
 
+    /// Returns the mod's manifest.
     pub fn manifest(&self) -> &Manifest {
         &self.module.manifest
     }
 
-    /// The mod's description, as it reads with these options.
+    /// Returns the mod's description, as it reads with these options.
     pub fn description(&self) -> String {
         self.manifest().description(&self.options)
     }
 
+    /// Sets the size, if the mod allows that.
     pub fn resize(&mut self, size: Size) -> Result<()> {
         let manifest = self.manifest();
         if !manifest.resizable && size != manifest.size {
@@ -62,30 +67,49 @@ impl Variant {
         Ok(())
     }
 
-    /// Reads no file but the mod's own, so it is safe for values that a stranger wrote.
+    /// Sets an option. This reads no file but the mod's own, so it is safe for values that a stranger wrote.
     pub fn set(&mut self, name: &str, value: OptionValue) -> Result<()> {
         let spec = self.manifest().option(name)?;
-        let value = spec.admit(name, value)?;
+        let value = spec.validate(name, value)?;
         if let (true, OptionValue::Text(own)) = (spec.file, &value) {
             if !self.module.files.contains(own) {
                 self.module = Arc::new(self.module.with_file(own)?);
             }
-            self.module.text_for(name, own)?;
+            self.module.option_text(name, own)?;
         }
         self.options.insert(name.to_owned(), value);
         Ok(())
     }
 
-    /// Sets an option to a value as the player typed it. A file is read from the disk.
-    pub fn set_text(&mut self, name: &str, text: &str) -> Result<()> {
+    /// Sets an option to a value as the player typed it. For a file, that is the name of one of the mod's own.
+    pub fn set_text(&mut self, name: &str, typed: &str) -> Result<()> {
         let spec = self.manifest().option(name)?;
         if !spec.file {
-            return self.set(name, spec.read(text));
+            return self.set(name, spec.parse(typed));
         }
-        self.choose_file(name, self.file_at(text)?)
+        let own = typed.trim();
+        if !self.module.files.with(own)?.contains(own) {
+            return Err(Diagnostic::new(format!("there is no file `{own}`"))
+                .help("give its path, from this folder or in full"));
+        }
+        self.choose_file(name, OptionValue::Text(own.to_owned()))
     }
 
-    /// Sets an option that is a file. Another file begins at level 1.
+    /// Sets an option to a file of the player's. A copy of one of the mod's own files counts as that file, and so
+    /// shares its records.
+    pub fn choose_player_file(&mut self, name: &str, file: PlayerFile) -> Result<()> {
+        // The files that are not loaded may be many, so of those only one with the same name is compared.
+        let names = self.module.files.package().names();
+        let same_name = names.iter().find(|name| name.rsplit('/').next() == Some(&file.name()));
+        let files = self.module.files.with(same_name.map_or(MANIFEST, String::as_str))?;
+        let own = files.iter().find(|(_, bytes)| file.text() == Some(&decode(bytes)));
+        self.choose_file(
+            name,
+            own.map_or(OptionValue::File(file), |(own, _)| OptionValue::Text(own.to_owned())),
+        )
+    }
+
+    /// Sets an option that is a file. If that changes the file, the level goes back to 1.
     pub fn choose_file(&mut self, name: &str, file: OptionValue) -> Result<()> {
         let before = self.options[name].clone();
         self.set(name, file)?;
@@ -97,38 +121,18 @@ impl Variant {
         Ok(())
     }
 
-    /// A copy of one of the mod's own files is that file, and shares its records.
-    fn file_at(&self, typed: &str) -> Result<OptionValue> {
-        let files = &self.module.files;
-        let file = match player_file::locate(typed) {
-            Some(path) => PlayerFile::read(&path)?,
-            None if files.with(typed.trim())?.contains(typed.trim()) => {
-                return Ok(OptionValue::Text(typed.trim().to_owned()));
-            }
-            None => {
-                return Err(Diagnostic::new(format!("there is no file `{}`", typed.trim()))
-                    .help("give its path, from this folder or in full"));
-            }
-        };
-        // Of the spare files, which may be many, only one of the same name is compared.
-        let namesake = files.spare_names().find(|name| name.rsplit('/').next() == Some(&file.name()));
-        let files = files.with(namesake.unwrap_or(MANIFEST))?;
-        let own = files.iter().find(|(_, bytes)| file.text() == Some(&decode(bytes)));
-        Ok(own.map_or(OptionValue::File(file), |(name, _)| OptionValue::Text(name.to_owned())))
-    }
-
-    /// The text that a script gets for an option, if that is a file.
+    /// Returns the text that a script gets for an option that is a file.
     pub fn file_text(&self, name: &str) -> Option<String> {
         match &self.options[name] {
             OptionValue::File(file) => file.text().map(str::to_owned),
             OptionValue::Text(own) if self.manifest().options[name].file => {
-                self.module.text_for(name, own).ok()
+                self.module.option_text(name, own).ok()
             }
             _ => None,
         }
     }
 
-    /// The player's own files, each after its option.
+    /// Lists the player's own files, each with the name of its option.
     pub fn player_files(&self) -> impl Iterator<Item = (&String, &PlayerFile)> {
         self.options.iter().filter_map(|(name, value)| match value {
             OptionValue::File(file) => Some((name, file)),
@@ -136,25 +140,14 @@ impl Variant {
         })
     }
 
-    /// With the player's files as they are on the disk now. The copy stays of one that is gone.
-    pub fn with_files_read_again(&self) -> Result<Self> {
-        let mut current = self.clone();
-        for (name, file) in self.player_files() {
-            if let Some(path) = file.path().filter(|path| path.exists()) {
-                current.set(name, OptionValue::File(PlayerFile::read(path)?))?;
-            }
-        }
-        Ok(current)
-    }
-
-    /// With the size and options of one of the mod's presets. The others stay.
+    /// Applies the size and options of a preset. Options that the preset does not set keep their values.
     pub fn with_preset(&self, preset: &Preset) -> Self {
         let mut options = self.options.clone();
         options.extend(preset.options.clone());
         Self { module: self.module.clone(), size: preset.size, options }
     }
 
-    /// The same, in place of the preset that it has now. What the player has chosen besides that stays.
+    /// Applies a preset in place of the current one. What the player has chosen besides that is kept.
     pub fn switched_to(&self, preset: &Preset) -> Self {
         let mut plain = self.clone();
         let old = self.setting().preset().into_iter().flat_map(|old| old.options.keys());
@@ -168,7 +161,7 @@ impl Variant {
         }
     }
 
-    /// What everyone plays as the daily game of a mod, if it has one.
+    /// Returns what everyone plays as the daily game of a mod, if it has one.
     pub fn daily(module: Arc<Mod>) -> Option<Self> {
         match module.manifest.daily.as_ref()? {
             DailySetting::Defaults => Some(Self::usual(module.clone())),
@@ -176,28 +169,30 @@ impl Variant {
         }
     }
 
+    /// Sets several options.
     pub fn with_options(mut self, options: &Options) -> Result<Self> {
         options.iter().try_for_each(|(name, value)| self.set(name, value.clone()))?;
         Ok(self)
     }
 
-    /// For telling the player.
+    /// Returns the size and options, in a form that can describe itself to the player.
     pub fn setting(&self) -> Setting<'_> {
         Setting { manifest: self.manifest(), size: self.size, options: &self.options }
     }
 
-    /// The size and options that differ from the mod's own, as they are typed: "5x5, target=512".
+    /// Formats the size and options that differ from the mod's own, as they are typed: "5x5, target=512".
     pub fn choices(&self) -> String {
         let size = (self.size != self.manifest().size).then(|| self.size.to_string());
         let options = self.changed_options().map(|(name, value)| format!("{name}={value}"));
         size.into_iter().chain(options).collect::<Vec<_>>().join(", ")
     }
 
+    /// Lists the options that are not at their defaults.
     pub fn changed_options(&self) -> impl Iterator<Item = (&String, &OptionValue)> {
         self.options.iter().filter(|&(name, value)| self.manifest().options[name].default != *value)
     }
 
-    /// The very same game in another edition of the mod, if that [plays alike](Mod::plays_like).
+    /// Returns the very same game in another version of the mod, if that [plays alike](Mod::plays_like).
     pub fn unchanged_in(&self, module: &Arc<Mod>) -> Option<Self> {
         let same = Self::chosen(module.clone(), self.size, &self.options).ok();
         let has_same_texts =
@@ -205,7 +200,7 @@ impl Variant {
         same.filter(|same| module.plays_like(&self.module) && has_same_texts(same))
     }
 
-    /// Another edition of the mod, with as many of the player's choices as still apply.
+    /// Switches to another version of the mod, and keeps as many of the player's choices as still apply.
     pub fn carried_to(&self, module: Arc<Mod>) -> Self {
         let mut carried = Self::new(module);
         if self.size != self.manifest().size {
@@ -217,7 +212,7 @@ impl Variant {
         carried
     }
 
-    /// The value of the [`level_option`](Manifest::level_option).
+    /// Returns the value of the [`level_option`](Manifest::level_option).
     pub fn level(&self) -> Option<i64> {
         match self.options[self.manifest().level_option()?] {
             OptionValue::Integer(level) => Some(level),
@@ -225,14 +220,14 @@ impl Variant {
         }
     }
 
-    /// At another [`level`](Self::level), if the manifest allows it.
+    /// Returns this variant at another [`level`](Self::level), if the manifest allows it.
     pub fn at_level(&self, level: i64) -> Option<Self> {
         let mut other = self.clone();
         other.set(self.manifest().level_option()?, OptionValue::Integer(level)).ok()?;
         Some(other)
     }
 
-    /// Fails if the mod's script has listed so many `levels`, and this is not one of them.
+    /// Fails if the level is not one of the `levels` that the mod's script has listed.
     pub fn check_level(&self, levels: Option<usize>) -> Result<()> {
         match (self.manifest().level_option(), self.level(), levels) {
             (Some(option), Some(level), Some(levels)) if !(1..=levels as i64).contains(&level) => {
@@ -249,11 +244,71 @@ impl Variant {
         }
     }
 
-    /// With the next value of the option that `goal.next` names. Only a script knows if the hook `levels` ends before.
+    /// Advances the option that `goal.next` names. The caller has to check that the hook `levels` has that level.
     pub fn next(&self) -> Option<Self> {
         let name = self.manifest().next.as_ref()?;
         let mut next = self.clone();
         next.set(name, self.manifest().options[name].after(&self.options[name])?).ok()?;
         Some(next)
+    }
+}
+
+/// The size and options of a game, for describing it to the player. A missing option counts as its default.
+#[derive(Clone, Copy, Serialize)]
+pub struct Setting<'a> {
+    #[serde(skip)]
+    pub manifest: &'a Manifest,
+    pub size: Size,
+    pub options: &'a Options,
+}
+
+impl<'a> Setting<'a> {
+    /// Returns `None` if the mod has no such option.
+    fn value(self, name: &str) -> Option<&'a OptionValue> {
+        self.options.get(name).or(self.manifest.options.get(name).map(|spec| &spec.default))
+    }
+
+    /// Returns the preset that describes it best. An option that a preset does not set is compared with its default.
+    pub fn preset(self) -> Option<&'a Preset> {
+        let presets = &self.manifest.presets;
+        let agrees = |preset: &Preset, name: &String| {
+            self.value(name) == preset.options.get(name).or(Some(&self.manifest.options[name].default))
+        };
+        let fits = |preset: &&Preset| {
+            preset.size == self.size && preset.options.keys().all(|name| agrees(preset, name))
+        };
+        let differences =
+            |preset: &&Preset| self.manifest.options.keys().filter(|&name| !agrees(preset, name)).count();
+        presets.iter().filter(fits).min_by_key(differences)
+    }
+
+    /// Describes it like "Expert, No guessing" or "5x5, Goal 512". Defaults are left out, but the level never is.
+    pub fn words(self) -> String {
+        self.parts(true).join(", ")
+    }
+
+    /// Describes it like [`words`](Self::words), but without the level.
+    pub fn words_without_level(self) -> String {
+        self.parts(false).join(", ")
+    }
+
+    fn parts(self, with_level: bool) -> Vec<String> {
+        let (manifest, preset) = (self.manifest, self.preset());
+        let mut parts = Vec::from_iter(match preset {
+            Some(preset) => Some(preset.name.clone()),
+            None => (self.size != manifest.size).then(|| self.size.to_string()),
+        });
+        for (name, spec) in &manifest.options {
+            let value = self.options.get(name).unwrap_or(&spec.default);
+            let in_preset = preset.and_then(|preset| preset.options.get(name));
+            let is_shown = match &manifest.next {
+                Some(level) if level == name => with_level && in_preset.is_none(),
+                _ => value != in_preset.unwrap_or(&spec.default),
+            };
+            if is_shown {
+                parts.push(spec.phrase(value));
+            }
+        }
+        parts
     }
 }

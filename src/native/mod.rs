@@ -1,10 +1,16 @@
 //! All that needs an operating system: files, SQLite, git and threads.
 
+pub(crate) mod archive;
 pub mod config;
 pub(crate) mod disk;
+pub(crate) mod git;
+mod gitignore;
+pub(crate) mod install;
+pub mod lookup;
 pub mod mod_folder;
 pub mod nets;
 pub mod player_files;
+pub(crate) mod scaffold;
 pub mod store;
 
-pub use crate::mods::lookup;
+pub use disk::Folders;

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use base64::read::DecoderReader;
 use jiff::Timestamp;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
@@ -241,15 +240,11 @@ impl ExportedGame<Vec<&RawValue>> {
     }
 
     fn variant(&self) -> Result<Variant> {
-        let mut files = Files::new(Manifest::name_from(&self.mod_name));
-        for (name, content) in &self.files {
-            match content {
-                ExportedFile::Text(text) => files.add(name, text.as_bytes())?,
-                ExportedFile::Bytes { base64 } => {
-                    files.add(name, DecoderReader::new(base64.as_bytes(), &BASE64_STANDARD))?
-                }
-            }
+        let mut files = BTreeMap::new();
+        for (name, file) in &self.files {
+            files.insert(name.clone(), file.bytes().map_err(|error| error.context(format!("`{name}`")))?);
         }
+        let files = Files::stored(Manifest::name_from(&self.mod_name), files)?;
         let module = Arc::new(Mod::new(files, &self.mod_name)?);
         let mut options = self.options.clone();
         for (option, value) in &mut options {
@@ -272,6 +267,13 @@ impl ExportedFile {
         match str::from_utf8(bytes) {
             Ok(text) => Self::Text(text.to_owned()),
             Err(_) => Self::Bytes { base64: BASE64_STANDARD.encode(bytes) },
+        }
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Text(text) => Ok(text.clone().into_bytes()),
+            Self::Bytes { base64 } => BASE64_STANDARD.decode(base64).map_err(Diagnostic::new),
         }
     }
 }

@@ -43,12 +43,12 @@ fn in_the_manifest() {
         [options]\nx = { default = 1, mni = 0 } => mni => unknown key `mni` => `min`
         [options]\nx = { default = 1, min = 2 } => x => cannot be `1` => the least is 2
         [options]\nx = { default = 1, max = nan } => x => not a number => leave them out
-        [actions]\na = { key = "b" }\nz = { key = "B" } => "B" => the action `a` already uses => a c d
+        [actions]\na = { key = "b" }\nz = { key = "B" } => "B" => the action `a` already uses => nothing else
         [board]\nshape = "hexagon" => "hexagon" => unknown value => square, hex
-        [board]\nshape = "hex"\n[actions]\na = { key = "z" } => "z" => a hex board already uses => a b c
-        [board]\nsymbols = "xX" => "xX" => a symbol already uses => a b c
-        [board]\nsymbols = "1"\npencil = "1" => "1" => a symbol already uses => a b c
-        [board]\nsymbols = "1\u001b" => "1\u001b" => cannot be the key of a symbol => a b c
+        [board]\nshape = "hex"\n[actions]\na = { key = "z" } => "z" => a hex board already uses => nothing else
+        [board]\nsymbols = "xX" => "xX" => a symbol already uses => nothing else
+        [board]\nsymbols = "1"\npencil = "1" => "1" => a symbol already uses => nothing else
+        [board]\nsymbols = "1\u001b" => "1\u001b" => cannot be the key of a symbol => nothing else
         [board]\npencil = "m" => "m" => nothing to write => symbols =
         [board]\nsymbols = "1" => symbols = "1" => no `write` hook => rules.write(game, x, y, symbol, pencil)
         [board]\nclick_margin = true => click_margin = true => no `click` hook => rules.click

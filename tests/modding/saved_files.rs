@@ -26,16 +26,39 @@ fn every_encoding_and_line_end_gives_the_same_game() {
         (played.out, scratch.run("check 'mods/Mon Café'").succeeds().says(&["1 case"]).out)
     };
     let clean = outcome(|text| text.into());
-    let ways: [fn(&str) -> Vec<u8>; 9] = [
+    let ways: [fn(&str) -> Vec<u8>; 7] = [
         |text| format!("\u{feff}{text}").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| text.trim_end().into(),
         |text| format!("{text}\u{1a}").into(),
-        |text| text.chars().map(|latin| latin as u8).collect(),
         |text| utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), u16::to_le_bytes),
         |text| utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-        |text| utf16(text, u16::to_le_bytes),
     ];
     ways.into_iter().for_each(|save| assert_eq!(outcome(save), clean));
+}
+
+fn windows_1252(text: &str) -> Vec<u8> {
+    text.chars().map(|latin| latin as u8).collect()
+}
+
+#[test]
+fn an_encoding_that_could_only_be_guessed_is_refused_with_its_line_and_the_fix() {
+    for ((name, text), line) in FILES.into_iter().zip([2, 1, 2, 8]) {
+        for (bytes, line) in [(windows_1252(text), line), (utf16(text, u16::to_le_bytes), 1)] {
+            let scratch = Scratch::new();
+            FILES.iter().for_each(|(name, text)| scratch.write(&format!("mods/cafe/{name}"), text));
+            scratch.write(&format!("mods/cafe/{name}"), bytes);
+            scratch.run("check cafe").exits(1).says(&[&format!("{name}:{line}"), "choose UTF-8"]);
+        }
+    }
+}
+
+#[test]
+fn so_is_a_file_of_the_players_and_an_export() {
+    let scratch = Scratch::new();
+    scratch.write_mod("[options]\npack = { default = 'rules.lua', file = true }", "");
+    scratch.write("own.txt", windows_1252("one\ncafé"));
+    scratch.run("--mod mine --set pack=own.txt").exits(2).says(&["own.txt:2", "choose UTF-8"]);
+    scratch.run("replay own.txt").exits(1).says(&["own.txt:2", "choose UTF-8"]);
 }

@@ -1,4 +1,4 @@
-//! Keys by name, and what each one does.
+//! The keys of the keyboard, their names, and what each is bound to.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::Direction::{self, Down, DownLeft, Left, Right, Up, UpRight};
 use crate::mods::HEX_KEYS;
 
-/// A key on the keyboard. Letters are in lower case, and answer to either.
+/// A key on the keyboard. Letters are in lower case, and stand for the capital letter too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Key {
     Char(char),
@@ -36,7 +36,7 @@ pub enum Key {
 pub enum Control {
     Move(Direction),
     Cursor(Direction),
-    /// Makes the `Move` keys do what the `Cursor` keys do, or undoes that.
+    /// Switches the `Move` keys between moving tiles and moving the cursor.
     CursorMode,
     Click,
     RightClick,
@@ -55,7 +55,7 @@ pub enum Control {
     Quit,
 }
 
-/// Each control's name in `config.toml`, and the keys that it has unless that says otherwise.
+/// Each control's name in `config.toml`, and its default keys.
 const CONTROLS: [(&str, Control, &[Key]); 26] = [
     ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
@@ -86,19 +86,19 @@ const CONTROLS: [(&str, Control, &[Key]); 26] = [
 ];
 
 impl Key {
-    /// Quits. Like the next two, it cannot be bound.
+    /// Quits. This key cannot be bound, and neither can [`SUSPEND`](Self::SUSPEND) or [`REDRAW`](Self::REDRAW).
     pub const INTERRUPT: Self = Self::Ctrl('c');
     /// Hands the terminal to the shell.
     pub const SUSPEND: Self = Self::Ctrl('z');
     /// Draws the screen again.
     pub const REDRAW: Self = Self::Ctrl('l');
 
-    /// The key that types `character`, be that a capital letter or a small one.
+    /// Returns the key that types `character`, in either letter case.
     pub fn of(character: char) -> Self {
         Self::Char(character.to_lowercase().next().unwrap_or(character))
     }
 
-    /// Every key whose name is a word.
+    /// Lists the keys whose names are words.
     fn named() -> impl Iterator<Item = Self> {
         use Key::*;
         [Char(' '), Enter, Esc, Tab, Backspace, Delete, Home, End, PageUp, PageDown]
@@ -148,9 +148,9 @@ impl FromStr for Key {
 }
 
 /// One key's name, or a list of them.
-pub(super) struct WrittenKeys(Vec<String>);
+pub(super) struct KeyNames(Vec<String>);
 
-impl<'de> Deserialize<'de> for WrittenKeys {
+impl<'de> Deserialize<'de> for KeyNames {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let visitor = UntaggedEnumVisitor::new()
             .expecting("a key in quotes, or a list of them")
@@ -160,18 +160,19 @@ impl<'de> Deserialize<'de> for WrittenKeys {
     }
 }
 
-/// Which key gives which control. No key stands in it twice.
+/// Maps keys to controls. A key has at most one control.
 #[derive(Clone, Debug)]
 pub struct Bindings(Vec<(Key, Control)>);
 
 impl Bindings {
-    /// A control that is written loses its usual keys, and a key that is written its usual control.
-    pub(super) fn new(source: &Source, written: &IndexMap<Spanned<String>, WrittenKeys>) -> Result<Self> {
+    /// Applies `[keys]` to the defaults. A control that it names loses its default keys, and a key that it names
+    /// loses its default control.
+    pub(super) fn new(source: &Source, chosen: &IndexMap<Spanned<String>, KeyNames>) -> Result<Self> {
         let mut bindings = Self(Vec::new());
-        for (name, WrittenKeys(keys)) in written {
+        for (name, KeyNames(keys)) in chosen {
             bindings.bind(name.get_ref(), keys).map_err(|error| error.at(source, name.span()))?;
         }
-        for (_, control, keys) in CONTROLS.into_iter().filter(|(name, ..)| !written.contains_key(*name)) {
+        for (_, control, keys) in CONTROLS.into_iter().filter(|(name, ..)| !chosen.contains_key(*name)) {
             for &key in keys {
                 if bindings.control(key).is_none() {
                     bindings.0.push((key, control));
@@ -199,13 +200,40 @@ impl Bindings {
         Ok(())
     }
 
-    /// What `key` is bound to.
+    /// Returns the control that `key` is bound to.
     pub fn control(&self, key: Key) -> Option<Control> {
         self.0.iter().find(|(bound, _)| *bound == key).map(|&(_, control)| control)
     }
 
-    /// The keys of `control`, the main one first.
+    /// Lists the keys of `control`, the main one first.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
         self.0.iter().filter(move |(_, bound)| *bound == control).map(|&(key, _)| key)
+    }
+}
+
+/// Keyboard layouts without Latin letters. A terminal sends the letter and not the key, so the key is looked up.
+pub mod layouts {
+    /// Each layout's letters, and the letters that the same keys have on a QWERTY keyboard.
+    const LAYOUTS: [[&str; 2]; 3] = [
+        // Russian.
+        ["йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm"],
+        // Where Ukrainian and Belarusian differ from it.
+        ["іў", "so"],
+        // Greek, which has no letter on `q`.
+        ["ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"],
+    ];
+
+    fn pairs() -> impl Iterator<Item = (char, char)> {
+        LAYOUTS.into_iter().flat_map(|[letters, latin]| letters.chars().zip(latin.chars()))
+    }
+
+    /// Returns the Latin letter on the key that types this lower-case letter.
+    pub fn latin(letter: char) -> Option<char> {
+        pairs().find(|&(own, _)| own == letter).map(|(_, latin)| latin)
+    }
+
+    /// Lists the lower-case letters that other layouts have on the key of this Latin letter.
+    pub fn others(letter: char) -> impl Iterator<Item = char> {
+        pairs().filter(move |&(_, latin)| latin == letter).map(|(own, _)| own)
     }
 }

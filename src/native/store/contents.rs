@@ -70,11 +70,8 @@ pub(super) fn get_value<T: DeserializeOwned>(db: &Connection, hash: &Hash) -> Re
 
 /// `mod_name` is what errors in the files will call their folder.
 pub(super) fn get_files(db: &Connection, list: &Hash, mod_name: &str) -> Result<Files> {
-    let mut files = Files::new(mod_name);
-    for (name, hash) in get_value::<FileList>(db, list)? {
-        files.add(&name, get(db, &hash)?.as_slice())?;
-    }
-    Ok(files)
+    let file = |(name, hash)| Ok((name, get(db, &hash)?));
+    Files::stored(mod_name, get_value::<FileList>(db, list)?.into_iter().map(file).collect::<Result<_>>()?)
 }
 
 /// Deletes all but `needed`.

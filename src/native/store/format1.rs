@@ -22,7 +22,7 @@ use super::{schema, write};
 use crate::engine::{State, Turn};
 use crate::mods::{Best, Files};
 use crate::play::{GameId, PackedTurn, Results, Summary, Turns};
-use crate::text::{decode, printable};
+use crate::text::{decode_legacy, printable};
 
 /// How many ids are tried one by one when the table of games cannot be followed to its end.
 const MOST_IDS_TRIED: GameId = 1_000_000;
@@ -154,7 +154,7 @@ fn old_fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
     for (name, bytes) in files {
         let is_text = str::from_utf8(bytes).is_ok()
             || [".lua", ".toml", ".md", ".txt"].iter().any(|end| name.ends_with(end));
-        let content = if is_text { decode(bytes).into_bytes() } else { bytes.clone() };
+        let content = if is_text { decode_legacy(bytes).into_bytes() } else { bytes.clone() };
         for part in [name.as_bytes(), &content] {
             hash.update((part.len() as u64).to_le_bytes());
             hash.update(part);

@@ -1,4 +1,4 @@
-//! Starts a mod: from the template or from another mod, with what editors need to help.
+//! Makes a new mod from the template or from another mod, with the files that let editors check it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -8,37 +8,36 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::files::write_new;
-use super::listing::FolderListing;
-use super::manifest::API;
-use super::{MANIFEST, Manifest, Mod, RULES, TESTS, folder_name};
+use super::disk::{file_name, write_new};
+use super::mod_folder;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::mods::{API, MANIFEST, Manifest, Mod, RULES, TESTS};
 use crate::toml_file;
 
 const TEMPLATE: [(&str, &str); 3] = [
-    (MANIFEST, include_str!("template/mod.toml")),
-    (RULES, include_str!("template/rules.lua")),
-    (TESTS, include_str!("template/tests.toml")),
+    (MANIFEST, include_str!("../mods/template/mod.toml")),
+    (RULES, include_str!("../mods/template/rules.lua")),
+    (TESTS, include_str!("../mods/template/tests.toml")),
 ];
-const README: &str = include_str!("template/README.md");
+const README: &str = include_str!("../mods/template/README.md");
 
-/// These are dotfiles, so they are no part of the mod: they are not packed, installed or saved.
+/// These are dotfiles, so they are not part of the mod: they are never packed, installed or saved.
 const EDITOR_FILES: [(&str, &str); 3] = [
-    (".luarc.json", include_str!("template/luarc.json")),
-    (".tilemod/api.lua", include_str!("template/api.lua")),
-    (".tilemod/mod.schema.json", include_str!("template/mod.schema.json")),
+    (".luarc.json", include_str!("../mods/template/luarc.json")),
+    (".tilemod/api.lua", include_str!("../mods/template/api.lua")),
+    (".tilemod/mod.schema.json", include_str!("../mods/template/mod.schema.json")),
 ];
 const SCHEMA_LINE: &str = "#:schema ./.tilemod/mod.schema.json";
 
 /// Makes a mod in `folder`, which must be new or empty, and returns its name.
 pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
     refuse_to_overwrite(folder)?;
-    let original = from.map(|module| module.files.with_spare()).transpose()?;
+    let original = from.map(|module| module.files.with_all()).transpose()?;
     let mut files: BTreeMap<&str, &[u8]> = match &original {
         Some(files) => files.iter().collect(),
         None => TEMPLATE.map(|(name, text)| (name, text.as_bytes())).into(),
     };
-    let title = folder_name(folder);
+    let title = file_name(folder);
     let name = Manifest::name_from(&title);
     let manifest = renamed(&Source::new(MANIFEST, files[MANIFEST]), &name, &title)?;
     let readme = README.replace("{title}", &title);
@@ -57,9 +56,9 @@ pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
 /// A folder with only dotfiles, as `git init` leaves it, counts as empty.
 fn refuse_to_overwrite(folder: &Path) -> Result<()> {
     let is_free = |path: &Path| fs::symlink_metadata(path).is_err();
-    let is_empty =
-        || FolderListing::of(folder).is_ok_and(|found| found.files.is_empty() && found.ignored.is_empty());
-    if is_free(folder) || (is_empty() && EDITOR_FILES.iter().all(|(name, _)| is_free(&folder.join(name)))) {
+    if is_free(folder)
+        || (mod_folder::is_empty(folder) && EDITOR_FILES.iter().all(|(name, _)| is_free(&folder.join(name))))
+    {
         return Ok(());
     }
     bail!(
@@ -68,8 +67,9 @@ fn refuse_to_overwrite(folder: &Path) -> Result<()> {
     )
 }
 
-/// The manifest with another name and title, and all else as its author wrote it. It gets the newest `api`,
-/// since its new author has all of that at hand.
+/// Returns the manifest with another name and title, and all else as its author wrote it.
+///
+/// It also gets the newest `api`, since its new author may use anything that this release offers.
 fn renamed(source: &Source, name: &str, title: &str) -> Result<String> {
     #[derive(Deserialize)]
     struct Names {

@@ -6,42 +6,44 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use toml::{Spanned, Value};
 
+use super::look::Rgb;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::mods::Rgb;
 use crate::text::count;
 
-const LONGEST_SIDE: usize = 16;
-const MOST_SIZES: usize = 16;
-const SEE_THROUGH: char = '.';
+const MAX_SIDE: usize = 16;
+const MAX_SIZES: usize = 16;
+const TRANSPARENT: char = '.';
 
-/// One thing, drawn in one size or more.
+/// An entry of `[art]`: one thing, drawn in one or more sizes.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Art {
-    /// The smallest first.
+    /// The pictures, from the smallest to the largest.
     pub pictures: Vec<Picture>,
 }
 
+/// A small picture made of pixels.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Picture {
     pub width: usize,
     pub height: usize,
-    /// Row by row; `None` is see-through.
+    /// The pixels, row by row. `None` is transparent.
     pub pixels: Vec<Option<Rgb>>,
 }
 
+/// An entry of `[art]` as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table with `colours` and `rows`")]
-pub(super) struct WrittenArt {
+pub(super) struct RawArt {
     #[serde(default)]
     colours: IndexMap<Spanned<String>, Rgb>,
-    /// Those of one picture, or a list for each of several.
+    /// The rows of one picture, or a list of rows for each of several pictures.
     rows: Spanned<Vec<Spanned<Value>>>,
 }
 
-/// A row of a picture, and the part of the file that it is written somewhere in.
+/// A row of a picture, and a span of the file that contains it.
 type Row<'a> = (&'a str, Range<usize>);
 
-impl WrittenArt {
+impl RawArt {
     pub fn checked(&self, source: &Source) -> Result<Art> {
         let colours = self.colours(source)?;
         let mut pictures: Vec<Picture> = Vec::new();
@@ -61,7 +63,7 @@ impl WrittenArt {
 
     fn colours(&self, source: &Source) -> Result<IndexMap<char, Rgb>> {
         let entry = |(key, &colour): (&Spanned<String>, &Rgb)| match key.get_ref().parse() {
-            Ok(letter) if letter != SEE_THROUGH => Ok((letter, colour)),
+            Ok(letter) if letter != TRANSPARENT => Ok((letter, colour)),
             _ => Err(Diagnostic::new(format!("`{}` cannot stand for a colour", key.get_ref()))
                 .help("use one letter or digit; `.` is see-through")
                 .at(source, key.span())),
@@ -69,15 +71,15 @@ impl WrittenArt {
         self.colours.iter().map(entry).collect()
     }
 
-    /// The rows of each picture, and where it is written.
+    /// Returns the rows of each picture, with the span of that picture in the file.
     fn drawings(&self, source: &Source) -> Result<Vec<(Vec<Row<'_>>, Range<usize>)>> {
         let items = self.rows.get_ref();
         if !items.first().is_some_and(|first| first.get_ref().is_array()) {
             let rows = items.iter().map(|item| row(item.get_ref(), item.span(), source));
             return Ok(vec![(rows.collect::<Result<_>>()?, self.rows.span())]);
         }
-        if let Some(extra) = items.get(MOST_SIZES) {
-            return Err(Diagnostic::new(format!("this art has more than {MOST_SIZES} pictures"))
+        if let Some(extra) = items.get(MAX_SIZES) {
+            return Err(Diagnostic::new(format!("this art has more than {MAX_SIZES} pictures"))
                 .help("a few sizes will do, since pictures are enlarged")
                 .at(source, extra.span()));
         }
@@ -102,12 +104,12 @@ fn not_rows() -> Diagnostic {
 
 fn picture(rows: &[Row], colours: &IndexMap<char, Rgb>, source: &Source) -> Result<Picture> {
     let (width, height) = (rows.first().map_or(0, |(text, _)| text.chars().count()), rows.len());
-    if [width, height].iter().any(|side| !(1..=LONGEST_SIDE).contains(side)) {
+    if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
         return Err(Diagnostic::new(format!("a picture cannot be {width}x{height}"))
-            .help(format!("each side is 1 to {LONGEST_SIDE}; pictures are enlarged to fit")));
+            .help(format!("each side is 1 to {MAX_SIDE}; pictures are enlarged to fit")));
     }
     let pixel = |letter: char| match colours.get(&letter) {
-        None if letter != SEE_THROUGH => Err(Diagnostic::new(format!("`{letter}` has no colour"))
+        None if letter != TRANSPARENT => Err(Diagnostic::new(format!("`{letter}` has no colour"))
             .help("add it to `colours`, or write `.` for see-through")),
         colour => Ok(colour.copied()),
     };

@@ -1,37 +1,72 @@
-//! `tilemod install` and `tilemod remove`.
+//! The commands that share mods: `pack`, `install` and `remove`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-use super::check::require_pass;
-use super::mods::folder_argument;
+use super::choice::{find_mod, path_argument};
+use super::mods::require_pass;
 use super::output::{say, warn};
-use super::pack::tell_ignored;
 use crate::diagnostic::Diagnostic;
-use crate::mods::git::Fetched;
-use crate::mods::{Mod, git, installed};
-use crate::native::config::Folders;
+use crate::mods::Mod;
+use crate::native::git::Fetched;
 use crate::native::lookup::{self, Origin};
-use crate::text::printable;
+use crate::native::{Folders, archive, disk, install};
+use crate::text::{count, grouped, printable, shell_word, shorten};
 
+/// How many characters of the list of ignored files are shown.
+const MAX_LIST_LENGTH: usize = 300;
+
+/// Runs `tilemod pack`.
+pub fn pack(wanted: &Path, output: Option<&Path>, folders: &Folders) -> Result<()> {
+    let module = Arc::new(find_mod(wanted, folders)?);
+    let name = &module.manifest.name;
+    let usual = PathBuf::from(format!("{name}.zip"));
+    let path = match output {
+        Some(folder) if folder.is_dir() => folder.join(usual),
+        Some(file) => file.to_owned(),
+        None => usual,
+    };
+    let is_replaceable =
+        |file: fs::Metadata| file.is_file() && (file.len() == 0 || archive::is_pack_of(&path, name));
+    if !path.symlink_metadata().map_or(true, is_replaceable) {
+        bail!(
+            Diagnostic::new(format!("{} exists, and is not an earlier pack of `{name}`", path.display()))
+                .help("move it away, or name another file with -o")
+        );
+    }
+    let files = install::files_to_share(&module)?;
+    require_pass(&module, &wanted.to_string_lossy(), "packed")?;
+    disk::write_atomically(&path, &archive::pack(name, &files)?)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    say(format_args!("Packed `{name}` into {}:", printable(&path.to_string_lossy())))?;
+    for (name, bytes) in files.iter() {
+        say(format_args!("  {} ({})", printable(name), count(grouped(bytes.len() as i64), "byte")))?;
+    }
+    tell_ignored(&module)?;
+    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    say(format_args!("A friend adds it with: tilemod install {}", shell_word(&file)))
+}
+
+/// Runs `tilemod install`.
 pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {
-    let Fetched { module, submodules } = fetch(source)?;
+    let Fetched { module, submodules } = install::fetch(source)?;
     let without_submodules = |error| name_submodules(error, &submodules);
     let (module, home) = (Arc::new(module.map_err(without_submodules)?), folders.mods());
     let name = &module.manifest.name;
-    if !force && let Some(old) = installed::folders_of(&home, name).first() {
+    if !force && let Some(old) = install::folders_of(&home, name).first() {
         bail!(
             Diagnostic::new(format!("`{name}` is already installed, in {}", old.display()))
                 .help("add --force to replace it; a copy that you have edited is set aside, not deleted")
         );
     }
-    let files = module.files_to_share()?;
+    let files = install::files_to_share(&module)?;
     let zip = (source.is_file() && module.folder.is_none()).then_some(source);
-    require_pass(&module, &folder_argument(zip.unwrap_or(module.files.root())), "installed")
+    require_pass(&module, &path_argument(zip.unwrap_or(module.files.root())), "installed")
         .map_err(without_submodules)?;
-    let set_aside = installed::install(&home, name, &files)?;
+    let set_aside = install::install(&home, name, &files)?;
     say(printable(&format!("Installed `{name}` in {}.", home.join(name).display())))?;
     tell_ignored(&module)?;
     tell_set_aside(&set_aside)?;
@@ -44,7 +79,7 @@ pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {
                 "From this folder the name leads to {} instead, which comes first.",
                 folder.display()
             )))?,
-            Origin::BuiltIn(_) => say(format_args!("It hides the built-in `{name}` until you remove it."))?,
+            Origin::BuiltIn => say(format_args!("It hides the built-in `{name}` until you remove it."))?,
             Origin::Installed(_) => {}
         }
     }
@@ -60,28 +95,14 @@ fn left_out(submodules: &[String]) -> Diagnostic {
         .help("if the mod needs them, run `git clone --recurse-submodules` yourself and install the folder")
 }
 
-fn fetch(source: &Path) -> Result<Fetched> {
-    let whole = |module| Ok(Fetched { module, submodules: Vec::new() });
-    match source.to_str() {
-        _ if source.is_dir() => whole(Mod::find_in(source)),
-        _ if source.is_file() => whole(lookup::from_file(source)),
-        Some(url) if git::is_url(url) => git::fetch(url),
-        _ => {
-            bail!(
-                Diagnostic::new(format!("there is no folder or zip {}", source.display()))
-                    .help("give a mod's folder, a zip, or a git URL like https://host/path or host:path")
-            )
-        }
-    }
-}
-
+/// Runs `tilemod remove`.
 pub fn remove(name: &str, folders: &Folders) -> Result<()> {
     let home = folders.mods();
-    let old = installed::folders_of(&home, name);
+    let old = install::folders_of(&home, name);
     if old.is_empty() {
         bail!(not_installed(name, &home));
     }
-    let set_aside = installed::remove(&home, &old)?;
+    let set_aside = install::remove(&home, &old)?;
     say(format_args!("Removed `{name}`. Its saved games stay in the history."))?;
     tell_set_aside(&set_aside)
 }
@@ -106,4 +127,13 @@ fn tell_set_aside(folders: &[PathBuf]) -> Result<()> {
             folder.display()
         )))
     })
+}
+
+fn tell_ignored(module: &Mod) -> Result<()> {
+    let mut ignored = module.files.package().ignored();
+    ignored.retain(|name| !module.files.contains(name));
+    if ignored.is_empty() {
+        return Ok(());
+    }
+    say(format_args!("Left out by .gitignore: {}", printable(&shorten(&ignored.join(", "), MAX_LIST_LENGTH))))
 }

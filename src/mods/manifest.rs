@@ -1,0 +1,317 @@
+//! What a mod's `mod.toml` says, once it has been checked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_untagged::UntaggedEnumVisitor;
+
+use super::art::Art;
+use super::look::Look;
+use super::options::{OptionSpec, OptionValue, Options};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::state::TableKey;
+use crate::engine::{Board, Shape, Size, Tile};
+use crate::text::{count, grouped, precise_clock, printable, shorten};
+
+/// The keys that move up-right and down-left on a hex board. A mod cannot take them, since no arrow key goes there.
+pub const HEX_KEYS: [char; 2] = ['e', 'z'];
+
+/// How many characters of an option's value a description shows.
+const MAX_VALUE_LENGTH: usize = 64;
+
+/// A mod's manifest. All of its text is safe to print. `docs/api.md` describes each field.
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    pub name: String,
+    pub title: String,
+    /// This may hold `{option}` placeholders, which [`description`](Self::description) fills in.
+    pub(super) description: String,
+    pub version: String,
+    pub authors: Vec<String>,
+    pub license: String,
+    pub size: Size,
+    pub resizable: bool,
+    pub walls: Vec<Tile>,
+    pub shape: Shape,
+    /// Whether tiles are drawn with a gap between them.
+    pub gap: bool,
+    pub click_margin: bool,
+    pub middle_click: bool,
+    /// The symbols that the player can write. Each is also its own key, in either letter case.
+    pub symbols: Vec<char>,
+    /// The key that switches between pen and pencil, in lower case.
+    pub pencil: Option<char>,
+    pub best: Best,
+    pub keep_playing: bool,
+    pub hints: bool,
+    pub free_undo: bool,
+    /// The fields of `game.state` that only keep count, and that no rule depends on.
+    pub counters: Vec<TableKey>,
+    /// The option that holds the level.
+    pub next: Option<String>,
+    pub daily: Option<DailySetting>,
+    pub options: IndexMap<String, OptionSpec>,
+    pub presets: Vec<Preset>,
+    pub words: Words,
+    pub tiles: BTreeMap<Tile, Look>,
+    pub art: IndexMap<String, Arc<Art>>,
+    pub actions: Vec<Action>,
+}
+
+impl Manifest {
+    /// Returns whether `text` can be the name of a mod.
+    pub fn is_name(text: &str) -> bool {
+        !text.is_empty() && text.chars().all(is_name_character)
+    }
+
+    /// Makes a mod's name from that of its folder: "My Café" gives "my-cafe".
+    pub fn name_from(folder: &str) -> String {
+        let plain = deunicode::deunicode(folder).to_lowercase();
+        let words: Vec<&str> =
+            plain.split(|c| !is_name_character(c)).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "mod".to_owned() } else { words.join("-") }
+    }
+
+    /// Returns the description, with each `{option}` replaced by its value in `options`, or else by its default.
+    pub fn description(&self, options: &Options) -> String {
+        let mut parts = self.description.split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once('}').filter(|(name, _)| self.options.contains_key(*name)) {
+                Some((name, rest)) => {
+                    let spec = &self.options[name];
+                    let value = options.get(name).unwrap_or(&spec.default);
+                    text += &shorten(&spec.label(value), MAX_VALUE_LENGTH);
+                    text += rest;
+                }
+                None => text.extend(["{", part]),
+            }
+        }
+        text
+    }
+
+    /// Looks up an option by its name.
+    pub fn option(&self, name: &str) -> Result<&OptionSpec> {
+        self.options.get(name).ok_or_else(|| Diagnostic::unknown("option", name, self.options.keys()))
+    }
+
+    /// Looks up a preset by its name, in any letter case and with `-` or `_` for a space.
+    pub fn preset(&self, name: &str) -> Result<&Preset> {
+        let plain = |name: &str| name.trim().to_lowercase().replace(['-', '_'], " ");
+        let preset = self.presets.iter().find(|preset| plain(&preset.name) == plain(name));
+        preset.ok_or_else(|| Diagnostic::unknown("preset", name, self.presets.iter().map(|it| &it.name)))
+    }
+
+    /// Returns the preset that is marked `default = true`.
+    pub fn default_preset(&self) -> Option<&Preset> {
+        self.presets.iter().find(|preset| preset.is_default)
+    }
+
+    /// Lists the files that defaults and presets name, as pairs of an option and a file name.
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, &str)> {
+        let defaults = self.options.iter().map(|(option, spec)| (option, &spec.default));
+        let values = defaults.chain(self.presets.iter().flat_map(|preset| &preset.options));
+        values.filter_map(|(option, value)| match value {
+            OptionValue::Text(name) if self.options[option].file => Some((option.as_str(), name.as_str())),
+            _ => None,
+        })
+    }
+
+    /// Returns the option that `next` names, if it counts levels in whole numbers.
+    pub fn level_option(&self) -> Option<&String> {
+        self.next.as_ref().filter(|&name| self.options[name].choices.is_empty())
+    }
+
+    /// Returns whether speed is part of the game. A game with levels is timed only if the mod ranks by time.
+    pub fn is_timed(&self) -> bool {
+        self.best == Best::Time || (self.best == Best::Moves && self.next.is_none())
+    }
+
+    /// Returns what `[tiles]` says about each cell of a board, row by row.
+    pub fn looks(&self, board: &Board) -> Vec<Look> {
+        board.tiles().iter().map(|&tile| self.look(tile)).collect()
+    }
+
+    /// Returns what `[tiles]` says about one tile.
+    pub fn look(&self, tile: Tile) -> Look {
+        self.tiles.get(&tile).cloned().unwrap_or_default()
+    }
+
+    /// Returns whether `[tiles]` makes this tile a hole.
+    pub fn is_hole(&self, tile: Tile) -> bool {
+        self.tiles.get(&tile).is_some_and(|look| look.hole == Some(true))
+    }
+
+    /// Fails if `look` asks for a picture that `[art]` does not have.
+    pub fn check_art(&self, look: &Look) -> Result<()> {
+        let unknown = |name| Diagnostic::unknown("art", name, self.art.keys());
+        match look.art.as_deref() {
+            None | Some("") => Ok(()),
+            Some(name) if self.art.contains_key(name) => Ok(()),
+            Some(name) if self.art.is_empty() => {
+                Err(unknown(name).help(format!("draw it under [art.{name}] in mod.toml")))
+            }
+            Some(name) => Err(unknown(name)),
+        }
+    }
+
+    /// Returns whether it agrees with `older` on all that the course of a game depends on.
+    pub(super) fn plays_like(&self, older: &Self) -> bool {
+        let board = |it: &Self| {
+            let holes: Vec<Tile> = it.tiles.keys().copied().filter(|&tile| it.is_hole(tile)).collect();
+            (it.size, it.resizable, it.shape, it.walls.clone(), holes, it.keep_playing)
+        };
+        let inputs = |it: &Self| {
+            let actions: Vec<_> = it.actions.iter().map(|action| action.name.clone()).collect();
+            (it.click_margin, it.middle_click, it.symbols.clone(), it.pencil.is_some(), actions)
+        };
+        let keeps = |(name, old): (&String, &OptionSpec)| {
+            self.options.get(name).is_some_and(|new| (&new.default, new.file) == (&old.default, old.file))
+        };
+        self.name == older.name
+            && board(self) == board(older)
+            && inputs(self) == inputs(older)
+            && older.options.iter().all(keeps)
+    }
+}
+
+fn is_name_character(c: char) -> bool {
+    matches!(c, 'a'..='z' | '0'..='9' | '-' | '_')
+}
+
+/// A named choice of size and options. Options that it leaves out keep their defaults.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    pub name: String,
+    pub size: Size,
+    pub options: Options,
+    pub(super) is_default: bool,
+}
+
+/// The size and options that a mod's daily game is played with.
+#[derive(Clone, Debug)]
+pub enum DailySetting {
+    Defaults,
+    Preset(Preset),
+}
+
+/// A command of the mod's own, from `[actions]`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Action {
+    pub name: Arc<str>,
+    /// Its key, in lower case. The capital letter works too.
+    pub key: char,
+    pub help: String,
+}
+
+/// What the buttons do, in the game's own terms. Where a mod has no word, the front end uses its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Words {
+    pub click: Option<Word>,
+    pub right_click: Option<Word>,
+    pub middle_click: Option<Word>,
+    pub drag: Option<Word>,
+    pub write: Option<Word>,
+}
+
+/// What one button does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Word {
+    /// The word for the footer. It is empty if the button should not be mentioned.
+    pub short: String,
+    /// A longer text for the help.
+    pub help: Option<String>,
+}
+
+impl Word {
+    /// Returns its longest form, or `None` if the button should not be mentioned.
+    pub fn in_full(&self) -> Option<&str> {
+        self.help.as_deref().or(Some(&self.short)).filter(|text| !text.is_empty())
+    }
+}
+
+impl<'de> Deserialize<'de> for Word {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct RawWord {
+            word: String,
+            help: Option<String>,
+        }
+        let RawWord { word, help } = UntaggedEnumVisitor::new()
+            .expecting("a word in quotes, or a table like { word = \"open\", help = \"open a cell\" }")
+            .string(|word| Ok(RawWord { word: word.to_owned(), help: None }))
+            .map(|table| table.deserialize())
+            .deserialize(deserializer)?;
+        Ok(Self { short: printable(word.trim()), help: help.as_deref().map(printable) })
+    }
+}
+
+/// How results are ranked. Saves hold a variant's number, so add new ones only at the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Best {
+    #[default]
+    Score,
+    /// The fewest moves of a won game.
+    Moves,
+    /// The fastest won game, in milliseconds.
+    Time,
+}
+
+impl Best {
+    /// Every ranking.
+    pub const ALL: [Self; 3] = [Self::Score, Self::Moves, Self::Time];
+
+    /// Returns whether only a win counts.
+    pub fn is_puzzle(self) -> bool {
+        self != Self::Score
+    }
+
+    /// Returns the number that a game is ranked by, or `None` if it has none yet.
+    pub fn result(self, score: i64, moves: i64, played: Duration, won: bool) -> Option<i64> {
+        match self {
+            Self::Score => Some(score),
+            Self::Moves => won.then_some(moves),
+            Self::Time => won.then(|| played.as_millis().try_into().unwrap_or(i64::MAX)),
+        }
+    }
+
+    /// Returns the best of `results`.
+    pub fn of(self, results: impl Iterator<Item = i64>) -> Option<i64> {
+        match self {
+            Self::Score => results.max(),
+            Self::Moves | Self::Time => results.min(),
+        }
+    }
+
+    /// Formats a result without its unit.
+    pub fn figure(self, result: i64) -> String {
+        match self {
+            Self::Score | Self::Moves => grouped(result),
+            Self::Time => precise_clock(Duration::from_millis(result.unsigned_abs()), 3),
+        }
+    }
+
+    /// Formats a result with its unit.
+    pub fn phrase(self, result: i64) -> String {
+        match self {
+            Self::Score => count(self.figure(result), "point"),
+            Self::Moves => count(self.figure(result), "move"),
+            Self::Time => self.figure(result),
+        }
+    }
+
+    /// Returns the ranking that is kept beside this one: a puzzle has both its fewest moves and its best time.
+    pub fn second(self) -> Option<Self> {
+        match self {
+            Self::Score => None,
+            Self::Moves => Some(Self::Time),
+            Self::Time => Some(Self::Moves),
+        }
+    }
+}
