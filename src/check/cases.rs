@@ -11,8 +11,9 @@ use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::cases::{self, Case};
 use crate::mods::{Look, Sides, TESTS, Variant};
-use crate::play::{Command, Play};
+use crate::play::Play;
 use crate::script::{Mode, Script};
+use crate::session::{Command, Session};
 
 /// The cases of a mod, which need not have any.
 pub(super) struct Cases {
@@ -66,11 +67,12 @@ fn run_case(variant: &Variant, case: &Case, source: &Source, log: &mut Vec<Strin
         Script::load(&variant.clone().with_options(&case.options).map_err(at("options"))?, Mode::Play)?;
     let opening = Opening { seed: case.seed, board: case.board.clone(), state: case.state.clone() };
     let spawning = if case.spawn { Spawning::On } else { Spawning::Off };
-    let outcome = Play::scratch(script.clone(), &opening, spawning).and_then(|mut play| {
+    let outcome = Session::for_case(script.clone(), &opening, spawning).and_then(|mut session| {
         for text in case.play.iter().filter_map(|line| Command::text_of(line)) {
-            text.parse().and_then(|command| play.apply(&command)).map_err(at("play"))?;
+            let command = text.parse().map_err(at("play"))?;
+            session.apply(command).and_then(|()| session.think()).map_err(|alert| at("play")(alert.error))?;
         }
-        compare(case, &play, source)
+        compare(case, session.play(), source)
     });
     log.extend(script.take_log());
     outcome

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -11,31 +10,30 @@ use serde_json::{Value, json};
 
 use super::args::DailyArgs;
 use super::choice::find_mod;
-use super::clock::SystemClock;
 use super::output::{say, say_json, say_table};
 use super::{line, play};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Variant;
 use crate::native::config::Folders;
+use crate::native::host::{host, today};
 use crate::native::lookup;
-use crate::play::{Play, SavedGames, Store, Summary, daily_seed, today};
+use crate::play::{SavedGames, Store, Summary, daily_seed};
+use crate::session::Launch;
 use crate::text::count;
 use crate::tui::FirstScreen;
 
-/// Plays one daily game, or shows them all. Whoever has played gets a line to pass on.
-pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<ExitCode> {
-    let date = args.date.unwrap_or_else(|| today(&SystemClock));
-    let games = || store.games().map(|games| games.seen_on(today(&SystemClock)));
+/// Plays one daily game, or shows them all. A player who has finished one gets a line to share.
+pub fn run(args: &DailyArgs, folders: &Folders, store: Arc<dyn Store>) -> Result<ExitCode> {
+    let date = args.date.unwrap_or_else(today);
+    let games = || store.games().map(|games| games.seen_on(today()));
     let chosen = args.module.as_deref().map(|wanted| daily_variant(wanted, folders)).transpose()?;
     let offered = lookup::dailies(&folders.mods(), chosen.as_ref().map(|variant| &variant.module));
-    let start = |variant| Play::daily(variant, date, store.clone(), Rc::new(SystemClock));
-    let first_play = chosen.as_ref().map(start).transpose()?;
-    let status = match first_play {
-        first_play if args.front.wants_full_screen() => {
-            let first = FirstScreen::Daily { date: args.date, play: first_play.map(Box::new) };
-            play::show(first, &args.front, folders, store.clone())?
+    let launch = chosen.clone().map(|variant| Launch::Daily { variant, date, today: today() });
+    let status = match launch {
+        launch if args.front.wants_full_screen() => {
+            play::show(FirstScreen::Daily { date: args.date, launch }, &args.front, folders, store.clone())?
         }
-        Some(play) => line::run(play, args.front.json, None, folders)?,
+        Some(launch) => line::run(launch, host(folders, Some(store.clone())), args.front.json, None)?,
         None if args.front.json => {
             say_json(&to_json(&offered, &games()?, date))?;
             ExitCode::SUCCESS
@@ -46,9 +44,8 @@ pub fn run(args: &DailyArgs, folders: &Folders, store: Rc<dyn Store>) -> Result<
         }
     };
     if !args.front.json {
-        // The date may have changed meanwhile, before a game was begun or after.
-        let (games, last_date) =
-            (games().unwrap_or_default(), args.date.unwrap_or_else(|| today(&SystemClock)));
+        // Midnight may have passed since the start, either before the game was begun or after it.
+        let (games, last_date) = (games().unwrap_or_default(), args.date.unwrap_or_else(today));
         let asked_first = if chosen.is_some() { [date, last_date] } else { [last_date, date] };
         if let Some(line) = asked_first.into_iter().find_map(|date| games.share_line(&offered, date)) {
             say(line)?;

@@ -10,8 +10,9 @@ use super::output::{say, say_json, say_table, warn};
 use crate::engine::Tile;
 use crate::mods::Options;
 use crate::native::config::Folders;
+use crate::native::history::Names;
 use crate::play::export::{to_json, write_csv};
-use crate::play::{self, GameId, Level, Names, Store, Summary};
+use crate::play::{self, GameId, Level, Store, Summary};
 use crate::script::Script;
 
 /// A game as `history --json` prints it.
@@ -106,7 +107,7 @@ fn to_row(game: &Summary, names: &Names) -> [String; 9] {
 /// Runs `tilemod levels`, which lists a mod's levels with the player's records.
 pub fn levels(args: &VariantArgs, as_json: bool, folders: &Folders, store: &dyn Store) -> Result<()> {
     let variant = args.variant(folders)?;
-    let levels = store.games()?.levels(&variant, Script::levels_of(&variant)?.as_deref(), store)?;
+    let levels = Level::saved(&store.games()?, &variant, Script::levels_of(&variant)?.as_deref(), store)?;
     let ranking = variant.manifest().best;
     let best = |level: &Level| level.records.unassisted.by(ranking);
     if as_json {

@@ -2,7 +2,6 @@
 
 mod args;
 mod choice;
-mod clock;
 mod daily;
 mod history;
 mod interrupt;
@@ -20,7 +19,7 @@ mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
@@ -61,7 +60,7 @@ fn run() -> Result<ExitCode> {
         Subcommand::Sim(args) => return sim::run(&args, &folders),
         Subcommand::Solve(args) => return solve::run(&args, &folders),
         Subcommand::Train(args) => return train::run(&args, &folders),
-        Subcommand::Daily(args) => return daily::run(&args, &folders, Rc::new(store)),
+        Subcommand::Daily(args) => return daily::run(&args, &folders, Arc::new(store)),
         Subcommand::Levels { variant, json } => history::levels(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::list(json, &folders),
         Subcommand::New { folder, from } => mods::new(&folder, from.as_deref(), &folders),

@@ -1,13 +1,11 @@
 //! `tilemod replay`.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::args::has_terminal;
-use super::clock::SystemClock;
-use super::line::plain::View;
 use super::output::say;
 use crate::diagnostic::Source;
 use crate::native::config::Folders;
@@ -15,6 +13,7 @@ use crate::native::disk;
 use crate::native::store::SaveFile;
 use crate::play::export::Export;
 use crate::play::{self, Game, Replay, Store, verify};
+use crate::session::Description;
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
 
@@ -32,13 +31,7 @@ pub fn run(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile) -
     if !has_terminal() {
         return print(game);
     }
-    tui::run(
-        FirstScreen::Replay(Box::new(Replay::new(game)?)),
-        None,
-        folders,
-        Rc::new(store),
-        Rc::new(SystemClock),
-    )
+    tui::run(FirstScreen::Replay(Box::new(Replay::new(game)?)), None, folders, Arc::new(store))
 }
 
 /// Loads the saved game with that number, or else the export at that path.
@@ -97,9 +90,9 @@ fn print(game: Game) -> Result<()> {
     let mut before = None;
     for step in 0..=replay.last_step() {
         let done = replay.seek(step)?;
-        let (view, drawn) = View::new(replay.script(), &replay.turn().position);
-        let heading = match &replay.turn().input {
-            Some(input) => format!("Turn {step}, {input}: {}", view.changes(&done, before.as_ref())),
+        let (view, drawn) = Description::new(replay.script(), &replay.turn().position);
+        let heading = match replay.turn().input.as_ref().zip(before.as_ref()) {
+            Some((input, before)) => format!("Turn {step}, {input}: {}", view.changes(&done, before)),
             None => format!("{}, at the start.", replay.script().variant().manifest().title),
         };
         say(format_args!("{heading}\n{}\n", view.board(before.as_ref())))?;

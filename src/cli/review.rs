@@ -1,13 +1,12 @@
 //! `tilemod review`.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::args::has_terminal;
-use super::clock::SystemClock;
 use super::output::{say, say_json, warn};
 use super::{progress, replay};
 use crate::bot::review::{Basis, Mistake, Review};
@@ -24,7 +23,7 @@ pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: Sav
     let subject = Reviewable::new(replay::load(wanted, &store)?)?;
     if has_terminal() && !plain && !json {
         let first = FirstScreen::Review(Box::new(subject));
-        return tui::run(first, None, folders, Rc::new(store), Rc::new(SystemClock));
+        return tui::run(first, None, folders, Arc::new(store));
     }
     let review = thread_pool(Some(1))?.install(|| {
         let bar = progress::bar("Judging the moves");

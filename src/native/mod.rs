@@ -5,6 +5,8 @@ pub mod config;
 pub(crate) mod disk;
 pub(crate) mod git;
 mod gitignore;
+pub(crate) mod history;
+pub mod host;
 pub(crate) mod install;
 pub mod lookup;
 pub mod mod_folder;

@@ -1,47 +1,95 @@
-//! Time, which play is told and never looks up.
+//! The game's clock. It is told the time, and decides how much of it counts as time played.
 
 use std::time::Duration;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
+use super::Game;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Dice, Direction, Draft, Position, Purpose, Rules};
+use crate::mods::Best;
 use crate::script::Script;
 
-/// A longer pause is a player who has walked away.
-const LONGEST_PAUSE: Duration = Duration::from_secs(5 * 60);
+/// A player who takes longer than this over a turn has probably walked away, so the rest does not count.
+const LONGEST_TURN: Duration = Duration::from_secs(5 * 60);
 
-/// Tells the time.
-pub trait Clock {
+/// The time, as a front end tells it. The default suits games that nobody times.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Time {
     /// The date and time, for the history.
-    fn now(&self) -> Timestamp;
-
-    /// The zone that the player is in at this moment.
-    fn time_zone(&self) -> TimeZone {
-        TimeZone::UTC
-    }
-
-    /// The time since some fixed moment. Unlike [`now`](Self::now), it never goes back.
-    fn uptime(&self) -> Duration;
+    pub now: Timestamp,
+    /// The time since any fixed moment. Unlike `now`, it must never go back.
+    pub uptime: Duration,
 }
 
-/// For games that nobody times, such as test cases.
-pub struct StoppedClock;
+pub(super) struct Clock {
+    is_started: bool,
+    /// The uptime when the clock was last advanced. It is `None` after a deal, so that the time that the mod took
+    /// to deal is not counted.
+    last_uptime: Option<Duration>,
+    this_turn: Duration,
+    longest_turn: Duration,
+    /// For a timed game that an input has yet to deal, like Minesweeper before its first click: the time spent so
+    /// far. That counts only if the game ends without ever being dealt.
+    before_deal: Option<Duration>,
+}
 
-impl Clock for StoppedClock {
-    fn now(&self) -> Timestamp {
-        Timestamp::UNIX_EPOCH
+impl Clock {
+    /// The clock of `game`, which stands at `position` and opened with `opening`.
+    pub fn new(script: &Script, game: &Game, opening: &Position, position: &Position) -> Self {
+        let manifest = game.variant.manifest();
+        let awaits_deal = manifest.is_timed()
+            && game.played.is_zero()
+            && !game.is_random(position)
+            && is_dealt_by_an_input(script, opening, game.seed);
+        let mut clock = Self {
+            is_started: false,
+            last_uptime: None,
+            this_turn: Duration::ZERO,
+            longest_turn: if manifest.best == Best::Time { Duration::MAX } else { LONGEST_TURN },
+            before_deal: awaits_deal.then_some(Duration::ZERO),
+        };
+        // In a timed game, studying the board counts. Any other game is timed from its first turn.
+        if manifest.is_timed() {
+            clock.start_turn(game, position);
+        }
+        clock
     }
 
-    fn uptime(&self) -> Duration {
-        Duration::ZERO
+    /// Adds the time since the last call to `game`, unless that time was a pause.
+    pub fn advance(&mut self, game: &mut Game, uptime: Duration, is_paused: bool) {
+        let passed = uptime.saturating_sub(self.last_uptime.replace(uptime).unwrap_or(uptime));
+        if self.is_started && !is_paused {
+            let counted = passed.min(self.longest_turn - self.this_turn);
+            self.this_turn += counted;
+            *self.before_deal.as_mut().unwrap_or(&mut game.played) += counted;
+        }
+    }
+
+    /// Follows `game` to `position`, after a turn, an undo or a redo.
+    pub fn follow(&mut self, game: &mut Game, position: &Position) {
+        if self.before_deal.is_some() && game.is_random(position) {
+            (self.before_deal, self.last_uptime) = (None, None);
+        } else if game.is_decided(position) {
+            game.played += self.before_deal.take().unwrap_or_default();
+        }
+        self.start_turn(game, position);
+    }
+
+    /// Starts timing the next turn, or stops the clock if the game's time is final.
+    pub fn start_turn(&mut self, game: &Game, position: &Position) {
+        let has_won_race = position.won && game.variant.manifest().best == Best::Time;
+        (self.is_started, self.this_turn) = (!position.over && !has_won_race, Duration::ZERO);
+    }
+
+    /// Whether the game's time goes up while it is not paused.
+    pub fn runs(&self) -> bool {
+        self.is_started && self.before_deal.is_none() && self.this_turn < self.longest_turn
     }
 }
 
-/// Whether a game that opens like this is dealt only by one of its first inputs: `setup` has rolled no dice and
-/// left nothing to study, and there is an input that rolls them.
-pub(super) fn is_dealt_in_play(script: &Script, opening: &Position, seed: u64) -> bool {
+/// Whether `setup` has rolled no dice and left nothing to study, and there is an input that does roll them.
+fn is_dealt_by_an_input(script: &Script, opening: &Position, seed: u64) -> bool {
     let manifest = script.variant().manifest();
     let cells = opening.board.tiles().iter();
     let mut tiles = cells.filter(|&&tile| !manifest.is_hole(tile) && !manifest.walls.contains(&tile));
@@ -65,50 +113,6 @@ pub(super) fn is_dealt_in_play(script: &Script, opening: &Position, seed: u64) -
         }
         Ok(false)
     });
-    // A deal can take more than a probe may.
+    // Dealing can take more instructions than a probe is allowed.
     rolls_dice.unwrap_or(true)
-}
-
-/// Measures the time since the last turn, and hands it out in parts.
-pub(super) struct Stopwatch {
-    /// The uptime at the last turn, while the watch runs.
-    since: Option<Duration>,
-    taken: Duration,
-    longest: Duration,
-}
-
-impl Stopwatch {
-    /// A stopped one. If it `allows_breaks`, a long pause counts as a short one.
-    pub fn new(allows_breaks: bool) -> Self {
-        let longest = if allows_breaks { LONGEST_PAUSE } else { Duration::MAX };
-        Self { since: None, taken: Duration::ZERO, longest }
-    }
-
-    /// Goes back to zero, and then runs or not.
-    pub fn reset(&mut self, clock: &dyn Clock, runs: bool) {
-        (self.since, self.taken) = (runs.then(|| clock.uptime()), Duration::ZERO);
-    }
-
-    fn elapsed(&self, clock: &dyn Clock) -> Duration {
-        match self.since {
-            Some(since) => clock.uptime().saturating_sub(since).min(self.longest),
-            None => Duration::ZERO,
-        }
-    }
-
-    pub fn runs(&self, clock: &dyn Clock) -> bool {
-        self.since.is_some() && self.elapsed(clock) < self.longest
-    }
-
-    /// What [`take`](Self::take) would give.
-    pub fn untaken(&self, clock: &dyn Clock) -> Duration {
-        self.elapsed(clock).saturating_sub(self.taken)
-    }
-
-    /// The time that has passed since this was last called.
-    pub fn take(&mut self, clock: &dyn Clock) -> Duration {
-        let part = self.untaken(clock);
-        self.taken += part;
-        part
-    }
 }

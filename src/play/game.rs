@@ -1,30 +1,22 @@
-//! What is kept of a game.
+//! What is stored of a game: how it began, its turns, and whether its result can be a record.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Daily, Results, Turns};
+use super::Turns;
+use crate::bot::Played;
 use crate::diagnostic::Result;
 use crate::engine::state::TableKey;
-use crate::engine::{Dice, Position, State, Turn};
-use crate::mods::Variant;
+use crate::engine::turn::{self, Opening};
+use crate::engine::{Board, Dice, Motion, Position, State, Turn};
+use crate::mods::{Best, Variant};
+use crate::script::Script;
 
-/// Where a game's opening position came from. Saves hold a variant's number, so add only at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Start {
-    /// The mod's `setup`.
-    Setup,
-    /// `setup`, with a set-up board put over it.
-    Board,
-    /// Another game, whose mod was then reloaded.
-    Reload,
-}
-
-/// A whole game, with all it takes to play it again.
+/// A whole game, with everything that is needed to play it again.
 #[derive(Clone, Debug)]
 pub struct Game {
     pub variant: Variant,
@@ -33,28 +25,28 @@ pub struct Game {
     pub started_at: Timestamp,
     pub played: Duration,
     pub assisted: bool,
-    /// The best that the game was decided with, unhelped, before it was helped or taken back.
+    /// The best result that the game reached without help, before the player took help or undid its ending.
     pub earlier: Results,
     /// Whether the player has played this seed in another game.
     pub is_seed_seen: bool,
-    /// What the game had come to, unhelped, when its deal was seen in a later game.
+    /// The result that the game had, without help, when the player saw its deal in a later game.
     pub before_repeat: Results,
-    /// Whether it is the bot's game and not the player's: the bot moved before it was won.
+    /// Whether the bot moved before the game was won, which makes it the bot's game.
     pub is_bot_played: bool,
-    /// Whether the player left it to start again.
+    /// Whether the player left it by restarting.
     pub is_given_up: bool,
     pub daily: Option<Daily>,
-    /// Whether its tiles merge, so that the largest tells how far it got.
+    /// Whether its tiles merge, in which case the largest tile tells how far the game got.
     pub merges: bool,
-    /// The top-level keys that the state had and lost before the reload that this game starts from.
+    /// For a game that starts from a reload: the top-level keys that its state once had, and no longer has.
     pub former_keys: BTreeSet<TableKey>,
     pub turns: Turns,
-    /// Where the game stands. Later turns have been undone.
+    /// The turn that the game stands at. Any later turns have been undone.
     pub step: usize,
 }
 
 impl Game {
-    /// A game that stands at its opening.
+    /// A game that stands at `opening`.
     pub fn new(variant: Variant, seed: u64, start: Start, opening: &Position, now: Timestamp) -> Self {
         let mut turns = Turns::default();
         turns.push(&Turn::opening(opening.clone()), None);
@@ -78,19 +70,46 @@ impl Game {
         }
     }
 
-    /// Where the game stands.
+    /// Runs the mod's `setup` to begin a game.
+    pub fn set_up(script: &Script, opening: &Opening, now: Timestamp) -> Result<Self> {
+        let start = if opening.board.is_some() { Start::Board } else { Start::Setup };
+        Ok(Self::new(script.variant().clone(), opening.seed, start, &turn::begin(script, opening)?, now))
+    }
+
+    /// A new, assisted game that has this game's turns up to `step`.
+    pub fn branch_at(mut self, step: usize, now: Timestamp) -> Self {
+        self.turns.truncate(step + 1);
+        Self {
+            started_at: now,
+            played: Duration::ZERO,
+            assisted: true,
+            earlier: Results::default(),
+            before_repeat: Results::default(),
+            is_given_up: false,
+            daily: None,
+            step,
+            ..self
+        }
+    }
+
+    /// The position that the game stands at.
     pub fn position(&self) -> Result<Position> {
         Ok(self.turns.get(self.step)?.position)
     }
 
-    /// Goes on by one turn from the state `before`. What could have been redone is dropped.
+    /// The turns up to the current one, in the form that the bot reads.
+    pub fn so_far(&self) -> Played<'_> {
+        Played { last_step: self.step, turn_at: Box::new(|step| self.turns.get(step)) }
+    }
+
+    /// Adds a turn that was played from the state `before`. Turns that could have been redone are dropped.
     pub(super) fn add_turn(&mut self, turn: &Turn, before: &State) {
         self.step += 1;
         self.turns.truncate(self.step);
         self.turns.push(turn, Some(before));
     }
 
-    /// Every top-level key that the state has had on the way to where the game stands.
+    /// Every top-level key that the state has had up to the current turn.
     pub(super) fn keys_ever_held(&self) -> BTreeSet<TableKey> {
         &self.turns.state_keys(self.step) | &self.former_keys
     }
@@ -105,26 +124,135 @@ impl Game {
         position.dice != Dice(self.seed)
     }
 
-    /// Whether the player has known how the dice would fall on the way to `position`. That sets no record.
+    /// Whether the player already knew how the dice would fall. Such a game cannot set a record.
     pub fn is_repeat(&self, position: &Position) -> bool {
         self.is_seed_seen && self.is_random(position)
     }
 
-    /// Whether playing on from `position` cannot improve the result.
-    pub(super) fn is_decided(&self, position: &Position) -> bool {
+    /// Whether the result is final at `position`: the game is over, or it is a puzzle that has been solved.
+    pub fn is_decided(&self, position: &Position) -> bool {
         position.over || (position.won && self.variant.manifest().best.is_puzzle())
     }
 
-    /// Whether playing on from `position` may yet set a record.
-    pub(super) fn has_record_at_stake(&self, position: &Position) -> bool {
+    /// Whether playing on from `position` can still set a record.
+    pub fn has_record_at_stake(&self, position: &Position) -> bool {
         !self.assisted && !self.is_repeat(position) && !self.is_decided(position)
     }
 
-    /// For before the player is helped at `position`, or goes back from it. If the game is decided, that stands.
+    /// Keeps the result at `position` if it is final and honest, so that later help or an undo cannot spoil it.
     pub(super) fn keep_result(&mut self, position: &Position) {
         if self.is_decided(position) && !self.assisted && !self.is_repeat(position) {
-            let results = Results::new(position.score, position.moves, self.played, position.won);
-            self.earlier = self.earlier.best_with(results);
+            self.earlier = self.earlier.best_with(self.results_at(position));
+        }
+    }
+
+    /// Makes the game a repeat from `position` on. The result that it has there still counts.
+    pub(super) fn repeat_from(&mut self, position: &Position) {
+        if !self.assisted && !self.is_seed_seen && self.is_random(position) {
+            self.before_repeat = self.results_at(position);
+        }
+        self.is_seed_seen = true;
+    }
+
+    fn results_at(&self, position: &Position) -> Results {
+        Results::new(position.score, position.moves, self.played, position.won)
+    }
+}
+
+/// Where a game's opening position came from. Saves hold a variant's number, so add only at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Start {
+    /// The mod's `setup`.
+    Setup,
+    /// `setup`, with a board that the player gave put over it.
+    Board,
+    /// Another game, whose mod was then reloaded.
+    Reload,
+}
+
+/// Marks a game as the first try at a daily game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Daily {
+    pub date: Date,
+    /// Whether it was begun on that date. Only then does it add to the streak.
+    pub is_on_time: bool,
+    /// Whether it was begun before that date, in the time zone that the player was then in.
+    pub is_early: bool,
+}
+
+/// The date's digits as one number. Players of different releases compare their results, so this must not change.
+pub fn daily_seed(date: Date) -> u64 {
+    (i64::from(date.year()) * 10_000 + i64::from(date.month()) * 100 + i64::from(date.day())).cast_unsigned()
+}
+
+/// A random seed that is short enough to type in again.
+pub fn fresh_seed() -> u64 {
+    rand::random_range(0..1_000_000_000)
+}
+
+/// A game's score, moves and time, as far as they count: moves and time count only for a win.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results([Option<i64>; Best::ALL.len()]);
+
+impl Results {
+    /// The results of a game with these figures.
+    pub fn new(score: i64, moves: i64, played: Duration, won: bool) -> Self {
+        Self(Best::ALL.map(|best| best.result(score, moves, played, won)))
+    }
+
+    /// Results that have a figure for one ranking only.
+    pub fn only(ranking: Best, result: Option<i64>) -> Self {
+        Self(Best::ALL.map(|best| result.filter(|_| best == ranking)))
+    }
+
+    /// The figure that `best` ranks by.
+    pub fn by(self, best: Best) -> Option<i64> {
+        self.0[best as usize]
+    }
+
+    /// The better figure for each ranking.
+    pub fn best_with(self, other: Self) -> Self {
+        Self(Best::ALL.map(|best| best.of(self.by(best).into_iter().chain(other.by(best)))))
+    }
+
+    /// Whether these are the results of a win.
+    pub fn has_win(self) -> bool {
+        self.by(Best::Moves).is_some()
+    }
+}
+
+/// How a game got from one position to another.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// Whether the position changed.
+    pub changed: bool,
+    pub gained: i64,
+    pub before: Board,
+    /// The board before the spawn, or just the new board if no turn was played.
+    pub after_move: Board,
+    pub motion: Motion,
+}
+
+impl Report {
+    pub(crate) fn turn(before: &Position, turn: &Turn, motion: Motion) -> Self {
+        Self {
+            gained: turn.gained,
+            after_move: turn.after_move.clone(),
+            motion,
+            changed: true,
+            ..Self::jump(before, &turn.position)
+        }
+    }
+
+    /// For a change that is not a turn, such as an undo.
+    pub(crate) fn jump(before: &Position, after: &Position) -> Self {
+        Self {
+            changed: before != after,
+            gained: 0,
+            before: before.board.clone(),
+            after_move: after.board.clone(),
+            motion: Motion::default(),
         }
     }
 }

@@ -1,52 +1,20 @@
 //! Which results count as records. The game, the menu and the statistics all ask here.
 
-use std::time::Duration;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Start, Summary};
-use crate::mods::Best;
-
-/// A figure for each way of ranking, where there is one. Part of the save format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Results([Option<i64>; Best::ALL.len()]);
+use super::renumbering::renumbered;
+use super::{Fit, GameId, Results, SavedGames, Start, Store, Summary};
+use crate::mods::{Best, Variant};
 
 /// The best results among some games.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Records {
     pub unassisted: Results,
     pub assisted: Results,
 }
 
-impl Results {
-    /// Those of a game that stands at these figures.
-    pub fn new(score: i64, moves: i64, played: Duration, won: bool) -> Self {
-        Self(Best::ALL.map(|best| best.result(score, moves, played, won)))
-    }
-
-    /// With nothing but `result`.
-    pub fn only(ranking: Best, result: Option<i64>) -> Self {
-        Self(Best::ALL.map(|best| result.filter(|_| best == ranking)))
-    }
-
-    /// The figure that `best` ranks by.
-    pub fn by(self, best: Best) -> Option<i64> {
-        self.0[best as usize]
-    }
-
-    /// The better of each.
-    pub fn best_with(self, other: Self) -> Self {
-        Self(Best::ALL.map(|best| best.of(self.by(best).into_iter().chain(other.by(best)))))
-    }
-
-    /// Whether they are those of a win.
-    pub fn has_win(self) -> bool {
-        self.by(Best::Moves).is_some()
-    }
-}
-
 impl Records {
-    /// The records of `games`, for a mod that is ranked by `best`.
+    /// The records among `games`, for a mod that is ranked by `best`.
     pub fn of<'a>(best: Best, games: impl IntoIterator<Item = &'a Summary>) -> Self {
         let mut records = Self::default();
         for game in games {
@@ -55,9 +23,16 @@ impl Records {
         records
     }
 
+    /// The records in the history for this mod, size and options.
+    pub fn saved(games: &SavedGames, variant: &Variant, store: &dyn Store) -> Self {
+        let games = renumbered(games, variant, None, store);
+        let games = games.iter().map(AsRef::as_ref).filter(|game| game.fits(variant, Fit::Exact));
+        Self::of(variant.manifest().best, games)
+    }
+
     /// Takes one more game into account.
     pub(super) fn count(&mut self, best: Best, game: &Summary) {
-        // A set-up board is another puzzle, and so is a game from when the mod had another kind of goal.
+        // A set-up board is a different puzzle, and so is a game from when the mod had another kind of goal.
         if game.start == Start::Board || game.best.is_puzzle() != best.is_puzzle() {
             return;
         }
@@ -66,12 +41,51 @@ impl Records {
             self.assisted = self.assisted.best_with(game.results());
         }
     }
+
+    /// Whether `game`, as it stands, beats the unassisted record for `ranking` or sets the first one.
+    pub(crate) fn is_beaten_by(&self, game: &Summary, ranking: Best) -> bool {
+        let old = self.unassisted.best_with(game.earlier);
+        let can_count = !game.assisted && !game.is_repeat && game.start != Start::Board;
+        can_count && old.best_with(game.results()).by(ranking) != old.by(ranking)
+    }
 }
 
-/// The mean of the last `count` of `times` without the best and the worst, as speed solvers reckon it.
+/// Deletes a game. An unfinished game whose deal it has revealed is marked as a repeat, or deleting would be
+/// a way to cheat.
+pub fn forget(id: GameId, store: &dyn Store) -> anyhow::Result<()> {
+    let games = store.games().unwrap_or_default();
+    store.forget(id)?;
+    let Some(gone) = games.summaries.iter().find(|game| game.id == id) else { return Ok(()) };
+    let forgotten = SavedGames { summaries: vec![gone.clone()], ..SavedGames::default() };
+    let may_be_revealed = |game: &&Summary| game.seed == gone.seed && !game.over && !game.is_seed_seen;
+    for other in games.summaries.iter().filter(may_be_revealed) {
+        let Ok((mut game, mut claim)) = store.claim(other.id) else { continue };
+        let position = game.position()?;
+        if !game.is_decided(&position) && forgotten.reveal_deal_of(&game, Some(other.id)) {
+            game.repeat_from(&position);
+            let summary =
+                Summary::new(&game, &position, Some(other.id), other.fingerprint.clone(), other.saved_at);
+            claim.update(&game, &summary, game.turns.len())?;
+        }
+    }
+    Ok(())
+}
+
+/// The mean of the last `count` of `times`, without the best and the worst. Speed solvers compare these.
 pub fn trimmed_average(times: &[i64], count: usize) -> Option<i64> {
     let mut last = times[times.len().checked_sub(count)?..].to_vec();
     last.sort_unstable();
     let middle = last.get(1..count.checked_sub(1)?).filter(|middle| !middle.is_empty())?;
     Some((middle.iter().map(|&time| i128::from(time)).sum::<i128>() / middle.len() as i128) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_average_leaves_out_the_best_and_the_worst_of_the_last_games() {
+        let times = [1, 900, 10, 20, 60, 2];
+        assert_eq!([5, 12].map(|count| trimmed_average(&times, count)), [Some(30), None]);
+    }
 }

@@ -1,17 +1,16 @@
 //! Finds the level that a saved game was played on, after its mod or the player's level file has been edited.
 //!
-//! The host cannot read a level, which may be any data of the mod's. But it can set the level up, and try
+//! The host cannot read a level, because a mod may keep its levels in any form. But it can set a level up and try
 //! the game on it: a level is the same if it opens with the same tiles and the same inputs win it.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::{Fit, Game, GameId, Level, SavedGames, Start, Store, Summary};
+use super::store::Placement;
+use super::{Fit, Game, Placements, SavedGames, Start, Store, Summary};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Board, Direction, Position};
@@ -21,73 +20,53 @@ use crate::script::{Appearance, Mode, Script};
 /// Setting a level up takes milliseconds, so only this many of the nearest are searched for a level that has moved.
 const MOST_LEVELS_SEARCHED: usize = 200;
 
-/// What has been found out about each game. The store keeps it, since a long collection takes seconds.
-pub type Placements = BTreeMap<GameId, Placement>;
-
-/// Where a game belongs in one edition of its levels.
-#[derive(Serialize, Deserialize)]
-pub struct Placement {
-    /// Changes with the game, the mod's files and the player's.
-    key: String,
-    /// `None` if its level is no longer there.
-    level: Option<OptionValue>,
-}
-
-impl SavedGames {
-    /// The games at the size and options of `variant`, each at the level that it is in `variant`'s edition.
-    /// Those whose level has gone are left out. Without the list of `levels`, the answer is complete only for
-    /// `variant`'s own level.
-    pub fn renumbered(
-        &self,
-        variant: &Variant,
-        levels: Option<&[Level]>,
-        store: &dyn Store,
-    ) -> Vec<Cow<'_, Summary>> {
-        let games = self.of_mod(&variant.module);
-        let Some(option) = &variant.manifest().next else {
-            return games.filter(|game| game.fits(variant, Fit::Exact)).map(Cow::Borrowed).collect();
-        };
-        let mut search = Search::new(variant, option, levels, store);
-        let renumbered = games.filter_map(|game| search.renumber(game)).collect();
-        if search.has_news {
-            store.keep_placements(&search.placements);
-        }
-        renumbered
+/// The saved games at the size and options of `variant`, each with the number that its level has now. A game whose
+/// level has been removed is left out. Without the list of `levels`, only `variant`'s own level is searched for.
+pub fn renumbered<'a>(
+    games: &'a SavedGames,
+    variant: &Variant,
+    levels: Option<&[OptionValue]>,
+    store: &dyn Store,
+) -> Vec<Cow<'a, Summary>> {
+    let games = games.of_mod(&variant.module);
+    let Some(option) = &variant.manifest().next else {
+        return games.filter(|game| game.fits(variant, Fit::Exact)).map(Cow::Borrowed).collect();
+    };
+    let mut search = Search {
+        variant,
+        option,
+        levels,
+        store,
+        fingerprint: variant.module.files.fingerprint(),
+        placements: store.placements(),
+        has_new_placements: false,
+        openings: FxHashMap::default(),
+    };
+    let renumbered = games.filter_map(|game| search.renumber(game)).collect();
+    if search.has_new_placements {
+        store.keep_placements(&search.placements);
     }
+    renumbered
 }
 
 struct Search<'a> {
     variant: &'a Variant,
     /// The option that holds the level.
     option: &'a str,
-    levels: Option<&'a [Level]>,
+    levels: Option<&'a [OptionValue]>,
     store: &'a dyn Store,
     fingerprint: String,
     placements: Placements,
-    has_news: bool,
-    /// The board that each level opens with, as far as they have been set up.
+    has_new_placements: bool,
+    /// The board that each level opens with, for the levels that have been set up so far.
     openings: FxHashMap<String, Option<Board>>,
 }
 
-impl<'a> Search<'a> {
-    fn new(variant: &'a Variant, option: &'a str, levels: Option<&'a [Level]>, store: &'a dyn Store) -> Self {
-        let (fingerprint, placements) = (variant.module.files.fingerprint(), store.placements());
-        Self {
-            variant,
-            option,
-            levels,
-            store,
-            fingerprint,
-            placements,
-            has_news: false,
-            openings: FxHashMap::default(),
-        }
-    }
-
+impl Search<'_> {
     fn renumber<'g>(&mut self, saved: &'g Summary) -> Option<Cow<'g, Summary>> {
         let mut game = Cow::Borrowed(saved);
         for (option, file) in self.variant.player_files() {
-            // A file of the same name may be an earlier edition of this one.
+            // A file of the same name may be an earlier version of this one.
             if matches!(saved.options.get(option), Some(OptionValue::File(old)) if old != file && old.name() == file.name())
             {
                 set_option(&mut game, option, OptionValue::File(file.clone()));
@@ -112,12 +91,12 @@ impl<'a> Search<'a> {
         if let Some(known) = self.placements.get(&saved.id).filter(|known| known.key == key) {
             return known.level.clone();
         }
-        // The opening of a reloaded game is no level's.
+        // A reloaded game does not begin with the opening of a level.
         let game = (saved.start == Start::Setup).then(|| self.store.load(saved.id).ok())??;
         let opening = game.turns.get(0).ok()?.position;
         let spec = &self.variant.manifest().options[self.option];
         let before = saved.options.get(self.option).unwrap_or(&spec.default);
-        // A level that is dealt by the dice is nothing but its number, and cannot move.
+        // A level that the dice deal is defined by its number alone, so it cannot move.
         let may_have_moved = !game.is_random(&opening);
         let level = match self.is_played_on(&game, before) {
             true => Some(before.clone()),
@@ -126,7 +105,7 @@ impl<'a> Search<'a> {
         };
         if level.is_some() || !may_have_moved || self.levels.is_some() {
             self.placements.insert(saved.id, Placement { key, level: level.clone() });
-            self.has_news = true;
+            self.has_new_placements = true;
         }
         level
     }
@@ -136,10 +115,10 @@ impl<'a> Search<'a> {
             let own = &self.variant.options[self.option];
             return (self.opens_with(own, opening) && self.is_played_on(game, own)).then(|| own.clone());
         };
-        let middle = levels.iter().position(|level| level.value == *before).unwrap_or(levels.len());
+        let middle = levels.iter().position(|level| level == before).unwrap_or(levels.len());
         let mut nearest: Vec<usize> = (0..levels.len()).collect();
         nearest.sort_by_key(|index| index.abs_diff(middle));
-        let mut candidates = nearest.into_iter().take(MOST_LEVELS_SEARCHED).map(|index| &levels[index].value);
+        let mut candidates = nearest.into_iter().take(MOST_LEVELS_SEARCHED).map(|index| &levels[index]);
         candidates.find(|level| self.opens_with(level, opening) && self.is_played_on(game, level)).cloned()
     }
 
@@ -187,8 +166,8 @@ fn fits_level(game: &Game, script: &Script) -> Result<bool> {
     Ok(position.won)
 }
 
-/// Whether two editions set up the same level, as far as that shows without playing it. Other colours or
-/// further fields of the state do not make it another.
+/// Whether two versions of a mod set up the same level, as far as one can tell without playing it. Other colours
+/// or added fields in the state do not make it a different level.
 pub(super) fn is_same_level(old: &Script, new: &Script, seed: u64) -> Result<bool> {
     let opening = Opening { seed, ..Opening::default() };
     let (before, after) = (turn::begin(old, &opening)?, turn::begin(new, &opening)?);
@@ -198,7 +177,8 @@ pub(super) fn is_same_level(old: &Script, new: &Script, seed: u64) -> Result<boo
         && markings(old, &before) == markings(new, &after))
 }
 
-/// What marks a level out besides its tiles: for each cell the first that has the same floor, and the clues.
+/// What identifies a level besides its tiles: the pattern of its floor, and its clues. The pattern gives, for each
+/// cell, the first cell that has the same floor, so it does not depend on colours.
 fn markings(script: &Script, position: &Position) -> (Vec<usize>, Vec<Vec<Option<String>>>) {
     let Appearance { floor, clues, .. } = script.appearance(position);
     let mut first_cells = FxHashMap::default();

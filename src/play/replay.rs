@@ -1,9 +1,8 @@
 //! Goes back and forth through a recorded game, to watch it.
 
 use std::rc::Rc;
-use std::time::Duration;
 
-use super::{Clock, Game, GameId, Play, Report, Results, Saving, Store};
+use super::{Game, GameId, Report, Store};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Motion, Turn};
@@ -70,20 +69,8 @@ impl Replay {
         }
     }
 
-    /// A new, assisted game that has the turns up to here.
-    pub fn play_on(&self, store: Rc<dyn Store>, clock: Rc<dyn Clock>) -> Result<Play> {
-        let mut game = Game {
-            started_at: clock.now(),
-            played: Duration::ZERO,
-            assisted: true,
-            earlier: Results::default(),
-            before_repeat: Results::default(),
-            is_given_up: false,
-            daily: None,
-            step: self.step,
-            ..self.game.clone()
-        };
-        game.turns.truncate(self.step + 1);
-        Play::assemble(self.script.clone(), game, Saving::new(Some(store)), clock)
+    /// The game that is being watched.
+    pub fn game(&self) -> &Game {
+        &self.game
     }
 }

@@ -1,7 +1,7 @@
 //! How much of a game a review may speak of. It marks no game as assisted, so it must be no help in one that
 //! can still set a record.
 
-use super::{Game, Play, Start};
+use super::{Game, Start};
 use crate::bot::review::{self, Listener, Review};
 use crate::bot::{Nets, Played};
 use crate::diagnostic::{Diagnostic, Result};
@@ -67,20 +67,5 @@ impl Reviewable {
             nets,
             listener,
         )
-    }
-}
-
-impl Game {
-    /// Its turns up to where it stands, as the bot reads them.
-    pub fn so_far(&self) -> Played<'_> {
-        Played { last_step: self.step, turn_at: Box::new(|step| self.turns.get(step)) }
-    }
-}
-
-impl Play {
-    /// Whether [`Reviewable::new`] would take this game, and the bot could judge it.
-    pub fn can_be_reviewed(&self) -> bool {
-        (self.game.daily.is_none() || !self.has_record_at_stake())
-            && review::is_possible(self.variant(), &self.game.so_far()) == Ok(true)
     }
 }

@@ -1,24 +1,28 @@
-//! What play needs from wherever games are kept.
+//! What a game needs from the place where games are saved.
+
+use std::collections::BTreeMap;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
-use super::{Game, GameId, Placements, SavedGames, Summary};
+use super::{Game, GameId, SavedGames, Summary};
+use crate::mods::OptionValue;
 
-/// Keeps games. It knows no rule about them: what counts as a record, say, is decided in `play`.
-pub trait Store {
-    /// Every game, in brief.
+/// Saves and loads games. It holds no rule about them, such as what counts as a record.
+pub trait Store: Send + Sync {
+    /// The summary of every game.
     fn games(&self) -> Result<SavedGames>;
 
-    /// About `count` games with the highest numbers, which is quick however many there are.
+    /// The summaries of roughly the `count` newest games. This is quick however long the history is.
     fn newest_games(&self, count: usize) -> Result<SavedGames>;
 
-    /// A game to look at.
+    /// Loads a game to look at.
     fn load(&self, id: GameId) -> Result<Game>;
 
-    /// A game to go on with. Fails if another process has claimed it.
+    /// Loads a game to go on with. It fails if another process has claimed it.
     fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)>;
 
-    /// Fails if it is plain already that nothing can be saved, so that the player need not find out later.
+    /// Fails if it is already clear that nothing can be saved, so that the player is told before the first turn.
     fn check_writable(&self) -> Result<()>;
 
     /// Stores a game as a new one, under a number of the store's choosing.
@@ -27,13 +31,13 @@ pub trait Store {
     /// Deletes a game, even a damaged one.
     fn forget(&self, id: GameId) -> Result<()>;
 
-    /// For a thread that ends the process without closing its claims. It puts their turns on the disk.
-    fn emergency_sync(&self) -> Box<dyn Fn() + Send>;
+    /// Puts every saved turn on the disk. This is for a process that has to end without closing its claims.
+    fn sync(&self);
 
-    /// What was last given to [`keep_placements`](Self::keep_placements), or else nothing.
+    /// What was last given to [`keep_placements`](Self::keep_placements). It is empty if that has been lost.
     fn placements(&self) -> Placements;
 
-    /// Keeps them if it can.
+    /// Caches `placements`, if that is possible.
     fn keep_placements(&self, placements: &Placements);
 }
 
@@ -42,14 +46,26 @@ pub trait Claim {
     /// The game's number.
     fn id(&self) -> GameId;
 
-    /// Brings the game up to date, given that its first `stored` turns have not changed. That survives a kill
-    /// at once, and a power cut within a second. Returns false if the stored game turns out to have gone, or
-    /// somebody else has played on in it.
+    /// Saves the game, whose first `stored` turns have not changed. The update survives a kill at once, and a power
+    /// cut within a second. Returns false if the saved game is gone, or if another process has played on in it.
     fn update(&mut self, game: &Game, summary: &Summary, stored: usize) -> Result<bool>;
 
     /// Waits until all updates are on the disk. Returns false as [`update`](Self::update) does.
     fn close(&mut self) -> bool;
 
-    /// Whether damage has taken the game's last turns.
+    /// Whether the game's last turns were damaged, and have been left out.
     fn has_lost_turns(&self) -> bool;
+}
+
+/// The level that each game belongs to, after the levels have been edited. The store caches this, because working it
+/// out takes seconds for a long collection.
+pub type Placements = BTreeMap<GameId, Placement>;
+
+/// Where a game belongs in one version of its levels.
+#[derive(Serialize, Deserialize)]
+pub struct Placement {
+    /// This changes whenever the game, the mod's files or the player's files do.
+    pub(super) key: String,
+    /// `None` if the level has been removed.
+    pub(super) level: Option<OptionValue>,
 }

@@ -1,33 +1,34 @@
-//! A saved game in brief.
+//! A game's line in the history.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 
-use super::{Daily, Results, Start};
-use crate::engine::{Size, Tile};
+use super::{Daily, Game, Results, Start};
+use crate::engine::{Position, Size, Tile};
 use crate::mods::{Best, OptionSpec, Options, Provenance, Variant};
 
-/// A game's number in the history. No number is given out twice.
+/// A game's number in the history, from 1. No number is given out twice.
 pub type GameId = i64;
 
-/// A line of the history: all that can be said of a game without its turns and its mod's files.
+/// What is known of a saved game without reading its turns or its mod's files.
+///
+/// The fields without a comment are those of a [`Game`] and of the position that it stands at.
 #[derive(Clone, Debug)]
 pub struct Summary {
+    /// 0 until the game has been saved.
     pub id: GameId,
     pub mod_name: String,
-    /// Of the mod's files, as they were for this game.
+    /// The fingerprint of the mod's files, as they were for this game.
     pub fingerprint: String,
-    /// Where the mod came from. `None` for a game of an earlier release.
+    /// Where the mod came from. Earlier releases did not store this.
     pub provenance: Option<Provenance>,
-    /// The size of the board. A level or a set-up board brings its own.
+    /// The size of the board, which a level or a set-up board may have changed.
     pub size: Size,
-    /// The size that the game was asked for at, which records and resuming go by.
+    /// The size that the player chose. Records and resuming go by this one.
     pub chosen_size: Size,
-    /// Shared, since thousands of games may have the same.
+    /// Shared, because thousands of games may have the same options.
     pub options: Arc<Options>,
     pub seed: u64,
     pub start: Start,
@@ -41,7 +42,6 @@ pub struct Summary {
     pub won: bool,
     pub over: bool,
     pub assisted: bool,
-    /// This and the rest are as in a [`Game`](super::Game).
     pub earlier: Results,
     pub is_seed_seen: bool,
     pub is_repeat: bool,
@@ -52,18 +52,57 @@ pub struct Summary {
     pub merges: bool,
 }
 
-/// How like a variant a game of its mod has to be.
+/// How closely a saved game of a mod has to match a variant of that mod.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fit {
     AnyGame,
-    /// The same size and options, but for the level.
+    /// The same size and options, except for the level.
     AnyLevel,
     Exact,
 }
 
 impl Summary {
-    /// Whether this game of `variant`'s mod is such a game. An option that it lacks counts as the default, and one
-    /// that the mod has dropped does not count.
+    pub(super) fn new(
+        game: &Game,
+        position: &Position,
+        id: Option<GameId>,
+        fingerprint: String,
+        saved_at: Timestamp,
+    ) -> Self {
+        let variant = &game.variant;
+        Self {
+            id: id.unwrap_or(0),
+            mod_name: variant.manifest().name.clone(),
+            fingerprint,
+            provenance: variant.module.provenance().cloned(),
+            size: position.board.size(),
+            chosen_size: variant.size,
+            options: Arc::new(variant.options.clone()),
+            seed: game.seed,
+            start: game.start,
+            best: variant.manifest().best,
+            started_at: game.started_at,
+            saved_at,
+            played: game.played,
+            score: position.score,
+            moves: position.moves,
+            top_tile: position.board.max(),
+            won: position.won,
+            over: position.over,
+            assisted: game.assisted,
+            earlier: game.earlier,
+            is_seed_seen: game.is_seed_seen,
+            is_repeat: game.is_repeat(position),
+            before_repeat: game.before_repeat,
+            is_bot_played: game.is_bot_played,
+            is_given_up: game.is_given_up,
+            daily: game.daily,
+            merges: game.merges,
+        }
+    }
+
+    /// Whether this game of `variant`'s mod matches it. An option that the game lacks counts as the default, and an
+    /// option that the mod has dropped is ignored.
     pub fn fits(&self, variant: &Variant, fit: Fit) -> bool {
         let manifest = variant.manifest();
         let agrees = |(name, spec): (&String, &OptionSpec)| {
@@ -74,43 +113,43 @@ impl Summary {
         fit == Fit::AnyGame || (is_same_size && manifest.options.iter().all(agrees))
     }
 
-    /// The figures of the game as it stands.
+    /// The results of the game as it stands.
     pub fn results(&self) -> Results {
         Results::new(self.score, self.moves, self.played, self.won)
     }
 
-    /// The best that it has come to without help and without foreknowledge.
+    /// The best results that the game reached without help, and without the player knowing the deal.
     pub fn honest_results(&self) -> Results {
         let is_honest = !self.assisted && !self.is_repeat;
         self.earlier.best_with(if is_honest { self.results() } else { self.before_repeat })
     }
 
-    /// Whether it was won, with help or without, and not by the bot.
+    /// Whether the game was won, even if the win was then undone.
+    pub fn was_won(&self) -> bool {
+        self.won || self.earlier.has_win()
+    }
+
+    /// Whether the player, and not the bot, won it. Hints are allowed.
     pub fn was_won_by_player(&self) -> bool {
         self.earlier.has_win() || (self.won && !self.is_bot_played)
     }
 
-    /// Whether it came to a win or a loss, and not in the bot's hands.
+    /// Whether the game was won or lost at some point.
+    pub fn was_finished(&self) -> bool {
+        self.won || self.over || self.earlier != Results::default()
+    }
+
+    /// Whether the player, and not the bot, won or lost it.
     pub fn was_finished_by_player(&self) -> bool {
         self.was_finished() && (!self.is_bot_played || self.earlier != Results::default())
     }
 
-    /// Whether it was won, if it came to a win or a loss before any help.
+    /// If the game was finished before any help: whether it was won.
     pub fn unassisted_outcome(&self) -> Option<bool> {
         match self.assisted {
             true => (self.earlier != Results::default()).then(|| self.earlier.has_win()),
             false => self.was_finished().then(|| self.was_won()),
         }
-    }
-
-    /// Even if the win was then taken back.
-    pub fn was_won(&self) -> bool {
-        self.won || self.earlier.has_win()
-    }
-
-    /// Whether it has come to a win or a loss. Any other game is neither.
-    pub fn was_finished(&self) -> bool {
-        self.won || self.over || self.earlier != Results::default()
     }
 
     /// Whether the player may want to go on with it.
@@ -128,12 +167,30 @@ impl Summary {
         }
     }
 
-    /// When it began, in local time.
-    pub fn local_start(&self) -> DateTime {
-        TimeZone::system().to_datetime(self.started_at)
+    /// Its result as a daily game, like "0:41.250" or "lost". A result from before any help takes precedence.
+    pub fn daily_result(&self) -> String {
+        if !self.was_finished() {
+            return "begun".to_owned();
+        }
+        let (results, remark) = match self.earlier.by(Best::Score) {
+            Some(_) if self.assisted || !self.was_won() => (self.earlier, ""),
+            _ if self.is_bot_played => (self.results(), " (by the bot)"),
+            _ if self.is_repeat => (self.results(), " (seen before)"),
+            _ if self.assisted => (self.results(), " (with help)"),
+            _ => (self.honest_results(), ""),
+        };
+        match results.by(self.best) {
+            Some(result) => self.best.phrase(result) + remark,
+            None => "lost".to_owned(),
+        }
     }
 
-    /// The same as text, to the minute.
+    /// When it began, in local time.
+    pub fn local_start(&self) -> jiff::civil::DateTime {
+        jiff::tz::TimeZone::system().to_datetime(self.started_at)
+    }
+
+    /// When it began, as text, to the minute.
     pub fn date(&self) -> String {
         self.local_start().strftime("%Y-%m-%d %H:%M").to_string()
     }

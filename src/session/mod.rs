@@ -1,7 +1,29 @@
-//! A game with a player in front of it: all that a front end needs.
+//! A game with a player in front of it. A [`Session`] is all that a front end needs.
+//!
+//! A front end turns its own events into [`Command`]s and [`Gesture`]s, tells the session the time, and draws the
+//! [`View`]. It holds no rule about games or records. `examples/minimal.rs` is a whole front end.
 
+mod assistant;
+mod command;
+mod cursor;
+mod description;
+mod launch;
 mod motion;
+mod reply;
 mod scene;
+mod state;
+mod view;
+mod words;
 
+pub use crate::play::Time;
+pub use assistant::{Adviser, BotRequest};
+pub use command::{Command, Gesture};
+pub use cursor::Cursor;
+pub use description::Description;
+pub(crate) use launch::level_after;
+pub use launch::{Host, Launch, ModFiles, Request};
 pub use motion::{Animation, Pace, Slide, Step, cell_to_follow, visible_events};
+pub use reply::Reply;
 pub use scene::{Background, BoardStyle, Label, Scene, Sprite, TileBox};
+pub use state::{Alert, Session, Settings};
+pub use view::{BotView, ClockView, Ending, Question, View};

@@ -93,11 +93,16 @@ struct FixedParts {
 impl Scene {
     /// Asks the mod how `position` looks. If a hook fails, the scene does without it, and the error comes second.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
+        let appearance = script.appearance(position);
+        (Self::from_appearance(script, position, &appearance), appearance.drawn)
+    }
+
+    pub(super) fn from_appearance(script: &Script, position: &Position, appearance: &Appearance) -> Self {
         let (manifest, board) = (script.variant().manifest(), position.board.tiles());
-        let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        let Appearance { looks, floor, clues, panel, status, drawn } = appearance;
         let without_number = |look: &Look| Sprite::new(EMPTY, look, manifest);
         let (mut tiles, mut cells) = (Vec::new(), Vec::new());
-        for ((&tile, look), floor) in board.iter().zip(&looks).zip(&floor) {
+        for ((&tile, look), floor) in board.iter().zip(looks).zip(floor) {
             let layers = || floor.iter().chain([look]);
             let is_hole = layers().any(|look| look.hole == Some(true));
             tiles.push(if is_hole { Sprite::default() } else { Sprite::new(tile, look, manifest) });
@@ -109,10 +114,10 @@ impl Scene {
             });
         }
         let in_box = |&tile: &Tile| (tile != EMPTY).then(|| Sprite::listed(tile, manifest));
-        let panel = panel.into_iter().map(|shown| TileBox {
+        let panel = panel.iter().map(|shown| TileBox {
             rows: shown.tiles.iter().map(|row| row.iter().map(in_box).collect()).collect(),
-            title: shown.title,
-            action: shown.action,
+            title: shown.title.clone(),
+            action: shown.action.clone(),
         });
         let clues_on = |side| clues.on(side).iter().map(|line| line.iter().map(without_number).collect());
         let mut scene = Self {
@@ -120,7 +125,7 @@ impl Scene {
             style: BoardStyle::of(script),
             tiles,
             panel: panel.collect(),
-            status: script.has(Hook::Status).then_some(status),
+            status: script.has(Hook::Status).then(|| status.clone()),
             is_incomplete: drawn.is_err(),
             cells,
             clues: Direction::STRAIGHT.map(|side| clues_on(side).collect()),
@@ -129,7 +134,7 @@ impl Scene {
         for cell in scene.size.cells() {
             scene.tiles[scene.size.index(cell)].starts_block = scene.starts_block(cell);
         }
-        (scene, drawn)
+        scene
     }
 
     /// The same board with nothing on it or round it to study, for a timed game whose clock is stopped.

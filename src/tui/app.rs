@@ -1,123 +1,163 @@
-//! The loop: wait for a message or for the screen's next tick, deal with it, draw.
+//! The loop: take the workers' answers, handle input, draw, and wait.
+//!
+//! No mod runs on this thread. While a screen waits for its worker, input is held back, because what a key means
+//! depends on the answer. Drawing, resizing and quitting go on meanwhile.
 
+use std::collections::VecDeque;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use cpu_time::ProcessTime;
 use ratatui::layout::Rect;
 
 use super::board::FRAME;
 use super::event::Event;
 use super::inbox::Message;
 use super::paint::{Canvas, Picture};
-use super::quitting::QuitWatch;
-use super::screens::{self, AnyScreen, Flow};
+use super::screens::{self, AnyScreen, Flow, GameScreen};
+use super::session_thread::{Answer, SessionThread};
 use super::shared::Shared;
 use super::terminal::Terminal;
 use super::widgets::Reaction;
 use crate::native::config::Key;
 
+/// After this long without an answer from the mod, the player is told what the wait is for.
+const LONG_WAIT: Duration = Duration::from_millis(500);
+const WAITING: &str = "Waiting for the mod…";
+/// How often a busy loop looks at how long it has waited.
+const WAIT_INTERVAL: Duration = Duration::from_millis(20);
+/// The processor time that keys typed before a request to quit may take. Real time would drop them on a busy machine.
+const MOST_WORK_BEFORE_QUIT: Duration = Duration::from_millis(400);
+/// The real time that they may take, since waiting for a disk uses no processor time.
+const MOST_WAIT_BEFORE_QUIT: Duration = Duration::from_secs(3);
+
 /// The full screen while it runs.
 pub struct App {
+    /// This comes first so that it is dropped first: the terminal is restored even if closing a game takes long.
     terminal: Terminal,
     shared: Shared,
-    quit_watch: QuitWatch,
+    messages: Receiver<Message>,
+    /// Input that is still to be handled, oldest first.
+    backlog: VecDeque<Message>,
     /// The last one is shown. When there is none, the program ends.
     screens: Vec<Box<dyn AnyScreen>>,
-    /// Where in the last frame a click presses a key.
+    /// A game that is being started. The screen that asked for it stays until it has.
+    opening: Option<SessionThread>,
+    /// The places in the last frame where a click presses a key.
     buttons: Vec<(Rect, Key)>,
+    has_focus: bool,
+    /// Since when there has been something new to draw.
+    stale_since: Option<Instant>,
+    busy_since: Option<Instant>,
+    quit_wait: QuitWait,
 }
 
 impl App {
-    /// Takes over the terminal.
-    pub fn new(shared: Shared, screen: Box<dyn AnyScreen>) -> Result<Self> {
-        let quit_watch = QuitWatch::start(&shared.inbox, shared.store.emergency_sync())?;
-        quit_watch.update(screen.quit_keys(&shared.keys));
-        let terminal = Terminal::open(shared.mouse, &shared.inbox)?;
-        Ok(Self { terminal, shared, quit_watch, screens: vec![screen], buttons: Vec::new() })
+    /// Takes over the terminal. `messages` is the other end of the inbox in `shared`.
+    pub fn new(shared: Shared, messages: Receiver<Message>, screen: Box<dyn AnyScreen>) -> Result<Self> {
+        Ok(Self {
+            terminal: Terminal::open(shared.mouse, &shared.inbox)?,
+            shared,
+            messages,
+            backlog: VecDeque::new(),
+            screens: vec![screen],
+            opening: None,
+            buttons: Vec::new(),
+            has_focus: true,
+            stale_since: Some(Instant::now()),
+            busy_since: None,
+            quit_wait: QuitWait::default(),
+        })
     }
 
     /// Returns when the last screen has closed.
     pub fn run(mut self) -> Result<()> {
-        let mut is_stale = true;
-        while let Some(screen) = self.screens.last_mut() {
-            is_stale |= screen.tick(&mut self.shared);
-            if is_stale {
-                let mut canvas = Canvas::new(self.terminal.area(), &self.shared.palette);
-                screen.draw(&mut canvas, &self.shared);
-                if let Some(popup) = &mut self.shared.popup {
-                    popup.draw(&mut canvas);
-                }
-                let Picture { cells, buttons } = canvas.finish();
-                self.buttons = buttons;
-                self.terminal.show(cells)?;
+        loop {
+            self.take_answers()?;
+            self.handle_backlog()?;
+            let is_settled = !self.is_busy() && self.backlog.is_empty();
+            self.show_long_wait();
+            let is_covered = self.shared.popup.as_ref().is_some_and(|popup| popup.is_help());
+            let Some(screen) = self.screens.last_mut() else { return Ok(()) };
+            if is_settled {
+                screen.set_paused(is_covered || !self.has_focus);
             }
-            let patience = screen.next_tick();
-            is_stale = self.receive_burst(patience)?;
+            // A screen that has just been paused is about to look different.
+            let is_settled = is_settled && !screen.is_busy();
+            if screen.tick(&mut self.shared) {
+                self.mark_stale();
+            }
+            // A burst of input gets one frame, but an endless one does not stop the frames.
+            if self.stale_since.take_if(|since| is_settled || since.elapsed() >= FRAME).is_some() {
+                self.draw()?;
+            }
+            if self.must_quit_now() {
+                return Ok(());
+            }
+            self.wait()?;
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.opening.is_some() || self.screens.last().is_some_and(|screen| screen.is_busy())
+    }
+
+    fn mark_stale(&mut self) {
+        self.stale_since.get_or_insert_with(Instant::now);
+    }
+
+    fn take_answers(&mut self) -> Result<()> {
+        if let Some(flow) = self.screens.last_mut().and_then(|screen| screen.poll(&mut self.shared)) {
+            self.busy_since = None;
+            self.follow(flow)?;
+        }
+        let Some(answer) = self.opening.as_mut().and_then(|thread| thread.receive(Duration::ZERO)) else {
+            return Ok(());
+        };
+        match (answer?, self.opening.take()) {
+            (Answer::Update(update), Some(thread)) => {
+                self.screens.clear();
+                self.screens.push(Box::new(GameScreen::new(thread, *update, &mut self.shared)));
+            }
+            (Answer::NotOpened(alert), _) => self.shared.show_error(alert.title, &alert.error),
+            _ => {}
+        }
+        self.mark_stale();
+        Ok(())
+    }
+
+    /// Handles input until a screen is busy with it, or a frame is due.
+    fn handle_backlog(&mut self) -> Result<()> {
+        let began = Instant::now();
+        while !self.is_busy()
+            && began.elapsed() < FRAME
+            && !self.screens.is_empty()
+            && let Some(message) = self.backlog.pop_front()
+        {
+            self.handle(message)?;
         }
         Ok(())
     }
 
-    /// Deals with the messages that come together, for at most a frame's time, so that a burst of input gets one
-    /// frame but an endless one does not stop the frames. Returns whether any came within `patience`.
-    fn receive_burst(&mut self, patience: Option<Duration>) -> Result<bool> {
-        let Some(first) = self.shared.inbox.receive(patience) else { return Ok(false) };
-        let began = Instant::now();
-        self.receive(first)?;
-        while began.elapsed() < FRAME
-            && !self.screens.is_empty()
-            && let Some(message) = self.shared.inbox.receive(Some(Duration::ZERO))
-        {
-            self.receive(message)?;
-        }
-        Ok(true)
-    }
-
-    fn receive(&mut self, message: Message) -> Result<()> {
+    fn handle(&mut self, message: Message) -> Result<()> {
         match message {
+            Message::Wake => return Ok(()),
             Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)) => self.screens.clear(),
             Message::Suspend | Message::Input(Event::Key(Key::SUSPEND)) => self.terminal.suspend()?,
             Message::Redraw | Message::Input(Event::Key(Key::REDRAW)) => self.terminal.forget_frame(),
             Message::Continued => self.terminal.take()?,
-            Message::Wake => {}
+            Message::Input(Event::Focus(has_focus)) => self.has_focus = has_focus,
             Message::Input(event) => {
-                self.handle(&self.as_key(event));
+                let flow = self.handle_event(&self.as_key(event));
+                self.follow(flow)?;
                 if let Some(text) = self.shared.clipboard.take() {
                     self.terminal.copy(&text)?;
                 }
-                if let Some(screen) = self.screens.last() {
-                    self.quit_watch.update(screen.quit_keys(&self.shared.keys));
-                }
             }
         }
+        self.mark_stale();
         Ok(())
-    }
-
-    fn handle(&mut self, event: &Event) {
-        let (Some(screen), shared) = (self.screens.last_mut(), &mut self.shared) else { return };
-        let is_incidental =
-            matches!(event, Event::Focus(_)) || matches!(event, Event::Mouse(mouse) if mouse.is_incidental());
-        if !is_incidental {
-            shared.notice = None;
-        }
-        if let Some(popup) = &mut shared.popup {
-            let reaction = if is_incidental { Reaction::Stay } else { popup.handle(event, &shared.keys) };
-            if reaction != Reaction::Stay {
-                shared.popup = None;
-            }
-            if reaction != Reaction::CloseAndPass {
-                return;
-            }
-        }
-        match screen.handle(event, shared) {
-            Flow::Stay => {}
-            Flow::Switch(destination) => {
-                self.screens.clear();
-                self.screens.push(screens::open(destination, shared));
-            }
-            Flow::Open(destination) => self.screens.push(screens::open(destination, shared)),
-            Flow::Close => drop(self.screens.pop()),
-            Flow::Quit => self.screens.clear(),
-        }
     }
 
     /// A click on a key's label is a press of that key.
@@ -129,5 +169,123 @@ impl App {
             return Event::Key(key);
         }
         event
+    }
+
+    fn handle_event(&mut self, event: &Event) -> Flow {
+        let (Some(screen), shared) = (self.screens.last_mut(), &mut self.shared) else { return Flow::Stay };
+        let is_incidental = matches!(event, Event::Mouse(mouse) if mouse.is_incidental());
+        if !is_incidental {
+            // Not every terminal that reports a loss of focus also reports its return.
+            (shared.notice, self.has_focus) = (None, true);
+        }
+        if let Some(popup) = &mut shared.popup {
+            let reaction = if is_incidental { Reaction::Stay } else { popup.handle(event, &shared.keys) };
+            if reaction != Reaction::Stay {
+                shared.popup = None;
+            }
+            if reaction != Reaction::CloseAndPass {
+                // The game goes on before the next key, which would otherwise only end the pause.
+                screen.set_paused(shared.popup.as_ref().is_some_and(|popup| popup.is_help()));
+                return Flow::Stay;
+            }
+        }
+        screen.handle(event, shared)
+    }
+
+    fn follow(&mut self, flow: Flow) -> Result<()> {
+        match flow {
+            Flow::Stay => {}
+            Flow::Play(launch) => self.opening = Some(self.shared.open_session(launch)),
+            Flow::Switch(destination) => {
+                self.screens.clear();
+                self.screens.push(screens::open(destination, &mut self.shared));
+            }
+            Flow::Open(destination) => self.screens.push(screens::open(destination, &mut self.shared)),
+            Flow::Close => {
+                self.screens.pop();
+                self.screens.last_mut().into_iter().for_each(|screen| screen.set_paused(false));
+            }
+            Flow::Quit => self.screens.clear(),
+            Flow::Fail(error) => bail!(error),
+        }
+        self.mark_stale();
+        Ok(())
+    }
+
+    fn show_long_wait(&mut self) {
+        self.busy_since = self.is_busy().then(|| self.busy_since.unwrap_or_else(Instant::now));
+        let is_long = self.busy_since.is_some_and(|since| since.elapsed() >= LONG_WAIT);
+        if is_long != (self.shared.notice.as_deref() == Some(WAITING)) {
+            self.shared.notice = is_long.then(|| WAITING.to_owned());
+            self.mark_stale();
+        }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Some(screen) = self.screens.last_mut() else { return Ok(()) };
+        let mut canvas = Canvas::new(self.terminal.area(), &self.shared.palette);
+        screen.draw(&mut canvas, &self.shared);
+        if let Some(popup) = &mut self.shared.popup {
+            popup.draw(&mut canvas);
+        }
+        let Picture { cells, buttons } = canvas.finish();
+        self.buttons = buttons;
+        self.terminal.show(cells)
+    }
+
+    /// Whether a request to quit has waited too long behind other input.
+    fn must_quit_now(&mut self) -> bool {
+        let Some(screen) = self.screens.last().filter(|_| !self.backlog.is_empty()) else {
+            self.quit_wait = QuitWait::default();
+            return false;
+        };
+        let is_request =
+            |message: &Message| matches!(message, Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)));
+        self.quit_wait.is_over(|| {
+            let mut keys = self.backlog.iter().filter_map(|message| match message {
+                Message::Input(event) => event.key(),
+                _ => None,
+            });
+            self.backlog.iter().any(is_request) || screen.will_quit(&mut keys, &self.shared.keys)
+        })
+    }
+
+    /// Sleeps until a message comes or something is due. Input goes into the backlog, and the rest is handled at once.
+    fn wait(&mut self) -> Result<()> {
+        let patience = [
+            self.screens.last().and_then(|screen| screen.next_tick()),
+            self.stale_since.map(|since| FRAME.saturating_sub(since.elapsed())),
+            if self.is_busy() { Some(WAIT_INTERVAL) } else { self.backlog.front().map(|_| Duration::ZERO) },
+        ];
+        let first = self.messages.recv_timeout(patience.into_iter().flatten().min().unwrap_or(Duration::MAX));
+        for message in Vec::from_iter(first.into_iter().chain(self.messages.try_iter())) {
+            match message {
+                Message::Input(_) | Message::Quit => self.backlog.push_back(message),
+                _ => self.handle(message)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Measures how long a request to quit has been waiting in the backlog.
+#[derive(Default)]
+struct QuitWait {
+    last_look: Option<Instant>,
+    /// The processor time when the request was first seen, and the real time since.
+    waited: Option<(ProcessTime, Duration)>,
+}
+
+impl QuitWait {
+    /// `has_request` searches the backlog, which may be long, so it is called only once in each interval.
+    fn is_over(&mut self, has_request: impl FnOnce() -> bool) -> bool {
+        if self.last_look.get_or_insert_with(Instant::now).elapsed() < WAIT_INTERVAL {
+            return false;
+        }
+        self.last_look = Some(Instant::now());
+        // The intervals are added up, because a clock would also count the time that the process is suspended.
+        let (since, waited) = self.waited.unwrap_or_else(|| (ProcessTime::now(), Duration::ZERO));
+        self.waited = has_request().then_some((since, waited + WAIT_INTERVAL));
+        self.waited.is_some() && (since.elapsed() >= MOST_WORK_BEFORE_QUIT || waited >= MOST_WAIT_BEFORE_QUIT)
     }
 }

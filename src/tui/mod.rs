@@ -1,14 +1,12 @@
 //! The full screen. Each part uses only those after it:
 //!
-//! - `app` is the one loop, and `screens` are what it shows.
-//! - `shared` is what the screens have in common; `adviser` and `worker` run a mod beside the loop.
+//! - `app` is the loop, and `screens` are what it shows.
+//! - `shared` is what the screens have in common. `session_thread` and `worker` run mods beside the loop.
 //! - `board` and `widgets` are what screens are made of. Neither knows the other.
-//! - `quitting` lets a request to quit overtake the loop.
 //! - `keymap` turns a screen's table of commands into its keys, its footer and its help.
-//! - `paint` draws, and `terminal` is all that touches the real thing.
-//! - `inbox` is the queue in front of the loop, and `event` what the player puts in it.
+//! - `paint` draws, and `terminal` is all that touches the real terminal.
+//! - `inbox` takes messages to the loop, and an `event` is the player's input among them.
 
-mod adviser;
 mod app;
 mod board;
 mod event;
@@ -16,23 +14,27 @@ mod inbox;
 mod keymap;
 mod mouse;
 mod paint;
-mod quitting;
 mod screens;
+mod session_thread;
 mod shared;
 mod terminal;
 mod widgets;
 mod worker;
 
-use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use jiff::civil::Date;
 
 use crate::mods::Variant;
 use crate::native::config::{Folders, Preferences};
-use crate::play::{Clock, Play, Replay, Request, Reviewable, Store};
+use crate::play::{Replay, Reviewable, Store};
+use crate::session::Launch;
 use app::App;
-use screens::Destination;
+use inbox::Inbox;
+use screens::{AnyScreen, Destination, GameScreen};
+use session_thread::Answer;
 use shared::Shared;
 use widgets::Tab;
 
@@ -40,45 +42,48 @@ use widgets::Tab;
 pub enum FirstScreen {
     /// `new` and `seed` are for the game that is chosen there.
     Menu { selected: Option<Variant>, new: bool, seed: Option<u64> },
-    /// The unfinished game that fits the request, or else a new one. `notice` stands under it at first.
-    Launch { request: Request, notice: Option<String> },
-    /// A saved game that was picked by its number.
-    Play(Box<Play>),
-    /// The daily games of `date`, or else of whichever day it is; or straight away one of them.
-    Daily { date: Option<Date>, play: Option<Box<Play>> },
+    /// A game, with a notice under it until the first key.
+    Game { launch: Launch, notice: Option<String> },
+    /// The daily games of `date`, or else of today. With a `launch`, one of them is started at once.
+    Daily { date: Option<Date>, launch: Option<Launch> },
     /// A recorded game.
     Replay(Box<Replay>),
-    /// The same with its mistakes.
+    /// A recorded game with its mistakes.
     Review(Box<Reviewable>),
 }
 
-/// Returns when the player quits. What goes wrong before the first frame is returned, not shown.
-pub fn run(
-    first: FirstScreen,
-    theme: Option<&str>,
-    folders: &Folders,
-    store: Rc<dyn Store>,
-    clock: Rc<dyn Clock>,
-) -> Result<()> {
-    let mut shared = Shared::new(Preferences::load(folders, theme)?, folders, store, clock);
-    let destination = match first {
+/// Runs until the player quits. An error before the first frame is returned, and not shown on the screen.
+pub fn run(first: FirstScreen, theme: Option<&str>, folders: &Folders, store: Arc<dyn Store>) -> Result<()> {
+    let (inbox, messages) = Inbox::new();
+    let mut shared = Shared::new(Preferences::load(folders, theme)?, folders, store, inbox);
+    let screen = match first {
         FirstScreen::Menu { selected, new, seed } => {
             (shared.selected, shared.new, shared.seed) = (selected, new, seed);
-            Destination::Tab(Tab::Games)
+            screens::open(Destination::Tab(Tab::Games), &mut shared)
         }
-        FirstScreen::Launch { request, notice } => {
+        FirstScreen::Game { launch, notice } => {
             shared.notice = notice;
-            let (play, passed) = Play::launch(&request, Some(shared.store.clone()), shared.clock.clone())?;
-            Destination::Game(Box::new(play), passed)
+            open_game(launch, &mut shared)?
         }
-        FirstScreen::Play(play) => Destination::Game(play, None),
-        FirstScreen::Daily { date, play } => {
+        FirstScreen::Daily { date, launch } => {
             shared.daily_date = date;
-            play.map_or(Destination::Tab(Tab::Daily), |play| Destination::Game(play, None))
+            match launch {
+                Some(launch) => open_game(launch, &mut shared)?,
+                None => screens::open(Destination::Tab(Tab::Daily), &mut shared),
+            }
         }
-        FirstScreen::Replay(replay) => Destination::Replay(replay),
-        FirstScreen::Review(subject) => Destination::review(*subject)?,
+        FirstScreen::Replay(replay) => screens::open(Destination::Replay(replay), &mut shared),
+        FirstScreen::Review(subject) => screens::open(Destination::review(*subject)?, &mut shared),
     };
-    let screen = screens::open(destination, &mut shared);
-    App::new(shared, screen)?.run()
+    App::new(shared, messages, screen)?.run()
+}
+
+/// Waits for the game to start. The terminal is still the shell's, so Ctrl-C works meanwhile.
+fn open_game(launch: Launch, shared: &mut Shared) -> Result<Box<dyn AnyScreen>> {
+    let mut thread = shared.open_session(launch);
+    match thread.receive(Duration::MAX).transpose()? {
+        Some(Answer::Update(first)) => Ok(Box::new(GameScreen::new(thread, *first, shared))),
+        Some(Answer::NotOpened(alert)) => bail!(alert.error),
+        Some(Answer::Closed) | None => bail!("cannot start a thread for the game"),
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 use super::inbox::{Inbox, Message};
 use crate::diagnostic::Result;
@@ -42,7 +43,7 @@ impl<Q: Send + 'static, A: Send + 'static> Worker<Q, A> {
         Self(sender)
     }
 
-    /// Has `request` answered after those before it that are still wanted.
+    /// Queues `request`. Earlier requests are answered first, unless they have been dropped.
     pub fn ask(&self, request: Q) -> Pending<A> {
         let ((reply, answer), cancel) = (mpsc::channel(), Cancel::default());
         self.0.send(Job { request, reply, cancel: cancel.clone() }).ok();
@@ -51,9 +52,14 @@ impl<Q: Send + 'static, A: Send + 'static> Worker<Q, A> {
 }
 
 impl<A> Pending<A> {
-    /// The answer, once, if it has come.
+    /// Takes the answer, if it has come.
     pub fn answer(&self) -> Option<Result<A>> {
         self.answer.try_recv().ok()
+    }
+
+    /// The same, but it waits for up to `patience`.
+    pub fn wait(&self, patience: Duration) -> Option<Result<A>> {
+        self.answer.recv_timeout(patience).ok()
     }
 }
 
@@ -65,7 +71,7 @@ impl<A> Drop for Pending<A> {
 
 impl<Memory: Default + 'static, Q: Send + 'static, A: Send + 'static> Service<Memory, Q, A> {
     fn start_thread(self: Arc<Self>) {
-        // Without a thread no answer comes, and the game can still be played.
+        // If there is no thread, no answer comes, and the screen still works.
         thread::Builder::new().name("worker".into()).stack_size(STACK_SIZE).spawn(|| self.serve()).ok();
     }
 

@@ -18,8 +18,6 @@ mod read;
 mod row;
 mod schema;
 mod seal;
-#[cfg(test)]
-mod tests;
 mod write;
 
 use std::fs;
@@ -28,6 +26,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
+use rustc_hash::FxHashSet;
 
 use crate::play::{Claim, Game, GameId, Placements, SavedGames, Store, Summary};
 use claim::ClaimedGame;
@@ -58,7 +57,11 @@ impl SaveFile {
     fn list(&self, count: Option<usize>) -> Result<SavedGames> {
         // The journals come first, since what leaves them meanwhile is then in the save file.
         let journals = Journals::read(self.folder());
-        self.database.read(|db| read::games(db, &journals, count))
+        let mut games = self.database.read(|db| read::games(db, &journals, count))?;
+        let paths: FxHashSet<_> =
+            games.summaries.iter().filter_map(|game| game.provenance.as_ref()?.path.as_ref()).collect();
+        games.missing_paths = paths.into_iter().filter(|path| !Path::new(path).exists()).cloned().collect();
+        Ok(games)
     }
 
     /// Reads the save file with all that the journals hold. If they cannot be committed, it reads a copy.
@@ -135,9 +138,8 @@ impl Store for SaveFile {
         Ok(())
     }
 
-    fn emergency_sync(&self) -> Box<dyn Fn() + Send> {
-        let folder = self.folder().to_owned();
-        Box::new(move || journal::sync_all(&folder))
+    fn sync(&self) {
+        journal::sync_all(self.folder());
     }
 
     fn placements(&self) -> Placements {

@@ -8,11 +8,13 @@ use jiff::civil::Date;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
-use super::screen::{Destination, Flow, Screen};
+use super::screen::{Flow, Screen};
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
+use crate::native::host::today;
 use crate::native::lookup;
-use crate::play::{Play, SavedGames, Summary, today};
+use crate::play::{SavedGames, Summary};
+use crate::session::Launch;
 use crate::text::count;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
@@ -51,7 +53,7 @@ pub enum DailyAction {
 }
 
 fn date_to_show(shared: &Shared) -> Date {
-    shared.daily_date.unwrap_or_else(|| today(&*shared.clock))
+    shared.daily_date.unwrap_or_else(today)
 }
 
 /// A game for points only has to be finished, but a puzzle has to be solved.
@@ -64,7 +66,7 @@ impl DailyPage {
     pub fn new(shared: &mut Shared) -> Self {
         let last = shared.selected.as_ref().map(|variant| &variant.module);
         let offered = lookup::dailies(&shared.folders.mods(), last);
-        let games = shared.saved_games().seen_on(today(&*shared.clock));
+        let games = shared.saved_games().seen_on(today());
         let mut page = Self { date: date_to_show(shared), offered, games, selection: Selection::default() };
         let is_open = |variant| !page.first_try(variant).is_some_and(Summary::was_finished);
         let is_last = |variant: &Variant| {
@@ -197,11 +199,8 @@ impl Screen for DailyPage {
                 shared.notice = Some(notice.to_owned());
             }
             (DailyAction::Play, Some(variant)) => {
-                let play =
-                    Play::daily(variant, date_to_show(shared), shared.store.clone(), shared.clock.clone());
-                if let Some(play) = shared.attempt("This game cannot start", play) {
-                    return Flow::Switch(Destination::Game(Box::new(play), None));
-                }
+                let (variant, date) = (variant.clone(), date_to_show(shared));
+                return Flow::Play(Launch::Daily { variant, date, today: today() });
             }
             (DailyAction::Play, None) => {}
         }

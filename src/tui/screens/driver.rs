@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use super::screen::{Flow, Screen};
-use crate::native::config::{Bindings, Control, Key, layouts};
+use crate::native::config::{Bindings, Control, Key};
 use crate::tui::event::Event;
-use crate::tui::keymap::{KeyEffect, Keymap};
+use crate::tui::keymap::{KeyEffect, Keymap, SEARCH, TYPE_VALUE};
 use crate::tui::paint::Canvas;
-use crate::tui::quitting::QuitKeys;
 use crate::tui::shared::Shared;
 use crate::tui::widgets::{Edit, Popup};
 
@@ -17,8 +16,14 @@ pub trait AnyScreen {
     fn handle(&mut self, event: &Event, shared: &mut Shared) -> Flow;
     /// Draws the screen, and its question over it.
     fn draw(&mut self, canvas: &mut Canvas, shared: &Shared);
-    /// The keys that would quit now.
-    fn quit_keys(&self, bindings: &Bindings) -> QuitKeys;
+    /// Whether one of `keys` will quit, as far as that can be told without playing the keys before it.
+    fn will_quit(&self, keys: &mut dyn Iterator<Item = Key>, bindings: &Bindings) -> bool;
+    /// See [`Screen::is_busy`].
+    fn is_busy(&self) -> bool;
+    /// See [`Screen::poll`].
+    fn poll(&mut self, shared: &mut Shared) -> Option<Flow>;
+    /// See [`Screen::set_paused`].
+    fn set_paused(&mut self, is_paused: bool);
     /// See [`Screen::tick`].
     fn tick(&mut self, shared: &mut Shared) -> bool;
     /// See [`Screen::next_tick`].
@@ -51,21 +56,30 @@ impl<S: Screen> AnyScreen for S {
         }
     }
 
-    fn quit_keys(&self, bindings: &Bindings) -> QuitKeys {
+    fn will_quit(&self, keys: &mut dyn Iterator<Item = Key>, bindings: &Bindings) -> bool {
         let keymap = keymap(self, bindings);
-        let mut quit = Vec::new();
-        for key in bindings.keys(Control::Quit) {
-            quit.push(key);
-            if let Key::Char(letter) = key {
-                quit.extend(layouts::others(letter).map(Key::Char));
+        // A letter that comes after a key that starts a search, say, will be typed and will not quit.
+        let (mut can_start_text, mut may_be_text) = (S::CAN_TAKE_TEXT, false);
+        for key in keys {
+            if keymap.effect(key) == Some(&KeyEffect::Quit) && !(may_be_text && matches!(key, Key::Char(_))) {
+                return true;
             }
+            may_be_text |= can_start_text && [SEARCH, TYPE_VALUE].contains(&key);
+            can_start_text |= bindings.keys(Control::Menu).any(|leaves| leaves == key);
         }
-        quit.retain(|&key| keymap.effect(key) == Some(&KeyEffect::Quit));
-        QuitKeys {
-            quit,
-            leave: bindings.keys(Control::Menu).collect(),
-            is_far_from_text: S::IS_FAR_FROM_TEXT,
-        }
+        false
+    }
+
+    fn is_busy(&self) -> bool {
+        Screen::is_busy(self)
+    }
+
+    fn poll(&mut self, shared: &mut Shared) -> Option<Flow> {
+        Screen::poll(self, shared)
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        Screen::set_paused(self, is_paused);
     }
 
     fn tick(&mut self, shared: &mut Shared) -> bool {

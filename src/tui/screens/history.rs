@@ -8,7 +8,9 @@ use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 use super::screen::{Destination, Flow, Screen};
 use crate::mods::Best;
 use crate::native::config::{Control, Key};
-use crate::play::{self, Names, Play, Replay, Summary};
+use crate::native::history::Names;
+use crate::play::{self, Replay, Summary};
+use crate::session::Launch;
 use crate::text::count;
 use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, Keymap};
@@ -183,17 +185,7 @@ impl Screen for History {
             (_, None) => {}
             (HistoryAction::Select(jump), _) => self.selection.jump(jump, self.games.len()),
             (HistoryAction::Forget, _) => self.asks_to_forget = true,
-            (HistoryAction::Resume, Some(id)) => {
-                let play = Play::resume_with_mods(
-                    id,
-                    &shared.folders.mods(),
-                    shared.store.clone(),
-                    shared.clock.clone(),
-                );
-                if let Some(play) = shared.attempt("This game cannot go on", play) {
-                    return Flow::Switch(Destination::Game(Box::new(play), None));
-                }
-            }
+            (HistoryAction::Resume, Some(id)) => return Flow::Play(Launch::Saved(id)),
             (HistoryAction::Review, Some(id)) => {
                 return Flow::to_review(shared.store.load(id).map_err(Into::into), Some(id), shared);
             }

@@ -4,11 +4,12 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
 
 use super::preview::Preview;
-use super::screen::{Destination, Flow, LevelList, Screen};
+use super::screen::{Flow, LevelList, Screen};
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
 use crate::native::player_files;
-use crate::play::{Fit, Level, Request};
+use crate::play::Level;
+use crate::session::Request;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
@@ -69,10 +70,7 @@ impl LevelPicker {
         }
         let Some(variant) = self.selected() else { return Flow::Stay };
         let variant = player_files::read_again(&variant).unwrap_or(variant);
-        match shared.launch(Request { variant, fit: Fit::Exact, new: false, seed: None, board: None }) {
-            Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
-            None => Flow::Stay,
-        }
+        Flow::Play(shared.launch(Request::new(variant)))
     }
 
     fn heading(&self) -> [StyledText; 2] {

@@ -13,12 +13,12 @@ mod statistics;
 mod viewer;
 
 pub use driver::AnyScreen;
+pub use game::GameScreen;
 pub use screen::{Destination, Flow};
 
 use super::shared::Shared;
 use super::widgets::Tab;
 use daily::DailyPage;
-use game::GameScreen;
 use history::History;
 use levels::LevelPicker;
 use menu::Menu;
@@ -33,7 +33,6 @@ pub fn open(destination: Destination, shared: &mut Shared) -> Box<dyn AnyScreen>
         Destination::Tab(Tab::Statistics) => Box::new(Statistics::new(shared)),
         Destination::Tab(Tab::Daily) => Box::new(DailyPage::new(shared)),
         Destination::Levels(list) => Box::new(LevelPicker::new(list, shared)),
-        Destination::Game(play, passed) => Box::new(GameScreen::launched(*play, passed, shared)),
         Destination::Replay(replay) => Box::new(Viewer::new(*replay, shared)),
         Destination::Review(replay, subject) => Box::new(Viewer::reviewing(*replay, *subject, shared)),
     }

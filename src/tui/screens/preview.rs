@@ -6,13 +6,12 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Board, Direction, EMPTY, Input, InputKinds, Position, Rules, Shape};
 use crate::mods::{Best, Variant};
-use crate::play::Play;
 use crate::script::{Mode, Script};
 use crate::session::Scene;
+use crate::session::{Alert, level_after};
 use crate::tui::board::BoardView;
 use crate::tui::inbox::Inbox;
 use crate::tui::paint::Canvas;
-use crate::tui::shared::REFUSED;
 use crate::tui::widgets::{Card, split_top};
 use crate::tui::worker::{Pending, Worker};
 
@@ -100,7 +99,7 @@ impl Preview {
 
 /// Draws why a mod cannot be shown.
 pub fn draw_failure(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
-    let card = Card::error(if error.is_refusal() { REFUSED } else { "This mod is broken" }, error);
+    let card = Card::error(if error.is_refusal() { Alert::REFUSED } else { "This mod is broken" }, error);
     let [top, _] = split_top(area, card.height(area.width));
     card.draw_in(canvas, top, 0);
 }
@@ -108,7 +107,7 @@ pub fn draw_failure(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
 fn take_sample((): &mut (), motif: Motif) -> Result<Sample> {
     let (variant, saved, level_reached) = match motif {
         Motif::Game(variant, saved) => (variant, saved, None),
-        Motif::LevelAfter(won) => match Play::level_after(&won) {
+        Motif::LevelAfter(won) => match level_after(&won) {
             Ok(level) => (level.clone(), None, Some(level)),
             // The picture then shows what is wrong.
             Err(_) => (won.next().unwrap_or(won), None, None),

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
-use crate::play::{Game, GameId, Level, Passed, Play, Replay, Reviewable};
+use crate::play::{Game, GameId, Level, Replay, Reviewable};
+use crate::session::Launch;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
@@ -14,8 +15,6 @@ use crate::tui::widgets::{Card, Edit, Question, Tab};
 /// A screen that is yet to be opened.
 pub enum Destination {
     Tab(Tab),
-    /// With the reason, if any, why this is not the unfinished game.
-    Game(Box<Play>, Option<Passed>),
     Replay(Box<Replay>),
     Review(Box<Replay>, Box<Reviewable>),
     Levels(LevelList),
@@ -47,12 +46,16 @@ impl LevelList {
 /// Where an input leads.
 pub enum Flow {
     Stay,
+    /// To a game, in place of all screens that are open. If it cannot start, they stay and the error is shown.
+    Play(Launch),
     /// To another screen, in place of all that are open.
     Switch(Destination),
     /// To a screen that comes back to this one when it closes.
     Open(Destination),
     Close,
     Quit,
+    /// Ends the program with this error.
+    Fail(Diagnostic),
 }
 
 /// A screen never looks at a key. It lists its commands, and is told which action the player has asked for.
@@ -60,8 +63,8 @@ pub trait Screen {
     /// What it can be asked to do, by a key or with the mouse.
     type Action: Clone + PartialEq;
 
-    /// Whether it has to be left before the menu's text can be typed, which no page does.
-    const IS_FAR_FROM_TEXT: bool = false;
+    /// Whether a key can start the typing of text here, or lead to a tab where it can.
+    const CAN_TAKE_TEXT: bool = true;
 
     /// Its commands as it stands, in the order of the help.
     fn commands(&self) -> Vec<KeyCommand<Self::Action>>;
@@ -96,6 +99,19 @@ pub trait Screen {
         Flow::Stay
     }
 
+    /// Whether it waits for a worker. Until [`poll`](Self::poll) has the answer, it gets no input.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
+    /// Takes the answer that it is waiting for, if that has come.
+    fn poll(&mut self, _shared: &mut Shared) -> Option<Flow> {
+        None
+    }
+
+    /// Tells it whether the player is away, in the help or in another window. It is not busy when this is called.
+    fn set_paused(&mut self, _is_paused: bool) {}
+
     /// Does whatever is due, and returns whether there is something new to draw.
     fn tick(&mut self, _shared: &mut Shared) -> bool {
         false
@@ -115,7 +131,7 @@ impl Flow {
         is_being_played: bool,
         shared: &mut Shared,
     ) -> Self {
-        match shared.store.games().unwrap_or_default().levels(variant, names, &*shared.store) {
+        match Level::saved(&shared.store.games().unwrap_or_default(), variant, names, &*shared.store) {
             Ok(levels) => Self::Open(Destination::Levels(LevelList {
                 variant: variant.clone(),
                 levels,
@@ -132,7 +148,7 @@ impl Flow {
     pub(super) fn to_review(game: Result<Game>, id: Option<GameId>, shared: &mut Shared) -> Self {
         let review = game.and_then(Reviewable::new).and_then(Destination::review);
         let Some(review) = shared.attempt("This game cannot be reviewed", review) else { return Self::Stay };
-        shared.reviewed.extend(id);
+        shared.settings.reviewed.extend(id);
         Self::Open(review)
     }
 

@@ -11,6 +11,7 @@ use super::hangup;
 use crate::tui::inbox::{Inbox, Message};
 
 const WAIT_FOR_OTHER_SIGNALS: Duration = Duration::from_millis(200);
+const PATIENCE_WITH_LOOP: Duration = Duration::from_secs(7);
 
 /// Starts the threads that turn signals, and the loss of the terminal, into messages.
 pub fn listen(inbox: &Inbox) -> io::Result<()> {
@@ -19,19 +20,26 @@ pub fn listen(inbox: &Inbox) -> io::Result<()> {
     thread::Builder::new().name("signals".into()).spawn(move || {
         loop {
             for signal in next_signals(&mut signals) {
-                on_signal.send(match signal {
-                    SIGTSTP => Message::Suspend,
-                    SIGCONT => Message::Continued,
-                    _ => Message::Quit,
-                });
+                match signal {
+                    SIGTSTP => on_signal.send(Message::Suspend),
+                    SIGCONT => on_signal.send(Message::Continued),
+                    _ => quit(&on_signal),
+                }
             }
         }
     })?;
     thread::Builder::new().name("hangup".into()).spawn(move || {
         hangup::wait(libc::STDIN_FILENO);
-        on_hangup.send(Message::Quit);
+        quit(&on_hangup);
     })?;
     Ok(())
+}
+
+/// Asks the loop to quit. If the loop is stuck writing to a terminal that takes no more output, this ends the process.
+fn quit(inbox: &Inbox) -> ! {
+    inbox.send(Message::Quit);
+    thread::sleep(PATIENCE_WITH_LOOP);
+    super::exit(0, || ())
 }
 
 /// A shell ends a stopped job by sending SIGTERM and SIGCONT, which can be heard in either order. SIGCONT has

@@ -4,7 +4,6 @@ use ratatui::layout::Constraint::Length;
 use ratatui::layout::{Alignment, Layout, Margin, Rect};
 
 use super::layout::{centred, padded, split_top};
-use crate::engine::Position;
 use crate::mods::Best;
 use crate::text::grouped;
 use crate::tui::paint::{Canvas, Lettering, PixelRect, ROW, StyledText, Tone};
@@ -71,15 +70,15 @@ impl Stat {
     }
 
     /// The score and the moves: first the one that the game is ranked by.
-    pub fn of(position: &Position, gained: i64, best: Best) -> Vec<Self> {
+    pub fn of(score: i64, moves: i64, gained: i64, best: Best) -> Vec<Self> {
         let aside =
             if gained == 0 { StyledText::default() } else { Tone::Accent.text(format!("{gained:+}")) };
-        let score = Self { aside, ..Self::new("Score", grouped(position.score)) };
-        let moves = Self::new("Moves", grouped(position.moves));
+        let points = Self { aside, ..Self::new("Score", grouped(score)) };
+        let moves = Self::new("Moves", grouped(moves));
         match best {
-            Best::Score => vec![score, moves],
-            Best::Moves | Best::Time if position.score == 0 => vec![moves],
-            Best::Moves | Best::Time => vec![moves, score],
+            Best::Score => vec![points, moves],
+            Best::Moves | Best::Time if score == 0 => vec![moves],
+            Best::Moves | Best::Time => vec![moves, points],
         }
     }
 

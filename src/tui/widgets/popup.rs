@@ -51,6 +51,11 @@ impl Popup {
         Self { is_error: true, ..Self::help(card) }
     }
 
+    /// Whether it is the help, which pauses a game.
+    pub fn is_help(&self) -> bool {
+        !self.is_error
+    }
+
     /// Draws it over the whole screen.
     pub fn draw(&mut self, canvas: &mut Canvas) {
         self.most_scroll = self.card.draw_over(canvas, self.scroll);

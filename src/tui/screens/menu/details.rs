@@ -12,7 +12,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{Best, Mod, Variant};
 use crate::native::config::RecentFiles;
 use crate::native::lookup::{self, Listing};
-use crate::play::{Fit, SavedGames, Summary};
+use crate::native::player_files;
+use crate::play::{Fit, Level, Records, SavedGames, Summary, last_level};
 use crate::tui::paint::{Canvas, StyledText, Tone};
 use crate::tui::screens::preview::{Preview, draw_failure};
 use crate::tui::shared::Shared;
@@ -131,8 +132,9 @@ impl ModDetails {
                 pictured = Some((same.unwrap_or(game.variant.clone()), game.position().ok()));
             }
         } else if fit != Fit::Exact
-            && let Some((last, was_won)) = self.games.last_level(variant, fit, &*shared.store)
+            && let Some((last, was_won)) = last_level(&self.games, variant, fit, &*shared.store)
         {
+            let last = player_files::read_again(&last).unwrap_or(last);
             won = was_won.then(|| last.clone());
             // This stands until the preview has found out whether the mod takes it.
             *variant = last
@@ -140,7 +142,8 @@ impl ModDetails {
                 .filter(|next| was_won && next.check_level(settings.levels).is_ok())
                 .unwrap_or(last);
         }
-        self.record = self.games.records(variant, &*shared.store).unassisted.by(variant.manifest().best);
+        self.record =
+            Records::saved(&self.games, variant, &*shared.store).unassisted.by(variant.manifest().best);
         let (pictured, position) = pictured.unwrap_or((variant.clone(), None));
         match won {
             Some(won) => self.preview.ask_for_level_after(won),
@@ -180,7 +183,8 @@ impl ModDetails {
     pub fn tick(&mut self, shared: &mut Shared) -> bool {
         let (true, Subject::Mod(settings)) = (self.preview.tick(), &mut self.subject) else { return false };
         if let Some(level) = self.preview.level_reached.take() {
-            self.record = self.games.records(&level, &*shared.store).unassisted.by(level.manifest().best);
+            self.record =
+                Records::saved(&self.games, &level, &*shared.store).unassisted.by(level.manifest().best);
             (shared.selected, settings.variant) = (Some(level.clone()), level);
         }
         let names = self.preview.levels.as_deref();
@@ -194,7 +198,7 @@ impl ModDetails {
             self.refresh(shared);
             return true;
         }
-        let levels = self.games.levels(&settings.variant, names, &*shared.store).ok();
+        let levels = Level::saved(&self.games, &settings.variant, names, &*shared.store).ok();
         self.levels_solved =
             levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
         true

@@ -8,12 +8,12 @@ mod steps;
 
 use ratatui::layout::Alignment;
 
-use super::screen::{Destination, Flow, Screen};
+use super::screen::{Flow, Screen};
 use crate::engine::Direction;
 use crate::native::config::{Control, Key};
 use crate::native::player_files;
-use crate::play::Request;
 use crate::script::Script;
+use crate::session::Request;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
 use crate::tui::mouse::Mouse;
@@ -77,10 +77,7 @@ impl Menu {
         };
         let (on_disk, fit) = (player_files::read_again(&settings.variant), settings.fit());
         let Some(variant) = shared.attempt("This file cannot be used", on_disk) else { return Flow::Stay };
-        match shared.launch(Request { variant, fit, new, seed: None, board: None }) {
-            Some((play, passed)) => Flow::Switch(Destination::Game(Box::new(play), passed)),
-            None => Flow::Stay,
-        }
+        Flow::Play(shared.launch(Request { fit, new, ..Request::new(variant) }))
     }
 
     fn pick_level(&self, shared: &mut Shared) -> Flow {

@@ -11,8 +11,9 @@ use ratatui::layout::{Alignment, Rect};
 use super::screen::{Flow, Screen};
 use crate::engine::Direction;
 use crate::native::config::Control;
+use crate::native::history::Names;
 use crate::native::player_files;
-use crate::play::{Level, Names, SavedGames, Store, Summary};
+use crate::play::{self, Level, SavedGames, Store, Summary};
 use crate::script::Script;
 use crate::text::printable;
 use crate::tui::keymap::{KeyCommand, Keymap};
@@ -72,7 +73,13 @@ fn renumbered(
     let variant = store.load(newest.id).ok()?.variant.carried_to(module.clone());
     let variant = player_files::read_again(&variant).unwrap_or(variant);
     let levels = Level::all(&variant, Script::levels_of(&variant).ok()?.as_deref()).ok();
-    Some(games.renumbered(&variant, levels.as_deref(), store).into_iter().map(Cow::into_owned).collect())
+    let values = levels.map(|levels| Vec::from_iter(levels.into_iter().map(|level| level.value)));
+    Some(
+        play::renumbered(games, &variant, values.as_deref(), store)
+            .into_iter()
+            .map(Cow::into_owned)
+            .collect(),
+    )
 }
 
 impl Statistics {

@@ -65,7 +65,10 @@ impl Coach {
         let Some(pending) = &self.pending else { return false };
         if let Some(answer) = pending.answer() {
             (self.review, self.pending) = (shared.attempt("This game cannot be reviewed", answer), None);
-            shared.tell_of_ignored_net(self.review.as_mut().and_then(|review| review.notice.take()));
+            if let Some(why) = self.review.as_mut().and_then(|review| review.notice.take()) {
+                let alert = crate::session::Alert::ignored_net(&why);
+                shared.show_error(alert.title, &alert.error);
+            }
             return true;
         }
         let now = self.progress.lock().map_or(self.progress_shown, |progress| *progress);

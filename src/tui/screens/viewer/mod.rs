@@ -12,11 +12,12 @@ mod words;
 use std::time::Duration;
 
 use super::board_page::PanelLayout;
-use super::screen::{Destination, Flow, Screen};
+use super::screen::{Flow, Screen};
 use crate::bot::review::Review;
 use crate::engine::{Button, Direction, Rules};
 use crate::native::config::{Control, Key};
 use crate::play::{Replay, Reviewable};
+use crate::session::Launch;
 use crate::session::Pace;
 use crate::session::Scene;
 use crate::tui::board::{Animator, BoardView};
@@ -160,7 +161,7 @@ impl Viewer {
 
 impl Screen for Viewer {
     type Action = ViewerAction;
-    const IS_FAR_FROM_TEXT: bool = true;
+    const CAN_TAKE_TEXT: bool = false;
 
     fn commands(&self) -> Vec<KeyCommand<ViewerAction>> {
         use ViewerAction::*;
@@ -233,7 +234,7 @@ impl Screen for Viewer {
             }
             ViewerAction::GoTo(step) => {
                 self.is_playing = false;
-                self.show(step, shared.animation, shared);
+                self.show(step, shared.settings.animation, shared);
             }
             ViewerAction::ChangeSpeed(direction) => self.pace.change(direction),
             ViewerAction::Scroll(direction) => self.board.scroll(direction),
@@ -242,10 +243,8 @@ impl Screen for Viewer {
             ViewerAction::StartNumber(digit) => self.typed.push(digit),
             ViewerAction::DropNumber => {}
             ViewerAction::PlayOn => {
-                let play = self.replay.play_on(shared.store.clone(), shared.clock.clone());
-                if let Some(play) = shared.attempt("This game cannot go on", play) {
-                    return Flow::Switch(Destination::Game(Box::new(play), None));
-                }
+                let (game, step) = (Box::new(self.replay.game().clone()), self.replay.step());
+                return Flow::Play(Launch::PlayOn { game, step });
             }
             ViewerAction::Close => return Flow::Close,
         }
@@ -281,7 +280,7 @@ impl Screen for Viewer {
     fn tick(&mut self, shared: &mut Shared) -> bool {
         let is_due = self.is_playing && self.pace.due().saturating_sub(Animator::now()).is_zero();
         if is_due {
-            self.show(self.replay.step() + 1, self.pace.animation(shared.animation), shared);
+            self.show(self.replay.step() + 1, self.pace.animation(shared.settings.animation), shared);
         }
         let has_news = self.tick_review(shared);
         self.animator.tick(&mut self.board, self.replay.script()) || is_due || has_news

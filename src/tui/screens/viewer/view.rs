@@ -79,7 +79,8 @@ fn bar_rows(window: Rect) -> u16 {
 /// Before a mistake, it shows that and the better move in place of the last one.
 fn page<'a>(replay: &'a Replay, scene: &'a Scene, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
     let (turn, variant) = (replay.turn(), replay.script().variant());
-    let mut figures = Stat::of(&turn.position, turn.gained, variant.manifest().best);
+    let mut figures =
+        Stat::of(turn.position.score, turn.position.moves, turn.gained, variant.manifest().best);
     let aside = Tone::Muted.text(format!("of {}", grouped(replay.last_step() as i64)));
     figures.insert(1, Stat { aside, ..Stat::new("Turn", grouped(replay.step() as i64)) });
     let last_input = turn.input.as_ref().filter(|_| mistake.is_none());

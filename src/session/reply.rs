@@ -1,0 +1,230 @@
+//! The answer to a command, as data for `--json` and in words for `--plain`. `docs/command-line.md` describes both.
+
+use serde::Serialize;
+use serde_json::{Map, Value as Json, json};
+
+use super::{Command, Description};
+use crate::bot::Suggestion;
+use crate::bot::review::Grade;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Direction, Input, Rules, Shape, Size, Tile, turn};
+use crate::mods::{Look, Word};
+use crate::play::export::OPENING_ACTION;
+use crate::play::{Play, Report};
+use crate::script::{Appearance, PanelBox, Script};
+
+/// What a command did, and the position after it.
+#[derive(Serialize)]
+pub struct Reply<'a> {
+    #[serde(rename = "mod")]
+    mod_name: &'a str,
+    seed: u64,
+    action: String,
+    changed: bool,
+    gained: i64,
+    score: i64,
+    moves: i64,
+    after_move: Vec<&'a [Tile]>,
+    board: Vec<&'a [Tile]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<Vec<i64>>,
+    won: bool,
+    over: bool,
+    legal: Vec<String>,
+    status: String,
+    /// This and the three fields below are only in the answer to `hint`, where this one may be null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<Option<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_win: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<&'a str>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    grades: Map<String, Json>,
+    #[serde(flatten)]
+    drawing: Option<Drawing>,
+    /// The error of a hook that the reply needed. The turn itself stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+/// What `look` adds.
+#[derive(Serialize)]
+struct Drawing {
+    looks: Vec<Vec<Map<String, Json>>>,
+    floor: Vec<Vec<Map<String, Json>>>,
+    clues: Map<String, Json>,
+    panel: Vec<Json>,
+}
+
+impl<'a> Reply<'a> {
+    /// `command` is `None` at the start. `suggestion` is the bot's for this position, if it has given one.
+    pub(super) fn new(
+        play: &'a Play,
+        command: Option<&Command>,
+        report: &'a Report,
+        suggestion: Option<&'a Suggestion>,
+    ) -> Self {
+        let (script, position) = (play.script(), play.position());
+        let (status, drawing, drawn) = if command == Some(&Command::Look) {
+            let appearance = script.appearance(position);
+            let drawing = Drawing::new(&appearance, position.board.size());
+            (appearance.status, Some(drawing), appearance.drawn)
+        } else {
+            let status = script.status(position);
+            (status.clone().unwrap_or_default(), None, status.map(drop))
+        };
+        let legal = turn::legal(&**script, position);
+        let is_hint = command == Some(&Command::Hint);
+        let suggestion = suggestion.filter(|_| is_hint);
+        let grades = suggestion.iter().flat_map(|suggestion| &suggestion.grades);
+        Self {
+            mod_name: &play.variant().manifest().name,
+            seed: play.game().seed,
+            action: command.map_or(OPENING_ACTION.to_owned(), Command::to_string),
+            changed: report.changed,
+            gained: report.gained,
+            score: position.score,
+            moves: position.moves,
+            after_move: report.after_move.rows(),
+            board: position.board.rows(),
+            tags: position.board.tag_rows(),
+            won: position.won,
+            over: position.over,
+            error: drawn.as_ref().err().or(legal.as_ref().err()).map(Diagnostic::summary),
+            legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
+            status,
+            hint: is_hint.then(|| suggestion?.hint.input.as_ref().map(Input::to_string)),
+            no_win: is_hint.then(|| suggestion.is_some_and(Suggestion::rules_out_a_win)),
+            why: suggestion.and_then(|it| it.hint.why.as_deref().or(it.is_secret.then(|| it.excuse()))),
+            grades: grades.map(|(way, grade)| (way.name().to_owned(), json!(grade.name()))).collect(),
+            drawing,
+        }
+    }
+}
+
+impl Drawing {
+    fn new(appearance: &Appearance, size: Size) -> Self {
+        let rows = |cells: Vec<Map<String, Json>>| cells.chunks(size.width()).map(<[_]>::to_vec).collect();
+        let floor = appearance.floor.iter().map(|floor| floor.as_ref().map(Look::fields).unwrap_or_default());
+        let labels = |clues: &Vec<Look>| -> Json {
+            clues.iter().map(|clue| clue.label.as_deref().unwrap_or_default()).collect()
+        };
+        let side = |side: Direction| {
+            (side.name().to_owned(), appearance.clues.on(side).iter().map(labels).collect())
+        };
+        Self {
+            looks: rows(appearance.looks.iter().map(Look::fields).collect()),
+            floor: rows(floor.collect()),
+            clues: Direction::STRAIGHT.into_iter().map(side).collect(),
+            panel: appearance.panel.iter().map(panel_box).collect(),
+        }
+    }
+}
+
+fn panel_box(PanelBox { title, tiles, action }: &PanelBox) -> Json {
+    let mut fields = json!({ "title": title, "tiles": tiles });
+    if let Some(action) = action {
+        fields["action"] = json!(action);
+    }
+    fields
+}
+
+/// The same answer in words. Sentences come before the board, because a screen reader may be speaking them.
+/// `now` describes the position, and `before` the one in the previous answer.
+pub(super) fn in_words(
+    play: &Play,
+    command: Option<&Command>,
+    report: &Report,
+    suggestion: Option<&Suggestion>,
+    now: &Description,
+    before: Option<&Description>,
+) -> String {
+    let is_over = play.position().over;
+    let Some((command, before)) = command.zip(before) else {
+        return format!("{}\n{}\n{}", heading(play), instructions(play.script()), now.board(None));
+    };
+    match command {
+        Command::Hint if is_over => "No hint. The game is over.".to_owned(),
+        Command::Hint => suggestion.map_or_else(|| "No hint. This game allows none.".to_owned(), hint),
+        Command::Input(_) if !report.changed && is_over => "The game is over. Type new or undo.".to_owned(),
+        Command::Input(input) if !report.changed => format!("{input}: nothing changes."),
+        Command::Input(input) => {
+            format!("{input}: {}\n{}", now.changes(report, before), now.board(Some(before)))
+        }
+        Command::Undo | Command::Redo if !report.changed => format!("Nothing to {command}."),
+        Command::Undo | Command::Redo => format!("{command}: done.\n{}", now.board(Some(before))),
+        Command::New | Command::Restart | Command::Board(_) | Command::NextLevel => {
+            format!("{}\n{}", heading(play), now.board(None))
+        }
+        _ => now.board(None),
+    }
+}
+
+fn hint(suggestion: &Suggestion) -> String {
+    let Suggestion { hint, grades, .. } = suggestion;
+    let advice = match (&hint.input, &hint.why) {
+        (Some(input), Some(why)) => format!("Hint: {input}. {why}"),
+        (Some(input), None) => format!("Hint: {input}."),
+        (None, Some(why)) => format!("Hint: {why}"),
+        (None, None) => format!("No hint. {}.", suggestion.excuse()),
+    };
+    let others = grades.iter().copied().filter(|&(_, grade)| grade != Grade::Best);
+    let others: Vec<String> =
+        others.map(|(way, grade)| format!("{} is {}", way.name(), grade.name())).collect();
+    if others.is_empty() { advice } else { format!("{advice} Of the others, {}.", others.join(", ")) }
+}
+
+fn heading(play: &Play) -> String {
+    let (size, seed) = (play.position().board.size().to_string(), play.game().seed);
+    let mut parts = vec![play.variant().manifest().title.clone(), size.clone(), format!("seed {seed}")];
+    let setting = play.variant().setting().words();
+    let setting: Vec<&str> = setting.split(", ").filter(|part| !part.is_empty() && *part != size).collect();
+    parts.extend(play.game().daily.map(|daily| format!("the daily game of {}", daily.date)));
+    let resumed = play.id().map(|id| format!(" Resumed game {id}.")).unwrap_or_default();
+    let setting = if setting.is_empty() { String::new() } else { format!(" {}.", setting.join(", ")) };
+    format!("{}.{setting}{resumed}", parts.join(", "))
+}
+
+fn instructions(script: &Script) -> String {
+    let (manifest, kinds) = (script.variant().manifest(), script.input_kinds());
+    let mut commands: Vec<String> = kinds.keys().map(|input| input.to_string()).collect();
+    let words = &manifest.words;
+    let buttons =
+        match (words.right_click.as_ref().is_none_or(|word| word.in_full().is_some()), kinds.middle_button) {
+            (true, true) => " [right or middle]",
+            (true, false) => " [right]",
+            (false, true) => " [middle]",
+            (false, false) => "",
+        };
+    commands.extend(kinds.clicks.then(|| format!("click COLUMN ROW{buttons}")));
+    commands.extend(kinds.drags.then(|| "drag COLUMN ROW COLUMN ROW [right]".to_owned()));
+    if !kinds.symbols.is_empty() {
+        let pencil = if kinds.pencil { " [pencil]" } else { "" };
+        commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&kinds.symbols)));
+    }
+    commands.extend(script.offers_hints().then(|| "hint".to_owned()));
+    let mut lines = vec![script.variant().description()];
+    if kinds.shape == Shape::Hex {
+        lines.push(
+            "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."
+                .to_owned(),
+        );
+    }
+    if kinds.margin {
+        lines.push(
+            "The margin can be clicked too: it is column or row 0, and the one after the last.".to_owned(),
+        );
+    }
+    for (input, word) in [
+        ("Click", &words.click),
+        ("Right click", &words.right_click),
+        ("Middle click", &words.middle_click),
+        ("Drag", &words.drag),
+        ("Write", &words.write),
+    ] {
+        lines.extend(word.as_ref().and_then(Word::in_full).map(|what| format!("{input}: {what}.")));
+    }
+    lines.push(format!("Commands: {}, undo, redo, restart, new, quit.", commands.join(", ")));
+    lines.join("\n").trim_start().to_owned()
+}

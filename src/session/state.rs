@@ -1,0 +1,703 @@
+//! The session itself: what each command, gesture and tick does, and what the player sees as a result.
+
+use std::fmt::{self, Display};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::assistant::Assistant;
+use super::cursor::Grid;
+use super::launch::{Deal, Launcher, NotResumed};
+use super::motion::{cell_to_follow, visible_events};
+use super::reply;
+use super::{
+    Adviser, Animation, BotRequest, BotView, ClockView, Command, Cursor, Description, Ending, Gesture, Host,
+    Launch, Question, Reply, Scene, Step, Time, View,
+};
+use crate::bot::{Suggestion, Task};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::turn::{Opening, Spawning};
+use crate::engine::{Cell, Direction, Input, Motion, Rules};
+use crate::play::{Game, GameId, Level, Play, Report, SavedGames, Summary, has_levels};
+use crate::script::{Hook, Script};
+use crate::text::{count, grouped};
+
+/// How a session treats its player. The default suits a script: it asks nothing and animates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Whether to ask before a game is dropped, and to hold a win until the player chooses to go on.
+    pub is_interactive: bool,
+    /// Whether to ask before a hint, an undo or the bot costs the game its chance of a record.
+    pub ask_before_help: bool,
+    /// The speed of animations, where 1 is usual.
+    pub animation: Option<f32>,
+    /// The games whose review the player has seen. An undo in one of them counts as help, even where undo is free.
+    pub reviewed: Vec<GameId>,
+}
+
+/// An error, with a title that says what it means for the player.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Alert {
+    pub title: &'static str,
+    pub error: Diagnostic,
+}
+
+impl Alert {
+    /// The title for a mod's own refusal of a file or an option.
+    pub const REFUSED: &str = "This cannot be played";
+
+    /// Says `why` the bot cannot use the net that it has learnt.
+    pub fn ignored_net(why: &str) -> Self {
+        let error = Diagnostic::new(why).help("`tilemod train` makes a new one");
+        Self { title: "The bot does without its training", error }
+    }
+
+    fn titled(title: &'static str) -> impl FnOnce(Diagnostic) -> Self {
+        move |error| Self { title: if error.is_refusal() { Self::REFUSED } else { title }, error }
+    }
+}
+
+impl Display for Alert {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.title, self.error.summary())
+    }
+}
+
+impl std::error::Error for Alert {}
+
+const MOD_FAILED: &str = "The mod failed, and the game is as it was";
+const CANNOT_START: &str = "The next game cannot start";
+
+/// A game with a player in front of it.
+///
+/// It is a plain state machine, with no thread, clock or file of its own. When a method fails, the game is as it was
+/// and the session can go on. It holds a running Lua, so it has to stay on the thread that opened it. Dropping it
+/// finishes saving the game.
+pub struct Session {
+    play: Play,
+    launcher: Launcher,
+    settings: Settings,
+    /// Only a mod's test cases turn spawning off.
+    spawning: Spawning,
+    time: Time,
+    game_number: usize,
+    /// The last command that was carried out, and what it changed.
+    last: (Option<Command>, Report),
+    cursor: Cursor,
+    assistant: Assistant,
+    /// For a front end that calls [`think`](Self::think).
+    adviser: Adviser,
+    pending: Option<Pending>,
+    is_paused: bool,
+    is_left: bool,
+    /// Whether the game has just been won, and waits for the player to go on.
+    announces_win: bool,
+    has_agreed_to_help: bool,
+    was_reviewed: bool,
+    shown: Shown,
+    /// The position as it was last put into words, so that the next description can say what has changed.
+    described: Option<Description>,
+    warnings: Vec<Alert>,
+    /// Faults that last are reported once, and not on every turn.
+    reported: Reported,
+}
+
+/// What a question is about.
+enum Pending {
+    /// A command that is carried out if the player says yes.
+    Command(Command),
+    /// An unfinished game under older rules, which is resumed if the player says no to a new game.
+    Outdated(Box<Summary>),
+}
+
+/// What has been worked out for showing the current position. A script that only plays never pays for it.
+#[derive(Default)]
+struct Shown {
+    scene: Option<Arc<Scene>>,
+    animation: Option<Animation>,
+    step: Option<Arc<Step>>,
+    scroll_to: Option<Cell>,
+    gained: i64,
+    is_after_turn: bool,
+    ending: Option<Ending>,
+}
+
+#[derive(Default)]
+struct Reported {
+    drawing: Option<Diagnostic>,
+    is_not_saved: bool,
+    ignored_net: Option<String>,
+}
+
+impl Session {
+    /// Starts or resumes a game. Its clock starts at the first [`tick`](Self::tick).
+    pub fn open(launch: Launch, host: Host, settings: Settings, time: Time) -> Result<Self, Alert> {
+        let title = if matches!(launch, Launch::Saved(_)) {
+            "This game cannot be resumed"
+        } else {
+            "This mod cannot start"
+        };
+        let mut launcher = Launcher::new(host, None);
+        let (play, not_resumed) = launcher.open(launch, time.now).map_err(Alert::titled(title))?;
+        let mut session = Self::new(play, launcher, settings, time);
+        match not_resumed {
+            Some(NotResumed::Outdated(saved)) if session.settings.is_interactive => {
+                session.pending = Some(Pending::Outdated(saved));
+            }
+            Some(NotResumed::Outdated(saved)) => {
+                let error = Diagnostic::new(format!("the mod has changed since game {}", saved.id));
+                let fix = format!("`tilemod resume {}` finishes that one under its own rules", saved.id);
+                session.warn("This is a new game", error.help(fix));
+            }
+            Some(NotResumed::Unavailable(error)) => session.warn("This is a new game", error),
+            None => {}
+        }
+        Ok(session)
+    }
+
+    /// A session for a mod's test case: it begins with exactly `opening`, and saves nothing.
+    pub(crate) fn for_case(script: Rc<Script>, opening: &Opening, spawning: Spawning) -> Result<Self> {
+        let time = Time::default();
+        let play = Play::new(script.clone(), Game::set_up(&script, opening, time.now)?, None, time.now)?;
+        let launcher = Launcher::new(Host::default(), Some(opening.seed.wrapping_add(1)));
+        Ok(Self { spawning, ..Self::new(play, launcher, Settings::default(), time) })
+    }
+
+    fn new(play: Play, launcher: Launcher, settings: Settings, time: Time) -> Self {
+        let mut session = Self {
+            last: (None, Report::jump(play.position(), play.position())),
+            cursor: Cursor::new(play.position().board.size()),
+            play,
+            launcher,
+            settings,
+            spawning: Spawning::On,
+            time,
+            game_number: 0,
+            assistant: Assistant::default(),
+            adviser: Adviser::default(),
+            pending: None,
+            is_paused: false,
+            is_left: false,
+            announces_win: false,
+            has_agreed_to_help: false,
+            was_reviewed: false,
+            shown: Shown::default(),
+            described: None,
+            warnings: Vec::new(),
+            reported: Reported::default(),
+        };
+        session.begin_game();
+        session
+    }
+
+    /// Tells the session the time. Call it before and after each command or gesture, so that the clock counts the
+    /// player's time and not the mod's, and whenever [`next_tick`](Self::next_tick) says.
+    pub fn tick(&mut self, time: Time) -> Result<(), Alert> {
+        let second = self.play.game().played.as_secs();
+        self.play.tick(time, self.is_clock_stopped());
+        self.time = time;
+        // A clock that is shown is saved every second, so that not even killing the process turns it back.
+        if self.play.game().played.as_secs() != second && ClockView::of(&self.play).is_some() {
+            self.play.save_time();
+        }
+        self.advance_animation();
+        let Some(input) = self.assistant.take_due_input(time.uptime) else { return Ok(()) };
+        self.play.mark_bot_move();
+        self.take_turn(&input)
+    }
+
+    /// How long after the last tick the next one is due. `None` if nothing happens until the player acts.
+    pub fn next_tick(&self) -> Option<Duration> {
+        let clock = ClockView::of(&self.play).filter(|_| self.play.clock_runs() && !self.is_clock_stopped());
+        let due =
+            self.shown.animation.as_ref().and_then(Animation::due).into_iter().chain(self.assistant.due());
+        due.map(|due| due.saturating_sub(self.time.uptime))
+            .chain(clock.map(ClockView::until_next_change))
+            .min()
+    }
+
+    /// Carries out `command`, or first asks the player about it.
+    pub fn apply(&mut self, command: Command) -> Result<(), Alert> {
+        match command {
+            Command::Pause | Command::Resume | Command::Reload | Command::Answer(_) => {
+                self.carry_out(command)
+            }
+            _ if self.pending.is_some() => Ok(()),
+            // A player who cannot see the board does not mean to play on it.
+            Command::Input(_) if self.is_hidden() => self.carry_out(Command::Resume),
+            Command::Restart if self.is_open_daily() => Err(Alert {
+                title: "This game cannot be restarted",
+                error: Diagnostic::new("The first try at a daily game counts, so finish it first").refusal(),
+            }),
+            _ if self.must_ask_before(&command) => {
+                self.assistant.stop();
+                self.pending = Some(Pending::Command(command));
+                Ok(())
+            }
+            _ => {
+                self.is_paused = false;
+                self.carry_out(command)
+            }
+        }
+    }
+
+    /// Follows a gesture on the board, and plays the input that it completes.
+    pub fn gesture(&mut self, gesture: Gesture) -> Result<(), Alert> {
+        let was_hidden = self.is_hidden();
+        self.is_paused = false;
+        // After the ending the cursor still moves, because that is how a large board is looked over.
+        let only_looks = matches!(gesture, Gesture::MoveCursor(_) | Gesture::ShowCursor);
+        if was_hidden || self.pending.is_some() || (self.has_ending() && !only_looks) {
+            return Ok(());
+        }
+        let scene = self.scene();
+        let input =
+            self.cursor.follow(gesture, &Grid { scene: &scene, inputs: self.play.script().input_kinds() });
+        let played = input.map_or(Ok(()), |input| self.apply(Command::Input(input)));
+        // The board must not scroll away from under a pointer.
+        if gesture.is_at_cursor() {
+            self.shown.scroll_to.get_or_insert(self.cursor.nearest_cell(scene.size));
+        }
+        played
+    }
+
+    fn must_ask_before(&self, command: &Command) -> bool {
+        let (game, position) = (self.play.game(), self.play.position());
+        let costs_record =
+            self.settings.ask_before_help && !self.has_agreed_to_help && game.has_record_at_stake(position);
+        let is_under_way = self.settings.is_interactive && game.has_begun() && !game.is_decided(position);
+        match command {
+            Command::Hint | Command::StartBot => costs_record && self.offers_hints(),
+            Command::Undo => costs_record && self.play.can_undo() && !self.is_undo_free(),
+            Command::New | Command::Restart | Command::Board(_) => is_under_way,
+            Command::Leave => is_under_way && self.play.save_failure().is_some(),
+            _ => false,
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), Alert> {
+        let (position, step) = (self.play.position(), self.play.game().step);
+        self.last = (Some(command.clone()), Report::jump(position, position));
+        match command {
+            // A fast player would never see the win if inputs went on through it.
+            Command::Input(_) if self.announces_win => {}
+            Command::Input(input) => {
+                self.assistant.stop_playing();
+                self.take_turn(&input)?;
+            }
+            Command::Undo if self.play.can_undo() => self.go_to(step - 1)?,
+            Command::Redo if self.play.can_redo() => self.go_to(step + 1)?,
+            Command::Hint if self.offers_hints() => self.call_bot(Task::Hint),
+            Command::StartBot if self.offers_hints() => self.call_bot(Task::Play),
+            Command::StopBot | Command::Hint | Command::StartBot => self.assistant.stop(),
+            Command::Undo | Command::Redo | Command::Look => self.assistant.stop_playing(),
+            Command::FasterBot => self.assistant.pace.change(Direction::Up),
+            Command::SlowerBot => self.assistant.pace.change(Direction::Down),
+            Command::New => self.start_next_game(Deal::Next)?,
+            Command::Restart => self.start_next_game(Deal::Same)?,
+            Command::Board(board) => self.start_next_game(Deal::Board(board))?,
+            Command::NextLevel if self.offers_next_level() => self.start_next_level()?,
+            Command::NextLevel => {}
+            Command::KeepPlaying => self.announces_win = false,
+            Command::Answer(is_yes) => self.answer(is_yes)?,
+            Command::Pause => {
+                self.is_paused = true;
+                self.play.save_time();
+            }
+            Command::Resume => self.is_paused = false,
+            Command::Reload => {
+                self.reload().map_err(Alert::titled("Not reloaded: the old rules still run"))?
+            }
+            Command::Leave => self.is_left = true,
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, is_yes: bool) -> Result<(), Alert> {
+        match (self.pending.take(), is_yes) {
+            (Some(Pending::Command(command)), true) => {
+                self.has_agreed_to_help |=
+                    matches!(command, Command::Hint | Command::StartBot | Command::Undo);
+                self.carry_out(command)
+            }
+            (Some(Pending::Outdated(saved)), false) => {
+                let (current, games) = (self.play.variant().module.clone(), self.launcher.saved_games());
+                let old = self.launcher.resume(saved.id, Some(current), None, &games, self.time.now);
+                self.go_on_to(old.map_err(Alert::titled("This is a new game"))?);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn take_turn(&mut self, input: &Input) -> Result<(), Alert> {
+        let (was_won, is_bots) = (self.play.position().won, self.assistant.is_playing());
+        let speed = self.settings.animation;
+        let speed = if is_bots { self.assistant.pace.animation(speed) } else { speed };
+        let report = self.play.take_turn(input, self.spawning);
+        if !report.as_ref().is_ok_and(|report| report.changed) {
+            self.assistant.stop_playing();
+        }
+        let report = report.map_err(|error| Alert { title: MOD_FAILED, error })?;
+        if report.changed {
+            self.show_position(&report.motion, speed, was_won);
+            (self.shown.gained, self.shown.is_after_turn) = (report.gained, true);
+            if is_bots && !self.has_ending() {
+                self.assistant.start(Task::Play);
+            }
+        } else if !report.motion.frames.is_empty() {
+            // It was not a turn, but the rules have something to show, such as a swap that springs back.
+            self.animate(self.shown.scene.clone(), &report.motion, speed);
+        }
+        self.last = (Some(Command::Input(input.clone())), report);
+        Ok(())
+    }
+
+    fn go_to(&mut self, step: usize) -> Result<(), Alert> {
+        let was_won = self.play.position().won;
+        if self.was_reviewed && step < self.play.game().step {
+            self.play.mark_assisted();
+        }
+        self.last.1 = self.play.go_to(step).map_err(Alert::titled("This turn cannot be read"))?;
+        self.show_position(&Motion::default(), self.settings.animation, was_won);
+        Ok(())
+    }
+
+    fn call_bot(&mut self, task: Task) {
+        self.announces_win = false;
+        self.assistant.start(task);
+    }
+
+    fn start_next_game(&mut self, deal: Deal) -> Result<(), Alert> {
+        let has_levels = self.play.variant().manifest().next.is_some();
+        let is_restart = matches!(deal, Deal::Same) || (matches!(deal, Deal::Next) && has_levels);
+        self.assistant.stop_playing();
+        let next =
+            self.launcher.next_game(&self.play, deal, self.time.now).map_err(Alert::titled(CANNOT_START))?;
+        if is_restart {
+            self.play.give_up();
+        }
+        self.go_on_to(next);
+        Ok(())
+    }
+
+    fn start_next_level(&mut self) -> Result<(), Alert> {
+        let (next, refusal) =
+            self.launcher.next_level(&self.play, self.time.now).map_err(Alert::titled(CANNOT_START))?;
+        self.go_on_to(next);
+        if let Some(refusal) = refusal {
+            self.warn("A level is left out", refusal);
+        }
+        Ok(())
+    }
+
+    fn go_on_to(&mut self, next: Play) {
+        self.last.1 = Report::jump(self.play.position(), next.position());
+        std::mem::replace(&mut self.play, next).release();
+        self.begin_game();
+    }
+
+    fn reload(&mut self) -> Result<()> {
+        if let Some(edited) = self.launcher.edited_variant(&self.play)? {
+            self.play.reload(&edited)?;
+            self.pending.take_if(|pending| matches!(pending, Pending::Command(_)));
+            self.begin_game();
+        }
+        Ok(())
+    }
+
+    /// Resets what belongs to one game, after `play` has become another.
+    fn begin_game(&mut self) {
+        self.game_number += 1;
+        self.has_agreed_to_help = false;
+        self.was_reviewed = self.play.id().is_some_and(|id| self.settings.reviewed.contains(&id));
+        self.show_position(&Motion::default(), self.settings.animation, true);
+        self.shown.scroll_to = Some(self.cursor.nearest_cell(self.play.position().board.size()));
+        if let Some(id) = self.play.id().filter(|_| self.play.has_lost_turns()) {
+            self.warn("This game has lost turns", SavedGames::lost_turns(id));
+        }
+    }
+
+    /// Resets what belongs to one position, and starts the animation that leads to the new one.
+    fn show_position(&mut self, motion: &Motion, speed: Option<f32>, was_won: bool) {
+        let before = std::mem::take(&mut self.shown).scene;
+        self.assistant.stop();
+        self.announces_win = self.settings.is_interactive && !was_won && self.play.position().won;
+        self.animate(before, motion, speed);
+    }
+
+    fn animate(&mut self, before: Option<Arc<Scene>>, motion: &Motion, speed: Option<f32>) {
+        let Some(before) = before else { return };
+        let after = self.scene();
+        match speed {
+            Some(speed) => {
+                self.shown.animation = Some(Animation::new(before, after, motion, speed, self.time.uptime))
+            }
+            None => self.shown.scroll_to = cell_to_follow(&visible_events(&before, &after, &motion.events)),
+        }
+        self.advance_animation();
+    }
+
+    fn advance_animation(&mut self) {
+        let animation = self.shown.animation.as_mut();
+        if let Some(step) = animation.and_then(|it| it.next_step(self.play.script(), self.time.uptime)) {
+            self.shown.step = Some(step);
+        }
+    }
+
+    /// The scene of the current position. The mod is asked for it once.
+    fn scene(&mut self) -> Arc<Scene> {
+        if let Some(scene) = &self.shown.scene {
+            return scene.clone();
+        }
+        let (scene, drawn) = Scene::new(self.play.script(), self.play.position());
+        self.cursor.settle(&Grid { scene: &scene, inputs: self.play.script().input_kinds() });
+        let earlier = std::mem::replace(&mut self.reported.drawing, drawn.clone().err());
+        if let Some(error) = drawn.err().filter(|error| Some(error) != earlier.as_ref()) {
+            self.warn("The mod failed to draw this position", error);
+        }
+        self.shown.scene.insert(Arc::new(scene)).clone()
+    }
+
+    /// What the bot should think about, if there is something new. Give the answer to [`receive`](Self::receive),
+    /// unless another request has come since or the session [is no longer waiting](Self::is_waiting_for_bot).
+    pub fn take_bot_request(&mut self) -> Option<BotRequest> {
+        let task = self.assistant.take_request()?;
+        Some(BotRequest { task, game: self.play.game().clone(), nets: self.launcher.host.nets.clone() })
+    }
+
+    /// Whether the answer to the last [`BotRequest`] is still wanted.
+    pub fn is_waiting_for_bot(&self) -> bool {
+        self.assistant.is_thinking()
+    }
+
+    /// Takes the answer to the last [`BotRequest`].
+    pub fn receive(&mut self, advice: Result<Suggestion>) -> Result<(), Alert> {
+        if !self.is_waiting_for_bot() {
+            return Ok(());
+        }
+        let mut suggestion =
+            advice.inspect_err(|_| self.assistant.stop()).map_err(Alert::titled("The bot failed"))?;
+        if let Some(why) =
+            suggestion.net_notice.take().filter(|why| Some(why) != self.reported.ignored_net.as_ref())
+        {
+            self.warnings.push(Alert::ignored_net(&why));
+            self.reported.ignored_net = Some(why);
+        }
+        if !suggestion.hint.is_empty() {
+            self.play.mark_assisted();
+        }
+        if let Some((input, scene)) = suggestion.hint.input.as_ref().zip(self.shown.scene.as_ref())
+            && self.cursor.point_to(input, &Grid { scene, inputs: self.play.script().input_kinds() })
+        {
+            self.shown.scroll_to = Some(self.cursor.nearest_cell(scene.size));
+        }
+        self.assistant.receive(suggestion);
+        Ok(())
+    }
+
+    /// Answers the bot's request on this thread, if there is one. This is for a front end that can afford to wait.
+    pub fn think(&mut self) -> Result<(), Alert> {
+        let Some(task) = self.assistant.take_request() else { return Ok(()) };
+        let advice = self.adviser.think(task, self.play.game(), self.launcher.host.nets.as_deref());
+        self.receive(advice)
+    }
+
+    /// Everything that there is to draw.
+    pub fn view(&mut self) -> View {
+        let (scene, is_hidden) = (self.scene(), self.is_hidden());
+        if self.has_ending() && self.shown.ending.is_none() {
+            let store = self.launcher.host.store.as_deref();
+            self.shown.ending = Some(Ending::of(&self.play, self.shown.is_after_turn, store));
+        }
+        if is_hidden {
+            (self.shown.animation, self.shown.step) = (None, None);
+        }
+        let (script, game, position) = (self.play.script(), self.play.game(), self.play.position());
+        View {
+            variant: game.variant.clone(),
+            inputs: script.input_kinds().clone(),
+            game_number: self.game_number,
+            id: self.play.id(),
+            seed: game.seed,
+            scene: if is_hidden { Arc::new(scene.hidden()) } else { scene },
+            step: self.shown.step.clone(),
+            has_more_steps: self.shown.animation.as_ref().and_then(Animation::due).is_some(),
+            scroll_to: self.shown.scroll_to.take(),
+            cursor: self.cursor,
+            score: position.score,
+            gained: self.shown.gained,
+            moves: position.moves,
+            won: position.won,
+            over: position.over,
+            clock: ClockView::of(&self.play),
+            is_paused: self.is_paused,
+            is_hidden,
+            records: self.play.records(),
+            is_assisted: game.assisted,
+            is_repeat: game.is_repeat(position),
+            is_daily: game.daily.is_some(),
+            save_failure: self.play.save_failure().cloned(),
+            bot: if is_hidden { BotView::Idle } else { self.assistant.view() },
+            question: self.pending.as_ref().map(|pending| self.question(pending)),
+            ending: self.shown.ending.clone().filter(|_| self.has_ending()),
+            commands: self.commands(),
+            has_hints: script.offers_hints(),
+            has_levels: has_levels(script),
+            lists_inputs: script.has(Hook::Inputs),
+            is_left: self.is_left,
+        }
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        let (position, is_playing) = (self.play.position(), self.assistant.is_playing());
+        // On a level without dice, a new game is the same as a restart.
+        let is_fixed_level =
+            self.play.variant().manifest().next.is_some() && !self.play.game().is_random(position);
+        let offers = [
+            (Command::Undo, self.play.can_undo()),
+            (Command::Redo, self.play.can_redo()),
+            (Command::Hint, self.offers_hints()),
+            (Command::StartBot, self.offers_hints() && !is_playing),
+            (Command::StopBot, is_playing),
+            (Command::FasterBot, is_playing),
+            (Command::SlowerBot, is_playing),
+            (Command::NextLevel, self.offers_next_level()),
+            (Command::KeepPlaying, self.announces_win && !position.over),
+            (Command::New, true),
+            (Command::Restart, !is_fixed_level),
+            (if self.is_paused { Command::Resume } else { Command::Pause }, true),
+            (Command::Leave, true),
+        ];
+        offers.into_iter().filter_map(|(command, is_offered)| is_offered.then_some(command)).collect()
+    }
+
+    fn question(&self, pending: &Pending) -> Question {
+        const ASSISTED: &str = "This game will count as assisted, and so not for your record.";
+        let fate =
+            if self.play.id().is_some() { "This one stays in the history." } else { "This one is not kept." };
+        let (title, text, yes, no) = match pending {
+            Pending::Command(Command::Hint) => ("Take a hint?", ASSISTED, "hint", "play on without"),
+            Pending::Command(Command::StartBot) => {
+                ("Let the bot play?", ASSISTED, "let it play", "play on without")
+            }
+            Pending::Command(Command::Undo) => ("Undo?", ASSISTED, "undo", "play on without"),
+            Pending::Command(Command::Leave) => {
+                ("Leave this game?", "It is not saved.", "leave", "keep playing")
+            }
+            Pending::Command(Command::New) if !self.commands().contains(&Command::Restart) => {
+                ("Restart this level?", fate, "restart", "keep playing")
+            }
+            Pending::Command(Command::Restart) => ("Restart this game?", fate, "restart", "keep playing"),
+            Pending::Command(_) => ("Start a new game?", fate, "new game", "keep playing"),
+            Pending::Outdated(saved) => {
+                let moves = count(grouped(saved.moves), "move");
+                let text = format!(
+                    "Your unfinished game ({moves}) was played under older rules. Start a new game under the new rules?"
+                );
+                return Question {
+                    title: "The mod has changed".to_owned(),
+                    text,
+                    yes: "new game",
+                    no: "finish the old game",
+                };
+            }
+        };
+        Question { title: title.to_owned(), text: text.to_owned(), yes, no }
+    }
+
+    /// The last command's outcome and the board, in words that suit a screen reader. The result is an error if the
+    /// mod failed to draw, in which case the words do without that hook.
+    pub fn describe(&mut self) -> (String, Result<()>) {
+        if self.is_hidden() {
+            return ("Paused.".to_owned(), Ok(()));
+        }
+        let (description, drawn) = Description::new(self.play.script(), self.play.position());
+        let before = self.described.take();
+        let (command, report) = &self.last;
+        let suggestion = self.assistant.suggestion.as_ref();
+        let text =
+            reply::in_words(&self.play, command.as_ref(), report, suggestion, &description, before.as_ref());
+        self.described = Some(description);
+        (text, drawn)
+    }
+
+    /// The last command's outcome and the whole position, for a program. Unlike the view, it hides nothing.
+    pub fn reply(&self) -> Reply<'_> {
+        Reply::new(&self.play, self.last.0.as_ref(), &self.last.1, self.assistant.suggestion.as_ref())
+    }
+
+    /// The faults that have come up since the last call without stopping a command, such as a failure to save.
+    pub fn take_warnings(&mut self) -> Vec<Alert> {
+        let failure = self.play.save_failure().cloned();
+        let was_reported = std::mem::replace(&mut self.reported.is_not_saved, failure.is_some());
+        if let Some(error) = failure.filter(|_| !was_reported) {
+            self.warn("This game is not saved", error);
+        }
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// The lines that the mod has printed since the last call.
+    pub fn take_log(&mut self) -> Vec<String> {
+        self.play.script().take_log()
+    }
+
+    /// The mod's levels, with how the player has done at each.
+    pub fn levels(&self) -> Result<Vec<Level>> {
+        let (variant, names) = (self.play.variant(), self.play.script().levels());
+        match &self.launcher.host.store {
+            Some(store) => Level::saved(&self.launcher.saved_games(), variant, names, &**store),
+            None => Level::all(variant, names),
+        }
+    }
+
+    /// The game, for its review. From then on an undo counts as help.
+    pub fn game_to_review(&mut self) -> Game {
+        self.was_reviewed = true;
+        self.play.game().clone()
+    }
+
+    /// The game itself, with all that is hidden from the player. It is for exports and tests, not for drawing.
+    pub fn play(&self) -> &Play {
+        &self.play
+    }
+
+    fn warn(&mut self, title: &'static str, error: Diagnostic) {
+        self.warnings.push(Alert { title, error });
+    }
+
+    /// The bot plays on through a pause, since a player may watch it from another window.
+    fn is_clock_stopped(&self) -> bool {
+        self.pending.is_some() || (self.is_paused && !self.assistant.is_playing())
+    }
+
+    /// Whether the player could gain time by studying the board now.
+    fn is_hidden(&self) -> bool {
+        self.is_clock_stopped()
+            && self.play.variant().manifest().is_timed()
+            && !self.play.game().is_decided(self.play.position())
+    }
+
+    fn has_ending(&self) -> bool {
+        self.announces_win || self.play.position().over
+    }
+
+    fn offers_hints(&self) -> bool {
+        self.play.script().offers_hints() && !self.play.position().over
+    }
+
+    fn offers_next_level(&self) -> bool {
+        self.has_ending() && self.play.position().won && self.play.script().next_level().is_some()
+    }
+
+    fn is_undo_free(&self) -> bool {
+        self.play.variant().manifest().free_undo && !self.was_reviewed
+    }
+
+    /// Whether this is the first try at a daily game, and has no result yet.
+    fn is_open_daily(&self) -> bool {
+        self.play.game().daily.is_some() && !self.play.summary().was_finished()
+    }
+}

@@ -1,0 +1,354 @@
+//! What the keys and the mouse mean in a game.
+
+use ratatui::layout::Position;
+
+use crate::engine::{Button, Cell, Direction, Input, Shape, Spot};
+use crate::mods::{Action, Word};
+use crate::native::config::{Control, Key};
+use crate::session::{BotView, Command, Gesture, View};
+use crate::tui::board::BoardView;
+use crate::tui::keymap::KeySource::{Bound, Fallback, IfFree, Reserved};
+use crate::tui::keymap::{KeyCommand, Priority, ShiftedArrows};
+use crate::tui::mouse::Mouse;
+use crate::tui::paint::{ROW, arrow, ellipsis};
+use crate::tui::screens::board_page::PanelLayout;
+use GameAction::*;
+
+/// The most columns that the name of a mod's action gets in the footer.
+const LONGEST_ACTION: usize = 15;
+
+/// What the player can do on the game screen. The first two go to the session.
+#[derive(Clone, PartialEq)]
+pub enum GameAction {
+    Apply(Command),
+    Make(Gesture),
+    PickLevel,
+    Review,
+    Scroll(Direction),
+    SwitchArrows,
+    /// Says that this mod allows neither hints nor the bot.
+    RefuseBot,
+    NextPanelPage,
+    ToggleLog,
+    ScrollLog(Direction),
+}
+
+impl GameAction {
+    pub fn play(input: Input) -> Self {
+        Apply(Command::Input(input))
+    }
+}
+
+/// Everything that decides what a key or a click means.
+pub struct Controls<'a> {
+    pub view: &'a View,
+    pub board: &'a BoardView,
+    pub panel: &'a PanelLayout,
+    pub are_arrows_switched: bool,
+    pub has_log: bool,
+    pub is_log_open: bool,
+}
+
+type Keys = Vec<KeyCommand<GameAction>>;
+
+impl Controls<'_> {
+    /// The keys that work now, in the order of the help. Where two want the same key, the earlier one gets it.
+    pub fn keys(&self) -> Keys {
+        let groups = [
+            self.after_ending(),
+            self.arrows(),
+            self.writing(),
+            self.actions(),
+            self.clicks_and_drags(),
+            self.undo_and_hints(),
+            self.log(),
+            Vec::from_iter(self.panel.command(NextPanelPage)),
+            self.other_games(),
+            vec![
+                KeyCommand::new("menu").bound(Control::Menu, Apply(Command::Leave)).footer_essential("menu"),
+            ],
+            Vec::from(KeyCommand::global(true)),
+        ];
+        let keys = groups.into_iter().flatten();
+        let BotView::Playing { pace } = &self.view.bot else { return keys.collect() };
+        let change_pace =
+            |way| Apply(if way == Direction::Up { Command::FasterBot } else { Command::SlowerBot });
+        // While the bot plays, these take their keys from the others and have the footer to themselves.
+        let for_the_bot = [
+            KeyCommand::remark("The bot", "is playing"),
+            KeyCommand::change_pace(change_pace).footer(format!("speed {pace}")),
+            KeyCommand::new("stop the bot")
+                .on([Bound(Control::Bot), Bound(Control::Menu)], Apply(Command::StopBot))
+                .footer("stop"),
+        ];
+        for_the_bot.into_iter().chain(keys.map(|key| key.footer_only_if(false))).collect()
+    }
+
+    /// Going on uses the keys of a click. If there is both a next level and more of this game, space is for the latter.
+    fn after_ending(&self) -> Keys {
+        let (mut keys, mut stay) = (Vec::new(), Bound(Control::Click));
+        if self.view.offers(&Command::NextLevel) {
+            keys.push(KeyCommand::new("next level").bound(Control::Click, Apply(Command::NextLevel)));
+            stay = Reserved(Key::Char(' '));
+        }
+        if self.view.offers(&Command::KeepPlaying) {
+            keys.push(KeyCommand::new("keep playing").on([stay], Apply(Command::KeepPlaying)));
+        }
+        if self.view.ending.as_ref().is_some_and(|ending| ending.can_be_reviewed) {
+            keys.push(KeyCommand::new("look for the mistakes of this game").bound(Control::Review, Review));
+        }
+        keys
+    }
+
+    fn arrows(&self) -> Keys {
+        let inputs = &self.view.inputs;
+        let step = |direction| Make(Gesture::MoveCursor(direction));
+        // A drag has to be steered, so it borrows the arrows.
+        if !inputs.arrows || self.view.cursor.drag_from.is_some() {
+            let mut keys = vec![
+                KeyCommand::new("move the cursor").directions(Control::Move, step).footer("cursor"),
+                KeyCommand::new("the same").directions(Control::Cursor, step),
+            ];
+            keys.extend(self.diagonals(step));
+            return keys;
+        }
+        let slide = |direction| GameAction::play(Input::Move(direction));
+        let moves = KeyCommand::new(if inputs.drags { "move" } else { "move, or drag with the mouse" });
+        let usual = vec![moves.directions(Control::Move, slide).footer_essential("move")];
+        let switch = SwitchArrows;
+        let shifted = if inputs.has_cursor() {
+            let priority = if self.view.lists_inputs { Priority::Low } else { Priority::Essential };
+            Some(ShiftedArrows { help: "move the cursor", word: "cursor", priority, action: step, switch })
+        } else if self.board.is_cropped() {
+            Some(ShiftedArrows {
+                help: "scroll",
+                word: "scroll",
+                priority: Priority::Essential,
+                action: Scroll,
+                switch,
+            })
+        } else {
+            None
+        };
+        let (mut keys, action) = match shifted {
+            Some(shifted) => {
+                let action = if self.are_arrows_switched { shifted.action } else { slide };
+                (shifted.commands(self.are_arrows_switched, usual, "move"), action)
+            }
+            None => (usual, slide as _),
+        };
+        keys.splice(1..1, self.diagonals(action));
+        keys
+    }
+
+    /// The two extra directions of a hex board. If the player has bound their letters to something else, they use
+    /// the keys in those corners of a number pad.
+    fn diagonals(&self, action: fn(Direction) -> GameAction) -> Keys {
+        if self.view.inputs.shape != Shape::Hex {
+            return Vec::new();
+        }
+        let command = |(direction, key): (Direction, Key)| {
+            KeyCommand::new(direction.name())
+                .on([Bound(Control::Move(direction)), Fallback(key)], action(direction))
+                .footer_essential(arrow(direction))
+        };
+        [(Direction::UpRight, Key::PageUp), (Direction::DownLeft, Key::End)].map(command).into()
+    }
+
+    fn writing(&self) -> Keys {
+        let (symbols, manifest) = (&self.view.inputs.symbols, self.view.variant.manifest());
+        if symbols.is_empty() {
+            return Vec::new();
+        }
+        let (word, has_pencil) = (&manifest.words.write, self.view.cursor.has_pencil);
+        let help = format!("write at the cursor: {}", String::from_iter(symbols));
+        let mut write = in_mods_words(word, "write", &help, "at the cursor");
+        if has_pencil {
+            write = write.footer_essential("note");
+        }
+        for &symbol in symbols {
+            write = write.on([Reserved(Key::of(symbol))], Make(Gesture::Symbol(Some(symbol))));
+        }
+        let erase = KeyCommand::new("erase there")
+            .on(
+                [Reserved(Key::Backspace), IfFree(Key::Delete), IfFree(Key::Ctrl('h'))],
+                Make(Gesture::Symbol(None)),
+            )
+            .footer_if_room("erase")
+            .footer_only_if(word.is_none());
+        let pencil = manifest.pencil.map(|key| {
+            KeyCommand::new("switch between pen and pencil")
+                .on([Reserved(Key::Char(key))], Make(Gesture::TogglePencil))
+                .footer_essential(if has_pencil { "pen" } else { "pencil" })
+        });
+        [write, erase].into_iter().chain(pencil).collect()
+    }
+
+    /// A mod's own key goes before the player's bindings, or the mod could not be played.
+    fn actions(&self) -> Keys {
+        let command = |Action { name, key, help, .. }: &Action| {
+            KeyCommand::new(if help.is_empty() { &**name } else { help })
+                .on([Reserved(Key::Char(*key))], GameAction::play(Input::Action(name.clone())))
+                .footer_essential(ellipsis(name, LONGEST_ACTION))
+        };
+        self.view.variant.manifest().actions.iter().map(command).collect()
+    }
+
+    fn clicks_and_drags(&self) -> Keys {
+        let [click, right_click] = Button::BOTH.map(|button| Make(Gesture::Click(button)));
+        if self.view.cursor.drag_from.is_some() {
+            return vec![
+                KeyCommand::new("end the drag at the cursor")
+                    .on([Reserved(Key::Enter), Bound(Control::Click)], click)
+                    .footer_essential("end the drag"),
+                KeyCommand::new("end it as a right drag")
+                    .bound(Control::RightClick, right_click)
+                    .footer("as a right drag"),
+                KeyCommand::new("cancel it")
+                    .on([Reserved(Key::Esc)], Make(Gesture::CancelDrag))
+                    .footer_essential("cancel"),
+            ];
+        }
+        let (inputs, words, mut keys) = (&self.view.inputs, &self.view.variant.manifest().words, Vec::new());
+        if inputs.clicks {
+            keys.extend([
+                in_mods_words(&words.click, "click", "click at the cursor", "at the cursor, or by a click")
+                    .bound(Control::Click, click),
+                in_mods_words(
+                    &words.right_click,
+                    "right-click",
+                    "right-click there",
+                    "there, or by a right click",
+                )
+                .bound(Control::RightClick, right_click),
+            ]);
+        }
+        // After the ending, Enter is for going on.
+        if inputs.drags && self.view.ending.is_none() {
+            let drag = in_mods_words(
+                &words.drag,
+                "drag",
+                "start a drag, and end it; or drag with the mouse",
+                "press at the start and at the end, or drag with the mouse",
+            );
+            keys.push(drag.on([Reserved(Key::Enter), Bound(Control::Click)], Make(Gesture::ToggleDrag)));
+        }
+        let is_cursor_in_use = !inputs.arrows || self.are_arrows_switched;
+        keys.into_iter().map(|key| key.footer_only_if(is_cursor_in_use)).collect()
+    }
+
+    fn undo_and_hints(&self) -> Keys {
+        let mut keys = vec![
+            KeyCommand::new("undo").bound(Control::Undo, Apply(Command::Undo)).footer_essential("undo"),
+            KeyCommand::new("redo")
+                .bound(Control::Redo, Apply(Command::Redo))
+                .footer("redo")
+                .footer_only_if(self.view.offers(&Command::Redo)),
+        ];
+        if self.view.has_hints {
+            keys.extend([
+                KeyCommand::new("hint")
+                    .bound(Control::Hint, Apply(Command::Hint))
+                    .footer_with(Priority::High, "hint"),
+                KeyCommand::new("let the bot play")
+                    .bound(Control::Bot, Apply(Command::StartBot))
+                    .footer_if_room("bot"),
+            ]);
+        } else {
+            let refusal = KeyCommand::new("hint and bot, which this game does not allow");
+            keys.push(refusal.on([Bound(Control::Hint), Bound(Control::Bot)], RefuseBot));
+        }
+        keys
+    }
+
+    fn log(&self) -> Keys {
+        let toggle = KeyCommand::new("what the mod has printed").bound(Control::Log, ToggleLog);
+        let scroll = KeyCommand::new("scroll that")
+            .on([IfFree(Key::PageUp)], ScrollLog(Direction::Up))
+            .on([IfFree(Key::PageDown)], ScrollLog(Direction::Down));
+        [toggle.footer("log").footer_only_if(self.has_log)]
+            .into_iter()
+            .chain(self.is_log_open.then_some(scroll))
+            .collect()
+    }
+
+    fn other_games(&self) -> Keys {
+        let new = Apply(Command::New);
+        let mut keys = if self.view.offers(&Command::Restart) {
+            vec![
+                KeyCommand::new("new game").bound(Control::New, new).footer("new"),
+                KeyCommand::new("the same deal again").bound(Control::Restart, Apply(Command::Restart)),
+            ]
+        } else {
+            let again = [Bound(Control::New), Bound(Control::Restart)];
+            vec![KeyCommand::new("restart the level").on(again, new).footer_essential("restart")]
+        };
+        if self.view.has_levels {
+            keys.push(
+                KeyCommand::new("choose a level")
+                    .bound(Control::Levels, PickLevel)
+                    .footer_with(Priority::High, "levels"),
+            );
+        }
+        keys
+    }
+
+    /// What `mouse` asks for.
+    pub fn action_for(&self, mouse: Mouse) -> Option<GameAction> {
+        let (inputs, cursor) = (&self.view.inputs, &self.view.cursor);
+        let gesture = match (mouse, mouse.click()) {
+            (Mouse::Wheel(direction), _) => return Some(Scroll(self.board.wheel_direction(direction))),
+            (Mouse::Middle(point), _) if inputs.middle_button && cursor.drag_from.is_none() => {
+                Gesture::Tap(self.board.spot_at(point)?, Button::Middle)
+            }
+            // In a game with drags, the session tells a click from a drag by the cells, not by the distance.
+            (Mouse::Press(point, _), _) if inputs.drags => Gesture::Press(self.board.spot_at(point)),
+            (Mouse::Drag(point), _) if inputs.drags => Gesture::Move(self.dragged_to(point)?),
+            (Mouse::Release(stroke), _) if inputs.drags => {
+                let spot =
+                    if stroke.to == stroke.from { cursor.pressed_at } else { self.dragged_to(stroke.to) };
+                Gesture::Release(spot?, stroke.button)
+            }
+            _ if inputs.drags => return None,
+            (_, Some((point, button))) if inputs.has_cursor() => {
+                Gesture::Tap(self.board.spot_at(point)?, button)
+            }
+            _ => Gesture::Swipe(mouse.swipe(inputs.shape)?),
+        };
+        Some(Make(gesture))
+    }
+
+    /// Where a drag is when the mouse is at `point`. It stays on the board, and it cannot begin in the margin.
+    fn dragged_to(&self, point: Position) -> Option<Spot> {
+        let (pressed_at, spot, size) =
+            (self.view.cursor.pressed_at?, self.board.spot_at(point), self.view.scene.size);
+        if spot == Some(pressed_at) {
+            return spot;
+        }
+        pressed_at.cell(size)?;
+        spot.filter(|spot| spot.cell(size).is_some()).or_else(|| self.nearest_cell(point))
+    }
+
+    /// The nearest of the cells that are in view.
+    fn nearest_cell(&self, point: Position) -> Option<Spot> {
+        let (geometry, x, y) = (self.board.geometry()?, i32::from(point.x), ROW * i32::from(point.y));
+        let distance = |&cell: &Cell| {
+            let tile = geometry.tile(cell);
+            let dx = (tile.x - x).max(x + 1 - tile.right()).max(0);
+            let dy = (tile.y - y).max(y + 1 - tile.bottom()).max(0);
+            dx * dx + dy * dy
+        };
+        self.board.cells_in_view().min_by_key(distance).map(Spot::from)
+    }
+}
+
+/// A command that is named in the mod's own words if it has any, and otherwise `usual`, with `usual_help`.
+/// `how` completes the help for a word of the mod's that comes without one.
+fn in_mods_words(word: &Option<Word>, usual: &str, usual_help: &str, how: &str) -> KeyCommand<GameAction> {
+    match word {
+        None => KeyCommand::new(usual_help).footer_essential(usual),
+        Some(Word { short, help }) if short.is_empty() => KeyCommand::new(help.clone().unwrap_or_default()),
+        Some(Word { short, help }) => KeyCommand::new(help.clone().unwrap_or(format!("{short}: {how}")))
+            .footer_essential(ellipsis(short, LONGEST_ACTION)),
+    }
+}

@@ -1,0 +1,280 @@
+//! Turns a session's view into what the game screen shows: the page round the board, hints, the help and the log.
+
+use std::collections::VecDeque;
+
+use ratatui::layout::{Alignment, Rect};
+use ratatui::widgets::{Block, Borders, Padding};
+
+use super::controls::GameAction;
+use crate::bot::review::Grade;
+use crate::engine::{Button, Cell, Direction, Input, Shape};
+use crate::mods::{Best, Word};
+use crate::session::{BotView, Command, Ending, Gesture, View};
+use crate::text::{clock, precise_clock};
+use crate::tui::board::Highlights;
+use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
+use crate::tui::paint::{Canvas, StyledText, Tone, arrow};
+use crate::tui::screens::board_page::{BoardPage, Keypad};
+use crate::tui::widgets::{self, Card, Stat, in_line, split_bottom};
+
+/// The board with everything around it. While `is_untouched`, the page shows the rules too.
+pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool) -> BoardPage<'a> {
+    let (hint, why) = match &view.bot {
+        BotView::Hint { input, why, .. } => (input.clone(), why.as_deref()),
+        _ => (None, None),
+    };
+    let highlights = Highlights {
+        cursor: view.cursor.is_shown.then_some(view.cursor.spot),
+        selection: view.cursor.drag_from.zip(view.cursor.spot.cell(view.scene.size)),
+        hint,
+    };
+    let is_playing = view.ending.is_none() && !view.is_hidden;
+    BoardPage {
+        variant: &view.variant,
+        scene: &view.scene,
+        stats: stats(view),
+        badges: badges(view),
+        ending: view
+            .ending
+            .as_ref()
+            .filter(|_| !view.has_more_steps)
+            .map(|ending| ending_card(view, ending, keymap)),
+        highlights: if is_playing { highlights } else { Highlights::default() },
+        message: if view.is_hidden && view.question.is_none() {
+            Some("Paused. Press a key to go on.")
+        } else {
+            why
+        },
+        is_untouched: is_untouched && is_playing,
+        is_playable: true,
+        keypad: Keypad::new(view.variant.manifest(), view.cursor.has_pencil),
+    }
+}
+
+/// The figure that the game is ranked by comes first, and its record second.
+fn stats(view: &View) -> Vec<Stat> {
+    let (records, manifest) = (view.records, view.variant.manifest());
+    let mut stats = Stat::of(view.score, view.moves, view.gained, manifest.best);
+    if let Some(it) = view.clock {
+        let time = if it.shows_tenths { precise_clock(it.time, 1) } else { clock(it.time) };
+        stats.insert(usize::from(manifest.best != Best::Time), Stat::new("Time", time));
+    }
+    if let Some(second) = manifest.best.second().filter(|_| manifest.is_timed())
+        && let Some(record) = records.unassisted.by(second)
+    {
+        stats[1].aside = Tone::Muted.text(format!("best {}", second.figure(record)));
+    }
+    let mut best = Stat::record("Best", manifest.best, records.unassisted.by(manifest.best));
+    if let Some(result) = records.assisted.by(manifest.best) {
+        best.aside = Tone::Muted.text(format!("assisted {}", manifest.best.figure(result)));
+    }
+    stats.insert(1, best);
+    stats
+}
+
+fn badges(view: &View) -> Vec<StyledText> {
+    let badges = [
+        (view.save_failure.is_some(), Tone::Danger, "not saved"),
+        (view.cursor.has_pencil, Tone::Accent, "pencil"),
+        (view.won && view.ending.is_none(), Tone::Accent, "won"),
+        (view.is_daily, Tone::Accent, "daily"),
+        (view.is_assisted, Tone::Muted, "assisted"),
+        (view.is_repeat, Tone::Muted, "seen before"),
+    ];
+    badges.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.text(text)).collect()
+}
+
+fn ending_card(view: &View, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {
+    let card = ending.remark.iter().fold(Card::new(ending.title), Card::news).pairs(ending.figures.clone());
+    let label = |command, what| keymap.label(GameAction::Apply(command), what);
+    // The last key of a click is Enter, which suits going on better than space does.
+    let going_on = |command, what: &str| {
+        Some(KeyLabel::new(*keymap.keys(&KeyEffect::Screen(GameAction::Apply(command))).last()?, what))
+    };
+    let labels = [
+        going_on(Command::NextLevel, "next level"),
+        going_on(Command::KeepPlaying, "keep playing"),
+        keymap.label(GameAction::PickLevel, "levels").filter(|_| ending.ends_levels),
+        label(Command::Undo, "undo").filter(|_| !ending.is_win && view.offers(&Command::Undo)),
+        keymap.label(GameAction::Review, "review"),
+        label(Command::Leave, "daily games").filter(|_| view.is_daily),
+        label(Command::New, if view.offers(&Command::Restart) { "new game" } else { "play again" }),
+    ];
+    ending.new_records.iter().copied().fold(card, Card::news).labels(labels.into_iter().flatten())
+}
+
+/// Draws a notice if there is one, or else what the bot has to say, or else the keys.
+pub fn draw_footer(
+    canvas: &mut Canvas,
+    area: Rect,
+    view: &View,
+    keymap: &Keymap<GameAction>,
+    notice: Option<&str>,
+) {
+    let (advice, grades) = match &view.bot {
+        BotView::Thinking if notice.is_none() => (Some("Thinking…".to_owned()), &[][..]),
+        BotView::Hint { input: Some(input), grades, .. } if notice.is_none() => {
+            (hint_in_words(input, view, keymap), &grades[..])
+        }
+        BotView::NoHint { why } => return widgets::draw_footer(canvas, area, notice.or(Some(why)), &[]),
+        _ => (None, &[][..]),
+    };
+    let Some(advice) = advice else { return widgets::draw_footer(canvas, area, notice, &keymap.footer()) };
+    let graded = |&(direction, grade): &(Direction, Grade)| {
+        let way = view.inputs.shape.as_drawn(direction);
+        // ASCII has no slanting arrows.
+        let sign =
+            if way.is_diagonal() && !canvas.palette.capabilities.unicode { way.name() } else { arrow(way) };
+        let tone = match grade {
+            Grade::Best => return None,
+            Grade::Good => Tone::Plain,
+            Grade::Doubtful => Tone::Caution,
+            Grade::Bad => Tone::Danger,
+        };
+        Some(tone.text(format!("{sign} {}", grade.name())))
+    };
+    let parts =
+        [Tone::Accent.text(advice).fitted(area.width)].into_iter().chain(grades.iter().filter_map(graded));
+    canvas.print(area, Alignment::Center, &in_line(parts, " · ", area.width));
+}
+
+/// Like "Hint: click the marked cell (space)".
+fn hint_in_words(input: &Input, view: &View, keymap: &Keymap<GameAction>) -> Option<String> {
+    let shape = view.inputs.shape;
+    let key = |action| keymap.keys(&KeyEffect::Screen(action)).first().copied().map(key_name);
+    let gesture_key = |gesture| key(GameAction::Make(gesture));
+    let (words, keys) = match *input {
+        Input::Move(direction) => {
+            let way = shape.as_drawn(direction);
+            let key = if way.is_diagonal() { key(GameAction::play(input.clone())) } else { None };
+            (format!("{} {}", arrow(way), way.name()), vec![key])
+        }
+        Input::Click(spot, button) => {
+            let place = if spot.cell(view.scene.size).is_some() { "cell" } else { "place" };
+            let keys = vec![gesture_key(Gesture::Click(button))];
+            let word = view.variant.manifest().words.right_click.as_ref().map(|word| &word.short);
+            match word.filter(|word| button == Button::Right && !word.is_empty()) {
+                Some(word) => (format!("right-click the marked {place} to {word}"), keys),
+                None => (format!("{}click the marked {place}", prefix(button)), keys),
+            }
+        }
+        Input::Drag(from, to, button) => {
+            (format!("{}drag {}", prefix(button), route(from, to, shape)), Vec::new())
+        }
+        Input::Write { symbol, pencil, .. } => {
+            let words = match symbol {
+                Some(symbol) if pencil => format!("pencil {symbol} in the marked cell"),
+                Some(symbol) => format!("write {symbol} in the marked cell"),
+                None => "erase the marked cell".to_owned(),
+            };
+            let switch = gesture_key(Gesture::TogglePencil).filter(|_| pencil != view.cursor.has_pencil);
+            // A symbol is its own key, so it is named again only as part of a sequence.
+            let key = gesture_key(Gesture::Symbol(symbol)).filter(|_| symbol.is_none() || switch.is_some());
+            (words, vec![switch, key])
+        }
+        Input::Action(ref name) => {
+            (format!("press {} ({name})", key(GameAction::play(input.clone()))?), Vec::new())
+        }
+    };
+    let keys: Vec<String> = keys.into_iter().flatten().collect();
+    Some(if keys.is_empty() {
+        format!("Hint: {words}")
+    } else {
+        format!("Hint: {words} ({})", keys.join(" "))
+    })
+}
+
+fn prefix(button: Button) -> &'static str {
+    match button {
+        Button::Left => "",
+        Button::Right => "right-",
+        Button::Middle => "middle-",
+    }
+}
+
+/// Like "right by 2 and down by 1".
+fn route(from: Cell, to: Cell, shape: Shape) -> String {
+    let (dx, dy) = (to.x as i64 - from.x as i64, to.y as i64 - from.y as i64);
+    let legs = if shape == Shape::Hex && dx == -dy {
+        vec![(dx, Direction::UpRight)]
+    } else {
+        vec![(dx, Direction::Right), (dy, Direction::Down)]
+    };
+    let words = |(cells, forward): (i64, Direction)| {
+        let direction = if cells > 0 { forward } else { forward.opposite() };
+        format!("{} by {}", shape.as_drawn(direction).name(), cells.abs())
+    };
+    legs.into_iter().filter(|&(cells, _)| cells != 0).map(words).collect::<Vec<_>>().join(" and ")
+}
+
+/// The rules, the `keys`, and whether the game is being saved.
+pub fn help(view: &View, mut keys: Vec<(String, String)>) -> Card {
+    let (manifest, seed) = (view.variant.manifest(), view.seed);
+    let middle = manifest.words.middle_click.as_ref().and_then(Word::in_full);
+    keys.extend(middle.map(|what| ("middle click".to_owned(), what.to_owned())));
+    let card =
+        Card::new(&manifest.title).text(Tone::Plain, view.variant.description()).gap().pairs(keys).gap();
+    match (&view.save_failure, view.id) {
+        (Some(error), _) => card.text(Tone::Danger, format!("Not saved: {}", error.summary())),
+        (None, Some(id)) => card.text(Tone::Muted, format!("Game {id}, seed {seed}. Every turn is saved.")),
+        (None, None) => card.text(Tone::Muted, format!("Seed {seed}. Every turn is saved.")),
+    }
+}
+
+/// The pane with the latest lines that the mod has printed.
+#[derive(Default)]
+pub struct LogPane {
+    lines: VecDeque<String>,
+    pub is_open: bool,
+    /// How many lines up from the latest it is scrolled.
+    back: usize,
+}
+
+impl LogPane {
+    const KEPT_LINES: usize = 500;
+    const SCROLL_STEP: isize = 3;
+    /// The pane takes a third of the window, up to this many rows.
+    const MOST_ROWS: u16 = 12;
+
+    /// Adds lines, and scrolls to them.
+    pub fn add(&mut self, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.back = 0;
+        }
+        self.lines.extend(lines);
+        self.lines.drain(..self.lines.len().saturating_sub(Self::KEPT_LINES));
+    }
+
+    /// Whether the mod has printed nothing.
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Up is towards older lines.
+    pub fn scroll(&mut self, direction: Direction) {
+        let lines = if direction == Direction::Up { Self::SCROLL_STEP } else { -Self::SCROLL_STEP };
+        self.back = self.back.saturating_add_signed(lines).min(self.lines.len().saturating_sub(1));
+    }
+
+    /// Draws it at the bottom of the window if it is open, and returns the room that is left.
+    pub fn draw(&self, canvas: &mut Canvas) -> Rect {
+        let window = canvas.area();
+        if !self.is_open {
+            return window;
+        }
+        let [rest, pane] = split_bottom(window, (window.height / 3).min(Self::MOST_ROWS));
+        let block = Block::new().borders(Borders::TOP).title("─ Log ").padding(Padding::horizontal(1));
+        let inside = block.inner(pane);
+        canvas.fill(pane, canvas.palette.panel);
+        canvas.render(block.style(Tone::Muted.style()), pane);
+        let latest_first = self.lines.iter().rev().skip(self.back);
+        let rows = latest_first.flat_map(|line| Tone::Plain.wrap(line, inside.width).into_iter().rev());
+        let mut rows: Vec<_> = rows.take(inside.height.into()).collect();
+        rows.reverse();
+        if self.is_empty() {
+            rows.push(Tone::Muted.text("What the mod prints appears here."));
+        }
+        canvas.print_lines(inside, Alignment::Left, &rows);
+        rest
+    }
+}

@@ -1,0 +1,160 @@
+//! Which input a gesture makes, and where the cursor can go.
+
+use std::collections::BTreeSet;
+
+use tilemod::engine::Button::{Left, Right};
+use tilemod::engine::{Direction, Spot};
+use tilemod::session::Gesture::{self, *};
+
+use crate::Player;
+
+/// The status line tells the latest input of each hook that is named with `echo`.
+const ECHO: &str = "rules.move = nil
+    function rules.status(game) return game.state.got or 'nothing' end
+    function rules.inputs() return { 'action idle' } end
+    function rules.action(game) game.score = game.score + 1 end
+    local function echo(name)
+      rules[name] = function(game, ...)
+        local words = { name }
+        for _, word in ipairs({ ... }) do words[#words + 1] = tostring(word) end
+        game.state.got, game.score = table.concat(words, ' '), game.score + 1
+      end
+    end";
+
+/// `board` goes under `[board]`.
+fn echoing(board: &str, lua: &str) -> Player {
+    Player::playing(
+        &format!("[actions]\nidle = {{ key = 'x' }}\n[board]\n{board}"),
+        &format!("{ECHO}\n{lua}"),
+    )
+}
+
+fn at(x: usize, y: usize) -> Spot {
+    Spot { x, y }
+}
+
+/// Moves the cursor by the letters `wasd`, and `e` and `z` on a hex board.
+fn steps(keys: &str) -> impl Iterator<Item = Gesture> {
+    use Direction::*;
+    keys.chars()
+        .map(|key| MoveCursor([Up, Left, Down, Right, UpRight, DownLeft]["wasdez".find(key).unwrap()]))
+}
+
+#[test]
+fn the_cells_tell_a_drag_from_a_click_with_either_button() {
+    let mut player = echoing("", "echo('click') echo('drag')");
+    assert_eq!(player.makes([Press(Some(at(1, 1))), Release(at(2, 1), Left)]).status(), "drag 1 1 2 1 left");
+    assert_eq!(
+        player.makes([Press(Some(at(3, 4))), Release(at(1, 1), Right)]).status(),
+        "drag 3 4 1 1 right"
+    );
+    let there_and_back = [Press(Some(at(1, 1))), Move(at(2, 2)), Release(at(1, 1), Left)];
+    assert_eq!(player.makes(there_and_back).status(), "click 1 1 left");
+    assert_eq!(player.makes([Press(None), Release(at(2, 2), Left), Tap(at(9, 9), Left)]).view().score, 3);
+}
+
+#[test]
+fn a_drag_is_in_the_view_until_it_is_cancelled() {
+    let mut player = echoing("", "echo('drag')");
+    let cursor = player.makes([Press(Some(at(1, 4))), Move(at(4, 4))]).view().cursor;
+    assert_eq!((cursor.drag_from.map(Spot::from), cursor.spot), (Some(at(1, 4)), at(4, 4)));
+    assert_eq!(player.makes([CancelDrag, Release(at(4, 4), Left)]).status(), "nothing");
+}
+
+#[test]
+fn keys_start_end_and_cancel_a_drag() {
+    let mut player = echoing("", "echo('click') echo('drag')");
+    assert_eq!(player.makes([Click(Left)]).status(), "click 2 2 left");
+    assert_eq!(
+        player.makes([ToggleDrag]).makes(steps("dd")).makes([ToggleDrag]).status(),
+        "drag 2 2 4 2 left"
+    );
+    assert_eq!(
+        player.makes([ToggleDrag]).makes(steps("s")).makes([Click(Right)]).status(),
+        "drag 4 2 4 3 right"
+    );
+    assert_eq!(player.makes([ToggleDrag, ToggleDrag]).status(), "click 4 3 left");
+    assert_eq!(
+        player.makes([ToggleDrag]).makes(steps("a")).makes([CancelDrag, Click(Right)]).status(),
+        "click 3 3 right"
+    );
+}
+
+#[test]
+fn without_a_click_hook_two_clicks_make_a_drag() {
+    let mut player = echoing("", "echo('drag')");
+    assert_eq!(player.makes([Tap(at(1, 2), Left), Tap(at(4, 3), Left)]).status(), "drag 1 2 4 3 left");
+    assert_eq!(
+        player.makes([Click(Left)]).makes(steps("w")).makes([Click(Left)]).status(),
+        "drag 4 3 4 2 left"
+    );
+    let view = player.makes([Tap(at(1, 2), Left); 2]).view();
+    assert_eq!((view.score, view.cursor.drag_from), (2, None));
+}
+
+#[test]
+fn symbols_are_written_at_the_cursor_by_pen_or_pencil() {
+    let mut player = echoing("symbols = '1234Y'\npencil = 'm'", "echo('write')");
+    assert_eq!(player.makes([Symbol(Some('1'))]).status(), "write 2 2 1 false");
+    assert_eq!(
+        player.makes([Tap(at(1, 4), Left), TogglePencil, Symbol(Some('y'))]).status(),
+        "write 1 4 Y true"
+    );
+    assert_eq!(player.makes([TogglePencil, Symbol(None)]).status(), "write 1 4 false");
+}
+
+#[test]
+fn the_cursor_goes_to_the_margin_but_not_to_its_corners_nor_in_a_drag() {
+    let mut player = echoing("click_margin = true", "echo('click') echo('drag')");
+    assert_eq!(
+        player.makes([ToggleDrag]).makes(steps("ddddd")).makes([ToggleDrag]).status(),
+        "drag 2 2 4 2 left"
+    );
+    assert_eq!(player.makes(steps("aaaaaawwww")).makes([Click(Left)]).status(), "click 0 1 left");
+    assert_eq!(player.makes(steps("dssssssdddddd")).makes([Click(Right)]).status(), "click 4 5 right");
+}
+
+#[test]
+fn the_cursor_skips_holes_and_reaches_all_other_cells() {
+    // Straight lines alone would never lead to the two cells that share no row or column with the corners.
+    let look = "function rules.look(_, x, y) return { hole = not ('1 1,5 1,2 2,4 4,1 5,5 5'):find(x .. ' ' .. y) } end";
+    let mut player = echoing("width = 5\nheight = 5", &format!("echo('click') {look}"));
+    let visited: BTreeSet<_> = ["", "w", "d", "s", "s", "s", "a"]
+        .map(|keys| player.makes(steps(keys)).makes([Click(Left)]).status())
+        .into();
+    assert_eq!(
+        visited,
+        ["1 1", "5 1", "2 2", "4 4", "1 5", "5 5"].map(|cell| format!("click {cell} left")).into()
+    );
+    assert_eq!(player.makes([Tap(at(3, 1), Left)]).view().score, 7);
+}
+
+#[test]
+fn the_cursor_goes_six_ways_on_a_hex_board() {
+    assert_eq!(
+        echoing("shape = 'hex'", "echo('click')").makes(steps("ezzs")).makes([Click(Left)]).status(),
+        "click 1 4 left"
+    );
+}
+
+#[test]
+fn where_the_arrows_make_moves_the_cursor_is_hidden_until_keys_use_it() {
+    let mut player = echoing("", "echo('click') echo('move')");
+    assert_eq!(player.makes([Swipe(Direction::Up)]).status(), "move 0 -1");
+    let view = player.makes([Tap(at(4, 4), Left)]).view();
+    assert_eq!((view.cursor.is_shown, view.scroll_to), (false, None));
+    let view = player.makes(steps("a")).view();
+    assert_eq!((view.cursor.is_shown, view.scroll_to.map(Spot::from)), (true, Some(at(3, 4))));
+}
+
+#[test]
+fn a_hint_brings_the_cursor_to_where_it_begins() {
+    for (hint, start) in [("write 4 1 2", at(4, 1)), ("drag 1 4 3 3 right", at(1, 4))] {
+        let mut player = echoing(
+            "symbols = '12'",
+            &format!("echo('write') echo('drag') function rules.hint() return '{hint}' end"),
+        );
+        player.view();
+        assert_eq!(player.does("hint").view().cursor.spot, start);
+    }
+}

@@ -1,0 +1,99 @@
+//! Hints and the bot's play, and what they cost.
+
+use std::time::Duration;
+
+use tilemod::session::{Adviser, BotView, Command, Launch};
+
+use crate::{Player, TIMED, WIN_AT_2};
+
+const HINT: &str = "function rules.hint() return 'left', 'Trust me.' end";
+
+fn asking(manifest: &str, hooks: &str) -> Player {
+    let mut player = Player::new(manifest, hooks);
+    player.settings.ask_before_help = true;
+    player.starts();
+    player
+}
+
+#[test]
+fn a_hint_marks_the_game_and_is_shown_until_the_position_changes() {
+    let mut player = Player::playing("", HINT);
+    let view = player.does("hint").view();
+    assert!(matches!(view.bot, BotView::Hint { input: Some(_), why: Some(why), .. } if why == "Trust me."));
+    assert!(view.is_assisted && view.moves == 0);
+    assert!(matches!(player.does("left").view().bot, BotView::Idle));
+}
+
+#[test]
+fn a_hint_that_is_not_waited_for_costs_nothing() {
+    let mut player = Player::playing("", HINT);
+    player.session().apply(Command::Hint).unwrap();
+    let request = player.session().take_bot_request().unwrap();
+    assert!(matches!(player.view().bot, BotView::Thinking) && player.session().take_bot_request().is_none());
+    let late = std::thread::spawn(|| Adviser::default().answer(request)).join().unwrap();
+    player.does("left").session().receive(late).unwrap();
+    let view = player.view();
+    assert!(matches!(view.bot, BotView::Idle) && !view.is_assisted);
+}
+
+#[test]
+fn a_mod_can_forbid_hints() {
+    let view = asking("[goal]\nhints = false", "").does("hint, start the bot").waits(10).view();
+    assert!(!view.has_hints && !view.is_assisted && view.moves == 0 && view.question.is_none());
+}
+
+#[test]
+fn the_first_help_asks_and_no_later_help_does() {
+    let mut player = asking("", HINT);
+    assert_eq!(player.does("undo").question(), "");
+    for (help, question) in
+        [("undo", "Undo?"), ("start the bot", "Let the bot play?"), ("hint", "Take a hint?")]
+    {
+        assert_eq!(player.does("left").does(help).question(), question);
+        assert!(!player.does("no").view().is_assisted);
+    }
+    assert_eq!(player.does("hint, yes, undo").view().moves, 2);
+    assert_eq!(player.does("new, yes, hint").question(), "Take a hint?");
+    assert_eq!(player.does("no, board 2 2, left, undo").question(), "");
+}
+
+#[test]
+fn a_free_undo_is_help_once_the_game_has_been_reviewed() {
+    let mut player = asking("[goal]\nfree_undo = true", "");
+    assert!(!player.does("left, left, undo").view().is_assisted);
+    player.session().game_to_review();
+    assert_eq!(player.does("undo").question(), "Undo?");
+    player.settings.reviewed.push(1);
+    assert!(player.opens(Launch::Saved(1)).does("undo, yes").view().is_assisted);
+}
+
+#[test]
+fn the_bot_plays_at_its_pace_until_the_player_takes_over() {
+    let moves_in_a_second = |player: &mut Player| {
+        let before = player.view().moves;
+        for _ in 0..200 {
+            player.waits_for(Duration::from_millis(5)).session().think().unwrap();
+        }
+        player.view().moves - before
+    };
+    let mut player = Player::playing(TIMED, HINT);
+    assert_eq!(moves_in_a_second(player.does("start the bot")), 4);
+    assert_eq!(moves_in_a_second(player.does("faster, pause")), 8);
+    assert!(player.seconds() == 2 && !player.view().is_hidden);
+    assert_eq!(moves_in_a_second(player.does("up")), 0);
+}
+
+#[test]
+fn the_bot_stops_at_a_win_which_is_not_the_players() {
+    let mut player = Player::playing("", &format!("{HINT} {WIN_AT_2}"));
+    assert_eq!(player.does("left, start the bot").waits(1).ending(), "The bot wins");
+    assert!(matches!(player.view().bot, BotView::Idle));
+    assert!(!player.history().summaries[0].was_won_by_player());
+}
+
+#[test]
+fn a_bot_that_fails_stops_and_costs_nothing() {
+    let mut player = Player::playing("", "function rules.hint() error('no idea') end");
+    assert_eq!(player.attempts("start the bot").unwrap_err().title, "The bot failed");
+    assert!(matches!(player.view().bot, BotView::Idle) && !player.view().is_assisted);
+}
