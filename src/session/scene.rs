@@ -266,10 +266,9 @@ impl BoardStyle {
     }
 }
 
-/// A look with every default filled in: what is drawn for a tile, a floor or a clue.
-///
-/// If the look gives a label, the tile's number is not kept. If it gives a picture, the label and the background
-/// are only a fallback for terminals that cannot draw it, so they are neither compared nor serialized.
+/// A look with every default filled in: what is drawn for a tile, a floor or a clue. If the look gives a label, the
+/// tile's number is not kept. The label and background behind a picture, and a label in the colour of its background,
+/// are only a fallback for terminals that cannot do better, so they are neither compared nor serialized.
 #[derive(Clone, Debug, Default)]
 pub struct Sprite {
     /// What is written in the middle.
@@ -312,7 +311,7 @@ pub enum Label {
     Text(String),
 }
 
-/// The parts of a sprite that a player sees when its picture is drawn.
+/// The parts of a sprite that a player sees on a screen with colours and pictures.
 #[derive(PartialEq, Hash, Serialize)]
 struct Visible<'a> {
     label: Option<&'a Label>,
@@ -331,8 +330,6 @@ impl Sprite {
         let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
         Self {
             label: match &look.label {
-                // Text in the colour of its background is meant to be unreadable.
-                _ if look.fg.is_some() && look.fg == look.bg => Label::default(),
                 None if tile != EMPTY => Label::Number(tile),
                 text => Label::Text(trimmed(text)),
             },
@@ -372,9 +369,14 @@ impl Sprite {
         !self.label.is_blank() || !self.note.is_empty() || self.has_lines()
     }
 
+    /// Whether the label has the colour of the background, so that only a terminal without colours shows it.
+    pub fn is_label_invisible(&self) -> bool {
+        self.fg.is_some_and(|fg| self.background == Background::Colour(fg))
+    }
+
     fn visible(&self) -> Visible<'_> {
         Visible {
-            label: self.art.is_none().then_some(&self.label),
+            label: (self.art.is_none() && !self.is_label_invisible()).then_some(&self.label),
             background: self.art.is_none().then_some(self.background),
             fg: self.fg,
             art: self.art.as_ref().map(|(name, _)| name.as_str()),

@@ -6,9 +6,9 @@ use crate::engine::{Button, Direction, Shape};
 
 /// How far a stroke must go to be a swipe, in columns.
 const SHORTEST_SWIPE: i32 = 3;
-/// A row is about as high as so many columns are wide.
-const COLUMNS_A_ROW: i32 = 2;
-/// The steepest slope that is still sideways: halfway to the next direction, which is 45° or 30°.
+/// The height of a row, measured in the widths of a column.
+const ROW_HEIGHT: i32 = 2;
+/// The steepest slope that still counts as sideways. It is halfway to the next direction: 45°, or 30° on a hex board.
 const SQUARE_SLOPE: f32 = 1.0;
 const HEX_SLOPE: f32 = 0.577;
 
@@ -16,15 +16,15 @@ const HEX_SLOPE: f32 = 0.577;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mouse {
     Press(Position, Button),
-    /// It has moved here with a button held.
+    /// The pointer has moved here with a button held.
     Drag(Position),
     Release(Stroke),
-    /// The middle button has gone down. It makes no stroke.
+    /// The middle button has gone down. It cannot drag.
     Middle(Position),
     Wheel(Direction),
 }
 
-/// From where a button went down to where it came up.
+/// The way from where a button went down to where it came up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
     pub from: Position,
@@ -33,7 +33,8 @@ pub struct Stroke {
 }
 
 impl Mouse {
-    /// The right button clicks as it goes down. The left one might begin a swipe, so it clicks as it comes up.
+    /// The click that this amounts to, if any. The right button clicks as it goes down. The left one might begin a
+    /// swipe, so it clicks as it comes up.
     pub fn click(self) -> Option<(Position, Button)> {
         match self {
             Self::Press(point, Button::Right) => Some((point, Button::Right)),
@@ -52,7 +53,7 @@ impl Mouse {
         }
     }
 
-    /// The move on such a board that a long stroke of the left button comes nearest to.
+    /// The move that is closest to a long stroke of the left button, on a board of that shape.
     pub fn swipe(self, shape: Shape) -> Option<Direction> {
         match self {
             Self::Release(stroke @ Stroke { button: Button::Left, .. }) if !stroke.is_short() => {
@@ -62,7 +63,7 @@ impl Mouse {
         }
     }
 
-    /// Whether it only leads up to a click or a swipe, or follows one. That should close nothing.
+    /// Whether this is only the beginning or the aftermath of a click or a swipe, which should not close a popup.
     pub fn is_incidental(self) -> bool {
         matches!(
             self,
@@ -74,10 +75,10 @@ impl Mouse {
 }
 
 impl Stroke {
-    /// Both in columns.
+    /// How far it goes right and down, both measured in the widths of a column.
     fn delta(self) -> (i32, i32) {
         let Self { from, to, .. } = self;
-        (i32::from(to.x) - i32::from(from.x), COLUMNS_A_ROW * (i32::from(to.y) - i32::from(from.y)))
+        (i32::from(to.x) - i32::from(from.x), ROW_HEIGHT * (i32::from(to.y) - i32::from(from.y)))
     }
 
     fn is_short(self) -> bool {

@@ -1,52 +1,38 @@
 //! The margins of a board: its clues, and the places there that can be clicked.
 
-use super::face::SpriteColours;
 use unicode_width::UnicodeWidthStr;
 
-use super::label::{self, middle_row};
+use super::metrics::{clue_length, margin_depth};
 use super::painter::Painter;
+use super::shapes::{fitted_label, middle_row};
+use super::tile::{background, foreground};
 use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::engine::{Cell, Line, Spot};
-use crate::session::Scene;
-use crate::session::Sprite;
-use crate::tui::paint::colour::{is_grey, mix};
-use crate::tui::paint::{Canvas, PixelRect, ROW, Tone};
+use crate::session::{Scene, Sprite};
+use crate::tui::paint::{Canvas, PixelRect, ROW, Tone, is_grey, mix};
 
-/// The least width of a margin that can be clicked, and what stands there if no clue does.
-const BUTTON_WIDTH: i32 = 3;
+/// What marks a place in the margin that can be clicked but has no clue.
 const BUTTON: &str = "○";
 /// How far every other list of clues is tinted.
 const STRIPE_TINT: f32 = 0.14;
 
 /// The margin at one end of a row or column.
 #[derive(Clone, Copy)]
-pub struct Slot {
+pub struct Margin {
     pub side: Direction,
-    /// The row or column, from 0.
+    /// The number of the row or column, from 0.
     pub line: usize,
-    /// In whole rows.
-    pub patch: PixelRect,
-    /// The row that is level with the labels.
+    /// Its area, which covers whole rows.
+    pub rect: PixelRect,
+    /// The row of text that is level with the labels of the tiles.
     row: i32,
 }
 
-/// The columns or rows that the margin on that side needs.
-pub fn depth(scene: &Scene, side: Direction) -> i32 {
-    let button = if side.is_vertical() { 1 } else { BUTTON_WIDTH };
-    let lengths = scene.clues(side).iter().map(|clues| clues.iter().map(|clue| length(clue, side)).sum());
-    lengths.max().unwrap_or(0).max(if scene.style.click_margin { button } else { 0 })
-}
-
-/// The rows that a clue takes, or the columns with the space between it and the board.
-fn length(clue: &Sprite, side: Direction) -> i32 {
-    if side.is_vertical() { 1 } else { clue.label.width().max(1) as i32 + 1 }
-}
-
-/// Those in view that have a clue or can be clicked.
-pub fn slots(Painter { scene, geometry, .. }: Painter) -> Vec<Slot> {
-    let mut slots = Vec::new();
+/// The margins in view that have a clue or can be clicked.
+pub fn margins(Painter { scene, geometry, .. }: Painter) -> Vec<Margin> {
+    let mut margins = Vec::new();
     for side in Direction::STRAIGHT {
-        let (margin, depth) = (geometry.margin(side), depth(scene, side));
+        let (margin, depth) = (geometry.margin(side), margin_depth(scene, side));
         if depth == 0 {
             continue;
         }
@@ -63,7 +49,7 @@ pub fn slots(Painter { scene, geometry, .. }: Painter) -> Vec<Slot> {
             if clues.is_empty() && !scene.style.click_margin {
                 continue;
             }
-            let patch = match side.is_vertical() {
+            let rect = match side.is_vertical() {
                 true => {
                     // Along the slope of a hex board, the ends of columns are only half a tile apart.
                     let distances =
@@ -72,22 +58,22 @@ pub fn slots(Painter { scene, geometry, .. }: Painter) -> Vec<Slot> {
                     PixelRect { x: tile.x + (tile.width - width) / 2, width, ..used }
                 }
                 false => {
-                    let rows = geometry.spacing.form.trunk(tile);
+                    let rows = geometry.spacing.tile_shape.full_width_part(tile);
                     used.between(
                         rows.y - rows.y.rem_euclid(ROW),
                         rows.bottom() + rows.bottom().rem_euclid(ROW),
                     )
                 }
             };
-            if !patch.within(used).is_empty() {
-                slots.push(Slot { side, line, patch: patch.within(used), row: middle_row(tile) });
+            if !rect.intersection(used).is_empty() {
+                margins.push(Margin { side, line, rect: rect.intersection(used), row: middle_row(tile) });
             }
         }
     }
-    slots
+    margins
 }
 
-/// The leading cell of `line` that is no hole, unless they all are.
+/// The first cell of `line` that is not a hole, or its first cell if all are.
 fn end_of(scene: &Scene, line: Line) -> Cell {
     line.cells().find(|&cell| !scene.is_hole(cell)).unwrap_or(line.cell(0))
 }
@@ -95,26 +81,27 @@ fn end_of(scene: &Scene, line: Line) -> Cell {
 /// Draws all margins.
 pub fn draw(canvas: &mut Canvas, painter: Painter) {
     let (scene, palette) = (painter.scene, canvas.palette);
-    // Stripes keep apart the lists above columns that touch.
-    let has_stripes =
-        |side: Direction| palette.has_tints() && painter.geometry.spacing.touches() && depth(scene, side) > 1;
+    // Stripes separate the lists of clues above columns that have no gap between them.
+    let has_stripes = |side: Direction| {
+        palette.has_tints() && painter.geometry.spacing.touches() && margin_depth(scene, side) > 1
+    };
     let striped: Vec<_> = [Up, Down].into_iter().filter(|&side| has_stripes(side)).collect();
-    for slot in slots(painter) {
-        if striped.contains(&slot.side) && slot.line % 2 == 0 {
-            canvas.fill(slot.patch, mix(palette.theme.background, palette.theme.text, STRIPE_TINT));
+    for margin in margins(painter) {
+        if striped.contains(&margin.side) && margin.line % 2 == 0 {
+            canvas.fill(margin.rect, mix(palette.theme.background, palette.theme.text, STRIPE_TINT));
         }
-        canvas.clipped(slot.patch, |canvas| slot.draw(canvas, &scene.clues(slot.side)[slot.line]));
+        canvas.clipped(margin.rect, |canvas| margin.draw(canvas, &scene.clues(margin.side)[margin.line]));
     }
 }
 
-/// The lists of clues for the row and the column of `cell` that are not shown in full.
-pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
-    let (slots, mut hidden) = (slots(painter), Vec::new());
+/// The lists of clues for the row and the column of `cell` that do not fit, in full.
+pub fn cut_texts(painter: Painter, cell: Cell) -> Vec<String> {
+    let (margins, mut hidden) = (margins(painter), Vec::new());
     for side in Direction::STRAIGHT {
         let (name, line) = if side.is_vertical() { ("Column", cell.x) } else { ("Row", cell.y) };
         let clues = &painter.scene.clues(side)[line];
-        let slot = slots.iter().find(|slot| (slot.side, slot.line) == (side, line));
-        if !clues.is_empty() && !slot.is_some_and(|slot| slot.holds(clues)) {
+        let margin = margins.iter().find(|margin| (margin.side, margin.line) == (side, line));
+        if !clues.is_empty() && !margin.is_some_and(|margin| margin.holds(clues)) {
             let labels: Vec<_> = clues.iter().map(|clue| clue.label.text()).collect();
             hidden.push(format!("{name}: {}", labels.join(" ")));
         }
@@ -122,8 +109,8 @@ pub fn hidden(painter: Painter, cell: Cell) -> Vec<String> {
     hidden
 }
 
-impl Slot {
-    /// As a click names it.
+impl Margin {
+    /// The spot that a click on it plays.
     pub fn spot(self, scene: &Scene) -> Spot {
         let (line, size) = (self.line + 1, scene.size);
         match self.side {
@@ -141,19 +128,19 @@ impl Slot {
 
     /// Whether all of `clues` can be shown in full.
     fn holds(self, clues: &[Sprite]) -> bool {
-        let is_narrow = |clue: &Sprite| clue.label.width() as i32 <= self.patch.width;
+        let is_narrow = |clue: &Sprite| clue.label.width() as i32 <= self.rect.width;
         self.count_fitting(clues) == clues.len() && clues.iter().all(is_narrow)
     }
 
     fn depth(self) -> i32 {
-        if self.side.is_vertical() { self.patch.height / ROW } else { self.patch.width }
+        if self.side.is_vertical() { self.rect.height / ROW } else { self.rect.width }
     }
 
     /// How many of `clues` there is room for, from the board outwards.
     fn count_fitting(self, clues: &[Sprite]) -> usize {
         let mut room = self.depth();
         let fitting = self.outwards(clues).take_while(|clue| {
-            room -= length(clue, self.side);
+            room -= clue_length(clue, self.side);
             room >= 0
         });
         fitting.count()
@@ -164,19 +151,19 @@ impl Slot {
             .map(move |nth| &clues[if self.side.is_forward() { nth } else { clues.len() - 1 - nth }])
     }
 
-    /// The place of something that takes `length` columns or rows, after `used` of them from the board.
+    /// The place of something that takes `length` columns or rows, and is `used` of them away from the board.
     fn place(self, used: i32, length: i32) -> PixelRect {
-        let (patch, y, height) = (self.patch, ROW * self.row, ROW);
+        let (rect, y, height) = (self.rect, ROW * self.row, ROW);
         match self.side {
-            Left => PixelRect { x: patch.right() - used - length, y, width: length - 1, height },
-            Right => PixelRect { x: patch.x + used + 1, y, width: length - 1, height },
-            Up => PixelRect { y: patch.bottom() - ROW * (used + 1), height, ..patch },
-            _ => PixelRect { y: patch.y + ROW * used, height, ..patch },
+            Left => PixelRect { x: rect.right() - used - length, y, width: length - 1, height },
+            Right => PixelRect { x: rect.x + used + 1, y, width: length - 1, height },
+            Up => PixelRect { y: rect.bottom() - ROW * (used + 1), height, ..rect },
+            _ => PixelRect { y: rect.y + ROW * used, height, ..rect },
         }
     }
 
     fn draw(self, canvas: &mut Canvas, clues: &[Sprite]) {
-        let muted = canvas.palette.ink(Tone::Muted, canvas.palette.theme.background);
+        let muted = canvas.palette.text_on(Tone::Muted, canvas.palette.theme.background);
         let sign = |canvas: &mut Canvas, used: i32, sign: &str| {
             let place = self.place(used, 2);
             canvas.write(place.x + (place.width - 1) / 2, place.y / ROW, sign, muted, false);
@@ -184,7 +171,7 @@ impl Slot {
         if clues.is_empty() {
             return sign(canvas, 0, BUTTON);
         }
-        // Dots take the place of the last one that fits, if there are more.
+        // If some clues do not fit, an ellipsis takes the place of the last one that does.
         let fitting = self.count_fitting(clues);
         let shown = match clues.len() {
             all if all == fitting || all == 1 => all,
@@ -192,7 +179,7 @@ impl Slot {
         };
         let mut used = 0;
         for clue in self.outwards(clues).take(shown) {
-            let length = length(clue, self.side).min(self.depth());
+            let length = clue_length(clue, self.side).min(self.depth());
             let place = self.place(used, length);
             let is_crowded =
                 self.side.is_vertical() && place.width > 1 && clue.label.width() as i32 >= place.width;
@@ -205,23 +192,24 @@ impl Slot {
     }
 }
 
-/// One that `is_crowded` touches its neighbours, so it is set off: a 13 beside a 2 must not read as 132.
+/// A clue that `is_crowded` touches its neighbours, so it is coloured and underlined: 13 beside 2 must not read as
+/// 132.
 fn draw_clue(canvas: &mut Canvas, clue: &Sprite, place: PixelRect, is_crowded: bool) {
     let palette = canvas.palette;
-    let text = label::fitted(&clue.label, place.width, palette.capabilities.unicode);
+    let text = fitted_label(&clue.label, place.width, palette.capabilities.unicode);
     let (x, row) = (place.x + (place.width - text.width() as i32) / 2, place.y / ROW);
     if !clue.is_transparent() {
-        let ground = clue.ground(palette);
-        canvas.fill(place, ground);
-        return canvas.write(x, row, &text, clue.ink(palette, ground), true);
+        let bg = background(clue, palette);
+        canvas.fill(place, bg);
+        return canvas.write(x, row, &text, foreground(clue, palette, bg), true);
     }
-    let ground = canvas.colour_at(x, place.y);
+    let bg = canvas.colour_at(x, place.y);
     match clue.fg {
-        // Grey is meant to step back.
-        Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, ground)),
-        Some(ink) => canvas.write(x, row, &text, palette.readable(ink, ground), true),
-        None if is_crowded => canvas.write(x, row, &text, palette.ink(Tone::Accent, ground), true),
-        None => canvas.write(x, row, &text, palette.readable(palette.theme.text, ground), true),
+        // A grey clue is meant to be faint.
+        Some(grey) if is_grey(grey) => canvas.write_faintly(x, row, &text, palette.visible(grey, bg)),
+        Some(fg) => canvas.write(x, row, &text, palette.readable(fg, bg), true),
+        None if is_crowded => canvas.write(x, row, &text, palette.text_on(Tone::Accent, bg), true),
+        None => canvas.write(x, row, &text, palette.readable(palette.theme.text, bg), true),
     }
     if is_crowded {
         (x..place.right()).for_each(|x| canvas.underline(x, row, palette.theme.text));

@@ -2,20 +2,19 @@
 
 use ratatui::layout::Rect;
 
-use super::label::HEIGHT_FOR_LARGE_TYPE;
-use super::needs::{Bounds, Gutters, Needs};
-use super::spacing::Spacing;
+use super::metrics::{Bounds, Gutters, Metrics};
+use super::spacing::{HEIGHT_FOR_LARGE_TYPE, Spacing};
 use crate::engine::{Cell, Direction};
 use crate::tui::paint::{Palette, PixelRect, ROW};
 
-/// With fewer columns or rows in view than this, a part of a board is of no use.
+/// With fewer columns or rows in view than this, the window counts as too small.
 const FEWEST_IN_VIEW: i32 = 4;
-/// A tile of this height reads well, and will do for a larger one if it has this share of its height.
+/// A tile at least this high is nearly as easy to read as a larger one, if it has `READABLE_PERCENT` of its height.
 const READABLE_HEIGHT: i32 = 7;
 const READABLE_PERCENT: i32 = 60;
-/// Scrolling to a cell keeps one in so many of the lines in view between it and the edge.
-const LINES_FOR_A_MARGIN: i32 = 4;
-/// The columns or rows that each margin gets for clues yet to come, if they are free.
+/// Scrolling to a cell keeps the lines in view, divided by this, between that cell and the edge.
+const SCROLL_MARGIN_DIVISOR: i32 = 4;
+/// The extra columns or rows that each margin gets for longer clues that may come, if there is room.
 const SLACK_COLUMNS: i32 = 4;
 const SLACK_ROWS: i32 = 1;
 
@@ -24,51 +23,55 @@ const SLACK_ROWS: i32 = 1;
 pub struct Geometry {
     /// The board with its rim.
     pub frame: PixelRect,
-    /// All that it takes: the frame, the margins and any scroll bars.
+    /// Everything that the board takes: the frame, the margins and any scroll bars.
     pub extent: PixelRect,
-    /// The frame with the margins around it, where clues stand.
+    /// The frame with the margins round it, where the clues are.
     pub(super) outer: PixelRect,
     pub(super) spacing: Spacing,
     pub(super) gutters: Gutters,
     pub(super) bounds: Bounds,
-    /// How many columns and rows are in view, and how many are scrolled away before them.
+    /// How many columns and rows are in view.
     pub(super) shown: (i32, i32),
+    /// The first column and row in view.
     pub(super) first: (i32, i32),
     /// The area that it was fitted to.
     room: PixelRect,
 }
 
 impl Geometry {
-    /// The largest board that `area` holds, in its middle. Failing that, a part of the board, with
-    /// room for scroll bars. `None` if even that would be of no use.
-    pub(super) fn fit(needs: &Needs, has_cursor: bool, area: Rect, palette: &Palette) -> Option<Self> {
-        let (room, bounds) = (PixelRect::from(area), needs.bounds);
+    /// The largest board that fits in `area`, centred there. If not even the smallest fits, it is cropped and gets
+    /// scroll bars. Returns `None` if too little of it would be in view.
+    pub(super) fn fit(metrics: &Metrics, has_cursor: bool, area: Rect, palette: &Palette) -> Option<Self> {
+        let (room, bounds) = (PixelRect::from(area), metrics.bounds);
         let whole = Self {
             frame: room,
             extent: room,
             outer: room,
-            spacing: Spacing::for_a_part(needs, palette),
+            spacing: metrics.spacing_when_cropped(palette),
             gutters: Gutters::default(),
             bounds,
             shown: (bounds.columns(), bounds.rows),
             first: (0, 0),
             room,
         };
-        for spacing in Spacing::choices(needs, has_cursor, palette) {
-            // Gutters would dwarf a tile of one line, and only a small tile gains more by doing without them.
-            let with = (!spacing.is_line()).then_some(needs.gutters);
+        for spacing in metrics.spacings(has_cursor, palette) {
+            // Gutters are too thick for single-line tiles. Small tiles may drop them to stay larger, but large ones
+            // keep them.
+            let with = (!spacing.is_line()).then_some(metrics.gutters);
             let without = (spacing.height <= HEIGHT_FOR_LARGE_TYPE).then(Gutters::default);
             for gutters in with.into_iter().chain(without) {
-                if let Some(geometry) = (Self { spacing, gutters, ..whole }).centred(needs.margins, needs) {
+                if let Some(geometry) = (Self { spacing, gutters, ..whole }).centred(metrics.margins, metrics)
+                {
                     return Some(geometry);
                 }
             }
         }
-        whole.cropped(needs)
+        whole.cropped(metrics)
     }
 
-    /// As much as there is room for. Clues get half of it at most, unless the board leaves more.
-    fn cropped(self, needs: &Needs) -> Option<Self> {
+    /// Shows as much of the board as there is room for. Clues get at most half of the room, unless the board leaves
+    /// more.
+    fn cropped(self, metrics: &Metrics) -> Option<Self> {
         let mut room = PixelRect { width: self.room.width - 1, ..self.room };
         let share = |length: i32, pitch: i32, all: i32, wanted: [i32; 2]| {
             let (most, sum) = ((length / 2).max(length - all * pitch), wanted[0] + wanted[1]);
@@ -76,22 +79,22 @@ impl Geometry {
             let lines = ((length - margins[0] - margins[1]) / pitch).min(all);
             (lines >= all.min(FEWEST_IN_VIEW)).then_some((lines, margins))
         };
-        let [left, right, up, down] = needs.margins;
+        let [left, right, up, down] = metrics.margins;
         let (columns, [left, right]) = share(room.width, self.spacing.pitch_x, self.shown.0, [left, right])?;
         let bar = if columns < self.shown.0 { ROW } else { 0 };
         room.height -= bar;
         let (rows, [up, down]) = share(room.height / ROW, 1, self.shown.1, [up, down])?;
-        let part = Self { shown: (columns, rows), room, ..self }.centred([left, right, up, down], needs)?;
+        let part = Self { shown: (columns, rows), room, ..self }.centred([left, right, up, down], metrics)?;
         Some(Self {
             extent: PixelRect { width: part.outer.width + 1, height: part.outer.height + bar, ..part.outer },
             ..part
         })
     }
 
-    /// In the middle of its room, if it fits there with these margins.
-    fn centred(self, [left, right, up, down]: [i32; 4], needs: &Needs) -> Option<Self> {
+    /// Centres the board in its room, if it fits there with these margins.
+    fn centred(self, [left, right, up, down]: [i32; 4], metrics: &Metrics) -> Option<Self> {
         let Self { spacing, gutters, room, shown: (columns, rows), .. } = self;
-        let halves = self.bounds.halves.min(2 * columns);
+        let halves = self.bounds.half_cells.min(2 * columns);
         let width =
             (halves - 2) * spacing.pitch_x / 2 + spacing.width + 2 * spacing.gap_x + gutters.columns.count();
         let height =
@@ -107,16 +110,16 @@ impl Geometry {
         let (x, y) = (room.x + spare_columns / 2, room.y + (spare_rows + 1) / 2 * ROW);
         let frame = PixelRect { x: x + left, y: y + ROW * up + offset, width, height };
         let needed = PixelRect::from(PixelRect { x, y, width: outer_width, height: outer_height }.cells());
-        let outer = match needs.style.has_clues {
-            true => needed.grown(SLACK_COLUMNS, ROW * SLACK_ROWS).within(room),
-            false if needs.style.click_margin => needed,
+        let outer = match metrics.style.has_clues {
+            true => needed.grown(SLACK_COLUMNS, ROW * SLACK_ROWS).intersection(room),
+            false if metrics.style.click_margin => needed,
             false => frame,
         };
         Some(Self { frame, extent: outer, outer, ..self })
     }
 
     /// Whether it is nearly as easy to read as `other`.
-    pub fn will_do_for(&self, other: &Self) -> bool {
+    pub fn is_nearly_as_good_as(&self, other: &Self) -> bool {
         let (own, others) = (self.spacing.height, other.spacing.height);
         let is_readable = own >= READABLE_HEIGHT && 100 * own >= READABLE_PERCENT * others;
         let (cells, others_cells) = (self.shown.0 * self.shown.1, other.shown.0 * other.shown.1);
@@ -125,21 +128,26 @@ impl Geometry {
         cells >= others_cells && (own >= others || is_readable) && !is_tighter
     }
 
+    /// Whether all of the board is in view.
+    pub fn is_whole(&self) -> bool {
+        self.overflow() == (false, false)
+    }
+
     /// Whether it leaves out columns, and whether it leaves out rows.
     pub fn overflow(&self) -> (bool, bool) {
         (self.shown.0 < self.bounds.columns(), self.shown.1 < self.bounds.rows)
     }
 
-    /// Scrolled by `first`, and from there as little as brings `wanted` into view.
+    /// Scrolls to `first`, and from there as little as it takes to bring `wanted` into view.
     pub(super) fn scrolled(self, first: (i32, i32), wanted: Option<Cell>) -> Self {
         let (half, row) = wanted.map(|cell| self.bounds.place(cell)).unzip();
         let x = scrolled(first.0, half.map(|half| half / 2), self.shown.0, self.bounds.columns());
         Self { first: (x, scrolled(first.1, row, self.shown.1, self.bounds.rows)), ..self }
     }
 
-    /// Where tiles may be drawn: the frame, and any of the rim that it leaves out.
+    /// The area in which tiles may be drawn: the frame, and any part of the rim that sticks out of it.
     pub(super) fn clip(&self) -> PixelRect {
-        self.frame.grown(0, self.spacing.gap_y - self.spacing.rim()).within(self.room)
+        self.frame.grown(0, self.spacing.gap_y - self.spacing.rim()).intersection(self.room)
     }
 
     /// Where `cell` is, which is outside the frame if it is not in view.
@@ -154,7 +162,7 @@ impl Geometry {
 
     /// Whether any of `cell` is in view.
     pub(super) fn shows(&self, cell: Cell) -> bool {
-        !self.tile(cell).within(self.frame).is_empty()
+        !self.tile(cell).intersection(self.frame).is_empty()
     }
 
     /// The margin on that side of the frame, in whole rows.
@@ -169,10 +177,10 @@ impl Geometry {
     }
 }
 
-/// The first of `shown` lines out of `all`, moved so that `wanted` and its neighbours are among them.
+/// The first of `shown` lines out of `all`, adjusted so that `wanted` and its neighbours are in view.
 fn scrolled(mut first: i32, wanted: Option<i32>, shown: i32, all: i32) -> i32 {
     if let Some(line) = wanted {
-        let margin = (shown - 1) / LINES_FOR_A_MARGIN;
+        let margin = (shown - 1) / SCROLL_MARGIN_DIVISOR;
         first = first.clamp(line + margin + 1 - shown, line - margin);
     }
     first.clamp(0, all - shown)

@@ -1,32 +1,23 @@
 //! The board on the screen, for a game, a replay or a preview.
 //!
-//! A `Scene` is what the mod shows of a position, as a `Sprite` for each tile. The first scene of a game decides
-//! its `Needs`, and those and the window decide its [`Geometry`]. A `Painter` draws the board with a `Brush`,
-//! which draws one face. [`BoardView`] holds it all from one frame to the next.
+//! The first scene of a game gives its `Metrics`. Those and the window decide its [`Geometry`]. A `Painter` draws
+//! the cells, each with a `TileRenderer`, and the borders, clues and [`Highlights`] go on top. [`BoardView`] keeps
+//! all this from one frame to the next. Nothing here calls the mod.
 
 mod animator;
-mod art;
 mod borders;
-mod brush;
 mod clues;
-mod edges;
-mod face;
-mod form;
 mod geometry;
-mod highlight;
-mod label;
-mod marks;
-mod needs;
-mod notes;
+mod highlights;
+mod metrics;
 mod painter;
-mod panel;
-mod pointing;
+mod shapes;
 mod spacing;
-mod strokes;
+mod tile;
 mod view;
 
 pub use animator::Animator;
 pub use geometry::Geometry;
-pub use marks::Highlights;
-pub use panel::BoxView;
+pub use highlights::Highlights;
+pub use tile::{box_size, draw_box_tiles};
 pub use view::{BoardView, FRAME};

@@ -1,27 +1,22 @@
-//! Draws the cells of a board, at rest or on their way to the next scene.
+//! Draws the cells of a board, at rest or during a step of an step.
 
-use super::face::SpriteColours;
 use std::f32::consts::PI;
+use std::time::Duration;
 
-use super::brush::{Brush, picture};
-use super::face::is_bright;
 use super::geometry::Geometry;
-use super::{borders, clues, label};
+use super::shapes::{draw_small_label, picture};
+use super::tile::{TileRenderer, background, is_bright};
 use crate::engine::{Cell, Shape};
 use crate::mods::Rgb;
-use crate::session::Scene;
-use crate::session::Sprite;
-use crate::session::{Background, Step};
-use crate::tui::paint::colour::{BLACK, WHITE, mix};
-use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
-use std::time::Duration;
+use crate::session::{Background, Scene, Sprite, Step};
+use crate::tui::paint::{BLACK, Canvas, Palette, PixelRect, ROW, WHITE, mix};
 
 /// How far every other tile is tinted where tiles touch.
 const CHEQUER_TINT: f32 = 0.07;
 /// A merged tile glows towards white, in a few steps so that most frames change few cells.
 const GLOW_STEPS: f32 = 4.0;
-const GLOW_A_STEP: f32 = 0.06;
-/// The part of its size that a new tile grows from.
+const GLOW_PER_STEP: f32 = 0.06;
+/// The fraction of its size that a new tile grows from.
 const FIRST_SIZE: f32 = 0.3;
 
 /// A scene in its place on the screen.
@@ -30,167 +25,162 @@ pub struct Painter<'a> {
     pub scene: &'a Scene,
     pub geometry: &'a Geometry,
     has_corners: bool,
-    /// Whether the floor only fences cells in, and so leaves their colours to the host.
-    is_floor_a_fence: bool,
-    /// Whether the floor is bright all over. Inverting that would mark nothing, and look like a wall.
-    is_floor_bright: bool,
-}
-
-/// Starts fast and comes softly to rest.
-fn ease(part: f32) -> f32 {
-    1.0 - (1.0 - part).powi(2)
+    /// Whether the floor only has borders, and so leaves the colours of the cells to the theme.
+    has_colourless_floor: bool,
+    /// Whether the whole floor would be inverted on a terminal without colours, which would look like a wall.
+    has_inverted_floor: bool,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(scene: &'a Scene, geometry: &'a Geometry) -> Self {
         let floors = || scene.size.cells().filter(|&cell| !scene.is_hole(cell)).map(|cell| scene.floor(cell));
-        let is_bright =
-            |floor: &Sprite| matches!(floor.background, Background::Colour(colour) if is_bright(colour));
         Self {
             scene,
             geometry,
             has_corners: scene.sprites().any(|sprite| !sprite.corner.is_empty()),
-            is_floor_a_fence: scene.has_borders()
+            has_colourless_floor: scene.has_borders()
                 && floors().flatten().all(|floor| floor.is_transparent() && floor.art.is_none()),
-            is_floor_bright: floors().all(|floor| floor.is_some_and(is_bright)),
+            has_inverted_floor: floors().all(|floor| floor.is_some_and(is_bright)),
         }
     }
 
     /// The floor, if it decides the colour of `cell`.
-    fn paving(self, cell: Cell) -> Option<&'a Sprite> {
-        self.scene.floor(cell).filter(|_| !self.is_floor_a_fence)
+    fn coloured_floor(self, cell: Cell) -> Option<&'a Sprite> {
+        self.scene.floor(cell).filter(|_| !self.has_colourless_floor)
     }
 
-    /// The cells that are in view and are no holes, with their places.
+    /// The cells that are in view, except for holes, each with its place.
     pub fn tiles(self) -> impl Iterator<Item = (Cell, PixelRect)> {
         let cells = self.scene.size.cells().filter(move |&cell| self.shows(cell));
         cells.map(move |cell| (cell, self.geometry.tile(cell)))
     }
 
-    /// Whether `cell` is in view and is no hole.
+    /// Whether `cell` is in view and is not a hole.
     pub fn shows(self, cell: Cell) -> bool {
         !self.scene.is_hole(cell) && self.geometry.shows(cell)
     }
 
-    /// What a tile that lies on `cell` is drawn with.
-    pub fn brush(self, cell: Cell) -> Brush<'a> {
+    /// The renderer for a tile on `cell`.
+    pub fn renderer(self, cell: Cell) -> TileRenderer<'a> {
         let (symbols, has_corners) = (&self.scene.style.symbols, self.has_corners);
         let floor_corner = self.scene.floor(cell).map_or("", |floor| &floor.corner);
-        Brush { spacing: self.geometry.spacing, symbols, has_corners, floor_corner }
+        TileRenderer { spacing: self.geometry.spacing, symbols, has_corners, floor_corner }
     }
 
     /// Draws the scene at rest.
     pub fn draw(self, canvas: &mut Canvas) {
-        self.draw_around(canvas, &self.scene.tiles, |canvas| self.draw_faces(canvas, &self.scene.tiles));
+        self.draw_layers(canvas, &self.scene.tiles, |canvas| self.draw_sprites(canvas, &self.scene.tiles));
     }
 
-    /// Draws `step` as it stands after `time`.
-    pub fn draw_step(canvas: &mut Canvas, geometry: &Geometry, step: &Step, time: Duration) {
-        if time < step.slide_time {
-            let (before, part) =
-                (Painter::new(&step.before, geometry), time.div_duration_f32(step.slide_time));
-            return before.draw_around(canvas, &step.resting, |canvas| {
-                before.draw_faces(canvas, &step.resting);
-                before.draw_slides(canvas, step, if step.is_eased { ease(part) } else { part });
+    /// Draws `step` as it stands after `time`. Returns the painter of the scene whose borders and clues belong to it.
+    pub fn draw_step(canvas: &mut Canvas, geometry: &'a Geometry, step: &'a Step, time: Duration) -> Self {
+        let is_sliding = time < step.slide_time;
+        let painter = Self::new(if is_sliding { &step.before } else { &step.after }, geometry);
+        if is_sliding {
+            let part = time.div_duration_f32(step.slide_time);
+            painter.draw_layers(canvas, &step.resting, |canvas| {
+                painter.draw_sprites(canvas, &step.resting);
+                painter.draw_slides(canvas, step, if step.is_eased { ease(part) } else { part });
             });
+        } else if time < step.slide_time + step.change_time {
+            let part = (time - step.slide_time).div_duration_f32(step.change_time);
+            painter.draw_layers(canvas, &step.after.tiles, |canvas| painter.draw_changes(canvas, step, part));
+        } else {
+            painter.draw(canvas);
         }
-        let (after, time) = (Painter::new(&step.after, geometry), time - step.slide_time);
-        if time >= step.change_time {
-            return after.draw(canvas);
-        }
-        let part = time.div_duration_f32(step.change_time);
-        after.draw_around(canvas, &after.scene.tiles, |canvas| after.draw_changes(canvas, step, part));
+        painter
     }
 
-    /// Draws all that stays put, under and over the tiles. `faces` are those that lie on the floor.
-    fn draw_around(self, canvas: &mut Canvas, faces: &[Sprite], draw_tiles: impl FnOnce(&mut Canvas)) {
+    /// Draws the board and the floor, then calls `draw_tiles`, and then draws the floor's corners on top. `sprites`
+    /// are the tiles that lie still, since they hide the floor's text.
+    fn draw_layers(self, canvas: &mut Canvas, sprites: &[Sprite], draw_tiles: impl FnOnce(&mut Canvas)) {
         let (spacing, size) = (self.geometry.spacing, self.scene.size);
         canvas.clipped(self.geometry.clip(), |canvas| {
             for (_, tile) in self.tiles().filter(|_| !spacing.touches()) {
-                spacing.form.fill(canvas, spacing.with_gap(tile), canvas.palette.theme.board);
+                spacing.tile_shape.fill(canvas, spacing.with_gap(tile), canvas.palette.theme.board);
             }
             for (cell, tile) in self.tiles() {
-                self.draw_floor(canvas, cell, tile, &faces[size.index(cell)]);
+                self.draw_floor(canvas, cell, tile, &sprites[size.index(cell)]);
             }
             draw_tiles(canvas);
             for (cell, tile) in self.tiles() {
-                self.brush(cell).draw_floor_corner(canvas, &faces[size.index(cell)], tile);
+                self.renderer(cell).draw_floor_corner(canvas, &sprites[size.index(cell)], tile);
             }
-            borders::draw(canvas, self);
         });
-        clues::draw(canvas, self);
     }
 
-    fn draw_floor(self, canvas: &mut Canvas, cell: Cell, tile: PixelRect, face: &Sprite) {
-        let (palette, brush, floor) = (canvas.palette, self.brush(cell), self.scene.floor(cell));
-        let ground = self.floor_colour(cell, palette);
-        brush.spacing.form.fill(canvas, tile, ground);
+    fn draw_floor(self, canvas: &mut Canvas, cell: Cell, tile: PixelRect, sprite: &Sprite) {
+        let (palette, renderer, floor) = (canvas.palette, self.renderer(cell), self.scene.floor(cell));
+        let bg = self.floor_colour(cell, palette);
+        renderer.spacing.tile_shape.fill(canvas, tile, bg);
         if let Some(floor) = floor {
-            brush.draw_figure(canvas, floor, tile, tile, ground);
+            renderer.draw_lines_and_picture(canvas, floor, tile, tile, bg);
         }
-        if face.is_marked() || picture(face, tile, palette).is_some() {
+        if sprite.is_marked() || picture(sprite, tile, palette).is_some() {
             return;
         }
-        // Where nothing else would show that there is a cell, a dot does.
+        // A dot marks a cell that would otherwise be invisible.
         let is_lost = palette.is_mono()
-            || (brush.spacing.touches() && self.paving(cell).is_none() && !self.has_chequer(palette));
+            || (renderer.spacing.touches()
+                && self.coloured_floor(cell).is_none()
+                && !self.has_chequer(palette));
         match floor {
-            Some(floor) if floor.is_marked() => brush.draw_text(canvas, floor, tile, ground),
-            _ if is_lost => label::draw_small(canvas, "·", tile, palette.ink_on(ground)),
+            Some(floor) if floor.is_marked() => renderer.draw_text(canvas, floor, tile, bg),
+            _ if is_lost => draw_small_label(canvas, "·", tile, palette.label_on(bg), true),
             _ => {}
         }
     }
 
-    fn draw_faces(self, canvas: &mut Canvas, faces: &[Sprite]) {
+    fn draw_sprites(self, canvas: &mut Canvas, sprites: &[Sprite]) {
         for (cell, tile) in self.tiles() {
-            self.draw_face(canvas, &faces[self.scene.size.index(cell)], cell, tile);
+            self.draw_sprite(canvas, &sprites[self.scene.size.index(cell)], cell, tile);
         }
     }
 
-    fn draw_face(self, canvas: &mut Canvas, face: &Sprite, cell: Cell, body: PixelRect) {
-        let ground = self.colour(face, cell, canvas.palette);
-        self.brush(cell).draw(canvas, face, self.geometry.tile(cell), body, ground);
+    fn draw_sprite(self, canvas: &mut Canvas, sprite: &Sprite, cell: Cell, body: PixelRect) {
+        let bg = self.colour(sprite, cell, canvas.palette);
+        self.renderer(cell).draw(canvas, sprite, self.geometry.tile(cell), body, bg);
     }
 
-    fn draw_slides(self, canvas: &mut Canvas, animation: &Step, part: f32) {
-        let (palette, grain) = (canvas.palette, self.grain(canvas.palette));
-        let along = |length: i32, step: i32| (length as f32 * part / step as f32).round() as i32 * step;
-        for slide in &animation.slides {
+    fn draw_slides(self, canvas: &mut Canvas, step: &Step, part: f32) {
+        let (palette, y_step) = (canvas.palette, self.y_step(canvas.palette));
+        let along = |length: i32, unit: i32| (length as f32 * part / unit as f32).round() as i32 * unit;
+        for slide in &step.slides {
             let (from, to) = (self.geometry.tile(slide.from), self.geometry.tile(slide.to));
-            let tile = from.moved((along(to.x - from.x, 1), along(to.y - from.y, grain)));
+            let tile = from.moved((along(to.x - from.x, 1), along(to.y - from.y, y_step)));
             if canvas.reaches(tile) {
-                let face = self.scene.tile(slide.from);
-                let ground = match self.shows_floor(face, palette) {
+                let sprite = self.scene.tile(slide.from);
+                let bg = match self.shows_floor(sprite, palette) {
                     true => self.floor_colour(slide.from, palette),
-                    false => face.ground(palette),
+                    false => background(sprite, palette),
                 };
-                self.brush(slide.from).draw(canvas, face, tile, tile, ground);
+                self.renderer(slide.from).draw(canvas, sprite, tile, tile, bg);
             }
         }
     }
 
-    fn draw_changes(self, canvas: &mut Canvas, animation: &Step, part: f32) {
+    fn draw_changes(self, canvas: &mut Canvas, step: &Step, part: f32) {
         let palette = canvas.palette;
         let mut merged = Vec::new();
         for (cell, tile) in self.tiles() {
             let index = self.scene.size.index(cell);
-            let (old, new) = (&animation.arrived[index], self.scene.tile(cell));
-            let [was_picture, is_picture] = [old, new].map(|face| picture(face, tile, palette).is_some());
+            let (old, new) = (&step.arrived[index], self.scene.tile(cell));
+            let [was_picture, is_picture] = [old, new].map(|sprite| picture(sprite, tile, palette).is_some());
             let grown = self.scaled(tile, FIRST_SIZE + (1.0 - FIRST_SIZE) * ease(part), palette);
             let shrunk = self.scaled(tile, 1.0 - ease(part), palette);
-            if old != new && animation.merges.contains(&cell) {
+            if old != new && step.merges.contains(&cell) {
                 merged.push(cell);
             } else if old == new || (was_picture && is_picture) || (old.has_lines() && new.has_lines()) {
-                // A figure that only turns or lights up would flicker if it grew anew.
-                self.draw_face(canvas, new, cell, tile);
+                // A picture or a pipe that only turns or lights up would flicker if it grew again from nothing.
+                self.draw_sprite(canvas, new, cell, tile);
             } else if new.is_transparent() && !is_picture {
-                self.draw_face(canvas, new, cell, tile);
+                self.draw_sprite(canvas, new, cell, tile);
                 if was_picture || !old.is_transparent() {
-                    self.draw_face(canvas, old, cell, shrunk);
+                    self.draw_sprite(canvas, old, cell, shrunk);
                 }
             } else {
-                self.draw_face(canvas, old, cell, if is_picture { shrunk } else { tile });
-                self.draw_face(canvas, new, cell, grown);
+                self.draw_sprite(canvas, old, cell, if is_picture { shrunk } else { tile });
+                self.draw_sprite(canvas, new, cell, grown);
             }
         }
         for cell in merged {
@@ -199,72 +189,77 @@ impl<'a> Painter<'a> {
     }
 
     fn draw_merged(self, canvas: &mut Canvas, cell: Cell, part: f32) {
-        let (face, tile) = (self.scene.tile(cell), self.geometry.tile(cell));
+        let (sprite, tile) = (self.scene.tile(cell), self.geometry.tile(cell));
         let (palette, spacing, swell) = (canvas.palette, self.geometry.spacing, (part * PI).sin());
-        let (out, grain) = (|gap: i32| (gap as f32 * swell).round() as i32, self.grain(palette));
-        let glow = if palette.blends() { (swell * GLOW_STEPS).round() * GLOW_A_STEP } else { 0.0 };
-        let body = tile.grown(out(spacing.gap_x), out(spacing.gap_y) / grain * grain);
-        self.brush(cell).draw(canvas, face, tile, body, mix(face.ground(palette), WHITE, glow));
+        let (out, y_step) = (|gap: i32| (gap as f32 * swell).round() as i32, self.y_step(palette));
+        let glow = if palette.has_true_colour() { (swell * GLOW_STEPS).round() * GLOW_PER_STEP } else { 0.0 };
+        let body = tile.grown(out(spacing.gap_x), out(spacing.gap_y) / y_step * y_step);
+        self.renderer(cell).draw(canvas, sprite, tile, body, mix(background(sprite, palette), WHITE, glow));
     }
 
     fn scaled(self, tile: PixelRect, scale: f32, palette: &Palette) -> PixelRect {
-        let (lost, grain) =
-            (|side: i32| (side as f32 * (1.0 - scale) / 2.0).round() as i32, self.grain(palette));
-        tile.grown(-lost(tile.width), -lost(tile.height) / grain * grain)
+        let (lost, y_step) =
+            (|side: i32| (side as f32 * (1.0 - scale) / 2.0).round() as i32, self.y_step(palette));
+        tile.grown(-lost(tile.width), -lost(tile.height) / y_step * y_step)
     }
 
-    /// How many pixels a tile moves up or down at a time.
-    fn grain(self, palette: &Palette) -> i32 {
+    /// The fewest pixels that a tile can move up or down.
+    fn y_step(self, palette: &Palette) -> i32 {
         if palette.has_pixels() && self.geometry.spacing.height >= 2 * ROW { 1 } else { ROW }
     }
 
     /// The colour of `cell` while `face` lies on it.
-    pub fn colour(self, face: &Sprite, cell: Cell, palette: &Palette) -> Rgb {
-        match face.ground(palette) {
-            _ if self.shows_floor(face, palette) => self.floor_colour(cell, palette),
-            // Of 256 colours, only the greys of empty cells are close enough for a chequer.
-            ground if face.is_joined() || !palette.blends() => ground,
-            ground => self.chequered(ground, cell, palette),
+    pub fn colour(self, sprite: &Sprite, cell: Cell, palette: &Palette) -> Rgb {
+        match background(sprite, palette) {
+            _ if self.shows_floor(sprite, palette) => self.floor_colour(cell, palette),
+            // Of 256 colours, only the greys of empty cells are close enough to each other for a chequer.
+            bg if sprite.is_joined() || !palette.has_true_colour() => bg,
+            bg => self.chequered(bg, cell, palette),
         }
     }
 
-    fn shows_floor(self, face: &Sprite, palette: &Palette) -> bool {
-        face.is_transparent() || picture(face, self.geometry.tile(Cell::default()), palette).is_some()
+    fn shows_floor(self, sprite: &Sprite, palette: &Palette) -> bool {
+        sprite.is_transparent() || picture(sprite, self.geometry.tile(Cell::default()), palette).is_some()
     }
 
     fn floor_colour(self, cell: Cell, palette: &Palette) -> Rgb {
-        match self.paving(cell) {
-            Some(_) if palette.is_mono() && self.is_floor_bright => BLACK,
+        match self.coloured_floor(cell) {
+            Some(_) if palette.is_mono() && self.has_inverted_floor => BLACK,
             Some(&Sprite { background: Background::Colour(colour), .. })
                 if self.geometry.spacing.touches() && !palette.is_mono() =>
             {
                 palette.shown(colour)
             }
-            Some(floor) => floor.ground(palette),
+            Some(floor) => background(floor, palette),
             None => self.chequered(
-                if self.scene.style.gap { palette.theme.empty } else { palette.paper },
+                if self.scene.style.gap { palette.theme.empty } else { palette.bare_cell },
                 cell,
                 palette,
             ),
         }
     }
 
-    /// With no gaps, a faint chequer tells like tiles apart. With 256 colours it is so coarse that only the
-    /// smallest tiles are better off with it.
+    /// Whether cells get a faint chequer pattern, which separates equal tiles when there are no gaps. With 256
+    /// colours it is so coarse that it helps only the smallest tiles.
     fn has_chequer(self, palette: &Palette) -> bool {
         let spacing = self.geometry.spacing;
-        spacing.touches() && (palette.blends() || (palette.has_tints() && spacing.is_line()))
+        spacing.touches() && (palette.has_true_colour() || (palette.has_tints() && spacing.is_line()))
     }
 
-    fn chequered(self, ground: Rgb, cell: Cell, palette: &Palette) -> Rgb {
+    fn chequered(self, bg: Rgb, cell: Cell, palette: &Palette) -> Rgb {
         // On a hex board it takes three tints for all neighbours to differ.
         let tints = match self.scene.style.shape {
             Shape::Square => (cell.x + cell.y) % 2,
             Shape::Hex => (cell.x + 2 * cell.y) % 3,
         };
-        if tints == 0 || !self.has_chequer(palette) || self.paving(cell).is_some() {
-            return ground;
+        if tints == 0 || !self.has_chequer(palette) || self.coloured_floor(cell).is_some() {
+            return bg;
         }
-        mix(ground, palette.ink_on(ground), tints as f32 * CHEQUER_TINT)
+        mix(bg, palette.label_on(bg), tints as f32 * CHEQUER_TINT)
     }
+}
+
+/// Starts fast and slows down towards the end.
+fn ease(part: f32) -> f32 {
+    1.0 - (1.0 - part).powi(2)
 }

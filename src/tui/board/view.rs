@@ -6,43 +6,45 @@ use std::time::{Duration, Instant};
 use ratatui::layout::{Position, Rect};
 
 use super::geometry::Geometry;
-use super::marks::Highlights;
-use super::needs::Needs;
+use super::highlights::Highlights;
+use super::metrics::Metrics;
 use super::painter::Painter;
-use super::{clues, edges, notes, pointing};
+use super::{borders, clues};
 use crate::engine::{Cell, Direction, Spot};
 use crate::session::{Scene, Step};
-use crate::tui::paint::{Canvas, Palette};
+use crate::tui::paint::{Canvas, Palette, PixelRect, ROW, Tone, thumb};
 
 /// The time from one frame to the next, at 60 a second.
 pub const FRAME: Duration = Duration::from_micros(16_667);
 /// How many columns or rows one key or one notch of the wheel scrolls.
 const SCROLL_STEP: i32 = 3;
 
-/// Drawing it never calls the mod.
+/// A board on the screen.
 pub struct BoardView {
     scene: Arc<Scene>,
-    needs: Needs,
+    metrics: Metrics,
     /// The step that is shown, and when it started.
     step: Option<(Arc<Step>, Instant)>,
     /// Whether the last frame showed that step unfinished, or has not shown it yet.
     is_moving: bool,
     /// Whether tiles should leave room for a cursor, shown or not.
     pub has_cursor: bool,
-    /// As it was last drawn.
+    /// Where the board was in the last frame.
     geometry: Option<Geometry>,
-    /// Whether the last frame began or ceased to crop it, which the keys in that frame could not know.
+    /// Whether the last frame started or stopped cropping the board. Its footer was made before that was known, so
+    /// another frame is needed.
     has_cropping_changed: bool,
-    /// The columns and rows that are scrolled away, and a cell to bring into view.
+    /// The first column and row in view.
     first: (i32, i32),
-    wanted: Option<Cell>,
+    /// A cell that the next frame has to bring into view.
+    scroll_target: Option<Cell>,
 }
 
 impl BoardView {
     /// Shows `scene` at rest, from its top left corner.
     pub fn new(scene: Arc<Scene>, has_cursor: bool) -> Self {
         Self {
-            needs: Needs::of(scene.for_layout()),
+            metrics: Metrics::of(scene.for_layout()),
             scene,
             step: None,
             is_moving: false,
@@ -50,7 +52,7 @@ impl BoardView {
             geometry: None,
             has_cropping_changed: false,
             first: (0, 0),
-            wanted: None,
+            scroll_target: None,
         }
     }
 
@@ -70,12 +72,12 @@ impl BoardView {
     pub fn show(&mut self, scene: Arc<Scene>, step: Option<Arc<Step>>) {
         let before = std::mem::replace(&mut self.scene, scene);
         // A scene whose hooks have failed has no holes, which is no reason to move the board.
-        let is_outgrown = !self.scene.is_incomplete && !self.needs.bounds.holds(&self.scene);
+        let is_outgrown = !self.scene.is_incomplete && !self.metrics.bounds.holds(&self.scene);
         if is_outgrown || !before.has_same_grid(&self.scene) {
             self.measure_again();
         }
         if step.as_ref().map(Arc::as_ptr) != self.step.as_ref().map(|(shown, _)| Arc::as_ptr(shown)) {
-            self.wanted = step.as_ref().and_then(|step| step.follow).or(self.wanted);
+            self.scroll_target = step.as_ref().and_then(|step| step.follow).or(self.scroll_target);
             self.is_moving = step.is_some();
             self.step = step.map(|step| (step, Instant::now()));
         }
@@ -83,7 +85,7 @@ impl BoardView {
 
     /// Fits the board to what is shown now. Call it for a new game: within one, the board keeps its size.
     pub fn measure_again(&mut self) {
-        self.needs = Needs::of(self.scene.for_layout());
+        self.metrics = Metrics::of(self.scene.for_layout());
     }
 
     /// Returns whether the board needs drawing again.
@@ -106,7 +108,7 @@ impl BoardView {
         Some(FRAME - Duration::from_nanos((started.elapsed().as_nanos() % FRAME.as_nanos()) as u64))
     }
 
-    /// Scrolls for one notch of the mouse wheel: sideways if only the columns overflow.
+    /// The direction in which the mouse wheel scrolls: sideways if only the columns overflow.
     pub fn wheel_direction(&self, wheel: Direction) -> Direction {
         match (self.overflow(), wheel) {
             ((true, false), Direction::Up) => Direction::Left,
@@ -115,9 +117,9 @@ impl BoardView {
         }
     }
 
-    /// Has the next frame scroll to `cell`, if it must.
+    /// Makes the next frame scroll to `cell`, if it is not well in view.
     pub fn bring_into_view(&mut self, cell: Cell) {
-        self.wanted = Some(cell);
+        self.scroll_target = Some(cell);
     }
 
     /// Moves the view over a board that is larger than the window.
@@ -126,7 +128,7 @@ impl BoardView {
         self.first = (self.first.0 + SCROLL_STEP * dx as i32, self.first.1 + SCROLL_STEP * dy as i32);
     }
 
-    /// Where the last frame had it.
+    /// Where the board was in the last frame.
     pub fn geometry(&self) -> Option<&Geometry> {
         self.geometry.as_ref()
     }
@@ -145,46 +147,86 @@ impl BoardView {
         Some(Painter::new(&self.scene, self.geometry.as_ref()?))
     }
 
-    /// The cell, or the place in the margin, that the last frame had at `point`. Never a hole.
+    /// The cell or the place in the margin that the last frame had at `point`. It is never a hole. The gap inside a
+    /// joined piece counts as a part of it.
     pub fn spot_at(&self, point: Position) -> Option<Spot> {
-        pointing::spot_at(self.painter()?, point)
+        let painter = self.painter()?;
+        let (scene, geometry, spacing) = (painter.scene, painter.geometry, painter.geometry.spacing);
+        let character = PixelRect { x: point.x.into(), y: ROW * i32::from(point.y), width: 1, height: ROW };
+        if character.intersection(geometry.frame).is_empty() {
+            let margin = clues::margins(painter)
+                .into_iter()
+                .find(|margin| !margin.rect.intersection(character).is_empty());
+            return margin.map(|margin| margin.spot(scene));
+        }
+        let is_on = |tile: PixelRect| {
+            (character.y..character.bottom()).any(|y| spacing.tile_shape.covers(tile, character.x, y))
+        };
+        let is_on_join = |&(cell, tile): &(Cell, PixelRect)| {
+            let mut ways = scene.tile(cell).join.iter().map(|side| side.delta());
+            ways.any(|(dx, dy)| is_on(tile.moved((dx as i32 * spacing.gap_x, dy as i32 * spacing.gap_y))))
+        };
+        let found =
+            painter.tiles().find(|&(_, tile)| is_on(tile)).or_else(|| painter.tiles().find(is_on_join));
+        found.map(|(cell, _)| cell.into())
     }
 
-    /// Those that the last frame showed, which are no holes.
+    /// The cells that the last frame showed, except for holes.
     pub fn cells_in_view(&self) -> impl Iterator<Item = Cell> {
         self.painter().into_iter().flat_map(Painter::tiles).map(|(cell, _)| cell)
     }
 
     /// The text of `cell` that the last frame had no room for, in full: its label, its corner, its note, and the
     /// clues of its row and column.
-    pub fn hidden_text(&self, cell: Cell) -> Option<String> {
+    pub fn cut_text(&self, cell: Cell) -> Option<String> {
         let painter = self.painter().filter(|painter| painter.shows(cell))?;
-        let hidden = [notes::hidden(painter, cell), clues::hidden(painter, cell)].concat();
+        let tile = self.scene.tile(cell);
+        let shows_floor = tile.is_transparent() && !tile.is_marked() && tile.corner.is_empty();
+        let sprite = self.scene.floor(cell).filter(|_| shows_floor).unwrap_or(tile);
+        let mut hidden = painter.renderer(cell).cut_texts(sprite, painter.geometry.tile(cell));
+        hidden.extend(clues::cut_texts(painter, cell));
         (!hidden.is_empty()).then(|| hidden.join(" · "))
     }
 
-    /// Where it would be drawn in `area`, if there is room at all.
+    /// Where the board would be drawn in `area`, if there is room at all.
     pub fn fit(&self, area: Rect, palette: &Palette) -> Option<Geometry> {
-        Geometry::fit(&self.needs, self.has_cursor, area, palette)
+        Geometry::fit(&self.metrics, self.has_cursor, area, palette)
     }
 
     /// Draws it where [`fit`](Self::fit) has found room.
     pub fn draw(&mut self, canvas: &mut Canvas, geometry: Geometry) {
-        let geometry = geometry.scrolled(self.first, self.wanted.take());
+        let geometry = geometry.scrolled(self.first, self.scroll_target.take());
         self.has_cropping_changed = self.overflow() != geometry.overflow();
         (self.first, self.geometry) = (geometry.first, Some(geometry));
-        match &self.step {
+        let painter = match &self.step {
             // A step runs one frame ahead, so that the first frame already shows movement.
             Some((step, started)) => Painter::draw_step(canvas, &geometry, step, started.elapsed() + FRAME),
-            None => Painter::new(&self.scene, &geometry).draw(canvas),
-        }
-        edges::draw_scroll_bars(canvas, &geometry);
+            None => {
+                let painter = Painter::new(&self.scene, &geometry);
+                painter.draw(canvas);
+                painter
+            }
+        };
+        canvas.clipped(geometry.clip(), |canvas| borders::draw(canvas, painter));
+        clues::draw(canvas, painter);
+        draw_scroll_bars(canvas, &geometry);
     }
 
-    /// Draws `marks` on the board that has just been drawn.
-    pub fn draw_marks(&self, canvas: &mut Canvas, marks: &Highlights) {
+    /// Draws `highlights` on the board that has just been drawn.
+    pub fn draw_highlights(&self, canvas: &mut Canvas, highlights: &Highlights) {
         if let Some(painter) = self.painter() {
-            marks.draw(canvas, painter);
+            highlights.draw(canvas, painter);
         }
+    }
+}
+
+/// Shows which part of the board is in view, if it is cropped.
+fn draw_scroll_bars(canvas: &mut Canvas, Geometry { frame, outer, bounds, shown, first, .. }: &Geometry) {
+    let fg = canvas.palette.text_on(Tone::Accent, canvas.palette.theme.background);
+    for x in thumb(frame.width, first.0, shown.0, bounds.columns()) {
+        canvas.write(frame.x + x, outer.bottom() / ROW, "━", fg, false);
+    }
+    for row in thumb(frame.height / ROW, first.1, shown.1, bounds.rows) {
+        canvas.write(outer.right(), frame.y / ROW + row, "┃", fg, false);
     }
 }

@@ -1,15 +1,16 @@
-//! Numbers and short words in large type.
+//! Numbers and short words in large type, drawn with quarter blocks.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use super::{Canvas, PixelRect};
+use super::canvas::Canvas;
+use super::geometry::PixelRect;
 use crate::mods::Rgb;
 
-/// The characters that `digits.txt` draws side by side, in each of several sizes. A mark there is
-/// a dot, half a column wide and half a row high, so they look twice as wide as they come out.
+/// The characters that `digits.txt` draws side by side, in several sizes. Each `#` there is half a column wide and
+/// half a row high, so the digits look twice as wide in the file as on the screen.
 const DIGITS: &str = "0123456789-";
 
 static DIGIT_FONTS: LazyLock<Vec<Font>> = LazyLock::new(|| {
@@ -19,59 +20,11 @@ static DIGIT_FONTS: LazyLock<Vec<Font>> = LazyLock::new(|| {
 });
 static TEXT_FONT: LazyLock<Font> = LazyLock::new(Font::of_ascii);
 
-/// A smaller font looks coarse when it is scaled up.
+/// A font that is fewer pixels high than this is never scaled up, since it would look coarse.
 const SCALES_FROM: i32 = 7;
 
-/// How many pixels of height a finer font is worth, for each step of scaling that it saves.
+/// When fonts are compared, each step of scaling counts as this many pixels less in height.
 const COST_OF_SCALING: i32 = 3;
-
-struct Font {
-    height: i32,
-    spacing: i32,
-    glyphs: BTreeMap<char, Glyph>,
-}
-
-struct Glyph {
-    width: i32,
-    dots: Vec<(i32, i32)>,
-}
-
-impl Glyph {
-    /// Without the blank columns at its sides.
-    fn new(width: usize, height: usize, is_inked: impl Fn(usize, usize) -> bool) -> Self {
-        let all = (0..width).flat_map(|x| (0..height).map(move |y| (x, y)));
-        let inked: Vec<_> = all.filter(|&(x, y)| is_inked(x, y)).collect();
-        let (left, right) = inked.first().zip(inked.last()).map_or((0, 2), |(first, last)| (first.0, last.0));
-        Self {
-            width: (right - left + 1) as i32,
-            dots: inked.iter().map(|&(x, y)| ((x - left) as i32, y as i32)).collect(),
-        }
-    }
-}
-
-impl Font {
-    fn of_digits(rows: &[Vec<&str>]) -> Self {
-        let glyph = |index: usize| {
-            Glyph::new(rows[0][index].len(), rows.len(), |x, y| rows[y][index].as_bytes()[x] == b'#')
-        };
-        let glyphs = DIGITS.chars().zip((0..).map(glyph)).collect();
-        Self { height: rows.len() as i32, spacing: (rows[0][0].len() as i32 + 5) / 6, glyphs }
-    }
-
-    /// Its eighth row holds only the tails of letters like g.
-    fn of_ascii() -> Self {
-        let glyph = |character: char| {
-            (character, Glyph::new(8, 8, |x, y| BASIC_LEGACY[character as usize][y] >> x & 1 == 1))
-        };
-        Self { height: 7, spacing: 1, glyphs: (' '..='~').map(glyph).collect() }
-    }
-
-    /// In dots. `None` if it lacks a character.
-    fn measure(&self, text: &str) -> Option<i32> {
-        let advances = text.chars().map(|character| Some(self.glyphs.get(&character)?.width + self.spacing));
-        Some(advances.sum::<Option<i32>>()? - self.spacing).filter(|&width| width > 0)
-    }
-}
 
 /// Text, set in one font at one scale.
 pub struct Lettering<'a> {
@@ -81,7 +34,7 @@ pub struct Lettering<'a> {
 }
 
 impl<'a> Lettering<'a> {
-    /// The largest that fits so many pixels, if any does.
+    /// The largest lettering of `text` that fits in `width` by `height` pixels, if any does.
     pub fn fit(text: &'a str, width: i32, height: i32) -> Option<Self> {
         let is_number = text.chars().all(|character| DIGITS.contains(character));
         let fonts = if is_number { DIGIT_FONTS.as_slice() } else { std::slice::from_ref(&*TEXT_FONT) };
@@ -99,7 +52,7 @@ impl<'a> Lettering<'a> {
                 .filter_map(scaled)
                 .max_by_key(|lettering| lettering.height() - COST_OF_SCALING * lettering.scale)
         };
-        // A 1 is narrow, but 512 should be no larger than 256.
+        // A 1 is narrow, so it is measured as a 0. Otherwise 512 would be drawn larger than 256.
         largest(&text.replace('1', "0")).or_else(|| largest(text))
     }
 
@@ -107,7 +60,7 @@ impl<'a> Lettering<'a> {
         self.font.measure(self.text).unwrap_or(0) * self.scale
     }
 
-    /// In pixels.
+    /// Its width in pixels.
     pub fn width(&self) -> i32 {
         (self.dots_wide() + 1) / 2
     }
@@ -116,24 +69,73 @@ impl<'a> Lettering<'a> {
         self.font.height * self.scale
     }
 
-    /// Draws it in the middle of `patch`.
-    pub fn draw(&self, canvas: &mut Canvas, patch: PixelRect, ink: Rgb) {
+    /// Draws it in the middle of `rect`.
+    pub fn draw(&self, canvas: &mut Canvas, rect: PixelRect, fg: Rgb) {
         let Self { text, font, scale } = *self;
-        let mut left = 2 * patch.x + (2 * patch.width - self.dots_wide()) / 2;
-        // A letter on its own is centred by its ink, without the blank rows above a small one.
+        let mut left = 2 * rect.x + (2 * rect.width - self.dots_wide()) / 2;
+        // A single letter is centred by its own height, without the blank rows above a small letter.
         let headroom = text
             .parse()
             .ok()
             .filter(char::is_ascii_alphabetic)
             .and_then(|lone: char| font.glyphs[&lone].dots.iter().map(|dot| dot.1).min());
-        let top = patch.y + (patch.height - self.height()) / 2 - headroom.unwrap_or(0) * scale / 2;
+        let top = rect.y + (rect.height - self.height()) / 2 - headroom.unwrap_or(0) * scale / 2;
         for glyph in text.chars().map(|character| &font.glyphs[&character]) {
             for (x, y) in &glyph.dots {
                 for part in 0..scale * scale {
-                    canvas.dot(left + x * scale + part % scale, top + y * scale + part / scale, ink);
+                    canvas.dot(left + x * scale + part % scale, top + y * scale + part / scale, fg);
                 }
             }
             left += (glyph.width + font.spacing) * scale;
         }
+    }
+}
+
+struct Font {
+    height: i32,
+    spacing: i32,
+    glyphs: BTreeMap<char, Glyph>,
+}
+
+struct Glyph {
+    width: i32,
+    dots: Vec<(i32, i32)>,
+}
+
+impl Glyph {
+    /// Reads a glyph from a bitmap, without the blank columns at its sides.
+    fn new(width: usize, height: usize, is_filled: impl Fn(usize, usize) -> bool) -> Self {
+        let all = (0..width).flat_map(|x| (0..height).map(move |y| (x, y)));
+        let filled: Vec<_> = all.filter(|&(x, y)| is_filled(x, y)).collect();
+        let (left, right) =
+            filled.first().zip(filled.last()).map_or((0, 2), |(first, last)| (first.0, last.0));
+        Self {
+            width: (right - left + 1) as i32,
+            dots: filled.iter().map(|&(x, y)| ((x - left) as i32, y as i32)).collect(),
+        }
+    }
+}
+
+impl Font {
+    fn of_digits(rows: &[Vec<&str>]) -> Self {
+        let glyph = |index: usize| {
+            Glyph::new(rows[0][index].len(), rows.len(), |x, y| rows[y][index].as_bytes()[x] == b'#')
+        };
+        let glyphs = DIGITS.chars().zip((0..).map(glyph)).collect();
+        Self { height: rows.len() as i32, spacing: (rows[0][0].len() as i32 + 5) / 6, glyphs }
+    }
+
+    /// The 8x8 font counts as 7 high, since its last row holds only the descenders of letters like g.
+    fn of_ascii() -> Self {
+        let glyph = |character: char| {
+            (character, Glyph::new(8, 8, |x, y| BASIC_LEGACY[character as usize][y] >> x & 1 == 1))
+        };
+        Self { height: 7, spacing: 1, glyphs: (' '..='~').map(glyph).collect() }
+    }
+
+    /// The width of `text` in half pixels, or `None` if the font lacks one of its characters.
+    fn measure(&self, text: &str) -> Option<i32> {
+        let advances = text.chars().map(|character| Some(self.glyphs.get(&character)?.width + self.spacing));
+        Some(advances.sum::<Option<i32>>()? - self.spacing).filter(|&width| width > 0)
     }
 }

@@ -1,4 +1,4 @@
-//! A theme as this terminal can show it.
+//! A theme as this terminal can show it, and arithmetic on colours.
 
 use std::cell::RefCell;
 
@@ -7,44 +7,49 @@ use anstyle_lossy::palette::VGA;
 use ratatui::style::Color;
 use rustc_hash::FxHashMap;
 
-use super::Tone;
-use super::colour::{BLACK, WHITE, chroma, contrast, is_grey, is_light, luminance, mix};
+use super::text::Tone;
 use crate::mods::Rgb;
 use crate::native::config::Theme;
 use crate::tui::terminal::{Capabilities, Depth};
 
-/// WCAG's level AA for text.
+/// The contrast that WCAG's level AA asks of text.
 const LEAST_CONTRAST: f32 = 4.5;
-/// Enough for a broad shape, or for text that is meant to step back.
+/// The contrast that is enough for a broad shape, or for text that is meant to be faint.
 const LEAST_VISIBLE_CONTRAST: f32 = 2.5;
 const CAUTION: Rgb = Rgb::hex(0xe8a013);
 const DANGER: Rgb = Rgb::hex(0xe5484d);
-/// In how many steps a colour is moved towards another, to find the first that will do.
-const STEPS: u8 = 20;
-/// How far a panel is from the background towards the text, and muted text the other way.
+/// The number of steps in which a colour is moved towards another, to find the first acceptable one.
+const SEARCH_STEPS: u8 = 20;
+/// How far a panel's colour is from the background towards the text colour.
 const PANEL_TINT: f32 = 0.09;
-const MUTING: f32 = 0.4;
-/// How far paper is from the background towards white, in a light theme.
-const PAPER_PALENESS: f32 = 0.4;
+/// How far muted text is from the text colour towards the background.
+const MUTED_FADING: f32 = 0.4;
+/// How far an empty cell of a gapless board is from a light background towards white.
+const BARE_CELL_LIGHTENING: f32 = 0.4;
 /// How far a label is from its tile's colour towards black, or on a dark tile towards white.
-const DARK_INK: f32 = 0.72;
-const LIGHT_INK: f32 = 0.94;
+const LABEL_DARKENING: f32 = 0.72;
+const LABEL_LIGHTENING: f32 = 0.94;
+pub const BLACK: Rgb = Rgb::hex(0x000000);
+pub const WHITE: Rgb = Rgb::hex(0xffffff);
+/// A colour with less chroma than this passes for grey.
+const LEAST_CHROMA: u8 = 36;
 
-/// Every colour that is drawn comes from here.
+/// The source of every colour that is drawn.
 pub struct Palette {
     pub theme: Theme,
     pub capabilities: Capabilities,
-    /// The ground of a box that stands out a little from the background.
+    /// The background of a box that stands out a little from the window.
     pub panel: Rgb,
-    /// An empty cell where tiles touch, so that there is no board around it to stand out from.
-    pub paper: Rgb,
+    /// The colour of an empty cell on a board without gaps, which has no board colour to stand out from.
+    pub bare_cell: Rgb,
+    /// A cache of the terminal's nearest colour to each colour.
     indices: RefCell<FxHashMap<Rgb, u8>>,
-    /// By the wanted ink, the ground and the bits of the least contrast.
-    inks: RefCell<FxHashMap<(Rgb, Rgb, u32), Rgb>>,
+    /// A cache of readable colours, by the wanted colour, the background and the bits of the least contrast.
+    text_colours: RefCell<FxHashMap<(Rgb, Rgb, u32), Rgb>>,
 }
 
 impl Palette {
-    /// Changes the theme as far as the terminal makes necessary.
+    /// Adapts `theme` to what the terminal can show.
     pub fn new(theme: Theme, capabilities: Capabilities) -> Self {
         let theme = match capabilities.depth {
             Depth::Mono => in_mono(theme),
@@ -56,37 +61,47 @@ impl Palette {
             Depth::Indexed | Depth::True => mix(theme.background, theme.text, PANEL_TINT),
         };
         let is_pale = is_light(theme.background) && capabilities.depth != Depth::Sixteen;
-        let paper = if is_pale { mix(theme.background, WHITE, PAPER_PALENESS) } else { theme.empty };
-        let mut palette =
-            Self { theme, capabilities, panel, paper, indices: RefCell::default(), inks: RefCell::default() };
+        let bare_cell =
+            if is_pale { mix(theme.background, WHITE, BARE_CELL_LIGHTENING) } else { theme.empty };
+        let mut palette = Self {
+            theme,
+            capabilities,
+            panel,
+            bare_cell,
+            indices: RefCell::default(),
+            text_colours: RefCell::default(),
+        };
         if capabilities.depth == Depth::Indexed {
-            palette.keep_apart();
+            palette.keep_tiles_distinct();
         }
         palette
     }
 
-    /// Close colours may share one of the 256, and then the cells would be lost on the board.
-    fn keep_apart(&mut self) {
+    /// Similar colours may round to the same one of the 256, which would make cells invisible on the board.
+    fn keep_tiles_distinct(&mut self) {
         let Theme { board, empty, .. } = self.theme;
         let away = if luminance(empty) > luminance(board) { WHITE } else { BLACK };
-        self.theme.empty = self.first_good(empty, away, |shown| shown != self.shown(board));
+        self.theme.empty = self.first_acceptable(empty, away, |shown| shown != self.shown(board));
         self.theme.tiles = self.theme.tiles.iter().map(|&tile| self.tile(tile)).collect();
     }
 
-    /// `colour`, or one near it if rounding would make it that of the board or of an empty cell.
+    /// `colour`, or one near it if the terminal would round it to the colour of the board or of an empty cell.
     pub fn tile(&self, colour: Rgb) -> Rgb {
         let Theme { board, empty, text, .. } = self.theme;
-        if self.blends() {
+        if self.has_true_colour() {
             colour
         } else {
-            self.first_good(colour, text, |shown| shown != self.shown(board) && shown != self.shown(empty))
+            self.first_acceptable(colour, text, |shown| {
+                shown != self.shown(board) && shown != self.shown(empty)
+            })
         }
     }
 
-    /// The first colour that the terminal has, on the way between two, that is good; or else the last.
-    fn first_good(&self, from: Rgb, to: Rgb, is_good: impl Fn(Rgb) -> bool) -> Rgb {
-        let mut way = (0..STEPS).map(|step| self.shown(mix(from, to, f32::from(step) / f32::from(STEPS))));
-        way.find(|&shown| is_good(shown)).unwrap_or(to)
+    /// Goes from one colour to the other, and returns the first acceptable one that the terminal has, or else `to`.
+    fn first_acceptable(&self, from: Rgb, to: Rgb, is_acceptable: impl Fn(Rgb) -> bool) -> Rgb {
+        let mut way = (0..SEARCH_STEPS)
+            .map(|step| self.shown(mix(from, to, f32::from(step) / f32::from(SEARCH_STEPS))));
+        way.find(|&shown| is_acceptable(shown)).unwrap_or(to)
     }
 
     /// Whether there are no colours, only plain and inverted text.
@@ -94,17 +109,17 @@ impl Palette {
         self.capabilities.depth == Depth::Mono
     }
 
-    /// Whether a slight tint shows as one.
-    pub fn blends(&self) -> bool {
+    /// Whether the terminal has true colour, so that even a slight tint is visible.
+    pub fn has_true_colour(&self) -> bool {
         self.capabilities.depth == Depth::True
     }
 
-    /// Whether a strong tint shows as one.
+    /// Whether the terminal has at least 256 colours, so that a strong tint is visible.
     pub fn has_tints(&self) -> bool {
         matches!(self.capabilities.depth, Depth::True | Depth::Indexed)
     }
 
-    /// Whether each half of a character cell can have a colour of its own.
+    /// Whether the upper and the lower half of a character cell can have different colours.
     pub fn has_pixels(&self) -> bool {
         self.capabilities.unicode && !self.is_mono()
     }
@@ -116,7 +131,7 @@ impl Palette {
         })
     }
 
-    /// What the terminal shows when it is asked for `colour`.
+    /// The colour that the terminal really shows when it is asked for `colour`.
     pub fn shown(&self, colour: Rgb) -> Rgb {
         match self.capabilities.depth {
             Depth::True => colour,
@@ -134,45 +149,45 @@ impl Palette {
         }
     }
 
-    /// `wanted`, made as much darker or lighter as it takes to be read on `ground`.
-    pub fn readable(&self, wanted: Rgb, ground: Rgb) -> Rgb {
-        self.contrasting(wanted, ground, LEAST_CONTRAST)
+    /// `wanted`, made just dark or light enough to be read as text on `bg`.
+    pub fn readable(&self, wanted: Rgb, bg: Rgb) -> Rgb {
+        self.contrasting(wanted, bg, LEAST_CONTRAST)
     }
 
-    /// `wanted`, made as much darker or lighter as it takes to be seen on `ground`.
-    pub fn visible(&self, wanted: Rgb, ground: Rgb) -> Rgb {
-        self.contrasting(wanted, ground, LEAST_VISIBLE_CONTRAST)
+    /// `wanted`, made just dark or light enough to be seen as a shape on `bg`.
+    pub fn visible(&self, wanted: Rgb, bg: Rgb) -> Rgb {
+        self.contrasting(wanted, bg, LEAST_VISIBLE_CONTRAST)
     }
 
-    fn contrasting(&self, wanted: Rgb, ground: Rgb, least: f32) -> Rgb {
-        *self.inks.borrow_mut().entry((wanted, ground, least.to_bits())).or_insert_with(|| {
-            let ground = self.shown(ground);
-            let extreme = if is_light(ground) { BLACK } else { WHITE };
-            self.first_good(wanted, extreme, |ink| contrast(ink, ground) >= least)
+    fn contrasting(&self, wanted: Rgb, bg: Rgb, least: f32) -> Rgb {
+        *self.text_colours.borrow_mut().entry((wanted, bg, least.to_bits())).or_insert_with(|| {
+            let bg = self.shown(bg);
+            let extreme = if is_light(bg) { BLACK } else { WHITE };
+            self.first_acceptable(wanted, extreme, |fg| contrast(fg, bg) >= least)
         })
     }
 
-    /// The ink for a tile whose mod names none: a deep or a pale tint of the tile itself.
-    pub fn ink_on(&self, ground: Rgb) -> Rgb {
+    /// The colour of a label on `bg` if the mod chooses none: a very dark or very light tint of `bg`.
+    pub fn label_on(&self, bg: Rgb) -> Rgb {
         let (extreme, part) =
-            if is_light(self.shown(ground)) { (BLACK, DARK_INK) } else { (WHITE, LIGHT_INK) };
-        self.readable(if self.blends() { mix(ground, extreme, part) } else { extreme }, ground)
+            if is_light(self.shown(bg)) { (BLACK, LABEL_DARKENING) } else { (WHITE, LABEL_LIGHTENING) };
+        self.readable(if self.has_true_colour() { mix(bg, extreme, part) } else { extreme }, bg)
     }
 
-    /// The ink for text in `tone` on `ground`. On a coloured ground all tones have the same.
-    pub fn ink(&self, tone: Tone, ground: Rgb) -> Rgb {
-        if ground != self.theme.background && ground != self.panel {
-            return self.ink_on(ground);
+    /// The colour of text in `tone` on `bg`. On a coloured background, all tones have the same colour.
+    pub fn text_on(&self, tone: Tone, bg: Rgb) -> Rgb {
+        if bg != self.theme.background && bg != self.panel {
+            return self.label_on(bg);
         }
-        self.readable(self.hue(tone), ground)
+        self.readable(self.tone_colour(tone), bg)
     }
 
     /// The colour of `tone`, before it is made readable.
-    pub fn hue(&self, tone: Tone) -> Rgb {
+    pub fn tone_colour(&self, tone: Tone) -> Rgb {
         let Theme { background, text, accent, .. } = self.theme;
         match tone {
             Tone::Plain | Tone::Strong => text,
-            Tone::Muted => mix(text, background, MUTING),
+            Tone::Muted => mix(text, background, MUTED_FADING),
             Tone::Accent => accent,
             Tone::Caution => CAUTION,
             Tone::Danger => DANGER,
@@ -180,13 +195,13 @@ impl Palette {
     }
 }
 
-/// The 16 are taken to be VGA's; a terminal may have been given others.
+/// The colour at an xterm index. The first 16 are assumed to be VGA's, though a terminal may use others.
 fn indexed(index: u8) -> Rgb {
     let RgbColor(r, g, b) = anstyle_lossy::xterm_to_rgb(Ansi256Color(index), VGA);
     Rgb(r, g, b)
 }
 
-/// By hue first: by plain distance, most colours that a designer would pick are grey.
+/// Rounds by hue first. By plain distance, most colours that a designer would pick round to grey.
 fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
     const GREYS: [u8; 4] = [0, 8, 7, 15];
     const GREY_STEP: usize = 85;
@@ -203,7 +218,7 @@ fn nearest_of_sixteen(colour @ Rgb(r, g, b): Rgb) -> u8 {
     lit(r) + 2 * lit(g) + 4 * lit(b) + if top > BRIGHT_ABOVE { 8 } else { 0 }
 }
 
-/// Few themes would survive the rounding, so all that is kept is whether it is light or dark.
+/// Few themes survive rounding to 16 colours, so this keeps only whether the theme is light or dark.
 fn in_sixteen(theme: Theme) -> Theme {
     let (frame, first) =
         if is_light(theme.background) { ([15, 0, 4, 8, 7], 15) } else { ([0, 15, 11, 0, 8], 7) };
@@ -223,4 +238,45 @@ fn in_mono(theme: Theme) -> Theme {
         tiles: vec![BLACK],
         ..theme
     }
+}
+
+/// Relative luminance as WCAG defines it, from 0 to 1.
+pub fn luminance(Rgb(r, g, b): Rgb) -> f32 {
+    let linear = |channel: u8| match f32::from(channel) / 255.0 {
+        low @ ..=0.04045 => low / 12.92,
+        high => ((high + 0.055) / 1.055).powf(2.4),
+    };
+    0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b)
+}
+
+/// The WCAG contrast ratio, from 1 to 21.
+pub fn contrast(a: Rgb, b: Rgb) -> f32 {
+    let (a, b) = (luminance(a) + 0.05, luminance(b) + 0.05);
+    a.max(b) / a.min(b)
+}
+
+/// Whether black text is easier to read on `colour` than white text.
+pub fn is_light(colour: Rgb) -> bool {
+    contrast(colour, BLACK) > contrast(colour, WHITE)
+}
+
+/// The colour that is `part` of the way between two.
+pub fn mix(from: Rgb, to: Rgb, part: f32) -> Rgb {
+    let channel = |from: u8, to: u8| (f32::from(from) * (1.0 - part) + f32::from(to) * part).round() as u8;
+    Rgb(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
+}
+
+/// How far a colour is from grey, from 0 to 255.
+pub fn chroma(Rgb(r, g, b): Rgb) -> u8 {
+    r.max(g).max(b) - r.min(g).min(b)
+}
+
+/// Whether a colour has hardly any hue.
+pub fn is_grey(colour: Rgb) -> bool {
+    chroma(colour) < LEAST_CHROMA
+}
+
+/// How different two colours look, from 0 to 765.
+pub fn distance(a: Rgb, b: Rgb) -> u32 {
+    [(a.0, b.0), (a.1, b.1), (a.2, b.2)].into_iter().map(|(a, b)| u32::from(a.abs_diff(b))).sum()
 }

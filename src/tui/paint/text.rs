@@ -1,14 +1,95 @@
-//! Fitting text into columns. What a reader sees as one character, such as a flag, is never cut apart.
+//! Styled text, and fitting text and numbers into columns.
+//!
+//! What a reader sees as one character, such as a flag, is never cut apart.
 
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::engine::Direction;
 
-/// In less room than this, one more letter says more than the dots would.
+/// Widths are capped at this. It is more than any window has, and small enough that a sum of widths fits a `u16`.
+const MOST_COLUMNS: usize = 10_000;
+/// In fewer columns than this, one more letter says more than an ellipsis would.
 const ROOM_FOR_DOTS: usize = 3;
+/// From this number on, a power of two is easier to recognise as `2^20` than as `1.0M`.
+const FIRST_POWER: u64 = 1 << 20;
 
-/// As much of `text` as fits, ending in dots if that is not all.
+/// The role of a piece of text. The theme decides its colour.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Muted,
+    Accent,
+    Caution,
+    Danger,
+}
+
+/// One line of text, made of pieces that each have a tone.
+#[derive(Clone, Debug, Default)]
+pub struct StyledText(pub(super) Vec<(Tone, String)>);
+
+impl Tone {
+    /// `text` in this tone.
+    pub fn text(self, text: impl ToString) -> StyledText {
+        StyledText::default().and(self, text)
+    }
+
+    /// `text` as lines of at most `width` columns.
+    pub fn wrap(self, text: &str, width: u16) -> Vec<StyledText> {
+        wrap(text, width.into()).into_iter().map(|line| self.text(line)).collect()
+    }
+
+    pub(super) fn is_bold(self) -> bool {
+        !matches!(self, Self::Plain | Self::Muted)
+    }
+}
+
+impl StyledText {
+    /// Appends `text`.
+    pub fn and(mut self, tone: Tone, text: impl ToString) -> Self {
+        self.0.push((tone, text.to_string()));
+        self
+    }
+
+    /// Appends `other`.
+    pub fn then(mut self, other: &Self) -> Self {
+        self.0.extend_from_slice(&other.0);
+        self
+    }
+
+    /// Joins `parts` with `between`. A part that would make the line wider than `width` is left out.
+    pub fn joined(parts: impl IntoIterator<Item = StyledText>, between: &str, width: u16) -> StyledText {
+        let mut line = StyledText::default();
+        for part in parts {
+            let longer =
+                if line.width() == 0 { part } else { line.clone().and(Tone::Muted, between).then(&part) };
+            if longer.width() <= width {
+                line = longer;
+            }
+        }
+        line
+    }
+
+    /// Its width in columns.
+    pub fn width(&self) -> u16 {
+        self.0.iter().map(|(_, text)| text.width()).sum::<usize>().min(MOST_COLUMNS) as u16
+    }
+
+    /// As much of it as fits in `width` columns.
+    pub fn fitted(&self, width: u16) -> Self {
+        let mut room = usize::from(width);
+        let mut fitted = Self::default();
+        for (tone, text) in &self.0 {
+            let text = ellipsis(text, room);
+            room = room.saturating_sub(text.width());
+            fitted.0.push((*tone, text));
+        }
+        fitted
+    }
+}
+
+/// As much of `text` as fits in `width` columns, ending in an ellipsis if it is cut.
 pub fn ellipsis(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
@@ -17,7 +98,7 @@ pub fn ellipsis(text: &str, width: usize) -> String {
     format!("{}{dots}", start_of(text, width - dots.width()))
 }
 
-/// The longest start of `text` that fits.
+/// The longest start of `text` that fits in `width` columns.
 fn start_of(text: &str, width: usize) -> &str {
     let mut used = 0;
     for (at, grapheme) in text.grapheme_indices(true) {
@@ -63,7 +144,7 @@ pub fn arrow(direction: Direction) -> &'static str {
     }
 }
 
-/// The nearest that ASCII comes to a character.
+/// The closest ASCII replacement for a character.
 pub fn ascii(character: char) -> &'static str {
     match character {
         '←' | '◀' | '‹' => "<",
@@ -88,6 +169,38 @@ pub fn ascii(character: char) -> &'static str {
     }
 }
 
+/// The most exact form of `number` that fits, like "131072", "131k" or "2^40". Four columns hold any tile.
+pub fn abbreviated(number: i64, width: usize) -> String {
+    let (sign, size) = (if number < 0 { "-" } else { "" }, number.unsigned_abs());
+    let fits = |form: &String| sign.len() + form.len() <= width;
+    match Some(size.to_string()).filter(fits).or_else(|| short_forms(size).into_iter().find(fits)) {
+        Some(form) => format!("{sign}{form}"),
+        None => "#".repeat(width),
+    }
+}
+
+/// The abbreviations of a number, with the most exact first.
+fn short_forms(size: u64) -> Vec<String> {
+    let mut forms = Vec::new();
+    if size.is_power_of_two() && size >= FIRST_POWER {
+        forms.push(format!("2^{}", size.ilog2()));
+    }
+    for (unit, thousands) in "kMGTPE".chars().zip(1..) {
+        let value = size as f64 / 1000f64.powi(thousands);
+        let tenths = (value * 10.0).floor();
+        if (1.0..10.0).contains(&value) {
+            forms.push(format!("{:.1}{unit}", tenths / 10.0));
+        }
+        if (1.0..1000.0).contains(&value) {
+            forms.push(format!("{}{unit}", value.floor()));
+        }
+        if (0.1..1.0).contains(&value) {
+            forms.push(format!(".{tenths}{unit}"));
+        }
+    }
+    forms
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,6 +217,17 @@ mod tests {
                 for part in lines.into_iter().chain([ellipsis(&text, width)]) {
                     assert_eq!(part.replace(emoji, "").replace('…', ""), "", "{emoji} in {width}");
                 }
+            }
+        }
+    }
+    use crate::engine::MAX_NUMBER;
+
+    #[test]
+    fn four_columns_hold_any_tile() {
+        let near_powers = (0..16).flat_map(|power| [-1, 0, 1].map(|off| 10i64.pow(power) + off));
+        for number in near_powers.chain((0..53).map(|power| 1 << power)).chain([MAX_NUMBER]) {
+            for text in [abbreviated(number, 4), abbreviated(-number, 4)] {
+                assert!(text.len() <= 4 && !text.contains('#'), "{number} is {text}");
             }
         }
     }

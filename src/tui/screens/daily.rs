@@ -19,9 +19,9 @@ use crate::text::count;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone, padded, split_bottom, split_top};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Jump, Selection, Stat, Tab, draw_page, padded, split_bottom, split_top};
+use crate::tui::widgets::{Card, Jump, Selection, Stat, Tab, draw_page};
 
 const DAY_COLUMNS: u16 = 4;
 const WEEKDAYS: [&str; 7] = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];

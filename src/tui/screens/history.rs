@@ -1,9 +1,6 @@
 //! Every saved game, to resume, replay, review or forget.
 
-use ratatui::layout::Constraint::Length;
 use ratatui::layout::{Alignment, Rect};
-use ratatui::text::Line;
-use ratatui::widgets::{HighlightSpacing, Row, Table, TableState};
 
 use super::screen::{Destination, Flow, Screen};
 use crate::mods::Best;
@@ -15,9 +12,9 @@ use crate::text::count;
 use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, SELECTED, StyledText, Tone, abbreviated};
+use crate::tui::paint::{Canvas, StyledText, Tone, abbreviated, centred, padded, split_top};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, centred, draw_page, padded, split_top};
+use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, draw_page};
 
 struct Column {
     heading: &'static str,
@@ -116,21 +113,19 @@ impl History {
         let width = padded(area, 1).width;
         let columns = || COLUMNS.iter().filter(|column| width >= column.shown_from);
         let spare = width.saturating_sub(columns().map(|column| column.width + 1).sum::<u16>() - 1);
-        let width_of = |column: &Column| if column.width == 0 { spare } else { column.width };
-        let row = |text: &dyn Fn(&Column) -> StyledText| {
-            let cell = |column| Line::from(text(column).fitted(width_of(column))).alignment(column.alignment);
-            Row::new(columns().map(cell))
+        let draw_row = |canvas: &mut Canvas, row: Rect, text: &dyn Fn(&Column) -> StyledText| {
+            let mut x = row.x + 1;
+            for column in columns() {
+                let width = if column.width == 0 { spare } else { column.width };
+                canvas.print(Rect { x, width, ..row }, column.alignment, &text(column));
+                x += width + 1;
+            }
         };
-        let [_, body] = split_top(area, 1);
-        let in_view = self.selection.in_view(body, self.games.len());
-        let mut state = TableState::new().with_selected(self.selection.index - in_view.start);
-        let rows = self.games[in_view].iter().map(|game| row(&|column| (column.text)(game, &self.names)));
-        let table = Table::new(rows, columns().map(|column| Length(width_of(column))))
-            .header(row(&|column| Tone::Muted.text(column.heading)))
-            .row_highlight_style(SELECTED)
-            .highlight_symbol(" ")
-            .highlight_spacing(HighlightSpacing::Always);
-        canvas.render_stateful(table, area, &mut state);
+        let [header, body] = split_top(area, 1);
+        draw_row(canvas, header, &|column| Tone::Muted.text(column.heading));
+        for (index, row) in self.selection.draw_rows(canvas, body, self.games.len(), true) {
+            draw_row(canvas, row, &|column| (column.text)(&self.games[index], &self.names));
+        }
     }
 }
 

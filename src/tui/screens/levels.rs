@@ -13,9 +13,9 @@ use crate::session::Request;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone, split_bottom};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit, Jump, Selection, draw_titled_page, split_bottom};
+use crate::tui::widgets::{Card, Edit, Jump, Selection, draw_titled_page};
 
 /// The list's columns, and the fewest that a preview beside it is worth.
 const LIST_COLUMNS: u16 = 36;

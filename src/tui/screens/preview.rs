@@ -11,8 +11,8 @@ use crate::session::Scene;
 use crate::session::{Alert, level_after};
 use crate::tui::board::BoardView;
 use crate::tui::inbox::Inbox;
-use crate::tui::paint::Canvas;
-use crate::tui::widgets::{Card, split_top};
+use crate::tui::paint::{Canvas, split_top};
+use crate::tui::widgets::Card;
 use crate::tui::worker::{Pending, Worker};
 
 /// A sample game gets so many turns on a small board, and fewer on a large one, where each costs more.

@@ -1,15 +1,15 @@
 //! What the terminal can show, going by the environment.
 
-/// Parts of a `TERM` that mean true colour, even if `COLORTERM` did not come along.
+/// Parts of a `TERM` that imply true colour. They matter over ssh, which does not pass `COLORTERM` on.
 const TRUE_COLOUR_TERMS: [&str; 7] =
     ["direct", "truecolor", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
 
-/// How many colours there are.
+/// How many colours the terminal has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Depth {
     Mono,
     Sixteen,
-    /// The 256 of xterm.
+    /// The 256 colours of xterm.
     Indexed,
     True,
 }
@@ -18,7 +18,7 @@ pub enum Depth {
 #[derive(Clone, Copy, Debug)]
 pub struct Capabilities {
     pub depth: Depth,
-    /// Whether it has more than ASCII: lines, arrows and quarter blocks.
+    /// Whether it can show lines, arrows and quarter blocks, and not just ASCII.
     pub unicode: bool,
 }
 
@@ -41,12 +41,12 @@ fn variable(name: &str) -> Option<String> {
 
 fn depth(term: &str) -> Depth {
     let is_dec = term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
-    if variable("NO_COLOR").is_some() || is_dec || term.ends_with("-mono") {
+    if anstyle_query::no_color() || is_dec || term.ends_with("-mono") {
         Depth::Mono
     } else if is_gnu_screen(term) {
-        // It garbles true colour, whatever `COLORTERM` it has inherited, and rounds the 256 itself if it must.
+        // It garbles true colour, whatever `COLORTERM` it has inherited, but rounds 256 colours itself if it must.
         Depth::Indexed
-    } else if matches!(variable("COLORTERM").as_deref(), Some("truecolor" | "24bit"))
+    } else if anstyle_query::truecolor()
         || TRUE_COLOUR_TERMS.iter().any(|part| term.contains(part))
         || (cfg!(windows) && term.is_empty())
     {
@@ -58,7 +58,7 @@ fn depth(term: &str) -> Depth {
     }
 }
 
-/// GNU screen sets `STY`, and can be told to give any `TERM`. tmux sets `TMUX`, and often says `screen` too.
+/// GNU screen sets `STY`, and can be set to any `TERM`. tmux sets `TMUX`, and its `TERM` often says `screen` too.
 fn is_gnu_screen(term: &str) -> bool {
     match variable("STY") {
         Some(_) => !term.starts_with("tmux"),

@@ -1,17 +1,14 @@
 //! The real terminal: taking it over, and giving it back however the program ends.
 
 mod capabilities;
-#[cfg(unix)]
-mod hangup;
 mod input;
 mod output;
 #[cfg(unix)]
-mod signals;
+mod unix;
 
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{panic, process, thread};
+use std::{panic, process};
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -30,74 +27,72 @@ pub use capabilities::{Capabilities, Depth};
 use super::inbox::Inbox;
 use crate::script;
 
-/// For a serial line or a fresh container, which has no size to tell.
-const USUAL_WINDOW: Rect = Rect::new(0, 0, 80, 24);
-/// No more than this is drawn on, whatever size is claimed.
+/// The size that is assumed on a serial line or in a fresh container, which report none.
+const DEFAULT_WINDOW: Rect = Rect::new(0, 0, 80, 24);
+/// The most that is drawn on, whatever size the terminal reports.
 const LARGEST_WINDOW: Rect = Rect::new(0, 0, 1000, 500);
-/// How long the way out may wait for a terminal that takes no more output.
-const PATIENCE_AT_EXIT: Duration = Duration::from_secs(2);
-/// The status that Rust gives a panic.
+/// The exit status that Rust gives a panic.
 const PANICKED: i32 = 101;
 
-/// What has been done to the terminal.
+/// The mode that the terminal has been put in.
 #[derive(Clone, Copy, PartialEq)]
-enum Hold {
-    Free,
-    Taken { mouse: bool },
+enum Mode {
+    Normal,
+    FullScreen { mouse: bool },
 }
 
-/// Locked while anything is written, so that no frame can follow the restoring.
-static HOLD: Mutex<Hold> = Mutex::new(Hold::Free);
+/// It is locked while anything is written, so that no frame can be written after the terminal is restored.
+static MODE: Mutex<Mode> = Mutex::new(Mode::Normal);
 
-fn hold() -> MutexGuard<'static, Hold> {
-    HOLD.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock_mode() -> MutexGuard<'static, Mode> {
+    MODE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The terminal in full-screen mode. Dropping it gives the terminal back.
+/// The terminal in full-screen mode. Dropping it restores the terminal.
 pub struct Terminal {
     mouse: bool,
     shown: Buffer,
 }
 
 impl Terminal {
-    /// From now on, what the terminal and the system have to say goes to `inbox`.
+    /// Enters full-screen mode. From then on, input and signals go to `inbox`.
     pub fn open(mouse: bool, inbox: &Inbox) -> Result<Self> {
         script::before_fatal_exit(restore);
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             restore();
             report(panic);
-            // Also when it was another thread: the screen is gone.
+            // A panic on any thread ends the process, since the screen is gone.
             process::exit(PANICKED);
         }));
         #[cfg(unix)]
-        signals::listen(inbox).context("cannot listen for signals")?;
+        unix::listen(inbox).context("cannot listen for signals")?;
         let mut terminal = Self { mouse, shown: Buffer::default() };
         terminal.take()?;
         input::listen(inbox.clone()).context("cannot read from the terminal")?;
         Ok(terminal)
     }
 
-    /// Sets the terminal up, whatever state it is in. The next frame is drawn in full.
+    /// Enters full-screen mode again, whatever state the terminal is in. The next frame is drawn in full.
     pub fn take(&mut self) -> Result<()> {
         self.forget_frame();
-        let mut hold = hold();
-        hold.give_back();
-        hold.take(self.mouse).context("cannot set up the terminal")
+        let mut mode = lock_mode();
+        mode.leave_full_screen();
+        mode.enter_full_screen(self.mouse).context("cannot set up the terminal")
     }
 
     /// Hands the terminal to the shell, and returns once the process runs again.
     pub fn suspend(&mut self) -> Result<()> {
         restore();
         #[cfg(unix)]
-        if !signals::stop() {
-            // Woken in the background, most likely to be told to quit. If not, `Continued` follows.
+        if !unix::stop() {
+            // The process was woken in the background, most likely to be told to quit. If not, `Continued` follows.
             return Ok(());
         }
         self.take()
     }
 
-    /// Has the next frame drawn in full.
+    /// Makes the next frame be drawn in full.
     pub fn forget_frame(&mut self) {
         self.shown = Buffer::default();
     }
@@ -105,7 +100,7 @@ impl Terminal {
     /// The window as it is now.
     pub fn area(&self) -> Rect {
         match terminal::size() {
-            Ok((0, _) | (_, 0)) | Err(_) => USUAL_WINDOW,
+            Ok((0, _) | (_, 0)) | Err(_) => DEFAULT_WINDOW,
             Ok((width, height)) => Rect::new(0, 0, width, height).intersection(LARGEST_WINDOW),
         }
     }
@@ -117,15 +112,15 @@ impl Terminal {
         send(&changes)
     }
 
-    /// Asks the terminal to put `text` on the clipboard (OSC 52). Some decline, and none says so.
+    /// Asks the terminal to put `text` on the clipboard (OSC 52). Some terminals ignore this without saying so.
     pub fn copy(&mut self, text: &str) -> Result<()> {
         send(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text)).as_bytes())
     }
 }
 
 fn send(bytes: &[u8]) -> Result<()> {
-    let hold = hold();
-    if *hold == Hold::Free {
+    let mode = lock_mode();
+    if *mode == Mode::Normal {
         return Ok(());
     }
     let mut out = io::stdout().lock();
@@ -138,10 +133,10 @@ impl Drop for Terminal {
     }
 }
 
-impl Hold {
-    fn take(&mut self, mouse: bool) -> io::Result<()> {
+impl Mode {
+    fn enter_full_screen(&mut self, mouse: bool) -> io::Result<()> {
         terminal::enable_raw_mode()?;
-        *self = Self::Taken { mouse };
+        *self = Self::FullScreen { mouse };
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, EnableFocusChange, cursor::Hide)?;
         // crossterm can tell a paste from keys only on Unix.
         if cfg!(unix) {
@@ -154,8 +149,8 @@ impl Hold {
     }
 
     /// Every step is tried, since a terminal that fails one may be gone altogether.
-    fn give_back(&mut self) {
-        let Self::Taken { mouse } = std::mem::replace(self, Self::Free) else { return };
+    fn leave_full_screen(&mut self) {
+        let Self::FullScreen { mouse } = std::mem::replace(self, Self::Normal) else { return };
         if mouse {
             execute!(io::stdout(), DisableMouseCapture).ok();
         }
@@ -176,21 +171,5 @@ impl Hold {
 }
 
 fn restore() {
-    hold().give_back();
-}
-
-/// Gives the terminal back and ends the process, from any thread and whatever the others are doing.
-/// `finish` runs in between, when nothing more can be shown.
-pub fn exit(status: i32, finish: impl FnOnce()) -> ! {
-    let give_up = move || {
-        thread::sleep(PATIENCE_AT_EXIT);
-        terminal::disable_raw_mode().ok();
-        process::exit(status)
-    };
-    thread::Builder::new().name("exit".into()).spawn(give_up).ok();
-    // The lock is kept to the end, so that the loop cannot take the terminal again.
-    let mut hold = hold();
-    hold.give_back();
-    finish();
-    process::exit(status)
+    lock_mode().leave_full_screen();
 }

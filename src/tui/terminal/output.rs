@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 /// The most columns that a terminal gives one code point.
 const WIDEST_CODE_POINT: usize = 2;
 
-/// What to write to get from `shown` to `next`: nothing if they are equal, and all if their sizes differ.
+/// The bytes that turn `shown` into `next`. If their sizes differ, the whole frame is written.
 pub fn changes(shown: &Buffer, next: &Buffer) -> io::Result<Vec<u8>> {
     let mut out = Vec::new();
     queue!(out, BeginSynchronizedUpdate)?;
@@ -44,29 +44,29 @@ fn change_row(
     old: Option<&[Cell]>,
     new: &[Cell],
 ) -> io::Result<()> {
-    // The terminal's cursor, where that is certain, and the end of the cells that must be written even if
-    // they have not changed.
-    let (mut cursor, mut spoilt_until) = (None, 0);
+    // `cursor` is the terminal's column, when that is certain. Cells before `dirty_until` are written even if
+    // unchanged.
+    let (mut cursor, mut dirty_until) = (None, 0);
     let mut x = 0;
     while let Some(cell) = new.get(x) {
         let symbol = cell.symbol();
         let width = columns(symbol);
-        if x < spoilt_until || old.is_none_or(|old| old[x] != *cell) {
+        if x < dirty_until || old.is_none_or(|old| old[x] != *cell) {
             if cursor != Some(x) {
                 queue!(out, MoveTo(x as u16, y))?;
             }
-            change_pen(out, pen, cell)?;
+            set_style(out, pen, cell)?;
             if width > 1 {
-                // All of its cells get their colour even if the terminal fills only one.
+                // Spaces colour all of a wide character's cells, in case the terminal thinks that it is narrow.
                 write!(out, "{:width$}", "")?;
                 queue!(out, MoveTo(x as u16, y))?;
             }
             out.extend(symbol.as_bytes());
             cursor = is_surely_narrow(symbol).then_some(x + 1);
-            spoilt_until = spoilt_until.max(x + reach(symbol));
+            dirty_until = dirty_until.max(x + columns_touched(symbol));
             // Writing over a part of a wide character removes all of it.
             for (at, covered) in old.unwrap_or_default().iter().enumerate().skip(x).take(width) {
-                spoilt_until = spoilt_until.max(at + columns(covered.symbol()));
+                dirty_until = dirty_until.max(at + columns(covered.symbol()));
             }
         }
         x += width;
@@ -74,7 +74,7 @@ fn change_row(
     Ok(())
 }
 
-/// Whether every terminal gives it one column: ASCII, lines and blocks.
+/// Whether every terminal gives `symbol` one column, as it does for ASCII, lines and blocks.
 fn is_surely_narrow(symbol: &str) -> bool {
     symbol.len() == 1 || matches!(symbol.parse(), Ok('─'..='▟'))
 }
@@ -83,8 +83,8 @@ fn columns(symbol: &str) -> usize {
     if is_surely_narrow(symbol) { 1 } else { symbol.width().max(1) }
 }
 
-/// How many columns writing it may touch. A terminal that cannot join an emoji draws its parts side by side.
-fn reach(symbol: &str) -> usize {
+/// How many columns writing `symbol` may change. A terminal that cannot join an emoji draws its parts side by side.
+fn columns_touched(symbol: &str) -> usize {
     if is_surely_narrow(symbol) {
         return 1;
     }
@@ -94,7 +94,8 @@ fn reach(symbol: &str) -> usize {
     }
 }
 
-fn change_pen(out: &mut Vec<u8>, pen: &mut Cell, cell: &Cell) -> io::Result<()> {
+/// Switches from the style of `pen` to that of `cell`, and records the change in `pen`.
+fn set_style(out: &mut Vec<u8>, pen: &mut Cell, cell: &Cell) -> io::Result<()> {
     let mut style = Style::new();
     if pen.modifier != cell.modifier {
         write!(out, "{Reset}")?;

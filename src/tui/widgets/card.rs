@@ -1,39 +1,30 @@
-//! A framed message, with the keys that answer it.
+//! A framed message with the keys that answer it: the help, an error, a question or the end of a game.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Margin, Rect};
 use unicode_width::UnicodeWidthStr;
 
-use super::footer::{draw_label, draw_labels, room_for};
-use super::layout::{centred, padded};
+use super::page::{draw_label, draw_labels, room_for};
 use crate::diagnostic::Diagnostic;
 use crate::tui::keymap::KeyLabel;
-use crate::tui::paint::{Canvas, StyledText, Tone, ellipsis, wrap};
+use crate::tui::paint::{Canvas, StyledText, Tone, centred, ellipsis, padded, wrap};
 
-/// Columns on either side, the frame included.
+/// The columns on either side of the text, including the frame.
 const MARGIN: u16 = 3;
 const FRAME_ROWS: u16 = 2;
-/// Above the text, below it, and below the keys.
+/// There is one blank row above the text, one below it, and one below the keys.
 const BLANK_ROWS: u16 = 3;
-/// In columns. An error gets more, to keep its source line whole.
+/// The most columns that a card takes. An error gets more, to keep its source line whole.
 const USUAL_WIDTH: u16 = 76;
 const ERROR_WIDTH: u16 = 120;
-/// Between the two parts of a pair, and the fewest columns that the second is wrapped to.
+/// What stands between the two parts of a pair.
 const PAIR_GAP: &str = "  ";
+/// The fewest columns that the second part of a pair is wrapped to.
 const NARROWEST_MEANING: usize = 8;
-/// More than any window has.
+/// Heights are capped at this, which is more than any window has.
 const MOST_LINES: usize = 1000;
 
-#[derive(Clone, Debug)]
-enum Paragraph {
-    Text(Tone, String),
-    /// A key and its meaning, or a figure and its name.
-    Pair(String, String),
-    /// Text that even the short form has.
-    News(String),
-}
-
-/// Help, an error, a question or the end of a game.
+/// A title, some paragraphs and a row of keys.
 #[derive(Clone, Debug)]
 pub struct Card {
     tone: Tone,
@@ -43,14 +34,24 @@ pub struct Card {
     widest: u16,
 }
 
+#[derive(Clone, Debug)]
+enum Paragraph {
+    Text(Tone, String),
+    /// A key and its meaning, or a number and its name.
+    Pair(String, String),
+    /// Text that is also shown when the card is drawn as a band.
+    News(String),
+}
+
 impl Card {
-    /// With nothing on it yet.
+    /// A card with only a title.
     pub fn new(title: impl ToString) -> Self {
         let (paragraphs, labels) = (Vec::new(), Vec::new());
         Self { tone: Tone::Accent, title: title.to_string(), paragraphs, labels, widest: USUAL_WIDTH }
     }
 
-    /// The whole report of `error`. One without a source line is for a player, and so in plain sentences.
+    /// The whole report of `error`. An error without a source line is meant for a player, so it is in plain
+    /// sentences.
     pub fn error(title: &str, error: &Diagnostic) -> Self {
         if let Some((cause, fix)) = error.sentences() {
             let card = Self { tone: Tone::Danger, ..Self::new(title) }.text(Tone::Strong, cause);
@@ -65,7 +66,7 @@ impl Card {
         Self { tone: Tone::Danger, paragraphs, widest: ERROR_WIDTH, ..Self::new(title) }
     }
 
-    /// Wraps its text rather than be wider than this.
+    /// Limits its width, so that longer text is wrapped.
     pub fn at_most(self, columns: u16) -> Self {
         Self { widest: columns, ..self }
     }
@@ -76,7 +77,7 @@ impl Card {
         self
     }
 
-    /// Adds a line that matters more than any figure.
+    /// Adds a highlighted line, such as a new record.
     pub fn news(mut self, text: impl ToString) -> Self {
         self.paragraphs.push(Paragraph::News(text.to_string()));
         self
@@ -87,7 +88,7 @@ impl Card {
         self.text(Tone::Plain, "")
     }
 
-    /// Adds lines in two columns, which line up with all others on the card.
+    /// Adds lines in two columns. All pairs on the card are aligned with each other.
     pub fn pairs(mut self, pairs: impl IntoIterator<Item = (impl ToString, impl ToString)>) -> Self {
         for (term, meaning) in pairs {
             self.paragraphs.push(Paragraph::Pair(term.to_string(), meaning.to_string()));
@@ -130,7 +131,7 @@ impl Card {
         lines
     }
 
-    /// The rows that the labels take in a card this wide inside: one, or else one each.
+    /// The rows that the labels take when `width` columns are free: one if they fit, and otherwise one each.
     fn label_rows(&self, width: u16) -> u16 {
         let labels = self.labels.len() as u16;
         if room_for(&self.labels) <= width { labels.min(1) } else { labels }
@@ -142,7 +143,7 @@ impl Card {
         self.lines(inside).len().min(MOST_LINES) as u16 + self.label_rows(inside) + FRAME_ROWS + BLANK_ROWS
     }
 
-    /// The same without its blank rows.
+    /// The rows that it takes at this width without its blank rows.
     pub fn least_height(&self, width: u16) -> u16 {
         self.height(width) - BLANK_ROWS
     }
@@ -161,11 +162,12 @@ impl Card {
         self.draw_in(canvas, centred(canvas.area(), width, self.height(width)), scroll)
     }
 
-    /// Fills `area`, and gives up blank rows before it gives up text. Returns how far it can scroll.
+    /// Draws it so that it fills `area`. If that is too low, blank rows go before text does. Returns how far it can
+    /// scroll.
     pub fn draw_in(&self, canvas: &mut Canvas, area: Rect, scroll: usize) -> usize {
         let background = canvas.palette.theme.background;
         canvas.fill(area, background);
-        canvas.outline(area.into(), canvas.palette.ink(self.tone, background), false);
+        canvas.outline(area.into(), canvas.palette.text_on(self.tone, background), false);
         let (column, inside) = (padded(area, MARGIN), area.inner(Margin::new(MARGIN, 1)));
         canvas.print(column, Alignment::Center, &self.heading(column.width));
 
@@ -192,7 +194,7 @@ impl Card {
         hidden
     }
 
-    /// The short form, for where a frame would hide the board: a row for the title, and one for the keys.
+    /// Draws it as one row for the title and one for the keys, for windows in which a frame would hide the board.
     pub fn draw_as_band(&self, canvas: &mut Canvas, [area, keys]: [Rect; 2]) {
         canvas.fill(area, canvas.palette.theme.accent);
         canvas.fill(keys, canvas.palette.theme.accent);

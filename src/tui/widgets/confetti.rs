@@ -1,4 +1,4 @@
-//! What a win is celebrated with.
+//! The confetti that celebrates a win.
 
 use std::time::{Duration, Instant};
 
@@ -8,10 +8,10 @@ use crate::tui::paint::{Canvas, PixelRect, ROW};
 
 const FLIGHT: Duration = Duration::from_millis(1800);
 const FRAME: Duration = Duration::from_millis(33);
-/// There is a piece for so many of the window's cells, or for a third as many after a record.
-const CELLS_FOR_A_PIECE: u32 = 24;
+/// There is one piece for this many of the window's cells. A record gets three times as many pieces.
+const CELLS_PER_PIECE: u32 = 24;
 const MOST_PIECES: u32 = 500;
-/// The latest that a piece is thrown, as a part of the whole time.
+/// The latest that a piece is thrown, as a fraction of the whole time.
 const LATEST_THROW: f64 = 0.3;
 const COLOURS: [Rgb; 6] = [
     Rgb(0xf2, 0x4b, 0x5e),
@@ -22,7 +22,7 @@ const COLOURS: [Rgb; 6] = [
     Rgb(0xb0, 0x6c, 0xf2),
 ];
 
-/// Pieces that are thrown up from both bottom corners, and fall again. They cover no text, and hold up no key.
+/// Pieces that are thrown up from both bottom corners and fall again. They cover no text and delay no key.
 pub struct Confetti {
     began: Instant,
     lasts: Duration,
@@ -30,7 +30,7 @@ pub struct Confetti {
 }
 
 impl Confetti {
-    /// `speed` is that of all animations.
+    /// Starts the confetti, at the player's animation `speed`.
     pub fn new(speed: f32, is_lavish: bool) -> Self {
         Self { began: Instant::now(), lasts: FLIGHT.div_f32(speed), is_lavish }
     }
@@ -49,7 +49,7 @@ impl Confetti {
     pub fn draw(&self, canvas: &mut Canvas) {
         let (window, now) =
             (PixelRect::from(canvas.area()), self.began.elapsed().div_duration_f64(self.lasts));
-        let pieces = canvas.area().area() / CELLS_FOR_A_PIECE * if self.is_lavish { 3 } else { 1 };
+        let pieces = canvas.area().area() / CELLS_PER_PIECE * if self.is_lavish { 3 } else { 1 };
         // The same dice in every frame give each piece the same throw.
         let mut dice = Dice(0);
         for piece in 0..pieces.min(MOST_PIECES) as usize {
@@ -67,8 +67,8 @@ impl Confetti {
             if canvas.palette.has_pixels() {
                 canvas.fill_around_text(PixelRect { x, y, width: 1, height: 1 }, colour);
             } else if canvas.is_blank(x, y / ROW) {
-                let ink = canvas.palette.readable(colour, canvas.colour_at(x, y));
-                canvas.write(x, y / ROW, "*", ink, true);
+                let fg = canvas.palette.readable(colour, canvas.colour_at(x, y));
+                canvas.write(x, y / ROW, "*", fg, true);
             }
         }
     }

@@ -1,39 +1,39 @@
-//! What the screens without a game share: tabs or a title above, keys below.
+//! The frame of a page: tabs or a title at the top, and a footer of keys at the bottom.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Alignment, Layout, Rect};
-use ratatui::style::Style;
-use ratatui::widgets::Tabs;
+use unicode_width::UnicodeWidthStr;
 
-use super::footer::draw_footer;
-use super::layout::{centred, padded};
 use crate::native::config::Key;
 use crate::tui::keymap::KeySource::IfFree;
-use crate::tui::keymap::{KeyCommand, KeyLabel};
-use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone};
+use crate::tui::keymap::{KeyCommand, KeyLabel, Priority};
+use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone, centred, padded};
 
-/// In a larger window the page stays this size, in the middle.
+/// The largest size of a page. In a larger window, it is centred.
 const MOST_COLUMNS: u16 = 124;
 const MOST_ROWS: u16 = 44;
-/// From this many rows on there are blank ones between the parts.
+/// A page with at least this many rows has blank rows between its parts.
 const ROWS_FOR_SPACING: u16 = 18;
-/// From this many columns on there are margins.
-const COLUMNS_FOR_EXTRAS: u16 = 60;
+/// A page with at least this many columns has margins.
+const COLUMNS_FOR_MARGINS: u16 = 60;
 const MARGIN: u16 = 2;
-/// The logo is the program's name, a tile to a letter, in the theme's shades from this one on.
+/// The logo is the program's name with each letter on a tile, in the theme's shades from `LOGO_SHADE` on.
 const LOGO: &str = "tilemod";
 const LOGO_SHADE: u32 = 3;
 const LOGO_TILE: u16 = 3;
 const LOGO_COLUMNS: u16 = 26;
 const COLUMNS_FOR_LOGO: u16 = 73;
-/// A list gets a third of the page, within limits, or all of a page too narrow for details.
+/// A list gets a third of the page, within these limits.
 const NARROWEST_LIST: u16 = 16;
 const WIDEST_LIST: u16 = 24;
+/// In a page that is narrower than this, the list takes the whole width.
 const COLUMNS_FOR_DETAILS: u16 = 36;
-/// The gap holds the list's scroll bar. With room for margins it is a column wider.
+/// The gap after a list, which holds its scroll bar. It is one column wider in a page with margins.
 const GAP_BEFORE_DETAILS: u16 = 2;
+/// The columns between two labels in the footer.
+const LABEL_GAP: usize = 2;
 
-/// One of the pages.
+/// One of the pages of the menu.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tab {
     Games,
@@ -79,7 +79,7 @@ pub fn draw_page(canvas: &mut Canvas, current: Tab, notice: Option<&str>, labels
     body
 }
 
-/// The same with a title on the left and a remark on the right, in place of the tabs.
+/// Like [`draw_page`], but with a title on the left and a remark on the right in place of the tabs.
 pub fn draw_titled_page(
     canvas: &mut Canvas,
     [title, remark]: [StyledText; 2],
@@ -87,13 +87,7 @@ pub fn draw_titled_page(
     labels: &[KeyLabel],
 ) -> Rect {
     let (row, body, _) = draw_frame(canvas, notice, labels);
-    let row = padded(row, 1);
-    canvas.print(
-        Rect { width: row.width.saturating_sub(remark.width() + 1), ..row },
-        Alignment::Left,
-        &title,
-    );
-    canvas.print(row, Alignment::Right, &remark);
+    canvas.print_ends(padded(row, 1), &title, &remark);
     body
 }
 
@@ -105,17 +99,17 @@ fn draw_frame(canvas: &mut Canvas, notice: Option<&str>, labels: &[KeyLabel]) ->
     let [top, body, footer] =
         Layout::vertical([Length(1 + 2 * space), Fill(1), Length(1)]).spacing(space).areas(page);
     draw_footer(canvas, footer, notice, labels);
-    let margin = if page.width >= COLUMNS_FOR_EXTRAS { MARGIN } else { 0 };
+    let margin = if page.width >= COLUMNS_FOR_MARGINS { MARGIN } else { 0 };
     (centred(padded(top, margin), page.width, 1), padded(body, margin), is_spaced)
 }
 
-/// A column for a list, and the rest of `body` for details of its selected item.
+/// Splits `body` into a column for a list, and room for the details of its selected item.
 pub fn list_and_details(body: Rect) -> [Rect; 2] {
     if body.width < COLUMNS_FOR_DETAILS {
         return [body, Rect::ZERO];
     }
     let list = (body.width / 3).clamp(NARROWEST_LIST, WIDEST_LIST);
-    let gap = GAP_BEFORE_DETAILS + u16::from(body.width >= COLUMNS_FOR_EXTRAS);
+    let gap = GAP_BEFORE_DETAILS + u16::from(body.width >= COLUMNS_FOR_MARGINS);
     Layout::horizontal([Length(list), Fill(1)]).spacing(gap).areas(body)
 }
 
@@ -131,6 +125,7 @@ fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) 
     let mut x = row.x;
     for (tab, title) in Tab::ALL.into_iter().zip(&titles) {
         let place = Rect { x, width: title.width(), ..row }.intersection(row);
+        canvas.print(place, Alignment::Left, title);
         canvas.button(place, tab.key());
         if tab == current && is_underlined {
             let line = Rect { y: row.y + 1, ..padded(place, 1) };
@@ -138,15 +133,76 @@ fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) 
         }
         x += title.width();
     }
-    canvas.render(Tabs::new(titles).divider("").padding("", "").highlight_style(Style::new()), row);
 }
 
 fn draw_logo(canvas: &mut Canvas, row: Rect, is_tall: bool) {
-    let has_halves = canvas.palette.capabilities.unicode && !canvas.palette.is_mono();
+    let has_halves = canvas.palette.has_pixels();
     for (index, letter) in (0..).zip(LOGO.chars()) {
         let tile = Rect { x: row.x + index * LOGO_TILE, width: LOGO_TILE, ..row };
-        let patch = PixelRect::from(tile).grown(0, i32::from(has_halves && is_tall));
-        canvas.fill(patch, canvas.palette.theme.shade(LOGO_SHADE + u32::from(index)));
+        let rect = PixelRect::from(tile).grown(0, i32::from(has_halves && is_tall));
+        canvas.fill(rect, canvas.palette.theme.shade(LOGO_SHADE + u32::from(index)));
         canvas.print(tile, Alignment::Center, &Tone::Strong.text(letter));
+    }
+}
+
+/// Draws one label at the start of `row`.
+pub(super) fn draw_label(canvas: &mut Canvas, row: Rect, label: &KeyLabel) {
+    canvas.print(
+        row,
+        Alignment::Left,
+        &Tone::Strong.text(&label.name).and(Tone::Muted, format!(" {}", label.what)),
+    );
+    if let Some(key) = label.key {
+        canvas.button(row, key);
+    }
+}
+
+/// The columns that a label takes, with the gap after it.
+fn label_pitch(label: &KeyLabel) -> usize {
+    label.name.width() + 1 + label.what.width() + LABEL_GAP
+}
+
+/// The columns that a row needs to show all of `labels`.
+pub(super) fn room_for(labels: &[KeyLabel]) -> u16 {
+    labels.iter().map(label_pitch).sum::<usize>().try_into().unwrap_or(u16::MAX)
+}
+
+/// As many of `labels` as fit in `room` columns. The last always stays. The others go by priority, and then by order.
+fn fitting(labels: &[KeyLabel], room: usize) -> Vec<&KeyLabel> {
+    let Some((last, others)) = labels.split_last() else { return Vec::new() };
+    let mut by_priority: Vec<_> = others.iter().enumerate().collect();
+    by_priority.sort_by_key(|(_, label)| label.priority);
+    let (mut used, mut kept) = (label_pitch(last), Vec::new());
+    for (place, label) in by_priority {
+        if used + label_pitch(label) <= room {
+            used += label_pitch(label);
+            kept.push(place);
+        } else if label.priority != Priority::Essential {
+            break;
+        }
+    }
+    kept.sort();
+    kept.into_iter().map(|place| &others[place]).chain([last]).collect()
+}
+
+/// Draws as many labels as fit, side by side in the middle of `row`.
+pub(super) fn draw_labels(canvas: &mut Canvas, row: Rect, labels: &[KeyLabel]) {
+    let shown = fitting(labels, row.width.into());
+    let room = shown.iter().copied().map(label_pitch).sum();
+    let columns = |label_pitch: usize| label_pitch.saturating_sub(LABEL_GAP).min(row.width.into()) as u16;
+    let row = centred(row, columns(room), 1);
+    let mut x = row.x;
+    for label in shown {
+        let width = columns(label_pitch(label));
+        draw_label(canvas, Rect { x, width, ..row }, label);
+        x += width + LABEL_GAP as u16;
+    }
+}
+
+/// Draws the keys, or `notice` in their place if there is one.
+pub fn draw_footer(canvas: &mut Canvas, row: Rect, notice: Option<&str>, labels: &[KeyLabel]) {
+    match notice {
+        Some(notice) => canvas.print(row, Alignment::Center, &Tone::Accent.text(notice)),
+        None => draw_labels(canvas, row, labels),
     }
 }

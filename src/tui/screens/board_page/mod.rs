@@ -1,61 +1,84 @@
-//! What a game and a replay share: a board with its title, figures and tools, in a column beside it where there
-//! is room, or else above and below.
+//! The page that a game and a replay share: a board with its title, stats and tools.
+//!
+//! Those go in a column beside the board if there is room, and otherwise above and below it.
 
-mod captions;
-mod column;
-mod flow;
-mod header;
-mod keypad;
-mod panel;
-mod plan;
+mod layout;
 mod tools;
 
 use ratatui::layout::{Alignment, Rect};
 
-pub use keypad::Keypad;
-pub use panel::PanelLayout;
+pub use tools::{Keypad, PanelLayout};
 
+use self::layout::{HeaderAreas, LayoutSearch, MARGIN, PageLayout, Placement, ROWS_FOR_RULES, footer_rows};
+use self::tools::Tools;
 use crate::engine::{Cell, Direction, Input};
-use crate::mods::{Manifest, Setting, Variant};
+use crate::mods::{Setting, Variant};
 use crate::session::Scene;
-use crate::tui::board::{BoardView, BoxView, Highlights};
-use crate::tui::paint::{Canvas, StyledText, Tone};
-use crate::tui::widgets::{Card, Stat, centred, in_line, split_bottom};
-use plan::{Plan, Planner, ROWS_FOR_RULES, Surround};
-use tools::Tools;
+use crate::tui::board::{BoardView, Highlights};
+use crate::tui::paint::{
+    Canvas, Lettering, PixelRect, ROW, StyledText, Tone, centred, padded, split_bottom, split_top,
+};
+use crate::tui::widgets::{Card, Stat, StatLayout};
 
-/// All that is shown around a board, and on it.
+/// The height of the side column beside a board that is lower than this.
+const USUAL_ROWS: u16 = 20;
+/// The least height of the side column at which it uses large type.
+const ROWS_FOR_LARGE_TYPE: u16 = 36;
+/// The pixels that a title in large type leaves free, across and down.
+const AROUND_TITLE: (i32, i32) = (4, 5);
+/// The theme's shade behind the title.
+const TITLE_SHADE: u32 = 8;
+const TITLE_ROWS: u16 = 3;
+const LARGE_TITLE_ROWS: u16 = 7;
+/// The side column has one row for the size and options, and one for the badges.
+const SINGLE_ROWS: u16 = 2;
+/// The styles of the side column, from the largest to the smallest. The first that fits is used.
+const COLUMN_STYLES: [ColumnStyle; 7] = [
+    ColumnStyle { title_rows: LARGE_TITLE_ROWS, stats: StatLayout::Large },
+    ColumnStyle { title_rows: LARGE_TITLE_ROWS, stats: StatLayout::Boxes },
+    ColumnStyle { title_rows: TITLE_ROWS, stats: StatLayout::Boxes },
+    ColumnStyle { title_rows: TITLE_ROWS, stats: StatLayout::Pairs },
+    ColumnStyle { title_rows: TITLE_ROWS, stats: StatLayout::List },
+    ColumnStyle { title_rows: TITLE_ROWS, stats: StatLayout::Lines },
+    PLAINEST,
+];
+const PLAINEST: ColumnStyle = ColumnStyle { title_rows: 1, stats: StatLayout::Lines };
+const NARROWEST_HEADER: u16 = 48;
+/// A band covers all of a place that has at most this many rows, which is as many as the rules can take.
+const MOST_ROWS_COVERED: u16 = 3;
+
+/// Everything that is shown round a board, and on it.
 pub struct BoardPage<'a> {
     pub variant: &'a Variant,
     /// The scene that the board shows.
     pub scene: &'a Scene,
-    /// The two that matter most come first.
+    /// The stats, starting with the two that matter most.
     pub stats: Vec<Stat>,
     /// Short remarks on the game, like "assisted".
     pub badges: Vec<StyledText>,
     /// How the game ended. It never covers the board.
     pub ending: Option<Card>,
     pub highlights: Highlights,
-    /// What has to be read now, such as the reason for a hint.
+    /// Text that has to be read now, such as the reason for a hint.
     pub message: Option<&'a str>,
-    /// Whether the player has yet to do anything. Until then, the rules may cover other things.
+    /// Whether the player has not done anything yet. Until then, the rules may cover other things.
     pub is_untouched: bool,
     /// Whether a click on a box of the panel plays its action.
     pub is_playable: bool,
     pub keypad: Option<Keypad>,
 }
 
-/// Which of the things that need much room the column or the header has shown.
+/// Which of the large items the side column or the header has found room for.
 struct Shown {
     ending: bool,
     message: bool,
     rules: bool,
-    /// Rows across the window that a band of text could take, the best first and the header's last.
+    /// Rows across the window that a band of text could cover, starting with the best. The last is the header's.
     spare: Vec<Rect>,
 }
 
 impl BoardPage<'_> {
-    /// Draws it with `board`. Returns the row for the keys, which is empty if there is none to spare.
+    /// Draws the page with `board`. Returns the row for the footer, which is empty if there is none to spare.
     pub fn draw(
         &self,
         canvas: &mut Canvas,
@@ -63,30 +86,30 @@ impl BoardPage<'_> {
         board: &mut BoardView,
         panel: &mut PanelLayout,
     ) -> Rect {
-        let [body, footer] = split_bottom(window, plan::footer_rows(window));
-        let Some(plan) = self.plan(canvas, window, board, panel) else {
+        let [body, footer] = split_bottom(window, footer_rows(window));
+        let mut tools = self.tools(panel);
+        let Some(layout) = self.layout(canvas, window, board, &mut tools) else {
             let lines = Tone::Plain.wrap("Window too small", body.width);
             canvas.print_lines(centred(body, body.width, lines.len() as u16), Alignment::Center, &lines);
             return footer;
         };
-        let note = self.draw_board(canvas, board, &plan);
+        let note = self.draw_board(canvas, board, &layout);
         let message = self.message.or(note.as_deref());
-        let boxes = BoxView::all(self.scene);
-        let (tools, extent) = (Tools::new(self, &boxes, panel, window), plan.geometry.extent);
-        let shown = match plan.surround {
-            Surround::Column(room) => column::draw(self, canvas, room, extent, tools, message),
-            Surround::Header(rooms) => header::draw(self, canvas, rooms, extent.cells(), tools),
+        let extent = layout.geometry.extent;
+        let shown = match layout.placement {
+            Placement::Column(room) => draw_column(self, canvas, room, extent, tools, message),
+            Placement::Header(areas) => draw_header(self, canvas, areas, extent.cells(), tools),
         };
 
-        let description = self.description();
+        let description = self.variant.description();
         let rules = Some(description.as_str()).filter(|rules| !rules.is_empty());
         let are_rules_due = self.is_untouched && !shown.rules && window.height >= ROWS_FOR_RULES;
         if let Some(text) = message.filter(|_| !shown.message).or(rules.filter(|_| are_rules_due)) {
-            // If it has to cover a part of the board, then not the cursor's.
+            // If the band has to cover a part of the board, it avoids the half with the cursor.
             let cursor =
                 self.cursor_cell().zip(board.geometry()).map(|(cell, geometry)| geometry.tile(cell).cells());
             let is_at_bottom = cursor.is_some_and(|cursor| cursor.y < body.y + body.height / 2);
-            captions::draw_band(canvas, text, &shown.spare, body, is_at_bottom);
+            draw_band(canvas, text, &shown.spare, body, is_at_bottom);
         }
         match &self.ending {
             Some(ending) if !shown.ending => {
@@ -101,42 +124,48 @@ impl BoardPage<'_> {
 
     /// Whether all of `board` would be in view, if the page had `window`.
     pub fn fits_whole(&self, canvas: &Canvas, window: Rect, board: &BoardView) -> bool {
-        let plan = self.plan(canvas, window, board, &mut PanelLayout::default());
-        plan.is_some_and(|plan| plan.geometry.overflow() == (false, false))
+        let layout = self.layout(canvas, window, board, &mut self.tools(&mut PanelLayout::default()));
+        layout.is_some_and(|layout| layout.geometry.is_whole())
     }
 
-    /// A box that has become too large for its room is the one thing that moves the board.
-    fn plan(
+    fn tools<'t>(&'t self, panel: &'t mut PanelLayout) -> Tools<'t> {
+        let actions = if self.is_playable { &self.variant.manifest().actions[..] } else { &[] };
+        Tools { scene: self.scene, panel, keypad: self.keypad.as_ref(), actions }
+    }
+
+    /// Within a game, the board moves only if a box of the panel has become too large for its room.
+    fn layout(
         &self,
         canvas: &Canvas,
         window: Rect,
         board: &BoardView,
-        panel: &mut PanelLayout,
-    ) -> Option<Plan> {
-        let boxes = BoxView::all(self.scene.for_layout());
-        panel.note(&boxes, window);
-        let plan = Planner::new(self, board, panel, canvas.palette, window).plan()?;
-        if !PanelLayout::is_outgrown(&boxes, plan.room_for_tools()) {
-            return Some(plan);
+        tools: &mut Tools,
+    ) -> Option<PageLayout> {
+        let (boxes, rules) = (&self.scene.for_layout().panel, self.variant.description());
+        let search = |tools: &Tools| LayoutSearch::new(&rules, board, tools, canvas.palette, window).run();
+        tools.panel.measure(boxes, window);
+        let layout = search(tools)?;
+        if !PanelLayout::is_outgrown(boxes, layout.room_for_tools()) {
+            return Some(layout);
         }
-        panel.plan_again();
-        Planner::new(self, board, panel, canvas.palette, window).plan()
+        tools.panel.reserve_again();
+        search(tools)
     }
 
-    /// With its marks and its status line. The row between them is for a hint's arrows, or for a note that the
-    /// cursor's cell has no room for. Returns that note if it is too long even there.
-    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, plan: &Plan) -> Option<String> {
-        board.draw(canvas, plan.geometry);
+    /// Draws the board with its highlights and its status line. The row between the two is for a hint's arrows, or
+    /// for text that does not fit in the cursor's cell. Returns that text if it is too long even there.
+    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, layout: &PageLayout) -> Option<String> {
+        board.draw(canvas, layout.geometry);
         let status = board.status();
-        let row = captions::draw_status(canvas, plan, status);
+        let row = draw_status(canvas, layout, status);
         let mut highlights = self.highlights.clone();
         if row.is_empty() && !status.is_empty() {
             highlights
                 .hint
                 .take_if(|hint| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft)));
         }
-        board.draw_marks(canvas, &highlights);
-        let note = board.hidden_text(self.cursor_cell()?)?;
+        board.draw_highlights(canvas, &highlights);
+        let note = board.cut_text(self.cursor_cell()?)?;
         let phrase = Tone::Accent.text(&note);
         if row.is_empty() || phrase.width() > row.width {
             return Some(note);
@@ -149,27 +178,11 @@ impl BoardPage<'_> {
         self.highlights.cursor?.cell(self.scene.size)
     }
 
-    fn keypad_height(&self, width: u16, are_keys_apart: bool) -> u16 {
-        self.keypad.as_ref().map_or(0, |keypad| keypad.height(width, are_keys_apart))
-    }
-
-    fn manifest(&self) -> &Manifest {
-        self.variant.manifest()
-    }
-
-    fn description(&self) -> String {
-        self.variant.description()
-    }
-
-    fn has_panel(&self) -> bool {
-        self.scene.style.has_panel
-    }
-
-    /// What the player chose.
+    /// The size and options that the player chose, in words.
     fn choices(&self) -> String {
         let setting = self.variant.setting();
-        // A level brings its own size, which is no choice. A set-up board's is as good as one.
-        let size = if self.manifest().resizable && self.manifest().next.is_none() {
+        // A level brings its own size, which the player did not choose. The size of a set-up board counts as chosen.
+        let size = if self.variant.manifest().resizable && self.variant.manifest().next.is_none() {
             self.scene.size
         } else {
             setting.size
@@ -177,7 +190,215 @@ impl BoardPage<'_> {
         Setting { size, ..setting }.words()
     }
 
-    fn remarks_in_line(&self, width: u16) -> StyledText {
-        in_line(self.badges.iter().cloned(), " · ", width)
+    fn badges_line(&self, width: u16) -> StyledText {
+        StyledText::joined(self.badges.iter().cloned(), " · ", width)
     }
+}
+
+#[derive(Clone, Copy)]
+struct ColumnStyle {
+    title_rows: u16,
+    stats: StatLayout,
+}
+
+/// Draws the side column in `room`, level with `board`. A `message` takes the place of the rules.
+fn draw_column(
+    page: &BoardPage,
+    canvas: &mut Canvas,
+    room: Rect,
+    board: PixelRect,
+    tools: Tools,
+    message: Option<&str>,
+) -> Shown {
+    let rules = Tone::Muted.wrap(&page.variant.description(), room.width);
+    let own_rows = |style: ColumnStyle| style.title_rows + style.stats.rows(page.stats.len()) + SINGLE_ROWS;
+    // The tools get up to half of the rows. If they need more, the rules are the last to give way.
+    let most = room.height.saturating_sub(own_rows(PLAINEST));
+    let above_rules = most.saturating_sub(rules.len() as u16);
+    let limits = [above_rules.min(room.height / 2), above_rules, most];
+    let tools_rows =
+        limits.into_iter().find_map(|rows| tools.height_within(room.width, rows)).unwrap_or(most);
+
+    let wanted = level_with(board, room);
+    let is_large = canvas.palette.capabilities.unicode && wanted.height >= ROWS_FOR_LARGE_TYPE;
+    let needed = |style| own_rows(style) + tools_rows + rules.len() as u16;
+    let mut styles = COLUMN_STYLES.into_iter().filter(|style| is_large || style.title_rows <= TITLE_ROWS);
+    let style = styles.find(|&style| needed(style) <= room.height).unwrap_or(PLAINEST);
+    let height = needed(style).clamp(wanted.height, room.height);
+    let area = Rect { y: wanted.y.saturating_sub((height - wanted.height) / 2), height, ..room }.clamp(room);
+
+    let [title, rest] = split_top(area, style.title_rows);
+    let [choices, rest] = split_top(rest, 1);
+    let [tools_area, rest] = split_top(rest, tools_rows);
+    draw_title(canvas, title, &page.variant.manifest().title);
+    canvas.print(choices, Alignment::Center, &Tone::Muted.text(page.choices()));
+    tools.draw(canvas, tools_area);
+    draw_lower_part(page, canvas, rest, style, &rules, message)
+}
+
+/// The rows of `room` that are level with the tiles of `board`, or `USUAL_ROWS` in its middle if those are too few.
+fn level_with(board: PixelRect, room: Rect) -> Rect {
+    let half_row = board.y % ROW;
+    let tiles = PixelRect { y: board.y + half_row, height: board.height - half_row, ..board }.cells();
+    let (y, height) = if tiles.height >= USUAL_ROWS {
+        (tiles.y, tiles.height)
+    } else {
+        (room.y + room.height.saturating_sub(USUAL_ROWS).div_ceil(2), USUAL_ROWS)
+    };
+    Rect { y, height, ..room }.intersection(room)
+}
+
+/// Draws the part of the column that changes during a game. A long message makes the stats smaller, or replaces them.
+fn draw_lower_part(
+    page: &BoardPage,
+    canvas: &mut Canvas,
+    mut area: Rect,
+    style: ColumnStyle,
+    rules: &[StyledText],
+    message: Option<&str>,
+) -> Shown {
+    let message = message
+        .map(|message| Tone::Accent.wrap(message, area.width))
+        .filter(|lines| lines.len() < area.height.into());
+    let text = message.as_deref().unwrap_or(rules);
+    let ending = page.ending.as_ref().filter(|ending| ending.least_height(area.width) <= area.height);
+    let rows = |stats: StatLayout| stats.rows(page.stats.len());
+    let styles = COLUMN_STYLES.into_iter().map(|other| other.stats).skip_while(|&stats| stats != style.stats);
+    let mut fitting = styles.filter(|&stats| usize::from(rows(stats)) + text.len() < area.height.into());
+    if let Some(ending) = ending {
+        let [card, below] = split_top(area, ending.height(area.width));
+        ending.draw_in(canvas, card, 0);
+        area = below;
+    } else if let Some(stats) = fitting.next().or(message.is_none().then_some(PLAINEST.stats)) {
+        let [top, below] = split_top(area, rows(stats));
+        Stat::draw_all(canvas, top, &page.stats, stats);
+        area = below;
+    }
+    canvas.print(area, Alignment::Center, &page.badges_line(area.width));
+    let has_text = text.len() < area.height.into();
+    if has_text {
+        canvas.print_lines(split_bottom(area, text.len() as u16)[1], Alignment::Left, text);
+    }
+    Shown {
+        ending: ending.is_some(),
+        message: has_text && message.is_some(),
+        rules: has_text,
+        spare: Vec::new(),
+    }
+}
+
+fn draw_title(canvas: &mut Canvas, area: Rect, title: &str) {
+    let palette = canvas.palette;
+    let (rect, bg) = (PixelRect::from(area), palette.theme.shade(TITLE_SHADE));
+    canvas.fill(rect, bg);
+    if palette.is_mono() && area.height >= TITLE_ROWS {
+        canvas.outline(rect, palette.theme.text, true);
+    }
+    match Lettering::fit(title, rect.width - AROUND_TITLE.0, rect.height - AROUND_TITLE.1) {
+        Some(lettering) => lettering.draw(canvas, rect, palette.label_on(bg)),
+        None => {
+            let row = centred(area, area.width.saturating_sub(2 * MARGIN), 1);
+            canvas.print(row, Alignment::Center, &Tone::Strong.text(title));
+        }
+    }
+}
+
+/// Draws the header, the tools and the rules round a board that leaves no room for a side column.
+fn draw_header(
+    page: &BoardPage,
+    canvas: &mut Canvas,
+    areas: HeaderAreas,
+    board: Rect,
+    tools: Tools,
+) -> Shown {
+    let below = if areas.tools.y < board.bottom() { board.union(areas.tools) } else { board };
+    let rows =
+        Rect { y: below.y.saturating_sub(areas.header.height + 1).max(areas.header.y), ..areas.header };
+    let width = below.width.max(NARROWEST_HEADER);
+    let header = Rect { x: (below.x + below.width / 2).saturating_sub(width / 2), width, ..rows }.clamp(rows);
+    let (first_row, second_row) = (Rect { height: 1, ..header }, header.rows().nth(1));
+    match (&page.ending, second_row) {
+        (Some(ending), Some(keys)) => ending.draw_as_band(canvas, [first_row, keys]),
+        (Some(_), None) => {}
+        (None, Some(stats)) => {
+            draw_header_title(page, canvas, first_row);
+            draw_stats_line(&page.stats, canvas, stats);
+        }
+        (None, None) => draw_stats_line(&page.stats, canvas, header),
+    }
+    tools.draw(canvas, areas.tools);
+
+    let place = padded(areas.rules, MARGIN);
+    let rules = Tone::Muted.wrap(&page.variant.description(), place.width);
+    let has_rules = rules.len() <= place.height.into();
+    if has_rules {
+        canvas.print_lines(place, Alignment::Center, &rules);
+    }
+    let mut spare = vec![areas.rules];
+    if !page.scene.style.has_panel && page.keypad.is_none() {
+        spare.push(areas.tools);
+    }
+    spare.extend([rows.bottom(), rows.y].map(|y| Rect { y, height: below.y.saturating_sub(y), ..rows }));
+    Shown { ending: second_row.is_some(), message: false, rules: has_rules, spare }
+}
+
+fn draw_header_title(page: &BoardPage, canvas: &mut Canvas, row: Rect) {
+    let title =
+        Tone::Accent.text(&page.variant.manifest().title).and(Tone::Muted, format!("  {}", page.choices()));
+    canvas.print_ends(row, &title, &page.badges_line(row.width));
+}
+
+/// Draws the stats on one line. A stat that does not fit is left out.
+fn draw_stats_line(stats: &[Stat], canvas: &mut Canvas, row: Rect) {
+    let mut line = StyledText::default();
+    for Stat { name, value, aside } in stats {
+        let space = if line.width() == 0 { "" } else { "  " };
+        let longer = line.clone().and(Tone::Muted, format!("{space}{name} ")).and(Tone::Strong, value);
+        if longer.width() > row.width {
+            continue;
+        }
+        line = longer;
+        if aside.width() > 0 && line.width() + aside.width() < row.width {
+            line = line.and(Tone::Plain, " ").then(aside);
+        }
+    }
+    canvas.print(row, Alignment::Left, &line);
+}
+
+/// Draws the mod's status line, one row away from the board if there is room. Returns the row right under the board,
+/// which is empty if the status line has taken it.
+fn draw_status(canvas: &mut Canvas, layout: &PageLayout, status: &str) -> Rect {
+    let (board, board_area, status) =
+        (layout.geometry.extent.cells(), layout.board_area, Tone::Plain.text(status));
+    let all_across = Rect { x: 0, width: canvas.area().width, ..board_area };
+    let (width, is_apart) = (status.width().max(board.width), board.bottom() + 1 < board_area.bottom());
+    let row = if width <= board_area.width {
+        let x = (board.x + board.width / 2)
+            .saturating_sub(width / 2)
+            .clamp(board_area.x, board_area.right() - width);
+        Rect { x, y: board.bottom() + u16::from(is_apart), width, height: 1 }
+    } else {
+        // The last row has the whole width, since nothing stands beside it.
+        split_bottom(all_across, 1)[1]
+    };
+    if row.y >= board.bottom() {
+        canvas.print(row.intersection(all_across), Alignment::Center, &status);
+    }
+    Rect { y: board.bottom(), height: (is_apart || status.width() == 0).into(), ..board }
+        .intersection(board_area)
+}
+
+/// Draws `text` across the first of `places` that holds it, or else over one end of `body`.
+fn draw_band(canvas: &mut Canvas, text: &str, places: &[Rect], body: Rect, is_at_bottom: bool) {
+    let lines = Tone::Accent.wrap(text, padded(body, MARGIN).width);
+    let rows = lines.len() as u16;
+    let band = match places.iter().find(|place| place.height >= rows) {
+        // Cover all of it, so that no half sentence of the rules is left.
+        Some(&place) if place.height <= MOST_ROWS_COVERED => place,
+        Some(&place) => split_top(place, rows)[0],
+        None if is_at_bottom => split_bottom(body, rows)[1],
+        None => split_top(body, rows)[0],
+    };
+    canvas.fill(band, canvas.palette.panel);
+    canvas.print_lines(padded(band, MARGIN), Alignment::Center, &lines);
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use ratatui::layout::{Alignment, Rect};
-use ratatui::widgets::{Block, Borders, Padding};
 
 use super::controls::GameAction;
 use crate::bot::review::Grade;
@@ -13,9 +12,9 @@ use crate::session::{BotView, Command, Ending, Gesture, View};
 use crate::text::{clock, precise_clock};
 use crate::tui::board::Highlights;
 use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
-use crate::tui::paint::{Canvas, StyledText, Tone, arrow};
+use crate::tui::paint::{Canvas, StyledText, Tone, arrow, padded, split_bottom, split_top};
 use crate::tui::screens::board_page::{BoardPage, Keypad};
-use crate::tui::widgets::{self, Card, Stat, in_line, split_bottom};
+use crate::tui::widgets::{self, Card, Stat};
 
 /// The board with everything around it. While `is_untouched`, the page shows the rules too.
 pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool) -> BoardPage<'a> {
@@ -135,7 +134,7 @@ pub fn draw_footer(
     };
     let parts =
         [Tone::Accent.text(advice).fitted(area.width)].into_iter().chain(grades.iter().filter_map(graded));
-    canvas.print(area, Alignment::Center, &in_line(parts, " · ", area.width));
+    canvas.print(area, Alignment::Center, &StyledText::joined(parts, " · ", area.width));
 }
 
 /// Like "Hint: click the marked cell (space)".
@@ -263,10 +262,13 @@ impl LogPane {
             return window;
         }
         let [rest, pane] = split_bottom(window, (window.height / 3).min(Self::MOST_ROWS));
-        let block = Block::new().borders(Borders::TOP).title("─ Log ").padding(Padding::horizontal(1));
-        let inside = block.inner(pane);
+        let inside = padded(split_top(pane, 1)[1], 1);
         canvas.fill(pane, canvas.palette.panel);
-        canvas.render(block.style(Tone::Muted.style()), pane);
+        canvas.print(
+            pane,
+            Alignment::Left,
+            &Tone::Muted.text(format!("{:─<1$}", "─ Log ", pane.width.into())),
+        );
         let latest_first = self.lines.iter().rev().skip(self.back);
         let rows = latest_first.flat_map(|line| Tone::Plain.wrap(line, inside.width).into_iter().rev());
         let mut rows: Vec<_> = rows.take(inside.height.into()).collect();

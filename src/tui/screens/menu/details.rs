@@ -14,10 +14,10 @@ use crate::native::config::RecentFiles;
 use crate::native::lookup::{self, Listing};
 use crate::native::player_files;
 use crate::play::{Fit, Level, Records, SavedGames, Summary, last_level};
-use crate::tui::paint::{Canvas, StyledText, Tone};
+use crate::tui::paint::{Canvas, StyledText, Tone, padded, split_bottom, split_top};
 use crate::tui::screens::preview::{Preview, draw_failure};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Edit, in_line, padded, split_bottom, split_top};
+use crate::tui::widgets::Edit;
 
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
@@ -281,7 +281,7 @@ impl ModDetails {
             parts.push(Tone::Muted.text(format!("{solved} of {all} solved")));
         }
         parts.extend(self.record.map(|record| Tone::Muted.text(format!("Best {}", best.figure(record)))));
-        in_line(parts, "  ", width)
+        StyledText::joined(parts, "  ", width)
     }
 }
 

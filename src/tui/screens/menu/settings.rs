@@ -13,7 +13,7 @@ use crate::native::player_files;
 use crate::play::Fit;
 use crate::tui::mouse::Mouse;
 use crate::tui::paint::{Canvas, StyledText, Tone, ellipsis};
-use crate::tui::widgets::{Edit, Jump, Selection, in_line};
+use crate::tui::widgets::{Edit, Jump, Selection};
 
 /// A longer value leaves no room for its name.
 const LONGEST_VALUE: usize = 14;
@@ -228,7 +228,7 @@ impl Settings {
             let (name, value) = self.name_and_value(row);
             Tone::Muted.text(format!("{name} ")).and(Tone::Plain, value)
         });
-        in_line(settings, "  ", width)
+        StyledText::joined(settings, "  ", width)
     }
 
     /// Draws the rows that are in view.

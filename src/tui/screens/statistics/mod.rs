@@ -18,9 +18,9 @@ use crate::script::Script;
 use crate::text::printable;
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Tone};
+use crate::tui::paint::{Canvas, Tone, split_top};
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Jump, Selection, Tab, draw_page, list_and_details, split_top};
+use crate::tui::widgets::{Card, Jump, Selection, Tab, draw_page, list_and_details};
 use sheet::Sheet;
 
 /// The page with figures and a chart for each mod.

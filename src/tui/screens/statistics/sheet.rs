@@ -9,8 +9,8 @@ use crate::engine::Tile;
 use crate::mods::{Best, Manifest};
 use crate::play::{Records, Start, Summary, trimmed_average};
 use crate::text::clock;
-use crate::tui::paint::{Canvas, Tone, abbreviated};
-use crate::tui::widgets::{Bar, Stat, StatLayout, draw_chart, split_top};
+use crate::tui::paint::{Canvas, Tone, abbreviated, split_top};
+use crate::tui::widgets::{Bar, Stat, StatLayout, draw_chart};
 
 /// The columns of a tile whose rate is shown, with the gap after it.
 const TILE_COLUMNS: u16 = 8;

@@ -6,9 +6,8 @@ use super::timeline::Timeline;
 use super::words::tone;
 use crate::bot::review::{Outlook, Review};
 use crate::mods::Rgb;
-use crate::tui::paint::colour::mix;
-use crate::tui::paint::{Canvas, Tone};
-use crate::tui::widgets::split_bottom;
+use crate::tui::paint::mix;
+use crate::tui::paint::{Canvas, Tone, split_bottom};
 
 /// A cell that is filled from below by so many eighths.
 const BLOCKS: [&str; 9] = [" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
@@ -75,20 +74,20 @@ impl Column {
     /// A cell has two colours, so where it would need three, the score's gives way.
     fn paint(&self, canvas: &mut Canvas) {
         let palette = canvas.palette;
-        let hue = self.tone.map_or(HUE, |tone| palette.hue(tone));
+        let hue = self.tone.map_or(HUE, |tone| palette.tone_colour(tone));
         let tint = if self.tone == Some(Tone::Danger) { 1.0 } else { TO_COME_TINT };
         let lit =
             |colour| if self.is_current { mix(colour, palette.theme.text, CURSOR_TINT) } else { colour };
-        let [ground, to_come, score] = [palette.panel, mix(palette.panel, hue, tint), hue].map(lit);
+        let [bg, to_come, score] = [palette.panel, mix(palette.panel, hue, tint), hue].map(lit);
         for (cell, scored, filled) in self.cells() {
-            let (eighths, ink, above) = match (scored, filled) {
-                (0, _) => (filled, to_come, ground),
+            let (eighths, fg, above) = match (scored, filled) {
+                (0, _) => (filled, to_come, bg),
                 (_, EIGHTHS) => (scored, score, to_come),
-                _ => (filled, if 2 * scored > filled { score } else { to_come }, ground),
+                _ => (filled, if 2 * scored > filled { score } else { to_come }, bg),
             };
-            canvas.fill(cell, if eighths == EIGHTHS { ink } else { above });
+            canvas.fill(cell, if eighths == EIGHTHS { fg } else { above });
             if (1..EIGHTHS).contains(&eighths) {
-                canvas.write(cell.x.into(), cell.y.into(), BLOCKS[eighths], ink, false);
+                canvas.write(cell.x.into(), cell.y.into(), BLOCKS[eighths], fg, false);
             }
         }
     }
@@ -97,18 +96,18 @@ impl Column {
     fn write(&self, canvas: &mut Canvas) {
         let palette = canvas.palette;
         let blocks = if palette.capabilities.unicode { BLOCKS } else { ASCII_BLOCKS };
-        let ground = palette.theme.background;
-        let ink = match self.tone {
-            Some(tone) => palette.ink(tone, ground),
+        let bg = palette.theme.background;
+        let fg = match self.tone {
+            Some(tone) => palette.text_on(tone, bg),
             None if self.is_current => palette.theme.text,
-            None => palette.visible(HUE, ground),
+            None => palette.visible(HUE, bg),
         };
         for (cell, _, filled) in self.cells() {
             canvas.write(
                 cell.x.into(),
                 cell.y.into(),
                 if self.is_current { "│" } else { blocks[filled] },
-                ink,
+                fg,
                 false,
             );
         }

@@ -13,8 +13,8 @@ use crate::text::grouped;
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone};
-use crate::tui::widgets::{Jump, Selection, centred, split_bottom};
+use crate::tui::paint::{Canvas, StyledText, Tone, centred, split_bottom};
+use crate::tui::widgets::{Jump, Selection};
 
 /// The chart takes one in so many of the rows, within limits.
 const ROWS_FOR_CHART_ROW: u16 = 5;

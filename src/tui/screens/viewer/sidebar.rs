@@ -7,8 +7,8 @@ use super::words::{input_name, sign, tone};
 use crate::bot::review::{Mistake, Review, Severity};
 use crate::engine::Shape;
 use crate::text::{count, grouped};
-use crate::tui::paint::{Canvas, StyledText, Tone};
-use crate::tui::widgets::{Selection, padded, split_bottom, split_top};
+use crate::tui::paint::{Canvas, StyledText, Tone, padded, split_bottom, split_top};
+use crate::tui::widgets::Selection;
 
 /// The explanation gives way unless the list has so many rows, or all that it needs.
 const FEWEST_LIST_ROWS: usize = 4;

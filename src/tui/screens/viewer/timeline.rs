@@ -7,8 +7,7 @@ use ratatui::layout::{Alignment, Position, Rect};
 use super::coach::step_before;
 use super::words::{sign, tone};
 use crate::bot::review::Mistake;
-use crate::tui::paint::{Canvas, Tone};
-use crate::tui::widgets::split_bottom;
+use crate::tui::paint::{Canvas, Tone, split_bottom};
 
 /// The bar is its last row. Any rows above that are the chart's.
 #[derive(Clone, Copy, Default)]

@@ -12,10 +12,10 @@ use crate::session::Scene;
 use crate::text::grouped;
 use crate::tui::board::Highlights;
 use crate::tui::keymap::Keymap;
-use crate::tui::paint::{Canvas, Tone};
+use crate::tui::paint::{Canvas, Tone, padded, split_bottom};
 use crate::tui::screens::board_page::BoardPage;
 use crate::tui::shared::Shared;
-use crate::tui::widgets::{Stat, draw_footer, padded, split_bottom};
+use crate::tui::widgets::{Stat, draw_footer};
 
 /// In a window with fewer rows there is no bar, and a review has no row for the keys.
 const ROWS_FOR_BAR: u16 = 10;

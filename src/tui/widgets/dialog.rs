@@ -1,4 +1,4 @@
-//! Help or an error, over whichever screen is shown.
+//! Cards that lie over the screen and take its input: the help, errors and questions.
 
 use super::card::Card;
 use crate::engine::Direction;
@@ -7,11 +7,12 @@ use crate::tui::event::Event;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, KeyEffect, KeyLabel, Keymap};
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::Canvas;
+use crate::tui::paint::{Canvas, Tone};
 
 const CLOSE: Key = Key::Esc;
+const QUESTION_WIDTH: u16 = 56;
 
-/// Any input closes it, but for those that scroll it.
+/// The help or an error. Any input closes it, except for one that scrolls it.
 pub struct Popup {
     card: Card,
     is_error: bool,
@@ -25,7 +26,7 @@ pub struct Popup {
 pub enum Reaction {
     Stay,
     Close,
-    /// The input is also for the screen below.
+    /// The popup closes, and the screen below gets the input too.
     CloseAndPass,
 }
 
@@ -36,7 +37,7 @@ enum PopupAction {
 }
 
 impl Popup {
-    /// The key that closes it does nothing else.
+    /// A popup that swallows the key that closes it.
     pub fn help(card: Card) -> Self {
         Self {
             card: card.labels([KeyLabel::new(CLOSE, "close")]),
@@ -46,7 +47,7 @@ impl Popup {
         }
     }
 
-    /// A player can play on through it.
+    /// A popup that passes the key that closes it on to the screen, so that the player can just play on.
     pub fn error(card: Card) -> Self {
         Self { is_error: true, ..Self::help(card) }
     }
@@ -61,7 +62,7 @@ impl Popup {
         self.most_scroll = self.card.draw_over(canvas, self.scroll);
     }
 
-    /// Gets every input before the screen does.
+    /// Handles an input before the screen gets it.
     pub fn handle(&mut self, event: &Event, bindings: &Bindings) -> Reaction {
         let mut commands = vec![
             KeyCommand::new("close").on([Reserved(CLOSE), Bound(Control::Click)], PopupAction::Close),
@@ -86,5 +87,36 @@ impl Popup {
             _ if self.is_error => Reaction::CloseAndPass,
             _ => Reaction::Close,
         }
+    }
+}
+
+/// A question that is answered with yes or no. While it is asked, the screen below gets no keys.
+pub struct Question {
+    pub title: String,
+    pub text: String,
+    /// The labels of the two answers, which say what each leads to.
+    pub yes: &'static str,
+    pub no: &'static str,
+}
+
+impl Question {
+    /// The keys that answer it. Their action is `true` for yes.
+    pub fn keymap<'a>(&self, bindings: &'a Bindings) -> Keymap<'a, bool> {
+        let mut commands = vec![
+            KeyCommand::new(self.yes)
+                .on([Reserved(Key::Char('y')), Reserved(Key::Enter)], true)
+                .footer(self.yes),
+            KeyCommand::new(self.no)
+                .on([Reserved(Key::Char('n')), Reserved(Key::Esc)], false)
+                .footer(self.no),
+        ];
+        commands.extend(KeyCommand::global(false).map(|command| command.footer_only_if(false)));
+        Keymap::new(commands, bindings, |_| false)
+    }
+
+    /// Draws it over the whole screen.
+    pub fn draw(&self, canvas: &mut Canvas, bindings: &Bindings) {
+        let card = Card::new(&self.title).at_most(QUESTION_WIDTH).text(Tone::Plain, &self.text);
+        card.labels(self.keymap(bindings).footer()).draw_over(canvas, 0);
     }
 }

@@ -1,19 +1,21 @@
-//! The selected item of a list or a table that may be far longer than the window.
-
-use std::ops::Range;
+//! What the player edits on a page: the selected item of a list, and a line of text.
 
 use ratatui::layout::{Alignment, Position, Rect};
-use ratatui::text::Line;
-use ratatui::widgets::{List, ListState};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::engine::Direction;
 use crate::native::config::{Control, Key};
+use crate::text::printable;
+use crate::tui::event::Event;
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, SELECTED, StyledText, Tone, thumb};
+use crate::tui::paint::{Canvas, StyledText, Tone, padded, thumb};
 
-/// It also keeps which items are in view, so that a widget is given only those.
+/// The most bytes that can be typed. Anything beyond this is dropped.
+const LONGEST_TEXT: usize = 1000;
+
+/// The selected item of a list, and how far the list is scrolled.
 #[derive(Default)]
 pub struct Selection {
     pub index: usize,
@@ -27,7 +29,7 @@ pub struct Selection {
 pub enum Jump {
     Items(isize),
     Pages(isize),
-    /// To this item, or the last.
+    /// To this item, or to the last if there are fewer.
     To(usize),
 }
 
@@ -37,7 +39,7 @@ impl Selection {
         Self { index, ..Self::default() }
     }
 
-    /// The commands that move it. The first, for up and down, is explained as `help`.
+    /// The commands that move the selection. The first is for up and down, and the help explains it as `help`.
     pub fn commands<A>(help: &str, action: impl Fn(Jump) -> A) -> [KeyCommand<A>; 3] {
         [
             KeyCommand::new(help)
@@ -61,7 +63,7 @@ impl Selection {
         mouse.left_click().and_then(|point| self.item_at(point)) == Some(self.index)
     }
 
-    /// Where the wheel, or a click on one of `length` items, would move it.
+    /// The move that the wheel or a click asks for, in a list of `length` items.
     pub fn jump_for(&self, mouse: Mouse, length: usize) -> Option<Jump> {
         match mouse {
             Mouse::Wheel(Direction::Up) => Some(Jump::Items(-1)),
@@ -70,7 +72,7 @@ impl Selection {
         }
     }
 
-    /// Moves it among `length` items.
+    /// Moves the selection in a list of `length` items.
     pub fn jump(&mut self, jump: Jump, length: usize) {
         let wanted = match jump {
             Jump::Items(items) => self.index.saturating_add_signed(items),
@@ -80,13 +82,24 @@ impl Selection {
         self.index = wanted.min(length.saturating_sub(1));
     }
 
-    /// Scrolls as little as it takes to show the selected item in `area`, and returns the items in view.
-    pub fn in_view(&mut self, area: Rect, length: usize) -> Range<usize> {
-        let rows = usize::from(area.height.max(1));
+    /// Scrolls as little as it takes to show the selected item in `area`, and highlights its row if the list
+    /// `has_focus`. Returns the items in view, each with its row.
+    pub fn draw_rows(
+        &mut self,
+        canvas: &mut Canvas,
+        area: Rect,
+        length: usize,
+        has_focus: bool,
+    ) -> Vec<(usize, Rect)> {
+        let height = usize::from(area.height.max(1));
         self.area = area;
-        self.first = self.first.min(length.saturating_sub(rows));
-        self.first = self.first.clamp((self.index + 1).saturating_sub(rows), self.index);
-        self.first..length.min(self.first + rows)
+        self.first = self.first.min(length.saturating_sub(height));
+        self.first = self.first.clamp((self.index + 1).saturating_sub(height), self.index);
+        let rows: Vec<_> = (self.first..length).zip(area.rows()).collect();
+        if let Some(&(_, row)) = rows.get(self.index - self.first).filter(|_| has_focus) {
+            canvas.fill(row, canvas.palette.theme.accent);
+        }
+        rows
     }
 
     /// Draws a list. `item` gives the left and the right part of a row.
@@ -98,13 +111,14 @@ impl Selection {
         has_focus: bool,
         item: impl Fn(usize) -> [StyledText; 2],
     ) {
-        let list = List::new(self.in_view(area, length).map(|index| row(item(index), area.width)));
-        let mut state = ListState::default().with_selected(has_focus.then_some(self.index - self.first));
-        canvas.render_stateful(list.highlight_style(SELECTED), area, &mut state);
+        for (index, row) in self.draw_rows(canvas, area, length, has_focus) {
+            let [left, right] = item(index);
+            canvas.print_ends(padded(row, 1), &left, &right);
+        }
         self.draw_scroll_bar(canvas, length);
     }
 
-    /// Just right of the list, if some of its `length` items are out of view.
+    /// Draws a scroll bar just right of the list, if some of its `length` items are out of view.
     fn draw_scroll_bar(&self, canvas: &mut Canvas, length: usize) {
         let (rows, length) = (i32::from(self.area.height), length as i32);
         if length <= rows || rows == 0 {
@@ -117,11 +131,40 @@ impl Selection {
     }
 }
 
-/// With a blank column at either end. If there is too little room, the left part gives way.
-fn row([left, right]: [StyledText; 2], width: u16) -> Line<'static> {
-    let inside = width.saturating_sub(2);
-    let right = right.fitted(inside);
-    let left = left.fitted(inside.saturating_sub(right.width() + right.width().min(1)));
-    let between = inside.saturating_sub(left.width() + right.width());
-    Tone::Plain.text(" ").then(&left).and(Tone::Plain, " ".repeat(between.into())).then(&right).into()
+/// A change to a line of text that is being typed.
+pub enum Edit {
+    Type(char),
+    Paste(String),
+    Backspace,
+}
+
+impl Edit {
+    /// The edit that `event` stands for, if it has anything to do with text.
+    pub fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Character(character) => Some(Self::Type(*character)),
+            // A copied line often brings its line end along.
+            Event::Paste(text) => Some(Self::Paste(text.trim_matches(['\r', '\n']).replace("\r\n", "\n"))),
+            Event::Key(Key::Backspace | Key::Ctrl('h')) => Some(Self::Backspace),
+            Event::Key(_) | Event::Mouse(_) | Event::Focus(_) => None,
+        }
+    }
+
+    /// Changes `text`, which stays one printable line.
+    pub fn apply(&self, text: &mut String) {
+        match self {
+            Self::Type(character) => append(text, &character.to_string()),
+            Self::Paste(pasted) => append(text, pasted),
+            Self::Backspace => text.truncate(text.grapheme_indices(true).next_back().map_or(0, |(at, _)| at)),
+        }
+    }
+}
+
+fn append(text: &mut String, more: &str) {
+    for grapheme in printable(more).graphemes(true) {
+        if text.len() + grapheme.len() > LONGEST_TEXT {
+            break;
+        }
+        text.push_str(grapheme);
+    }
 }

@@ -1,0 +1,365 @@
+//! What a board needs room for, and which sizes of tile would suit it.
+//!
+//! A board is measured once for each game, so that it does not jump while it is played.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::spacing::{
+    HEIGHT_FOR_LARGE_TYPE, NARROWEST_FOR_NUMBERS, SHORTEST_NUMBER, Spacing, TileShape, hexagon_height,
+};
+use crate::engine::{Cell, Direction, Shape};
+use crate::session::{BoardStyle, Label, Scene, Sprite};
+use crate::tui::paint::{Palette, ROW};
+
+/// The pitch is the distance from one row of tiles to the next, in pixels. Larger tiles would be no easier to read.
+const LARGEST_PITCH: i32 = 40;
+/// Below this pitch a tile is a single line of text.
+const SMALLEST_PITCH: i32 = 4;
+/// Below this pitch, a hex board looks better as bricks than as hexagons.
+const PITCH_FOR_HEXAGONS: i32 = 6;
+/// From this pitch on, the gaps are two pixels wide instead of one.
+const PITCH_FOR_WIDE_GAPS: i32 = 20;
+/// Pixels are a little taller than wide, so a square tile gets one extra column for this many pixels of height.
+const HEIGHT_PER_EXTRA_COLUMN: i32 = 8;
+/// The ratio of the horizontal to the vertical distance between hexagons.
+const HEXAGON_ASPECT: f32 = 1.2;
+/// The columns that spaces, brackets or an outline on both sides of a label take.
+const BOTH_SIDES: i32 = 2;
+/// The least width of a margin that can be clicked.
+const BUTTON_WIDTH: i32 = 3;
+/// A tile is made wide enough for a label of up to this many columns, where there is room.
+const LONGEST_LABEL: usize = 16;
+
+/// All that a board's geometry depends on, apart from the window. Widths are in columns.
+#[derive(Clone, Debug)]
+pub struct Metrics {
+    pub style: BoardStyle,
+    pub bounds: Bounds,
+    /// The widest label that is on the board.
+    label: i32,
+    /// The widest number that is there, or that merging is likely to make. 0 if there is none.
+    number: i32,
+    /// The widest text that may turn up in a tile, or as a clue above or below one.
+    text: i32,
+    /// The widest clue above or below the board.
+    clue: i32,
+    /// The widest text in a corner.
+    corner: i32,
+    has_lines: bool,
+    /// If some sprites have both lines and a label: the least height of a tile at which pictures replace all those
+    /// labels.
+    labelled_lines: Option<usize>,
+    has_notes: bool,
+    pub gutters: Gutters,
+    /// For each side, the columns or rows that its clues take.
+    pub margins: [i32; 4],
+}
+
+impl Metrics {
+    /// Measures a game that begins with `scene`.
+    pub fn of(scene: &Scene) -> Self {
+        let style = scene.style.clone();
+        let is_number = |sprite: &&Sprite| matches!(sprite.label, Label::Number(_));
+        let grown = if style.merges { SHORTEST_NUMBER } else { 0 };
+        let over_columns = [Direction::Up, Direction::Down].into_iter().flat_map(|side| scene.clues(side));
+        let clue = widest(over_columns.flatten());
+        let labelled = scene.sprites().filter(|sprite| sprite.has_lines() && !sprite.label.is_blank());
+        let picture_size =
+            |sprite: &Sprite| sprite.art.as_ref().map_or(usize::MAX, |(_, art)| art.pictures[0].height);
+        Self {
+            bounds: Bounds::of(scene),
+            label: widest(scene.sprites()).max(1),
+            number: widest(scene.sprites().filter(is_number)).max(grown),
+            clue,
+            corner: scene.sprites().map(|sprite| sprite.corner.width()).max().unwrap_or(0).min(LONGEST_LABEL)
+                as i32,
+            labelled_lines: labelled.map(picture_size).max(),
+            text: clue.max(style.widest_label.min(LONGEST_LABEL) as i32),
+            has_lines: scene.sprites().any(Sprite::has_lines),
+            has_notes: style.has_pencil || scene.sprites().any(|sprite| !sprite.note.is_empty()),
+            gutters: Gutters::of(scene),
+            margins: Direction::STRAIGHT.map(|side| margin_depth(scene, side)),
+            style,
+        }
+    }
+
+    /// The spacing for a board that has to scroll anyway: the narrowest single line in which labels do not touch.
+    pub fn spacing_when_cropped(&self, palette: &Palette) -> Spacing {
+        let width = self.tightest_line(palette).max(self.uncramped_line());
+        Spacing { shape: self.style.shape, ..Spacing::new((width, ROW), (0, 0), palette) }
+    }
+
+    /// The spacings to try, from the largest to the smallest, which is a single line without gaps.
+    pub fn spacings(&self, has_cursor: bool, palette: &Palette) -> Vec<Spacing> {
+        let has_hexagons = self.style.shape == Shape::Hex && palette.has_pixels();
+        let mut spacings = Vec::new();
+        for pitch in (SMALLEST_PITCH..=LARGEST_PITCH).rev().step_by(ROW as usize) {
+            if has_hexagons && pitch >= PITCH_FOR_HEXAGONS {
+                spacings.push(self.hexagons(pitch, palette));
+            } else if self.style.gap {
+                spacings.extend(self.with_gaps(pitch, palette));
+            } else {
+                spacings.extend(self.without_gaps(pitch, palette));
+            }
+        }
+        spacings.extend(self.single_lines(has_cursor, palette));
+        for choice in &mut spacings {
+            choice.shape = self.style.shape;
+            // In two rows, a label would cover much of a broad stroke.
+            let has_labels = self.labelled_lines.is_some_and(|size| size > choice.height as usize);
+            choice.has_thin_lines |= has_labels && choice.height <= 2 * ROW;
+        }
+        spacings
+    }
+
+    /// Roughly square tiles with gaps, in several widths. It is empty if this terminal cannot draw them at that
+    /// pitch.
+    fn with_gaps(&self, pitch: i32, palette: &Palette) -> Vec<Spacing> {
+        let gap = match palette.has_pixels() {
+            // Outlines keep the rows of tiles apart.
+            false if palette.is_mono() => (1, 0),
+            true if pitch < PITCH_FOR_WIDE_GAPS => (1, 1),
+            _ => (ROW, ROW),
+        };
+        let height = pitch - gap.1;
+        // Without half blocks a tile is whole rows high, and it needs a middle one for its label.
+        if !palette.has_pixels() && height / ROW % 2 == 0 {
+            return Vec::new();
+        }
+        let (square, outline) = match palette.is_mono() {
+            true => (height + 1, BOTH_SIDES),
+            false if self.is_pictorial() => (height, 0),
+            false => (height + 1 + height / HEIGHT_PER_EXTRA_COLUMN, 0),
+        };
+        // A single small character can only be centred in an odd width.
+        let usual = if height < HEIGHT_FOR_LARGE_TYPE && square % 2 == 0 { square - 1 } else { square };
+        let short = self.label.max(self.number).min(SHORTEST_NUMBER);
+        let padded = usual.max(self.label + BOTH_SIDES).max(self.text.max(short) + outline);
+        let widths = [
+            padded.max(self.future_label_width() + outline),
+            padded,
+            usual.max(short + outline),
+            (height - 1).max(short + outline).max(self.label.min(short) + BOTH_SIDES),
+        ];
+        widths.map(|width| Spacing::new((width, height), gap, palette)).to_vec()
+    }
+
+    /// Square tiles without gaps, in several widths.
+    fn without_gaps(&self, height: i32, palette: &Palette) -> Vec<Spacing> {
+        let outline = if palette.is_mono() && height > 2 * ROW { BOTH_SIDES } else { 0 };
+        let whole = self.label.max(self.text).max(self.number + 1) + outline;
+        // An odd width has a middle column for a label, and five columns in two rows hold nine notes.
+        let is_square = self.is_pictorial() && palette.has_pixels() && !self.has_notes;
+        let usual = if is_square { height } else { height + 1 };
+        let widths = [usual.max(whole), height.max(whole.min(SHORTEST_NUMBER + 1 + outline))];
+        widths.map(|width| Spacing::new((width, height), (0, 0), palette)).to_vec()
+    }
+
+    fn hexagons(&self, pitch_y: i32, palette: &Palette) -> Spacing {
+        // The pitch is even, so that the next row is shifted by a whole number of columns.
+        let pitch_x = 2 * (pitch_y as f32 * HEXAGON_ASPECT / 2.0).round() as i32;
+        // Hexagons that touch grow into the gap on all sides.
+        let (gap, more) = if self.style.gap { (1, 0) } else { (0, 2) };
+        let size = (pitch_x - 1 + more, hexagon_height(pitch_x, pitch_y) + more);
+        Spacing {
+            pitch_x,
+            pitch_y,
+            tile_shape: TileShape::Hexagon,
+            ..Spacing::new(size, (gap, gap), palette)
+        }
+    }
+
+    /// Tiles of a single line, in several widths.
+    fn single_lines(&self, has_cursor: bool, palette: &Palette) -> Vec<Spacing> {
+        let label = self.label.max(self.number);
+        let (whole, short) = (label.max(self.text), label.min(SHORTEST_NUMBER));
+        let tightest_line = self.tightest_line(palette);
+        let widths = if self.style.gap {
+            let around = if has_cursor { BOTH_SIDES } else { 1 };
+            let padded = whole.max(label + BOTH_SIDES);
+            vec![
+                padded.max(self.future_label_width() + 1),
+                padded,
+                short + BOTH_SIDES,
+                short + around,
+                tightest_line,
+            ]
+        } else {
+            // Without tints, only a space tells tiles apart.
+            let spare = i32::from(!palette.has_tints() || !palette.capabilities.unicode || self.has_notes);
+            let usual = whole.max(2) + spare;
+            // If there is room, a corner goes beside the label, and a label that replaces a picture gets a margin.
+            let roomy = match self.corner {
+                0 if !self.style.art.is_empty() && !self.has_lines => whole + BOTH_SIDES,
+                0 => usual,
+                corner => whole + BOTH_SIDES * (corner + 1),
+            };
+            (usual..=roomy.max(usual).max(self.clue + 1)).rev().chain([tightest_line]).collect()
+        };
+        // The room that is kept for numbers to grow is given up before any part of the board is.
+        let least =
+            if self.style.merges { (self.label + 1).max(NARROWEST_FOR_NUMBERS) } else { tightest_line };
+        let widths =
+            widths.into_iter().map(|width| width.max(tightest_line)).chain((least..tightest_line).rev());
+        let spacing = |width| Spacing {
+            is_cramped: width < self.uncramped_line(),
+            ..Spacing::new((width, ROW), (0, 0), palette)
+        };
+        widths.map(spacing).collect()
+    }
+
+    /// The least width of a single-line tile that holds any label that may come.
+    fn tightest_line(&self, palette: &Palette) -> i32 {
+        let text = self.label.max(self.text).min(SHORTEST_NUMBER);
+        // A number needs a space before the next one. So does a clue, unless a stripe separates them.
+        let number = self.number.min(SHORTEST_NUMBER) + 1;
+        let clue = self.clue.min(SHORTEST_NUMBER) + i32::from(!palette.has_tints());
+        // Two columns are about as wide as a row is high.
+        text.max(number).max(clue).max(2)
+    }
+
+    /// The least width of a single-line tile that leaves a space after each label.
+    fn uncramped_line(&self) -> i32 {
+        self.label.max(self.number).min(SHORTEST_NUMBER) + 1
+    }
+
+    /// The columns to keep for labels that may come later, provided that this makes tiles no smaller.
+    fn future_label_width(&self) -> i32 {
+        if self.style.has_looks && !self.is_pictorial() { self.text.max(SHORTEST_NUMBER) } else { self.text }
+    }
+
+    /// Whether cells hold pictures or lines, which look best in square cells.
+    fn is_pictorial(&self) -> bool {
+        !self.style.art.is_empty() || self.has_lines
+    }
+}
+
+fn widest<'a>(sprites: impl Iterator<Item = &'a Sprite>) -> i32 {
+    sprites.map(|sprite| sprite.label.width()).max().unwrap_or(0).min(LONGEST_LABEL) as i32
+}
+
+/// The part of a board that is laid out. Its width is in half cells, since the rows of a hex board shift by that
+/// much.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    shape: Shape,
+    left: i32,
+    top: i32,
+    pub half_cells: i32,
+    pub rows: i32,
+}
+
+impl Bounds {
+    /// All of a square board, and of a hex board the cells that are not holes.
+    fn of(scene: &Scene) -> Self {
+        let shape = scene.style.shape;
+        let unmoved = Self { shape, left: 0, top: 0, half_cells: 0, rows: 0 };
+        let cells = scene.size.cells().filter(|&cell| shape == Shape::Square || !scene.is_hole(cell));
+        let (across, down): (Vec<_>, Vec<_>) = cells.map(|cell| unmoved.place(cell)).unzip();
+        let ends = |places: &[i32]| (*places.iter().min().unwrap_or(&0), *places.iter().max().unwrap_or(&0));
+        let ((left, right), (top, bottom)) = (ends(&across), ends(&down));
+        Self { shape, left, top, half_cells: right - left + 2, rows: bottom - top + 1 }
+    }
+
+    /// Where `cell` is, in half cells from the left and in rows from the top.
+    pub fn place(self, cell: Cell) -> (i32, i32) {
+        let shift = if self.shape == Shape::Hex { cell.y } else { 0 };
+        ((2 * cell.x + shift) as i32 - self.left, cell.y as i32 - self.top)
+    }
+
+    /// Whether all cells of `scene` that are not holes are inside the bounds.
+    pub fn holds(self, scene: &Scene) -> bool {
+        let mut places = scene.size.cells().filter(|&cell| !scene.is_hole(cell)).map(|cell| self.place(cell));
+        places.all(|(half, row)| (0..self.half_cells - 1).contains(&half) && (0..self.rows).contains(&row))
+    }
+
+    /// The width in whole cells.
+    pub fn columns(self) -> i32 {
+        (self.half_cells + 1) / 2
+    }
+}
+
+/// The grid lines of a gapless board that are borders from end to end, as in Sudoku. They get room of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gutters {
+    pub columns: GridLines,
+    pub rows: GridLines,
+}
+
+/// A set of grid lines. Each is numbered like the column or row that follows it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GridLines(u128);
+
+/// The borders that run in one direction.
+struct BorderScan {
+    /// The lines that are borders from end to end.
+    whole: GridLines,
+    /// The outermost two lines, if they are among those.
+    rim: GridLines,
+    /// Whether some border inside the board does not reach from end to end.
+    is_ragged: bool,
+}
+
+impl Gutters {
+    fn of(scene: &Scene) -> Self {
+        if scene.style.gap || scene.style.shape == Shape::Hex {
+            return Self::default();
+        }
+        let scan = |before: Direction, line_of: fn(Cell) -> usize, last: usize| {
+            let (mut bordered, mut open) = (0_u128, 0_u128);
+            for cell in scene.size.cells().filter(|&cell| !scene.is_hole(cell)) {
+                for (side, line) in [(before, line_of(cell)), (before.opposite(), line_of(cell) + 1)] {
+                    if scene.has_border(cell, side) {
+                        bordered |= 1 << line;
+                    } else {
+                        open |= 1 << line;
+                    }
+                }
+            }
+            let (whole, rim) = (bordered & !open, 1 | 1 << last);
+            BorderScan {
+                whole: GridLines(whole),
+                rim: GridLines(whole & rim),
+                is_ragged: bordered & open & !rim != 0,
+            }
+        };
+        let columns = scan(Direction::Left, |cell| cell.x, scene.size.width());
+        let rows = scan(Direction::Up, |cell| cell.y, scene.size.height());
+        // Among irregular cages, a border that happens to cross the whole board is nothing special.
+        if columns.is_ragged || rows.is_ragged {
+            return Self { columns: columns.rim, rows: rows.rim };
+        }
+        Self { columns: columns.whole, rows: rows.whole }
+    }
+
+    /// Whether a gutter runs along that side of `cell`.
+    pub fn lie_on(self, cell: Cell, side: Direction) -> bool {
+        let (lines, line) = if side.is_vertical() { (self.rows, cell.y) } else { (self.columns, cell.x) };
+        lines.0 >> (line + usize::from(side.is_forward())) & 1 == 1
+    }
+}
+
+impl GridLines {
+    /// How many lines there are.
+    pub fn count(self) -> i32 {
+        self.0.count_ones() as i32
+    }
+
+    /// How many of the lines come before that column or row.
+    pub fn before(self, line: usize) -> i32 {
+        Self(self.0 & ((2 << line) - 1)).count()
+    }
+}
+
+/// The columns or rows that the margin on that side needs.
+pub fn margin_depth(scene: &Scene, side: Direction) -> i32 {
+    let button = if side.is_vertical() { 1 } else { BUTTON_WIDTH };
+    let lengths =
+        scene.clues(side).iter().map(|clues| clues.iter().map(|clue| clue_length(clue, side)).sum());
+    lengths.max().unwrap_or(0).max(if scene.style.click_margin { button } else { 0 })
+}
+
+/// The rows that a clue takes above or below the board, or the columns that it takes beside it, with a space.
+pub fn clue_length(clue: &Sprite, side: Direction) -> i32 {
+    if side.is_vertical() { 1 } else { clue.label.width().max(1) as i32 + 1 }
+}
