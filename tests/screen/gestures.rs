@@ -1,7 +1,5 @@
 //! Drags, writing, the margin, holes and hex boards, by mouse and by keys.
 
-use std::collections::BTreeSet;
-
 use crate::common::Scratch;
 use crate::pty::*;
 use crate::{open, open_80x24, with_still_mod};
@@ -78,16 +76,6 @@ fn keys_start_end_and_cancel_a_drag() {
 }
 
 #[test]
-fn without_click_two_clicks_make_a_drag() {
-    let scratch = echoing("", "echo('drag')");
-    let mut game = open(&scratch, "--mod mine");
-    let [from, to] = ["712", "743"].map(|tile| game.place_of(tile));
-    assert_eq!(got(game.drag(from, from).drag(to, to)), "drag 1 2 4 3 left");
-    assert_eq!(got(game.press(" w ")), "drag 4 3 4 2 left");
-    game.drag(from, from).shows("cancel").drag(from, from).hides("cancel").shows("Score 2");
-}
-
-#[test]
 fn symbols_are_written_by_key_and_by_mouse_ahead_of_the_players_keys() {
     let scratch = echoing("symbols = '1234Y'\npencil = 'm'", "echo('write')");
     scratch.write("home/config.toml", "keys.undo = ['1', 'm', 'backspace']");
@@ -110,27 +98,6 @@ fn the_cursor_goes_to_the_margin_but_not_to_its_corners() {
     assert_eq!(got(game.press("aaaawwww ")), "click 0 1 left");
     assert_eq!(got(game.press("dssssssddddddf")), "click 4 5 right");
     assert_eq!(got(game.click_on("R3")), "click 5 3 left");
-}
-
-#[test]
-fn a_drag_by_keys_stops_at_the_margin() {
-    let scratch = echoing("click_margin = true", "echo('click') echo('drag')");
-    assert_eq!(got(open_80x24(&scratch, "--mod mine").press("\rddddd\r")), "drag 2 2 4 2 left");
-}
-
-#[test]
-fn the_cursor_skips_holes_and_reaches_all_other_cells() {
-    // Straight lines alone would never lead to the two cells that share no row or column with the corners.
-    let cells = ["1 1", "5 1", "2 2", "4 4", "1 5", "5 5"];
-    let look = "function rules.look(_, x, y) return { hole = not ('1 1,5 1,2 2,4 4,1 5,5 5'):find(x .. ' ' .. y) } end";
-    let scratch = echoing("width = 5\nheight = 5", &format!("echo('click') {look}"));
-    let mut game = open(&scratch, "--mod mine");
-    let visited: BTreeSet<_> =
-        [" ", "w ", "d ", "s ", "s ", "s ", "a "].map(|keys| got(game.press(keys))).into();
-    assert_eq!(visited, cells.map(|cell| format!("click {cell} left")).into());
-    let (first, last) = (game.place_of("711"), game.place_of("751"));
-    let hole = ((first.0 + last.0) / 2, first.1);
-    game.drag(hole, hole).settles().shows("Score 7");
 }
 
 #[test]

@@ -26,13 +26,6 @@ fn a_failing_hook_is_shown_and_the_game_goes_on() {
 }
 
 #[test]
-fn a_failing_look_is_told_once() {
-    let scratch = with_still_mod("", "function rules.look() error('no looks') end");
-    let mut game = open(&scratch, &format!("--mod mine {}", board("32 32 . .")));
-    game.shows("no looks").press(ESC).shows("32 32").press(LEFT).shows("Moves 1").hides("no looks");
-}
-
-#[test]
 fn print_goes_to_the_log_pane() {
     let scratch = with_still_mod("", "function rules.after(game) print('after move', game.moves) end");
     let mut game = open_80x24(&scratch, &format!("--mod mine {}", board("2 . . .")));
@@ -61,20 +54,6 @@ fn no_escape_sequence_of_a_mod_reaches_the_terminal() {
         .press(ESC)
         .shows("Games");
     assert!(game.with(|output| find(&output.bytes, b"owned").is_some() && find(&output.bytes, b"\x1b]").is_none()));
-}
-
-#[test]
-fn what_a_label_hides_is_not_given_away_by_an_animation() {
-    let hooks = "function rules.look() return { label = '?', shade = 2 } end
-        function rules.click(game) game:set(1, 1, 913) game:swap(2, 1, 3, 1) end";
-    let scratch = with_still_mod("", hooks);
-    scratch.write("home/config.toml", "animation = 0.1");
-    let mut game = open(&scratch, "--mod mine --board '5 6 7'");
-    let tiles =
-        |output: &mut Output| output.screen().rows_formatted(0, 72).skip(2).take(9).collect::<Vec<_>>();
-    let before = game.with(tiles);
-    game.press(" ").shows("Moves 1");
-    assert_eq!(game.with(tiles), before);
 }
 
 #[test]

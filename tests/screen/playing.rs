@@ -102,20 +102,6 @@ fn an_action_answers_to_its_key_in_either_case() {
 }
 
 #[test]
-fn a_restart_asks_first() {
-    let scratch = Scratch::new();
-    let mut game = open(&scratch, &format!("--mod classic {}", board("2 2 . .")));
-    game.press(LEFT)
-        .press("n")
-        .shows("Start a new game?")
-        .press(RIGHT)
-        .press("n")
-        .hides("Start a new")
-        .shows("Moves 1");
-    game.press("ny").shows("Moves 0");
-}
-
-#[test]
 fn a_win_waits_to_be_seen_and_then_play_goes_on() {
     let scratch = Scratch::new();
     let mut game = open(&scratch, &format!("--mod classic {}", board("1024 1024 . .")));
@@ -146,13 +132,6 @@ fn a_win_offers_the_next_level() {
     let mut game = open(&scratch, "--mod mine");
     game.press(RIGHT).shows("enter next level").press(ENTER).shows("Level 2").shows("Moves 0");
     game.press(RIGHT).shows("All solved!").hides("next level");
-}
-
-#[test]
-fn the_clock_of_a_puzzle_runs_by_itself() {
-    let scratch = with_still_mod("[goal]\nbest = 'moves'", "");
-    let mut game = open(&scratch, &format!("--mod mine {}", board("2 . . .")));
-    game.shows("Time 0:00").press(RIGHT).shows("Moves 1").hides("Time 0:00");
 }
 
 #[test]

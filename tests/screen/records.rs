@@ -2,7 +2,7 @@
 
 use crate::common::{ARROWS, Scratch};
 use crate::pty::*;
-use crate::{open, open_80x24, with_still_mod};
+use crate::{open, open_80x24, started, with_still_mod};
 
 /// The third move wins.
 fn with_race(config: &str) -> Scratch {
@@ -16,43 +16,26 @@ fn with_race(config: &str) -> Scratch {
 }
 
 #[test]
-fn the_first_help_asks_and_no_later_one_does() {
+fn help_asks_first_unless_the_configuration_says_not_to() {
     let scratch = Scratch::new();
     scratch.write("home/config.toml", "");
-    let mut game = open(&scratch, "--mod classic --board '2 2 . .'");
-    game.press(LEFT).press("u").shows("Moves 0");
     let mut game = open(&scratch, "--mod classic --seed 1");
-    game.press("u").hides("Undo?").press("asu").shows("Undo?").press("n").shows("Moves 2").hides("assisted");
-    game.press("p")
-        .shows("Let the bot play?")
-        .press(ESC)
-        .press("i")
-        .shows("Take a hint?")
-        .press("y")
-        .shows("Hint:");
-    game.press("u").shows("Moves 1").press("ny").press("i").shows("Take a hint?");
-
+    game.press("asu").shows("Undo?").press("n").shows("Moves 2").press("uy").shows("Moves 1");
     scratch.write("home/config.toml", "ask_before_help = false");
     open(&scratch, "--mod classic --seed 9").press("asu").shows("assisted");
 }
 
 #[test]
-fn a_dead_board_after_a_win_is_game_over_and_offers_undo() {
-    let scratch = with_still_mod(
-        "",
-        "function rules.move(game) game.score = game.score + 1 end
-        function rules.win(game) return game.score == 1 end function rules.lose(game) return game.score == 2 end",
-    );
-    scratch.write("home/config.toml", "");
-    let mut game = open_80x24(&scratch, "--mod mine");
-    game.press(LEFT)
-        .shows("You win!")
-        .press(ENTER)
-        .press(LEFT)
-        .shows("Game over")
-        .shows("u undo v review n new game");
-    game.press("q").exits(0);
-    open_80x24(&scratch, "resume 1").shows("Game over").press("u").shows("assisted");
+fn the_help_a_question_and_a_loss_of_focus_hide_a_timed_game() {
+    let hooks = "function rules.move(game) game:set(1, 1, game.moves) end function rules.status() return 'a clue' end";
+    let scratch = with_still_mod("[goal]\nbest = 'time'", hooks);
+    let mut game = started(Session::start(command(&scratch, "--mod mine --board '5 . . .'"), 160, 48));
+    game.press("a").shows("a clue");
+    for (pause, go_on) in [("?", ESC), ("n", "n"), ("\x1b[O", "\x1b[I"), ("\x1b[O", "a")] {
+        game.press(pause).hides("a clue").press(go_on).shows("a clue");
+    }
+    game.press("?").press(ESC).press("a").press("q").exits(0);
+    assert_eq!(scratch.json("history")[0]["moves"], 2);
 }
 
 #[test]

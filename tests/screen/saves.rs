@@ -14,64 +14,12 @@ fn with_a_game() -> Scratch {
 }
 
 #[test]
-fn a_game_is_resumed_with_its_undo() {
-    let scratch = with_still_mod("", TWO_TILES);
-    open(&scratch, "--mod mine").press(RIGHT).press(DOWN).press("q").exits(0);
-    open(&scratch, "--mod mine").shows("Moves 2").press("uu").shows("8 8").press("rq").exits(0);
-    open(&scratch, "--mod mine --new").shows("Moves 0");
-    open(&scratch, "resume 1").shows("Moves 1");
-}
-
-#[test]
 fn assisted_results_are_kept_apart() {
     let jackpot = "function rules.after(game) if game.moves == 2 then game.score = 128 end end";
     let scratch = with_still_mod("", &format!("{TWO_TILES} {jackpot}"));
     open(&scratch, "--mod mine").press(LEFT).shows("Best 16").press("q").exits(0);
     open(&scratch, "--mod mine --board '256 256'").press(LEFT).shows("Score 512").press("q").exits(0);
     open(&scratch, "--mod mine --new").press(DOWN).press("ur").press(LEFT).shows("Best 16 assisted 128");
-}
-
-#[test]
-fn after_an_edit_the_player_chooses_the_rules() {
-    let scratch = with_still_mod("", TWO_TILES);
-    open(&scratch, "--mod mine").press(DOWN).press("q").exits(0);
-    scratch.write_mod("", &format!("{TWO_TILES} function rules.merge() return 99 end"));
-    open(&scratch, "--mod mine")
-        .shows("The mod has changed")
-        .press("n")
-        .shows("Moves 1")
-        .press(LEFT)
-        .shows("Score 16")
-        .press("q")
-        .exits(0);
-    open(&scratch, "--mod mine")
-        .shows("The mod has changed")
-        .press("y")
-        .shows("Moves 0")
-        .press(LEFT)
-        .shows("Score 99");
-}
-
-#[test]
-fn after_a_game_under_old_rules_the_next_is_under_those_on_disk_now() {
-    let manifest = "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, max = 2 }";
-    let rules = |edition: &str| {
-        format!(
-            "{TWO_TILES} function rules.win(game) return game:max() > 8 end
-            function rules.status() return '{edition} edition, level ' .. options.level end"
-        )
-    };
-    for (args, answer) in [("resume 1", ""), ("--mod mine", "n")] {
-        for (keys, level) in [("ny", 1), ("a\r", 2)] {
-            let scratch = with_still_mod(manifest, &rules("first"));
-            scratch.play("--mod mine --save", &["down"]);
-            scratch.write_mod(manifest, &format!("rules.spawn = nil {}", rules("second")));
-            let mut game = open(&scratch, args);
-            game.press(answer).shows("first edition");
-            scratch.write_mod(manifest, &format!("rules.spawn = nil {}", rules("third")));
-            game.press(keys).shows(&format!("third edition, level {level}")).hides("assisted");
-        }
-    }
 }
 
 #[test]

@@ -20,6 +20,14 @@ fn with_slow_key(lua: &str) -> Scratch {
 }
 
 #[test]
+fn the_screen_is_drawn_and_resized_while_a_hook_runs_and_keys_wait_their_turn() {
+    let scratch = with_slow_key(SLOW);
+    let mut game = open(&scratch, "--mod mine");
+    game.press("ba").shows("Waiting for the mod").shows("Score 0");
+    game.resize(80, 24).shows("SCORE").shows("Waiting for the mod").shows("SCORE +1 1").hides("Waiting");
+}
+
+#[test]
 fn quitting_overtakes_whatever_runs_or_waits() {
     type Quit = fn(&mut Session) -> &mut Session;
     let ways: [(&str, Quit); 6] = [

@@ -85,17 +85,17 @@ fn a_pause_or_a_question_stops_the_clock_and_hides_a_timed_game() {
         assert!(sees_board(player.waits(5)));
         assert!(!sees_board(player.does(stop).waits(100)), "{stop}");
         assert!(sees_board(player.does(go_on).waits(2)));
-        assert_eq!((player.seconds(), player.view().moves), (7, 1), "{stop}");
+        assert_eq!((player.seconds(), player.view().score), (7, 1), "{stop}");
     }
 }
 
 #[test]
 fn the_tap_that_ends_a_pause_plays_only_if_the_board_was_in_view() {
-    for (manifest, moves) in [(TIMED, 0), (LEVELS, 1), ("", 1)] {
+    for (manifest, score) in [(TIMED, 0), (LEVELS, 1), ("", 1)] {
         let mut player = Player::playing(manifest, DRAWS_777);
-        assert_eq!(sees_board(player.does("pause")), moves == 1);
+        assert_eq!(sees_board(player.does("pause")), score == 1);
         let view = player.makes([Gesture::Tap(Spot { x: 1, y: 1 }, Button::Left)]).view();
-        assert_eq!((view.moves, view.is_paused), (moves, false));
+        assert_eq!((view.score, view.is_paused), (score, false));
     }
 }
 

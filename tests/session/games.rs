@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tilemod::engine::{Button, Input};
 use tilemod::mods::{self, Variant};
 use tilemod::session::{Command, Host, Launch, Request, Session, Settings, Time};
 
@@ -19,7 +20,9 @@ fn every_built_in_game_plays_with_no_host_and_has_a_view_that_serde_can_write() 
         let mut session =
             Session::open(Launch::Request(request), Host::default(), settings, Time::default()).unwrap();
         let view = session.view();
-        for input in view.inputs.inputs(view.scene.size).take(200) {
+        let drags = view.scene.size.cells().zip(view.scene.size.cells().skip(1));
+        let drags = drags.map(|(from, to)| Input::Drag(from, to, Button::Left));
+        for input in view.inputs.inputs(view.scene.size).take(200).chain(drags) {
             session.apply(Command::Input(input)).unwrap();
             if session.view().offers(&Command::Undo) {
                 break;
@@ -52,9 +55,9 @@ fn new_and_restart_ask_before_they_drop_a_game_that_is_under_way() {
         let mut player = Player::playing(manifest, "function rules.lose(game) return game.score == 2 end");
         assert_eq!(player.does(command).question(), "");
         assert_eq!(player.does("left").does(command).question(), question);
-        assert_eq!(player.does("left, undo, no").view().moves, 1);
-        assert_eq!(player.does(command).does("yes").view().moves, 0);
-        assert_eq!(player.does("left, left").does(command).view().moves, 0);
+        assert_eq!(player.does("left, undo, no").view().score, 1);
+        assert_eq!(player.does(command).does("yes").view().score, 0);
+        assert_eq!(player.does("left, left").does(command).view().score, 0);
     }
 }
 
@@ -78,7 +81,7 @@ fn a_new_game_that_cannot_start_leaves_the_old_one_as_it_was() {
     player.does("left, new").edits(LEVELS, "function rules.setup() print(6 * 7 * 101)\nerror('no') end");
     let alert = player.attempts("yes").unwrap_err();
     assert!(alert.title == "The next game cannot start" && alert.error.report().contains("4242"));
-    assert_eq!((player.view().moves, player.history().summaries[0].outcome()), (1, "open"));
+    assert_eq!((player.view().score, player.history().summaries[0].outcome()), (1, "open"));
 }
 
 #[test]
@@ -86,7 +89,7 @@ fn a_daily_game_cannot_be_restarted_before_it_has_a_result() {
     let mut player = Player::new("[goal]\ndaily = true", WIN_AT_2);
     let today = player.today();
     assert!(player.opens_daily(today).does("left").attempts("restart").is_err());
-    assert_eq!(player.does("left, restart, yes").view().moves, 0);
+    assert_eq!(player.does("left, restart, yes").view().score, 0);
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn a_win_waits_to_be_seen_and_a_later_loss_is_game_over() {
     let mut player =
         Player::playing("", &format!("{WIN_AT_2} function rules.lose(game) return game.score == 3 end"));
     assert_eq!(player.does("left, left, left").ending(), "You win!");
-    assert_eq!(player.view().moves, 2);
+    assert_eq!(player.view().score, 2);
     assert_eq!(player.does("keep playing").ending(), "");
     let ending = player.does("left").view().ending.unwrap();
     assert_eq!((ending.title, ending.remark.as_deref()), ("Game over", Some("You won on the way.")));
@@ -115,9 +118,9 @@ fn a_win_offers_the_next_level_until_the_last() {
 #[test]
 fn a_game_is_resumed_with_its_undo() {
     let mut player = Player::playing("", ROLLS_DICE);
-    assert_eq!(player.does("left, left").starts().does("undo, undo, redo").view().moves, 1);
-    assert_eq!(player.opens(Launch::Request(Request { new: true, ..player.request() })).view().moves, 0);
-    assert_eq!(player.opens(Launch::Saved(1)).does("redo").view().moves, 2);
+    assert_eq!(player.does("left, left").starts().does("undo, undo, redo").view().score, 1);
+    assert_eq!(player.opens(Launch::Request(Request { new: true, ..player.request() })).view().score, 0);
+    assert_eq!(player.opens(Launch::Saved(1)).does("redo").view().score, 2);
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn a_game_that_is_open_elsewhere_is_not_resumed() {
     let mut player = Player::playing("", "");
     let _first = player.does("left").session.take();
     assert_eq!(player.starts().warnings(), ["This is a new game"]);
-    assert_eq!(player.view().moves, 0);
+    assert_eq!(player.view().score, 0);
     assert_eq!(player.tries(Launch::Saved(1)).unwrap_err().title, "This game cannot be resumed");
 }
 
@@ -147,7 +150,7 @@ fn a_failing_hook_changes_nothing_and_a_failing_look_is_reported_once() {
     assert!(player.attempts("click 1 1").unwrap_err().error.cause().contains("no clicks"));
     assert_eq!(player.session().take_log(), ["here"]);
     assert_eq!(player.does("left").warnings(), [""; 0]);
-    assert_eq!(player.view().moves, 1);
+    assert_eq!(player.view().score, 1);
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn symbols_are_written_at_the_cursor_by_pen_or_pencil() {
         player.makes([Tap(at(1, 4), Left), TogglePencil, Symbol(Some('y'))]).status(),
         "write 1 4 Y true"
     );
-    assert_eq!(player.makes([TogglePencil, Symbol(None)]).status(), "write 1 4 false");
+    assert_eq!(player.makes([TogglePencil, Symbol(None)]).status(), "write 1 4  false");
 }
 
 #[test]

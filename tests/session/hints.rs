@@ -20,7 +20,7 @@ fn a_hint_marks_the_game_and_is_shown_until_the_position_changes() {
     let mut player = Player::playing("", HINT);
     let view = player.does("hint").view();
     assert!(matches!(view.bot, BotView::Hint { input: Some(_), why: Some(why), .. } if why == "Trust me."));
-    assert!(view.is_assisted && view.moves == 0);
+    assert!(view.is_assisted && view.score == 0);
     assert!(matches!(player.does("left").view().bot, BotView::Idle));
 }
 
@@ -39,7 +39,7 @@ fn a_hint_that_is_not_waited_for_costs_nothing() {
 #[test]
 fn a_mod_can_forbid_hints() {
     let view = asking("[goal]\nhints = false", "").does("hint, start the bot").waits(10).view();
-    assert!(!view.has_hints && !view.is_assisted && view.moves == 0 && view.question.is_none());
+    assert!(!view.has_hints && !view.is_assisted && view.score == 0 && view.question.is_none());
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn the_first_help_asks_and_no_later_help_does() {
         assert_eq!(player.does("left").does(help).question(), question);
         assert!(!player.does("no").view().is_assisted);
     }
-    assert_eq!(player.does("hint, yes, undo").view().moves, 2);
+    assert_eq!(player.does("hint, yes, undo").view().score, 2);
     assert_eq!(player.does("new, yes, hint").question(), "Take a hint?");
     assert_eq!(player.does("no, board 2 2, left, undo").question(), "");
 }
@@ -70,11 +70,11 @@ fn a_free_undo_is_help_once_the_game_has_been_reviewed() {
 #[test]
 fn the_bot_plays_at_its_pace_until_the_player_takes_over() {
     let moves_in_a_second = |player: &mut Player| {
-        let before = player.view().moves;
+        let before = player.view().score;
         for _ in 0..200 {
             player.waits_for(Duration::from_millis(5)).session().think().unwrap();
         }
-        player.view().moves - before
+        player.view().score - before
     };
     let mut player = Player::playing(TIMED, HINT);
     assert_eq!(moves_in_a_second(player.does("start the bot")), 4);

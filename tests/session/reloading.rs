@@ -6,18 +6,18 @@ use tilemod::session::Launch;
 use crate::{LEVELS, Player, WIN_AT_2};
 
 fn version(name: &str) -> String {
-    format!("{WIN_AT_2} function rules.status() return '{name}, level ' .. (options.level or 0) end")
+    format!("{WIN_AT_2} function rules.status() return '{name}, level ' .. options.level end")
 }
 
 #[test]
 fn an_edit_applies_to_the_position_and_a_broken_one_does_not() {
-    let mut player = Player::playing("", &version("first"));
+    let mut player = Player::playing(LEVELS, &version("first"));
     assert!(!player.does("left, reload").view().is_assisted);
-    player.edits("", "function rules.setup() print(6 * 7 * 101)\nerror('no') end");
+    player.edits(LEVELS, "function rules.setup() print(6 * 7 * 101)\nerror('no') end");
     let alert = player.attempts("reload").unwrap_err();
     assert!(alert.title.contains("the old rules still run") && alert.error.report().contains("4242"));
-    player.edits("", &version("second"));
-    assert_eq!(player.does("reload").status(), "second, level 0");
+    player.edits(LEVELS, &version("second"));
+    assert_eq!(player.does("reload").status(), "second, level 1");
     assert!(player.view().is_assisted && player.view().score == 1);
 }
 
@@ -68,25 +68,25 @@ fn a_reload_adds_only_the_fields_that_the_game_never_had() {
 
 #[test]
 fn a_reloaded_game_is_saved_without_a_turn_and_further_edits_add_no_games() {
-    let mut player = Player::playing("", "");
+    let mut player = Player::playing(LEVELS, "");
     player.does("left");
     for edit in ["one", "two", "three"] {
-        player.waits(5).edits("", &version(edit));
+        player.waits(5).edits(LEVELS, &version(edit));
         player.does("reload");
     }
     let view = player.starts().view();
     assert!(view.question.is_none() && !player.session().play().game().is_seed_seen);
     assert_eq!((view.id, view.score, player.history().summaries.len()), (Some(2), 1, 2));
-    assert_eq!(player.status(), "three, level 0");
+    assert_eq!(player.status(), "three, level 1");
 }
 
 #[test]
 fn after_an_edit_the_player_chooses_the_rules() {
-    for (answer, status, moves) in [("no", "first, level 0", 1), ("yes", "second, level 0", 0)] {
-        let mut player = Player::playing("", &version("first"));
-        player.does("left").leaves().edits("", &version("second"));
+    for (answer, status, score) in [("no", "first, level 1", 1), ("yes", "second, level 1", 0)] {
+        let mut player = Player::playing(LEVELS, &version("first"));
+        player.does("left").leaves().edits(LEVELS, &version("second"));
         assert_eq!(player.starts().question(), "The mod has changed");
-        assert_eq!((player.does(answer).status(), player.view().moves), (status.to_owned(), moves));
+        assert_eq!((player.does(answer).status(), player.view().score), (status.to_owned(), score));
     }
 }
 
