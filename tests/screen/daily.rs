@@ -13,7 +13,13 @@ fn a_daily_game_resumes_adds_to_the_streak_and_leaves_a_line_for_a_friend() {
     );
     let mut page = open_80x24(&scratch, "");
     page.press("4").shows("STREAK IN ALL").shows("0 days").press(ENTER).shows("daily").press(LEFT);
-    page.press("\x12").shows("finish it first").press(ESC).shows("1st continue").press("q").exits(0);
+    page.press("\x12")
+        .shows("finish it first")
+        .press(ESC)
+        .press(ESC)
+        .shows("1st continue")
+        .press("q")
+        .exits(0);
 
     let mut page = open_80x24(&scratch, "daily");
     page.press(ENTER)

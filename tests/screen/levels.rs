@@ -34,11 +34,11 @@ fn the_picker_shows_what_is_solved_and_goes_to_a_level_or_back() {
 }
 
 #[test]
-fn one_key_restarts_a_level_and_undo_there_asks_nothing() {
+fn restarting_a_level_asks_first_and_undo_there_does_not() {
     let scratch = still();
     let mut game = open_80x24(&scratch, "--mod sokoban");
     game.press("dd").shows("Pushes: 2").press("u").shows("Pushes: 1").hides("assisted");
-    game.press("n").shows("Pushes: 0").press("q").exits(0);
+    game.press("n").shows("Restart this level?").press("y").shows("Pushes: 0").press("q").exits(0);
     open_80x24(&scratch, "--mod sokoban")
         .shows("Pushes: 0")
         .press(ESC)

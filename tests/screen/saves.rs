@@ -35,7 +35,7 @@ fn a_game_that_cannot_be_saved_says_why_and_goes_on() {
     let scratch = with_still_mod("", TWO_TILES);
     scratch.write("home/saves.db", "not a database, but somebody's file");
     let mut game = open_80x24(&scratch, "--mod mine");
-    game.shows("this game is not saved").shows("damaged").press(LEFT).shows("SCORE +16").shows("not saved");
+    game.shows("This game is not saved").shows("damaged").press(LEFT).shows("SCORE +16").shows("not saved");
     game.press(ESC)
         .shows("Leave this game?")
         .press("n")
