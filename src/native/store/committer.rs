@@ -9,30 +9,29 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::database::Database;
-use super::journal::{self, Journal};
-use super::lock::Lock;
+use super::games::{self, Change};
+use super::journal::{self, Journal, Lock};
 use super::row::Version;
-use super::write::{self, Change};
 use crate::play::GameId;
 
-/// How long turns gather for one commit. With the commit itself, this has to stay under a second.
+/// How long turns are collected for one commit. Together with the commit, this has to stay under a second.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(400);
 
-/// A journal can only be emptied between two turns. Where turns come without a pause, they wait for a commit
-/// after this many bytes.
-const BYTES_BETWEEN_PAUSES: u64 = 4 << 20;
+/// A journal can be emptied only between two turns. So that it cannot grow for ever when turns come without a
+/// pause, a turn waits for a commit after this many bytes.
+const BYTES_PER_FORCED_COMMIT: u64 = 4 << 20;
 
-/// Each journal keeps two files open. With this many, the next game waits for a commit.
-const MOST_JOURNALS: usize = 64;
+/// Each journal keeps two files open. With this many journals, the next game waits for a commit.
+const MAX_JOURNALS: usize = 64;
 
-/// Dropping it commits what is left.
+/// Commits journals in the background. Dropping it commits what is left.
 pub(super) struct Committer {
     queue: Arc<Queue>,
-    /// Started for the first journal.
+    /// The thread is started for the first journal.
     worker: OnceLock<Worker>,
 }
 
-/// Its thread ends when both senders are dropped.
+/// The background thread, which ends when both senders are dropped.
 struct Worker {
     wake: SyncSender<()>,
     stop: Sender<()>,
@@ -41,9 +40,9 @@ struct Worker {
 
 struct Queue {
     folder: PathBuf,
-    /// Those that are open, and those that have been closed since the last commit.
+    /// The journals that are open, and those that have been closed since the last commit.
     journals: Mutex<Vec<Arc<Journal>>>,
-    /// Held during a commit, so that changes reach the save file in their order.
+    /// This is held during a commit, so that changes reach the save file in order.
     committing: Mutex<()>,
 }
 
@@ -62,7 +61,7 @@ impl Committer {
             let thread = thread.spawn(move || queue.keep_committing(&woken, &stopped));
             self.worker.set(Worker { wake, stop, thread: thread.context("cannot start a thread")? }).ok();
         }
-        if self.queue.journals().len() >= MOST_JOURNALS {
+        if self.queue.journals().len() >= MAX_JOURNALS {
             self.commit();
         }
         let journal = Arc::new(Journal::open(&self.queue.folder, id, lock)?);
@@ -70,36 +69,36 @@ impl Committer {
         Ok(journal)
     }
 
-    /// From now on `change` survives a kill, and within a second a power cut.
+    /// Appends a change, which survives a kill at once and a power cut within a second.
     pub fn append(&self, journal: &Journal, change: Change) -> Result<()> {
         let place = journal.append(change)?;
-        if place.end / BYTES_BETWEEN_PAUSES > place.start / BYTES_BETWEEN_PAUSES {
+        if place.end / BYTES_PER_FORCED_COMMIT > place.start / BYTES_PER_FORCED_COMMIT {
             self.commit();
         }
         self.wake();
         Ok(())
     }
 
-    /// Has the thread commit soon, and let go of the journals that are closed.
+    /// Asks the thread to commit soon, and to unlock the games whose journals are closed.
     pub fn wake(&self) {
         if let Some(worker) = self.worker.get() {
             worker.wake.try_send(()).ok();
         }
     }
 
-    /// Does that at once. Everything is then on the disk, if only in the journals.
+    /// Commits at once. Everything is then on the disk, if only in the journals.
     pub fn commit(&self) {
         self.queue.commit();
     }
 
-    /// Lets go of a game that has been closed, so that it can be claimed again.
+    /// Unlocks a game that has been closed, so that it can be claimed again.
     pub fn release(&self, id: GameId) {
         if self.queue.journals().iter().any(|journal| journal.id == id) {
             self.commit();
         }
     }
 
-    /// The highest number of a game that may not be in the save file yet.
+    /// Returns the highest number of a game that may not be in the save file yet.
     pub fn last_id(&self) -> Option<GameId> {
         self.queue.journals().iter().map(|journal| journal.id).max()
     }
@@ -122,7 +121,7 @@ impl Queue {
 
     fn keep_committing(&self, woken: &Receiver<()>, stopped: &Receiver<()>) {
         while woken.recv().is_ok() {
-            // This costs little, and covers a process that Ctrl-C ends before the commit.
+            // This costs little, and protects the turn if Ctrl-C ends the process before the commit.
             self.sync_newest();
             loop {
                 if stopped.recv_timeout(COMMIT_INTERVAL) != Err(RecvTimeoutError::Timeout) {
@@ -136,7 +135,7 @@ impl Queue {
     }
 
     fn sync_newest(&self) {
-        // No commit may find the journal still in use here, and so fail to let go of its game.
+        // A commit during this call could not drop the journal, and so would leave its game locked.
         let _committing = self.committing.lock();
         let newest = self.journals().last().cloned();
         if let Some(journal) = newest {
@@ -144,7 +143,7 @@ impl Queue {
         }
     }
 
-    /// Returns whether it worked. A reader or a full disk can prevent that for long, so then the journals are synced.
+    /// Returns whether it worked. A reader or a full disk can block commits for long, so a failure syncs the journals.
     fn commit(&self) -> bool {
         let _committing = self.committing.lock();
         let journals = self.journals().clone();
@@ -164,15 +163,15 @@ impl Queue {
         committed.is_ok()
     }
 
-    /// In one transaction. Returns the version that each game is then at.
+    /// Writes all batches in one transaction. Returns the version that each game is then at.
     fn write(&self, batches: &[(&Arc<Journal>, Vec<Change>)]) -> Result<Vec<Option<Version>>> {
         if batches.is_empty() {
             return Ok(Vec::new());
         }
         Database::impatient(&self.folder).write(|db| {
             let apply = |(journal, changes): &(&Arc<Journal>, Vec<Change>)| {
-                write::apply(db, journal.id, changes)?;
-                write::stored_version(db, journal.id)
+                games::apply(db, journal.id, changes)?;
+                games::stored_version(db, journal.id)
             };
             batches.iter().map(apply).collect()
         })

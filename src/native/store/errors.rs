@@ -1,4 +1,4 @@
-//! What can go wrong with the save file, in words for the player.
+//! Tells damage from other errors, and explains errors of the save file to the player.
 
 use std::fmt::{self, Display};
 use std::io;
@@ -13,7 +13,7 @@ use crate::play::GameId;
 const MAKE_WRITABLE: &str =
     "check that the disk has room and the folder is writable, or set TILEMOD_HOME to another folder";
 
-/// What was read is not what was written.
+/// The error for data that is not as it was written.
 #[derive(Debug)]
 pub(super) struct Damaged;
 
@@ -29,12 +29,12 @@ fn code(error: &Error) -> Option<ErrorCode> {
     error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
 }
 
-/// Whether another process is in the way.
+/// Returns whether the error is that another process has the file locked.
 pub(super) fn is_busy(error: &Error) -> bool {
     code(error) == Some(ErrorCode::DatabaseBusy)
 }
 
-/// Whether the error is in what was read, and not in the reading. Other rows may well be sound.
+/// Returns whether the error lies in the data that was read. If so, other rows may well be intact.
 pub(super) fn is_damage(error: &Error) -> bool {
     use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
     error.is::<Damaged>()
@@ -46,7 +46,7 @@ pub(super) fn is_damage(error: &Error) -> bool {
         )
 }
 
-/// `None` for damage, so that the caller can go on without the damaged part. Other errors stay errors.
+/// Turns damage into `None`, so that the caller can go on without the damaged part. Other errors stay errors.
 pub(super) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
@@ -55,7 +55,7 @@ pub(super) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// Adds the file's name and a fix to an error of SQLite's, or to damage that is not one game's.
+/// Adds the file's name and a fix to an error of SQLite's, or to damage that is not confined to one game.
 pub(super) fn explain(error: Error, path: &Path) -> Error {
     if !error.is::<rusqlite::Error>() && !is_damage(&error) {
         return error;
@@ -71,20 +71,16 @@ pub(super) fn explain(error: Error, path: &Path) -> Error {
             | ErrorCode::FileLockingProtocolFailed
             | ErrorCode::NoLargeFileSupport,
         ) => MAKE_WRITABLE,
+        _ if error.is::<Damaged>() => "it is left as it is; move it away to start a new one",
         _ => "it is damaged, and is left as it is; move it away to start a new one",
     };
     Diagnostic::new(format!("cannot use the save file {}: {error}", path.display())).help(help).into()
 }
 
-/// The same for a file that is written without SQLite.
+/// Explains an error with a file that is written without SQLite.
 pub(super) fn cannot_use(path: &Path, error: &io::Error) -> Error {
     let cause = format!("cannot use the save file {}: {}", path.display(), error.kind());
     Diagnostic::new(cause).help(MAKE_WRITABLE).into()
-}
-
-/// Says which game an error is about, and what to do if that is damaged.
-pub(super) fn cannot_open(error: Error, id: GameId) -> Error {
-    if is_damage(&error) { damaged_game(id).into() } else { error }
 }
 
 pub(super) fn damaged_game(id: GameId) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Converts a save file of format 1, which had no checksums, a whole state in each turn, and all of a
 //! mod's files for each edit.
 //!
-//! A damaged game comes across as far as it can be read, and is still found damaged afterwards.
+//! A damaged game is converted as far as it can be read, and is still reported as damaged afterwards.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -14,34 +14,33 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use sha2::{Digest, Sha256};
 
-use super::contents::{Hash, NewContents};
 use super::errors::{Damaged, unless_damaged};
-use super::ledger::Ledger;
-use super::row::{ContentHashes, GameRow};
-use super::{schema, write};
+use super::games;
+use super::row::{ContentHashes, GameRow, Hash};
+use super::schema::{self, Ledger, NewContents};
 use crate::engine::{State, Turn};
 use crate::mods::{Best, Files};
 use crate::play::{GameId, PackedTurn, Results, Summary, Turns};
 use crate::text::{decode_legacy, printable};
 
 /// How many ids are tried one by one when the table of games cannot be followed to its end.
-const MOST_IDS_TRIED: GameId = 1_000_000;
+const MAX_IDS_TRIED: GameId = 1_000_000;
 
 /// Nothing has this hash, so a game that names it as its files is damaged.
 const LOST_FILES: Hash = [0; 32];
 
-/// A database in memory, in the current format, with all that `old` holds.
+/// Returns a database in memory, in the current format, with all that `old` holds.
 pub(super) fn convert(old: &Connection) -> Result<Connection> {
     let new = schema::in_memory()?;
     let transaction = new.unchecked_transaction()?;
-    let mut converter = Converter { old, new: &new, editions: BTreeMap::new() };
+    let mut converter = Converter { old, new: &new, mods: BTreeMap::new() };
     let sequence = "SELECT seq FROM sqlite_sequence WHERE name = 'games'";
     let last_id = old.query_row(sequence, [], |row| row.get(0)).optional().map_err(Into::into);
     let last_id = unless_damaged(last_id)?.flatten().unwrap_or(0);
 
     let mut games = BTreeSet::new();
     if unless_damaged(converter.games("true", &mut games))?.is_none() {
-        for id in 1..=MOST_IDS_TRIED.min(last_id) {
+        for id in 1..=MAX_IDS_TRIED.min(last_id) {
             if !games.contains(&id)
                 && unless_damaged(converter.games(&format!("id = {id}"), &mut games))?.is_none()
             {
@@ -57,8 +56,8 @@ pub(super) fn convert(old: &Connection) -> Result<Connection> {
 struct Converter<'a> {
     old: &'a Connection,
     new: &'a Connection,
-    /// The mods that have been converted, by their old fingerprints: the new one, and the list of files.
-    editions: BTreeMap<String, (String, Hash)>,
+    /// For each mod that has been converted, its old fingerprint maps to the new one and the hash of its file list.
+    mods: BTreeMap<String, (String, Hash)>,
 }
 
 impl Converter<'_> {
@@ -68,7 +67,7 @@ impl Converter<'_> {
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
             let id = row.get("id")?;
-            // A game that is in the ledger but gets no row is a damaged one.
+            // A damaged game gets no row but goes into the ledger, so that it is reported as damaged.
             if seen.insert(id) {
                 unless_damaged(self.game(id, row))?;
             }
@@ -86,17 +85,17 @@ impl Converter<'_> {
         if let Ok(turn) = turns.get(step) {
             summary.size = turn.position.board.size();
         }
-        if !self.editions.contains_key(&summary.fingerprint) {
-            let edition = unless_damaged(self.edition(&summary.fingerprint))?;
+        if !self.mods.contains_key(&summary.fingerprint) {
+            let mod_files = unless_damaged(self.mod_files(&summary.fingerprint))?;
             let lost = (summary.fingerprint.clone(), LOST_FILES);
-            self.editions.insert(summary.fingerprint.clone(), edition.unwrap_or(lost));
+            self.mods.insert(summary.fingerprint.clone(), mod_files.unwrap_or(lost));
         }
-        let (fingerprint, files) = self.editions[&summary.fingerprint].clone();
+        let (fingerprint, files) = self.mods[&summary.fingerprint].clone();
         let revision = lenient::<i64>(row, "revision").unsigned_abs();
         let hashes = ContentHashes { files, former_keys: None, player_files: Vec::new() };
         let summary = Summary { fingerprint, ..summary };
         GameRow::new(revision, step, turns.checksum(), hashes, &summary)?.write(self.new, id)?;
-        write::replace_turns(self.new, id, 0, (0..turns.len()).map(|step| turns.packed(step)))
+        games::replace_turns(self.new, id, 0, (0..turns.len()).map(|step| turns.packed(step)))
     }
 
     /// Adds a game's turns to `turns`, and fails at the first that is missing.
@@ -121,8 +120,8 @@ impl Converter<'_> {
         Ok(())
     }
 
-    /// Stores a mod's files, and returns their fingerprint as it is worked out today, and their list.
-    fn edition(&self, fingerprint: &str) -> Result<(String, Hash)> {
+    /// Stores a mod's files. Returns their fingerprint as it is computed now, and the hash of their list.
+    fn mod_files(&self, fingerprint: &str) -> Result<(String, Hash)> {
         let mut query = self.old.prepare_cached("SELECT name, content FROM files WHERE fingerprint = ?1")?;
         let stored: BTreeMap<String, Vec<u8>> =
             query.query_map([fingerprint], |row| row.try_into())?.collect::<Result<_, _>>()?;
@@ -138,7 +137,7 @@ impl Converter<'_> {
     }
 }
 
-/// A turn, and its state as JSON. `before` has the last state in both forms, to save parsing it again.
+/// Unpacks a turn, and also returns its state as JSON. `before` has the last state in both forms, to save parsing.
 fn unpack(packed: &[u8], before: Option<&(String, State)>) -> Option<(String, Turn)> {
     let (turn, json): (PackedTurn, String) = postcard::from_bytes(packed).ok()?;
     let state = match before {
@@ -148,7 +147,7 @@ fn unpack(packed: &[u8], before: Option<&(String, State)>) -> Option<(String, Tu
     Some((json, turn.with_state(state)?))
 }
 
-/// The fingerprint as format 1 had it, of all the files it kept, whichever of them count as a mod's today.
+/// Computes the fingerprint as format 1 did, over all the files that it kept.
 fn old_fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
     let mut hash = Sha256::new();
     for (name, bytes) in files {
@@ -163,7 +162,7 @@ fn old_fingerprint(files: &BTreeMap<String, Vec<u8>>) -> String {
     BASE64_URL_SAFE_NO_PAD.encode(hash.finalize())
 }
 
-/// Its `size` is the chosen one until a turn has been read.
+/// Reads a summary. Its `size` is the chosen size, since that of the board is only known from a turn.
 fn summary(id: GameId, row: &Row) -> Result<Summary> {
     let text = |column| lenient::<String>(row, column);
     let time = |column| Timestamp::from_microsecond(lenient(row, column)).unwrap_or_default();
@@ -200,12 +199,12 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
     })
 }
 
-/// A damaged value reads as nothing, as it did in format 1, where such a game could still be played.
+/// Reads a column. A damaged value gives the default, as it did in format 1, where such a game could still be played.
 fn lenient<T: FromSql + Default>(row: &Row, column: &str) -> T {
     row.get(column).unwrap_or_default()
 }
 
-/// The variant of an enum with this name.
+/// Returns the variant of an enum that has this name.
 fn named<T: DeserializeOwned>(name: &str) -> Option<T> {
     T::deserialize(IntoDeserializer::<value::Error>::into_deserializer(name)).ok()
 }

@@ -1,12 +1,11 @@
-//! A game's latest turns, on their way into the save file.
+//! A journal holds a game's latest turns until they are committed to the save file.
 //!
-//! A commit waits for the disk, which takes too long for a key. So a turn is first appended to the game's
-//! journal, which is enough to survive the death of the process, and the `committer` takes it from there.
-//! SQLite's write-ahead log would do the same, but it needs shared memory, which network folders lack, and
-//! it takes damage for its end.
+//! A commit waits for the disk, which is too slow to do on every key press. So a turn is first appended to the game's
+//! journal, where it survives the death of the process, and the committer takes it from there. SQLite's write-ahead
+//! log would do the same, but it needs shared memory, which network folders lack, and it silently ends at any damage.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -16,21 +15,124 @@ use anyhow::Result;
 use rusqlite::Connection;
 
 use super::errors::cannot_use;
-use super::lock::Lock;
-use super::row::Version;
-use super::seal::{seal, unseal};
-use super::write::{self, Change};
-use crate::play::GameId;
+use super::games::{self, Change};
+use super::row::{Version, seal, unseal};
+use crate::diagnostic::Diagnostic;
+use crate::play::{GameId, SavedGames};
 
-/// An entry starts with its length, and the same with every bit flipped. That tells a damaged length from the
-/// length of an entry that a kill has cut off.
+/// An entry starts with its length, and then that length with every bit flipped. This tells a damaged length
+/// apart from an entry that a kill has cut off.
 const HEADER_BYTES: usize = 8;
+
+/// The journal of a game that this process has claimed.
+pub(super) struct Journal {
+    pub id: GameId,
+    path: PathBuf,
+    file: File,
+    state: Mutex<State>,
+    /// The game stays locked for as long as this process may empty or remove the file.
+    _lock: Option<Lock>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The changes that have yet to be committed.
+    pending: Vec<Change>,
+    file_length: u64,
+    is_superseded: bool,
+    is_closed: bool,
+}
+
+impl Journal {
+    /// Opens a journal, and keeps any changes that an earlier process left in it. On success it takes over `lock`.
+    pub fn open(folder: &Path, id: GameId, lock: &mut Option<Lock>) -> Result<Self> {
+        let (path, Entries { changes, bytes, .. }) = (path(folder, id), Entries::read(folder, id));
+        let file = File::options().create(true).append(true).open(&path);
+        let file = file.and_then(|file| truncate(&path, bytes).map(|()| file));
+        let file = file.map_err(|error| cannot_use(&path, &error))?;
+        let state = Mutex::new(State { pending: changes, file_length: bytes, ..State::default() });
+        Ok(Self { id, path, file, state, _lock: lock.take() })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Appends a change, which from then on survives a kill. Returns its place in the file.
+    pub fn append(&self, change: Change) -> Result<Range<u64>> {
+        let sealed = seal(self.id, &change)?;
+        let entry = [&header(sealed.len().try_into()?)[..], &sealed].concat();
+        let mut state = self.state();
+        let start = state.file_length;
+        if let Err(error) = (&self.file).write_all(&entry) {
+            truncate(&self.path, start).ok();
+            return Err(cannot_use(&self.path, &error));
+        }
+        state.pending.push(change);
+        state.file_length += entry.len() as u64;
+        Ok(start..state.file_length)
+    }
+
+    /// Flushes the file, so that what has been appended survives a power cut.
+    pub fn sync(&self) {
+        self.file.sync_data().ok();
+    }
+
+    /// Hands out the changes for a commit, which must end in [`put_back`](Self::put_back) or
+    /// [`note_commit`](Self::note_commit).
+    pub fn take_pending(&self) -> Vec<Change> {
+        std::mem::take(&mut self.state().pending)
+    }
+
+    pub fn put_back(&self, changes: Vec<Change>) {
+        self.state().pending.splice(..0, changes);
+    }
+
+    /// Records that `changes` have been committed as far as they applied, leaving the game at the version `stored`.
+    pub fn note_commit(&self, changes: &[Change], stored: Option<Version>) {
+        let mut state = self.state();
+        // Another reader of the journal may already have committed even later changes.
+        let mut own = changes.last().into_iter().chain(&state.pending);
+        state.is_superseded |= !own.any(|change| Some(change.row.version()) == stored);
+        if state.pending.is_empty() && !state.is_closed && truncate(&self.path, 0).is_ok() {
+            state.file_length = 0;
+        }
+    }
+
+    /// Returns whether the stored game has been deleted, or another process has played on in it.
+    pub fn is_superseded(&self) -> bool {
+        self.state().is_superseded
+    }
+
+    /// Records that nothing more will be appended.
+    pub fn close(&self) {
+        self.state().is_closed = true;
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.state().is_closed
+    }
+}
+
+/// Changes that have not been committed stay in the file, for the next reader.
+impl Drop for Journal {
+    fn drop(&mut self) {
+        if self.state().pending.is_empty() {
+            fs::remove_file(&self.path).ok();
+        }
+    }
+}
+
+/// Truncates a file by its path, since Windows does not allow that through a handle that only appends.
+fn truncate(path: &Path, length: u64) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_len(length)
+}
 
 pub(super) fn path(folder: &Path, id: GameId) -> PathBuf {
     folder.join(format!("game-{id}.journal"))
 }
 
-/// The games that have a journal.
+/// Lists the games that have a journal.
 fn ids(folder: &Path) -> impl Iterator<Item = GameId> {
     let id = |file: fs::DirEntry| {
         file.file_name().to_str()?.strip_prefix("game-")?.strip_suffix(".journal")?.parse().ok()
@@ -38,11 +140,11 @@ fn ids(folder: &Path) -> impl Iterator<Item = GameId> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(id)
 }
 
-/// What a journal holds, as far as it is sound.
+/// The entries of a journal, up to the first that is damaged.
 #[derive(Default)]
 pub(super) struct Entries {
-    pub changes: Vec<Change>,
-    /// The room that they take in the file.
+    changes: Vec<Change>,
+    /// The number of bytes that they take in the file.
     bytes: u64,
     /// Whether something follows them that cannot be read.
     pub is_damaged: bool,
@@ -56,7 +158,7 @@ impl Entries {
         }
     }
 
-    /// An entry that is cut off is no damage: its turn was never shown.
+    /// An entry that is cut off does not count as damage, since its turn was never shown.
     fn parse(id: GameId, mut bytes: &[u8]) -> Self {
         let mut entries = Self::default();
         while let Some((&start, rest)) = bytes.split_first_chunk::<HEADER_BYTES>() {
@@ -79,29 +181,43 @@ fn header(length: u32) -> [u8; HEADER_BYTES] {
 }
 
 /// All journals in a folder, whether their games are still being played or were killed.
-pub(super) struct Journals(pub BTreeMap<GameId, Entries>);
+pub(super) struct Journals(BTreeMap<GameId, Entries>);
 
 impl Journals {
     pub fn read(folder: &Path) -> Self {
         Self(ids(folder).map(|id| (id, Entries::read(folder, id))).collect())
     }
 
-    /// Whether they hold anything that `db` lacks.
+    /// Returns whether they hold any change that `db` lacks.
     pub fn are_ahead_of(&self, db: &Connection) -> Result<bool> {
         for (&id, entries) in &self.0 {
-            if !write::still_to_apply(db, id, &entries.changes)?.is_empty() {
+            if !games::unapplied(db, id, &entries.changes)?.is_empty() {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
+    /// Lists the `count` games with the highest numbers, or else all, each as far as its journal has it.
+    pub fn list_games(&self, db: &Connection, count: Option<usize>) -> Result<SavedGames> {
+        let mut newer = BTreeMap::new();
+        for (&id, entries) in &self.0 {
+            newer.extend(games::unapplied(db, id, &entries.changes)?.last().map(|last| (id, &last.row)));
+        }
+        let mut saved = games::list(db, &newer, count)?;
+        for (&id, _) in self.0.iter().filter(|(_, entries)| entries.is_damaged) {
+            let has_earlier_turns = newer.contains_key(&id) || games::is_listed(db, id)?;
+            if has_earlier_turns { &mut saved.cut_short } else { &mut saved.damaged }.push(id);
+        }
+        Ok(saved)
+    }
+
     pub fn apply_to(&self, db: &Connection) -> Result<()> {
-        self.0.iter().try_for_each(|(&id, entries)| write::apply(db, id, &entries.changes))
+        self.0.iter().try_for_each(|(&id, entries)| games::apply(db, id, &entries.changes))
     }
 }
 
-/// Puts every journal on the disk, for when they cannot be committed.
+/// Flushes every journal to the disk, for when they cannot be committed.
 pub(super) fn sync_all(folder: &Path) {
     for id in ids(folder) {
         File::options().append(true).open(path(folder, id)).and_then(|file| file.sync_data()).ok();
@@ -110,105 +226,36 @@ pub(super) fn sync_all(folder: &Path) {
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
-/// The journal of a game that this process has claimed.
-pub(super) struct Journal {
-    pub id: GameId,
+/// A locked file, which keeps other processes out. The lock ends with the process, however that dies.
+pub(super) struct Lock {
     path: PathBuf,
-    file: File,
-    state: Mutex<State>,
-    /// Nobody else may append to the file for as long as it may be emptied or removed here.
-    _lock: Option<Lock>,
+    _file: File,
 }
 
-#[derive(Default)]
-struct State {
-    /// The changes that have yet to be committed.
-    pending: Vec<Change>,
-    file_length: u64,
-    is_overtaken: bool,
-    is_closed: bool,
-}
-
-impl Journal {
-    /// Goes on from what an earlier process may have left in it. It takes over `lock` if that works.
-    pub fn open(folder: &Path, id: GameId, lock: &mut Option<Lock>) -> Result<Self> {
-        let (path, Entries { changes, bytes, .. }) = (path(folder, id), Entries::read(folder, id));
-        let file = File::options().create(true).append(true).open(&path);
-        let file = file.and_then(|file| cut(&path, bytes).map(|()| file));
-        let file = file.map_err(|error| cannot_use(&path, &error))?;
-        let state = Mutex::new(State { pending: changes, file_length: bytes, ..State::default() });
-        Ok(Self { id, path, file, state, _lock: lock.take() })
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// From now on `change` survives a kill. Returns where it lies in the file.
-    pub fn append(&self, change: Change) -> Result<Range<u64>> {
-        let sealed = seal(self.id, &change)?;
-        let entry = [&header(sealed.len().try_into()?)[..], &sealed].concat();
-        let mut state = self.state();
-        let start = state.file_length;
-        if let Err(error) = (&self.file).write_all(&entry) {
-            cut(&self.path, start).ok();
-            return Err(cannot_use(&self.path, &error));
+impl Lock {
+    /// Locks a game, and fails only if another process has it. Where no file can be made there is no lock, so that
+    /// the game can still be read and played.
+    pub fn game(folder: &Path, id: GameId) -> Result<Option<Self>, Diagnostic> {
+        let path = folder.join(format!("game-{id}.lock"));
+        let Ok(file) = File::create(&path) else { return Ok(None) };
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(
+                Diagnostic::new(format!("game {id} is open in another tilemod")).help("close it there first")
+            );
         }
-        state.pending.push(change);
-        state.file_length += entry.len() as u64;
-        Ok(start..state.file_length)
+        Ok(Some(Self { path, _file: file }))
     }
 
-    /// From now on what has been appended survives a power cut.
-    pub fn sync(&self) {
-        self.file.sync_data().ok();
-    }
-
-    /// For a commit, which ends in [`put_back`](Self::put_back) or [`note_commit`](Self::note_commit).
-    pub fn take_pending(&self) -> Vec<Change> {
-        std::mem::take(&mut self.state().pending)
-    }
-
-    pub fn put_back(&self, changes: Vec<Change>) {
-        self.state().pending.splice(..0, changes);
-    }
-
-    /// `changes` have been applied as far as they fit, and have left the game at the version `stored`.
-    pub fn note_commit(&self, changes: &[Change], stored: Option<Version>) {
-        let mut state = self.state();
-        // A reader may have committed even later changes from the file.
-        let mut own = changes.last().into_iter().chain(&state.pending);
-        state.is_overtaken |= !own.any(|change| Some(change.row.version()) == stored);
-        if state.pending.is_empty() && !state.is_closed && cut(&self.path, 0).is_ok() {
-            state.file_length = 0;
-        }
-    }
-
-    /// Whether the stored game has gone, or somebody else has played on in it.
-    pub fn is_overtaken(&self) -> bool {
-        self.state().is_overtaken
-    }
-
-    /// Notes that nothing more will be appended.
-    pub fn close(&self) {
-        self.state().is_closed = true;
-    }
-
-    pub fn is_closed(&self) -> bool {
-        self.state().is_closed
+    /// Locks the file at `path`, and waits for as long as another process has it.
+    pub fn wait_for(path: PathBuf) -> io::Result<Self> {
+        let file = File::create(&path)?;
+        file.lock()?;
+        Ok(Self { path, _file: file })
     }
 }
 
-/// What has not been committed stays in the file for the next reader.
-impl Drop for Journal {
+impl Drop for Lock {
     fn drop(&mut self) {
-        if self.state().pending.is_empty() {
-            fs::remove_file(&self.path).ok();
-        }
+        fs::remove_file(&self.path).ok();
     }
-}
-
-/// It takes a path, since Windows does not let a file be shortened through a handle that only appends.
-fn cut(path: &Path, length: u64) -> io::Result<()> {
-    File::options().write(true).open(path)?.set_len(length)
 }

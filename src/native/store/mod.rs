@@ -1,24 +1,17 @@
 //! The save file: one SQLite database with every game, turn by turn.
 //!
-//! `schema` has the tables, and `ledger`, `row` and `contents` say what is in them. `read` and `write`
-//! work on those through a connection from `database`. The turns of a `claim` get there by way of its
-//! `journal` and the `committer`. `format1` converts the files of the first release.
+//! `schema` and `row` define what is stored, `games` reads and changes it, and `database` opens the file. A turn is
+//! first appended to its game's `journal`, and the `committer` moves it into the file in the background. `format1`
+//! converts the files of the first release.
 
-mod claim;
 mod committer;
-mod contents;
 mod database;
 mod errors;
 mod format1;
+mod games;
 mod journal;
-mod ledger;
-mod lock;
-mod open;
-mod read;
 mod row;
 mod schema;
-mod seal;
-mod write;
 
 use std::fs;
 use std::path::Path;
@@ -29,22 +22,24 @@ use rusqlite::Connection;
 use rustc_hash::FxHashSet;
 
 use crate::play::{Claim, Game, GameId, Placements, SavedGames, Store, Summary};
-use claim::ClaimedGame;
 use committer::Committer;
 use database::Database;
-use journal::{Entries, Journals};
+use games::Change;
+use journal::{Entries, Journal, Journals, Lock};
+use row::{GameRow, seal, unseal};
+use schema::Ledger;
 
-/// Holds the [`Placements`] as JSON, under a checksum. It can be worked out again at any time.
+/// The file that caches the [`Placements`], as JSON under a checksum.
 const PLACEMENTS: &str = "levels.cache";
 
-/// The [`Store`] on disk.
+/// The [`Store`] on disk. It can be shared between threads.
 pub struct SaveFile {
     database: Arc<Database>,
     committer: Arc<Committer>,
 }
 
 impl SaveFile {
-    /// Touches nothing until it is first used.
+    /// Returns the save file in `folder`. Nothing is read or created until it is first used.
     pub fn in_folder(folder: &Path) -> Self {
         Self { database: Arc::new(Database::new(folder)), committer: Arc::new(Committer::new(folder)) }
     }
@@ -53,22 +48,22 @@ impl SaveFile {
         self.database.folder()
     }
 
-    /// The `count` games with the highest numbers, or else all.
+    /// Lists the `count` games with the highest numbers, or else all.
     fn list(&self, count: Option<usize>) -> Result<SavedGames> {
-        // The journals come first, since what leaves them meanwhile is then in the save file.
+        // The journals are read first, so that a change that is committed in between is found in the save file.
         let journals = Journals::read(self.folder());
-        let mut games = self.database.read(|db| read::games(db, &journals, count))?;
+        let mut games = self.database.read(|db| journals.list_games(db, count))?;
         let paths: FxHashSet<_> =
             games.summaries.iter().filter_map(|game| game.provenance.as_ref()?.path.as_ref()).collect();
         games.missing_paths = paths.into_iter().filter(|path| !Path::new(path).exists()).cloned().collect();
         Ok(games)
     }
 
-    /// Reads the save file with all that the journals hold. If they cannot be committed, it reads a copy.
+    /// Commits the journals, and then reads the save file. If they cannot be committed, it applies them to a copy.
     fn read_up_to_date<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let journals = Journals::read(self.folder());
         let commit = || {
-            // They are read again inside the transaction, or a game that has just been forgotten could come back.
+            // The journals are read again inside the transaction, or a game that was just forgotten could come back.
             Database::impatient(self.folder()).write(|db| Journals::read(self.folder()).apply_to(db))
         };
         if !self.database.read(|db| journals.are_ahead_of(db))? || commit().is_ok() {
@@ -76,7 +71,7 @@ impl SaveFile {
         }
         self.database.read(|db| {
             let mut copy = Connection::open_in_memory()?;
-            open::copy(db, &mut copy)?;
+            database::copy(db, &mut copy)?;
             journals.apply_to(&copy)?;
             work(&copy)
         })
@@ -93,17 +88,17 @@ impl Store for SaveFile {
     }
 
     fn load(&self, id: GameId) -> Result<Game> {
-        let (game, _row) = self.read_up_to_date(|db| read::game(db, id))?;
+        let (game, _row) = self.read_up_to_date(|db| games::load(db, id))?;
         Ok(game)
     }
 
     fn claim(&self, id: GameId) -> Result<(Game, Box<dyn Claim>)> {
         self.committer.release(id);
-        let lock = lock::take(self.folder(), id)?;
+        let lock = Lock::game(self.folder(), id)?;
         let has_lost_turns = Entries::read(self.folder(), id).is_damaged;
         let (game, row) = self.read_up_to_date(|db| {
-            ensure!(!has_lost_turns || read::is_listed(db, id)?, errors::damaged_game(id));
-            read::game(db, id)
+            ensure!(!has_lost_turns || games::is_listed(db, id)?, errors::damaged_game(id));
+            games::load(db, id)
         })?;
         Ok((game, Box::new(ClaimedGame::new(self, id, Some(row), lock, has_lost_turns))))
     }
@@ -123,16 +118,16 @@ impl Store for SaveFile {
 
     fn forget(&self, id: GameId) -> Result<()> {
         self.committer.release(id);
-        let _lock = lock::take(self.folder(), id)?;
+        let _lock = Lock::game(self.folder(), id)?;
         let journal = journal::path(self.folder(), id);
         self.database.write(|db| {
-            let was_listed = write::unlist(db, id, journal.exists())?;
+            let was_listed = games::unlist(db, id, journal.exists())?;
             ensure!(fs::remove_file(&journal).is_ok() || was_listed, errors::no_such_game(id));
             Ok(())
         })?;
-        // The game is gone. What is left of it may be in pages too damaged to free, or the disk may be too
-        // full to move any. Then the next `forget` tries again.
-        if self.database.write(write::delete_unlisted).is_ok() {
+        // Freeing the game's space can fail, if its pages are damaged or the disk is full. The game is gone all
+        // the same, and the next `forget` tries again.
+        if self.database.write(games::delete_unlisted).is_ok() {
             self.database.shrink();
         }
         Ok(())
@@ -144,12 +139,107 @@ impl Store for SaveFile {
 
     fn placements(&self) -> Placements {
         let sealed = fs::read(self.folder().join(PLACEMENTS)).unwrap_or_default();
-        serde_json::from_str(&seal::unseal::<String>(0, &sealed).unwrap_or_default()).unwrap_or_default()
+        serde_json::from_str(&unseal::<String>(0, &sealed).unwrap_or_default()).unwrap_or_default()
     }
 
     fn keep_placements(&self, placements: &Placements) {
-        if let Ok(sealed) = seal::seal(0, &serde_json::to_string(placements).unwrap_or_default()) {
+        if let Ok(sealed) = seal(0, &serde_json::to_string(placements).unwrap_or_default()) {
             fs::write(self.folder().join(PLACEMENTS), sealed).ok();
         }
+    }
+}
+
+/// A game that this process may write.
+struct ClaimedGame {
+    database: Arc<Database>,
+    committer: Arc<Committer>,
+    id: GameId,
+    /// The game's row as it was last written.
+    row: Option<GameRow>,
+    has_lost_turns: bool,
+    /// The first write opens this. From then on it holds the lock.
+    journal: Option<Arc<Journal>>,
+    lock: Option<Lock>,
+}
+
+impl ClaimedGame {
+    /// `row` is what is stored of the game, if anything.
+    fn new(
+        file: &SaveFile,
+        id: GameId,
+        row: Option<GameRow>,
+        lock: Option<Lock>,
+        has_lost_turns: bool,
+    ) -> Self {
+        let (database, committer) = (file.database.clone(), file.committer.clone());
+        Self { database, committer, id, row, has_lost_turns, journal: None, lock }
+    }
+
+    /// Claims a number that has never been used, for a game that has yet to be written.
+    fn unused(file: &SaveFile) -> Result<Self> {
+        file.database.check_writable()?;
+        let next_id = || file.database.read(|db| Ledger::read(db)?.next_id());
+        let mut id = file.committer.last_id().map_or_else(next_id, |last| Ok(last + 1))?;
+        loop {
+            // Until its first commit a new game has only a lock and a journal, so the ledger must be asked last.
+            let lock =
+                Lock::game(file.folder(), id).ok().filter(|_| !journal::path(file.folder(), id).exists());
+            match (lock, next_id()?) {
+                (Some(lock), next) if next <= id => return Ok(Self::new(file, id, None, lock, false)),
+                (_, next) => id = next.max(id + 1),
+            }
+        }
+    }
+}
+
+/// The last turns are committed a moment later, so the next game need not wait for the disk.
+impl Drop for ClaimedGame {
+    fn drop(&mut self) {
+        if let Some(journal) = self.journal.take() {
+            journal.close();
+            drop(journal);
+            self.committer.wake();
+        }
+    }
+}
+
+impl Claim for ClaimedGame {
+    fn id(&self) -> GameId {
+        self.id
+    }
+
+    fn update(&mut self, game: &Game, summary: &Summary, stored: usize) -> Result<bool> {
+        let journal = match &self.journal {
+            Some(journal) => journal,
+            None => {
+                self.database.check_writable()?;
+                if self.lock.is_none() {
+                    // The folder was not writable when the game was claimed. It may be by now.
+                    let Ok(lock) = Lock::game(self.database.folder(), self.id) else { return Ok(false) };
+                    self.lock = lock;
+                }
+                self.journal.insert(self.committer.open(self.id, &mut self.lock)?)
+            }
+        };
+        if journal.is_superseded() {
+            return Ok(false);
+        }
+        let change = Change::new(self.row.as_ref(), game, summary, stored)?;
+        let row = change.row.clone();
+        self.committer.append(journal, change)?;
+        self.row = Some(row);
+        Ok(true)
+    }
+
+    fn close(&mut self) -> bool {
+        self.journal.take().is_none_or(|journal| {
+            journal.close();
+            self.committer.commit();
+            !journal.is_superseded()
+        })
+    }
+
+    fn has_lost_turns(&self) -> bool {
+        self.has_lost_turns
     }
 }

@@ -1,47 +1,49 @@
-//! A game's row: its summary, and the checksums that vouch for the rest of it.
+//! A game's row, which holds its summary and the checksums of its turns and files.
+//!
+//! Rows are written by postcard, which stores fields in order and without their names. Every type in a row is thus
+//! part of the save format, and a new format has to add its fields at the end. Named fields would be easier to
+//! extend, but as JSON they take over twice as long to read, and every start reads every row.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension};
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::contents::Hash;
 use super::errors::{Damaged, unless_damaged};
-use super::seal::{seal, unseal_grown};
 use crate::engine::{Size, Tile};
 use crate::mods::{Best, OptionValue, Options, Provenance};
 use crate::play::{Checksum, Daily, GameId, Results, Start, Summary};
 
-/// Part of the save format, as are the types in it. postcard writes fields in order and without their
-/// names, so a later format puts what it adds after these.
+/// A row of the table `games`.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct GameRow {
     /// How often the game has been written since it was added.
     pub revision: u64,
-    /// Where the game stands. Later turns are there to be redone.
+    /// The turn that the game stands at. Later turns are kept to be redone.
     pub step: usize,
     pub turns: Checksum,
-    /// Where `contents` has the list of the mod's files.
+    /// The key in `contents` of the list of the mod's files.
     pub files: Hash,
-    /// Where `contents` has the game's former keys, if it has any.
+    /// The key in `contents` of the game's former keys, if it has any.
     pub former_keys: Option<Hash>,
     summary: PackedSummary,
-    /// Since format 3: the options that are files of the player's, and where `contents` has their texts.
+    /// Each option that is a file of the player's, with the key in `contents` of its text. Added in format 3.
     pub player_files: Vec<(String, Hash)>,
-    format_4: Option<Format4Facts>,
+    format_4: Option<Format4Fields>,
 }
 
-/// What older rows lack, as postcard writes it: `None` for `later`, no `player_files`, and `None` for `format_4`.
-const ADDED_SINCE_FORMAT_2: [u8; 3] = [0; 3];
+/// A SHA-256 hash, which is the key of a value in the table `contents`.
+pub(super) type Hash = [u8; 32];
 
-/// Tells one state of a stored game from any other. Part of the save format.
+/// Identifies one state of a stored game. Journals hold this, so it is part of the save format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Version {
     revision: u64,
@@ -55,7 +57,7 @@ pub(super) struct ContentHashes {
     pub player_files: Vec<(String, Hash)>,
 }
 
-/// Options by their JSON, or `None` where that is not valid.
+/// A cache of options, keyed by their JSON. `None` stands for JSON that is not valid.
 pub(super) type ParsedOptions = FxHashMap<String, Option<Arc<Options>>>;
 
 /// A [`Summary`] in plain numbers and text.
@@ -63,15 +65,15 @@ pub(super) type ParsedOptions = FxHashMap<String, Option<Arc<Options>>>;
 struct PackedSummary {
     mod_name: String,
     fingerprint: String,
-    /// Width and height.
+    /// The width and the height.
     size: [i64; 2],
     chosen_size: [i64; 2],
-    /// JSON.
+    /// The options as JSON.
     options: String,
     seed: u64,
     start: Start,
     best: Best,
-    /// Both in microseconds since 1970.
+    /// This and `saved_at` are in microseconds since 1970.
     started_at: i64,
     saved_at: i64,
     played_ms: u64,
@@ -81,26 +83,26 @@ struct PackedSummary {
     won: bool,
     over: bool,
     assisted: bool,
-    /// The one of the earlier results that `best` ranks by. Format 2 kept no other.
+    /// The earlier result by the ranking `best`. Format 2 kept no other.
     earlier_result: Option<i64>,
-    later: Option<LaterFacts>,
+    format_3: Option<Format3Fields>,
 }
 
-/// What format 3 adds to a summary.
+/// The fields that format 3 added to a summary.
 #[derive(Clone, Serialize, Deserialize)]
-struct LaterFacts {
+struct Format3Fields {
     earlier: Results,
     is_seed_seen: bool,
     is_repeat: bool,
     is_given_up: bool,
-    /// The year, month and day, and whether it was begun then.
+    /// The year, month and day, and whether the game was begun on that day.
     daily: Option<(i16, i8, i8, bool)>,
     merges: bool,
 }
 
-/// What format 4 adds to a row.
+/// The fields that format 4 added to a row.
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Format4Facts {
+struct Format4Fields {
     provenance: Option<Provenance>,
     before_repeat: Results,
     is_bot_played: bool,
@@ -121,7 +123,7 @@ impl GameRow {
             OptionValue::File(file) => Some((option.clone(), file.path()?.to_str()?.to_owned())),
             _ => None,
         };
-        let format_4 = Some(Format4Facts {
+        let format_4 = Some(Format4Fields {
             provenance: summary.provenance.clone(),
             before_repeat: summary.before_repeat,
             is_bot_played: summary.is_bot_played,
@@ -145,46 +147,53 @@ impl GameRow {
         }
     }
 
-    /// Of the mod's files, as they were when it was written.
+    /// Returns the fingerprint that the mod's files had when the row was written.
     pub fn fingerprint(&self) -> &str {
         &self.summary.fingerprint
     }
 
-    /// Where the player's file for `option` was read from, if that is known.
+    /// Returns the path that the player's file for `option` was read from, if that is known.
     pub fn player_path(&self, option: &str) -> Option<PathBuf> {
         let paths = &self.format_4.as_ref()?.player_paths;
         paths.iter().find(|(name, _)| name == option).map(|(_, path)| path.into())
     }
 
-    /// `None` if no game can have had this summary.
+    /// Unpacks the summary. Returns `None` if it holds values that no game can have.
     pub fn summary(&self, id: GameId) -> Option<Summary> {
         self.clone().into_summary(id, &mut ParsedOptions::default())
     }
 
-    /// For many games. Most have the same options as another, and `parsed` saves parsing those again.
+    /// Like [`summary`](Self::summary), for many games. Most of those share their options, which `parsed` caches.
     pub fn into_summary(self, id: GameId, parsed: &mut ParsedOptions) -> Option<Summary> {
         self.summary.unpack(id, self.format_4, parsed)
     }
 
-    /// A row that is not there counts as damaged: ask the ledger whether it should be.
+    /// Reads a row. A missing row counts as damage, so first ask the ledger whether the game should exist.
     pub fn read(db: &Connection, id: GameId) -> Result<Self> {
         let mut query = db.prepare_cached("SELECT sealed FROM games WHERE id = ?1")?;
         let sealed: Option<Vec<u8>> = query.query_row([id], |row| row.get(0)).optional()?;
-        unseal_grown(id, &sealed.ok_or(Damaged)?, &ADDED_SINCE_FORMAT_2)
+        Self::unseal(id, &sealed.ok_or(Damaged)?)
     }
 
-    /// Hands `visit` each sound row, as far as the table can be followed.
+    /// Calls `visit` for each intact row. It stops without an error at the first damaged page.
     pub fn scan(db: &Connection, mut visit: impl FnMut(GameId, Self)) -> Result<()> {
         let mut query = db.prepare_cached("SELECT id, sealed FROM games")?;
         let mut rows = query.query([])?;
         while let Some(Some(row)) = unless_damaged(rows.next().map_err(Into::into))? {
             if let (Ok(id), Ok(sealed)) = (row.get(0), row.get_ref(1)?.as_blob())
-                && let Ok(game) = unseal_grown(id, sealed, &ADDED_SINCE_FORMAT_2)
+                && let Ok(game) = Self::unseal(id, sealed)
             {
                 visit(id, game);
             }
         }
         Ok(())
+    }
+
+    fn unseal(id: GameId, sealed: &[u8]) -> Result<Self> {
+        // An older row ends early. These bytes complete it with `None` for `format_3`, no `player_files` and `None`
+        // for `format_4`. A newer row leaves them unread.
+        const MISSING_FIELDS: &[u8] = &[0; 3];
+        Ok(postcard::from_bytes(&[verified(id, sealed)?, MISSING_FIELDS].concat()).or(Err(Damaged))?)
     }
 
     pub fn write(&self, db: &Connection, id: GameId) -> Result<()> {
@@ -216,7 +225,7 @@ impl PackedSummary {
             over: summary.over,
             assisted: summary.assisted,
             earlier_result: summary.earlier.by(summary.best),
-            later: Some(LaterFacts {
+            format_3: Some(Format3Fields {
                 earlier: summary.earlier,
                 is_seed_seen: summary.is_seed_seen,
                 is_repeat: summary.is_repeat,
@@ -232,13 +241,13 @@ impl PackedSummary {
     fn unpack(
         self,
         id: GameId,
-        format_4: Option<Format4Facts>,
+        format_4: Option<Format4Fields>,
         parsed: &mut ParsedOptions,
     ) -> Option<Summary> {
         let parse = |json: &String| serde_json::from_str(json).ok().map(Arc::new);
         let options = parsed.entry(self.options).or_insert_with_key(parse);
         let size = |[width, height]: [i64; 2]| Size::new(width, height).ok();
-        let later = self.later.unwrap_or(LaterFacts {
+        let format_3 = self.format_3.unwrap_or(Format3Fields {
             earlier: Results::only(self.best, self.earlier_result),
             is_seed_seen: false,
             is_repeat: false,
@@ -247,11 +256,11 @@ impl PackedSummary {
             merges: self.best == Best::Score,
         });
         let started_at = Timestamp::from_microsecond(self.started_at).ok()?;
-        let daily = match later.daily {
+        let daily = match format_3.daily {
             Some((year, month, day, is_on_time)) => {
                 let date = Date::new(year, month, day).ok()?;
                 let is_early = match &format_4 {
-                    Some(facts) => facts.is_early_daily,
+                    Some(fields) => fields.is_early_daily,
                     None => !is_on_time && TimeZone::system().to_datetime(started_at).date() < date,
                 };
                 Some(Daily { date, is_on_time, is_early })
@@ -278,15 +287,43 @@ impl PackedSummary {
             won: self.won,
             over: self.over,
             assisted: self.assisted,
-            earlier: later.earlier,
-            is_seed_seen: later.is_seed_seen,
-            is_repeat: later.is_repeat,
-            is_given_up: later.is_given_up,
+            earlier: format_3.earlier,
+            is_seed_seen: format_3.is_seed_seen,
+            is_repeat: format_3.is_repeat,
+            is_given_up: format_3.is_given_up,
             daily,
-            merges: later.merges,
+            merges: format_3.merges,
             provenance: format_4.provenance,
             before_repeat: format_4.before_repeat,
             is_bot_played: format_4.is_bot_played,
         })
     }
+}
+
+/// Serialises a value, and appends a CRC-32 of `id` and the value's bytes.
+///
+/// Because the id is in the checksum, a row that has moved to another id counts as damaged too.
+pub(super) fn seal(id: i64, value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = postcard::to_allocvec(value)?;
+    bytes.extend(checksum(id, &bytes));
+    Ok(bytes)
+}
+
+/// Reads a value that [`seal`] wrote, unless its checksum is wrong.
+pub(super) fn unseal<T: DeserializeOwned>(id: i64, sealed: &[u8]) -> Result<T> {
+    Ok(postcard::from_bytes(verified(id, sealed)?).or(Err(Damaged))?)
+}
+
+fn verified(id: i64, sealed: &[u8]) -> Result<&[u8]> {
+    match sealed.split_last_chunk() {
+        Some((bytes, stored)) if *stored == checksum(id, bytes) => Ok(bytes),
+        _ => bail!(Damaged),
+    }
+}
+
+fn checksum(id: i64, bytes: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&id.to_le_bytes());
+    hasher.update(bytes);
+    hasher.finalize().to_le_bytes()
 }

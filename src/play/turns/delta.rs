@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::state::{self, Table, TableKey, Value};
 
-/// The most items that a list is tried to have lost from its front, as a queue does.
-const MOST_DROPPED: usize = 16;
+/// A list that is used as a queue loses items from its front. A loss of up to this many is recognised.
+const MAX_DROPPED: usize = 16;
 
-/// A value of the state. Lists are told from other tables, since they need no keys and their items can shift.
+/// A value of the state. Lists are kept apart from other tables, since they need no keys and their items can shift.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Tree {
     Boolean(bool),
@@ -22,12 +22,12 @@ pub(super) enum Tree {
     Map(BTreeMap<TableKey, Tree>),
 }
 
-/// How to make one [`Tree`] from another.
+/// The changes that turn one [`Tree`] into another.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Delta {
     Replace(Tree),
     Text(Splice<u8>),
-    /// `dropped` items leave the front. Of the rest, some change in place, by index. The splice comes last.
+    /// First `dropped` items leave the front. Then some of the rest change in place, by index. The splice comes last.
     List {
         dropped: usize,
         changed: Vec<(usize, Delta)>,
@@ -40,7 +40,7 @@ pub(super) enum Delta {
     },
 }
 
-/// `removed` items from `at` on give way to `inserted`.
+/// Replaces `removed` items, from index `at` on, with `inserted`.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Splice<T> {
     at: usize,
@@ -95,7 +95,7 @@ impl Tree {
         }
     }
 
-    /// Empty unless this is a table.
+    /// Lists the keys of a table. Any other value has none.
     pub fn keys(&self) -> Vec<TableKey> {
         match self {
             Self::List(items) => (1..=items.len() as i64).map(TableKey::Integer).collect(),
@@ -104,7 +104,7 @@ impl Tree {
         }
     }
 
-    /// `None` if the delta was made for another tree.
+    /// Applies a delta. Returns `None` if that was made for another tree.
     pub fn apply(&mut self, delta: Delta) -> Option<()> {
         match (self, delta) {
             (tree, Delta::Replace(new)) => *tree = new,
@@ -150,7 +150,7 @@ impl Delta {
     /// When a card is drawn, all those after it shift. Matching them up again keeps the delta short.
     fn between_lists(old: &[Tree], new: &[Tree]) -> Self {
         let dropped =
-            (0..old.len().min(MOST_DROPPED + 1)).find(|&count| new.starts_with(&old[count..])).unwrap_or(0);
+            (0..old.len().min(MAX_DROPPED + 1)).find(|&count| new.starts_with(&old[count..])).unwrap_or(0);
         let old = &old[dropped..];
         let (old, new) = if new.starts_with(old) { (old, new) } else { without_same_end(old, new) };
         let at = old.len().min(new.len());

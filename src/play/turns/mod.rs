@@ -1,72 +1,51 @@
-//! A game's turns, packed. They are the same bytes in memory and in the store, so a long game resumes
-//! without being unpacked.
+//! A game's turns, packed into bytes.
 //!
-//! A turn holds only what it changed in `game.state`. Now and then one holds the whole state, and any
-//! turn is unpacked by starting from the last of those.
+//! The bytes are the same in memory and in the store, so a long game resumes without being unpacked. A turn holds only
+//! what it changed in `game.state`. Now and then one is a snapshot, which holds the whole state, and any turn is
+//! unpacked by starting from the last snapshot before it.
+//!
+//! A packed turn is a `PackedState` followed by a [`PackedTurn`]. Both are part of the save format, since postcard
+//! writes fields in order and without their names.
 
 mod delta;
-mod packing;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use packing::PackedTurn;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::state::{TableKey, Value};
+use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
+use delta::{Delta, Tree};
 
-use crate::diagnostic::Result;
-use crate::engine::state::TableKey;
-use crate::engine::{State, Turn};
-use packing::{PackedState, Unpacker, damaged_turn, has_same_state, has_whole_state, to_bytes};
+/// A new snapshot is made once the turns after the last one take this many times its size. Snapshots thus add
+/// about a quarter to a game, and reaching any turn reads about five times the size of its state.
+const SNAPSHOT_SPACING: usize = 4;
 
-/// The state is stored whole again once the turns after its last copy take this many times as much room.
-/// So copies add about a quarter to a game, and reaching a turn costs about five times its state.
-const ROOM_BETWEEN_COPIES: usize = 4;
-
-/// The opening is step 0.
+/// The turns of a game. The opening is step 0.
 #[derive(Clone, Debug, Default)]
 pub struct Turns {
     bytes: Vec<u8>,
     /// For each step, where it ends in `bytes`, and the checksum of all turns up to there.
     ends: Vec<(usize, Checksum)>,
-    /// The steps that have a whole state, in order.
-    copies: Vec<usize>,
-}
-
-/// Vouches for a run of packed turns: how many they are, their bytes and their order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Checksum {
-    turns: usize,
-    crc: u32,
-}
-
-impl Checksum {
-    /// This checksum, with one more turn.
-    pub fn with(self, packed: &[u8]) -> Self {
-        let mut hasher = crc32fast::Hasher::new_with_initial(self.crc);
-        hasher.update(packed);
-        Self { turns: self.turns + 1, crc: hasher.finalize() }
-    }
-
-    /// How many turns it covers.
-    pub fn turns(self) -> usize {
-        self.turns
-    }
+    /// The steps that are snapshots, in order.
+    snapshots: Vec<usize>,
 }
 
 impl Turns {
-    /// How many there are, the opening included.
+    /// Returns the number of turns, the opening included.
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
-    /// Keeps only the first `len`.
+    /// Keeps only the first `len` turns.
     pub fn truncate(&mut self, len: usize) {
         self.ends.truncate(len);
         self.bytes.truncate(self.start_of(self.len()));
-        self.copies.truncate(self.copies.partition_point(|&step| step < len));
+        self.snapshots.truncate(self.snapshots.partition_point(|&step| step < len));
     }
 
-    /// Adds a turn. `before` is the state of the last one, unless there is none or it is damaged.
+    /// Adds a turn. `before` is the state of the last turn, or `None` if there is none or it is damaged.
     pub fn push(&mut self, turn: &Turn, before: Option<&State>) {
         let state = &turn.position.state;
         let change = before.and_then(|before| self.pack_change(before, state));
@@ -75,27 +54,27 @@ impl Turns {
         self.push_packed(&packed);
     }
 
-    /// `None` if it is better to store the whole state.
+    /// Packs the change of state. Returns `None` if it is better to make a snapshot.
     fn pack_change(&self, before: &State, state: &State) -> Option<Vec<u8>> {
-        let &copy = self.copies.last()?;
-        let copy_size = self.packed(copy).len();
-        if self.bytes.len() - self.start_of(copy + 1) > ROOM_BETWEEN_COPIES * copy_size {
+        let &snapshot = self.snapshots.last()?;
+        let snapshot_size = self.packed(snapshot).len();
+        if self.bytes.len() - self.start_of(snapshot + 1) > SNAPSHOT_SPACING * snapshot_size {
             return None;
         }
         let change = to_bytes(&PackedState::since(before, state));
-        (change.len() < copy_size).then_some(change)
+        (change.len() < snapshot_size).then_some(change)
     }
 
-    /// Adds a turn as [`packed`](Self::packed) gave it. No bytes at all stand for a damaged turn.
+    /// Adds a turn as [`packed`](Self::packed) returned it. An empty slice stands for a damaged turn.
     pub fn push_packed(&mut self, packed: &[u8]) {
-        if has_whole_state(packed) {
-            self.copies.push(self.len());
+        if packed.first() == Some(&PackedState::WHOLE) {
+            self.snapshots.push(self.len());
         }
         self.bytes.extend_from_slice(packed);
         self.ends.push((self.bytes.len(), self.checksum().with(packed)));
     }
 
-    /// The bytes of a step that there is.
+    /// Returns the bytes of a step, which must exist.
     pub fn packed(&self, step: usize) -> &[u8] {
         &self.bytes[self.start_of(step)..self.start_of(step + 1)]
     }
@@ -104,20 +83,20 @@ impl Turns {
         if step == 0 { 0 } else { self.ends[step - 1].0 }
     }
 
-    /// Of all the turns.
+    /// Returns the checksum of all the turns.
     pub fn checksum(&self) -> Checksum {
         self.ends.last().map_or_else(Checksum::default, |&(_, checksum)| checksum)
     }
 
     /// Unpacks one turn.
     pub fn get(&self, step: usize) -> Result<Turn> {
-        let copies = &self.copies[..self.copies.partition_point(|&copy| copy <= step)];
-        let copy = match copies.last() {
-            Some(&copy) if step < self.len() => copy,
+        let snapshots = &self.snapshots[..self.snapshots.partition_point(|&snapshot| snapshot <= step)];
+        let snapshot = match snapshots.last() {
+            Some(&snapshot) if step < self.len() => snapshot,
             _ => return Err(damaged_turn(step)),
         };
         let mut unpacker = Unpacker::default();
-        for earlier in copy..step {
+        for earlier in snapshot..step {
             unpacker.follow_state(self.packed(earlier)).ok_or_else(|| damaged_turn(step))?;
         }
         unpacker.unpack(step, self.packed(step))
@@ -129,17 +108,177 @@ impl Turns {
         (0..self.len()).map(move |step| unpacker.unpack(step, self.packed(step)))
     }
 
-    /// Every top-level key that the state has had, up to and at `step`.
+    /// Lists every top-level key that the state has had, up to and including `step`.
     pub fn state_keys(&self, step: usize) -> BTreeSet<TableKey> {
         let (mut keys, mut unpacker) = (BTreeSet::new(), Unpacker::default());
         for step in 0..=step {
             let packed = self.packed(step);
-            if !has_same_state(packed) && unpacker.follow_state(packed).is_some() {
+            if packed.first() != Some(&PackedState::SAME) && unpacker.follow_state(packed).is_some() {
                 keys.extend(unpacker.keys());
             }
         }
         keys
     }
+}
+
+/// A checksum over a sequence of packed turns: their number, their bytes and their order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checksum {
+    turns: usize,
+    crc: u32,
+}
+
+impl Checksum {
+    /// Extends the checksum by one turn.
+    fn with(self, packed: &[u8]) -> Self {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.crc);
+        hasher.update(packed);
+        Self { turns: self.turns + 1, crc: hasher.finalize() }
+    }
+
+    /// Returns how many turns it covers.
+    pub fn turns(self) -> usize {
+        self.turns
+    }
+}
+
+/// A turn's state, either whole or as its difference from the state of the turn before.
+#[derive(Serialize, Deserialize)]
+enum PackedState {
+    Whole(Tree),
+    Same,
+    Changed(Delta),
+}
+
+impl PackedState {
+    // postcard starts an enum with the number of its variant, so these are the first byte of a packed turn.
+    const WHOLE: u8 = 0;
+    const SAME: u8 = 1;
+
+    fn whole(state: &State) -> Self {
+        Self::Whole(Tree::from_table(state.table()))
+    }
+
+    fn since(before: &State, state: &State) -> Self {
+        if before == state {
+            return Self::Same;
+        }
+        Self::Changed(Delta::between(&Tree::from_table(before.table()), &Tree::from_table(state.table())))
+    }
+}
+
+/// All of a turn but its state.
+#[derive(Serialize, Deserialize)]
+pub struct PackedTurn {
+    /// The input as a command, so that a new kind of input needs no new format. It is empty for the opening.
+    input: String,
+    gained: i64,
+    score: i64,
+    moves: i64,
+    won: bool,
+    over: bool,
+    dice: u64,
+    width: usize,
+    after_move: Vec<Tile>,
+    /// The cells that changed after the move, by index.
+    after_spawn: Vec<(usize, Tile)>,
+    /// The tags after the move, and after the spawn.
+    tags: [Vec<i64>; 2],
+}
+
+impl PackedTurn {
+    /// `turn.after_move` must be the size of its board.
+    fn new(turn: &Turn) -> Self {
+        let Turn { input, gained, after_move, position } = turn;
+        let cells = position.board.tiles().iter().copied().enumerate();
+        Self {
+            input: input.as_ref().map(Input::to_string).unwrap_or_default(),
+            gained: *gained,
+            score: position.score,
+            moves: position.moves,
+            won: position.won,
+            over: position.over,
+            dice: position.dice.0,
+            width: after_move.size().width(),
+            after_move: after_move.tiles().to_vec(),
+            after_spawn: cells.filter(|&(index, tile)| after_move.tiles()[index] != tile).collect(),
+            tags: [after_move.tags(), position.board.tags()],
+        }
+    }
+
+    /// Unpacks the turn. Returns `None` if it holds values that no game can have.
+    pub fn with_state(self, state: State) -> Option<Turn> {
+        let board = |tiles: &[Tile], tags| Board::from_numbers(tiles.chunks(self.width.max(1)), tags).ok();
+        let counter = |count: i64| (-MAX_NUMBER..=MAX_NUMBER).contains(&count).then_some(count);
+        let mut tiles = self.after_move.clone();
+        for &(index, tile) in &self.after_spawn {
+            *tiles.get_mut(index)? = tile;
+        }
+        Some(Turn {
+            input: Input::parse(&self.input).ok()?,
+            gained: self.gained,
+            after_move: board(&self.after_move, &self.tags[0])?,
+            position: Position {
+                board: board(&tiles, &self.tags[1])?,
+                score: counter(self.score)?,
+                moves: counter(self.moves)?,
+                state,
+                dice: Dice(self.dice),
+                won: self.won,
+                over: self.over,
+            },
+        })
+    }
+}
+
+/// Unpacks turns in order, starting from a snapshot.
+#[derive(Default)]
+struct Unpacker {
+    tree: Option<Tree>,
+    /// `tree` as a state. This is cached until `tree` changes.
+    state: Option<State>,
+}
+
+impl Unpacker {
+    /// Unpacks the next turn. `step` is its number, for the error.
+    fn unpack(&mut self, step: usize, packed: &[u8]) -> Result<Turn> {
+        self.try_unpack(packed).ok_or_else(|| damaged_turn(step))
+    }
+
+    fn try_unpack(&mut self, packed: &[u8]) -> Option<Turn> {
+        let turn: PackedTurn = postcard::from_bytes(self.follow_state(packed)?).ok()?;
+        if self.state.is_none() {
+            let Value::Table(table) = self.tree.as_ref()?.to_value() else { return None };
+            self.state = Some(State::new(table));
+        }
+        turn.with_state(self.state.clone()?)
+    }
+
+    /// Applies only the next turn's state, and returns the rest of its bytes. Returns `None` if it is damaged.
+    fn follow_state<'a>(&mut self, packed: &'a [u8]) -> Option<&'a [u8]> {
+        let (state, rest) = postcard::take_from_bytes(packed).ok()?;
+        match state {
+            PackedState::Same => return Some(rest),
+            PackedState::Whole(tree) => self.tree = Some(tree),
+            PackedState::Changed(delta) => self.tree.as_mut()?.apply(delta)?,
+        }
+        self.state = None;
+        Some(rest)
+    }
+
+    /// Lists the top-level keys of the latest state.
+    fn keys(&self) -> Vec<TableKey> {
+        self.tree.as_ref().map(Tree::keys).unwrap_or_default()
+    }
+}
+
+fn damaged_turn(step: usize) -> Diagnostic {
+    Diagnostic::new(format!("turn {step} of this game is damaged"))
+        .help("other games are not affected; `tilemod forget ID` removes this one")
+}
+
+fn to_bytes(part: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(part).expect("packing into memory cannot fail")
 }
 
 #[cfg(test)]
@@ -155,7 +294,7 @@ mod tests {
         Turn::opening(Position { state: State::new(state), ..position })
     }
 
-    /// From few keys and values, so that one state is often much like the last.
+    /// There are few keys and values, so that one state is often much like the last.
     fn value() -> impl Strategy<Value = Value> {
         let leaf = prop_oneof![
             (0..2_i64).prop_map(Value::Integer),
@@ -199,6 +338,6 @@ mod tests {
         for _ in 0..10_000 {
             turns.push(&unchanged, Some(&unchanged.position.state));
         }
-        assert!((5..20).contains(&turns.copies.len()), "{:?}", turns.copies);
+        assert!((5..20).contains(&turns.snapshots.len()), "{:?}", turns.snapshots);
     }
 }
