@@ -52,7 +52,7 @@ impl LineMode {
 
     fn answer(&mut self, outcome: Result<(), Diagnostic>) -> Result<()> {
         self.print_warnings();
-        self.has_failed |= outcome.is_err() || self.session.play().save_failure().is_some();
+        self.has_failed |= outcome.is_err() || self.session.save_failure().is_some();
         match outcome {
             Ok(()) if self.json => {
                 let reply = self.session.reply();

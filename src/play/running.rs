@@ -282,6 +282,11 @@ impl Play {
         self.position.won && before().is_none_or(|turn| !turn.position.won)
     }
 
+    /// Whether this is a level without dice, where a new game is the same as a restart.
+    pub fn is_fixed_level(&self) -> bool {
+        self.variant().manifest().next.is_some() && !self.game.is_random(&self.position)
+    }
+
     /// Whether there is a turn to take back.
     pub fn can_undo(&self) -> bool {
         self.game.step > 0

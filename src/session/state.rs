@@ -1,28 +1,26 @@
 //! The session itself: what each command, gesture and tick does, and what the player sees as a result.
 
-use std::fmt::{self, Display};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
-
 use super::assistant::Assistant;
-use super::cursor::Grid;
 use super::launch::{Deal, Launcher, NotResumed};
-use super::motion::{cell_to_follow, visible_events};
-use super::reply;
+use super::presenter::Presenter;
+use super::prompt::Pending;
 use super::{
-    Adviser, Animation, BotRequest, BotView, ClockView, Command, Cursor, Description, Ending, Gesture, Host,
-    Launch, Question, Reply, Scene, Step, Time, View,
+    Adviser, Alert, BotRequest, BotView, ClockView, Command, Description, Ending, Gesture, Host, Launch,
+    Reply, Time, View, reply,
 };
 use crate::bot::{Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{Opening, Spawning};
-use crate::engine::{Cell, Direction, Input, Motion, Rules};
-use crate::play::{Game, GameId, Level, Play, Report, SavedGames, Summary, has_levels};
+use crate::engine::{Direction, Input, Motion, Rules};
+use crate::play::{Game, GameId, Level, Play, Report, SavedGames, has_levels};
 use crate::script::{Hook, Script};
-use crate::text::{count, grouped};
+
+const MOD_FAILED: &str = "The mod failed, and the game is as it was";
+const CANNOT_START: &str = "The next game cannot start";
 
 /// How a session treats its player. The default suits a script: it asks nothing and animates nothing.
 #[derive(Clone, Debug, Default)]
@@ -36,39 +34,6 @@ pub struct Settings {
     /// The games whose review the player has seen. An undo in one of them counts as help, even where undo is free.
     pub reviewed: Vec<GameId>,
 }
-
-/// An error, with a title that says what it means for the player.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Alert {
-    pub title: &'static str,
-    pub error: Diagnostic,
-}
-
-impl Alert {
-    /// The title for a mod's own refusal of a file or an option.
-    pub const REFUSED: &str = "This cannot be played";
-
-    /// Says `why` the bot cannot use the net that it has learnt.
-    pub fn ignored_net(why: &str) -> Self {
-        let error = Diagnostic::new(why).help("`tilemod train` makes a new one");
-        Self { title: "The bot does without its training", error }
-    }
-
-    fn titled(title: &'static str) -> impl FnOnce(Diagnostic) -> Self {
-        move |error| Self { title: if error.is_refusal() { Self::REFUSED } else { title }, error }
-    }
-}
-
-impl Display for Alert {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.title, self.error.summary())
-    }
-}
-
-impl std::error::Error for Alert {}
-
-const MOD_FAILED: &str = "The mod failed, and the game is as it was";
-const CANNOT_START: &str = "The next game cannot start";
 
 /// A game with a player in front of it.
 ///
@@ -85,7 +50,7 @@ pub struct Session {
     game_number: usize,
     /// The last command that was carried out, and what it changed.
     last: (Option<Command>, Report),
-    cursor: Cursor,
+    presenter: Presenter,
     assistant: Assistant,
     /// For a front end that calls [`think`](Self::think).
     adviser: Adviser,
@@ -96,7 +61,9 @@ pub struct Session {
     announces_win: bool,
     has_agreed_to_help: bool,
     was_reviewed: bool,
-    shown: Shown,
+    /// The points of the turn that has just been played. It is `None` if the position was reached in another way.
+    gained: Option<i64>,
+    ending: Option<Ending>,
     /// The position as it was last put into words, so that the next description can say what has changed.
     described: Option<Description>,
     warnings: Vec<Alert>,
@@ -104,30 +71,10 @@ pub struct Session {
     reported: Reported,
 }
 
-/// What a question is about.
-enum Pending {
-    /// A command that is carried out if the player says yes.
-    Command(Command),
-    /// An unfinished game under older rules, which is resumed if the player says no to a new game.
-    Outdated(Box<Summary>),
-}
-
-/// What has been worked out for showing the current position. A script that only plays never pays for it.
-#[derive(Default)]
-struct Shown {
-    scene: Option<Arc<Scene>>,
-    animation: Option<Animation>,
-    step: Option<Arc<Step>>,
-    scroll_to: Option<Cell>,
-    gained: i64,
-    is_after_turn: bool,
-    ending: Option<Ending>,
-}
-
 #[derive(Default)]
 struct Reported {
     drawing: Option<Diagnostic>,
-    is_not_saved: bool,
+    saving: Option<Diagnostic>,
     ignored_net: Option<String>,
 }
 
@@ -146,11 +93,7 @@ impl Session {
             Some(NotResumed::Outdated(saved)) if session.settings.is_interactive => {
                 session.pending = Some(Pending::Outdated(saved));
             }
-            Some(NotResumed::Outdated(saved)) => {
-                let error = Diagnostic::new(format!("the mod has changed since game {}", saved.id));
-                let fix = format!("`tilemod resume {}` finishes that one under its own rules", saved.id);
-                session.warn("This is a new game", error.help(fix));
-            }
+            Some(NotResumed::Outdated(saved)) => session.warnings.push(Alert::outdated(&saved)),
             Some(NotResumed::Unavailable(error)) => session.warn("This is a new game", error),
             None => {}
         }
@@ -168,7 +111,7 @@ impl Session {
     fn new(play: Play, launcher: Launcher, settings: Settings, time: Time) -> Self {
         let mut session = Self {
             last: (None, Report::jump(play.position(), play.position())),
-            cursor: Cursor::new(play.position().board.size()),
+            presenter: Presenter::new(&play),
             play,
             launcher,
             settings,
@@ -183,7 +126,8 @@ impl Session {
             announces_win: false,
             has_agreed_to_help: false,
             was_reviewed: false,
-            shown: Shown::default(),
+            gained: None,
+            ending: None,
             described: None,
             warnings: Vec::new(),
             reported: Reported::default(),
@@ -202,7 +146,7 @@ impl Session {
         if self.play.game().played.as_secs() != second && ClockView::of(&self.play).is_some() {
             self.play.save_time();
         }
-        self.advance_animation();
+        self.presenter.tick(&self.play, time.uptime);
         let Some(input) = self.assistant.take_due_input(time.uptime) else { return Ok(()) };
         self.play.mark_bot_move();
         self.take_turn(&input)
@@ -211,8 +155,7 @@ impl Session {
     /// How long after the last tick the next one is due. `None` if nothing happens until the player acts.
     pub fn next_tick(&self) -> Option<Duration> {
         let clock = ClockView::of(&self.play).filter(|_| self.play.clock_runs() && !self.is_clock_stopped());
-        let due =
-            self.shown.animation.as_ref().and_then(Animation::due).into_iter().chain(self.assistant.due());
+        let due = self.presenter.due().into_iter().chain(self.assistant.due());
         due.map(|due| due.saturating_sub(self.time.uptime))
             .chain(clock.map(ClockView::until_next_change))
             .min()
@@ -252,15 +195,8 @@ impl Session {
         if was_hidden || self.pending.is_some() || (self.has_ending() && !only_looks) {
             return Ok(());
         }
-        let scene = self.scene();
-        let input =
-            self.cursor.follow(gesture, &Grid { scene: &scene, inputs: self.play.script().input_kinds() });
-        let played = input.map_or(Ok(()), |input| self.apply(Command::Input(input)));
-        // The board must not scroll away from under a pointer.
-        if gesture.is_at_cursor() {
-            self.shown.scroll_to.get_or_insert(self.cursor.nearest_cell(scene.size));
-        }
-        played
+        let input = self.presenter.follow(gesture, &self.play);
+        input.map_or(Ok(()), |input| self.apply(Command::Input(input)))
     }
 
     fn must_ask_before(&self, command: &Command) -> bool {
@@ -343,13 +279,13 @@ impl Session {
         let report = report.map_err(|error| Alert { title: MOD_FAILED, error })?;
         if report.changed {
             self.show_position(&report.motion, speed, was_won);
-            (self.shown.gained, self.shown.is_after_turn) = (report.gained, true);
+            self.gained = Some(report.gained);
             if is_bots && !self.has_ending() {
                 self.assistant.start(Task::Play);
             }
         } else if !report.motion.frames.is_empty() {
             // It was not a turn, but the rules have something to show, such as a swap that springs back.
-            self.animate(self.shown.scene.clone(), &report.motion, speed);
+            self.presenter.show(&self.play, &report.motion, speed, self.time.uptime);
         }
         self.last = (Some(Command::Input(input.clone())), report);
         Ok(())
@@ -414,7 +350,7 @@ impl Session {
         self.has_agreed_to_help = false;
         self.was_reviewed = self.play.id().is_some_and(|id| self.settings.reviewed.contains(&id));
         self.show_position(&Motion::default(), self.settings.animation, true);
-        self.shown.scroll_to = Some(self.cursor.nearest_cell(self.play.position().board.size()));
+        self.presenter.scroll_to_cursor(&self.play);
         if let Some(id) = self.play.id().filter(|_| self.play.has_lost_turns()) {
             self.warn("This game has lost turns", SavedGames::lost_turns(id));
         }
@@ -422,43 +358,10 @@ impl Session {
 
     /// Resets what belongs to one position, and starts the animation that leads to the new one.
     fn show_position(&mut self, motion: &Motion, speed: Option<f32>, was_won: bool) {
-        let before = std::mem::take(&mut self.shown).scene;
         self.assistant.stop();
+        (self.gained, self.ending) = (None, None);
         self.announces_win = self.settings.is_interactive && !was_won && self.play.position().won;
-        self.animate(before, motion, speed);
-    }
-
-    fn animate(&mut self, before: Option<Arc<Scene>>, motion: &Motion, speed: Option<f32>) {
-        let Some(before) = before else { return };
-        let after = self.scene();
-        match speed {
-            Some(speed) => {
-                self.shown.animation = Some(Animation::new(before, after, motion, speed, self.time.uptime))
-            }
-            None => self.shown.scroll_to = cell_to_follow(&visible_events(&before, &after, &motion.events)),
-        }
-        self.advance_animation();
-    }
-
-    fn advance_animation(&mut self) {
-        let animation = self.shown.animation.as_mut();
-        if let Some(step) = animation.and_then(|it| it.next_step(self.play.script(), self.time.uptime)) {
-            self.shown.step = Some(step);
-        }
-    }
-
-    /// The scene of the current position. The mod is asked for it once.
-    fn scene(&mut self) -> Arc<Scene> {
-        if let Some(scene) = &self.shown.scene {
-            return scene.clone();
-        }
-        let (scene, drawn) = Scene::new(self.play.script(), self.play.position());
-        self.cursor.settle(&Grid { scene: &scene, inputs: self.play.script().input_kinds() });
-        let earlier = std::mem::replace(&mut self.reported.drawing, drawn.clone().err());
-        if let Some(error) = drawn.err().filter(|error| Some(error) != earlier.as_ref()) {
-            self.warn("The mod failed to draw this position", error);
-        }
-        self.shown.scene.insert(Arc::new(scene)).clone()
+        self.presenter.show(&self.play, motion, speed, self.time.uptime);
     }
 
     /// What the bot should think about, if there is something new. Give the answer to [`receive`](Self::receive),
@@ -489,10 +392,8 @@ impl Session {
         if !suggestion.hint.is_empty() {
             self.play.mark_assisted();
         }
-        if let Some((input, scene)) = suggestion.hint.input.as_ref().zip(self.shown.scene.as_ref())
-            && self.cursor.point_to(input, &Grid { scene, inputs: self.play.script().input_kinds() })
-        {
-            self.shown.scroll_to = Some(self.cursor.nearest_cell(scene.size));
+        if let Some(input) = &suggestion.hint.input {
+            self.presenter.point_to(input, &self.play);
         }
         self.assistant.receive(suggestion);
         Ok(())
@@ -507,13 +408,13 @@ impl Session {
 
     /// Everything that there is to draw.
     pub fn view(&mut self) -> View {
-        let (scene, is_hidden) = (self.scene(), self.is_hidden());
-        if self.has_ending() && self.shown.ending.is_none() {
+        let (scene, is_hidden) = (self.presenter.scene(&self.play), self.is_hidden());
+        if self.has_ending() && self.ending.is_none() {
             let store = self.launcher.host.store.as_deref();
-            self.shown.ending = Some(Ending::of(&self.play, self.shown.is_after_turn, store));
+            self.ending = Some(Ending::of(&self.play, self.gained.is_some(), store));
         }
         if is_hidden {
-            (self.shown.animation, self.shown.step) = (None, None);
+            self.presenter.stop_animation();
         }
         let (script, game, position) = (self.play.script(), self.play.game(), self.play.position());
         View {
@@ -523,12 +424,12 @@ impl Session {
             id: self.play.id(),
             seed: game.seed,
             scene: if is_hidden { Arc::new(scene.hidden()) } else { scene },
-            step: self.shown.step.clone(),
-            has_more_steps: self.shown.animation.as_ref().and_then(Animation::due).is_some(),
-            scroll_to: self.shown.scroll_to.take(),
-            cursor: self.cursor,
+            step: self.presenter.step.clone(),
+            has_more_steps: self.presenter.due().is_some(),
+            scroll_to: self.presenter.scroll_to.take(),
+            cursor: self.presenter.cursor,
             score: position.score,
-            gained: self.shown.gained,
+            gained: self.gained.unwrap_or(0),
             moves: position.moves,
             won: position.won,
             over: position.over,
@@ -541,8 +442,8 @@ impl Session {
             is_daily: game.daily.is_some(),
             save_failure: self.play.save_failure().cloned(),
             bot: if is_hidden { BotView::Idle } else { self.assistant.view() },
-            question: self.pending.as_ref().map(|pending| self.question(pending)),
-            ending: self.shown.ending.clone().filter(|_| self.has_ending()),
+            question: self.pending.as_ref().map(|pending| pending.question(&self.play)),
+            ending: self.ending.clone().filter(|_| self.has_ending()),
             commands: self.commands(),
             has_hints: script.offers_hints(),
             has_levels: has_levels(script),
@@ -553,9 +454,6 @@ impl Session {
 
     fn commands(&self) -> Vec<Command> {
         let (position, is_playing) = (self.play.position(), self.assistant.is_playing());
-        // On a level without dice, a new game is the same as a restart.
-        let is_fixed_level =
-            self.play.variant().manifest().next.is_some() && !self.play.game().is_random(position);
         let offers = [
             (Command::Undo, self.play.can_undo()),
             (Command::Redo, self.play.can_redo()),
@@ -567,45 +465,11 @@ impl Session {
             (Command::NextLevel, self.offers_next_level()),
             (Command::KeepPlaying, self.announces_win && !position.over),
             (Command::New, true),
-            (Command::Restart, !is_fixed_level),
+            (Command::Restart, !self.play.is_fixed_level()),
             (if self.is_paused { Command::Resume } else { Command::Pause }, true),
             (Command::Leave, true),
         ];
         offers.into_iter().filter_map(|(command, is_offered)| is_offered.then_some(command)).collect()
-    }
-
-    fn question(&self, pending: &Pending) -> Question {
-        const ASSISTED: &str = "This game will count as assisted, and so not for your record.";
-        let fate =
-            if self.play.id().is_some() { "This one stays in the history." } else { "This one is not kept." };
-        let (title, text, yes, no) = match pending {
-            Pending::Command(Command::Hint) => ("Take a hint?", ASSISTED, "hint", "play on without"),
-            Pending::Command(Command::StartBot) => {
-                ("Let the bot play?", ASSISTED, "let it play", "play on without")
-            }
-            Pending::Command(Command::Undo) => ("Undo?", ASSISTED, "undo", "play on without"),
-            Pending::Command(Command::Leave) => {
-                ("Leave this game?", "It is not saved.", "leave", "keep playing")
-            }
-            Pending::Command(Command::New) if !self.commands().contains(&Command::Restart) => {
-                ("Restart this level?", fate, "restart", "keep playing")
-            }
-            Pending::Command(Command::Restart) => ("Restart this game?", fate, "restart", "keep playing"),
-            Pending::Command(_) => ("Start a new game?", fate, "new game", "keep playing"),
-            Pending::Outdated(saved) => {
-                let moves = count(grouped(saved.moves), "move");
-                let text = format!(
-                    "Your unfinished game ({moves}) was played under older rules. Start a new game under the new rules?"
-                );
-                return Question {
-                    title: "The mod has changed".to_owned(),
-                    text,
-                    yes: "new game",
-                    no: "finish the old game",
-                };
-            }
-        };
-        Question { title: title.to_owned(), text: text.to_owned(), yes, no }
     }
 
     /// The last command's outcome and the board, in words that suit a screen reader. The result is an error if the
@@ -631,12 +495,26 @@ impl Session {
 
     /// The faults that have come up since the last call without stopping a command, such as a failure to save.
     pub fn take_warnings(&mut self) -> Vec<Alert> {
-        let failure = self.play.save_failure().cloned();
-        let was_reported = std::mem::replace(&mut self.reported.is_not_saved, failure.is_some());
-        if let Some(error) = failure.filter(|_| !was_reported) {
-            self.warn("This game is not saved", error);
+        let lasting = [
+            (
+                "The mod failed to draw this position",
+                self.presenter.error.as_ref(),
+                &mut self.reported.drawing,
+            ),
+            ("This game is not saved", self.play.save_failure(), &mut self.reported.saving),
+        ];
+        for (title, error, reported) in lasting {
+            let before = std::mem::replace(reported, error.cloned());
+            if let Some(error) = error.filter(|&error| Some(error) != before.as_ref()) {
+                self.warnings.push(Alert { title, error: error.clone() });
+            }
         }
         std::mem::take(&mut self.warnings)
+    }
+
+    /// Why the game is not being saved, if it should be.
+    pub fn save_failure(&self) -> Option<&Diagnostic> {
+        self.play.save_failure()
     }
 
     /// The lines that the mod has printed since the last call.

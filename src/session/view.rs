@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Command, Cursor, Pace, Scene, Step};
+use super::{Command, Cursor, Pace, Question, Scene, Step};
 use crate::bot::review::{self, Grades};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cell, Input, InputKinds};
@@ -135,16 +135,6 @@ pub enum BotView {
     Playing {
         pace: Pace,
     },
-}
-
-/// Something that the player must answer with yes or no.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Question {
-    pub title: String,
-    pub text: String,
-    /// What each answer leads to.
-    pub yes: &'static str,
-    pub no: &'static str,
 }
 
 /// The card that says how a game went.
