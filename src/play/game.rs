@@ -134,6 +134,11 @@ impl Game {
         position.over || (position.won && self.variant.manifest().best.is_puzzle())
     }
 
+    /// Whether the board must be hidden while the clock is stopped, because the player could gain time by studying it.
+    pub fn is_hidden_while_paused(&self, position: &Position) -> bool {
+        self.variant.manifest().is_timed() && !self.is_decided(position)
+    }
+
     /// Whether playing on from `position` can still set a record.
     pub fn has_record_at_stake(&self, position: &Position) -> bool {
         !self.assisted && !self.is_repeat(position) && !self.is_decided(position)

@@ -551,11 +551,8 @@ impl Session {
         self.pending.is_some() || (self.is_paused && !self.assistant.is_playing())
     }
 
-    /// Whether the player could gain time by studying the board now.
     fn is_hidden(&self) -> bool {
-        self.is_clock_stopped()
-            && self.play.variant().manifest().is_timed()
-            && !self.play.game().is_decided(self.play.position())
+        self.is_clock_stopped() && self.play.game().is_hidden_while_paused(self.play.position())
     }
 
     fn has_ending(&self) -> bool {
