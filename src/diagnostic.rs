@@ -1,7 +1,7 @@
-//! A mistake in something that a person wrote: its cause, where it is, and how to fix it.
+//! An error in something that a person wrote, with its cause, its place and a fix.
 //!
 //! Code that touches files, processes or the terminal returns `anyhow` errors instead, which may carry a
-//! diagnostic. Either becomes a diagnostic to be shown.
+//! diagnostic. Both kinds are converted to a diagnostic before they are shown.
 
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -11,9 +11,10 @@ use serde::Serialize;
 
 use crate::text::{self, printable};
 
+/// A result whose error is a [`Diagnostic`] by default.
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-/// All of its text is printable, whoever wrote it.
+/// An error for a person to read. Its text never holds control characters, even if it came from a mod.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnostic(Box<Details>);
 
@@ -23,7 +24,7 @@ struct Details {
     place: Option<Place>,
     notes: Vec<String>,
     help: Option<String>,
-    /// The last lines that a mod printed before it failed, where they would otherwise be lost.
+    /// The last lines that a mod printed before it failed, if they have not been shown elsewhere.
     printed: Vec<String>,
     kind: Kind,
 }
@@ -49,19 +50,22 @@ struct Place {
 /// A file's text, under the name that errors give it.
 #[derive(Clone, Debug)]
 pub struct Source {
+    /// The file's name or path.
     pub name: String,
+    /// The whole file, decoded.
     pub text: String,
 }
 
-/// The most characters of a message or a source line that are worth showing.
-const LONGEST: usize = 400;
-const MOST_PRINTED_LINES: usize = 30;
+/// Messages and source lines are cut after this many characters.
+const MAX_CHARS: usize = 400;
+const MAX_PRINTED_LINES: usize = 30;
 
 fn tidy(text: &str) -> String {
-    printable(&text::shorten(text, LONGEST))
+    printable(&text::shorten(text, MAX_CHARS))
 }
 
 impl Diagnostic {
+    /// An error with only a cause.
     pub fn new(cause: impl Display) -> Self {
         Self(Box::new(Details {
             cause: tidy(&cause.to_string()),
@@ -73,7 +77,8 @@ impl Diagnostic {
         }))
     }
 
-    /// `name` is not one of `known`: suggests the nearest, or lists them.
+    /// The error for a `name` that is not one of `known`. Its help suggests the nearest name, or lists them
+    /// all.
     pub fn unknown<S: AsRef<str>>(what: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(S::as_ref).collect();
@@ -85,6 +90,7 @@ impl Diagnostic {
         Self::new(format!("unknown {what} `{}`", text::shorten(name, 60))).help(help)
     }
 
+    /// Sets the suggested fix.
     pub fn help(mut self, fix: impl Display) -> Self {
         self.0.help = Some(tidy(&fix.to_string()));
         self
@@ -97,7 +103,7 @@ impl Diagnostic {
         self
     }
 
-    /// Says what was being done, in front of the cause.
+    /// Puts what was being done in front of the cause.
     pub fn context(mut self, doing: impl Display) -> Self {
         self.0.cause = format!("{}: {}", tidy(&doing.to_string()), self.0.cause);
         self
@@ -105,25 +111,26 @@ impl Diagnostic {
 
     /// Adds what a mod printed before it failed.
     pub fn after_printing(mut self, lines: Vec<String>) -> Self {
-        let first = lines.len().saturating_sub(MOST_PRINTED_LINES);
+        let first = lines.len().saturating_sub(MAX_PRINTED_LINES);
         self.0.printed.extend(lines[first..].iter().map(|line| tidy(line)));
         self
     }
 
-    /// Marks a script that was stopped by the clock or by the player. Unlike its own failures, that may not
-    /// happen again, so no game may depend on it.
+    /// Marks the error of a script that was stopped by the time limit or by the player. The same call may
+    /// succeed next time, so no game may depend on such an error.
     pub fn interruption(mut self) -> Self {
         self.0.kind = Kind::Interruption;
         self
     }
 
-    /// Marks a mod's own words to the player, for which no line of the mod is to blame.
+    /// Marks a message from a mod to the player, such as "this board is too small". It gets no source line,
+    /// because the mod is not at fault.
     pub fn refusal(mut self) -> Self {
         self.0.kind = Kind::Refusal;
         self
     }
 
-    /// Marks an argument that only the mod's script could know to be wrong.
+    /// Marks a wrong command-line argument that could be recognised only by running the mod.
     pub fn wrong_usage(mut self) -> Self {
         self.0.kind = Kind::WrongUsage;
         self
@@ -157,27 +164,32 @@ impl Diagnostic {
         self.at_line(source, first + further.unwrap_or(0) + 1, None)
     }
 
+    /// Whether it is marked as an [`interruption`](Self::interruption).
     pub fn is_interruption(&self) -> bool {
         self.0.kind == Kind::Interruption
     }
 
+    /// Whether it is marked as a [`refusal`](Self::refusal).
     pub fn is_refusal(&self) -> bool {
         self.0.kind == Kind::Refusal
     }
 
+    /// Whether it is marked as [`wrong_usage`](Self::wrong_usage).
     pub fn is_wrong_usage(&self) -> bool {
         self.0.kind == Kind::WrongUsage
     }
 
+    /// What the mod printed before it failed.
     pub fn printed(&self) -> &[String] {
         &self.0.printed
     }
 
+    /// What went wrong, without the place or the fix.
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
-    /// The cause and the fix, if there is no more to it: no line of a file, and no background.
+    /// The cause and the fix, if the error has nothing else to show: no source line, note or printed text.
     pub fn sentences(&self) -> Option<(&str, Option<&str>)> {
         let Details { cause, place, notes, help, printed, .. } = &*self.0;
         (place.is_none() && notes.is_empty() && printed.is_empty()).then_some((cause, help.as_deref()))
@@ -223,7 +235,7 @@ impl Place {
         let rest = rest.lines().next().unwrap_or_default();
         let (blamed, after) = rest.split_at_checked(span.len()).unwrap_or((rest, ""));
         let lead = before.rsplit('\n').next().unwrap_or_default();
-        let skip = lead.chars().count().saturating_sub(LONGEST);
+        let skip = lead.chars().count().saturating_sub(MAX_CHARS);
         let lead = printable(&lead.chars().skip(skip).collect::<String>());
         let blamed = tidy(blamed);
         Some(Self {
@@ -235,7 +247,7 @@ impl Place {
     }
 }
 
-/// The cause alone, as one link in a chain of errors.
+/// Writes only the cause, so that a diagnostic can be one link in a chain of errors.
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.cause())
@@ -255,6 +267,7 @@ impl From<anyhow::Error> for Diagnostic {
 }
 
 impl Source {
+    /// Decodes `bytes`, in whichever encoding the file was saved.
     pub fn new(name: impl Display, bytes: &[u8]) -> Self {
         Self { name: name.to_string(), text: text::decode(bytes) }
     }
@@ -273,7 +286,8 @@ impl Source {
             .at(&source, at..at))
     }
 
-    /// Where `text` first stands in quotes `within` these bytes, or else all of them.
+    /// The first place `within` these bytes where `text` stands in quotes. Without one, it is all of
+    /// `within`.
     pub fn quoted(&self, text: &str, within: Range<usize>) -> Range<usize> {
         let find = |quote: char| self.text.get(within.clone())?.find(&format!("{quote}{text}{quote}"));
         match ['"', '\''].into_iter().filter_map(find).min() {

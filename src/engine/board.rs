@@ -1,4 +1,4 @@
-//! The grid, and its text form.
+//! The tiles on a board, and their text form.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -8,20 +8,30 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Cell, EMPTY, Line, Piece, Size, Tile};
+use super::{Cell, Line, Size};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::text::count;
+use crate::text::{count, shorten};
 
-/// Clones share their tiles until one is written to, so trying an input costs no copy.
+/// A tile is a number. The mod decides what it means.
+pub type Tile = i64;
+
+/// The tile of an empty cell.
+pub const EMPTY: Tile = 0;
+
+/// The largest tile, score or move count. JSON readers keep integers exact only up to this number.
+pub const MAX_NUMBER: i64 = (1 << 53) - 1;
+
+/// A grid of tiles. Clones share their tiles until one is written to, so trying an input costs no copy.
 #[derive(Clone, Debug, Eq)]
 pub struct Board {
     size: Size,
     tiles: Arc<[Tile]>,
-    /// Those that are not 0, by index. Most games have none, and then this is `None`.
+    /// The tags that are not 0, by cell index. It is `None` rather than empty, since most games have no tags.
     tags: Option<Arc<BTreeMap<usize, i64>>>,
 }
 
 impl Board {
+    /// A board with no tiles.
     pub fn empty(size: Size) -> Self {
         Self { size, tiles: std::iter::repeat_n(EMPTY, size.area()).collect(), tags: None }
     }
@@ -33,6 +43,7 @@ impl Board {
         Self { size, tiles, tags: (!tags.is_empty()).then(|| Arc::new(tags)) }
     }
 
+    /// Fails if the rows differ in length, or if the size is out of range.
     pub fn from_rows(rows: &[Vec<Piece>]) -> Result<Self> {
         let width = rows.first().map_or(0, Vec::len);
         if let Some(odd) = rows.iter().position(|row| row.len() != width) {
@@ -43,8 +54,8 @@ impl Board {
         Ok(Self::from_fn(Size::new(width as i64, rows.len() as i64)?, |cell| rows[cell.y][cell.x]))
     }
 
-    /// From its text form, or from rows in brackets as JSON has them. One flat list with a cell for each of
-    /// `size` is cut into its rows.
+    /// Reads the text form, such as `2 2 / . 4`, or rows in brackets as JSON has them. A single flat list is
+    /// cut into rows if it has exactly as many cells as `size`.
     pub fn parse(text: &str, size: Option<Size>) -> Result<Self> {
         // Inside brackets, a row may run over several lines.
         let row_ends: &[char] = if text.contains([']', '}']) { &[']', '}', '/'] } else { &['/', '\n', '\r'] };
@@ -63,7 +74,7 @@ impl Board {
         }
     }
 
-    /// From rows of tiles, and tags as [`tags`](Self::tags) gives them.
+    /// Builds a board from rows of tiles, and from tags as [`tags`](Self::tags) returns them.
     pub fn from_numbers<'a>(rows: impl Iterator<Item = &'a [Tile]>, tags: &[i64]) -> Result<Self> {
         let mut tags = tags.iter().copied();
         let pieces =
@@ -76,6 +87,7 @@ impl Board {
         Self::from_fn(size, |cell| if self.size.contains(cell) { self.piece(cell) } else { Piece::NONE })
     }
 
+    /// The board's width and height.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -85,11 +97,12 @@ impl Board {
         &self.tiles
     }
 
+    /// The tiles, as one slice for each row.
     pub fn rows(&self) -> Vec<&[Tile]> {
         self.tiles.chunks(self.size.width()).collect()
     }
 
-    /// Every cell's tag, row by row; or none at all, if no tile has one.
+    /// Every cell's tag, row by row. The list is empty if no tile has a tag.
     pub fn tags(&self) -> Vec<i64> {
         match self.tags {
             Some(_) => self.size.cells().map(|cell| self.piece(cell).tag).collect(),
@@ -97,24 +110,29 @@ impl Board {
         }
     }
 
+    /// The [`tags`](Self::tags), as one list for each row.
     pub fn tag_rows(&self) -> Vec<Vec<i64>> {
         self.tags().chunks(self.size.width()).map(<[i64]>::to_vec).collect()
     }
 
+    /// Whether any tile has a tag.
     pub fn has_tags(&self) -> bool {
         self.tags.is_some()
     }
 
+    /// The tile on `cell`.
     pub fn get(&self, cell: Cell) -> Tile {
         self.tiles[self.size.index(cell)]
     }
 
+    /// The tile on `cell`, with its tag.
     #[inline]
     pub fn piece(&self, cell: Cell) -> Piece {
         let tag = self.tags.as_ref().and_then(|tags| tags.get(&self.size.index(cell)));
         Piece { tile: self.get(cell), tag: tag.copied().unwrap_or(0) }
     }
 
+    /// Replaces whatever is on `cell`.
     #[inline]
     pub fn put(&mut self, cell: Cell, piece: Piece) {
         let index = self.size.index(cell);
@@ -126,7 +144,7 @@ impl Board {
         }
     }
 
-    /// Fills `pieces`, which is as long as the line.
+    /// Copies the pieces of `line` into `pieces`, which must be as long as the line.
     #[inline]
     pub fn read_line(&self, line: Line, pieces: &mut [Piece]) {
         let tiles = &*self.tiles;
@@ -173,21 +191,22 @@ impl Board {
         self.tiles.iter().enumerate().filter_map(holds)
     }
 
-    /// The first of those.
+    /// The first cell that holds `tile`, row by row.
     pub fn first(&self, tile: Tile) -> Option<Cell> {
         self.tiles.iter().position(|&held| held == tile).map(|index| self.size.cell_at(index))
     }
 
+    /// The number of cells that hold `tile`.
     pub fn count(&self, tile: Tile) -> usize {
         self.tiles.iter().filter(|&&held| held == tile).count()
     }
 
-    /// The largest tile, empty cells aside.
+    /// The largest tile, which may be negative, or [`EMPTY`] if there is no tile.
     pub fn max(&self) -> Tile {
         self.tiles.iter().copied().filter(|&tile| tile != EMPTY).max().unwrap_or(EMPTY)
     }
 
-    /// The text form, a row a line, in even columns.
+    /// The text form with one string for each row, padded so that the columns line up.
     pub fn lines(&self) -> Vec<String> {
         self.text_rows(self.size.cells().map(|cell| self.piece(cell).to_string().len()).max().unwrap_or(1))
     }
@@ -199,7 +218,7 @@ impl Board {
     }
 }
 
-/// Most inputs change nothing, so most boards that are compared share their tiles.
+/// Compares pointers first. Most inputs change nothing, so the two boards usually share their tiles.
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         let same_tiles = Arc::ptr_eq(&self.tiles, &other.tiles) || self.tiles == other.tiles;
@@ -237,5 +256,62 @@ impl Serialize for Board {
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// A tile with its tag, which is a hidden number that travels with the tile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Piece {
+    pub tile: Tile,
+    /// It is 0 unless the rules set it, and always 0 in an empty cell.
+    pub tag: i64,
+}
+
+impl Piece {
+    /// The content of an empty cell.
+    pub const NONE: Self = Self::plain(EMPTY);
+
+    /// A tile without a tag.
+    pub const fn plain(tile: Tile) -> Self {
+        Self { tile, tag: 0 }
+    }
+
+    /// Fails if a number is out of range, or if an empty cell would have a tag.
+    pub fn new(tile: Tile, tag: i64) -> Result<Self> {
+        if let Some(large) = [tile, tag].into_iter().find(|number| number.unsigned_abs() > MAX_NUMBER as u64)
+        {
+            return Err(Diagnostic::new(format!("{large} is too large"))
+                .help("tiles and tags lie within ±(2^53 - 1)"));
+        }
+        if tile == EMPTY && tag != 0 {
+            return Err(Diagnostic::new("an empty cell cannot have a tag")
+                .help("a tag belongs to a tile; put one there first"));
+        }
+        Ok(Self { tile, tag })
+    }
+}
+
+/// Reads "4", or "4:1" with a tag. An empty cell is ".", "_", "-" or "null".
+impl FromStr for Piece {
+    type Err = Diagnostic;
+
+    fn from_str(word: &str) -> Result<Self> {
+        let (tile, tag) = word.split_once(':').unwrap_or((word, "0"));
+        let tile = if matches!(tile, "." | "_" | "-" | "null") { "0" } else { tile };
+        match [tile, tag].map(|number| number.replace('−', "-").parse()) {
+            [Ok(tile), Ok(tag)] => Self::new(tile, tag),
+            _ => Err(Diagnostic::new(format!("`{}` is not a tile", shorten(word, 30)))
+                .help("write whole numbers, `.` for an empty cell and `/` between rows, like \"2 2 / . 4\"")),
+        }
+    }
+}
+
+impl Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::NONE => f.pad("."),
+            Self { tile, tag: 0 } => tile.fmt(f),
+            Self { tile, tag } => f.pad(&format!("{tile}:{tag}")),
+        }
     }
 }

@@ -1,15 +1,18 @@
-//! Chance. Every seed's game depends on each detail here, so none of it may change.
+//! The random numbers of a game.
+//!
+//! A saved game is verified by playing its seed and inputs again, so no result of this file may change.
 
 use super::Tile;
 
-/// SplitMix64. Its whole state is one number, which is saved with every position.
+/// A SplitMix64 generator. Its whole state is one number, which is saved with every position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dice(pub u64);
 
 impl Dice {
-    /// The step from one fraction to the next.
-    const GRAIN: f64 = 1.0 / (1u64 << 53) as f64;
+    /// The distance between two neighbouring results of [`fraction`](Self::fraction).
+    const UNIT: f64 = 1.0 / (1u64 << 53) as f64;
 
+    /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -33,27 +36,27 @@ impl Dice {
     /// A uniform number in `0.0..1.0`.
     #[inline]
     pub fn fraction(&mut self) -> f64 {
-        self.grains() as f64 * Self::GRAIN
+        self.units() as f64 * Self::UNIT
     }
 
-    /// A fraction, as a count of grains.
+    /// A fraction, as a multiple of [`UNIT`](Self::UNIT).
     #[inline]
-    fn grains(&mut self) -> u64 {
+    fn units(&mut self) -> u64 {
         self.bits() >> 11
     }
 }
 
-/// The tiles that may spawn, ascending, each with its chance.
+/// The tiles that may spawn, each with its probability.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Odds {
     tiles: Vec<Tile>,
     chances: Vec<f64>,
-    /// The running totals of `chances`, but for the last, in units of [`Dice::GRAIN`].
+    /// The running totals of `chances` as multiples of [`Dice::UNIT`]. The last total is 1, and is left out.
     thresholds: Vec<u64>,
 }
 
 impl Odds {
-    /// `None` when no tile has any weight.
+    /// Turns weights into probabilities. Returns `None` if no tile has a weight above 0.
     pub fn new(mut weights: Vec<(Tile, f64)>) -> Option<Self> {
         weights.retain(|&(_, weight)| weight > 0.0);
         weights.sort_by_key(|&(tile, _)| tile);
@@ -62,25 +65,27 @@ impl Odds {
             weights.iter().map(|&(tile, weight)| (tile, weight / total)).unzip();
         let add = |sum: &mut f64, chance: &f64| {
             *sum += chance;
-            Some((*sum / Dice::GRAIN).ceil() as u64)
+            Some((*sum / Dice::UNIT).ceil() as u64)
         };
         let thresholds = chances.split_last()?.1.iter().scan(0.0, add).collect();
         Some(Self { tiles, chances, thresholds })
     }
 
+    /// The tiles, in ascending order.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
 
+    /// The probability of each of the [`tiles`](Self::tiles).
     pub fn chances(&self) -> &[f64] {
         &self.chances
     }
 
-    /// Which of the empty cells gets which of the tiles, as indexes into each.
+    /// Picks one of the empty cells and one of the tiles, and returns their indexes.
     #[inline]
     pub fn draw(&self, empty_cells: usize, dice: &mut Dice) -> (usize, usize) {
         let cell = dice.below(empty_cells as u64) as usize;
-        let roll = dice.grains();
+        let roll = dice.units();
         (cell, self.thresholds.iter().filter(|&&threshold| threshold <= roll).count())
     }
 }

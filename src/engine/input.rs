@@ -1,4 +1,6 @@
-//! What a player can do to a game, in the one text form that commands, tests and saves share.
+//! What a player can do to a game, and which of those inputs a mod takes.
+//!
+//! An input has one text form, which commands, test cases, exports and JSON all share.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -6,56 +8,39 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Cell, Direction, Size, Spot};
+use super::{Cell, Direction, Shape, Size, Spot};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Button {
-    Left,
-    Right,
-    /// Only for clicks, and only in a mod that asks for it.
-    Middle,
-}
-
-impl Button {
-    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
-
-    pub fn name(self) -> &'static str {
-        ["left", "right", "middle"][self as usize]
-    }
-}
-
+/// Something that a player does, as the rules get it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
+    /// An arrow key or a swipe.
     Move(Direction),
+    /// A click on a cell or in the margin.
     Click(Spot, Button),
-    /// Between two different cells; see [`Input::drag`].
+    /// A drag between two different cells; see [`Input::drag`].
     Drag(Cell, Cell, Button),
-    /// Without a symbol, it erases.
-    Write {
-        cell: Cell,
-        symbol: Option<char>,
-        pencil: bool,
-    },
+    /// A symbol that is typed into a cell. Without a symbol, it erases the cell.
+    Write { cell: Cell, symbol: Option<char>, pencil: bool },
+    /// One of the manifest's `[actions]`, by name.
     Action(Arc<str>),
 }
 
-/// Symbols that would split a command or start a comment, and the words that stand for them.
-const SPELT: [(char, &str); 3] = [('#', "hash"), (',', "comma"), (';', "semicolon")];
+/// These symbols would split a command or start a comment, so the text form uses a word for each.
+const SYMBOL_NAMES: [(char, &str); 3] = [('#', "hash"), (',', "comma"), (';', "semicolon")];
 
 impl Input {
-    /// The words that an input starts with.
+    /// The words that an input can start with.
     pub const VERBS: [&str; 10] =
         ["left", "right", "up", "down", "up-right", "down-left", "click", "drag", "write", "action"];
 
-    /// A drag that ends where it began is a click.
+    /// A drag, or a click if it ends where it began.
     pub fn drag(from: Cell, to: Cell, button: Button) -> Self {
         if from == to { Self::Click(from.into(), button) } else { Self::Drag(from, to, button) }
     }
 
-    /// The cell of such a board where it leaves the cursor, if it is about one.
+    /// The cell where this input leaves the cursor, if it is about a cell.
     pub fn cell(&self, size: Size) -> Option<Cell> {
         match *self {
             Self::Click(spot, _) => spot.cell(size),
@@ -64,7 +49,7 @@ impl Input {
         }
     }
 
-    /// `None` if the text does not start like an input.
+    /// Reads the text form. Returns `None` if the text does not start like an input.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         let lower = text.to_lowercase();
         Ok(Some(match words(&lower)[..] {
@@ -114,7 +99,7 @@ fn read_write(words: &[&str]) -> Option<Input> {
     let pencil = rest.last().is_some_and(|last| last.eq_ignore_ascii_case("pencil"));
     let symbol = match rest[..rest.len() - usize::from(pencil)] {
         [] => None,
-        [word] => match SPELT.iter().find(|(_, spelt)| spelt.eq_ignore_ascii_case(word)) {
+        [word] => match SYMBOL_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(word)) {
             Some(&(symbol, _)) => Some(symbol),
             None => Some(word.parse().ok()?),
         },
@@ -156,8 +141,8 @@ impl Display for Input {
             Self::Write { cell, symbol, pencil } => {
                 write!(f, "write {}", Spot::from(cell))?;
                 if let Some(symbol) = symbol {
-                    match SPELT.iter().find(|(awkward, _)| *awkward == symbol) {
-                        Some((_, spelt)) => write!(f, " {spelt}")?,
+                    match SYMBOL_NAMES.iter().find(|(named, _)| *named == symbol) {
+                        Some((_, name)) => write!(f, " {name}")?,
                         None => write!(f, " {symbol}")?,
                     }
                 }
@@ -180,5 +165,147 @@ impl<'de> Deserialize<'de> for Input {
         let text = String::deserialize(deserializer)?;
         let unknown = || Diagnostic::unknown("input", &text, Self::VERBS);
         Self::parse(&text).and_then(|input| input.ok_or_else(unknown)).map_err(de::Error::custom)
+    }
+}
+
+/// A mouse button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    Left,
+    Right,
+    /// Only clicks can use it, and only in a mod that asks for it.
+    Middle,
+}
+
+impl Button {
+    /// The two buttons that every mod has.
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    /// The name that hooks get.
+    pub fn name(self) -> &'static str {
+        ["left", "right", "middle"][self as usize]
+    }
+}
+
+/// The kinds of input that a mod takes. They follow from its manifest and from the hooks that it defines.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct InputKinds {
+    /// The shape decides which directions there are.
+    pub shape: Shape,
+    /// Whether moves do anything.
+    pub arrows: bool,
+    /// Whether clicks do anything.
+    pub clicks: bool,
+    /// Whether drags do anything.
+    pub drags: bool,
+    /// Whether the margin can be clicked too.
+    pub margin: bool,
+    /// Whether the middle button can click too.
+    pub middle_button: bool,
+    /// The symbols that can be written.
+    pub symbols: Vec<char>,
+    /// Whether the symbols can also be written in pencil.
+    pub pencil: bool,
+    /// The names of the actions.
+    pub actions: Vec<Arc<str>>,
+}
+
+impl InputKinds {
+    /// Whether any input is about a cell, so that the player needs a cursor.
+    pub fn has_cursor(&self) -> bool {
+        self.clicks || self.drags || !self.symbols.is_empty()
+    }
+
+    /// Whether `spot` is a place in the margin that can be clicked.
+    pub fn has_in_margin(&self, spot: Spot, size: Size) -> bool {
+        self.margin && size.margin().any(|margin| margin == spot)
+    }
+
+    /// The inputs that are about no cell: the moves and the actions.
+    pub fn keys(&self) -> impl Iterator<Item = Input> {
+        let arrows = self.shape.directions().iter().copied().filter(|_| self.arrows).map(Input::Move);
+        arrows.chain(self.actions.iter().cloned().map(Input::Action))
+    }
+
+    /// Every input that could be a turn on a board of this size. The drags come last, as there may be
+    /// millions.
+    pub fn inputs(&self, size: Size) -> impl Iterator<Item = Input> {
+        let writes = size.cells().flat_map(|cell| self.writes(cell));
+        self.keys().chain(self.all_clicks(size)).chain(writes).chain(self.all_drags(size))
+    }
+
+    /// A click with each button on each place that can be clicked.
+    pub fn all_clicks(&self, size: Size) -> impl Iterator<Item = Input> {
+        let buttons = Button::BOTH.into_iter().chain(self.middle_button.then_some(Button::Middle));
+        buttons.filter(|_| self.clicks).flat_map(move |button| {
+            let spots = size.cells().map(Spot::from).chain(size.margin().filter(|_| self.margin));
+            spots.map(move |spot| Input::Click(spot, button))
+        })
+    }
+
+    /// Every way to write on `cell`: each symbol and the eraser, in pen and in pencil.
+    pub fn writes(&self, cell: Cell) -> impl Iterator<Item = Input> {
+        let eraser = (!self.symbols.is_empty()).then_some(None);
+        let symbols = self.symbols.iter().copied().map(Some).chain(eraser);
+        let tools = [false, true].into_iter().filter(|&pencil| self.pencil || !pencil);
+        tools.flat_map(move |pencil| symbols.clone().map(move |symbol| Input::Write { cell, symbol, pencil }))
+    }
+
+    fn all_drags(&self, size: Size) -> impl Iterator<Item = Input> {
+        let starts = size.cells().filter(|_| self.drags);
+        starts.flat_map(move |from| {
+            let ends = size.cells().filter(move |&to| to != from);
+            ends.flat_map(move |to| Button::BOTH.map(|button| Input::Drag(from, to, button)))
+        })
+    }
+
+    /// Checks that `input` makes sense for this mod and board, and returns it in the form that the rules
+    /// expect.
+    pub fn admit(&self, input: &Input, size: Size) -> Result<Input> {
+        let is_on_board = match *input {
+            Input::Click(spot, _) => spot.cell(size).is_some() || self.has_in_margin(spot, size),
+            Input::Drag(from, to, _) => size.contains(from) && size.contains(to),
+            Input::Write { cell, .. } => size.contains(cell),
+            Input::Move(_) | Input::Action(_) => true,
+        };
+        match *input {
+            _ if !is_on_board => Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
+                .help("give the column, then the row, counted from 1")),
+            Input::Click(_, Button::Middle) if !self.middle_button => {
+                Err(Diagnostic::new("this game has no use for the middle button").help("leave out `middle`"))
+            }
+            Input::Move(typed) => self.direction(typed).map(Input::Move),
+            Input::Write { cell, symbol: Some(typed), pencil } => {
+                Ok(Input::Write { cell, symbol: Some(self.symbol(typed)?), pencil })
+            }
+            Input::Action(ref name) if !self.actions.contains(name) => {
+                Err(Diagnostic::unknown("action", name, &self.actions))
+            }
+            _ => Ok(input.clone()),
+        }
+    }
+
+    /// On a hex board, a move may also be named by where it points on the screen, such as `up-left` for `up`.
+    fn direction(&self, typed: Direction) -> Result<Direction> {
+        let mut moves = self.shape.directions().iter().copied();
+        moves.find(|&direction| typed == direction || typed == self.shape.as_drawn(direction)).ok_or_else(
+            || {
+                Diagnostic::new(format!("`{}` is a move on hex boards only", typed.name()))
+                    .help("use left, right, up or down")
+            },
+        )
+    }
+
+    /// A symbol may be typed in either letter case.
+    fn symbol(&self, typed: char) -> Result<char> {
+        let symbol = self.symbols.iter().find(|symbol| symbol.to_lowercase().eq(typed.to_lowercase()));
+        symbol.copied().ok_or_else(|| {
+            let help = match String::from_iter(&self.symbols).as_str() {
+                "" => "this game has nothing to write".to_owned(),
+                symbols => format!("use one of: {symbols}"),
+            };
+            Diagnostic::new(format!("unknown symbol `{typed}`")).help(help)
+        })
     }
 }

@@ -1,34 +1,24 @@
-//! What a turn is. Pure: no Lua, no terminal, no disk, and no rule of any one game.
+//! Boards, inputs and the definition of a turn.
+//!
+//! The engine uses no Lua, terminal or disk, and it knows no rule of any one game: it asks a [`Rules`] for
+//! those. Start reading at [`turn`].
 
 mod board;
 mod dice;
 mod draft;
-mod film;
+mod grid;
 mod input;
-mod input_kinds;
-mod lines;
-mod piece;
-mod position;
-mod rules;
-mod size;
+mod motion;
 mod slide;
 pub mod state;
-#[cfg(test)]
-mod testing;
-mod trail;
 pub mod turn;
 
-pub use board::Board;
+pub use board::{Board, EMPTY, MAX_NUMBER, Piece, Tile};
 pub use dice::{Dice, Odds};
 pub use draft::{Draft, Travel};
-pub use film::{Frame, Motion};
-pub use input::{Button, Input};
-pub use input_kinds::InputKinds;
-pub use lines::{Direction, Line, Shape};
-pub use piece::{EMPTY, MAX_NUMBER, Piece, Tile};
-pub use position::{Position, Turn};
-pub use rules::{Merge, Purpose, Rules, Sliding};
-pub use size::{Cell, Size, Spot};
-pub use slide::{Slide, slide_line};
-pub use state::State;
-pub use trail::TileEvent;
+pub use grid::{Cell, Direction, Line, Shape, Size, Spot};
+pub use input::{Button, Input, InputKinds};
+pub use motion::{Frame, Motion, TileEvent};
+pub use slide::{Merge, Slide, Sliding, slide_line};
+pub use state::{Position, State};
+pub use turn::{Purpose, Rules, Turn};

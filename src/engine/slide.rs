@@ -1,13 +1,33 @@
-//! Sliding one line.
+//! Slides and merges the tiles of one line.
 
-use super::{Merge, Piece, Position, Sliding};
+use super::{Piece, Position};
 use crate::diagnostic::Result;
 
-/// How to slide.
+/// The part of the rules that a slide needs. `game` is always the position from before the slide.
+pub trait Sliding {
+    /// Whether `piece` stays where it is and blocks other tiles.
+    fn is_wall(&self, piece: Piece, game: &Position) -> Result<bool>;
+    /// What `sliding` and `ahead` become, or `None` if they do not merge.
+    fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>>;
+    /// Whether the slide should call [`merge_run`](Self::merge_run) instead of [`merge`](Self::merge).
+    fn merges_runs(&self) -> bool;
+    /// How many of the leading tiles of `run` merge (at least two), and what they become.
+    fn merge_run(&self, run: &[Piece], game: &Position) -> Result<Option<(usize, Merge)>>;
+}
+
+/// What merging tiles become, and the points for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Merge {
+    pub piece: Piece,
+    pub points: i64,
+}
+
+/// The settings of one slide.
 #[derive(Clone, Copy, Debug)]
 pub struct Slide {
-    /// The most cells that a tile travels; a merge is one of them.
+    /// The most cells that a tile may travel. Merging into a tile counts as one step.
     pub steps: usize,
+    /// Whether tiles may merge.
     pub merge: bool,
 }
 
@@ -17,8 +37,9 @@ impl Default for Slide {
     }
 }
 
-/// Slides `line` towards its start, and tells `travelled` of each tile that goes from one index to
-/// another, with its merge if it ends in one. `game` is what the rules get to see meanwhile.
+/// Slides `line` towards its start.
+///
+/// For each tile that moves, `travelled` gets its old index, its new index, and the merge if it ends in one.
 pub fn slide_line(
     line: &mut [Piece],
     how: Slide,
@@ -96,7 +117,7 @@ fn slide_by_runs(
                 travelled(places[leader], to, None);
             }
             if let Some((count, merge)) = merged {
-                // Nothing is made until the last of them has arrived.
+                // The new tile appears only when the last tile of the run arrives.
                 for &from in &places[leader + 1..leader + count - 1] {
                     travelled(from, to, Some(Merge { piece: run[leader], points: 0 }));
                 }
@@ -112,10 +133,36 @@ fn slide_by_runs(
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
-    use crate::engine::Board;
-    use crate::engine::testing::{Adding, position};
+    use crate::engine::{Board, Dice};
+
+    pub fn position(board: &str) -> Position {
+        Position::new(board.parse().unwrap(), Dice::default())
+    }
+
+    /// Equal tiles add up, opposite ones vanish, and -1 is a wall.
+    pub struct Adding;
+
+    impl Sliding for Adding {
+        fn is_wall(&self, piece: Piece, _: &Position) -> Result<bool> {
+            Ok(piece.tile == -1)
+        }
+
+        fn merge(&self, sliding: Piece, ahead: Piece, _: &Position) -> Result<Option<Merge>> {
+            let sum = sliding.tile + ahead.tile;
+            Ok((sliding.tile.abs() == ahead.tile.abs())
+                .then_some(Merge { piece: Piece::plain(sum), points: sum }))
+        }
+
+        fn merges_runs(&self) -> bool {
+            false
+        }
+
+        fn merge_run(&self, _: &[Piece], _: &Position) -> Result<Option<(usize, Merge)>> {
+            Ok(None)
+        }
+    }
 
     /// The line after the slide, and each travel as "from>to", with a "+" for a merge.
     fn slid(line: &str, how: Slide) -> (String, String) {

@@ -1,4 +1,4 @@
-//! What a mod remembers besides the board, and its JSON form.
+//! The state of a game at one moment: a [`Position`], and within it the mod's own [`State`].
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -8,7 +8,28 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value as Json;
 
-/// A tree of plain data. Cheap to clone.
+use super::{Board, Dice};
+
+/// Everything that the rest of a game depends on, including the dice. It is cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    pub board: Board,
+    pub score: i64,
+    pub moves: i64,
+    pub state: State,
+    pub dice: Dice,
+    pub won: bool,
+    pub over: bool,
+}
+
+impl Position {
+    /// A position with no score, moves or state.
+    pub fn new(board: Board, dice: Dice) -> Self {
+        Self { board, score: 0, moves: 0, state: State::default(), dice, won: false, over: false }
+    }
+}
+
+/// What a mod keeps in `game.state`: a tree of plain data. It is cheap to clone.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State(Option<Arc<Tree>>);
 
@@ -22,7 +43,7 @@ struct Tree {
 /// A Lua table of plain data.
 pub type Table = BTreeMap<TableKey, Value>;
 
-/// A key of a [`Table`]. Saves hold a variant's number, so add only at the end.
+/// A key of a [`Table`]. Saves store the index of the variant, so add new variants only at the end.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum TableKey {
     Integer(i64),
@@ -34,7 +55,8 @@ pub enum TableKey {
 pub enum Value {
     Boolean(bool),
     Integer(i64),
-    /// The bits of a finite float, so that equal means identical.
+    /// The bits of a finite float. Comparing bits keeps 0.0 and -0.0 apart, which a script can tell apart
+    /// too.
     Float(u64),
     Text(Vec<u8>),
     Table(Table),
@@ -46,7 +68,7 @@ impl State {
         Self((!table.is_empty()).then(|| Arc::new(Tree { entries: count_entries(&table), table })))
     }
 
-    /// Its top level.
+    /// The top-level table.
     pub fn table(&self) -> &Table {
         static NOTHING: Table = Table::new();
         self.0.as_ref().map_or(&NOTHING, |tree| &tree.table)
@@ -57,7 +79,7 @@ impl State {
         self.0.as_ref().map_or(0, |tree| tree.entries)
     }
 
-    /// About how much memory it takes.
+    /// Roughly how much memory it takes.
     pub fn bytes(&self) -> usize {
         fn of_table(table: &Table) -> usize {
             let of_entry = |(key, value): (&TableKey, &Value)| {
@@ -74,7 +96,7 @@ impl State {
         of_table(self.table())
     }
 
-    /// This state, with the top-level keys of `other` put over its own.
+    /// A copy of this state in which the top-level entries of `other` are added or replace its own.
     pub fn overlaid(&self, other: &Self) -> Self {
         Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())
     }
@@ -85,7 +107,7 @@ fn count_entries(table: &Table) -> usize {
     table.len() + table.values().map(within).sum::<usize>()
 }
 
-/// Much as in Lua source.
+/// Writes the state much like a table in Lua source.
 impl Display for State {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write_table(self.table(), f)
@@ -121,13 +143,13 @@ impl Display for TableKey {
     }
 }
 
-/// Whether its keys are 1 to N.
+/// Whether the keys of `table` are exactly 1 to N, for some N above 0.
 pub fn is_list(table: &Table) -> bool {
     !table.is_empty() && table.keys().zip(1..).all(|(key, index)| *key == TableKey::Integer(index))
 }
 
-// JSON has only string keys and only Unicode text. So the integer key 5 is written "#5", and text
-// that is not UTF-8, or that starts with one of the two marks, is "%" and its base64.
+// JSON has only string keys and only Unicode text. So the integer key 5 is written as "#5". Text that is not
+// UTF-8, or that itself starts with "#" or "%", is written as "%" followed by its base64.
 
 fn text_to_json(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {

@@ -1,18 +1,79 @@
-//! The definition of a turn: act, spawn, `after`, judge.
+//! The definition of a turn: act, spawn, run `after`, and decide whether the game is won or over.
 //!
-//! [`play`] runs the whole of it. The bot calls the same steps one at a time, to look at every tile
+//! [`play`] runs a whole turn. The bot calls the same steps one at a time, so that it can look at every tile
 //! that could spawn.
 
-use super::{Board, Dice, Draft, Input, Motion, Position, Purpose, Rules, State, Turn};
+use std::rc::Rc;
+
+use super::{Board, Dice, Draft, Input, InputKinds, Motion, Odds, Position, Size, Sliding, State};
 use crate::diagnostic::Result;
+
+/// The rules of a game. Most methods stand for the hook of the same name, or for its default.
+pub trait Rules: Sliding {
+    /// The kinds of input that the rules take.
+    fn input_kinds(&self) -> &InputKinds;
+    /// The size of the board before `setup`, which may resize it.
+    fn board_size(&self) -> Size;
+    /// Whether the game goes on after a win.
+    fn keeps_playing(&self) -> bool;
+
+    /// Runs `work` with a fresh limit on instructions and time. The methods below must be called inside it.
+    fn with_budget<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T>;
+
+    /// Fills the empty board of a new game.
+    fn setup(&self, game: &mut Draft) -> Result<()>;
+    /// Hands the input to the hook for its kind.
+    fn act(&self, game: &mut Draft, input: &Input) -> Result<()>;
+    /// The tiles of which the caller should place one, or `None` if there is nothing for it to place.
+    fn spawn(&self, game: &mut Draft) -> Result<Option<Rc<Odds>>>;
+    /// Runs after the spawn.
+    fn after(&self, game: &mut Draft) -> Result<()>;
+
+    /// Whether the position is won.
+    fn win(&self, game: &Position) -> Result<bool>;
+    /// Whether the position is lost.
+    fn lose(&self, game: &Position) -> Result<bool>;
+    /// The inputs that are worth trying, or `None` if the rules do not narrow them down.
+    fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>>;
+}
+
+/// Why the rules are being run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// The player will see the result.
+    Play,
+    /// The caller only wants to know what would happen, and shows nothing of it.
+    Probe,
+}
+
+/// One step of a game's history.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Turn {
+    /// The input that was played. It is `None` for the opening position.
+    pub input: Option<Input>,
+    /// The change in the score.
+    pub gained: i64,
+    /// The board before the spawn.
+    pub after_move: Board,
+    /// The position at the end of the turn.
+    pub position: Position,
+}
+
+impl Turn {
+    /// The first step of a history.
+    pub fn opening(position: Position) -> Self {
+        Self { input: None, gained: 0, after_move: position.board.clone(), position }
+    }
+}
 
 /// How a game begins.
 #[derive(Clone, Debug, Default)]
 pub struct Opening {
+    /// The initial state of the dice.
     pub seed: u64,
     /// Replaces the board that `setup` made.
     pub board: Option<Board>,
-    /// Goes over the state that `setup` made.
+    /// Entries that are added to the state that `setup` made.
     pub state: State,
 }
 
@@ -32,6 +93,7 @@ pub enum Spawning {
     Off,
 }
 
+/// Sets up a new game and returns its first position.
 pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
     let mut game = Draft::for_setup(&Position::new(Board::empty(rules.board_size()), Dice(opening.seed)));
     rules.with_budget(Purpose::Play, || rules.setup(&mut game))?;
@@ -43,7 +105,7 @@ pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
     adopt(rules, position)
 }
 
-/// Judges afresh a position that did not come from a turn under these rules.
+/// Works out `won` and `over` for a position that did not come from a turn under these rules.
 pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
     position.won = false;
     rules.with_budget(Purpose::Play, || judge(rules, &mut position))?;
@@ -51,7 +113,7 @@ pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
     Ok(position)
 }
 
-/// The turn that `input` makes from `before`, if it makes one, and what there is to show of it.
+/// Plays `input`. Returns the turn, or `None` if the input changed nothing, along with its animation.
 pub fn play(
     rules: &impl Rules,
     before: &Position,
@@ -62,7 +124,7 @@ pub fn play(
     if before.over {
         return Ok((None, Motion::default()));
     }
-    let mut game = Draft::filmed(before);
+    let mut game = Draft::recorded(before);
     let after_move = rules.with_budget(Purpose::Play, || {
         let Some(effect) = act(rules, &mut game, &input)? else { return Ok(None) };
         let after_move = game.position.board.clone();
@@ -78,7 +140,8 @@ pub fn play(
     Ok((Some(Turn { input: Some(input), gained, after_move, position }), motion))
 }
 
-/// Hands the input to the rules, and counts the move. `None` if it was no turn.
+/// The first step of a turn: hands the input to the rules and counts the move. Returns `None` if it was no
+/// turn.
 pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option<Effect>> {
     let before = game.position.clone();
     rules.act(game, input)?;
@@ -87,16 +150,25 @@ pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option
         game.count_move()?;
         return Ok(Some(Effect::Moved));
     }
-    let noted = (now.score, now.moves, &now.state) != (before.score, before.moves, &before.state);
-    Ok(noted.then_some(Effect::BoardUnchanged))
+    let is_turn = (now.score, now.moves, &now.state) != (before.score, before.moves, &before.state);
+    Ok(is_turn.then_some(Effect::BoardUnchanged))
 }
 
-/// The rest of a turn after [`act`], short of asking whether the game is stuck.
+/// The rest of a turn after [`act`], except for the test whether the game is stuck.
 pub fn finish(rules: &impl Rules, game: &mut Draft, effect: Effect, spawning: Spawning) -> Result<()> {
     if effect == Effect::Moved && spawning == Spawning::On {
-        game.spawn(rules)?;
+        spawn(rules, game)?;
     }
     settle(rules, game, effect)
+}
+
+/// Asks the rules what may spawn, and places one such tile.
+#[inline]
+pub fn spawn(rules: &impl Rules, game: &mut Draft) -> Result<()> {
+    if let Some(odds) = rules.spawn(game)? {
+        game.place(&odds);
+    }
+    Ok(())
 }
 
 /// The part of [`finish`] that follows the spawn.
@@ -113,8 +185,10 @@ fn judge(rules: &impl Rules, position: &mut Position) -> Result<()> {
     Ok(())
 }
 
-/// An input that fails counts as possible: its error is for when it is played. An interruption says nothing
-/// about the input, and is passed on.
+/// Whether `input` would be a turn.
+///
+/// An input that fails counts as possible, so that the player sees its error on playing it. An interruption
+/// says nothing about the input, so it is passed on.
 fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result<bool> {
     match act(rules, &mut Draft::new(position), input) {
         Ok(effect) => Ok(effect.is_some()),
@@ -123,7 +197,8 @@ fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result
     }
 }
 
-/// Fails rather than let the clock decide whether a game is over.
+/// Whether no input would be a turn. If time runs out this fails, because a game's end must not depend on the
+/// speed of the machine.
 fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
     let mut untried: Box<dyn Iterator<Item = Input>> =
         match rules.with_budget(Purpose::Play, || rules.inputs(position))? {
@@ -151,8 +226,8 @@ fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
     }
 }
 
-/// The inputs that would be a turn, or would fail: of those that the rules list, or else of their directions
-/// and actions.
+/// The inputs that would be a turn, or would fail. The candidates are those that the rules list, or else the
+/// moves and actions.
 pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
     if position.over {
         return Ok(Vec::new());
@@ -163,7 +238,7 @@ pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
         };
         return Ok(rules.input_kinds().keys().filter(possible).collect());
     };
-    // They may be very many, so they share one budget.
+    // The list may be very long, so its inputs share one budget.
     rules.with_budget(Purpose::Probe, || {
         let mut legal = Vec::new();
         for input in listed {

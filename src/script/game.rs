@@ -8,7 +8,7 @@ use super::globals::function;
 use super::values::{self, describe, integer, number};
 use super::{Access, Hook, Mode, Script, counting, direct};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel, turn};
 
 /// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
 pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
@@ -225,7 +225,7 @@ fn spawn(script: &Script, extra: Value) -> Result<()> {
         return Err(Diagnostic::new("`game:spawn()` runs the `spawn` hook, so that hook cannot call it")
             .help("place more tiles with `game:set`, or call `game:spawn()` in `after`"));
     }
-    script.write_with_hooks("spawn", |game| game.spawn(script))
+    script.write_with_hooks("spawn", |game| turn::spawn(script, game))
 }
 
 fn frame(script: &Script, (): ()) -> Result<()> {

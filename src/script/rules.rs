@@ -9,7 +9,7 @@ use super::{Hook, Mode, Script, values};
 use crate::diagnostic::Result;
 use crate::engine::{
     Button, Cell, Draft, Input, InputKinds, Merge, Odds, Piece, Position, Purpose, Rules, Size, Slide,
-    Sliding,
+    Sliding, turn,
 };
 
 /// Longer runs seldom come twice, so their answers are not kept.
@@ -68,8 +68,8 @@ impl Rules for Script {
 
     fn setup(&self, game: &mut Draft) -> Result<()> {
         if !self.has(Hook::Setup) {
-            game.spawn(self)?;
-            return game.spawn(self);
+            turn::spawn(self, game)?;
+            return turn::spawn(self, game);
         }
         self.command(Hook::Setup, game, GAME)
     }
