@@ -10,7 +10,7 @@ use super::output::warn;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Size};
 use crate::mods::{MANIFEST, Manifest, Mod, Variant};
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::{lookup, player_files};
 use crate::play::Fit;
 

@@ -2,17 +2,14 @@
 
 mod args;
 mod choice;
-mod daily;
-mod history;
+mod games;
 mod interrupt;
 mod line;
 mod mods;
 mod output;
 mod play;
 mod progress;
-mod replay;
 mod review;
-mod sharing;
 mod sim;
 mod solve;
 mod train;
@@ -25,7 +22,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::Diagnostic;
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::store::SaveFile;
 use args::{Args, Subcommand};
 use choice::WrongUsage;
@@ -60,18 +57,18 @@ fn run() -> Result<ExitCode> {
         Subcommand::Sim(args) => return sim::run(&args, &folders),
         Subcommand::Solve(args) => return solve::run(&args, &folders),
         Subcommand::Train(args) => return train::run(&args, &folders),
-        Subcommand::Daily(args) => return daily::run(&args, &folders, Arc::new(store)),
-        Subcommand::Levels { variant, json } => history::levels(&variant, json, &folders, &store),
+        Subcommand::Daily(args) => return games::daily(&args, &folders, Arc::new(store)),
+        Subcommand::Levels { variant, json } => games::levels(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::list(json, &folders),
         Subcommand::New { folder, from } => mods::new(&folder, from.as_deref(), &folders),
-        Subcommand::Install { source, force } => sharing::install(&source, force, &folders),
-        Subcommand::Remove { name } => sharing::remove(&name, &folders),
-        Subcommand::Pack { module, output } => sharing::pack(&module, output.as_deref(), &folders),
-        Subcommand::History { mod_name, json } => history::list(mod_name.as_deref(), json, &folders, &store),
-        Subcommand::Forget { id } => history::forget(id, &store),
-        Subcommand::Replay { game, verify } => replay::run(&game, verify, &folders, store),
+        Subcommand::Install { source, force } => mods::install(&source, force, &folders),
+        Subcommand::Remove { name } => mods::remove(&name, &folders),
+        Subcommand::Pack { module, output } => mods::pack(&module, output.as_deref(), &folders),
+        Subcommand::History { mod_name, json } => games::history(mod_name.as_deref(), json, &folders, &store),
+        Subcommand::Forget { id } => games::forget(id, &store),
+        Subcommand::Replay { game, verify } => games::replay(&game, verify, &folders, store),
         Subcommand::Review { game, plain, json } => review::run(&game, plain, json, &folders, store),
-        Subcommand::Export { id, format } => history::export(id, format, &store),
+        Subcommand::Export { id, format } => games::export(id, format, &store),
         Subcommand::Completions { shell } => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let mut script = Vec::new();

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::args::has_terminal;
 use super::output::{say, say_json, warn};
-use super::{progress, replay};
+use super::{games, progress};
 use crate::bot::review::{Basis, Mistake, Review};
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;
@@ -20,7 +20,7 @@ use crate::tui::{self, FirstScreen};
 
 /// `wanted` is a game's number, or else an export.
 pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: SaveFile) -> Result<()> {
-    let subject = Reviewable::new(replay::load(wanted, &store)?)?;
+    let subject = Reviewable::new(games::load(wanted, &store)?)?;
     if has_terminal() && !plain && !json {
         let first = FirstScreen::Review(Box::new(subject));
         return tui::run(first, None, folders, Arc::new(store));

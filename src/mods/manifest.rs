@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_untagged::UntaggedEnumVisitor;
 
-use super::art::Art;
-use super::look::Look;
+use super::look::{Art, Look};
 use super::options::{OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state::TableKey;

@@ -8,8 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
-use super::art::{Art, RawArt};
-use super::look::Look;
+use super::look::{Art, Look, RawArt};
 use super::manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Words};
 use super::options::{OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result, Source};

@@ -1,6 +1,5 @@
 //! Mods as data: their files, their manifest and their options. Nothing here runs Lua or touches a disk.
 
-mod art;
 pub(crate) mod cases;
 mod files;
 mod look;
@@ -10,11 +9,10 @@ mod module;
 mod options;
 mod variant;
 
-pub use art::{Art, Picture};
 pub use files::{Files, MANIFEST, Package, RULES, TESTS, is_script};
 #[cfg(feature = "native")]
 pub(crate) use files::{MAX_BYTES, WHAT_A_MOD_IS, check_name, is_backup, is_clutter, is_meant_as};
-pub use look::{Look, Rgb, Sides};
+pub use look::{Art, Look, Picture, Rgb, Sides};
 pub use manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Word, Words};
 pub use manifest_parser::{API, parse_manifest};
 pub use module::{Mod, Provenance, built_in, built_in_manifest, built_in_names};

@@ -3,7 +3,6 @@
 pub(crate) mod archive;
 pub mod config;
 pub(crate) mod disk;
-pub(crate) mod git;
 mod gitignore;
 pub(crate) mod history;
 pub mod host;

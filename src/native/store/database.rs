@@ -2,7 +2,7 @@
 //!
 //! A file that cannot be written to, because the disk is full or the folder is read-only, can still be read.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -14,11 +14,11 @@ use rusqlite::backup::{Backup, StepResult};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, OpenFlags, Transaction, TransactionBehavior, ffi};
 
-use super::errors::{Damaged, cannot_use, explain, is_busy};
+use super::damage::{Damaged, cannot_use, explain, is_busy};
 use super::format1;
-use super::journal::Lock;
 use super::schema::{self, Format};
 use crate::diagnostic::Diagnostic;
+use crate::play::GameId;
 
 /// How long to wait for another process to finish writing.
 const TIMEOUT: Duration = Duration::from_secs(3);
@@ -256,4 +256,38 @@ fn connect_read_only(path: &Path) -> Result<Connection> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     db.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     Ok(db)
+}
+
+/// A locked file, which keeps other processes out. The lock ends with the process, however that dies.
+pub(super) struct Lock {
+    path: PathBuf,
+    _file: File,
+}
+
+impl Lock {
+    /// Locks a game, and fails only if another process has it. Where no file can be made there is no lock, so that
+    /// the game can still be read and played.
+    pub fn game(folder: &Path, id: GameId) -> Result<Option<Self>, Diagnostic> {
+        let path = folder.join(format!("game-{id}.lock"));
+        let Ok(file) = File::create(&path) else { return Ok(None) };
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(
+                Diagnostic::new(format!("game {id} is open in another tilemod")).help("close it there first")
+            );
+        }
+        Ok(Some(Self { path, _file: file }))
+    }
+
+    /// Locks the file at `path`, and waits for as long as another process has it.
+    pub fn wait_for(path: PathBuf) -> io::Result<Self> {
+        let file = File::create(&path)?;
+        file.lock()?;
+        Ok(Self { path, _file: file })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        fs::remove_file(&self.path).ok();
+    }
 }

@@ -14,7 +14,7 @@ use rusqlite::{Connection, OptionalExtension, Row};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use sha2::{Digest, Sha256};
 
-use super::errors::{Damaged, unless_damaged};
+use super::damage::{Damaged, unless_damaged};
 use super::games;
 use super::row::{ContentHashes, GameRow, Hash};
 use super::schema::{self, Ledger, NewContents};

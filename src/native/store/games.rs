@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::errors::{Damaged, damaged_game, is_damage, no_such_game, unless_damaged};
+use super::damage::{Damaged, damaged_game, is_damage, no_such_game, unless_damaged};
 use super::row::{ContentHashes, GameRow, ParsedOptions, Version};
 use super::schema::{self, FileList, Ledger, NewContents};
 use crate::mods::{Mod, OptionValue, PlayerFile, Variant};

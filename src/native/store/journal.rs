@@ -1,32 +1,46 @@
-//! A journal holds a game's latest turns until they are committed to the save file.
+//! A journal holds a game's latest turns until a background thread commits them to the save file.
 //!
-//! A commit waits for the disk, which is too slow to do on every key press. So a turn is first appended to the game's
-//! journal, where it survives the death of the process, and the committer takes it from there. SQLite's write-ahead
-//! log would do the same, but it needs shared memory, which network folders lack, and it silently ends at any damage.
+//! A commit waits for the disk, which takes over a hundred times as long as a turn. So a turn is first appended to the
+//! game's journal, where it survives the death of the process, and the [`Committer`] takes it from there. SQLite's
+//! write-ahead log would do the same, but it needs shared memory, which network folders lack, and it silently ends at
+//! any damage.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rusqlite::Connection;
 
-use super::errors::cannot_use;
+use super::damage::{cannot_use, seal, unseal};
+use super::database::{Database, Lock};
 use super::games::{self, Change};
-use super::row::{Version, seal, unseal};
-use crate::diagnostic::Diagnostic;
+use super::row::Version;
 use crate::play::{GameId, SavedGames};
 
 /// An entry starts with its length, and then that length with every bit flipped. This tells a damaged length
 /// apart from an entry that a kill has cut off.
 const HEADER_BYTES: usize = 8;
 
+/// How long turns are collected for one commit. Together with the commit, this has to stay under a second.
+const COMMIT_INTERVAL: Duration = Duration::from_millis(400);
+
+/// A journal can be emptied only between two turns. So that it cannot grow for ever when turns come without a
+/// pause, a turn waits for a commit after this many bytes.
+const BYTES_PER_FORCED_COMMIT: u64 = 4 << 20;
+
+/// Each journal keeps two files open. With this many journals, the next game waits for a commit.
+const MAX_JOURNALS: usize = 64;
+
 /// The journal of a game that this process has claimed.
 pub(super) struct Journal {
-    pub id: GameId,
+    id: GameId,
     path: PathBuf,
     file: File,
     state: Mutex<State>,
@@ -45,7 +59,7 @@ struct State {
 
 impl Journal {
     /// Opens a journal, and keeps any changes that an earlier process left in it. On success it takes over `lock`.
-    pub fn open(folder: &Path, id: GameId, lock: &mut Option<Lock>) -> Result<Self> {
+    fn open(folder: &Path, id: GameId, lock: &mut Option<Lock>) -> Result<Self> {
         let (path, Entries { changes, bytes, .. }) = (path(folder, id), Entries::read(folder, id));
         let file = File::options().create(true).append(true).open(&path);
         let file = file.and_then(|file| truncate(&path, bytes).map(|()| file));
@@ -59,7 +73,7 @@ impl Journal {
     }
 
     /// Appends a change, which from then on survives a kill. Returns its place in the file.
-    pub fn append(&self, change: Change) -> Result<Range<u64>> {
+    fn append(&self, change: Change) -> Result<Range<u64>> {
         let sealed = seal(self.id, &change)?;
         let entry = [&header(sealed.len().try_into()?)[..], &sealed].concat();
         let mut state = self.state();
@@ -74,22 +88,22 @@ impl Journal {
     }
 
     /// Flushes the file, so that what has been appended survives a power cut.
-    pub fn sync(&self) {
+    fn sync(&self) {
         self.file.sync_data().ok();
     }
 
     /// Hands out the changes for a commit, which must end in [`put_back`](Self::put_back) or
     /// [`note_commit`](Self::note_commit).
-    pub fn take_pending(&self) -> Vec<Change> {
+    fn take_pending(&self) -> Vec<Change> {
         std::mem::take(&mut self.state().pending)
     }
 
-    pub fn put_back(&self, changes: Vec<Change>) {
+    fn put_back(&self, changes: Vec<Change>) {
         self.state().pending.splice(..0, changes);
     }
 
     /// Records that `changes` have been committed as far as they applied, leaving the game at the version `stored`.
-    pub fn note_commit(&self, changes: &[Change], stored: Option<Version>) {
+    fn note_commit(&self, changes: &[Change], stored: Option<Version>) {
         let mut state = self.state();
         // Another reader of the journal may already have committed even later changes.
         let mut own = changes.last().into_iter().chain(&state.pending);
@@ -109,7 +123,7 @@ impl Journal {
         self.state().is_closed = true;
     }
 
-    pub fn is_closed(&self) -> bool {
+    fn is_closed(&self) -> bool {
         self.state().is_closed
     }
 }
@@ -226,36 +240,156 @@ pub(super) fn sync_all(folder: &Path) {
     File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
-/// A locked file, which keeps other processes out. The lock ends with the process, however that dies.
-pub(super) struct Lock {
-    path: PathBuf,
-    _file: File,
+/// Commits journals in the background. Dropping it commits what is left.
+pub(super) struct Committer {
+    queue: Arc<Queue>,
+    /// The thread is started for the first journal.
+    worker: OnceLock<Worker>,
 }
 
-impl Lock {
-    /// Locks a game, and fails only if another process has it. Where no file can be made there is no lock, so that
-    /// the game can still be read and played.
-    pub fn game(folder: &Path, id: GameId) -> Result<Option<Self>, Diagnostic> {
-        let path = folder.join(format!("game-{id}.lock"));
-        let Ok(file) = File::create(&path) else { return Ok(None) };
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(
-                Diagnostic::new(format!("game {id} is open in another tilemod")).help("close it there first")
-            );
+/// The background thread, which ends when both senders are dropped.
+struct Worker {
+    wake: SyncSender<()>,
+    stop: Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+struct Queue {
+    folder: PathBuf,
+    /// The journals that are open, and those that have been closed since the last commit.
+    journals: Mutex<Vec<Arc<Journal>>>,
+    /// This is held during a commit, so that changes reach the save file in order.
+    committing: Mutex<()>,
+}
+
+impl Committer {
+    pub fn new(folder: &Path) -> Self {
+        let queue =
+            Queue { folder: folder.to_owned(), journals: Mutex::default(), committing: Mutex::default() };
+        Self { queue: Arc::new(queue), worker: OnceLock::new() }
+    }
+
+    /// Opens a game's journal, which takes over `lock`.
+    pub fn open(&self, id: GameId, lock: &mut Option<Lock>) -> Result<Arc<Journal>> {
+        if self.worker.get().is_none() {
+            let ((wake, woken), (stop, stopped)) = (mpsc::sync_channel(1), mpsc::channel());
+            let (queue, thread) = (self.queue.clone(), thread::Builder::new().name("saves".into()));
+            let thread = thread.spawn(move || queue.keep_committing(&woken, &stopped));
+            self.worker.set(Worker { wake, stop, thread: thread.context("cannot start a thread")? }).ok();
         }
-        Ok(Some(Self { path, _file: file }))
+        if self.queue.journals().len() >= MAX_JOURNALS {
+            self.commit();
+        }
+        let journal = Arc::new(Journal::open(&self.queue.folder, id, lock)?);
+        self.queue.journals().push(journal.clone());
+        Ok(journal)
     }
 
-    /// Locks the file at `path`, and waits for as long as another process has it.
-    pub fn wait_for(path: PathBuf) -> io::Result<Self> {
-        let file = File::create(&path)?;
-        file.lock()?;
-        Ok(Self { path, _file: file })
+    /// Appends a change, which survives a kill at once and a power cut within a second.
+    pub fn append(&self, journal: &Journal, change: Change) -> Result<()> {
+        let place = journal.append(change)?;
+        if place.end / BYTES_PER_FORCED_COMMIT > place.start / BYTES_PER_FORCED_COMMIT {
+            self.commit();
+        }
+        self.wake();
+        Ok(())
+    }
+
+    /// Asks the thread to commit soon, and to unlock the games whose journals are closed.
+    pub fn wake(&self) {
+        if let Some(worker) = self.worker.get() {
+            worker.wake.try_send(()).ok();
+        }
+    }
+
+    /// Commits at once. Everything is then on the disk, if only in the journals.
+    pub fn commit(&self) {
+        self.queue.commit();
+    }
+
+    /// Unlocks a game that has been closed, so that it can be claimed again.
+    pub fn release(&self, id: GameId) {
+        if self.queue.journals().iter().any(|journal| journal.id == id) {
+            self.commit();
+        }
+    }
+
+    /// Returns the highest number of a game that may not be in the save file yet.
+    pub fn last_id(&self) -> Option<GameId> {
+        self.queue.journals().iter().map(|journal| journal.id).max()
     }
 }
 
-impl Drop for Lock {
+impl Drop for Committer {
     fn drop(&mut self) {
-        fs::remove_file(&self.path).ok();
+        if let Some(Worker { wake, stop, thread }) = self.worker.take() {
+            drop((wake, stop));
+            thread.join().ok();
+            self.commit();
+        }
+    }
+}
+
+impl Queue {
+    fn journals(&self) -> MutexGuard<'_, Vec<Arc<Journal>>> {
+        self.journals.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn keep_committing(&self, woken: &Receiver<()>, stopped: &Receiver<()>) {
+        while woken.recv().is_ok() {
+            // This costs little, and protects the turn if Ctrl-C ends the process before the commit.
+            self.sync_newest();
+            loop {
+                if stopped.recv_timeout(COMMIT_INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                    return;
+                }
+                if self.commit() {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn sync_newest(&self) {
+        // A commit during this call could not drop the journal, and so would leave its game locked.
+        let _committing = self.committing.lock();
+        let newest = self.journals().last().cloned();
+        if let Some(journal) = newest {
+            journal.sync();
+        }
+    }
+
+    /// Returns whether it worked. A reader or a full disk can block commits for long, so a failure syncs the journals.
+    fn commit(&self) -> bool {
+        let _committing = self.committing.lock();
+        let journals = self.journals().clone();
+        let closed: Vec<GameId> = journals.iter().filter(|it| it.is_closed()).map(|it| it.id).collect();
+        let mut batches: Vec<_> = journals.iter().map(|journal| (journal, journal.take_pending())).collect();
+        batches.retain(|(_, changes)| !changes.is_empty());
+        let committed = self.write(&batches);
+        if let Ok(versions) = &committed {
+            for ((journal, changes), &stored) in batches.iter().zip(versions) {
+                journal.note_commit(changes, stored);
+            }
+        } else {
+            batches.into_iter().for_each(|(journal, changes)| journal.put_back(changes));
+            sync_all(&self.folder);
+        }
+        self.journals().retain(|journal| !closed.contains(&journal.id));
+        committed.is_ok()
+    }
+
+    /// Writes all batches in one transaction. Returns the version that each game is then at.
+    fn write(&self, batches: &[(&Arc<Journal>, Vec<Change>)]) -> Result<Vec<Option<Version>>> {
+        if batches.is_empty() {
+            return Ok(Vec::new());
+        }
+        Database::impatient(&self.folder).write(|db| {
+            let apply = |(journal, changes): &(&Arc<Journal>, Vec<Change>)| {
+                games::apply(db, journal.id, changes)?;
+                games::stored_version(db, journal.id)
+            };
+            batches.iter().map(apply).collect()
+        })
     }
 }

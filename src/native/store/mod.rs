@@ -1,12 +1,11 @@
 //! The save file: one SQLite database with every game, turn by turn.
 //!
-//! `schema` and `row` define what is stored, `games` reads and changes it, and `database` opens the file. A turn is
-//! first appended to its game's `journal`, and the `committer` moves it into the file in the background. `format1`
-//! converts the files of the first release.
+//! `schema` and `row` define what is stored, and `damage` has the checksums. `games` reads and changes the tables, and
+//! `database` opens the file. A turn is first appended to its game's `journal`, and is committed in the background.
+//! `format1` converts the files of the first release.
 
-mod committer;
+mod damage;
 mod database;
-mod errors;
 mod format1;
 mod games;
 mod journal;
@@ -22,11 +21,11 @@ use rusqlite::Connection;
 use rustc_hash::FxHashSet;
 
 use crate::play::{Claim, Game, GameId, Placements, SavedGames, Store, Summary};
-use committer::Committer;
-use database::Database;
+use damage::{seal, unseal};
+use database::{Database, Lock};
 use games::Change;
-use journal::{Entries, Journal, Journals, Lock};
-use row::{GameRow, seal, unseal};
+use journal::{Committer, Entries, Journal, Journals};
+use row::GameRow;
 use schema::Ledger;
 
 /// The file that caches the [`Placements`], as JSON under a checksum.
@@ -97,7 +96,7 @@ impl Store for SaveFile {
         let lock = Lock::game(self.folder(), id)?;
         let has_lost_turns = Entries::read(self.folder(), id).is_damaged;
         let (game, row) = self.read_up_to_date(|db| {
-            ensure!(!has_lost_turns || games::is_listed(db, id)?, errors::damaged_game(id));
+            ensure!(!has_lost_turns || games::is_listed(db, id)?, damage::damaged_game(id));
             games::load(db, id)
         })?;
         Ok((game, Box::new(ClaimedGame::new(self, id, Some(row), lock, has_lost_turns))))
@@ -122,7 +121,7 @@ impl Store for SaveFile {
         let journal = journal::path(self.folder(), id);
         self.database.write(|db| {
             let was_listed = games::unlist(db, id, journal.exists())?;
-            ensure!(fs::remove_file(&journal).is_ok() || was_listed, errors::no_such_game(id));
+            ensure!(fs::remove_file(&journal).is_ok() || was_listed, damage::no_such_game(id));
             Ok(())
         })?;
         // Freeing the game's space can fail, if its pages are damaged or the disk is full. The game is gone all

@@ -8,16 +8,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension};
 use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::errors::{Damaged, unless_damaged};
+use super::damage::{Damaged, seal, unless_damaged, verified};
 use crate::engine::{Size, Tile};
 use crate::mods::{Best, OptionValue, Options, Provenance};
 use crate::play::{Checksum, Daily, GameId, Results, Start, Summary};
@@ -298,32 +297,4 @@ impl PackedSummary {
             is_bot_played: format_4.is_bot_played,
         })
     }
-}
-
-/// Serialises a value, and appends a CRC-32 of `id` and the value's bytes.
-///
-/// Because the id is in the checksum, a row that has moved to another id counts as damaged too.
-pub(super) fn seal(id: i64, value: &impl Serialize) -> Result<Vec<u8>> {
-    let mut bytes = postcard::to_allocvec(value)?;
-    bytes.extend(checksum(id, &bytes));
-    Ok(bytes)
-}
-
-/// Reads a value that [`seal`] wrote, unless its checksum is wrong.
-pub(super) fn unseal<T: DeserializeOwned>(id: i64, sealed: &[u8]) -> Result<T> {
-    Ok(postcard::from_bytes(verified(id, sealed)?).or(Err(Damaged))?)
-}
-
-fn verified(id: i64, sealed: &[u8]) -> Result<&[u8]> {
-    match sealed.split_last_chunk() {
-        Some((bytes, stored)) if *stored == checksum(id, bytes) => Ok(bytes),
-        _ => bail!(Damaged),
-    }
-}
-
-fn checksum(id: i64, bytes: &[u8]) -> [u8; 4] {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&id.to_le_bytes());
-    hasher.update(bytes);
-    hasher.finalize().to_le_bytes()
 }

@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::errors::{Damaged, unless_damaged};
-use super::row::{GameRow, Hash, seal, unseal};
+use super::damage::{Damaged, seal, unless_damaged, unseal};
+use super::row::{GameRow, Hash};
 use crate::diagnostic::Diagnostic;
 use crate::mods::Files;
 use crate::play::GameId;

@@ -1,11 +1,13 @@
-//! Tells damage from other errors, and explains errors of the save file to the player.
+//! Finds damage by checksums, tells it from other errors, and explains errors of the save file to the player.
 
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, bail};
 use rusqlite::ErrorCode;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Diagnostic;
 use crate::play::GameId;
@@ -24,6 +26,35 @@ impl Display for Damaged {
 }
 
 impl std::error::Error for Damaged {}
+
+/// Serialises a value, and appends a CRC-32 of `id` and the value's bytes.
+///
+/// Because the id is in the checksum, a row that has moved to another id counts as damaged too.
+pub(super) fn seal(id: i64, value: &impl Serialize) -> Result<Vec<u8>> {
+    let mut bytes = postcard::to_allocvec(value)?;
+    bytes.extend(checksum(id, &bytes));
+    Ok(bytes)
+}
+
+/// Reads a value that [`seal`] wrote, unless its checksum is wrong.
+pub(super) fn unseal<T: DeserializeOwned>(id: i64, sealed: &[u8]) -> Result<T> {
+    Ok(postcard::from_bytes(verified(id, sealed)?).or(Err(Damaged))?)
+}
+
+/// Returns the bytes of a value that [`seal`] wrote, unless their checksum is wrong.
+pub(super) fn verified(id: i64, sealed: &[u8]) -> Result<&[u8]> {
+    match sealed.split_last_chunk() {
+        Some((bytes, stored)) if *stored == checksum(id, bytes) => Ok(bytes),
+        _ => bail!(Damaged),
+    }
+}
+
+fn checksum(id: i64, bytes: &[u8]) -> [u8; 4] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&id.to_le_bytes());
+    hasher.update(bytes);
+    hasher.finalize().to_le_bytes()
+}
 
 fn code(error: &Error) -> Option<ErrorCode> {
     error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
