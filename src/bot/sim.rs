@@ -1,8 +1,6 @@
-//! Plays many games on many threads. Game N is that of seed + N, whichever thread plays it.
+//! Plays many games. Game N is that of seed + N, whichever thread plays it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use super::greedy::Greedy;
 use super::learn::Learnt;
@@ -14,7 +12,6 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Board, Input, Position};
 use crate::mods::Variant;
-use crate::script::{Cancel, thread_pool};
 
 /// As many as JSON can count.
 pub const MOST_GAMES: u64 = 1 << 53;
@@ -47,94 +44,30 @@ pub struct Plan {
     pub most_turns: u64,
 }
 
-/// Threads take games in batches of about this many random turns, to stay out of each other's way.
-const TURNS_PER_BATCH: u64 = 20_000;
-
-/// What the threads share.
-struct GameQueue {
-    next: AtomicU64,
-    /// Lowered to a game that fails, so that the failure reported is always the earliest.
-    end: AtomicU64,
-    deadline: Option<Instant>,
+/// Plays the games of a plan. It has its own Lua, so make it on the thread that will use it.
+pub struct Simulator<'a> {
+    plan: &'a Plan,
+    bot: Bot,
 }
 
-/// `progress` hears how many more games are done. By default there is a thread for each core. After the
-/// `deadline` no game is begun, but those under way are finished, or long ones would count too seldom. After `cancel`, the
-/// tally is of the games that were finished. `learnt` is for [`Strategy::Learned`] alone.
-pub fn run(
-    plan: &Plan,
-    learnt: Option<Arc<Learnt>>,
-    threads: Option<usize>,
-    deadline: Option<Instant>,
-    cancel: &Cancel,
-    progress: impl Fn(u64) + Sync,
-) -> Result<Tally> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    // Each thread has its own Lua and tables, so more would only take memory.
-    let threads = threads.unwrap_or(cores).min(4 * cores).min(plan.games.try_into().unwrap_or(usize::MAX));
-    let pool = thread_pool(Some(threads)).map_err(|error| error.help("give a lower --threads"))?;
-    let queue = GameQueue { next: AtomicU64::new(0), end: AtomicU64::new(plan.games), deadline };
-
-    let shares = pool
-        .broadcast(|_| cancel.run(|| work(plan, learnt.clone(), &queue, threads as u64, cancel, &progress)));
-    if let Some((_, error)) =
-        shares.iter().filter_map(|share| share.as_ref().err()).min_by_key(|(game, _)| game)
-    {
-        return Err(error.clone());
+impl<'a> Simulator<'a> {
+    /// `learnt` is the net for [`Strategy::Learned`].
+    pub fn new(plan: &'a Plan, learnt: Option<Arc<Learnt>>) -> Result<Self> {
+        Ok(Self { plan, bot: Bot::new(&plan.variant)?.knowing(learnt) })
     }
-    let mut tally = Tally::default();
-    shares.iter().flatten().for_each(|share| tally.merge(share));
-    Ok(tally)
-}
 
-/// One thread's share. A failure comes with the number of its game.
-fn work(
-    plan: &Plan,
-    learnt: Option<Arc<Learnt>>,
-    queue: &GameQueue,
-    threads: u64,
-    cancel: &Cancel,
-    progress: impl Fn(u64),
-) -> Result<Tally, (u64, Diagnostic)> {
-    let mut tally = Tally::default();
-    let mut bot = match Bot::new(&plan.variant) {
-        Err(_) if cancel.is_cancelled() => return Ok(tally),
-        bot => bot.map_err(|error| (0, error))?.knowing(learnt),
-    };
-    while tally.games == 0 || queue.deadline.is_none_or(|deadline| Instant::now() < deadline) {
-        let batch = match plan.strategy {
-            Strategy::Random => (TURNS_PER_BATCH * tally.games / (tally.turns + tally.games + 1))
-                .min(plan.games / (16 * threads))
-                .min(tally.games)
-                .max(1),
-            Strategy::Greedy | Strategy::Search | Strategy::Learned => 1,
-        };
-        let first = queue.next.fetch_add(batch, Relaxed);
-        let before = tally.games;
-        for game in (first..first + batch).take_while(|&game| game < queue.end.load(Relaxed)) {
-            let seed = plan.seed.wrapping_add(game);
-            match bot.play(plan, seed) {
-                _ if cancel.is_cancelled() => return Ok(tally),
-                Ok(ending) => tally.add(&ending),
-                Err(error) => {
-                    queue.end.fetch_min(game, Relaxed);
-                    let bot = plan.strategy.name();
-                    return Err((
-                        game,
-                        error.note(format!("repeat it with: --bot {bot} --seed {seed} --games 1")),
-                    ));
-                }
-            }
+    /// Plays the plan's game with this number, counted from 0, and adds it to `tally`.
+    pub fn play(&mut self, game: u64, tally: &mut Tally) -> Result<()> {
+        let (seed, name) = (self.plan.seed.wrapping_add(game), self.plan.strategy.name());
+        let repeat =
+            |error: Diagnostic| error.note(format!("repeat it with: --bot {name} --seed {seed} --games 1"));
+        let ending = self.bot.play(self.plan, seed).map_err(repeat)?;
+        if self.plan.strategy != Strategy::Random {
+            tally.secrets.extend(self.bot.secret()?);
         }
-        if tally.games == before {
-            break;
-        }
-        if plan.strategy != Strategy::Random {
-            tally.secrets.extend(bot.secret().map_err(|error| (first, error))?);
-        }
-        progress(tally.games - before);
+        tally.add(&ending);
+        Ok(())
     }
-    Ok(tally)
 }
 
 impl Bot {

@@ -49,7 +49,7 @@ impl Tally {
         *self.top_tiles.entry(ending.figures.top_tile).or_default() += 1;
     }
 
-    pub(super) fn merge(&mut self, other: &Self) {
+    pub fn merge(&mut self, other: &Self) {
         self.games += other.games;
         self.wins += other.wins;
         self.cut_short += other.cut_short;

@@ -3,7 +3,6 @@
 mod args;
 mod choice;
 mod games;
-mod interrupt;
 mod line;
 mod mods;
 mod output;
@@ -12,6 +11,7 @@ mod progress;
 mod review;
 mod sim;
 mod solve;
+mod threads;
 mod train;
 
 use std::io::{self, Write};

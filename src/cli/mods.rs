@@ -128,10 +128,10 @@ fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
 }
 
 fn check_with_progress(module: Arc<Mod>, called: &str) -> Findings {
-    let bar = progress::bar("cases and test games");
+    let bar = progress::Progress::new("cases and test games", None);
     check::check(module, called, |progress| match progress {
-        Progress::Begun(all) => bar.set_length(all as u64),
-        Progress::OneDone => bar.inc(1),
+        Progress::Begun(all) => bar.set_total(all as u64),
+        Progress::OneDone => bar.add(1),
     })
 }
 

@@ -1,5 +1,6 @@
 //! `tilemod review`.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,14 +8,15 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::args::has_terminal;
+use super::games;
 use super::output::{say, say_json, warn};
-use super::{games, progress};
+use super::progress::Progress;
+use super::threads::on_thread;
 use crate::bot::review::{Basis, Mistake, Review};
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;
 use crate::native::store::SaveFile;
 use crate::play::Reviewable;
-use crate::script::thread_pool;
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
 
@@ -25,11 +27,12 @@ pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: Sav
         let first = FirstScreen::Review(Box::new(subject));
         return tui::run(first, None, folders, Arc::new(store));
     }
-    let review = thread_pool(Some(1))?.install(|| {
-        let bar = progress::bar("Judging the moves");
-        bar.set_length(100);
-        subject
-            .review(&NetCache::in_folder(&folders.cache), &|share| bar.set_position((100.0 * share) as u64))
+    let review = on_thread(|| {
+        let (progress, shown) = (Progress::new("per cent of the review", Some(100)), Cell::new(0));
+        subject.review(&NetCache::in_folder(&folders.cache), &|share| {
+            let per_cent = (100.0 * share) as u64;
+            progress.add(per_cent.saturating_sub(shown.replace(per_cent)));
+        })
     })?;
     review.notice.iter().for_each(warn);
     if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }

@@ -1,14 +1,15 @@
 //! `tilemod solve`.
 
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::SolveArgs;
 use super::output::{exit_code, report, say, say_json, say_table, warn};
-use super::progress;
+use super::progress::Progress;
+use super::threads::{cores, on_thread, on_threads};
 use crate::bot::solve::{Answer, Solution, solve};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Input;
@@ -16,7 +17,7 @@ use crate::engine::turn::Opening;
 use crate::mods::Variant;
 use crate::native::config::Folders;
 use crate::play::{Level, fresh_seed};
-use crate::script::{Mode, Script, thread_pool};
+use crate::script::{Mode, Script};
 use crate::text::count;
 
 const LEVELS_TO_TRY: usize = 10;
@@ -34,9 +35,9 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
     if args.all_levels {
         return all_levels(args, &variant, &opening);
     }
-    let waiting = progress::timer("Searching");
-    let answer = thread_pool(Some(1))?.install(|| solve(&variant, &opening, args.effort.into()))?;
-    drop(waiting);
+    let progress = Progress::new("Searching", None);
+    let answer = on_thread(|| solve(&variant, &opening, args.effort.into()))?;
+    drop(progress);
     if args.json {
         say_json(&to_json(&variant, opening.seed, &Ok(answer.clone())))?;
     } else {
@@ -51,18 +52,7 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
 fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<ExitCode> {
     let levels = Level::all(variant, level_names(variant)?.as_deref())?;
     let variants: Vec<Variant> = levels.iter().map(|level| level.of(variant)).collect::<Result<_, _>>()?;
-    let bar = progress::bar("levels");
-    bar.set_length(levels.len() as u64);
-    bar.tick();
-    let solve_one = |variant: &Variant| {
-        let outcome = solve(variant, opening, args.effort.into());
-        bar.inc(1);
-        outcome
-    };
-    // One level at a time to each thread, since some take a thousand times as long as others.
-    let each = variants.par_iter().with_max_len(1);
-    let outcomes: Vec<Outcome> = thread_pool(None)?.install(|| each.map(solve_one).collect());
-    drop(bar);
+    let outcomes = solve_each(&variants, opening, args.effort.into())?;
 
     // The table has no room for the line of an error. One that many levels have is shown once.
     let mut shown = Vec::new();
@@ -87,6 +77,20 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
         say(format_args!("Solved {solved} of {}. Seed {}.", count(levels.len(), "level"), opening.seed))?;
     }
     Ok(exit_code(solved == levels.len()))
+}
+
+/// Each thread takes one level at a time, since some levels take a thousand times as long as others.
+fn solve_each(levels: &[Variant], opening: &Opening, effort: usize) -> Result<Vec<Outcome>> {
+    let (progress, next) = (Progress::new("levels", Some(levels.len() as u64)), AtomicUsize::new(0));
+    let solve_next = || {
+        let index = next.fetch_add(1, Relaxed);
+        let outcome = solve(levels.get(index)?, opening, effort);
+        progress.add(1);
+        Some((index, outcome))
+    };
+    let mut outcomes = on_threads(cores(), || Vec::from_iter(std::iter::from_fn(solve_next)))?.concat();
+    outcomes.sort_by_key(|&(index, _)| index);
+    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
 /// What the hook `levels` gives. If the mod does not load at its first level, one of the next few will do.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::args::TrainArgs;
-use super::interrupt::{INTERRUPTED, Interrupt};
 use super::output::{say, say_table, warn};
-use super::progress;
+use super::progress::Progress;
+use super::threads::{INTERRUPTED, Interrupt};
 use crate::bot::learn::trial::{self, Outcome, Side};
 use crate::bot::learn::{Learnt, Schooling, Stretch, Trainer, Unsuited};
 use crate::diagnostic::Diagnostic;
@@ -31,7 +31,7 @@ pub fn run(args: &TrainArgs, folders: &Folders) -> Result<ExitCode> {
     let interrupt = Interrupt::listen()?;
     match interrupt.watch(None, |cancel| cancel.run(|| train(args, &variant, &cache)))? {
         Err(error)
-            if interrupt.has_come() && error.downcast_ref().is_some_and(Diagnostic::is_interruption) =>
+            if interrupt.is_pressed() && error.downcast_ref().is_some_and(Diagnostic::is_interruption) =>
         {
             warn("Interrupted. Run it again to go on, or with --moves 0 for just the trial.");
             Ok(INTERRUPTED.into())
@@ -80,13 +80,12 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache) -> Result<()> {
     }
     played?;
 
-    let bar = progress::counter("games against the search");
-    bar.tick();
+    let progress = Progress::new("games against the search", None);
     if !stderr().is_terminal() {
         warn("Playing against the search");
     }
-    let outcome = trial::hold(variant, trainer.finish(), || bar.inc(1))?;
-    drop(bar);
+    let outcome = trial::hold(variant, trainer.finish(), || progress.add(1))?;
+    drop(progress);
     cache.keep_trial(variant, &schooling, &outcome)?;
     report(&outcome)
 }
@@ -121,8 +120,7 @@ fn play(
     moves: u64,
     keep: impl Fn(&Learnt) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let (bar, is_piped, mut done) = (progress::bar("moves"), !stderr().is_terminal(), 0);
-    bar.set_length(moves);
+    let (progress, is_piped, mut done) = (Progress::new("moves", Some(moves)), !stderr().is_terminal(), 0);
     while done < moves {
         let before = done;
         done += trainer.play(moves - done)?;
@@ -133,8 +131,8 @@ fn play(
         if is_piped && has_passed(moves.div_ceil(REPORTS)) {
             warn(format_args!("{} of {}{score}", grouped(done.cast_signed()), in_moves(moves)));
         }
-        bar.set_message(format!("moves{score}"));
-        bar.set_position(done);
+        progress.set_label(format!("moves{score}"));
+        progress.add(done - before);
         if has_passed(MOVES_A_CHECKPOINT) {
             keep(trainer.learnt())?;
         }

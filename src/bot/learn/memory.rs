@@ -3,13 +3,13 @@
 /// A table of zeros, in huge pages where the system has them.
 pub(super) fn table<T: Copy + Default>(length: usize) -> Vec<T> {
     let mut table = Vec::with_capacity(length);
-    #[cfg(target_os = "linux")]
+    #[cfg(all(feature = "native", target_os = "linux"))]
     ask_for_huge_pages(table.spare_capacity_mut());
     table.resize(length, T::default());
     table
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(feature = "native", target_os = "linux"))]
 fn ask_for_huge_pages<T>(memory: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
     let start = memory.as_mut_ptr().cast::<u8>();

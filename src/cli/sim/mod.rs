@@ -5,27 +5,33 @@ mod sweep;
 
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 use super::args::SimArgs;
-use super::interrupt::{INTERRUPTED, Interrupt};
 use super::output::{say, say_json, warn};
-use super::{progress, train};
+use super::progress::Progress;
+use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
+use super::train;
 use crate::bot::learn::Learnt;
-use crate::bot::sim::{self, MOST_GAMES, Plan, Strategy};
+use crate::bot::sim::{MOST_GAMES, Plan, Simulator, Strategy};
+use crate::bot::tally::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Board;
 use crate::mods::Variant;
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;
 use crate::play::fresh_seed;
+use crate::script::Cancel;
 use report::Run;
 use sweep::Sweep;
 
 /// How many times its `--seconds` a run may take, to finish the games under way.
 const OVERTIME: u32 = 20;
+/// Threads take random games in batches of about this many turns, so that they seldom touch the shared queue.
+const TURNS_PER_BATCH: u64 = 20_000;
 
 /// Plays the games, once for each value of a sweep, and reports on those that were finished.
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
@@ -55,13 +61,13 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
     }
 
     let (interrupt, mut runs) = (Interrupt::listen()?, Vec::new());
-    for variant in variants.into_iter().take_while(|_| !interrupt.has_come()) {
+    for variant in variants.into_iter().take_while(|_| !interrupt.is_pressed()) {
         let learnt = (args.bot == Strategy::Learned).then(|| net_for(&variant)).transpose()?;
         if learnt.as_ref().is_some_and(|learnt| !learnt.is_proven()) {
             warn("This net has not proved better than the search, so hints do not use it.");
         }
         let run = play(Plan { variant, ..plan.clone() }, learnt, args, &interrupt)?;
-        if run.tally.games == 0 && interrupt.has_come() {
+        if run.tally.games == 0 && interrupt.is_pressed() {
             warn(if runs.is_empty() { "Interrupted before a game was finished." } else { "Interrupted." });
             break;
         }
@@ -79,7 +85,7 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         (None, Some(run)) if !args.json => say(run.to_text())?,
         _ => {}
     }
-    Ok(if interrupt.has_come() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+    Ok(if interrupt.is_pressed() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
 /// The net for `--bot learned`.
@@ -111,24 +117,91 @@ fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> 
 }
 
 fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
-    let bar = if plan.games == MOST_GAMES { progress::counter("games") } else { progress::bar("games") };
-    bar.set_length(plan.games);
-    bar.tick();
-    let (threads, started) = (args.threads.map(usize::from), Instant::now());
-    let (deadline, limit) = (
-        args.seconds.and_then(|time| started.checked_add(time)),
-        args.seconds.map(|time| time.saturating_mul(OVERTIME)),
-    );
-    let (tally, is_cut_short) = interrupt.watch(limit, |cancel| {
-        (sim::run(&plan, learnt, threads, deadline, cancel, |done| bar.inc(done)), cancel.is_cancelled())
-    })?;
+    let began = Instant::now();
+    // Each thread has its own Lua and tables, so more threads would only take memory.
+    let threads = args.threads.map_or(cores(), usize::from).min(4 * cores());
+    let queue = GameQueue {
+        plan: &plan,
+        learnt,
+        threads: plan.games.min(threads as u64),
+        next: AtomicU64::new(0),
+        end: AtomicU64::new(plan.games),
+        deadline: args.seconds.and_then(|time| began.checked_add(time)),
+        progress: Progress::new("games", (plan.games < MOST_GAMES).then_some(plan.games)),
+    };
+    let time_limit = args.seconds.map(|time| time.saturating_mul(OVERTIME));
+    let (tally, is_cancelled) =
+        interrupt.watch(time_limit, |cancel| (queue.play(cancel), cancel.is_cancelled()))?;
+    drop(queue);
     let tally = tally?;
-    if is_cut_short && !interrupt.has_come() {
-        bail!(
-            Diagnostic::new(format!("a game had not ended after {OVERTIME} times the --seconds, and figures without it would be wrong"))
-                .help("give more --seconds, or fewer --max-moves")
+    if is_cancelled && !interrupt.is_pressed() {
+        let cause = format!(
+            "a game had not ended after {OVERTIME} times the --seconds, and figures without it would be wrong"
         );
+        bail!(Diagnostic::new(cause).help("give more --seconds, or fewer --max-moves"));
     }
-    let is_interrupted = interrupt.has_come() && tally.games < plan.games;
-    Ok(Run { time: started.elapsed(), plan, tally, is_interrupted })
+    let is_interrupted = interrupt.is_pressed() && tally.games < plan.games;
+    Ok(Run { time: began.elapsed(), plan, tally, is_interrupted })
+}
+
+/// Hands the games of one run out to its threads.
+struct GameQueue<'a> {
+    plan: &'a Plan,
+    learnt: Option<Arc<Learnt>>,
+    threads: u64,
+    /// The number of the next game to begin.
+    next: AtomicU64,
+    /// No game from this number on is begun. A game that fails lowers it, so the earliest failure is always found.
+    end: AtomicU64,
+    /// No game is begun after this time. Games under way are finished, or long ones would count too seldom.
+    deadline: Option<Instant>,
+    progress: Progress,
+}
+
+impl GameQueue<'_> {
+    /// Plays the games. If the run is cancelled, the tally has the games that were finished.
+    fn play(&self, cancel: &Cancel) -> Result<Tally, Diagnostic> {
+        let results = on_threads(self.threads as usize, || {
+            let mut tally = Tally::default();
+            let failure = cancel.run(|| self.work(&mut tally, cancel)).err();
+            (tally, failure.filter(|(_, error)| !(cancel.is_cancelled() && error.is_interruption())))
+        })?;
+        let failures = results.iter().filter_map(|(_, failure)| failure.as_ref());
+        if let Some((_, error)) = failures.min_by_key(|(game, _)| game) {
+            return Err(error.clone());
+        }
+        let mut total = Tally::default();
+        results.iter().for_each(|(tally, _)| total.merge(tally));
+        Ok(total)
+    }
+
+    /// The work of one thread. A failure comes with the number of its game.
+    fn work(&self, tally: &mut Tally, cancel: &Cancel) -> Result<(), (u64, Diagnostic)> {
+        let mut simulator = Simulator::new(self.plan, self.learnt.clone()).map_err(|error| (0, error))?;
+        while tally.games == 0 || self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            let batch = self.batch_size(tally);
+            let first = self.next.fetch_add(batch, Relaxed);
+            for game in first..first + batch {
+                if game >= self.end.load(Relaxed) || cancel.is_cancelled() {
+                    return Ok(());
+                }
+                if let Err(error) = simulator.play(game, tally) {
+                    self.end.fetch_min(game, Relaxed);
+                    return Err((game, error));
+                }
+            }
+            self.progress.add(batch);
+        }
+        Ok(())
+    }
+
+    /// How many games a thread takes next, judging by the games that it has played.
+    fn batch_size(&self, played: &Tally) -> u64 {
+        if self.plan.strategy != Strategy::Random {
+            return 1;
+        }
+        let by_length = TURNS_PER_BATCH * played.games / (played.turns + played.games + 1);
+        // Small batches let the threads finish together.
+        by_length.min(self.plan.games / (16 * self.threads)).min(played.games).max(1)
+    }
 }
