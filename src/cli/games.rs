@@ -166,7 +166,7 @@ pub fn replay(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile
     if !has_terminal() {
         return print_turns(game);
     }
-    tui::run(FirstScreen::Replay(Box::new(Replay::new(game)?)), None, folders, Arc::new(store))
+    tui::run(FirstScreen::Replay(Box::new(game)), None, folders, Arc::new(store))
 }
 
 /// Loads the saved game with that number, or else the export at that path.

@@ -15,7 +15,7 @@ use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Board, Direction, Position};
 use crate::mods::{OptionValue, Variant};
-use crate::script::{Appearance, Mode, Script};
+use crate::script::{Appearance, Cancel, Mode, Script};
 
 /// Setting a level up takes milliseconds, so only this many of the nearest are searched for a level that has moved.
 const MOST_LEVELS_SEARCHED: usize = 200;
@@ -43,7 +43,8 @@ pub fn renumbered<'a>(
         openings: FxHashMap::default(),
     };
     let renumbered = games.filter_map(|game| search.renumber(game)).collect();
-    if search.has_new_placements {
+    // A search that was cancelled has seen every level fail, which must not be remembered.
+    if search.has_new_placements && !Cancel::is_requested_here() {
         store.keep_placements(&search.placements);
     }
     renumbered

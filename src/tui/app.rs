@@ -4,27 +4,24 @@
 //! depends on the answer. Drawing, resizing and quitting go on meanwhile.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
-use ratatui::layout::Rect;
 
 use super::board::FRAME;
-use super::event::Event;
-use super::inbox::Message;
-use super::paint::{Canvas, Picture};
-use super::screens::{self, AnyScreen, Flow, GameScreen};
-use super::session_thread::{Answer, SessionThread};
-use super::shared::Shared;
+use super::event::{self, Event, Message};
+use super::paint::Canvas;
+use super::screens::{self, AnyScreen, Flow, Opening, Shared};
 use super::terminal::Terminal;
 use super::widgets::Reaction;
 use crate::native::config::Key;
+use crate::session::Alert;
 
 /// After this long without an answer from the mod, the player is told what the wait is for.
 const LONG_WAIT: Duration = Duration::from_millis(500);
 const WAITING: &str = "Waiting for the mod…";
+const STUCK: &str = "The mod is stuck";
 /// How often a busy loop looks at how long it has waited.
 const WAIT_INTERVAL: Duration = Duration::from_millis(20);
 /// The processor time that keys typed before a request to quit may take. Real time would drop them on a busy machine.
@@ -37,15 +34,14 @@ pub struct App {
     /// This comes first so that it is dropped first: the terminal is restored even if closing a game takes long.
     terminal: Terminal,
     shared: Shared,
-    messages: Receiver<Message>,
     /// Input that is still to be handled, oldest first.
     backlog: VecDeque<Message>,
     /// The last one is shown. When there is none, the program ends.
     screens: Vec<Box<dyn AnyScreen>>,
-    /// A game that is being started. The screen that asked for it stays until it has.
-    opening: Option<SessionThread>,
-    /// The places in the last frame where a click presses a key.
-    buttons: Vec<(Rect, Key)>,
+    /// A screen that is being opened. The one that asked for it stays until then.
+    opening: Opening,
+    /// Whether it will replace all other screens.
+    is_switching: bool,
     has_focus: bool,
     /// Since when there has been something new to draw.
     stale_since: Option<Instant>,
@@ -54,16 +50,15 @@ pub struct App {
 }
 
 impl App {
-    /// Takes over the terminal. `messages` is the other end of the inbox in `shared`.
-    pub fn new(shared: Shared, messages: Receiver<Message>, screen: Box<dyn AnyScreen>) -> Result<Self> {
+    /// Takes over the terminal.
+    pub fn new(shared: Shared, screen: Box<dyn AnyScreen>) -> Result<Self> {
         Ok(Self {
-            terminal: Terminal::open(shared.mouse, &shared.inbox)?,
+            terminal: Terminal::open(shared.mouse)?,
             shared,
-            messages,
             backlog: VecDeque::new(),
             screens: vec![screen],
-            opening: None,
-            buttons: Vec::new(),
+            opening: Opening::default(),
+            is_switching: false,
             has_focus: true,
             stale_since: Some(Instant::now()),
             busy_since: None,
@@ -100,7 +95,7 @@ impl App {
     }
 
     fn is_busy(&self) -> bool {
-        self.opening.is_some() || self.screens.last().is_some_and(|screen| screen.is_busy())
+        self.opening.is_running() || self.screens.last().is_some_and(|screen| screen.is_busy())
     }
 
     fn mark_stale(&mut self) {
@@ -112,16 +107,17 @@ impl App {
             self.busy_since = None;
             self.follow(flow)?;
         }
-        let Some(answer) = self.opening.as_mut().and_then(|thread| thread.receive(Duration::ZERO)) else {
-            return Ok(());
-        };
-        match (answer?, self.opening.take()) {
-            (Answer::Update(update), Some(thread)) => {
-                self.screens.clear();
-                self.screens.push(Box::new(GameScreen::new(thread, *update, &mut self.shared)));
+        match self.opening.poll() {
+            None => return Ok(()),
+            Some(Ok(Ok(build))) => {
+                // A game is closed first, so that the next screen finds all of it in the history.
+                if self.is_switching {
+                    self.screens.clear();
+                }
+                self.screens.push(build(&mut self.shared));
             }
-            (Answer::NotOpened(alert), _) => self.shared.show_error(alert.title, &alert.error),
-            _ => {}
+            Some(Ok(Err(Alert { title, error }))) => self.shared.show_error(title, &error),
+            Some(Err(error)) => self.shared.show_error(STUCK, &error),
         }
         self.mark_stale();
         Ok(())
@@ -142,7 +138,7 @@ impl App {
 
     fn handle(&mut self, message: Message) -> Result<()> {
         match message {
-            Message::Wake => return Ok(()),
+            Message::Wake => {}
             Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)) => self.screens.clear(),
             Message::Suspend | Message::Input(Event::Key(Key::SUSPEND)) => self.terminal.suspend()?,
             Message::Redraw | Message::Input(Event::Key(Key::REDRAW)) => self.terminal.forget_frame(),
@@ -164,7 +160,7 @@ impl App {
     fn as_key(&self, event: Event) -> Event {
         if let Event::Mouse(mouse) = event
             && let Some(point) = mouse.left_click()
-            && let Some(&(_, key)) = self.buttons.iter().rfind(|(area, _)| area.contains(point))
+            && let Some(key) = self.terminal.shown().button_at(point)
         {
             return Event::Key(key);
         }
@@ -195,18 +191,18 @@ impl App {
     fn follow(&mut self, flow: Flow) -> Result<()> {
         match flow {
             Flow::Stay => {}
-            Flow::Play(launch) => self.opening = Some(self.shared.open_session(launch)),
-            Flow::Switch(destination) => {
-                self.screens.clear();
-                self.screens.push(screens::open(destination, &mut self.shared));
-            }
-            Flow::Open(destination) => self.screens.push(screens::open(destination, &mut self.shared)),
+            Flow::Switch(to) => (self.opening, self.is_switching) = (screens::open(to, &self.shared), true),
+            Flow::Open(to) => (self.opening, self.is_switching) = (screens::open(to, &self.shared), false),
             Flow::Close => {
                 self.screens.pop();
                 self.screens.last_mut().into_iter().for_each(|screen| screen.set_paused(false));
             }
             Flow::Quit => self.screens.clear(),
-            Flow::Fail(error) => bail!(error),
+            Flow::Fail(error) if self.screens.len() == 1 => bail!(error),
+            Flow::Fail(error) => {
+                self.shared.show_error(STUCK, &error);
+                self.follow(Flow::Close)?;
+            }
         }
         self.mark_stale();
         Ok(())
@@ -228,9 +224,7 @@ impl App {
         if let Some(popup) = &mut self.shared.popup {
             popup.draw(&mut canvas);
         }
-        let Picture { cells, buttons } = canvas.finish();
-        self.buttons = buttons;
-        self.terminal.show(cells)
+        self.terminal.show(canvas.finish())
     }
 
     /// Whether a request to quit has waited too long behind other input.
@@ -257,8 +251,7 @@ impl App {
             self.stale_since.map(|since| FRAME.saturating_sub(since.elapsed())),
             if self.is_busy() { Some(WAIT_INTERVAL) } else { self.backlog.front().map(|_| Duration::ZERO) },
         ];
-        let first = self.messages.recv_timeout(patience.into_iter().flatten().min().unwrap_or(Duration::MAX));
-        for message in Vec::from_iter(first.into_iter().chain(self.messages.try_iter())) {
+        for message in event::receive(patience.into_iter().flatten().min().unwrap_or(Duration::MAX)) {
             match message {
                 Message::Input(_) | Message::Quit => self.backlog.push_back(message),
                 _ => self.handle(message)?,

@@ -7,7 +7,7 @@ use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::native::config::{Bindings, Control, Key, layouts};
 use crate::tui::paint::{arrow, ellipsis};
 
-/// The keys after which letters are text. They are here because `quitting` has to know them too.
+/// The keys after which letters are text. A quit key that is typed ahead of a slow mod may follow one.
 pub const SEARCH: Key = Key::Char('/');
 /// See [`SEARCH`].
 pub const TYPE_VALUE: Key = Key::Char('=');
@@ -160,13 +160,6 @@ impl<A> KeyCommand<A> {
         Self { subject: Some(subject), ..Self::new("").footer(what) }
     }
 
-    /// The command that changes how fast the bot or a replay plays.
-    pub fn change_pace(action: fn(Direction) -> A) -> Self {
-        Self::new("faster or slower")
-            .bound(Control::Move(Up), action(Up))
-            .bound(Control::Move(Down), action(Down))
-    }
-
     /// The commands that every screen has, at the end of its table.
     pub fn global(has_theme_in_footer: bool) -> [Self; 3] {
         let bound = |help, control, effect| Self::new(help).branch([KeySource::Bound(control)], effect);
@@ -191,6 +184,16 @@ impl<A> KeyCommand<A> {
     /// Makes the keys of `control` ask the screen for `action`.
     pub fn bound(self, control: Control, action: A) -> Self {
         self.on([KeySource::Bound(control)], action)
+    }
+
+    /// Makes the keys for up and down ask for these actions.
+    pub fn up_and_down(self, up: A, down: A) -> Self {
+        self.bound(Control::Move(Up), up).bound(Control::Move(Down), down)
+    }
+
+    /// Makes the keys for left and right ask for these actions.
+    pub fn left_and_right(self, left: A, right: A) -> Self {
+        self.bound(Control::Move(Left), left).bound(Control::Move(Right), right)
     }
 
     /// Binds a control in each of the four directions.
@@ -287,6 +290,11 @@ pub struct ShiftedArrows<A> {
 }
 
 impl<A> ShiftedArrows<A> {
+    /// The command that scrolls a board that is larger than the window.
+    pub fn scrolling(action: fn(Direction) -> A, switch: A) -> Self {
+        Self { help: "scroll", word: "scroll", priority: Priority::Essential, action, switch }
+    }
+
     /// All commands for the arrows. `usual` are those of the plain arrows, which the footer calls `first_word`.
     pub fn commands(
         self,

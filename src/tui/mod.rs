@@ -1,22 +1,18 @@
 //! The full screen. Each part uses only those after it:
 //!
 //! - `app` is the loop, and `screens` are what it shows.
-//! - `shared` is what the screens have in common. `session_thread` and `worker` run mods beside the loop.
 //! - `board` and `widgets` are what screens are made of. Neither knows the other.
+//! - `worker` runs mods on other threads. No Lua runs on the thread that draws.
 //! - `keymap` turns a screen's table of commands into its keys, its footer and its help.
-//! - `paint` draws, and `terminal` is all that touches the real terminal.
-//! - `inbox` takes messages to the loop, and an `event` is the player's input among them.
+//! - `terminal` writes frames to the real terminal, and `event` reads the player's input from it.
+//! - `paint` draws a frame.
 
 mod app;
 mod board;
 mod event;
-mod inbox;
 mod keymap;
-mod mouse;
 mod paint;
 mod screens;
-mod session_thread;
-mod shared;
 mod terminal;
 mod widgets;
 mod worker;
@@ -24,18 +20,15 @@ mod worker;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use jiff::civil::Date;
 
 use crate::mods::Variant;
 use crate::native::config::{Folders, Preferences};
-use crate::play::{Replay, Reviewable, Store};
+use crate::play::{Game, Reviewable, Store};
 use crate::session::Launch;
 use app::App;
-use inbox::Inbox;
-use screens::{AnyScreen, Destination, GameScreen};
-use session_thread::Answer;
-use shared::Shared;
+use screens::{Destination, Shared};
 use widgets::Tab;
 
 /// What is shown first.
@@ -47,43 +40,33 @@ pub enum FirstScreen {
     /// The daily games of `date`, or else of today. With a `launch`, one of them is started at once.
     Daily { date: Option<Date>, launch: Option<Launch> },
     /// A recorded game.
-    Replay(Box<Replay>),
+    Replay(Box<Game>),
     /// A recorded game with its mistakes.
     Review(Box<Reviewable>),
 }
 
 /// Runs until the player quits. An error before the first frame is returned, and not shown on the screen.
 pub fn run(first: FirstScreen, theme: Option<&str>, folders: &Folders, store: Arc<dyn Store>) -> Result<()> {
-    let (inbox, messages) = Inbox::new();
-    let mut shared = Shared::new(Preferences::load(folders, theme)?, folders, store, inbox);
-    let screen = match first {
+    let mut shared = Shared::new(Preferences::load(folders, theme)?, folders, store);
+    let destination = match first {
         FirstScreen::Menu { selected, new, seed } => {
             (shared.selected, shared.new, shared.seed) = (selected, new, seed);
-            screens::open(Destination::Tab(Tab::Games), &mut shared)
+            Destination::Tab(Tab::Games)
         }
         FirstScreen::Game { launch, notice } => {
             shared.notice = notice;
-            open_game(launch, &mut shared)?
+            Destination::Game(launch)
         }
         FirstScreen::Daily { date, launch } => {
             shared.daily_date = date;
-            match launch {
-                Some(launch) => open_game(launch, &mut shared)?,
-                None => screens::open(Destination::Tab(Tab::Daily), &mut shared),
-            }
+            launch.map_or(Destination::Tab(Tab::Daily), Destination::Game)
         }
-        FirstScreen::Replay(replay) => screens::open(Destination::Replay(replay), &mut shared),
-        FirstScreen::Review(subject) => screens::open(Destination::review(*subject)?, &mut shared),
+        FirstScreen::Replay(game) => Destination::Replay(game),
+        FirstScreen::Review(subject) => Destination::Review(subject),
     };
-    App::new(shared, messages, screen)?.run()
-}
-
-/// Waits for the game to start. The terminal is still the shell's, so Ctrl-C works meanwhile.
-fn open_game(launch: Launch, shared: &mut Shared) -> Result<Box<dyn AnyScreen>> {
-    let mut thread = shared.open_session(launch);
-    match thread.receive(Duration::MAX).transpose()? {
-        Some(Answer::Update(first)) => Ok(Box::new(GameScreen::new(thread, *first, shared))),
-        Some(Answer::NotOpened(alert)) => bail!(alert.error),
-        Some(Answer::Closed) | None => bail!("cannot start a thread for the game"),
-    }
+    // The terminal is still the shell's, so Ctrl-C works during this wait.
+    let opened =
+        screens::open(destination, &shared).wait(Duration::MAX).context("the screen did not open")?;
+    let screen = opened?.map_err(|alert| alert.error)?(&mut shared);
+    App::new(shared, screen)?.run()
 }

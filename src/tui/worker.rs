@@ -1,114 +1,126 @@
-//! Runs a mod's Lua on another thread, so that the screen never waits for it.
+//! Runs a mod's Lua on other threads, so that drawing, resizing and quitting never wait for it.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::inbox::{Inbox, Message};
-use crate::diagnostic::Result;
+use super::event::{Message, post};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::script::{self, Cancel, STACK_SIZE};
 
-/// A thread that answers one request after another. It ends when this is dropped.
-pub struct Worker<Q, A>(Sender<Job<Q, A>>);
+/// How often a thread that waits for a task looks whether the worker has failed.
+const FAILURE_INTERVAL: Duration = Duration::from_millis(50);
 
-/// An answer that is being worked out. Dropping it stops the work.
-pub struct Pending<A> {
-    answer: Receiver<Result<A>>,
-    cancel: Cancel,
+type Job<State> = Box<dyn FnOnce(&mut State) + Send>;
+/// Why a worker will answer no more: its script is stuck where it cannot be interrupted.
+type Failure = Arc<OnceLock<Diagnostic>>;
+
+/// A thread that does one job after another. It owns a `State` for them, which need not be `Send`, and it ends when
+/// the last clone of this is dropped.
+pub struct Worker<State> {
+    jobs: Sender<Job<State>>,
+    failure: Failure,
 }
 
-struct Job<Q, A> {
-    request: Q,
-    reply: Sender<Result<A>>,
-    cancel: Cancel,
-}
-
-/// Where the answer to the running job goes. Either the thread takes it, or the watchdog if that is stuck.
-type ReplySlot<A> = Mutex<Option<Sender<Result<A>>>>;
-
-/// All that a thread needs to do the work, so that a new one can take over from one that is stuck.
-struct Service<Memory, Q, A> {
-    jobs: Mutex<Receiver<Job<Q, A>>>,
-    work: fn(&mut Memory, Q) -> Result<A>,
-    inbox: Inbox,
-}
-
-impl<Q: Send + 'static, A: Send + 'static> Worker<Q, A> {
-    /// `work` keeps a `Memory` from one request to the next, unless it fails or is stopped. Each answer is
-    /// announced in `inbox`.
-    pub fn new<Memory: Default + 'static>(inbox: &Inbox, work: fn(&mut Memory, Q) -> Result<A>) -> Self {
-        let (sender, jobs) = mpsc::channel();
-        Arc::new(Service { jobs: Mutex::new(jobs), work, inbox: inbox.clone() }).start_thread();
-        Self(sender)
-    }
-
-    /// Queues `request`. Earlier requests are answered first, unless they have been dropped.
-    pub fn ask(&self, request: Q) -> Pending<A> {
-        let ((reply, answer), cancel) = (mpsc::channel(), Cancel::default());
-        self.0.send(Job { request, reply, cancel: cancel.clone() }).ok();
-        Pending { answer, cancel }
-    }
-}
-
-impl<A> Pending<A> {
-    /// Takes the answer, if it has come.
-    pub fn answer(&self) -> Option<Result<A>> {
-        self.answer.try_recv().ok()
-    }
-
-    /// The same, but it waits for up to `patience`.
-    pub fn wait(&self, patience: Duration) -> Option<Result<A>> {
-        self.answer.recv_timeout(patience).ok()
-    }
-}
-
-impl<A> Drop for Pending<A> {
-    fn drop(&mut self) {
-        self.cancel.cancel();
-    }
-}
-
-impl<Memory: Default + 'static, Q: Send + 'static, A: Send + 'static> Service<Memory, Q, A> {
-    fn start_thread(self: Arc<Self>) {
-        // If there is no thread, no answer comes, and the screen still works.
-        thread::Builder::new().name("worker".into()).stack_size(STACK_SIZE).spawn(|| self.serve()).ok();
-    }
-
-    fn serve(self: Arc<Self>) {
-        let running = Arc::<ReplySlot<A>>::default();
-        let (service, stuck) = (self.clone(), running.clone());
-        script::when_stuck(move |error| {
-            if service.answer(&stuck, Err(error)) {
-                service.clone().start_thread();
-            }
+impl<State: Default + 'static> Worker<State> {
+    /// Starts the thread.
+    pub fn start() -> Self {
+        let ((jobs, queue), failure) = (mpsc::channel::<Job<State>>(), Failure::default());
+        let when_stuck = failure.clone();
+        let started = thread::Builder::new().name("worker".into()).stack_size(STACK_SIZE).spawn(|| {
+            script::when_stuck(move |error| {
+                when_stuck.set(error).ok();
+                post(Message::Wake);
+            });
+            let mut state = State::default();
+            queue.into_iter().for_each(|job| job(&mut state));
         });
-        let mut memory = Memory::default();
-        while let Some(Job { request, reply, cancel }) = self.next_job() {
-            if let Ok(mut slot) = running.lock() {
-                *slot = Some(reply);
-            }
-            let answer = cancel.run(|| (self.work)(&mut memory, request));
-            if answer.is_err() || cancel.is_cancelled() {
-                memory = Memory::default();
-            }
-            let was_replaced = !self.answer(&running, answer);
-            if was_replaced {
+        if let Err(error) = started {
+            failure.set(Diagnostic::new(format!("cannot start a thread: {error}"))).ok();
+        }
+        Self { jobs, failure }
+    }
+
+    /// Queues `work`, and wakes the loop when it is done. Work that is stopped half-way may leave the state
+    /// incomplete, so that is then dropped. A worker that has failed is replaced first.
+    pub fn run<T: Send + 'static>(&mut self, work: impl FnOnce(&mut State) -> T + Send + 'static) -> Task<T> {
+        if self.failure.get().is_some() {
+            *self = Self::start();
+        }
+        let ((reply, answer), cancel) = (mpsc::channel(), Cancel::default());
+        let task = Task(Some(Running { answer, cancel: cancel.clone(), failure: self.failure.clone() }));
+        let job = move |state: &mut State| {
+            if cancel.is_cancelled() {
                 return;
             }
-        }
+            let result = cancel.run(|| work(state));
+            if cancel.is_cancelled() {
+                *state = State::default();
+            } else if reply.send(result).is_ok() {
+                post(Message::Wake);
+            }
+        };
+        self.jobs.send(Box::new(job)).ok();
+        task
+    }
+}
+
+impl<State> Clone for Worker<State> {
+    fn clone(&self) -> Self {
+        Self { jobs: self.jobs.clone(), failure: self.failure.clone() }
+    }
+}
+
+/// Work whose result is still to be taken, or by default no work. Dropping it stops the work.
+pub struct Task<T>(Option<Running<T>>);
+
+struct Running<T> {
+    answer: Receiver<T>,
+    cancel: Cancel,
+    failure: Failure,
+}
+
+impl<T: Send + 'static> Task<T> {
+    /// Does `work` on a thread of its own.
+    pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Worker::start().run(|()| work())
     }
 
-    fn next_job(&self) -> Option<Job<Q, A>> {
-        self.jobs.lock().ok()?.iter().find(|job| !job.cancel.is_cancelled())
+    /// Whether a result is still to be taken.
+    pub fn is_running(&self) -> bool {
+        self.0.is_some()
     }
 
-    /// Returns false if the job has been answered already.
-    fn answer(&self, slot: &ReplySlot<A>, answer: Result<A>) -> bool {
-        let Some(reply) = slot.lock().ok().and_then(|mut reply| reply.take()) else { return false };
-        if reply.send(answer).is_ok() {
-            self.inbox.send(Message::Wake);
+    /// Takes the result, if it has come. It is an error if the worker has failed.
+    pub fn poll(&mut self) -> Option<Result<T>> {
+        self.wait(Duration::ZERO)
+    }
+
+    /// Like [`poll`](Self::poll), but it waits for up to `patience`.
+    pub fn wait(&mut self, patience: Duration) -> Option<Result<T>> {
+        let (Running { answer, failure, .. }, began) = (self.0.as_ref()?, Instant::now());
+        loop {
+            let left = patience.saturating_sub(began.elapsed());
+            let answer = answer.recv_timeout(left.min(FAILURE_INTERVAL)).ok();
+            if let Some(result) = answer.map(Ok).or_else(|| failure.get().cloned().map(Err)) {
+                self.0 = None;
+                return Some(result);
+            } else if left.is_zero() {
+                return None;
+            }
         }
-        true
+    }
+}
+
+impl<T> Default for Task<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Drop for Running<T> {
+    fn drop(&mut self) {
+        self.cancel.cancel();
     }
 }

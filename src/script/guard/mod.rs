@@ -63,6 +63,11 @@ impl Cancel {
         METER.with(|meter| meter.cancel.replace(outer));
         result
     }
+
+    /// Whether the work that is running on this thread has been cancelled.
+    pub fn is_requested_here() -> bool {
+        METER.with(|meter| meter.cancel.borrow().is_cancelled())
+    }
 }
 
 /// Says what to do if a script on this thread is stuck where it cannot be interrupted, in place of ending

@@ -1,11 +1,9 @@
 //! Where a board is on the screen, and each of its tiles. Lengths are in pixels, as in a [`PixelRect`].
 
-use ratatui::layout::Rect;
-
 use super::metrics::{Bounds, Gutters, Metrics};
 use super::spacing::{HEIGHT_FOR_LARGE_TYPE, Spacing};
 use crate::engine::{Cell, Direction};
-use crate::tui::paint::{Palette, PixelRect, ROW};
+use crate::tui::paint::{Palette, PixelRect, ROW, Rect};
 
 /// With fewer columns or rows in view than this, the window counts as too small.
 const FEWEST_IN_VIEW: i32 = 4;

@@ -1,4 +1,4 @@
-//! Draws the cells of a board, at rest or during a step of an step.
+//! Draws the cells of a board, at rest or during a step of an animation.
 
 use std::f32::consts::PI;
 use std::time::Duration;
@@ -32,6 +32,7 @@ pub struct Painter<'a> {
 }
 
 impl<'a> Painter<'a> {
+    /// Looks over the whole scene once, so that each cell can then be drawn by itself.
     pub fn new(scene: &'a Scene, geometry: &'a Geometry) -> Self {
         let floors = || scene.size.cells().filter(|&cell| !scene.is_hole(cell)).map(|cell| scene.floor(cell));
         Self {
@@ -208,7 +209,7 @@ impl<'a> Painter<'a> {
         if palette.has_pixels() && self.geometry.spacing.height >= 2 * ROW { 1 } else { ROW }
     }
 
-    /// The colour of `cell` while `face` lies on it.
+    /// The colour of `cell` while `sprite` lies on it.
     pub fn colour(self, sprite: &Sprite, cell: Cell, palette: &Palette) -> Rgb {
         match background(sprite, palette) {
             _ if self.shows_floor(sprite, palette) => self.floor_colour(cell, palette),

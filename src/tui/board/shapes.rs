@@ -50,7 +50,7 @@ pub fn middle_row(rect: PixelRect) -> i32 {
 /// Writes `text` in the middle of `room`, in large type if `tile` is large enough.
 pub fn draw_label(canvas: &mut Canvas, text: &str, tile: PixelRect, room: PixelRect, fg: Rgb) {
     match lettering(text, tile, room).filter(|_| canvas.palette.capabilities.unicode) {
-        Some(lettering) => lettering.draw(canvas, room, fg),
+        Some(lettering) => canvas.write_large(&lettering, room, fg),
         None => draw_small_label(canvas, text, room, fg, true),
     }
 }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
 use super::shapes::{
@@ -14,7 +13,7 @@ use crate::engine::Shape;
 use crate::mods::Rgb;
 use crate::session::{Background, Label, Sprite, TileBox};
 use crate::tui::paint::{
-    BLACK, Canvas, Palette, PixelRect, ROW, WHITE, centred, ellipsis, luminance, mix, wrap,
+    BLACK, Canvas, Palette, PixelRect, ROW, Rect, WHITE, centred, ellipsis, luminance, mix, wrap,
 };
 
 /// At these heights of a tile, in pixels, its label is half a row above the middle. A darker edge along the bottom
@@ -52,6 +51,7 @@ impl TileRenderer<'_> {
         canvas.clipped(body, |canvas| self.draw_text(canvas, sprite, tile, bg));
     }
 
+    /// Draws the parts of `sprite` that are neither background nor text.
     pub fn draw_lines_and_picture(
         &self,
         canvas: &mut Canvas,
@@ -97,14 +97,14 @@ impl TileRenderer<'_> {
         }
     }
 
-    /// Draws the floor's corner over `face`.
+    /// Draws the floor's corner over `sprite`.
     pub fn draw_floor_corner(&self, canvas: &mut Canvas, sprite: &Sprite, tile: PixelRect) {
         if sprite.corner.is_empty() && !self.floor_corner.is_empty() {
             draw_corner(canvas, &TextLayout::new(self, sprite, tile));
         }
     }
 
-    /// Those of the label, the corner and the note of `sprite` that do not fit in `tile`, in full.
+    /// The label, the corner and the note of `sprite` in full, each only if it does not fit in `tile`.
     pub fn cut_texts(&self, sprite: &Sprite, tile: PixelRect) -> Vec<String> {
         let layout = TextLayout::new(self, sprite, tile);
         let is_label_cut = sprite.art.is_none() && sprite.label.width() as i32 > self.label_width(sprite);
@@ -121,7 +121,7 @@ impl TileRenderer<'_> {
         if sprite.corner.is_empty() { self.floor_corner } else { &sprite.corner }
     }
 
-    /// The columns that the label of `face` may take.
+    /// The columns that the label of `sprite` may take.
     fn label_width(&self, sprite: &Sprite) -> i32 {
         // On a single line, a number or a long text would run into the next tile's.
         let is_long =
@@ -132,7 +132,7 @@ impl TileRenderer<'_> {
         self.spacing.width - i32::from(is_run_on) - 2 * i32::from(self.outlines(sprite))
     }
 
-    /// Whether `face` is drawn with a line around it.
+    /// Whether `sprite` is drawn with a line around it.
     pub fn outlines(&self, sprite: &Sprite) -> bool {
         self.spacing.has_outlines && !sprite.is_transparent() && !sprite.has_lines()
     }

@@ -1,8 +1,78 @@
-//! Rectangles on the screen: in pixels, which are finer than its character cells, and helpers for laying out text.
+//! Rectangles on the screen: in character cells for text, and in the finer pixels for shapes.
 
 use std::ops::Range;
 
-use ratatui::layout::{Margin, Rect};
+/// A character cell, by its column and row from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub x: u16,
+    pub y: u16,
+}
+
+/// A rectangle of character cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub x: u16,
+    pub y: u16,
+    pub width: u16,
+    pub height: u16,
+}
+
+impl Rect {
+    pub const ZERO: Self = Self::new(0, 0, 0, 0);
+
+    pub const fn new(x: u16, y: u16, width: u16, height: u16) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The first column to the right of it.
+    pub fn right(self) -> u16 {
+        self.x.saturating_add(self.width)
+    }
+
+    /// The first row below it.
+    pub fn bottom(self) -> u16 {
+        self.y.saturating_add(self.height)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    /// The part that is also in `other`.
+    pub fn intersection(self, other: Self) -> Self {
+        PixelRect::from(self).intersection(other.into()).cells()
+    }
+
+    /// Moves it into `outer`, and shrinks it if it is larger.
+    pub fn moved_into(self, outer: Self) -> Self {
+        let (width, height) = (self.width.min(outer.width), self.height.min(outer.height));
+        let (x, y) = (self.x.min(outer.right() - width), self.y.min(outer.bottom() - height));
+        Self { x: x.max(outer.x), y: y.max(outer.y), width, height }
+    }
+
+    /// What is left without that many `columns` and `rows` on each side.
+    pub fn inset(self, columns: u16, rows: u16) -> Self {
+        match (self.width.checked_sub(2 * columns), self.height.checked_sub(2 * rows)) {
+            (Some(width), Some(height)) => Self::new(self.x + columns, self.y + rows, width, height),
+            _ => Self::ZERO,
+        }
+    }
+
+    /// Its rows, from the top.
+    pub fn rows(self) -> impl DoubleEndedIterator<Item = Self> {
+        (self.y..self.bottom()).map(move |y| Self { y, height: 1, ..self })
+    }
+
+    /// Its columns, from the left.
+    pub fn columns(self) -> impl Iterator<Item = Self> {
+        (self.x..self.right()).map(move |x| Self { x, width: 1, ..self })
+    }
+}
 
 /// The height of a row of text, in pixels.
 pub const ROW: i32 = 2;
@@ -88,8 +158,13 @@ pub fn split_bottom(area: Rect, rows: u16) -> [Rect; 2] {
     split_top(area, area.height.saturating_sub(rows))
 }
 
-/// A rectangle of at most this size in the middle of `area`. Unlike `Rect::centered`, it rounds up and to the left,
-/// as centred text does.
+/// Splits `area` into its first `columns` columns and, after a `gap`, the rest.
+pub fn split_left(area: Rect, columns: u16, gap: u16) -> [Rect; 2] {
+    let rest = area.width.saturating_sub(columns + gap);
+    [Rect { width: columns.min(area.width), ..area }, Rect { x: area.right() - rest, width: rest, ..area }]
+}
+
+/// A rectangle of at most this size in the middle of `area`. It rounds up and to the left, as centred text does.
 pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
     let (width, height) = (width.min(area.width), height.min(area.height));
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
@@ -97,7 +172,7 @@ pub fn centred(area: Rect, width: u16, height: u16) -> Rect {
 
 /// `area` without `columns` columns on either side.
 pub fn padded(area: Rect, columns: u16) -> Rect {
-    area.inner(Margin::new(columns, 0))
+    area.inset(columns, 0)
 }
 
 /// The thumb of a scroll bar that is `length` long, when `shown` lines out of `all` are in view from `first` on. It

@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use super::canvas::Canvas;
 use super::geometry::PixelRect;
-use crate::mods::Rgb;
 
 /// The characters that `digits.txt` draws side by side, in several sizes. Each `#` there is half a column wide and
 /// half a row high, so the digits look twice as wide in the file as on the screen.
@@ -69,8 +67,8 @@ impl<'a> Lettering<'a> {
         self.font.height * self.scale
     }
 
-    /// Draws it in the middle of `rect`.
-    pub fn draw(&self, canvas: &mut Canvas, rect: PixelRect, fg: Rgb) {
+    /// The half columns and half rows that it fills, when it is in the middle of `rect`.
+    pub(super) fn dots(&self, rect: PixelRect) -> Vec<(i32, i32)> {
         let Self { text, font, scale } = *self;
         let mut left = 2 * rect.x + (2 * rect.width - self.dots_wide()) / 2;
         // A single letter is centred by its own height, without the blank rows above a small letter.
@@ -80,14 +78,15 @@ impl<'a> Lettering<'a> {
             .filter(char::is_ascii_alphabetic)
             .and_then(|lone: char| font.glyphs[&lone].dots.iter().map(|dot| dot.1).min());
         let top = rect.y + (rect.height - self.height()) / 2 - headroom.unwrap_or(0) * scale / 2;
+        let mut dots = Vec::new();
         for glyph in text.chars().map(|character| &font.glyphs[&character]) {
             for (x, y) in &glyph.dots {
-                for part in 0..scale * scale {
-                    canvas.dot(left + x * scale + part % scale, top + y * scale + part / scale, fg);
-                }
+                let dot = |part| (left + x * scale + part % scale, top + y * scale + part / scale);
+                dots.extend((0..scale * scale).map(dot));
             }
             left += (glyph.width + font.spacing) * scale;
         }
+        dots
     }
 }
 

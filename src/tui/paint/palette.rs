@@ -1,16 +1,15 @@
-//! A theme as this terminal can show it, and arithmetic on colours.
+//! What the terminal can show, a theme as it can show it, and arithmetic on colours.
 
 use std::cell::RefCell;
+use std::env;
 
-use anstyle::{Ansi256Color, RgbColor};
+use anstyle::{Ansi256Color, Color, RgbColor};
 use anstyle_lossy::palette::VGA;
-use ratatui::style::Color;
 use rustc_hash::FxHashMap;
 
 use super::text::Tone;
 use crate::mods::Rgb;
 use crate::native::config::Theme;
-use crate::tui::terminal::{Capabilities, Depth};
 
 /// The contrast that WCAG's level AA asks of text.
 const LEAST_CONTRAST: f32 = 4.5;
@@ -33,6 +32,60 @@ pub const BLACK: Rgb = Rgb::hex(0x000000);
 pub const WHITE: Rgb = Rgb::hex(0xffffff);
 /// A colour with less chroma than this passes for grey.
 const LEAST_CHROMA: u8 = 36;
+/// Parts of a `TERM` that imply true colour. They matter over ssh, which does not pass `COLORTERM` on.
+const TRUE_COLOUR_TERMS: [&str; 7] =
+    ["direct", "truecolor", "kitty", "alacritty", "ghostty", "wezterm", "foot"];
+
+/// How many colours the terminal has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Depth {
+    Mono,
+    Sixteen,
+    /// The 256 colours of xterm.
+    Indexed,
+    True,
+}
+
+/// The colours and characters that can be used.
+#[derive(Clone, Copy, Debug)]
+pub struct Capabilities {
+    pub depth: Depth,
+    /// Whether it can show lines, arrows and quarter blocks, and not just ASCII.
+    pub unicode: bool,
+}
+
+impl Capabilities {
+    /// Reads the environment. The terminal itself is not asked, since its answer would have to be waited for.
+    pub fn detect() -> Self {
+        Self { depth: depth(), unicode: supports_unicode::supports_unicode() }
+    }
+}
+
+/// The crates that answer this in one call get tmux, GNU screen or DEC terminals wrong.
+fn depth() -> Depth {
+    let term = env::var("TERM").unwrap_or_default();
+    let is_dec = term.strip_prefix("vt").is_some_and(|model| model.starts_with(|c: char| c.is_ascii_digit()));
+    // GNU screen sets `STY`, and can be set to any `TERM`. tmux sets `TMUX`, and its `TERM` often says `screen` too.
+    let is_gnu_screen = match env::var_os("STY") {
+        Some(_) => !term.starts_with("tmux"),
+        None => term.starts_with("screen") && env::var_os("TMUX").is_none(),
+    };
+    if anstyle_query::no_color() || is_dec || term.ends_with("-mono") {
+        Depth::Mono
+    } else if is_gnu_screen {
+        // It garbles true colour, whatever `COLORTERM` it has inherited, but rounds 256 colours itself if it must.
+        Depth::Indexed
+    } else if anstyle_query::truecolor()
+        || TRUE_COLOUR_TERMS.iter().any(|part| term.contains(part))
+        || (cfg!(windows) && term.is_empty())
+    {
+        Depth::True
+    } else if term.contains("256") {
+        Depth::Indexed
+    } else {
+        Depth::Sixteen
+    }
+}
 
 /// The source of every colour that is drawn.
 pub struct Palette {
@@ -141,11 +194,13 @@ impl Palette {
         }
     }
 
-    pub(super) fn code(&self, colour: Rgb) -> Color {
+    /// How to ask the terminal for `colour`. A terminal with 16 colours does not know the codes for 256.
+    pub(super) fn code(&self, colour: Rgb) -> Option<Color> {
         match self.capabilities.depth {
-            Depth::True => Color::Rgb(colour.0, colour.1, colour.2),
-            Depth::Mono => Color::Reset,
-            Depth::Sixteen | Depth::Indexed => Color::Indexed(self.index(colour)),
+            Depth::True => Some(RgbColor(colour.0, colour.1, colour.2).into()),
+            Depth::Indexed => Some(Ansi256Color(self.index(colour)).into()),
+            Depth::Sixteen => Ansi256Color(self.index(colour)).into_ansi().map(Color::from),
+            Depth::Mono => None,
         }
     }
 
@@ -256,7 +311,7 @@ pub fn contrast(a: Rgb, b: Rgb) -> f32 {
 }
 
 /// Whether black text is easier to read on `colour` than white text.
-pub fn is_light(colour: Rgb) -> bool {
+fn is_light(colour: Rgb) -> bool {
     contrast(colour, BLACK) > contrast(colour, WHITE)
 }
 
@@ -267,7 +322,7 @@ pub fn mix(from: Rgb, to: Rgb, part: f32) -> Rgb {
 }
 
 /// How far a colour is from grey, from 0 to 255.
-pub fn chroma(Rgb(r, g, b): Rgb) -> u8 {
+fn chroma(Rgb(r, g, b): Rgb) -> u8 {
     r.max(g).max(b) - r.min(g).min(b)
 }
 

@@ -25,6 +25,14 @@ pub enum Tone {
     Danger,
 }
 
+/// Where a line of text stands in its row.
+#[derive(Clone, Copy)]
+pub enum Alignment {
+    Left,
+    Center,
+    Right,
+}
+
 /// One line of text, made of pieces that each have a tone.
 #[derive(Clone, Debug, Default)]
 pub struct StyledText(pub(super) Vec<(Tone, String)>);
@@ -204,6 +212,7 @@ fn short_forms(size: u64) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::MAX_NUMBER;
 
     #[test]
     fn joined_emoji_stay_whole() {
@@ -220,7 +229,6 @@ mod tests {
             }
         }
     }
-    use crate::engine::MAX_NUMBER;
 
     #[test]
     fn four_columns_hold_any_tile() {

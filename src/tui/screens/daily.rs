@@ -5,10 +5,8 @@ use std::time::Duration;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Alignment, Layout, Rect};
 
-use super::screen::{Flow, Screen};
+use super::screen::{Destination, Flow, Live, Screen, Shared};
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
 use crate::native::host::today;
@@ -16,11 +14,12 @@ use crate::native::lookup;
 use crate::play::{SavedGames, Summary};
 use crate::session::Launch;
 use crate::text::count;
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone, padded, split_bottom, split_top};
-use crate::tui::shared::Shared;
+use crate::tui::paint::{
+    Alignment, Canvas, Rect, StyledText, Tone, padded, split_bottom, split_left, split_top,
+};
 use crate::tui::widgets::{Card, Jump, Selection, Stat, Tab, draw_page};
 
 const DAY_COLUMNS: u16 = 4;
@@ -43,7 +42,7 @@ pub struct DailyPage {
     selection: Selection,
 }
 
-/// What can be done there.
+/// What can be done on the daily page.
 #[derive(Clone, PartialEq)]
 pub enum DailyAction {
     Select(Jump),
@@ -113,7 +112,7 @@ impl DailyPage {
         }
     }
 
-    /// At the bottom of `area`. Returns the room that is left.
+    /// Draws the line for a friend at the bottom of `area`. Returns the room that is left.
     fn draw_share_line(&self, canvas: &mut Canvas, area: Rect) -> Rect {
         let place = padded(area, 1);
         let lines = match self.share_line() {
@@ -128,7 +127,7 @@ impl DailyPage {
     }
 }
 
-/// The weeks up to that of `date`, with the days that have been played.
+/// Draws the last weeks up to `date`, and marks the days that have been played.
 fn draw_calendar(canvas: &mut Canvas, area: Rect, date: Date, played: &BTreeSet<Date>) {
     let place = |column: usize, row: u16| {
         Rect::new(area.x + column as u16 * DAY_COLUMNS, area.y + row, DAY_COLUMNS, 1).intersection(area)
@@ -200,7 +199,7 @@ impl Screen for DailyPage {
             }
             (DailyAction::Play, Some(variant)) => {
                 let (variant, date) = (variant.clone(), date_to_show(shared));
-                return Flow::Play(Launch::Daily { variant, date, today: today() });
+                return Flow::Switch(Destination::Game(Launch::Daily { variant, date, today: today() }));
             }
             (DailyAction::Play, None) => {}
         }
@@ -215,7 +214,7 @@ impl Screen for DailyPage {
             let heading = Tone::Strong.text(self.date).and(Tone::Muted, "  Streak ").and(Tone::Plain, streak);
             return self.draw_games(canvas, Rect { width: body.width.saturating_sub(1), ..body }, &heading);
         }
-        let [list, side] = Layout::horizontal([Fill(1), Length(CALENDAR_COLUMNS)]).spacing(GAP).areas(body);
+        let [list, side] = split_left(body, body.width - GAP - CALENDAR_COLUMNS, GAP);
         self.draw_games(canvas, list, &Tone::Strong.text(self.date.strftime("%A, %-d %B %Y")));
         let ([figures, calendar], played) = (split_top(side, Stat::ROWS), self.games.days_played());
         Stat::draw_row(
@@ -226,6 +225,14 @@ impl Screen for DailyPage {
         draw_calendar(canvas, split_top(calendar, 1)[1], self.date, &played);
     }
 
+    fn help(&self, keys: Vec<(String, String)>) -> Card {
+        let note = "Everyone gets the same games on a date, and the first try counts. \
+            Finish any one of them on its day, won or lost, to keep your streak.";
+        Card::new("Daily games").pairs(keys).gap().text(Tone::Muted, note)
+    }
+}
+
+impl Live for DailyPage {
     fn tick(&mut self, shared: &mut Shared) -> bool {
         let is_another_day = self.date != date_to_show(shared);
         if is_another_day {
@@ -236,11 +243,5 @@ impl Screen for DailyPage {
 
     fn next_tick(&self) -> Option<Duration> {
         Some(DATE_INTERVAL)
-    }
-
-    fn help(&self, keys: Vec<(String, String)>) -> Card {
-        let note = "Everyone gets the same games on a date, and the first try counts. \
-            Finish any one of them on its day, won or lost, to keep your streak.";
-        Card::new("Daily games").pairs(keys).gap().text(Tone::Muted, note)
     }
 }

@@ -1,24 +1,21 @@
 //! Every saved game, to resume, replay, review or forget.
 
-use ratatui::layout::{Alignment, Rect};
-
-use super::screen::{Destination, Flow, Screen};
+use super::screen::{Destination, Flow, Live, Screen, Shared};
 use crate::mods::Best;
 use crate::native::config::{Control, Key};
 use crate::native::history::Names;
-use crate::play::{self, Replay, Summary};
-use crate::session::Launch;
+use crate::play::{self, Summary};
+use crate::session::{Launch, Question};
 use crate::text::count;
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, Keymap};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone, abbreviated, centred, padded, split_top};
-use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Jump, Question, Selection, Tab, draw_page};
+use crate::tui::paint::{Alignment, Canvas, Rect, StyledText, Tone, abbreviated, centred, padded, split_top};
+use crate::tui::widgets::{Card, Jump, Selection, Tab, draw_page};
 
 struct Column {
     heading: &'static str,
-    /// 0 takes what the others leave.
+    /// A width of 0 takes what the other columns leave.
     width: u16,
     /// The width of the narrowest table that has this column.
     shown_from: u16,
@@ -29,7 +26,7 @@ struct Column {
 /// In a wider window the table stays this wide.
 const WIDEST_TABLE: u16 = 100;
 const COLUMNS: [Column; 7] = {
-    use ratatui::layout::HorizontalAlignment::{Left, Right};
+    use Alignment::{Left, Right};
     const fn column(
         heading: &'static str,
         [width, shown_from]: [u16; 2],
@@ -58,7 +55,7 @@ fn mark(game: &Summary) -> &'static str {
     if game.assisted || game.is_repeat { "*" } else { "" }
 }
 
-/// The two that tell most about this kind of game, first the one that it is ranked by.
+/// The two figures that tell most about this kind of game. The one that it is ranked by comes first.
 fn figures(game: &Summary, names: &Names) -> [String; 2] {
     let time = names.time(game);
     let moves = count(abbreviated(game.moves, 4), "move");
@@ -129,11 +126,13 @@ impl History {
     }
 }
 
-/// As far as that can be told without reading the game.
+/// Whether a review is likely to have something to say, as far as the summary can tell.
 fn may_be_reviewed(game: &Summary, names: &Names) -> bool {
     let may_search = names.manifest(game).is_none_or(|manifest| manifest.hints);
     (game.over && !game.won) || (may_search && (game.won || !game.best.is_puzzle()))
 }
+
+impl Live for History {}
 
 impl Screen for History {
     type Action = HistoryAction;
@@ -180,15 +179,13 @@ impl Screen for History {
             (_, None) => {}
             (HistoryAction::Select(jump), _) => self.selection.jump(jump, self.games.len()),
             (HistoryAction::Forget, _) => self.asks_to_forget = true,
-            (HistoryAction::Resume, Some(id)) => return Flow::Play(Launch::Saved(id)),
+            (HistoryAction::Resume, Some(id)) => return Flow::Switch(Destination::Game(Launch::Saved(id))),
             (HistoryAction::Review, Some(id)) => {
-                return Flow::to_review(shared.store.load(id).map_err(Into::into), Some(id), shared);
+                return shared.review(shared.store.load(id).map_err(Into::into), Some(id));
             }
             (HistoryAction::Replay, Some(id)) => {
-                if let Some(replay) =
-                    shared.attempt("This game cannot be shown", Replay::saved(id, &*shared.store))
-                {
-                    return Flow::Open(Destination::Replay(Box::new(replay)));
+                if let Some(game) = shared.attempt("This game cannot be shown", shared.store.load(id)) {
+                    return Flow::Open(Destination::Replay(Box::new(game)));
                 }
             }
         }

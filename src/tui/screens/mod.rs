@@ -2,38 +2,39 @@
 
 mod board_page;
 mod daily;
-mod driver;
 mod game;
 mod history;
-mod levels;
 mod menu;
-mod preview;
 mod screen;
 mod statistics;
 mod viewer;
 
-pub use driver::AnyScreen;
-pub use game::GameScreen;
-pub use screen::{Destination, Flow};
+pub use screen::{AnyScreen, Destination, Flow, Opening, Shared};
 
-use super::shared::Shared;
 use super::widgets::Tab;
+use super::worker::Task;
 use daily::DailyPage;
+use game::GameScreen;
 use history::History;
-use levels::LevelPicker;
-use menu::Menu;
-use statistics::Statistics;
+use menu::{LevelPicker, Menu};
+use screen::opened;
+use statistics::StatisticsPage;
 use viewer::Viewer;
 
-/// Makes the screen for `destination`.
-pub fn open(destination: Destination, shared: &mut Shared) -> Box<dyn AnyScreen> {
+/// Starts opening the screen for `destination`.
+pub fn open(destination: Destination, shared: &Shared) -> Opening {
     match destination {
-        Destination::Tab(Tab::Games) => Box::new(Menu::new(shared)),
-        Destination::Tab(Tab::History) => Box::new(History::new(shared)),
-        Destination::Tab(Tab::Statistics) => Box::new(Statistics::new(shared)),
-        Destination::Tab(Tab::Daily) => Box::new(DailyPage::new(shared)),
-        Destination::Levels(list) => Box::new(LevelPicker::new(list, shared)),
-        Destination::Replay(replay) => Box::new(Viewer::new(*replay, shared)),
-        Destination::Review(replay, subject) => Box::new(Viewer::reviewing(*replay, *subject, shared)),
+        Destination::Tab(tab) => Task::spawn(move || match tab {
+            Tab::Games => opened(Menu::new),
+            Tab::History => opened(History::new),
+            Tab::Statistics => opened(StatisticsPage::new),
+            Tab::Daily => opened(DailyPage::new),
+        }),
+        Destination::Game(launch) => GameScreen::open(launch, shared),
+        Destination::Levels { variant, is_being_played } => {
+            LevelPicker::open(variant, is_being_played, shared)
+        }
+        Destination::Replay(game) => Viewer::open(*game, None, shared),
+        Destination::Review(subject) => Viewer::open(subject.game().clone(), Some(subject), shared),
     }
 }

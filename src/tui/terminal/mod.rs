@@ -1,7 +1,5 @@
 //! The real terminal: taking it over, and giving it back however the program ends.
 
-mod capabilities;
-mod input;
 mod output;
 #[cfg(unix)]
 mod unix;
@@ -19,12 +17,9 @@ use crossterm::event::{
 use crossterm::style::ResetColor;
 use crossterm::terminal::{DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, terminal};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
 
-pub use capabilities::{Capabilities, Depth};
-
-use super::inbox::Inbox;
+use super::event;
+use super::paint::{Frame, Rect};
 use crate::script;
 
 /// The size that is assumed on a serial line or in a fresh container, which report none.
@@ -51,12 +46,12 @@ fn lock_mode() -> MutexGuard<'static, Mode> {
 /// The terminal in full-screen mode. Dropping it restores the terminal.
 pub struct Terminal {
     mouse: bool,
-    shown: Buffer,
+    shown: Frame,
 }
 
 impl Terminal {
-    /// Enters full-screen mode. From then on, input and signals go to `inbox`.
-    pub fn open(mouse: bool, inbox: &Inbox) -> Result<Self> {
+    /// Enters full-screen mode. From then on, input and signals come as [messages](event::Message).
+    pub fn open(mouse: bool) -> Result<Self> {
         script::before_fatal_exit(restore);
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
@@ -66,10 +61,10 @@ impl Terminal {
             process::exit(PANICKED);
         }));
         #[cfg(unix)]
-        unix::listen(inbox).context("cannot listen for signals")?;
-        let mut terminal = Self { mouse, shown: Buffer::default() };
+        unix::listen(restore).context("cannot listen for signals")?;
+        let mut terminal = Self { mouse, shown: Frame::default() };
         terminal.take()?;
-        input::listen(inbox.clone()).context("cannot read from the terminal")?;
+        event::listen().context("cannot read from the terminal")?;
         Ok(terminal)
     }
 
@@ -94,7 +89,12 @@ impl Terminal {
 
     /// Makes the next frame be drawn in full.
     pub fn forget_frame(&mut self) {
-        self.shown = Buffer::default();
+        self.shown.area = Rect::ZERO;
+    }
+
+    /// The last frame that was written.
+    pub fn shown(&self) -> &Frame {
+        &self.shown
     }
 
     /// The window as it is now.
@@ -106,7 +106,7 @@ impl Terminal {
     }
 
     /// Writes what differs from the last frame.
-    pub fn show(&mut self, frame: Buffer) -> Result<()> {
+    pub fn show(&mut self, frame: Frame) -> Result<()> {
         let changes = output::changes(&self.shown, &frame)?;
         self.shown = frame;
         send(&changes)

@@ -1,30 +1,29 @@
 //! The bytes that turn one frame into the next.
 //!
-//! ratatui's own backend writes the 16 colours in the 256-colour form, which a 16-colour terminal
-//! does not know, and it trusts the terminal to agree on the width of every emoji.
+//! Terminals disagree on the width of emoji, so the cursor is placed anew after each character that is in doubt.
 
 use std::io::{self, Write};
 
-use anstyle::{Ansi256Color, Reset, RgbColor, Style};
+use anstyle::{Effects, Reset, Style};
 use crossterm::cursor::MoveTo;
 use crossterm::queue;
 use crossterm::terminal::{BeginSynchronizedUpdate, EndSynchronizedUpdate};
-use ratatui::buffer::{Buffer, Cell};
-use ratatui::style::{Color, Modifier};
 use unicode_width::UnicodeWidthStr;
+
+use crate::tui::paint::{Character, Frame};
 
 /// The most columns that a terminal gives one code point.
 const WIDEST_CODE_POINT: usize = 2;
 
 /// The bytes that turn `shown` into `next`. If their sizes differ, the whole frame is written.
-pub fn changes(shown: &Buffer, next: &Buffer) -> io::Result<Vec<u8>> {
+pub fn changes(shown: &Frame, next: &Frame) -> io::Result<Vec<u8>> {
     let mut out = Vec::new();
     queue!(out, BeginSynchronizedUpdate)?;
     let unchanged = out.len();
     let width = usize::from(next.area.width).max(1);
-    let mut pen = Cell::EMPTY;
-    for (y, row) in next.content.chunks(width).enumerate() {
-        let old_row = (shown.area == next.area).then(|| &shown.content[y * width..][..width]);
+    let mut pen = Style::new();
+    for (y, row) in next.characters.chunks(width).enumerate() {
+        let old_row = (shown.area == next.area).then(|| &shown.characters[y * width..][..width]);
         if old_row != Some(row) {
             change_row(&mut out, &mut pen, y as u16, old_row, row)?;
         }
@@ -39,17 +38,17 @@ pub fn changes(shown: &Buffer, next: &Buffer) -> io::Result<Vec<u8>> {
 
 fn change_row(
     out: &mut Vec<u8>,
-    pen: &mut Cell,
+    pen: &mut Style,
     y: u16,
-    old: Option<&[Cell]>,
-    new: &[Cell],
+    old: Option<&[Character]>,
+    new: &[Character],
 ) -> io::Result<()> {
     // `cursor` is the terminal's column, when that is certain. Cells before `dirty_until` are written even if
     // unchanged.
     let (mut cursor, mut dirty_until) = (None, 0);
     let mut x = 0;
     while let Some(cell) = new.get(x) {
-        let symbol = cell.symbol();
+        let symbol = &*cell.symbol;
         let width = columns(symbol);
         if x < dirty_until || old.is_none_or(|old| old[x] != *cell) {
             if cursor != Some(x) {
@@ -66,7 +65,7 @@ fn change_row(
             dirty_until = dirty_until.max(x + columns_touched(symbol));
             // Writing over a part of a wide character removes all of it.
             for (at, covered) in old.unwrap_or_default().iter().enumerate().skip(x).take(width) {
-                dirty_until = dirty_until.max(at + columns(covered.symbol()));
+                dirty_until = dirty_until.max(at + columns(&covered.symbol));
             }
         }
         x += width;
@@ -95,32 +94,19 @@ fn columns_touched(symbol: &str) -> usize {
 }
 
 /// Switches from the style of `pen` to that of `cell`, and records the change in `pen`.
-fn set_style(out: &mut Vec<u8>, pen: &mut Cell, cell: &Cell) -> io::Result<()> {
-    let mut style = Style::new();
-    if pen.modifier != cell.modifier {
+fn set_style(out: &mut Vec<u8>, pen: &mut Style, cell: &Character) -> io::Result<()> {
+    let (fg, bg, effects) = (cell.style.get_fg_color(), cell.style.get_bg_color(), cell.style.get_effects());
+    let mut change = Style::new();
+    if pen.get_effects() != effects {
         write!(out, "{Reset}")?;
-        pen.reset();
-        pen.modifier = cell.modifier;
-        style = if cell.modifier.contains(Modifier::BOLD) { style.bold() } else { style };
-        style = if cell.modifier.contains(Modifier::REVERSED) { style.invert() } else { style };
-        style = if cell.modifier.contains(Modifier::DIM) { style.dimmed() } else { style };
-        style = if cell.modifier.contains(Modifier::UNDERLINED) { style.underline() } else { style };
+        change = change.effects(effects);
+        *pen = change;
     }
-    if pen.fg != cell.fg && (cell.symbol() != " " || cell.modifier.contains(Modifier::UNDERLINED)) {
-        (pen.fg, style) = (cell.fg, style.fg_color(colour(cell.fg)));
+    if pen.get_fg_color() != fg && (cell.symbol != " " || effects.contains(Effects::UNDERLINE)) {
+        (*pen, change) = (pen.fg_color(fg), change.fg_color(fg));
     }
-    if pen.bg != cell.bg {
-        (pen.bg, style) = (cell.bg, style.bg_color(colour(cell.bg)));
+    if pen.get_bg_color() != bg {
+        (*pen, change) = (pen.bg_color(bg), change.bg_color(bg));
     }
-    if style.is_plain() { Ok(()) } else { style.write_to(out) }
-}
-
-fn colour(colour: Color) -> Option<anstyle::Color> {
-    match colour {
-        Color::Rgb(r, g, b) => Some(RgbColor(r, g, b).into()),
-        Color::Indexed(index) => {
-            Some(Ansi256Color(index).into_ansi().map_or(Ansi256Color(index).into(), Into::into))
-        }
-        _ => None,
-    }
+    if change.is_plain() { Ok(()) } else { change.write_to(out) }
 }

@@ -10,7 +10,7 @@ use filedescriptor::{Error, POLLIN, pollfd};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use crate::tui::inbox::{Inbox, Message};
+use crate::tui::event::{Message, post};
 
 /// How long the loop gets to quit by itself.
 const QUIT_TIMEOUT: Duration = Duration::from_secs(7);
@@ -21,34 +21,33 @@ const HANGUP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// One check can be wrong if the input thread takes a key in the middle of it, so this many must agree.
 const HANGUP_CHECKS: usize = 5;
 
-/// Starts the threads that turn signals, and the loss of the terminal, into messages.
-pub fn listen(inbox: &Inbox) -> io::Result<()> {
+/// Starts the threads that turn signals, and the loss of the terminal, into messages. `restore` restores the terminal.
+pub fn listen(restore: fn()) -> io::Result<()> {
     let mut signals = Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP, SIGCONT])?;
-    let (on_signal, on_hangup) = (inbox.clone(), inbox.clone());
     thread::Builder::new().name("signals".into()).spawn(move || {
         loop {
             for signal in next_signals(&mut signals) {
                 match signal {
-                    SIGTSTP => on_signal.send(Message::Suspend),
-                    SIGCONT => on_signal.send(Message::Continued),
-                    _ => quit(&on_signal),
+                    SIGTSTP => post(Message::Suspend),
+                    SIGCONT => post(Message::Continued),
+                    _ => quit(restore),
                 }
             }
         }
     })?;
     thread::Builder::new().name("hangup".into()).spawn(move || {
         wait_for_hangup(libc::STDIN_FILENO);
-        quit(&on_hangup);
+        quit(restore);
     })?;
     Ok(())
 }
 
 /// Asks the loop to quit. If the loop is stuck writing to a terminal that accepts no more output, this ends the process.
-fn quit(inbox: &Inbox) -> ! {
-    inbox.send(Message::Quit);
+fn quit(restore: fn()) -> ! {
+    post(Message::Quit);
     thread::sleep(QUIT_TIMEOUT);
     // Restoring the terminal may block in the same way, so it gets a thread and a time limit.
-    thread::Builder::new().name("restore".into()).spawn(super::restore).ok();
+    thread::Builder::new().name("restore".into()).spawn(restore).ok();
     thread::sleep(RESTORE_TIMEOUT);
     crossterm::terminal::disable_raw_mode().ok();
     process::exit(0)

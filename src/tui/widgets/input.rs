@@ -1,16 +1,14 @@
 //! What the player edits on a page: the selected item of a list, and a line of text.
 
-use ratatui::layout::{Alignment, Position, Rect};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::engine::Direction;
-use crate::native::config::{Control, Key};
+use crate::native::config::Key;
 use crate::text::printable;
-use crate::tui::event::Event;
+use crate::tui::event::{Event, Mouse};
 use crate::tui::keymap::KeyCommand;
 use crate::tui::keymap::KeySource::IfFree;
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone, padded, thumb};
+use crate::tui::paint::{Alignment, Canvas, Point, Rect, StyledText, Tone, padded, thumb};
 
 /// The most bytes that can be typed. Anything beyond this is dropped.
 const LONGEST_TEXT: usize = 1000;
@@ -42,9 +40,7 @@ impl Selection {
     /// The commands that move the selection. The first is for up and down, and the help explains it as `help`.
     pub fn commands<A>(help: &str, action: impl Fn(Jump) -> A) -> [KeyCommand<A>; 3] {
         [
-            KeyCommand::new(help)
-                .bound(Control::Move(Direction::Up), action(Jump::Items(-1)))
-                .bound(Control::Move(Direction::Down), action(Jump::Items(1))),
+            KeyCommand::new(help).up_and_down(action(Jump::Items(-1)), action(Jump::Items(1))),
             KeyCommand::new("a page up or down")
                 .on([IfFree(Key::PageUp)], action(Jump::Pages(-1)))
                 .on([IfFree(Key::PageDown)], action(Jump::Pages(1))),
@@ -54,7 +50,7 @@ impl Selection {
         ]
     }
 
-    fn item_at(&self, point: Position) -> Option<usize> {
+    fn item_at(&self, point: Point) -> Option<usize> {
         self.area.contains(point).then(|| self.first + usize::from(point.y - self.area.y))
     }
 

@@ -1,13 +1,14 @@
 //! The frame of a page: tabs or a title at the top, and a footer of keys at the bottom.
 
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Alignment, Layout, Rect};
 use unicode_width::UnicodeWidthStr;
 
 use crate::native::config::Key;
 use crate::tui::keymap::KeySource::IfFree;
 use crate::tui::keymap::{KeyCommand, KeyLabel, Priority};
-use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone, centred, padded};
+use crate::tui::paint::{
+    Alignment, Canvas, PixelRect, Rect, StyledText, Tone, centred, padded, split_bottom, split_left,
+    split_top,
+};
 
 /// The largest size of a page. In a larger window, it is centred.
 const MOST_COLUMNS: u16 = 124;
@@ -71,7 +72,7 @@ impl Tab {
 pub fn draw_page(canvas: &mut Canvas, current: Tab, notice: Option<&str>, labels: &[KeyLabel]) -> Rect {
     let (row, body, is_spaced) = draw_frame(canvas, notice, labels);
     let logo_columns = if row.width >= COLUMNS_FOR_LOGO { LOGO_COLUMNS } else { 0 };
-    let [logo, tabs] = Layout::horizontal([Length(logo_columns), Fill(1)]).areas(row);
+    let [logo, tabs] = split_left(row, logo_columns, 0);
     if !logo.is_empty() {
         draw_logo(canvas, logo, is_spaced);
     }
@@ -96,8 +97,9 @@ fn draw_frame(canvas: &mut Canvas, notice: Option<&str>, labels: &[KeyLabel]) ->
     let page = centred(canvas.area(), MOST_COLUMNS, MOST_ROWS);
     let is_spaced = page.height >= ROWS_FOR_SPACING;
     let space = u16::from(is_spaced);
-    let [top, body, footer] =
-        Layout::vertical([Length(1 + 2 * space), Fill(1), Length(1)]).spacing(space).areas(page);
+    let [rest, footer] = split_bottom(page, 1);
+    let [top, rest] = split_top(rest, 1 + 2 * space);
+    let body = rest.inset(0, space);
     draw_footer(canvas, footer, notice, labels);
     let margin = if page.width >= COLUMNS_FOR_MARGINS { MARGIN } else { 0 };
     (centred(padded(top, margin), page.width, 1), padded(body, margin), is_spaced)
@@ -110,7 +112,7 @@ pub fn list_and_details(body: Rect) -> [Rect; 2] {
     }
     let list = (body.width / 3).clamp(NARROWEST_LIST, WIDEST_LIST);
     let gap = GAP_BEFORE_DETAILS + u16::from(body.width >= COLUMNS_FOR_MARGINS);
-    Layout::horizontal([Length(list), Fill(1)]).spacing(gap).areas(body)
+    split_left(body, list, gap)
 }
 
 fn draw_tabs(canvas: &mut Canvas, row: Rect, current: Tab, is_underlined: bool) {

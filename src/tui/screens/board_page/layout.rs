@@ -2,11 +2,9 @@
 //!
 //! Only things that stay the same for a whole game influence this, so that the board does not jump.
 
-use ratatui::layout::Rect;
-
 use super::tools::Tools;
 use crate::tui::board::{BoardView, Geometry};
-use crate::tui::paint::{Palette, Tone, split_bottom, split_top};
+use crate::tui::paint::{Palette, Rect, Tone, split_bottom, split_top};
 
 /// The rows that the window needs before it gives one to the status line, the footer or a blank row above them.
 const ROWS_FOR_STATUS: u16 = 6;

@@ -5,8 +5,6 @@
 mod layout;
 mod tools;
 
-use ratatui::layout::{Alignment, Rect};
-
 pub use tools::{Keypad, PanelLayout};
 
 use self::layout::{HeaderAreas, LayoutSearch, MARGIN, PageLayout, Placement, ROWS_FOR_RULES, footer_rows};
@@ -16,7 +14,8 @@ use crate::mods::{Setting, Variant};
 use crate::session::Scene;
 use crate::tui::board::{BoardView, Highlights};
 use crate::tui::paint::{
-    Canvas, Lettering, PixelRect, ROW, StyledText, Tone, centred, padded, split_bottom, split_top,
+    Alignment, Canvas, Lettering, PixelRect, ROW, Rect, StyledText, Tone, centred, padded, split_bottom,
+    split_top,
 };
 use crate::tui::widgets::{Card, Stat, StatLayout};
 
@@ -225,7 +224,8 @@ fn draw_column(
     let mut styles = COLUMN_STYLES.into_iter().filter(|style| is_large || style.title_rows <= TITLE_ROWS);
     let style = styles.find(|&style| needed(style) <= room.height).unwrap_or(PLAINEST);
     let height = needed(style).clamp(wanted.height, room.height);
-    let area = Rect { y: wanted.y.saturating_sub((height - wanted.height) / 2), height, ..room }.clamp(room);
+    let area =
+        Rect { y: wanted.y.saturating_sub((height - wanted.height) / 2), height, ..room }.moved_into(room);
 
     let [title, rest] = split_top(area, style.title_rows);
     let [choices, rest] = split_top(rest, 1);
@@ -295,7 +295,7 @@ fn draw_title(canvas: &mut Canvas, area: Rect, title: &str) {
         canvas.outline(rect, palette.theme.text, true);
     }
     match Lettering::fit(title, rect.width - AROUND_TITLE.0, rect.height - AROUND_TITLE.1) {
-        Some(lettering) => lettering.draw(canvas, rect, palette.label_on(bg)),
+        Some(lettering) => canvas.write_large(&lettering, rect, palette.label_on(bg)),
         None => {
             let row = centred(area, area.width.saturating_sub(2 * MARGIN), 1);
             canvas.print(row, Alignment::Center, &Tone::Strong.text(title));
@@ -311,11 +311,16 @@ fn draw_header(
     board: Rect,
     tools: Tools,
 ) -> Shown {
-    let below = if areas.tools.y < board.bottom() { board.union(areas.tools) } else { board };
+    // The header goes above the board, and above the tools too if those are beside it.
+    let is_beside = areas.tools.y < board.bottom();
+    let (y, right) =
+        if is_beside { (areas.tools.y.min(board.y), areas.tools.right()) } else { (board.y, board.right()) };
+    let below = Rect { y, width: right.saturating_sub(board.x), ..board };
     let rows =
         Rect { y: below.y.saturating_sub(areas.header.height + 1).max(areas.header.y), ..areas.header };
     let width = below.width.max(NARROWEST_HEADER);
-    let header = Rect { x: (below.x + below.width / 2).saturating_sub(width / 2), width, ..rows }.clamp(rows);
+    let header =
+        Rect { x: (below.x + below.width / 2).saturating_sub(width / 2), width, ..rows }.moved_into(rows);
     let (first_row, second_row) = (Rect { height: 1, ..header }, header.rows().nth(1));
     match (&page.ending, second_row) {
         (Some(ending), Some(keys)) => ending.draw_as_band(canvas, [first_row, keys]),

@@ -1,14 +1,12 @@
 //! What a player works with beside the board: the boxes of the mod's panel, and under them the keypad.
 
-use ratatui::layout::{Alignment, Rect};
-
 use crate::mods::{Action, Manifest};
 use crate::native::config::Key;
 use crate::session::{Scene, TileBox};
 use crate::tui::board::{box_size, draw_box_tiles};
 use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, key_name};
-use crate::tui::paint::{Canvas, PixelRect, StyledText, Tone, split_bottom, split_top};
+use crate::tui::paint::{Alignment, Canvas, PixelRect, Rect, StyledText, Tone, split_bottom, split_top};
 
 /// The tiles in the boxes grow by one row for this many rows of the window.
 const ROWS_PER_ZOOM: u16 = 12;

@@ -1,16 +1,14 @@
 //! What the keys and the mouse mean in a game.
 
-use ratatui::layout::Position;
-
 use crate::engine::{Button, Cell, Direction, Input, Shape, Spot};
 use crate::mods::{Action, Word};
 use crate::native::config::{Control, Key};
 use crate::session::{BotView, Command, Gesture, View};
 use crate::tui::board::BoardView;
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Fallback, IfFree, Reserved};
 use crate::tui::keymap::{KeyCommand, Priority, ShiftedArrows};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{ROW, arrow, ellipsis};
+use crate::tui::paint::{Point, ROW, arrow, ellipsis};
 use crate::tui::screens::board_page::PanelLayout;
 use GameAction::*;
 
@@ -34,6 +32,7 @@ pub enum GameAction {
 }
 
 impl GameAction {
+    /// Plays `input`.
     pub fn play(input: Input) -> Self {
         Apply(Command::Input(input))
     }
@@ -71,12 +70,12 @@ impl Controls<'_> {
         ];
         let keys = groups.into_iter().flatten();
         let BotView::Playing { pace } = &self.view.bot else { return keys.collect() };
-        let change_pace =
-            |way| Apply(if way == Direction::Up { Command::FasterBot } else { Command::SlowerBot });
         // While the bot plays, these take their keys from the others and have the footer to themselves.
         let for_the_bot = [
             KeyCommand::remark("The bot", "is playing"),
-            KeyCommand::change_pace(change_pace).footer(format!("speed {pace}")),
+            KeyCommand::new("faster or slower")
+                .up_and_down(Apply(Command::FasterBot), Apply(Command::SlowerBot))
+                .footer(format!("speed {pace}")),
             KeyCommand::new("stop the bot")
                 .on([Bound(Control::Bot), Bound(Control::Menu)], Apply(Command::StopBot))
                 .footer("stop"),
@@ -120,13 +119,7 @@ impl Controls<'_> {
             let priority = if self.view.lists_inputs { Priority::Low } else { Priority::Essential };
             Some(ShiftedArrows { help: "move the cursor", word: "cursor", priority, action: step, switch })
         } else if self.board.is_cropped() {
-            Some(ShiftedArrows {
-                help: "scroll",
-                word: "scroll",
-                priority: Priority::Essential,
-                action: Scroll,
-                switch,
-            })
+            Some(ShiftedArrows::scrolling(Scroll, switch))
         } else {
             None
         };
@@ -319,7 +312,7 @@ impl Controls<'_> {
     }
 
     /// Where a drag is when the mouse is at `point`. It stays on the board, and it cannot begin in the margin.
-    fn dragged_to(&self, point: Position) -> Option<Spot> {
+    fn dragged_to(&self, point: Point) -> Option<Spot> {
         let (pressed_at, spot, size) =
             (self.view.cursor.pressed_at?, self.board.spot_at(point), self.view.scene.size);
         if spot == Some(pressed_at) {
@@ -330,7 +323,7 @@ impl Controls<'_> {
     }
 
     /// The nearest of the cells that are in view.
-    fn nearest_cell(&self, point: Position) -> Option<Spot> {
+    fn nearest_cell(&self, point: Point) -> Option<Spot> {
         let (geometry, x, y) = (self.board.geometry()?, i32::from(point.x), ROW * i32::from(point.y));
         let distance = |&cell: &Cell| {
             let tile = geometry.tile(cell);

@@ -1,18 +1,20 @@
-//! Turns a session's view into what the game screen shows: the page round the board, hints, the help and the log.
+//! Turns a session's view into what the game screen shows: the page round the board, hints, the help, the log
+//! and the confetti.
 
 use std::collections::VecDeque;
-
-use ratatui::layout::{Alignment, Rect};
+use std::time::{Duration, Instant};
 
 use super::controls::GameAction;
 use crate::bot::review::Grade;
-use crate::engine::{Button, Cell, Direction, Input, Shape};
-use crate::mods::{Best, Word};
+use crate::engine::{Button, Cell, Dice, Direction, Input, Shape};
+use crate::mods::{Best, Rgb, Word};
 use crate::session::{BotView, Command, Ending, Gesture, View};
 use crate::text::{clock, precise_clock};
 use crate::tui::board::Highlights;
 use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
-use crate::tui::paint::{Canvas, StyledText, Tone, arrow, padded, split_bottom, split_top};
+use crate::tui::paint::{
+    Alignment, Canvas, PixelRect, ROW, Rect, StyledText, Tone, arrow, padded, split_bottom, split_top,
+};
 use crate::tui::screens::board_page::{BoardPage, Keypad};
 use crate::tui::widgets::{self, Card, Stat};
 
@@ -63,7 +65,8 @@ fn stats(view: &View) -> Vec<Stat> {
     {
         stats[1].aside = Tone::Muted.text(format!("best {}", second.figure(record)));
     }
-    let mut best = Stat::record("Best", manifest.best, records.unassisted.by(manifest.best));
+    let record = records.unassisted.by(manifest.best);
+    let mut best = Stat::optional("Best", record.map(|record| manifest.best.figure(record)));
     if let Some(result) = records.assisted.by(manifest.best) {
         best.aside = Tone::Muted.text(format!("assisted {}", manifest.best.figure(result)));
     }
@@ -278,5 +281,63 @@ impl LogPane {
         }
         canvas.print_lines(inside, Alignment::Left, &rows);
         rest
+    }
+}
+
+/// Pieces that are thrown up from both bottom corners and fall again. They cover no text and delay no key.
+pub struct Confetti {
+    began: Instant,
+    lasts: Duration,
+    is_lavish: bool,
+}
+
+impl Confetti {
+    const FLIGHT: Duration = Duration::from_millis(1800);
+    /// The time from one frame of confetti to the next.
+    pub const FRAME: Duration = Duration::from_millis(33);
+    /// There is one piece for this many of the window's cells. A record gets three times as many pieces.
+    const CELLS_PER_PIECE: u32 = 24;
+    const MOST_PIECES: u32 = 500;
+    /// The latest that a piece is thrown, as a fraction of the whole time.
+    const LATEST_THROW: f64 = 0.3;
+    const COLOURS: [u32; 6] = [0xf24b5e, 0xffa62b, 0xffdd3c, 0x3ec972, 0x3aa6f5, 0xb06cf2];
+
+    /// Starts the confetti, at the player's animation `speed`.
+    pub fn new(speed: f32, is_lavish: bool) -> Self {
+        Self { began: Instant::now(), lasts: Self::FLIGHT.div_f32(speed), is_lavish }
+    }
+
+    /// Whether the last piece has fallen.
+    pub fn is_over(&self) -> bool {
+        self.began.elapsed() >= self.lasts
+    }
+
+    /// Draws it over the whole window.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let (window, now) =
+            (PixelRect::from(canvas.area()), self.began.elapsed().div_duration_f64(self.lasts));
+        let pieces = (window.width * window.height / ROW) as u32 / Self::CELLS_PER_PIECE
+            * if self.is_lavish { 3 } else { 1 };
+        // The same dice in every frame give each piece the same throw.
+        let mut dice = Dice(0);
+        for piece in 0..pieces.min(Self::MOST_PIECES) as usize {
+            let [delay, reach, height] = [(); 3].map(|()| dice.fraction());
+            let flown = (now - Self::LATEST_THROW * delay) / (1.0 - Self::LATEST_THROW);
+            if !(0.0..1.0).contains(&flown) {
+                continue;
+            }
+            let along = (0.05 + 0.85 * reach) * flown.sqrt();
+            let along = if piece % 2 == 0 { along } else { 1.0 - along };
+            let up = (0.35 + 0.65 * height) * 4.0 * flown * (1.0 - flown);
+            let (x, y) =
+                ((along * f64::from(window.width)) as i32, ((1.0 - up) * f64::from(window.height)) as i32);
+            let colour = Rgb::hex(Self::COLOURS[piece / 2 % Self::COLOURS.len()]);
+            if canvas.palette.has_pixels() {
+                canvas.fill_around_text(PixelRect { x, y, width: 1, height: 1 }, colour);
+            } else if canvas.is_blank(x, y / ROW) {
+                let fg = canvas.palette.readable(colour, canvas.colour_at(x, y));
+                canvas.write(x, y / ROW, "*", fg, true);
+            }
+        }
     }
 }

@@ -1,35 +1,43 @@
-//! The screen for a game. It sends the player's keys and clicks to a session, and draws the session's view.
+//! The screen for a game. It sends the player's keys and clicks to a session on a worker, and draws the session's view.
 
 mod controls;
 mod drawing;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::board_page::PanelLayout;
-use super::screen::{Destination, Flow, LevelList, Screen};
+use super::screen::{Destination, Flow, Live, Opening, Screen, Shared, opened};
 use crate::bot::Suggestion;
+use crate::diagnostic::Result;
 use crate::native::config::RecentFiles;
 use crate::native::host::{Watcher, now};
 use crate::native::lookup;
-use crate::session::{Command, Gesture, View};
+use crate::play::{Game, Store};
+use crate::session::{Alert, BotRequest, Command, Gesture, Launch, Question, Session, View};
 use crate::tui::board::BoardView;
+use crate::tui::event::Mouse;
 use crate::tui::keymap::{KeyCommand, Keymap};
-use crate::tui::mouse::Mouse;
 use crate::tui::paint::Canvas;
-use crate::tui::session_thread::{Answer, Request, SessionThread, Update};
-use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Confetti, Question, Tab};
-use crate::tui::worker::Pending;
+use crate::tui::widgets::{Card, Tab};
+use crate::tui::worker::{Task, Worker};
 use controls::{Controls, GameAction};
-use drawing::LogPane;
+use drawing::{Confetti, LogPane};
 
+/// How long closing a game may wait for the disk, and how long for a hook that has been told to stop.
+const PATIENCE_WITH_DISK: Duration = Duration::from_secs(3);
+const PATIENCE_WITH_MOD: Duration = Duration::from_millis(200);
+
+/// A game that is being played. Dropping it closes the session.
 pub struct GameScreen {
-    session: SessionThread,
+    worker: Worker<Option<Session>>,
+    /// The session does one thing at a time.
+    task: Task<Update>,
+    store: Arc<dyn Store>,
     view: View,
     /// The uptime at which the session wants its next tick.
     tick_due: Option<Duration>,
-    /// The bot's answer, while it is thinking. Dropping it stops the bot.
-    thinking: Option<Pending<Suggestion>>,
+    thinking: Task<Result<Suggestion>>,
     watcher: Option<Watcher>,
     is_reloading: bool,
     board: BoardView,
@@ -44,14 +52,66 @@ pub struct GameScreen {
     confetti: Option<Confetti>,
 }
 
+/// Everything that the session has to say after it has been asked to do something.
+struct Update {
+    view: View,
+    /// The failure of that request, or else the latest warning.
+    alert: Option<Alert>,
+    log: Vec<String>,
+    bot_request: Option<BotRequest>,
+    is_waiting_for_bot: bool,
+    tick_due: Option<Duration>,
+    /// The screen that the player has asked for, now that the game is paused.
+    next: Option<Next>,
+}
+
+enum Next {
+    Levels,
+    Review(Box<Game>),
+}
+
+impl Update {
+    /// The session is told the time before and after `request`, so that the clock does not count the mod's time.
+    fn after(
+        session: &mut Session,
+        request: impl FnOnce(&mut Session) -> Result<Option<Next>, Alert>,
+    ) -> Self {
+        let before = session.tick(now()).err();
+        let (next, failure) = request(session).map_or_else(|alert| (None, Some(alert)), |next| (next, None));
+        let time = now();
+        let after = session.tick(time).err();
+        Self {
+            view: session.view(),
+            alert: after.or(failure).or(before).or(session.take_warnings().pop()),
+            log: session.take_log(),
+            bot_request: session.take_bot_request(),
+            is_waiting_for_bot: session.is_waiting_for_bot(),
+            tick_due: session.next_tick().map(|wait| time.uptime + wait),
+            next,
+        }
+    }
+}
+
 impl GameScreen {
-    /// `first` is the answer to opening the session.
-    pub fn new(session: SessionThread, first: Update, shared: &mut Shared) -> Self {
+    /// Starts or resumes a game.
+    pub fn open(launch: Launch, shared: &Shared) -> Opening {
+        let (host, settings, worker) =
+            (shared.host(), shared.settings.clone(), Worker::<Option<Session>>::start());
+        worker.clone().run(move |slot| {
+            let first =
+                Update::after(slot.insert(Session::open(launch, host, settings, now())?), |_| Ok(None));
+            opened(|shared| Self::new(worker, first, shared))
+        })
+    }
+
+    fn new(worker: Worker<Option<Session>>, first: Update, shared: &mut Shared) -> Self {
         let view = first.view.clone();
         let mut screen = Self {
-            session,
+            worker,
+            task: Task::default(),
+            store: shared.store.clone(),
             tick_due: None,
-            thinking: None,
+            thinking: Task::default(),
             watcher: None,
             is_reloading: false,
             board: BoardView::new(view.scene.clone(), view.inputs.has_cursor()),
@@ -70,14 +130,25 @@ impl GameScreen {
         screen
     }
 
+    /// Has the session carry out `request`, and then maybe opens another screen.
+    fn ask(&mut self, request: impl FnOnce(&mut Session) -> Result<Option<Next>, Alert> + Send + 'static) {
+        self.task =
+            self.worker.run(|slot| Update::after(slot.as_mut().expect("it is open until the drop"), request));
+    }
+
+    fn apply(&mut self, command: Command) {
+        self.ask(|session| session.apply(command).map(|()| None));
+    }
+
+    fn make(&mut self, gesture: Gesture) {
+        self.ask(move |session| session.gesture(gesture).map(|()| None));
+    }
+
     /// Takes in the session's answer to a request.
     fn update(&mut self, update: Update, shared: &mut Shared) -> Flow {
         let before = std::mem::replace(&mut self.view, update.view);
         self.board.has_cursor = self.view.inputs.has_cursor();
-        self.board.show(self.view.scene.clone(), self.view.step.clone());
-        if let Some(cell) = self.view.scroll_to {
-            self.board.bring_into_view(cell);
-        }
+        self.board.show(self.view.scene.clone(), self.view.step.clone(), self.view.scroll_to);
         let was_reloading = std::mem::take(&mut self.is_reloading);
         if self.view.game_number != before.game_number {
             self.board.measure_again();
@@ -93,24 +164,26 @@ impl GameScreen {
         }
 
         self.tick_due = update.tick_due;
-        let new_request = update.bot_request.map(|request| shared.adviser.ask(request));
-        self.thinking = new_request.or(self.thinking.take().filter(|_| update.is_waiting_for_bot));
+        match update.bot_request {
+            Some(request) => self.thinking = shared.adviser.run(|adviser| adviser.answer(request)),
+            None if update.is_waiting_for_bot => {}
+            None => self.thinking = Task::default(),
+        }
         self.log.add(update.log);
-        if let Some(alert) = update.alerts.last() {
-            shared.show_error(alert.title, &alert.error);
+        if let Some(Alert { title, error }) = update.alert {
+            shared.show_error(title, &error);
         }
 
-        if let Some(levels) =
-            update.levels.and_then(|levels| shared.attempt("There is no list of levels", levels))
-        {
-            let (variant, is_being_played) = (self.view.variant.clone(), !self.view.over);
-            Flow::Open(Destination::Levels(LevelList { variant, levels, is_being_played }))
-        } else if let Some(game) = update.game_to_review {
-            Flow::to_review(Ok(game), self.view.id, shared)
-        } else if self.view.is_left {
-            Flow::Switch(Destination::Tab(if self.view.is_daily { Tab::Daily } else { Tab::Games }))
-        } else {
-            Flow::Stay
+        let View { variant, id, over, is_left, is_daily, .. } = &self.view;
+        match update.next {
+            Some(Next::Levels) => {
+                Flow::Open(Destination::Levels { variant: variant.clone(), is_being_played: !over })
+            }
+            Some(Next::Review(game)) => shared.review(Ok(*game), *id),
+            None if *is_left => {
+                Flow::Switch(Destination::Tab(if *is_daily { Tab::Daily } else { Tab::Games }))
+            }
+            None => Flow::Stay,
         }
     }
 
@@ -124,14 +197,13 @@ impl GameScreen {
 
     /// Sends the session whatever it needs that does not come from the player.
     fn tend_session(&mut self, shared: &mut Shared) {
-        if let Some(suggestion) = self.thinking.as_ref().and_then(Pending::answer) {
-            self.thinking = None;
-            self.session.send(Request::Receive(suggestion));
+        if let Some(suggestion) = self.thinking.poll() {
+            self.ask(|session| session.receive(suggestion.flatten()).map(|()| None));
         } else if self.watcher.as_mut().is_some_and(Watcher::has_changed) {
             (shared.popup, self.is_reloading) = (None, true);
-            self.session.send(Request::Apply(Command::Reload));
+            self.apply(Command::Reload);
         } else if self.tick_due.is_some_and(|due| due <= now().uptime) {
-            self.session.send(Request::Tick);
+            self.ask(|_| Ok(None));
         }
     }
 
@@ -174,15 +246,21 @@ impl Screen for GameScreen {
     fn perform(&mut self, action: GameAction, shared: &mut Shared) -> Flow {
         self.is_untouched = false;
         match action {
-            GameAction::Apply(command) => self.session.send(Request::Apply(command)),
-            GameAction::Make(gesture) => self.session.send(Request::Gesture(gesture)),
-            GameAction::PickLevel => self.session.send(Request::Levels),
-            GameAction::Review => self.session.send(Request::Review),
+            GameAction::Apply(command) => self.apply(command),
+            GameAction::Make(gesture) => self.make(gesture),
+            GameAction::PickLevel => self.ask(|session| {
+                session.apply(Command::StopBot)?;
+                session.apply(Command::Pause).map(|()| Some(Next::Levels))
+            }),
+            GameAction::Review => self.ask(|session| {
+                session.apply(Command::Pause)?;
+                Ok(Some(Next::Review(Box::new(session.game_to_review()))))
+            }),
             GameAction::Scroll(direction) => self.board.scroll(direction),
             GameAction::SwitchArrows => {
                 self.are_arrows_switched = !self.are_arrows_switched;
                 if self.are_arrows_switched && self.view.inputs.has_cursor() {
-                    self.session.send(Request::Gesture(Gesture::ShowCursor));
+                    self.make(Gesture::ShowCursor);
                 }
             }
             GameAction::RefuseBot => shared.notice = Some("This game has no hints and no bot".to_owned()),
@@ -208,34 +286,30 @@ impl Screen for GameScreen {
     }
 
     fn question(&self) -> Option<Question> {
-        self.view.question.clone().map(|it| Question {
-            title: it.title,
-            text: it.text,
-            yes: it.yes,
-            no: it.no,
-        })
+        self.view.question.clone()
     }
 
     fn answer(&mut self, is_yes: bool, _: &mut Shared) -> Flow {
-        self.session.send(Request::Apply(Command::Answer(is_yes)));
+        self.apply(Command::Answer(is_yes));
         Flow::Stay
     }
+}
 
+impl Live for GameScreen {
     fn is_busy(&self) -> bool {
-        self.session.is_busy()
+        self.task.is_running()
     }
 
     fn poll(&mut self, shared: &mut Shared) -> Option<Flow> {
-        Some(match self.session.receive(Duration::ZERO)? {
-            Ok(Answer::Update(update)) => self.update(*update, shared),
-            Ok(Answer::NotOpened(_) | Answer::Closed) => Flow::Close,
+        Some(match self.task.poll()? {
+            Ok(update) => self.update(update, shared),
             Err(stuck) => Flow::Fail(stuck.note("every turn that was saved is intact")),
         })
     }
 
     fn set_paused(&mut self, is_paused: bool) {
         if is_paused != self.view.is_paused {
-            self.session.send(Request::Apply(if is_paused { Command::Pause } else { Command::Resume }));
+            self.apply(if is_paused { Command::Pause } else { Command::Resume });
         }
     }
 
@@ -251,7 +325,19 @@ impl Screen for GameScreen {
             self.tick_due.map(|due| due.saturating_sub(now().uptime)),
             self.watcher.as_ref().map(Watcher::next_poll),
         ];
-        let for_drawing = [self.board.next_tick(), self.confetti.as_ref().map(Confetti::next_frame)];
+        let for_drawing = [self.board.next_tick(), self.confetti.as_ref().map(|_| Confetti::FRAME)];
         for_session.into_iter().filter(|_| !self.is_busy()).chain(for_drawing).flatten().min()
+    }
+}
+
+impl Drop for GameScreen {
+    fn drop(&mut self) {
+        // Dropping the task stops its Lua. No turn that was shown is lost, since each is saved before it is shown.
+        let was_busy = std::mem::take(&mut self.task).is_running();
+        let mut closing =
+            self.worker.run(|slot| slot.take().map(|mut session| session.tick(now()).ok()).is_some());
+        if closing.wait(if was_busy { PATIENCE_WITH_MOD } else { PATIENCE_WITH_DISK }) != Some(Ok(true)) {
+            self.store.sync();
+        }
     }
 }

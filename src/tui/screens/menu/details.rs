@@ -1,76 +1,118 @@
-//! All that the menu shows about the selected mod.
+//! All that the menu shows about the selected mod: its description, settings, saved game and preview.
 
 use std::sync::Arc;
 
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Alignment, Layout, Rect};
-
-use super::OPTIONS;
-use super::preset_bar::PresetBar;
 use super::settings::{Settings, SettingsAction};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{Best, Mod, Variant};
-use crate::native::config::RecentFiles;
+use crate::native::config::{Key, RecentFiles};
 use crate::native::lookup::{self, Listing};
-use crate::native::player_files;
-use crate::play::{Fit, Level, Records, SavedGames, Summary, last_level};
-use crate::tui::paint::{Canvas, StyledText, Tone, padded, split_bottom, split_top};
-use crate::tui::screens::preview::{Preview, draw_failure};
-use crate::tui::shared::Shared;
-use crate::tui::widgets::Edit;
+use crate::play::{Fit, Summary};
+use crate::session::{Alert, Field, Lobby, Offer, Preview};
+use crate::tui::board::BoardView;
+use crate::tui::paint::{
+    Alignment, Canvas, Point, Rect, StyledText, Tone, centred, padded, split_bottom, split_top,
+};
+use crate::tui::screens::screen::Shared;
+use crate::tui::widgets::{Card, Edit};
+use crate::tui::worker::Task;
 
+/// The key that goes to the settings.
+pub const OPTIONS: Key = Key::Char('o');
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
-/// The description gets at most one in so many of the rows, and the settings one in so many of the list's.
-const ROWS_FOR_DESCRIPTION_ROW: u16 = 2;
-const ROWS_FOR_SETTINGS_ROW: u16 = 3;
+/// The description gets at most half of the rows, and the settings a third of those of the list.
+const DESCRIPTION_DIVISOR: u16 = 2;
+const SETTINGS_DIVISOR: u16 = 3;
 const MOST_HELP_ROWS: usize = 5;
-/// With so many rows for the preview, one is left blank above the presets.
+/// If the preview has this many rows, one is left blank above the presets.
 const ROWS_FOR_BLANK_ROW: u16 = 13;
 
-/// The selected mod's description, settings, saved game and preview.
+/// A picture of a game, which is made on another thread. The last one stays until the next has come.
+#[derive(Default)]
+pub struct PreviewPane {
+    task: Task<Preview>,
+    shown: Option<Result<BoardView>>,
+}
+
+impl PreviewPane {
+    /// Starts on the preview of `offer`, and stops any earlier work.
+    pub fn ask(&mut self, lobby: &Arc<Lobby>, offer: Offer) {
+        let lobby = lobby.clone();
+        self.task = Task::spawn(move || lobby.preview(offer));
+    }
+
+    /// Shows the preview and returns it, if it has just come.
+    pub fn poll(&mut self) -> Option<Preview> {
+        let answer = self.task.poll()?;
+        let scene = answer.as_ref().map_err(Clone::clone).and_then(|preview| preview.scene.clone());
+        self.shown = Some(scene.map(|scene| BoardView::new(scene, false)));
+        answer.ok()
+    }
+
+    /// Draws the picture if it fits, or else why there is none.
+    pub fn draw(&mut self, canvas: &mut Canvas, area: Rect) {
+        match &mut self.shown {
+            Some(Ok(board)) => {
+                let Some(geometry) = board.fit(area, canvas.palette) else { return };
+                board.draw(canvas, geometry);
+                if board.scene().is_hidden() {
+                    let words = Tone::Strong.text("  Paused  ");
+                    let place = centred(geometry.frame.cells(), words.width(), 1);
+                    canvas.fill(place, canvas.palette.theme.accent);
+                    canvas.print(place, Alignment::Center, &words);
+                }
+            }
+            Some(Err(error)) => draw_failure(canvas, area, error),
+            None => {}
+        }
+    }
+}
+
+/// Draws why a mod cannot be shown.
+fn draw_failure(canvas: &mut Canvas, area: Rect, error: &Diagnostic) {
+    let card = Card::error(if error.is_refusal() { Alert::REFUSED } else { "This mod is broken" }, error);
+    let [top, _] = split_top(area, card.height(area.width));
+    card.draw_in(canvas, top, 0);
+}
+
+/// The right-hand part of the menu, and the settings under the list.
 pub struct ModDetails {
-    subject: Subject,
-    games: SavedGames,
+    lobby: Arc<Lobby>,
+    /// The settings of the selected mod, or why it is broken. It is `None` if the search has found no mod.
+    subject: Option<Result<Settings>>,
     /// The game that playing would continue.
     saved: Option<Summary>,
     record: Option<i64>,
     /// How many levels are solved, and how many there are, in a mod that has a list of them.
     levels_solved: Option<(usize, usize)>,
-    preview: Preview,
-    pub presets: PresetBar,
+    preview: PreviewPane,
+    /// Where the last frame had the presets, and what a click on each asks for.
+    presets: Vec<(Rect, SettingsAction)>,
     /// Whether the last frame had no room to list the settings.
     are_settings_folded: bool,
 }
 
-enum Subject {
-    /// The search has found no mod.
-    Nothing,
-    Broken(Diagnostic),
-    Mod(Settings),
-}
-
 impl ModDetails {
-    /// About no mod yet.
-    pub fn new(games: SavedGames, shared: &Shared) -> Self {
+    /// Shows no mod yet.
+    pub fn new(lobby: Lobby) -> Self {
+        let (subject, saved, record, levels_solved, preview, presets, are_settings_folded) =
+            Default::default();
         Self {
-            subject: Subject::Nothing,
-            games,
-            saved: None,
-            record: None,
-            levels_solved: None,
-            preview: Preview::new(&shared.inbox),
-            presets: PresetBar::default(),
-            are_settings_folded: false,
+            lobby: Arc::new(lobby),
+            subject,
+            saved,
+            record,
+            levels_solved,
+            preview,
+            presets,
+            are_settings_folded,
         }
     }
 
     /// `None` if there is no mod, or a broken one.
     pub fn settings(&self) -> Option<&Settings> {
-        match &self.subject {
-            Subject::Mod(settings) => Some(settings),
-            Subject::Nothing | Subject::Broken(_) => None,
-        }
+        self.subject.as_ref()?.as_ref().ok()
     }
 
     /// Whether playing would go on with a saved game.
@@ -78,9 +120,14 @@ impl ModDetails {
         self.saved.is_some()
     }
 
+    /// Whether the mod has a list of levels, as far as is known yet.
+    pub fn has_levels(&self) -> bool {
+        self.levels_solved.is_some()
+    }
+
     /// Turns to another mod.
     pub fn show(&mut self, listing: Option<&Listing>, shared: &mut Shared) {
-        self.subject = Subject::Nothing;
+        (self.subject, self.preview) = (None, PreviewPane::default());
         match listing {
             Some(listing) => self.update(listing.load().map_err(Diagnostic::from), shared),
             None => self.refresh(shared),
@@ -89,123 +136,85 @@ impl ModDetails {
 
     /// Takes `module` as what the mod's files hold now, and keeps the settings that still apply.
     pub fn update(&mut self, module: Result<Mod>, shared: &mut Shared) {
-        self.subject = match (module.map(Arc::new), self.settings()) {
-            (Err(error), _) => Subject::Broken(error),
+        let settings = match (module.map(Arc::new), self.settings()) {
+            (Err(error), _) => Err(error),
             (Ok(module), Some(old))
                 if module.files.fingerprint() == old.variant.module.files.fingerprint() =>
             {
                 return;
             }
-            (Ok(module), Some(old)) => {
-                Subject::Mod(Settings::new(old.variant.carried_to(module), old.is_chosen))
-            }
+            (Ok(module), Some(old)) => Ok(Settings::new(old.variant.carried_to(module), old.fit)),
             (Ok(module), None) => {
                 shared.notice = lookup::replacement_notice(&module).or(shared.notice.take());
                 let variant = match &shared.selected {
                     Some(last) if last.manifest().name == module.manifest.name => last.carried_to(module),
-                    _ => self.games.first_offer(module),
+                    _ => self.lobby.games().first_offer(module),
                 };
-                Subject::Mod(Settings::new(variant, false))
+                Ok(Settings::new(variant, Fit::AnyGame))
             }
         };
-        self.preview.clear();
+        (self.subject, self.preview) = (Some(settings), PreviewPane::default());
         self.refresh(shared);
     }
 
-    /// Finds the game to continue, and asks for a preview.
+    /// Finds the game that playing would start, and asks for its preview.
     fn refresh(&mut self, shared: &mut Shared) {
         (self.saved, self.record, self.levels_solved) = (None, None, None);
-        let Subject::Mod(settings) = &mut self.subject else {
-            self.preview.clear();
-            return;
-        };
-        let (fit, variant) = (settings.fit(), &mut settings.variant);
-        if !shared.new && shared.seed.is_none() {
-            self.saved = self.games.unfinished(variant, fit).cloned();
+        if let Some(settings) = self.settings() {
+            let offer = self.lobby.offer(settings.variant.clone(), settings.fit);
+            self.show_offer(&offer, shared);
+            self.preview.ask(&self.lobby, offer);
         }
-        let (mut pictured, mut won) = (None, None);
-        if let Some(saved) = &self.saved {
-            if let Ok(game) = shared.store.load(saved.id) {
-                let same = game.variant.unchanged_in(&variant.module);
-                *variant = same.clone().unwrap_or_else(|| game.variant.carried_to(variant.module.clone()));
-                // A game under older rules can only be drawn by those.
-                pictured = Some((same.unwrap_or(game.variant.clone()), game.position().ok()));
-            }
-        } else if fit != Fit::Exact
-            && let Some((last, was_won)) = last_level(&self.games, variant, fit, &*shared.store)
-        {
-            let last = player_files::read_again(&last).unwrap_or(last);
-            won = was_won.then(|| last.clone());
-            // This stands until the preview has found out whether the mod takes it.
-            *variant = last
-                .next()
-                .filter(|next| was_won && next.check_level(settings.levels).is_ok())
-                .unwrap_or(last);
+    }
+
+    fn show_offer(&mut self, offer: &Offer, shared: &mut Shared) {
+        if let Some(Ok(settings)) = &mut self.subject {
+            (settings.variant, settings.fit) = (offer.variant.clone(), offer.fit);
+            (self.saved, shared.selected) = (offer.saved.clone(), Some(offer.variant.clone()));
         }
-        self.record =
-            Records::saved(&self.games, variant, &*shared.store).unassisted.by(variant.manifest().best);
-        let (pictured, position) = pictured.unwrap_or((variant.clone(), None));
-        match won {
-            Some(won) => self.preview.ask_for_level_after(won),
-            None => self.preview.ask(pictured, position),
-        }
-        shared.selected = Some(variant.clone());
+    }
+
+    /// Takes the preview, if it has come.
+    pub fn poll(&mut self, shared: &mut Shared) {
+        let (Some(preview), Some(Ok(settings))) = (self.preview.poll(), &mut self.subject) else { return };
+        (settings.levels, self.record) = (preview.listed_levels, preview.record);
+        self.levels_solved =
+            preview.levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
+        self.show_offer(&preview.offer, shared);
     }
 
     /// Carries out `action`, and follows any change with the preview.
     pub fn change_settings(&mut self, action: SettingsAction, shared: &mut Shared) {
-        let Subject::Mod(settings) = &mut self.subject else { return };
-        let (before, is_about_file) = (settings.variant.clone(), settings.is_on_file());
+        let Some(Ok(settings)) = &mut self.subject else { return };
+        let (before, fit, is_about_file) = (settings.variant.clone(), settings.fit, settings.is_on_file());
         match settings.perform(action, &RecentFiles::new(&shared.folders)) {
             // A path would not fit in the footer.
             Err(error) if is_about_file => shared.show_error("This file cannot be used", &error),
             Err(error) => shared.notice = Some(error.summary()),
             Ok(()) => {}
         }
-        if (before.size, &before.options) != (settings.variant.size, &settings.variant.options) {
+        // A preview that is still to come would put the old fit back.
+        if (before.size, &before.options, fit)
+            != (settings.variant.size, &settings.variant.options, settings.fit)
+        {
             self.refresh(shared);
         }
-    }
-
-    /// Whether the mod has a list of levels, as far as is known yet.
-    pub fn has_levels(&self) -> bool {
-        self.levels_solved.is_some()
     }
 
     /// Changes the value that is being typed.
     pub fn edit_setting(&mut self, edit: &Edit) {
-        if let Subject::Mod(settings) = &mut self.subject {
+        if let Some(Ok(settings)) = &mut self.subject {
             settings.edit(edit);
         }
     }
 
-    /// Returns whether the preview has just come.
-    pub fn tick(&mut self, shared: &mut Shared) -> bool {
-        let (true, Subject::Mod(settings)) = (self.preview.tick(), &mut self.subject) else { return false };
-        if let Some(level) = self.preview.level_reached.take() {
-            self.record =
-                Records::saved(&self.games, &level, &*shared.store).unassisted.by(level.manifest().best);
-            (shared.selected, settings.variant) = (Some(level.clone()), level);
-        }
-        let names = self.preview.levels.as_deref();
-        settings.levels = names.map(<[_]>::len);
-        // Only now is it known that the mod has lost the level that was played last.
-        if settings.variant.check_level(settings.levels).is_err()
-            && let Some(last) = settings.levels.and_then(|levels| settings.variant.at_level(levels as i64))
-        {
-            (settings.variant, settings.is_chosen) = (last, true);
-            self.preview.clear();
-            self.refresh(shared);
-            return true;
-        }
-        let levels = Level::saved(&self.games, &settings.variant, names, &*shared.store).ok();
-        self.levels_solved =
-            levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
-        true
+    /// What a click at `point` asks for, if it is on a preset.
+    pub fn preset_at(&self, point: Point) -> Option<SettingsAction> {
+        self.presets.iter().find(|(place, _)| place.contains(point)).map(|(_, action)| action.clone())
     }
 
     /// Draws the settings at the bottom of `column`, and returns the room that is left. Until they have the
-    /// focus, they take none of the rows that a list of so many `games` needs.
+    /// focus, they take none of the rows that the list needs for its `games`.
     pub fn draw_settings(
         &mut self,
         canvas: &mut Canvas,
@@ -213,11 +222,12 @@ impl ModDetails {
         games: usize,
         has_focus: bool,
     ) -> Rect {
-        let Subject::Mod(settings) = &mut self.subject else { return column };
-        let rows = settings.rows().min((column.height / ROWS_FOR_SETTINGS_ROW).into()) as u16;
+        let Some(Ok(settings)) = &mut self.subject else { return column };
+        let rows = settings.fields.len().min((column.height / SETTINGS_DIVISOR).into()) as u16;
         self.are_settings_folded = !has_focus && games + usize::from(rows) >= column.height.into();
         let rows = if self.are_settings_folded { 0 } else { rows };
-        let [rest, rule, area] = Layout::vertical([Fill(1), Length(rows.min(1)), Length(rows)]).areas(column);
+        let [above, area] = split_bottom(column, rows);
+        let [rest, rule] = split_bottom(above, rows.min(1));
         settings.draw(canvas, area, has_focus);
         let rule = padded(rule, 1);
         canvas.print(rule, Alignment::Left, &Tone::Muted.text("─".repeat(rule.width.into())));
@@ -226,18 +236,16 @@ impl ModDetails {
 
     /// Draws all but the list of settings.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, are_settings_in_focus: bool) {
-        self.presets.hide();
+        self.presets.clear();
         match &self.subject {
-            Subject::Nothing => {
-                canvas.print(area, Alignment::Left, &Tone::Muted.text("No mod has that name."))
-            }
-            Subject::Broken(error) => draw_failure(canvas, area, error),
-            Subject::Mod(settings) => {
+            None => canvas.print(area, Alignment::Left, &Tone::Muted.text("No mod has that name.")),
+            Some(Err(error)) => draw_failure(canvas, area, error),
+            Some(Ok(settings)) => {
                 let area = draw_description(canvas, area, &settings.variant);
                 let mut area = self.draw_remark(canvas, area, settings, are_settings_in_focus);
                 if !settings.variant.manifest().presets.is_empty() {
                     let [rows, rest] = split_top(area, if area.height >= ROWS_FOR_BLANK_ROW { 2 } else { 1 });
-                    self.presets.draw(canvas, split_bottom(rows, 1)[1], &settings.variant);
+                    self.presets = draw_presets(canvas, split_bottom(rows, 1)[1], &settings.variant);
                     area = rest;
                 }
                 self.preview.draw(canvas, area);
@@ -285,16 +293,44 @@ impl ModDetails {
     }
 }
 
-/// With the title, at the top of `area`. Returns the room that is left.
+/// Draws the title and the description at the top of `area`. Returns the room that is left.
 fn draw_description(canvas: &mut Canvas, area: Rect, variant: &Variant) -> Rect {
     let manifest = variant.manifest();
     let description = Tone::Plain.wrap(&variant.description(), area.width);
-    let most_rows = area.height.saturating_sub(1) / ROWS_FOR_DESCRIPTION_ROW;
+    let most_rows = area.height.saturating_sub(1) / DESCRIPTION_DIVISOR;
     let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
-    let [title, text, rest] = Layout::vertical([Length(1), Length(rows), Fill(1)]).areas(area);
+    let [title, below] = split_top(area, 1);
+    let [text, rest] = split_top(below, rows);
     let credit = format!("{} {} {}", manifest.name, manifest.version, manifest.authors.join(", "));
     let heading = Tone::Strong.text(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
     canvas.print(title, Alignment::Left, &heading);
     canvas.print_lines(text, Alignment::Left, &description);
     rest
+}
+
+/// Draws all presets if `row` has room for them, and otherwise the chosen one between arrows. Returns what a click in
+/// each place asks for.
+fn draw_presets(canvas: &mut Canvas, row: Rect, variant: &Variant) -> Vec<(Rect, SettingsAction)> {
+    use SettingsAction::{ChoosePreset, StepPreset};
+    let (chosen, (_, current)) = (variant.setting().preset(), Field::Preset.title_and_value(variant));
+    let is_chosen = |name: &str| chosen.is_some_and(|chosen| chosen.name == name);
+    let text =
+        |name: &str| if is_chosen(name) { Tone::Strong } else { Tone::Muted }.text(format!(" {name} "));
+    let presets = variant.manifest().presets.iter().enumerate();
+    let mut entries: Vec<_> =
+        presets.map(|(index, preset)| (preset.name.as_str(), ChoosePreset(index))).collect();
+    if entries.iter().map(|(name, _)| u32::from(text(name).width())).sum::<u32>() > row.width.into() {
+        entries = vec![("‹", StepPreset(-1)), (&current, StepPreset(1)), ("›", StepPreset(1))];
+    }
+    let (mut x, mut places) = (row.x, Vec::new());
+    for (name, action) in entries {
+        let place = Rect { x, width: text(name).width(), ..row }.intersection(row);
+        if is_chosen(name) {
+            canvas.fill(place, canvas.palette.theme.accent);
+        }
+        canvas.print(place, Alignment::Left, &text(name));
+        places.push((place, action));
+        x = place.right();
+    }
+    places
 }

@@ -1,30 +1,34 @@
 //! The start menu: every mod, with a preview and its settings.
 
-mod catalogue;
 mod details;
-mod preset_bar;
+mod levels;
 mod settings;
-mod steps;
 
-use ratatui::layout::Alignment;
+use std::sync::Arc;
 
-use super::screen::{Flow, Screen};
+use rustc_hash::FxHashSet;
+
+pub use levels::LevelPicker;
+
+use super::screen::{Destination, Flow, Live, Screen, Shared};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Direction;
+use crate::mods::{Mod, Variant};
 use crate::native::config::{Control, Key};
+use crate::native::lookup::{self, Listing, Origin};
 use crate::native::player_files;
-use crate::script::Script;
-use crate::session::Request;
+use crate::play::{Fit, SavedGames};
+use crate::session::{Lobby, Request};
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Tone, split_bottom};
-use crate::tui::shared::Shared;
+use crate::tui::paint::{Alignment, Canvas, Rect, StyledText, Tone, split_bottom};
 use crate::tui::widgets::{Card, Edit, Jump, Selection, Tab, draw_page, list_and_details};
-use catalogue::Catalogue;
-use details::ModDetails;
+use details::{ModDetails, OPTIONS};
 use settings::{Settings, SettingsAction};
 
-const OPTIONS: Key = Key::Char('o');
+/// The spaces in a row of the list: before the name, between it and its remark, and after that.
+const BLANKS_IN_A_ROW: u16 = 3;
 
 /// The page that games are started from.
 pub struct Menu {
@@ -60,9 +64,9 @@ type MenuCommands = Vec<KeyCommand<MenuAction>>;
 impl Menu {
     /// Finds the mods, and selects the one that was played or looked at last.
     pub fn new(shared: &mut Shared) -> Self {
-        let games = shared.store.games().unwrap_or_default();
-        let catalogue = Catalogue::new(&games, shared);
-        let mut details = ModDetails::new(games, shared);
+        let lobby = Lobby::new(shared.host(), shared.may_resume());
+        let catalogue = Catalogue::new(lobby.games(), shared);
+        let mut details = ModDetails::new(lobby);
         details.show(catalogue.selected(), shared);
         Self { catalogue, details, focus: Focus::List }
     }
@@ -75,9 +79,9 @@ impl Menu {
             self.focus = Focus::List;
             return Flow::Stay;
         };
-        let (on_disk, fit) = (player_files::read_again(&settings.variant), settings.fit());
+        let (on_disk, fit) = (player_files::read_again(&settings.variant), settings.fit);
         let Some(variant) = shared.attempt("This file cannot be used", on_disk) else { return Flow::Stay };
-        Flow::Play(shared.launch(Request { fit, new, ..Request::new(variant) }))
+        shared.play(Request { fit, new, ..Request::new(variant) })
     }
 
     fn pick_level(&self, shared: &mut Shared) -> Flow {
@@ -85,15 +89,14 @@ impl Menu {
         let Some(variant) = variant.filter(|variant| variant.manifest().next.is_some()) else {
             return Flow::Stay;
         };
-        let listed = player_files::read_again(&variant).and_then(|it| Ok((Script::levels_of(&it)?, it)));
-        match shared.attempt("The levels cannot be listed", listed) {
-            Some((names, variant)) => Flow::to_levels(&variant, names.as_deref(), false, shared),
+        match shared.attempt("This file cannot be used", player_files::read_again(variant)) {
+            Some(variant) => Flow::Open(Destination::Levels { variant, is_being_played: false }),
             None => Flow::Stay,
         }
     }
 
     fn has_settings(&self) -> bool {
-        self.details.settings().is_some_and(|settings| settings.rows() > 0)
+        self.details.settings().is_some_and(|settings| !settings.fields.is_empty())
     }
 
     fn is_typing_value(&self) -> bool {
@@ -107,7 +110,7 @@ impl Menu {
             .footer_only_if(self.details.settings().is_some())
     }
 
-    /// Those that both the list and the settings have, after their own.
+    /// The commands that both the list and the settings have, after their own.
     fn common_commands(&self) -> [KeyCommand<MenuAction>; 4] {
         [
             KeyCommand::new("choose one of its levels")
@@ -137,16 +140,15 @@ impl Menu {
             .footer_only_if(self.has_settings());
         let mut commands = vec![choose.footer("choose")];
         if self.details.settings().is_some_and(|settings| !settings.variant.manifest().presets.is_empty()) {
-            let preset = |by| MenuAction::Settings(SettingsAction::ChoosePreset(Jump::Items(by)));
+            let preset = |by| MenuAction::Settings(SettingsAction::StepPreset(by));
             commands.push(
                 KeyCommand::new("choose one of its presets")
-                    .bound(Control::Move(Direction::Left), preset(-1))
-                    .bound(Control::Move(Direction::Right), preset(1))
+                    .left_and_right(preset(-1), preset(1))
                     .footer("preset"),
             );
         }
         commands.extend([self.play_command(), new, levels, options, search]);
-        if !self.catalogue.search().is_empty() {
+        if !self.catalogue.search.is_empty() {
             commands.push(
                 KeyCommand::new("show all games again").on([Reserved(Key::Esc)], MenuAction::ClearSearch),
             );
@@ -157,16 +159,13 @@ impl Menu {
     }
 
     fn settings_commands(&self) -> MenuCommands {
-        let change = |direction| MenuAction::Settings(SettingsAction::Change(direction));
+        let change = |by| MenuAction::Settings(SettingsAction::Step(by));
         let [choose, page, ends] = Selection::commands("choose a setting", |jump| {
             MenuAction::Settings(SettingsAction::Select(jump))
         });
         let mut commands = vec![
             choose,
-            KeyCommand::new("change it")
-                .bound(Control::Move(Direction::Left), change(Direction::Left))
-                .bound(Control::Move(Direction::Right), change(Direction::Right))
-                .footer_essential("change"),
+            KeyCommand::new("change it").left_and_right(change(-1), change(1)).footer_essential("change"),
             KeyCommand::new("type a value; a number can just be typed")
                 .on([Reserved(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
                 .footer(if self.details.settings().is_some_and(Settings::is_on_file) {
@@ -185,7 +184,7 @@ impl Menu {
     }
 }
 
-/// The commands while text is typed. Those of their keys that are characters are text.
+/// The commands while text is typed. They get no character keys, since those are text.
 fn typing_commands(done: MenuAction, cancel: MenuAction) -> MenuCommands {
     let mut commands = vec![
         KeyCommand::new("done").on([Reserved(Key::Enter)], done).footer("done"),
@@ -226,20 +225,22 @@ impl Screen for Menu {
             if let Some(action) = self.details.settings().and_then(|it| it.action_for(mouse, has_focus)) {
                 return Some(MenuAction::Settings(action));
             }
-            if let Some(jump) = mouse.left_click().and_then(|point| self.details.presets.jump_at(point)) {
-                return Some(MenuAction::Settings(SettingsAction::ChoosePreset(jump)));
+            if let Some(action) = mouse.left_click().and_then(|point| self.details.preset_at(point)) {
+                return Some(MenuAction::Settings(action));
             }
-            if self.catalogue.is_selected_clicked_by(mouse) {
+            if self.catalogue.selection.is_clicked_by(mouse) {
                 return Some(MenuAction::Play);
             }
         }
-        self.catalogue.jump_for(mouse).map(MenuAction::Select)
+        self.catalogue.selection.jump_for(mouse, self.catalogue.found.len()).map(MenuAction::Select)
     }
 
     fn perform(&mut self, action: MenuAction, shared: &mut Shared) -> Flow {
         match action {
             MenuAction::Select(jump) => {
-                if self.catalogue.jump(jump) {
+                let before = self.catalogue.selection.index;
+                self.catalogue.selection.jump(jump, self.catalogue.found.len());
+                if self.catalogue.selection.index != before {
                     self.details.show(self.catalogue.selected(), shared);
                 }
                 if self.focus == Focus::Settings {
@@ -257,7 +258,7 @@ impl Screen for Menu {
                 self.details.show(self.catalogue.selected(), shared);
             }
             MenuAction::Settings(action) => {
-                if !matches!(action, SettingsAction::ChoosePreset(_)) {
+                if !matches!(action, SettingsAction::ChoosePreset(_) | SettingsAction::StepPreset(_)) {
                     self.focus = Focus::Settings;
                 }
                 self.details.change_settings(action, shared);
@@ -272,14 +273,14 @@ impl Screen for Menu {
         let [column, details] = list_and_details(body);
         let are_settings_in_focus = self.focus == Focus::Settings;
         let mut list =
-            self.details.draw_settings(canvas, column, self.catalogue.total(), are_settings_in_focus);
-        if self.focus == Focus::Search || !self.catalogue.search().is_empty() {
+            self.details.draw_settings(canvas, column, self.catalogue.listings.len(), are_settings_in_focus);
+        if self.focus == Focus::Search || !self.catalogue.search.is_empty() {
             let [above, row] = split_bottom(list, 1);
             let cursor = if self.focus == Focus::Search { "_" } else { "" };
             canvas.print(
                 row,
                 Alignment::Left,
-                &Tone::Accent.text(format!(" /{}{cursor}", self.catalogue.search())),
+                &Tone::Accent.text(format!(" /{}{cursor}", self.catalogue.search)),
             );
             list = above;
         }
@@ -308,8 +309,109 @@ impl Screen for Menu {
             self.details.edit_setting(edit);
         }
     }
+}
 
-    fn tick(&mut self, shared: &mut Shared) -> bool {
-        self.details.tick(shared)
+impl Live for Menu {
+    fn poll(&mut self, shared: &mut Shared) -> Option<Flow> {
+        self.details.poll(shared);
+        None
+    }
+}
+
+/// The menu's list of mods, and the search that narrows it. Of each mod, only the manifest has been read.
+struct Catalogue {
+    /// They are sorted by title.
+    listings: Vec<Listing>,
+    /// The names of the mods that have a game to continue.
+    unfinished: FxHashSet<String>,
+    search: String,
+    /// The indices of the listings that the search leaves.
+    found: Vec<usize>,
+    selection: Selection,
+}
+
+fn title(listing: &Listing) -> &str {
+    match &listing.manifest {
+        Ok(manifest) => &manifest.title,
+        Err(_) => &listing.name,
+    }
+}
+
+impl Catalogue {
+    /// Lists every mod, and selects the one that was played or looked at last.
+    fn new(games: &SavedGames, shared: &Shared) -> Self {
+        let mut listings = lookup::available(&shared.folders.mods());
+        let last = shared.selected.as_ref().map(|variant| &variant.module);
+        // A mod that was played by its path is in none of the usual places.
+        if let Some(module) = last
+            && let Some(folder) = module.folder.as_deref()
+            && !listings.iter().any(|listing| listing.origin.folder() == Some(folder))
+        {
+            let (name, origin) = (module.manifest.name.clone(), Origin::Local(folder.to_owned()));
+            listings.retain(|listing| listing.name != name);
+            listings.push(Listing { name, origin, manifest: Ok(module.manifest.clone()) });
+        }
+        listings.sort_by_cached_key(|listing| title(listing).to_lowercase());
+        let is_last = |listing: &Listing| last.is_some_and(|last| last.manifest.name == listing.name);
+        let played: FxHashSet<&String> = games.summaries.iter().map(|game| &game.mod_name).collect();
+        let can_continue = |listing: &&Listing| {
+            played.contains(&listing.name)
+                && listing
+                    .load()
+                    .is_ok_and(|it| games.unfinished(&Variant::new(Arc::new(it)), Fit::AnyGame).is_some())
+        };
+        Self {
+            unfinished: listings.iter().filter(can_continue).map(|listing| listing.name.clone()).collect(),
+            search: String::new(),
+            found: (0..listings.len()).collect(),
+            selection: Selection::at(listings.iter().position(is_last).unwrap_or(0)),
+            listings,
+        }
+    }
+
+    /// `None` when the search has found nothing.
+    fn selected(&self) -> Option<&Listing> {
+        Some(&self.listings[*self.found.get(self.selection.index)?])
+    }
+
+    /// Reads the selected mod from its files, and brings its line in the list up to date.
+    fn read_selected(&mut self) -> Option<Result<Mod>> {
+        let listing = &mut self.listings[*self.found.get(self.selection.index)?];
+        let module = listing.load().map_err(Diagnostic::from);
+        listing.manifest = module.as_ref().map(|module| module.manifest.clone()).map_err(Clone::clone);
+        Some(module)
+    }
+
+    /// Narrows the list anew, and selects the first mod that is left.
+    fn change_search(&mut self, change: impl FnOnce(&mut String)) {
+        change(&mut self.search);
+        let wanted = self.search.to_lowercase();
+        let matches = |listing: &Listing| {
+            listing.name.contains(&wanted) || title(listing).to_lowercase().contains(&wanted)
+        };
+        self.found = (0..self.listings.len()).filter(|&index| matches(&self.listings[index])).collect();
+        self.selection.index = 0;
+    }
+
+    /// Draws the mods that are in view.
+    fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool) {
+        let selected = self.selection.index;
+        let item = |index: usize| {
+            let listing = &self.listings[self.found[index]];
+            let name = if index == selected { Tone::Strong } else { Tone::Plain }.text(title(listing));
+            // The name matters more than the remark.
+            let or_sign = |word: &'static str, sign| {
+                if name.width() + word.len() as u16 + BLANKS_IN_A_ROW <= area.width { word } else { sign }
+            };
+            let remark = match listing.manifest {
+                Err(_) => Tone::Danger.text(or_sign("broken", "!")),
+                Ok(_) if self.unfinished.contains(&listing.name) => {
+                    Tone::Muted.text(or_sign("continue", "›"))
+                }
+                Ok(_) => StyledText::default(),
+            };
+            [name, remark]
+        };
+        self.selection.draw_list(canvas, area, self.found.len(), has_focus, item);
     }
 }

@@ -1,30 +1,28 @@
-//! A mod's preset, size and options, as the player changes them.
+//! The list of a mod's preset, size and options, where the player changes them.
 
 use std::path::PathBuf;
 
-use ratatui::layout::Rect;
-
-use super::steps;
 use crate::diagnostic::Result;
-use crate::engine::{Direction, Size};
-use crate::mods::{OptionSpec, OptionValue, Variant};
+use crate::mods::{OptionValue, Variant};
 use crate::native::config::RecentFiles;
 use crate::native::player_files;
 use crate::play::Fit;
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone, ellipsis};
+use crate::session::{Field, cycled};
+use crate::tui::event::Mouse;
+use crate::tui::paint::{Canvas, Rect, StyledText, Tone, ellipsis};
 use crate::tui::widgets::{Edit, Jump, Selection};
 
 /// A longer value leaves no room for its name.
 const LONGEST_VALUE: usize = 14;
 
-/// A row for the presets and one for the size, where the mod has a choice of those, and one for each option.
+/// One mod's settings, with a row for each of its fields.
 pub struct Settings {
     pub variant: Variant,
-    /// Whether the player has changed any.
-    pub is_chosen: bool,
+    /// Which saved games the player means: any, until a setting is changed.
+    pub fit: Fit,
     /// How many levels the mod's script lists, once that is known.
     pub levels: Option<usize>,
+    pub fields: Vec<Field>,
     selection: Selection,
     /// A value while it is typed.
     typed: Option<String>,
@@ -34,52 +32,28 @@ pub struct Settings {
     between_arrows: u16,
 }
 
-#[derive(Clone, Copy)]
-enum Row<'a> {
-    Preset,
-    Size,
-    Option(&'a str, &'a OptionSpec),
-}
-
-/// What can be done to the settings.
+/// What can be done to the settings. A step is 1 for the next value, and -1 for the one before.
 #[derive(Clone, PartialEq)]
 pub enum SettingsAction {
-    /// It takes a value that is being typed first.
+    /// This first accepts any value that is being typed.
     Select(Jump),
-    /// Left is the value before, and right the next.
-    Change(Direction),
-    ChoosePreset(Jump),
+    Step(i64),
+    StepPreset(i64),
+    ChoosePreset(usize),
     StartTyping,
     FinishTyping,
     CancelTyping,
 }
 
 impl Settings {
-    /// With the first row selected.
-    pub fn new(variant: Variant, is_chosen: bool) -> Self {
-        let selection = Selection::default();
-        Self { variant, is_chosen, levels: None, selection, typed: None, recent: None, between_arrows: 0 }
+    /// Selects the first row.
+    pub fn new(variant: Variant, fit: Fit) -> Self {
+        let (levels, selection, typed, recent, between_arrows) = Default::default();
+        Self { fields: Field::all(&variant), variant, fit, levels, selection, typed, recent, between_arrows }
     }
 
-    /// Which saved games the player means: any, until a setting is changed.
-    pub fn fit(&self) -> Fit {
-        if self.is_chosen { Fit::Exact } else { Fit::AnyGame }
-    }
-
-    fn all_rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let manifest = self.variant.manifest();
-        let preset = (!manifest.presets.is_empty()).then_some(Row::Preset);
-        let options = manifest.options.iter().map(|(name, spec)| Row::Option(name, spec));
-        preset.into_iter().chain(manifest.resizable.then_some(Row::Size)).chain(options)
-    }
-
-    /// How many settings there are.
-    pub fn rows(&self) -> usize {
-        self.all_rows().count()
-    }
-
-    fn selected(&self) -> Option<Row<'_>> {
-        self.all_rows().nth(self.selection.index)
+    fn selected(&self) -> &Field {
+        self.fields.get(self.selection.index).unwrap_or(&Field::Preset)
     }
 
     /// Whether a value is being typed.
@@ -89,19 +63,16 @@ impl Settings {
 
     /// Whether the selected row takes a path.
     pub fn is_on_file(&self) -> bool {
-        matches!(self.selected(), Some(Row::Option(_, spec)) if spec.file)
+        self.selected().spec(&self.variant).is_some_and(|spec| spec.file)
     }
 
     /// A sentence on the selected row, or a path in full while it is typed.
     pub fn help(&self) -> String {
-        match (self.selected(), &self.typed) {
-            (_, Some(path)) if self.is_on_file() => format!("Path: {path}_"),
-            (Some(Row::Option(_, spec)), _) if spec.file => {
-                format!("{}\nDrop a file here, or press = and type its path.", spec.help)
-            }
-            (Some(Row::Option(_, spec)), _) => spec.help.clone(),
-            (Some(Row::Size), _) => "Columns x rows, each 1 to 64".to_owned(),
-            (Some(Row::Preset) | None, _) => "Sets the size and the options below".to_owned(),
+        let help = self.selected().help(&self.variant);
+        match &self.typed {
+            _ if !self.is_on_file() => help.to_owned(),
+            Some(path) => format!("Path: {path}_"),
+            None => format!("{help}\nDrop a file here, or press = and type its path."),
         }
     }
 
@@ -124,12 +95,10 @@ impl Settings {
     pub fn action_for(&self, mouse: Mouse, has_focus: bool) -> Option<SettingsAction> {
         match mouse.click() {
             Some((point, _)) if has_focus && self.selection.is_clicked_by(mouse) => {
-                let direction =
-                    if point.x < self.between_arrows { Direction::Left } else { Direction::Right };
-                Some(SettingsAction::Change(direction))
+                Some(SettingsAction::Step(if point.x < self.between_arrows { -1 } else { 1 }))
             }
             None if !has_focus => None,
-            _ => self.selection.jump_for(mouse, self.rows()).map(SettingsAction::Select),
+            _ => self.selection.jump_for(mouse, self.fields.len()).map(SettingsAction::Select),
         }
     }
 
@@ -137,13 +106,22 @@ impl Settings {
     pub fn perform(&mut self, action: SettingsAction, recent: &RecentFiles) -> Result<()> {
         match action {
             SettingsAction::Select(jump) => {
-                let taken = self.finish_typing(recent);
-                self.selection.jump(jump, self.rows());
+                let accepted = self.finish_typing(recent);
+                self.selection.jump(jump, self.fields.len());
                 self.recent = None;
-                taken?;
+                accepted?;
             }
-            SettingsAction::Change(direction) => self.step(direction.delta().0, recent)?,
-            SettingsAction::ChoosePreset(jump) => self.choose(steps::preset(&self.variant, jump)),
+            SettingsAction::Step(by) if self.is_on_file() => self.step_file(by, recent)?,
+            SettingsAction::Step(by) => {
+                let (next, is_preset) =
+                    (self.selected().stepped(&self.variant, by), *self.selected() == Field::Preset);
+                self.choose(next.filter(|next| is_preset || next.check_level(self.levels).is_ok()));
+            }
+            SettingsAction::StepPreset(by) => self.choose(Field::Preset.stepped(&self.variant, by)),
+            SettingsAction::ChoosePreset(index) => {
+                let preset = self.variant.manifest().presets.get(index);
+                self.choose(preset.map(|preset| self.variant.switched_to(preset)));
+            }
             SettingsAction::StartTyping => self.typed = Some(String::new()),
             SettingsAction::FinishTyping => self.finish_typing(recent)?,
             SettingsAction::CancelTyping => self.typed = None,
@@ -151,90 +129,73 @@ impl Settings {
         Ok(())
     }
 
+    /// Goes on to `variant`, if there is one. At the end of its range, a value just stays.
+    fn choose(&mut self, variant: Option<Variant>) {
+        if let Some(variant) = variant {
+            (self.variant, self.fit) = (variant, Fit::Exact);
+        }
+    }
+
     fn finish_typing(&mut self, recent: &RecentFiles) -> Result<()> {
-        let takes_text = matches!(self.selected(), Some(Row::Option(_, spec))
-            if matches!(spec.default, OptionValue::Text(_)) && !spec.file && spec.choices.is_empty());
-        if let Some(typed) = self.typed.take().filter(|typed| takes_text || !typed.is_empty()) {
-            self.choose(self.with_value(&typed)?);
-            recent.remember(&self.variant);
-            self.recent = None;
-        }
-        Ok(())
-    }
-
-    fn choose(&mut self, variant: Variant) {
-        (self.variant, self.is_chosen) = (variant, true);
-    }
-
-    /// The variant with the selected row set as by typing `text`.
-    fn with_value(&self, text: &str) -> Result<Variant> {
-        let mut variant = self.variant.clone();
+        let may_be_empty = self.selected().spec(&self.variant).is_some_and(|spec| {
+            matches!(spec.default, OptionValue::Text(_)) && !spec.file && spec.choices.is_empty()
+        });
+        let Some(typed) = self.typed.take().filter(|typed| may_be_empty || !typed.is_empty()) else {
+            return Ok(());
+        };
+        let mut next = self.variant.clone();
         match self.selected() {
-            // It is shown as a percentage, and so that is what a number above 1 is meant as.
-            Some(Row::Option(name, spec)) if spec.is_share() && text.parse().is_ok_and(|n: f64| n > 1.0) => {
-                player_files::set_option(&mut variant, name, &format!("{text}%"))?
-            }
-            Some(Row::Option(name, _)) => player_files::set_option(&mut variant, name, text)?,
-            Some(Row::Size) => variant.resize(match text.parse() {
-                Ok(side) => Size::new(side, side)?,
-                Err(_) => text.parse()?,
-            })?,
-            Some(Row::Preset) | None => variant = variant.switched_to(self.variant.manifest().preset(text)?),
+            Field::Option(name) if self.is_on_file() => player_files::set_option(&mut next, name, &typed)?,
+            field => next = field.typed(&next, &typed)?,
         }
-        variant.check_level(self.levels)?;
-        Ok(variant)
-    }
-
-    /// Goes to the selected row's next value up (1) or down (-1).
-    fn step(&mut self, by: i64, recent: &RecentFiles) -> Result<()> {
-        let variant = self.variant.clone();
-        let text = match self.selected() {
-            Some(Row::Option(name, spec)) if spec.file => {
-                let name = name.to_owned();
-                let paths = self.recent.get_or_insert_with(|| recent.of(&variant.manifest().name, &name));
-                let next = steps::file(&variant, &name, paths, by)?;
-                self.choose(next);
-                return Ok(());
-            }
-            Some(Row::Option(name, spec)) => steps::value(spec, &variant.options[name], by),
-            Some(Row::Size) => {
-                format!("{}x{}", variant.size.width() as i64 + by, variant.size.height() as i64 + by)
-            }
-            Some(Row::Preset) | None => {
-                self.choose(steps::preset(&variant, Jump::Items(by as isize)));
-                return Ok(());
-            }
-        };
-        // At the end of its range a value just stays.
-        if let Ok(next) = self.with_value(&text) {
-            self.choose(next);
-        }
+        next.check_level(self.levels)?;
+        self.choose(Some(next));
+        recent.remember(&self.variant);
+        self.recent = None;
         Ok(())
     }
 
-    fn name_and_value<'a>(&self, row: Row<'a>) -> (&'a str, String) {
-        let preset = self.variant.setting().preset();
-        let (name, value) = match row {
-            Row::Preset => ("Preset", preset.map_or("your own".to_owned(), |preset| preset.name.clone())),
-            Row::Size => ("Size", self.variant.size.to_string()),
-            Row::Option(name, spec) => (spec.title.as_str(), spec.label(&self.variant.options[name])),
+    /// Goes round the mod's own file and the files that the player has used lately.
+    fn step_file(&mut self, by: i64, recent: &RecentFiles) -> Result<()> {
+        let (Field::Option(option), variant) = (self.selected().clone(), &self.variant) else {
+            return Ok(());
         };
-        (name, ellipsis(&value, LONGEST_VALUE))
+        let recent = self.recent.get_or_insert_with(|| recent.of(&variant.manifest().name, &option));
+        let at = match &variant.options[&option] {
+            OptionValue::File(file) => {
+                let is_it =
+                    |path: &PathBuf| file.path().map_or(path.ends_with(file.name()), |own| own == path);
+                recent.iter().position(is_it).map(|at| at + 1)
+            }
+            _ => Some(0),
+        };
+        let mut next = variant.clone();
+        match cycled(at, by, 1 + recent.len()) {
+            0 => next.choose_file(&option, variant.manifest().options[&option].default.clone())?,
+            place => player_files::set_option(&mut next, &option, &recent[place - 1].to_string_lossy())?,
+        }
+        self.choose(Some(next));
+        Ok(())
     }
 
-    /// As many of them as a line of `width` columns holds, but for the preset.
+    fn title_and_value(&self, field: &Field) -> (&str, String) {
+        let (title, value) = field.title_and_value(&self.variant);
+        (title, ellipsis(&value, LONGEST_VALUE))
+    }
+
+    /// As many settings as a line of `width` columns holds, without the preset.
     pub fn summary(&self, width: u16) -> StyledText {
-        let settings = self.all_rows().filter(|row| !matches!(row, Row::Preset)).map(|row| {
-            let (name, value) = self.name_and_value(row);
-            Tone::Muted.text(format!("{name} ")).and(Tone::Plain, value)
+        let settings = self.fields.iter().filter(|&field| *field != Field::Preset).map(|field| {
+            let (title, value) = self.title_and_value(field);
+            Tone::Muted.text(format!("{title} ")).and(Tone::Plain, value)
         });
         StyledText::joined(settings, "  ", width)
     }
 
     /// Draws the rows that are in view.
     pub fn draw(&mut self, canvas: &mut Canvas, area: Rect, has_focus: bool) {
-        let row = |(index, row): (usize, Row)| -> [StyledText; 2] {
-            let (name, value) = self.name_and_value(row);
+        let row = |(index, field)| -> [StyledText; 2] {
+            let (name, value) = self.title_and_value(field);
             let value = match &self.typed {
                 _ if !has_focus || index != self.selection.index => value,
                 Some(typed) => format!("{}_ ", last_characters(typed, LONGEST_VALUE)),
@@ -242,7 +203,7 @@ impl Settings {
             };
             [Tone::Muted.text(name), Tone::Strong.text(value)]
         };
-        let rows: Vec<_> = self.all_rows().enumerate().map(row).collect();
+        let rows: Vec<_> = self.fields.iter().enumerate().map(row).collect();
         if let Some([_, value]) = rows.get(self.selection.index) {
             self.between_arrows = area.right().saturating_sub(1 + value.width() / 2);
         }

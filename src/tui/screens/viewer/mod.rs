@@ -1,66 +1,65 @@
-//! Watching a recorded game, and going through its review. `view` draws it; `coach` has the review made, and
-//! `review_page` shows that.
+//! The screen for a recorded game and its review. Like the game screen, it draws the view of a session on a worker.
 
-mod chart;
-mod coach;
-mod review_page;
-mod sidebar;
+mod review;
 mod timeline;
-mod view;
-mod words;
 
 use std::time::Duration;
 
-use super::board_page::PanelLayout;
-use super::screen::{Flow, Screen};
-use crate::bot::review::Review;
-use crate::engine::{Button, Direction, Rules};
+use super::board_page::{BoardPage, PanelLayout};
+use super::screen::{Destination, Flow, Live, Opening, Screen, Shared, opened};
+use crate::bot::review::{Mistake, Severity};
+use crate::engine::{Button, Direction, Input};
 use crate::native::config::{Control, Key};
-use crate::play::{Replay, Reviewable};
-use crate::session::Launch;
-use crate::session::Pace;
-use crate::session::Scene;
-use crate::tui::board::{Animator, BoardView};
+use crate::native::host::now;
+use crate::native::nets::NetCache;
+use crate::play::{Game, Reviewable};
+use crate::session::ReplayCommand::{
+    self, Faster, GoTo, NextBlunder, NextMistake, PlayOrPause, PreviousMistake, Slower,
+};
+use crate::session::{Alert, Launch, ReplaySession, ReplayView};
+use crate::text::grouped;
+use crate::tui::board::{BoardView, Highlights};
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, IfFree, Reserved};
-use crate::tui::keymap::ShiftedArrows;
-use crate::tui::keymap::{KeyCommand, Keymap, Priority};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, Tone};
-use crate::tui::shared::Shared;
-use crate::tui::widgets::{Card, Edit};
-use coach::{Coach, step_before};
-use review_page::ReviewPage;
+use crate::tui::keymap::{KeyCommand, Keymap, ShiftedArrows};
+use crate::tui::paint::{Canvas, Rect, Tone, padded, split_bottom};
+use crate::tui::widgets::{Card, Edit, Stat, draw_footer};
+use crate::tui::worker::{Task, Worker};
+use ViewerAction::*;
+use review::{ReviewPane, Shares};
 use timeline::Timeline;
 
 /// Into how many parts the page keys divide a game.
 const PARTS: usize = 10;
+/// In a window with fewer rows there is no bar, and a review has no row for the keys.
+const ROWS_FOR_BAR: u16 = 10;
+const BAR_MARGIN: u16 = 2;
+/// A sidebar pushes the board to the left, where the arrows of a better move need this many columns.
+const INDENT: u16 = 2;
 
 /// The screen for a replay.
 pub struct Viewer {
-    replay: Replay,
+    worker: Worker<Option<ReplaySession>>,
+    /// The session does one thing at a time.
+    task: Task<Update>,
+    view: ReplayView,
+    /// The uptime at which the session wants its next tick.
+    tick_due: Option<Duration>,
     board: BoardView,
-    animator: Animator,
     panel: PanelLayout,
-    is_playing: bool,
-    pace: Pace,
     /// Whether the arrows scroll a large board, in place of stepping.
     are_arrows_switched: bool,
-    /// The number of a turn to go to, while it is typed. Empty at other times.
+    /// The number of a turn to go to, while it is typed. It is empty at other times.
     typed: String,
-    /// As it was last drawn.
+    /// Where the turns were last drawn.
     timeline: Timeline,
-    review: Option<ReviewPage>,
-    /// Whether the player has yet to do anything, so that a review may lead to its first mistake.
-    is_untouched: bool,
+    review: Option<ReviewPane>,
 }
 
 /// What can be done in a replay.
 #[derive(Clone, PartialEq)]
 pub enum ViewerAction {
-    PlayOrPause,
-    /// Go to this step, or the last, and pause there.
-    GoTo(usize),
-    ChangeSpeed(Direction),
+    Apply(ReplayCommand),
     Scroll(Direction),
     SwitchArrows,
     NextPanelPage,
@@ -70,92 +69,141 @@ pub enum ViewerAction {
     Close,
 }
 
-impl Viewer {
-    /// Starts playing from where `replay` stands.
-    pub fn new(replay: Replay, shared: &mut Shared) -> Self {
-        let (scene, drawn) = Scene::new(replay.script(), &replay.turn().position);
-        shared.attempt("The mod failed to draw this position", drawn);
+/// Everything that the session has to say after it has been asked to do something.
+struct Update {
+    view: ReplayView,
+    alert: Option<Alert>,
+    tick_due: Option<Duration>,
+    /// The game to play on with, if the player has asked for that.
+    launch: Option<Launch>,
+}
+
+impl Update {
+    fn of(session: &mut ReplaySession) -> Self {
         Self {
-            board: BoardView::new(scene.into(), replay.script().input_kinds().has_cursor()),
-            animator: Animator::default(),
-            panel: PanelLayout::default(),
-            is_playing: replay.last_step() > 0,
-            pace: Pace::default(),
-            are_arrows_switched: false,
-            typed: String::new(),
-            timeline: Timeline::default(),
-            review: None,
-            is_untouched: true,
-            replay,
+            view: session.view(),
+            alert: session.take_warning(),
+            tick_due: session.next_tick(),
+            launch: None,
         }
     }
+}
 
-    /// Stands at the end of the game until the review of `subject` has come.
-    pub fn reviewing(replay: Replay, subject: Reviewable, shared: &mut Shared) -> Self {
-        let mut viewer = Self::new(replay, shared);
-        viewer.show(viewer.replay.last_step(), None, shared);
-        let has_chart = Review::is_charted(viewer.replay.script().variant(), &viewer.replay.turn().position);
-        Self { review: Some(ReviewPage::new(Coach::new(subject, shared), has_chart)), ..viewer }
+impl Viewer {
+    /// Opens the replay of `game`, with the review of `subject` if there is one.
+    pub fn open(game: Game, subject: Option<Box<Reviewable>>, shared: &Shared) -> Opening {
+        let (speed, worker) = (shared.settings.animation, Worker::<Option<ReplaySession>>::start());
+        let open = if subject.is_some() { ReplaySession::open_for_review } else { ReplaySession::open };
+        worker.clone().run(move |slot| {
+            let session = open(game, speed, now().uptime);
+            let first = Update::of(
+                slot.insert(session.map_err(|error| Alert { title: "This game cannot be shown", error })?),
+            );
+            opened(|shared| {
+                let mut viewer = Self {
+                    worker,
+                    task: Task::default(),
+                    view: first.view.clone(),
+                    tick_due: None,
+                    board: BoardView::new(first.view.scene.clone(), first.view.inputs.has_cursor()),
+                    panel: PanelLayout::default(),
+                    are_arrows_switched: false,
+                    typed: String::new(),
+                    timeline: Timeline::default(),
+                    review: subject
+                        .map(|it| ReviewPane::new(*it, NetCache::in_folder(&shared.folders.cache))),
+                };
+                viewer.update(first, shared);
+                viewer
+            })
+        })
     }
 
-    /// Returns whether the review has news.
-    fn tick_review(&mut self, shared: &mut Shared) -> bool {
-        let Some(ReviewPage { coach, .. }) = &mut self.review else { return false };
-        let has_news = coach.tick(shared);
-        if let Some(first) =
-            coach.mistakes().first().map(step_before).filter(|_| has_news && self.is_untouched)
-        {
-            self.show(first, None, shared);
-        }
-        has_news
+    /// Has the session carry out `request`, which is told the uptime.
+    fn ask(&mut self, request: impl FnOnce(&mut ReplaySession, Duration) + Send + 'static) {
+        self.task = self.worker.run(|slot| {
+            let session = slot.as_mut().expect("it is open until the drop");
+            request(session, now().uptime);
+            Update::of(session)
+        });
     }
 
-    fn show(&mut self, step: usize, speed: Option<f32>, shared: &mut Shared) {
-        let report = shared.attempt("This turn cannot be shown", self.replay.seek(step));
-        self.is_playing &= report.is_some() && step < self.replay.last_step();
-        if let Some(report) = report {
-            self.animator
-                .show(
-                    &mut self.board,
-                    self.replay.script(),
-                    &self.replay.turn().position,
-                    &report.motion,
-                    speed,
-                )
-                .ok();
+    fn update(&mut self, Update { view, alert, tick_due, launch }: Update, shared: &mut Shared) -> Flow {
+        self.board.show(view.scene.clone(), view.step.clone(), view.scroll_to);
+        (self.view, self.tick_due) = (view, tick_due);
+        if let Some(Alert { title, error }) = alert {
+            shared.show_error(title, &error);
         }
-        let mistake = self.review.as_ref().and_then(|review| review.coach.mistake_from(step));
-        let input = mistake.map(|mistake| &mistake.better).or(self.replay.turn().input.as_ref());
-        if let Some(cell) = input.and_then(|input| input.cell(self.board.scene().size)) {
-            self.board.bring_into_view(cell);
-        }
-        self.pace.note_turn(Animator::now());
+        launch.map_or(Flow::Stay, |launch| Flow::Switch(Destination::Game(launch)))
     }
 
     fn arrow_commands(&self) -> Vec<KeyCommand<ViewerAction>> {
-        use ViewerAction::*;
-        let step = self.replay.step();
+        let (turn, mistakes) = (self.view.turn, self.view.mistakes());
         let mut usual = vec![
             KeyCommand::new("one turn back or on")
-                .bound(Control::Move(Direction::Left), GoTo(step.saturating_sub(1)))
-                .bound(Control::Move(Direction::Right), GoTo(step + 1))
+                .left_and_right(Apply(GoTo(turn.saturating_sub(1))), Apply(GoTo(turn + 1)))
                 .footer("step"),
         ];
-        match &self.review {
-            Some(review) => usual.extend(review.commands(step)),
-            None => usual.push(KeyCommand::change_pace(ChangeSpeed).footer("speed")),
+        if self.review.is_some() {
+            usual.extend([
+                KeyCommand::new("the mistake before, or the next")
+                    .up_and_down(Apply(PreviousMistake), Apply(NextMistake))
+                    .footer_essential("mistakes")
+                    .footer_only_if(!mistakes.is_empty()),
+                KeyCommand::new("the next blunder")
+                    .on([IfFree(Key::Char('b'))], Apply(NextBlunder))
+                    .footer("blunder")
+                    .footer_only_if(mistakes.iter().any(|mistake| mistake.severity == Severity::Blunder)),
+            ]);
+        } else {
+            usual.push(
+                KeyCommand::new("faster or slower").up_and_down(Apply(Faster), Apply(Slower)).footer("speed"),
+            );
         }
         if !self.board.is_cropped() {
             return usual;
         }
-        let scrolling = ShiftedArrows {
-            help: "scroll",
-            word: "scroll",
-            priority: Priority::Essential,
-            action: Scroll,
-            switch: SwitchArrows,
+        ShiftedArrows::scrolling(Scroll, SwitchArrows).commands(self.are_arrows_switched, usual, "step")
+    }
+
+    /// Returns the row for the keys.
+    fn draw_replay(&mut self, canvas: &mut Canvas) -> Rect {
+        let (view, [area, bar]) = (&self.view, split_bottom(canvas.area(), bar_rows(canvas.area())));
+        self.timeline = Timeline { area: padded(bar, BAR_MARGIN), last_step: view.last_turn };
+        self.timeline.draw_bar(canvas, view.turn, &[], Tone::Accent);
+        let mut page = page(view, None);
+        page.stats.push(Stat::new("Speed", view.pace));
+        page.badges.insert(0, Tone::Accent.text(if view.is_playing { "replay" } else { "replay, paused" }));
+        page.draw(canvas, area, &mut self.board, &mut self.panel)
+    }
+
+    /// Returns the row for the keys, or `None` if there is no review to draw.
+    fn draw_review(&mut self, canvas: &mut Canvas) -> Option<Rect> {
+        let Self { view, board, panel, review: Some(review), .. } = self else { return None };
+        let (window, mut page) = (canvas.area(), page(view, view.mistake().filter(|_| !view.is_playing)));
+        if view.is_playing {
+            page.badges.insert(0, Tone::Accent.text(format!("playing {}", view.pace)));
+        }
+        let [body, footer] = split_bottom(window, bar_rows(window));
+        let parts = |shares: Shares| {
+            let [above, below] = split_bottom(body, shares.chart_rows + bar_rows(window));
+            let indent = if shares.sidebar_columns > 0 { INDENT } else { 0 };
+            [Rect { x: indent, width: above.width - shares.sidebar_columns - indent, ..above }, below]
         };
-        scrolling.commands(self.are_arrows_switched, usual, "step")
+        let shares = review.shares(window, |shares| page.fits_whole(canvas, parts(shares)[0], board));
+        let [area, below] = parts(shares);
+        page.message.take_if(|_| shares.sidebar_columns > 0 && !view.is_hidden);
+        // The caption takes the row that the page keeps for keys. A long status line may need all of the row above.
+        let caption = Rect { x: 0, width: window.width, ..page.draw(canvas, area, board, panel) };
+        let side = Rect {
+            x: area.right(),
+            width: shares.sidebar_columns,
+            height: caption.y.saturating_sub(1),
+            ..area
+        };
+        self.timeline = Timeline { area: padded(below, BAR_MARGIN), last_step: view.last_turn };
+        review.draw(canvas, [side, padded(caption, BAR_MARGIN)], &self.timeline, view);
+        Some(footer)
     }
 }
 
@@ -164,42 +212,45 @@ impl Screen for Viewer {
     const CAN_TAKE_TEXT: bool = false;
 
     fn commands(&self) -> Vec<KeyCommand<ViewerAction>> {
-        use ViewerAction::*;
-        let (step, last) = (self.replay.step(), self.replay.last_step());
+        let (step, last) = (self.view.turn, self.view.last_turn);
         let part = last.div_ceil(PARTS);
         let mut commands = Vec::new();
         if !self.typed.is_empty() {
             commands.extend([
                 KeyCommand::new("go to that turn")
-                    .on([Reserved(Key::Enter)], GoTo(self.typed.parse().unwrap_or(last))),
+                    .on([Reserved(Key::Enter)], Apply(GoTo(self.typed.parse().unwrap_or(last)))),
                 KeyCommand::new("stay here").on([Reserved(Key::Esc)], DropNumber),
             ]);
         }
         commands.push(
             KeyCommand::new("play or pause")
-                .on([Reserved(Key::Char(' ')), Bound(Control::Click), Bound(Control::Bot)], PlayOrPause)
-                .footer_essential(if self.is_playing { "pause" } else { "play" }),
+                .on(
+                    [Reserved(Key::Char(' ')), Bound(Control::Click), Bound(Control::Bot)],
+                    Apply(PlayOrPause),
+                )
+                .footer_essential(if self.view.is_playing { "pause" } else { "play" }),
         );
         commands.extend(self.arrow_commands());
         commands.extend(self.review.is_some().then(|| {
             KeyCommand::new("faster or slower")
-                .on([IfFree(Key::Char('+'))], ChangeSpeed(Direction::Up))
-                .on([IfFree(Key::Char('-'))], ChangeSpeed(Direction::Down))
+                .on([IfFree(Key::Char('+'))], Apply(Faster))
+                .on([IfFree(Key::Char('-'))], Apply(Slower))
         }));
         commands.extend(self.panel.command(NextPanelPage));
         let number = KeyCommand::new("with Enter, the turn of that number; or click the bar");
         commands.extend([
             KeyCommand::new("a tenth of the game back or on")
-                .on([IfFree(Key::PageUp)], GoTo(step.saturating_sub(part)))
-                .on([IfFree(Key::PageDown)], GoTo(step + part)),
+                .on([IfFree(Key::PageUp)], Apply(GoTo(step.saturating_sub(part))))
+                .on([IfFree(Key::PageDown)], Apply(GoTo(step + part))),
             KeyCommand::new("the first or the last turn")
-                .on([IfFree(Key::Home)], GoTo(0))
-                .on([IfFree(Key::End)], GoTo(last)),
+                .on([IfFree(Key::Home)], Apply(GoTo(0)))
+                .on([IfFree(Key::End)], Apply(GoTo(last))),
             ('0'..='9')
                 .fold(number, |number, digit| number.on([Reserved(Key::Char(digit))], StartNumber(digit))),
             KeyCommand::new("play on from here, as a new, assisted game")
                 .bound(Control::New, PlayOn)
-                .footer(if self.review.is_some() { "play on" } else { "play on from here" }),
+                .footer(if self.review.is_some() { "play on" } else { "play on from here" })
+                .footer_only_if(!self.view.is_hidden),
             KeyCommand::new("close").bound(Control::Menu, Close).footer_essential("close"),
         ]);
         let [theme, quit, help] = KeyCommand::global(false);
@@ -210,56 +261,49 @@ impl Screen for Viewer {
     fn action_for(&self, mouse: Mouse) -> Option<ViewerAction> {
         let point = match mouse {
             Mouse::Wheel(direction) if self.board.is_cropped() || self.review.is_none() => {
-                return Some(ViewerAction::Scroll(self.board.wheel_direction(direction)));
+                return Some(Scroll(self.board.wheel_direction(direction)));
             }
             Mouse::Press(point, Button::Left) | Mouse::Drag(point) => Some(point),
             _ => mouse.click().map(|(point, _)| point),
         };
-        let mistakes = self.review.as_ref().map_or(&[][..], |review| review.coach.mistakes());
+        let mistakes = self.view.mistakes();
         match point.and_then(|point| self.timeline.step_under(point, mistakes)) {
-            Some(step) => Some(ViewerAction::GoTo(step)),
-            None => self.review.as_ref()?.action_for(mouse, self.replay.step()),
+            Some(turn) => Some(Apply(GoTo(turn))),
+            None => self.review.as_ref()?.command_for(mouse, mistakes).map(Apply),
         }
     }
 
-    fn perform(&mut self, action: ViewerAction, shared: &mut Shared) -> Flow {
+    fn perform(&mut self, action: ViewerAction, _: &mut Shared) -> Flow {
         self.typed.clear();
-        self.is_untouched = false;
         match action {
-            ViewerAction::PlayOrPause => {
-                self.is_playing = !self.is_playing;
-                if self.is_playing && self.replay.step() == self.replay.last_step() {
-                    self.show(0, None, shared);
-                }
+            Apply(command) => self.ask(move |session, now| session.apply(command, now)),
+            Scroll(direction) => self.board.scroll(direction),
+            SwitchArrows => self.are_arrows_switched = !self.are_arrows_switched,
+            NextPanelPage => self.panel.next_page(),
+            StartNumber(digit) => self.typed.push(digit),
+            DropNumber => {}
+            PlayOn => {
+                self.task = self.worker.run(|slot| {
+                    let session = slot.as_mut().expect("it is open until the drop");
+                    Update { launch: session.play_on(), ..Update::of(session) }
+                })
             }
-            ViewerAction::GoTo(step) => {
-                self.is_playing = false;
-                self.show(step, shared.settings.animation, shared);
-            }
-            ViewerAction::ChangeSpeed(direction) => self.pace.change(direction),
-            ViewerAction::Scroll(direction) => self.board.scroll(direction),
-            ViewerAction::SwitchArrows => self.are_arrows_switched = !self.are_arrows_switched,
-            ViewerAction::NextPanelPage => self.panel.next_page(),
-            ViewerAction::StartNumber(digit) => self.typed.push(digit),
-            ViewerAction::DropNumber => {}
-            ViewerAction::PlayOn => {
-                let (game, step) = (Box::new(self.replay.game().clone()), self.replay.step());
-                return Flow::Play(Launch::PlayOn { game, step });
-            }
-            ViewerAction::Close => return Flow::Close,
+            Close => return Flow::Close,
         }
         Flow::Stay
     }
 
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<ViewerAction>, shared: &Shared) {
-        view::draw(self, canvas, keymap, shared);
+        let footer = self.draw_review(canvas).unwrap_or_else(|| self.draw_replay(canvas));
+        let prompt = (!self.typed.is_empty()).then(|| format!("Go to turn {}_", self.typed));
+        draw_footer(canvas, footer, prompt.as_deref().or(shared.notice.as_deref()), &keymap.footer());
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        let Some(ReviewPage { coach, .. }) = &self.review else { return Card::new("Replay").pairs(keys) };
+        let Some(pane) = &self.review else { return Card::new("Replay").pairs(keys) };
         let mut card = Card::new("Review");
-        if let Some(review) = &coach.review {
-            card = card.text(Tone::Plain, review.summary(coach.reservation.as_deref())).gap();
+        if let Some(review) = &self.view.review {
+            card = card.text(Tone::Plain, review.summary(pane.reservation.as_deref())).gap();
         }
         card.pairs(keys)
     }
@@ -276,26 +320,74 @@ impl Screen for Viewer {
     fn edit(&mut self, edit: &Edit, _: &mut Shared) {
         edit.apply(&mut self.typed);
     }
+}
+
+impl Live for Viewer {
+    fn is_busy(&self) -> bool {
+        self.task.is_running()
+    }
+
+    fn poll(&mut self, shared: &mut Shared) -> Option<Flow> {
+        Some(self.task.poll()?.map_or_else(Flow::Fail, |update| self.update(update, shared)))
+    }
 
     fn tick(&mut self, shared: &mut Shared) -> bool {
-        let is_due = self.is_playing && self.pace.due().saturating_sub(Animator::now()).is_zero();
-        if is_due {
-            self.show(self.replay.step() + 1, self.pace.animation(shared.settings.animation), shared);
+        if self.is_busy() {
+            return self.board.tick();
         }
-        let has_news = self.tick_review(shared);
-        self.animator.tick(&mut self.board, self.replay.script()) || is_due || has_news
+        let answer = self.review.as_mut().and_then(|review| review.task.poll());
+        if let Some(review) =
+            answer.and_then(|it| shared.attempt("This game cannot be reviewed", it.flatten()))
+        {
+            self.ask(|session, now| session.receive(review, now));
+        } else if self.tick_due.is_some_and(|due| due <= now().uptime) {
+            self.ask(ReplaySession::tick);
+        }
+        self.board.tick()
     }
 
     fn next_tick(&self) -> Option<Duration> {
-        let next_look = self.review.as_ref().and_then(|review| review.coach.next_tick());
-        [
-            self.is_playing.then(|| self.pace.due().saturating_sub(Animator::now())),
-            self.board.next_tick(),
-            self.animator.next_tick(),
-            next_look,
-        ]
-        .into_iter()
-        .flatten()
-        .min()
+        let for_session =
+            self.tick_due.filter(|_| !self.is_busy()).map(|due| due.saturating_sub(now().uptime));
+        for_session.into_iter().chain(self.board.next_tick()).min()
     }
+}
+
+fn bar_rows(window: Rect) -> u16 {
+    (window.height >= ROWS_FOR_BAR).into()
+}
+
+/// The board with everything around it. With a `mistake`, it marks that and the better move, and not the last input.
+fn page<'a>(view: &'a ReplayView, mistake: Option<&'a Mistake>) -> BoardPage<'a> {
+    let mut stats = Stat::of(view.score, view.moves, view.gained, view.variant.manifest().best);
+    let aside = Tone::Muted.text(format!("of {}", grouped(view.last_turn as i64)));
+    stats.insert(1, Stat { aside, ..Stat::new("Turn", grouped(view.turn as i64)) });
+    let last_input = view.input.as_ref().filter(|_| mistake.is_none());
+    let why_hidden = view.is_hidden.then_some("A timed game is hidden until you have finished it.");
+    BoardPage {
+        variant: &view.variant,
+        scene: &view.scene,
+        stats,
+        badges: Vec::from_iter(last_input.map(|input| Tone::Muted.text(input))),
+        ending: None,
+        highlights: match mistake {
+            Some(mistake) => Highlights { hint: Some(mistake.better.clone()), ..marks_of(&mistake.played) },
+            None => last_input.map(marks_of).unwrap_or_default(),
+        },
+        message: why_hidden.or(mistake.and_then(|mistake| mistake.why.as_deref())),
+        is_untouched: false,
+        is_playable: false,
+        keypad: None,
+    }
+}
+
+/// Shows where `input` was made.
+fn marks_of(input: &Input) -> Highlights {
+    let (cursor, selection) = match *input {
+        Input::Click(spot, _) => (Some(spot), None),
+        Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
+        Input::Write { cell, .. } => (Some(cell.into()), None),
+        Input::Move(_) | Input::Action(_) => (None, None),
+    };
+    Highlights { cursor, selection, hint: None }
 }

@@ -1,32 +1,35 @@
 //! The level picker.
 
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Alignment, Layout, Rect};
+use std::sync::Arc;
 
-use super::preview::Preview;
-use super::screen::{Flow, LevelList, Screen};
+use super::details::PreviewPane;
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
 use crate::native::player_files;
-use crate::play::Level;
-use crate::session::Request;
+use crate::play::{Fit, Level};
+use crate::session::{Alert, Lobby, Request};
+use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
-use crate::tui::mouse::Mouse;
-use crate::tui::paint::{Canvas, StyledText, Tone, split_bottom};
-use crate::tui::shared::Shared;
+use crate::tui::paint::{Alignment, Canvas, Rect, StyledText, Tone, split_bottom, split_left};
+use crate::tui::screens::screen::{Flow, Live, Opening, Screen, Shared, opened};
 use crate::tui::widgets::{Card, Edit, Jump, Selection, draw_titled_page};
+use crate::tui::worker::Task;
 
-/// The list's columns, and the fewest that a preview beside it is worth.
 const LIST_COLUMNS: u16 = 36;
+/// With fewer columns than this beside the list, there is no preview.
 const PREVIEW_COLUMNS: u16 = 20;
 const GAP: u16 = 3;
 
 /// The page that lists a mod's levels, with what is solved and how well.
 pub struct LevelPicker {
-    list: LevelList,
+    lobby: Arc<Lobby>,
+    variant: Variant,
+    levels: Vec<Level>,
+    /// The level of the unfinished game that the picker lies over, if there is one.
+    being_played: Option<usize>,
     selection: Selection,
-    preview: Preview,
+    preview: PreviewPane,
     /// The digits of a level's number, while they are typed.
     typed: String,
 }
@@ -40,41 +43,49 @@ pub enum PickerAction {
 }
 
 impl LevelPicker {
-    /// Selects the level that the list's variant is at.
-    pub fn new(list: LevelList, shared: &Shared) -> Self {
-        let selection = Selection::at(list.current().unwrap_or(0));
-        let mut picker = Self { list, selection, preview: Preview::new(&shared.inbox), typed: String::new() };
-        picker.ask_for_preview();
-        picker
+    /// Lists the levels, and selects the one that `variant` is at.
+    pub fn open(variant: Variant, is_being_played: bool, shared: &Shared) -> Opening {
+        let (host, may_resume) = (shared.host(), shared.may_resume());
+        Task::spawn(move || {
+            let lobby = Arc::new(Lobby::new(host, may_resume));
+            let levels = lobby
+                .levels(&variant)
+                .map_err(|error| Alert { title: "The levels cannot be listed", error })?;
+            let own = variant.manifest().next.as_ref().map(|option| &variant.options[option]);
+            let current = levels.iter().position(|level| Some(&level.value) == own);
+            opened(move |_| {
+                let (selection, preview, typed) = Default::default();
+                let being_played = current.filter(|_| is_being_played);
+                let mut picker = Self { lobby, variant, levels, being_played, selection, preview, typed };
+                picker.select(Jump::To(current.unwrap_or(0)));
+                picker
+            })
+        })
     }
 
     fn selected(&self) -> Option<Variant> {
-        self.list.levels.get(self.selection.index)?.of(&self.list.variant).ok()
-    }
-
-    fn ask_for_preview(&mut self) {
-        match self.selected() {
-            Some(variant) => self.preview.ask(variant, None),
-            None => self.preview.clear(),
-        }
+        self.levels.get(self.selection.index)?.of(&self.variant).ok()
     }
 
     fn select(&mut self, jump: Jump) {
-        self.selection.jump(jump, self.list.levels.len());
-        self.ask_for_preview();
+        self.selection.jump(jump, self.levels.len());
+        match self.selected() {
+            Some(variant) => self.preview.ask(&self.lobby, self.lobby.offer(variant, Fit::Exact)),
+            None => self.preview = PreviewPane::default(),
+        }
     }
 
     fn play(&self, shared: &mut Shared) -> Flow {
-        if self.list.is_being_played && self.list.current() == Some(self.selection.index) {
+        if self.being_played == Some(self.selection.index) {
             return Flow::Close;
         }
         let Some(variant) = self.selected() else { return Flow::Stay };
         let variant = player_files::read_again(&variant).unwrap_or(variant);
-        Flow::Play(shared.launch(Request::new(variant)))
+        shared.play(Request::new(variant))
     }
 
     fn heading(&self) -> [StyledText; 2] {
-        let LevelList { variant, levels, .. } = &self.list;
+        let Self { variant, levels, .. } = self;
         let setting = variant.setting().words_without_level();
         let solved = levels.iter().filter(|level| level.is_solved).count();
         [
@@ -86,20 +97,20 @@ impl LevelPicker {
     fn draw_details(&mut self, canvas: &mut Canvas, area: Rect) {
         let [picture, caption] = split_bottom(area, 1);
         self.preview.draw(canvas, picture);
-        if let Some(level) = self.list.levels.get(self.selection.index) {
+        if let Some(level) = self.levels.get(self.selection.index) {
             canvas.print(caption, Alignment::Center, &Tone::Muted.text(&level.name));
         }
     }
 }
 
-/// Its mark, number and name on the left, and its record on the right.
-fn row(list: &LevelList, index: usize) -> [StyledText; 2] {
+/// A level's mark, number and name on the left, and its record on the right.
+fn row(variant: &Variant, levels: &[Level], index: usize) -> [StyledText; 2] {
     let (Level { value, name, is_solved, is_begun, records }, best) =
-        (&list.levels[index], list.variant.manifest().best);
+        (&levels[index], variant.manifest().best);
     let mark = if *is_solved { Tone::Accent.text("✓ ") } else { Tone::Plain.text("  ") };
     let number = match value.number() {
         Some(_) if *name != value.to_string() => {
-            format!("{:>1$} ", value.to_string(), list.levels.len().to_string().len())
+            format!("{:>1$} ", value.to_string(), levels.len().to_string().len())
         }
         _ => String::new(),
     };
@@ -136,7 +147,7 @@ impl Screen for LevelPicker {
         if self.selection.is_clicked_by(mouse) {
             return Some(PickerAction::Play);
         }
-        self.selection.jump_for(mouse, self.list.levels.len()).map(PickerAction::Select)
+        self.selection.jump_for(mouse, self.levels.len()).map(PickerAction::Select)
     }
 
     fn perform(&mut self, action: PickerAction, shared: &mut Shared) -> Flow {
@@ -152,12 +163,13 @@ impl Screen for LevelPicker {
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<PickerAction>, shared: &Shared) {
         let body = draw_titled_page(canvas, self.heading(), shared.notice.as_deref(), &keymap.footer());
         let [column, details] = if body.width >= LIST_COLUMNS + GAP + PREVIEW_COLUMNS {
-            Layout::horizontal([Length(LIST_COLUMNS), Fill(1)]).spacing(GAP).areas(body)
+            split_left(body, LIST_COLUMNS, GAP)
         } else {
             [Rect { width: body.width.saturating_sub(1), ..body }, Rect::ZERO]
         };
-        self.selection
-            .draw_list(canvas, column, self.list.levels.len(), true, |index| row(&self.list, index));
+        self.selection.draw_list(canvas, column, self.levels.len(), true, |index| {
+            row(&self.variant, &self.levels, index)
+        });
         self.draw_details(canvas, details);
     }
 
@@ -171,7 +183,7 @@ impl Screen for LevelPicker {
 
     /// A digit adds to the number so far if that gives a level, and otherwise begins another number.
     fn edit(&mut self, edit: &Edit, _: &mut Shared) {
-        let find = |number: &str| self.list.levels.iter().position(|level| level.value.to_string() == number);
+        let find = |number: &str| self.levels.iter().position(|level| level.value.to_string() == number);
         edit.apply(&mut self.typed);
         if find(&self.typed).is_none() {
             self.typed.clear();
@@ -181,8 +193,11 @@ impl Screen for LevelPicker {
             self.select(Jump::To(index));
         }
     }
+}
 
-    fn tick(&mut self, _: &mut Shared) -> bool {
-        self.preview.tick()
+impl Live for LevelPicker {
+    fn poll(&mut self, _: &mut Shared) -> Option<Flow> {
+        self.preview.poll();
+        None
     }
 }

@@ -1,0 +1,239 @@
+//! How the player has done at one mod, in figures that suit that kind of game.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::launch::Host;
+use crate::engine::Tile;
+use crate::mods::{Best, Manifest, Mod, Setting};
+use crate::play::{self, Level, Records, SavedGames, Start, Summary, trimmed_average};
+use crate::script::Script;
+use crate::text::clock;
+
+/// The figures for some games of one mod.
+#[derive(Clone, Debug, Serialize)]
+pub struct Statistics {
+    /// The size and options of those games, in words. It is `None` for all games together.
+    pub setting: Option<String>,
+    /// What the games are ranked by, which is also the unit of the chart.
+    pub best: Best,
+    /// Rows of figures, each with its name. A record that has not been set has no value.
+    pub figures: Vec<Vec<(&'static str, Option<String>)>>,
+    /// If tiles merge: each tile that a game ended with as its largest, in rising order, and the percentage of
+    /// games that reached it. Only games without help count.
+    pub tiles_reached: Vec<(Tile, usize)>,
+    pub chart: Chart,
+}
+
+/// A bar chart of results.
+#[derive(Clone, Debug, Serialize)]
+pub struct Chart {
+    pub title: &'static str,
+    pub bars: Vec<Bar>,
+    /// The names of the first and the last bar.
+    pub ends: [String; 2],
+}
+
+/// One result in a chart.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Bar {
+    pub value: i64,
+    pub is_assisted: bool,
+}
+
+impl Statistics {
+    /// The statistics for each setting in `games`, the newest first. If there are several, those for all games
+    /// come before them. `games` are those of one mod, and `module` is its newest version, if that can be found.
+    ///
+    /// If the mod has levels, this runs it to find out what number each level has now.
+    pub fn of(games: &SavedGames, module: Option<&Arc<Mod>>, host: &Host) -> Vec<Self> {
+        let manifest = module.map(|module| &module.manifest);
+        let mut by_setting = IndexMap::<String, Vec<&Summary>>::new();
+        for game in &games.summaries {
+            by_setting.entry(setting(game, manifest)).or_default().push(game);
+        }
+        let (mut statistics, mut all_ranked) = (Vec::new(), Vec::new());
+        for (name, own) in by_setting {
+            let mut ranked = module
+                .and_then(|module| renumbered(games, own[0], module, host))
+                .unwrap_or_else(|| own.iter().copied().map(Cow::Borrowed).collect());
+            ranked.retain(|game| setting(game, manifest) == name);
+            statistics.push(Sample::new(own, &ranked, manifest).statistics(Some(name)));
+            all_ranked.extend(ranked);
+        }
+        if statistics.len() > 1 {
+            statistics.insert(
+                0,
+                Sample::new(games.summaries.iter().collect(), &all_ranked, manifest).statistics(None),
+            );
+        }
+        statistics
+    }
+}
+
+/// The size and options, since only games that agree in them compare. Numbered levels are told apart in the chart.
+fn setting(game: &Summary, manifest: Option<&Manifest>) -> String {
+    let Some(manifest) = manifest else { return game.chosen_size.to_string() };
+    let setting = Setting { manifest, size: game.chosen_size, options: &game.options };
+    match if manifest.level_option().is_some() { setting.words_without_level() } else { setting.words() } {
+        words if !words.is_empty() => words,
+        _ if manifest.resizable => game.chosen_size.to_string(),
+        _ => "usual options".to_owned(),
+    }
+}
+
+/// The games with the size and options of `newest` whose levels are still there, under their present numbers.
+fn renumbered<'a>(
+    games: &'a SavedGames,
+    newest: &Summary,
+    module: &Arc<Mod>,
+    host: &Host,
+) -> Option<Vec<Cow<'a, Summary>>> {
+    let store = host.store.as_deref().filter(|_| module.manifest.next.is_some())?;
+    let variant = store.load(newest.id).ok()?.variant.carried_to(module.clone());
+    let variant =
+        host.files.as_ref().and_then(|files| files.read_player_files(&variant).ok()).unwrap_or(variant);
+    let levels = Level::all(&variant, Script::levels_of(&variant).ok()?.as_deref()).ok();
+    let values = levels.map(|levels| Vec::from_iter(levels.into_iter().map(|level| level.value)));
+    Some(play::renumbered(games, &variant, values.as_deref(), store))
+}
+
+/// The games that one set of statistics is about, oldest first. There is at least one.
+struct Sample<'a> {
+    games: Vec<&'a Summary>,
+    /// The games whose results still rank, because their levels are still there.
+    ranked: Vec<&'a Summary>,
+    manifest: Option<&'a Manifest>,
+    best: Best,
+}
+
+impl<'a> Sample<'a> {
+    fn new(mut games: Vec<&'a Summary>, ranked: &'a [Cow<Summary>], manifest: Option<&'a Manifest>) -> Self {
+        let best = manifest.map_or(games[0].best, |manifest| manifest.best);
+        let mut ranked: Vec<&Summary> = ranked.iter().map(AsRef::as_ref).collect();
+        ranked.sort_by_key(|game| game.id);
+        games.reverse();
+        Self { games, ranked, manifest, best }
+    }
+
+    fn statistics(&self, setting: Option<String>) -> Statistics {
+        let (figures, tiles_reached, chart) = match self.by_level() {
+            Some(levels) => {
+                let tried = levels.len();
+                let is_solved = |games: &[&Summary]| games.iter().any(|game| game.was_won_by_player());
+                let solved: BTreeMap<_, _> =
+                    levels.into_iter().filter(|(_, games)| is_solved(games)).collect();
+                let figures = vec![figure("Levels solved", solved.len()), figure("Levels tried", tried)];
+                (figures, Vec::new(), self.chart_of_levels(&solved))
+            }
+            None => (self.bests(), self.tiles_reached(), self.chart_of_games()),
+        };
+        Statistics { setting, best: self.best, figures: vec![self.counts(), figures], tiles_reached, chart }
+    }
+
+    fn records(&self) -> Records {
+        Records::of(self.best, self.ranked.iter().copied())
+    }
+
+    fn is_timed(&self) -> bool {
+        self.manifest.map_or(self.best.is_puzzle(), Manifest::is_timed)
+    }
+
+    /// A game that was left, or is still open, is no loss, and one with help is no win.
+    fn counts(&self) -> Vec<Figure> {
+        let outcomes: Vec<bool> = self.games.iter().filter_map(|game| game.unassisted_outcome()).collect();
+        let (finished, wins) = (outcomes.len(), outcomes.iter().filter(|&&won| won).count());
+        let wins = match (100 * wins).checked_div(finished) {
+            Some(share) => format!("{wins} ({share}%)"),
+            None => wins.to_string(),
+        };
+        let third = if self.is_timed() {
+            record("Best moves", Best::Moves, self.records().unassisted.by(Best::Moves))
+        } else {
+            let times = self.games.iter().map(|game| game.played);
+            figure("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
+        };
+        vec![figure("Finished", finished), figure("Wins", wins), third]
+    }
+
+    fn bests(&self) -> Vec<Figure> {
+        let (best, Records { unassisted, assisted }) = (self.best, self.records());
+        if !self.is_timed() {
+            return vec![
+                record("Best", best, unassisted.by(best)),
+                record("Best assisted", best, assisted.by(best)),
+            ];
+        }
+        let dealt = self.ranked.iter().filter(|game| game.start == Start::Setup);
+        let times: Vec<i64> = dealt.filter_map(|game| game.honest_results().by(Best::Time)).collect();
+        vec![
+            record("Best time", Best::Time, unassisted.by(Best::Time)),
+            record("Avg of 5", Best::Time, trimmed_average(&times, 5)),
+            record("Avg of 12", Best::Time, trimmed_average(&times, 12)),
+        ]
+    }
+
+    fn tiles_reached(&self) -> Vec<(Tile, usize)> {
+        let merges = self.games.last().is_some_and(|game| game.merges);
+        let counted =
+            self.games.iter().filter(|game| merges && game.over && !game.assisted && !game.is_repeat);
+        let tops: Vec<Tile> = counted.map(|game| game.top_tile).collect();
+        let percent = |tile: Tile| 100 * tops.iter().filter(|&&top| top >= tile).count() / tops.len();
+        BTreeSet::from_iter(&tops).into_iter().map(|&tile| (tile, percent(tile))).collect()
+    }
+
+    fn chart_of_games(&self) -> Chart {
+        let bar = |game: &&Summary| {
+            Some(Bar { value: game.results().by(self.best)?, is_assisted: game.assisted || game.is_repeat })
+        };
+        Chart {
+            title: match self.best {
+                Best::Score => "Score of each game",
+                Best::Moves => "Moves of each win",
+                Best::Time => "Time of each win",
+            },
+            bars: self.games.iter().filter_map(bar).collect(),
+            ends: [self.games[0].date(), self.games[self.games.len() - 1].date()],
+        }
+    }
+
+    /// The games of each level, if the mod has numbered ones.
+    fn by_level(&self) -> Option<BTreeMap<i64, Vec<&Summary>>> {
+        let (manifest, mut levels) = (self.manifest?, BTreeMap::<i64, Vec<&Summary>>::new());
+        let option = manifest.level_option()?;
+        for game in self.ranked.iter().filter(|game| game.start != Start::Board) {
+            let level = game.options.get(option).unwrap_or(&manifest.options[option].default);
+            levels.entry(level.number()? as i64).or_default().push(game);
+        }
+        Some(levels)
+    }
+
+    fn chart_of_levels(&self, solved: &BTreeMap<i64, Vec<&Summary>>) -> Chart {
+        let bar = |games: &Vec<&Summary>| {
+            let records = Records::of(self.best, games.iter().copied());
+            let record = records.unassisted.by(self.best);
+            Some(Bar { value: record.or(records.assisted.by(self.best))?, is_assisted: record.is_none() })
+        };
+        let name = |level: Option<&i64>| level.map(|level| format!("Level {level}")).unwrap_or_default();
+        Chart {
+            title: "Best of each level",
+            bars: solved.values().filter_map(bar).collect(),
+            ends: [solved.keys().next(), solved.keys().next_back()].map(name),
+        }
+    }
+}
+
+type Figure = (&'static str, Option<String>);
+
+fn figure(name: &'static str, value: impl ToString) -> Figure {
+    (name, Some(value.to_string()))
+}
+
+fn record(name: &'static str, ranking: Best, result: Option<i64>) -> Figure {
+    (name, result.map(|result| ranking.figure(result)))
+}
