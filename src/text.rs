@@ -19,9 +19,16 @@ pub fn decode(bytes: &[u8]) -> String {
     try_decode(bytes).unwrap_or_else(|lossy| lossy)
 }
 
-/// Like [`decode`], for a file of data. There `\r\r\n` is one line end that has been converted twice; to Lua it is two.
+/// Like [`decode`], for a player's level file. There `\r\r\n` is one line end that has been converted twice.
+///
+/// A script must not be read this way, since Lua counts that as two line ends.
 pub fn decode_data(bytes: &[u8]) -> String {
     normalise(&UTF_8.decode(bytes).0.replace("\r\r\n", "\n"))
+}
+
+/// Returns whether decoded text shows signs of another encoding: a NUL, or a character that could not be read.
+pub fn is_garbled(text: &str) -> bool {
+    text.contains([char::REPLACEMENT_CHARACTER, '\0'])
 }
 
 /// Decodes a file as the release that stored it did. This is only for migrating saved games and exports.

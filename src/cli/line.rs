@@ -26,6 +26,10 @@ pub fn run(launch: Launch, host: Host, json: bool, commands: Option<&str>) -> Re
         let command = match line.as_deref().map(Command::text_of) {
             Ok(None) => continue,
             Ok(Some(text)) if text.eq_ignore_ascii_case("quit") => break,
+            Ok(Some(text)) if text::is_garbled(text) => {
+                Err(Diagnostic::new("this is not text in UTF-8 or UTF-16")
+                    .help("save the commands again, and choose UTF-8 as their encoding"))
+            }
             Ok(Some(text)) => text.parse(),
             Err(error) => Err(error.clone()),
         };

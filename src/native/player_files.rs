@@ -36,12 +36,14 @@ pub fn read_again(variant: &Variant) -> Result<Variant> {
 
 fn read(path: &Path) -> Result<PlayerFile> {
     let bytes = disk::read(path, PlayerFile::MAX_MIB)?;
-    if text::decode(&bytes).contains('\0') {
-        return Err(Diagnostic::new(format!("cannot read {}: it is not text", path.display()))
-            .help("if it is an archive, unpack it first; if it is text, save it as UTF-8"));
+    let source = Source { name: path.display().to_string(), text: text::decode_data(&bytes) };
+    if let Some(nul) = source.text.find('\0') {
+        return Err(Diagnostic::new(format!("cannot read {}: it is not text", source.name))
+            .help("if it is an archive, unpack it first; if it is text, choose UTF-8 as its encoding")
+            .at(&source, nul..nul));
     }
-    Source::checked(path.display(), &bytes)?;
-    let file = PlayerFile::new(&disk::file_name(path), &text::decode_data(&bytes));
+    Source::checked(&source.name, &bytes)?;
+    let file = PlayerFile::new(&disk::file_name(path), &source.text);
     Ok(file.with_path(std::path::absolute(path).ok()))
 }
 

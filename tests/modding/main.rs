@@ -12,14 +12,13 @@ mod editors;
 mod guarantees;
 mod inputs;
 mod mistakes;
+mod mod_files;
 mod ordinary_lua;
 mod parsers;
 mod safety;
-mod saved_files;
 mod sharing;
 mod sliding;
 mod speech;
-mod stray_files;
 
 use common::Scratch;
 
