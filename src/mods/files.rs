@@ -23,6 +23,7 @@ pub const RULES: &str = "rules.lua";
 /// The name of the file with a mod's test cases.
 pub const TESTS: &str = "tests.toml";
 
+/// The fix for something that is no mod at all.
 pub const WHAT_A_MOD_IS: &str =
     "a mod is a folder with a mod.toml and a rules.lua; `tilemod new DIR` makes one";
 

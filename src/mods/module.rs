@@ -119,7 +119,7 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    /// Returns whether the two may be the work of the same people. A mod that names no author may be anybody's.
+    /// Returns whether the two mods may be the work of the same people. A mod that names no author may be anybody's.
     pub fn may_share_author(&self, other: &Self) -> bool {
         self.authors.is_empty()
             || other.authors.is_empty()

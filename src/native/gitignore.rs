@@ -1,4 +1,7 @@
 //! Decides which of a mod's files its `.gitignore` files leave out, in a folder or in a zip.
+//!
+//! The crate `ignore` matches the patterns. Its walker is not used, since that cannot look into a zip or report what
+//! it has left out, and it misreads the UTF-16 that PowerShell writes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -12,6 +15,7 @@ use crate::diagnostic::Source;
 use crate::mods::{MANIFEST, Package, RULES, TESTS, cases, is_script, parse_manifest};
 use crate::text::decode;
 
+/// The name of the file that lists what to leave out.
 pub const GITIGNORE: &str = ".gitignore";
 
 /// The limit on all the `.gitignore` files of a mod together.

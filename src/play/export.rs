@@ -28,8 +28,15 @@ const FORMAT: u32 = 1;
 pub struct Export {
     /// The game, standing at its last turn.
     pub game: Game,
-    /// The file's own `score`, `moves`, `won` and `over`, which its turns may contradict.
-    totals: (i64, i64, bool, bool),
+    totals: Totals,
+}
+
+/// What a file states about the end of its game. Its turns may contradict that.
+struct Totals {
+    score: i64,
+    moves: i64,
+    won: bool,
+    over: bool,
 }
 
 impl Export {
@@ -51,14 +58,15 @@ impl Export {
             return Err(Diagnostic::new(cause).help("upgrade tilemod"));
         }
         let exported = parsed.map_err(|error| not_an_export(&error, &source.text, source))?;
-        let totals = (exported.score, exported.moves, exported.won, exported.over);
-        Ok(Self { game: exported.into_game(source)?, totals })
+        let ExportedGame { score, moves, won, over, .. } = exported;
+        Ok(Self { game: exported.into_game(source)?, totals: Totals { score, moves, won, over } })
     }
 
     /// Runs [`verify()`] on the game, and also checks the totals that the file states.
     pub fn verify(&self) -> Result<()> {
         verify(&self.game)?;
-        let ((score, moves, won, over), end) = (self.totals, self.game.position()?);
+        let Totals { score, moves, won, over } = self.totals;
+        let end = self.game.position()?;
         for (field, stated, real) in [
             ("score", score.to_string(), end.score.to_string()),
             ("moves", moves.to_string(), end.moves.to_string()),

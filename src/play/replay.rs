@@ -27,27 +27,27 @@ impl Replay {
         Self::new(store.load(id)?)
     }
 
-    /// The rules that the game was played under.
+    /// Returns the rules that the game was played under.
     pub fn script(&self) -> &Script {
         &self.script
     }
 
-    /// Where the replay stands.
+    /// Returns the step that the replay stands at.
     pub fn step(&self) -> usize {
         self.step
     }
 
-    /// Where the game stands.
+    /// Returns the step that the game stands at, which is the last one that can be watched.
     pub fn last_step(&self) -> usize {
         self.game.step
     }
 
-    /// The turn that led to where the replay stands.
+    /// Returns the turn that led to the current step.
     pub fn turn(&self) -> &Turn {
         &self.turn
     }
 
-    /// Goes to a step, or the last. One step forward is played again, to have its motion to show.
+    /// Goes to a step, or to the last if it is beyond that. One step forward is played again, to get its motion.
     pub fn seek(&mut self, step: usize) -> Result<Report> {
         let step = step.min(self.last_step());
         let (before, turn) = (&self.turn.position, self.game.turns.get(step)?);
@@ -60,7 +60,7 @@ impl Replay {
         Ok(report)
     }
 
-    /// Empty unless the rules lead from where the replay stands to just this turn.
+    /// Plays the next turn again for its motion. That is empty if the rules give another turn than the recorded one.
     fn motion_of(&self, next: &Turn) -> Motion {
         let Some(input) = &next.input else { return Motion::default() };
         match turn::play(&*self.script, &self.turn.position, input, Spawning::On) {
@@ -69,7 +69,7 @@ impl Replay {
         }
     }
 
-    /// The game that is being watched.
+    /// Returns the game that is being watched.
     pub fn game(&self) -> &Game {
         &self.game
     }

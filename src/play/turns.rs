@@ -179,12 +179,12 @@ pub struct PackedTurn {
     after_move: Vec<Tile>,
     /// The cells that changed after the move, by index.
     after_spawn: Vec<(usize, Tile)>,
-    /// The tags after the move, and after the spawn.
-    tags: [Vec<i64>; 2],
+    after_move_tags: Vec<i64>,
+    after_spawn_tags: Vec<i64>,
 }
 
 impl PackedTurn {
-    /// `turn.after_move` must be the size of its board.
+    /// Packs a turn, whose two boards must be of one size.
     fn new(turn: &Turn) -> Self {
         let Turn { input, gained, after_move, position } = turn;
         let cells = position.board.tiles().iter().copied().enumerate();
@@ -199,7 +199,8 @@ impl PackedTurn {
             width: after_move.size().width(),
             after_move: after_move.tiles().to_vec(),
             after_spawn: cells.filter(|&(index, tile)| after_move.tiles()[index] != tile).collect(),
-            tags: [after_move.tags(), position.board.tags()],
+            after_move_tags: after_move.tags(),
+            after_spawn_tags: position.board.tags(),
         }
     }
 
@@ -214,9 +215,9 @@ impl PackedTurn {
         Some(Turn {
             input: Input::parse(&self.input).ok()?,
             gained: self.gained,
-            after_move: board(&self.after_move, &self.tags[0])?,
+            after_move: board(&self.after_move, &self.after_move_tags)?,
             position: Position {
-                board: board(&tiles, &self.tags[1])?,
+                board: board(&tiles, &self.after_spawn_tags)?,
                 score: counter(self.score)?,
                 moves: counter(self.moves)?,
                 state,

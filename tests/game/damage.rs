@@ -47,6 +47,19 @@ fn one_damaged_game_blocks_no_other() {
 }
 
 #[test]
+fn a_damaged_save_file_is_called_damaged_once_and_is_left_as_it_is() {
+    for bytes in ["", "this is no database at all"] {
+        let scratch = Scratch::new();
+        scratch.write("home/saves.db", bytes);
+        for command in ["history", "--save --play left"] {
+            let errors = scratch.run(command).exits(1).says(&["saves.db", "move it away"]).err;
+            assert_eq!(errors.matches("damaged").count(), 1, "{errors}");
+        }
+        assert_eq!(fs::read_to_string(scratch.path("home/saves.db")).unwrap(), bytes);
+    }
+}
+
+#[test]
 fn the_history_names_a_game_whose_row_has_gone() {
     let scratch = Scratch::new();
     scratch.play("--save", &["left", "right", "new", "left", "right"]);

@@ -91,8 +91,12 @@ pub(super) fn explain(error: Error, path: &Path) -> Error {
     if !error.is::<rusqlite::Error>() && !is_damage(&error) {
         return error;
     }
-    let help = match code(&error) {
-        Some(ErrorCode::DatabaseBusy) => "close the other program that is using it",
+    let cannot_use = |why| Diagnostic::new(format!("cannot use the save file {}: {why}", path.display()));
+    let damaged = |why| cannot_use(why).help("move it away to start a new one; it is left as it is");
+    let explained = match code(&error) {
+        Some(ErrorCode::DatabaseBusy) => {
+            cannot_use(error.to_string()).help("close the other program that is using it")
+        }
         Some(
             ErrorCode::DiskFull
             | ErrorCode::SystemIoFailure
@@ -101,11 +105,11 @@ pub(super) fn explain(error: Error, path: &Path) -> Error {
             | ErrorCode::PermissionDenied
             | ErrorCode::FileLockingProtocolFailed
             | ErrorCode::NoLargeFileSupport,
-        ) => MAKE_WRITABLE,
-        _ if error.is::<Damaged>() => "it is left as it is; move it away to start a new one",
-        _ => "it is damaged, and is left as it is; move it away to start a new one",
+        ) => cannot_use(error.to_string()).help(MAKE_WRITABLE),
+        _ if error.is::<Damaged>() => damaged(Damaged.to_string()),
+        _ => damaged(format!("{Damaged} ({error})")),
     };
-    Diagnostic::new(format!("cannot use the save file {}: {error}", path.display())).help(help).into()
+    explained.into()
 }
 
 /// Explains an error with a file that is written without SQLite.

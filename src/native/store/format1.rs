@@ -35,7 +35,7 @@ pub(super) fn convert(old: &Connection) -> Result<Connection> {
     let transaction = new.unchecked_transaction()?;
     let mut converter = Converter { old, new: &new, mods: BTreeMap::new() };
     let sequence = "SELECT seq FROM sqlite_sequence WHERE name = 'games'";
-    let last_id = old.query_row(sequence, [], |row| row.get(0)).optional().map_err(Into::into);
+    let last_id = old.query_row(sequence, [], |row| row.get("seq")).optional().map_err(Into::into);
     let last_id = unless_damaged(last_id)?.flatten().unwrap_or(0);
 
     let mut games = BTreeSet::new();
@@ -92,7 +92,7 @@ impl Converter<'_> {
         }
         let (fingerprint, files) = self.mods[&summary.fingerprint].clone();
         let revision = lenient::<i64>(row, "revision").unsigned_abs();
-        let hashes = ContentHashes { files, former_keys: None, player_files: Vec::new() };
+        let hashes = ContentHashes { files, former_keys: None, player_files: BTreeMap::new() };
         let summary = Summary { fingerprint, ..summary };
         GameRow::new(revision, step, turns.checksum(), hashes, &summary)?.write(self.new, id)?;
         games::replace_turns(self.new, id, 0, (0..turns.len()).map(|step| turns.packed(step)))
@@ -105,8 +105,8 @@ impl Converter<'_> {
         let mut rows = query.query([id])?;
         let mut before: Option<(String, State)> = None;
         while let Some(row) = rows.next()? {
-            ensure!(row.get::<_, i64>(0)? == turns.len() as i64, Damaged);
-            match unpack(row.get_ref(1)?.as_blob().unwrap_or_default(), before.as_ref()) {
+            ensure!(row.get::<_, i64>("step")? == turns.len() as i64, Damaged);
+            match unpack(row.get_ref("packed")?.as_blob().unwrap_or_default(), before.as_ref()) {
                 Some((json, turn)) => {
                     turns.push(&turn, before.as_ref().map(|(_, state)| state));
                     before = Some((json, turn.position.state));
@@ -123,8 +123,9 @@ impl Converter<'_> {
     /// Stores a mod's files. Returns their fingerprint as it is computed now, and the hash of their list.
     fn mod_files(&self, fingerprint: &str) -> Result<(String, Hash)> {
         let mut query = self.old.prepare_cached("SELECT name, content FROM files WHERE fingerprint = ?1")?;
-        let stored: BTreeMap<String, Vec<u8>> =
-            query.query_map([fingerprint], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let stored: BTreeMap<String, Vec<u8>> = query
+            .query_map([fingerprint], |row| Ok((row.get("name")?, row.get("content")?)))?
+            .collect::<Result<_, _>>()?;
         ensure!(old_fingerprint(&stored) == fingerprint, Damaged);
         let mut files = Files::new("");
         for (name, bytes) in stored {

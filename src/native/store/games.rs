@@ -131,11 +131,12 @@ fn variant(db: &Connection, row: &GameRow, summary: &Summary) -> Result<Variant>
 /// Reads the first `count` turns of a game. Fails if any of them is missing.
 fn turns(db: &Connection, id: GameId, count: usize) -> Result<Turns> {
     let mut query = db.prepare_cached("SELECT step, packed FROM turns WHERE game = ?1 ORDER BY step")?;
+    let (step_column, packed_column) = (query.column_index("step")?, query.column_index("packed")?);
     let (mut rows, mut turns) = (query.query([id])?, Turns::default());
     for step in 0..count {
         let row = rows.next()?.ok_or(Damaged)?;
-        ensure!(row.get::<_, i64>(0)? == step as i64, Damaged);
-        turns.push_packed(row.get_ref(1)?.as_blob()?);
+        ensure!(row.get::<_, i64>(step_column)? == step as i64, Damaged);
+        turns.push_packed(row.get_ref(packed_column)?.as_blob()?);
     }
     Ok(turns)
 }
@@ -174,9 +175,9 @@ impl Change {
 
 fn add_contents(game: &Game, contents: &mut NewContents) -> Result<ContentHashes> {
     let former_keys = (!game.former_keys.is_empty()).then(|| contents.add_value(&game.former_keys));
-    let mut player_files = Vec::new();
+    let mut player_files = BTreeMap::new();
     for (option, file) in game.variant.player_files() {
-        player_files.push((option.clone(), contents.add_value(&file.text().unwrap_or_default())?));
+        player_files.insert(option.clone(), contents.add_value(&file.text().unwrap_or_default())?);
     }
     let files = contents.add_files(&game.variant.module.files)?;
     Ok(ContentHashes { files, former_keys: former_keys.transpose()?, player_files })
@@ -223,7 +224,7 @@ pub(super) fn replace_turns<'a>(
     turns: impl Iterator<Item = &'a [u8]>,
 ) -> Result<()> {
     db.prepare_cached("DELETE FROM turns WHERE game = ?1 AND step >= ?2")?.execute([id, first as i64])?;
-    let mut insert = db.prepare_cached("INSERT INTO turns VALUES (?1, ?2, ?3)")?;
+    let mut insert = db.prepare_cached("INSERT INTO turns (game, step, packed) VALUES (?1, ?2, ?3)")?;
     for (step, packed) in (first as i64..).zip(turns) {
         insert.execute((id, step, packed))?;
     }
@@ -254,11 +255,11 @@ pub(super) fn delete_unlisted(db: &Connection) -> Result<()> {
     each_row(db, |_, row| {
         file_lists.insert(row.files);
         needed.extend(row.former_keys);
-        needed.extend(row.player_files.into_iter().map(|(_, hash)| hash));
+        needed.extend(row.player_files.into_values());
     })?;
     for hash in file_lists {
         let files: FileList = unless_damaged(schema::get_value(db, &hash))?.unwrap_or_default();
-        needed.extend(files.into_iter().map(|(_, hash)| hash));
+        needed.extend(files.into_values());
         needed.insert(hash);
     }
     schema::delete_contents_except(db, &needed)
@@ -269,5 +270,5 @@ fn stored_ids(db: &Connection) -> Result<BTreeSet<GameId>> {
     let mut query = db.prepare(
         "SELECT id FROM games UNION SELECT DISTINCT game FROM turns WHERE typeof(game) = 'integer'",
     )?;
-    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    Ok(query.query_map([], |row| row.get("id"))?.collect::<Result<_, _>>()?)
 }

@@ -1,9 +1,9 @@
 //! A journal holds a game's latest turns until a background thread commits them to the save file.
 //!
-//! A commit waits for the disk, which takes over a hundred times as long as a turn. So a turn is first appended to the
-//! game's journal, where it survives the death of the process, and the [`Committer`] takes it from there. SQLite's
-//! write-ahead log would do the same, but it needs shared memory, which network folders lack, and it silently ends at
-//! any damage.
+//! A commit waits for the disk, which even on a fast one takes 25 times as long as a turn. So a turn is first appended
+//! to the game's journal, where it survives the death of the process, and the [`Committer`] takes it from there.
+//! SQLite's write-ahead log would do the same, but it needs shared memory, which network folders lack, and it silently
+//! ends at any damage.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};

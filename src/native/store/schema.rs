@@ -3,7 +3,7 @@
 //! `games` has a [`GameRow`] for each game, and `turns` has the packed turns. `ledger` lists the games that should
 //! exist. `contents` stores bytes that never change, each once, under their SHA-256, which is also their checksum.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -46,9 +46,11 @@ pub(super) enum Format {
 
 /// Reads the format. Fails for a file that this release must not write to. `path` is for the error.
 pub(super) fn format(db: &Connection, path: &Path) -> Result<Format> {
-    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS tables
         FROM pragma_application_id, pragma_user_version";
-    let header: (i32, i64, i64) = db.query_row(query, [], |row| row.try_into())?;
+    let header: (i32, i64, i64) = db.query_row(query, [], |row| {
+        Ok((row.get("application_id")?, row.get("user_version")?, row.get("tables")?))
+    })?;
     let refusal = match header {
         // A new save file gets its name only once it has its tables, so this one has lost them.
         (0, 0, 0) => bail!(Damaged),
@@ -115,12 +117,12 @@ impl Ledger {
 
     fn read_stored(db: &Connection) -> Result<Self> {
         let mut query = db.prepare_cached("SELECT sealed FROM ledger WHERE id = ?1")?;
-        let sealed: Option<Vec<u8>> = query.query_row([Self::ROW], |row| row.get(0)).optional()?;
+        let sealed: Option<Vec<u8>> = query.query_row([Self::ROW], |row| row.get("sealed")).optional()?;
         unseal(Self::ROW, &sealed.ok_or(Damaged)?)
     }
 
     pub fn write(&self, db: &Connection) -> Result<()> {
-        db.prepare_cached("REPLACE INTO ledger VALUES (?1, ?2)")?
+        db.prepare_cached("REPLACE INTO ledger (id, sealed) VALUES (?1, ?2)")?
             .execute((Self::ROW, seal(Self::ROW, self)?))?;
         Ok(())
     }
@@ -137,7 +139,7 @@ impl Ledger {
 }
 
 /// The names and hashes of a mod's files. Storing an edited mod adds only the changed files and a new list.
-pub(super) type FileList = Vec<(String, Hash)>;
+pub(super) type FileList = BTreeMap<String, Hash>;
 
 /// Values that have yet to be stored in `contents`. Journals hold this, so it is part of the save format.
 #[derive(Default, Serialize, Deserialize)]
@@ -163,8 +165,8 @@ impl NewContents {
 
     pub fn store(&self, db: &Connection) -> Result<()> {
         // The update repairs a copy that has been damaged.
-        let upsert =
-            "INSERT INTO contents VALUES (?1, ?2) ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2";
+        let upsert = "INSERT INTO contents (hash, bytes) VALUES (?1, ?2)
+            ON CONFLICT DO UPDATE SET bytes = ?2 WHERE bytes IS NOT ?2";
         for bytes in &self.0 {
             db.prepare_cached(upsert)?.execute((hash_of(bytes), bytes))?;
         }
@@ -174,7 +176,7 @@ impl NewContents {
 
 fn get_bytes(db: &Connection, hash: &Hash) -> Result<Vec<u8>> {
     let mut query = db.prepare_cached("SELECT bytes FROM contents WHERE hash = ?1")?;
-    match query.query_row([hash], |row| row.get::<_, Vec<u8>>(0)).optional()? {
+    match query.query_row([hash], |row| row.get::<_, Vec<u8>>("bytes")).optional()? {
         Some(bytes) if hash_of(&bytes) == *hash => Ok(bytes),
         _ => bail!(Damaged),
     }
@@ -193,8 +195,9 @@ pub(super) fn get_files(db: &Connection, list: &Hash, mod_name: &str) -> Result<
 /// Deletes every value in `contents` whose hash is not in `needed`.
 pub(super) fn delete_contents_except(db: &Connection, needed: &BTreeSet<Hash>) -> Result<()> {
     let mut query = db.prepare("SELECT rowid, hash FROM contents")?;
-    let rows: Vec<(i64, Option<Hash>)> =
-        query.query_map([], |row| Ok((row.get(0)?, row.get(1).ok())))?.collect::<Result<_, _>>()?;
+    let rows: Vec<(i64, Option<Hash>)> = query
+        .query_map([], |row| Ok((row.get("rowid")?, row.get("hash").ok())))?
+        .collect::<Result<_, _>>()?;
     for (rowid, hash) in rows {
         if hash.is_none_or(|hash| !needed.contains(&hash)) {
             db.prepare_cached("DELETE FROM contents WHERE rowid = ?1")?.execute([rowid])?;
