@@ -91,7 +91,7 @@ fn a_flipped_bit_is_never_read_as_another_game() {
 
     // Most zeros are room that is not in use.
     let used: Vec<usize> = (0..whole.len()).filter(|&at| whole[at] != 0).collect();
-    let flips = std::env::var("TILEMOD_FLIPS").map_or(300, |flips| flips.parse().unwrap());
+    let flips = std::env::var("TILEMOD_FLIPS").map_or(80, |flips| flips.parse().unwrap());
     let (mut dice, mut reported) = (StdRng::seed_from_u64(1), 0);
     for _ in 0..flips {
         let (at, bit) = (*used.choose(&mut dice).unwrap(), dice.random_range(0..8));

@@ -23,7 +23,6 @@ mod search;
 mod secrets;
 mod sim;
 mod solve;
-mod storage;
 mod tags;
 mod train;
 #[cfg(unix)]

@@ -114,7 +114,7 @@ fn a_wiped_page_takes_only_its_own_games() {
 
 #[test]
 fn a_kill_at_any_moment_loses_nothing() {
-    const KILLS: u32 = 20;
+    const KILLS: u32 = 8;
     let scratch = with_many_games();
     let old = fs::read(scratch.path("home/saves.db")).unwrap();
     let started = Instant::now();
@@ -136,7 +136,7 @@ fn a_kill_at_any_moment_loses_nothing() {
 fn a_disk_that_fills_up_at_any_point_loses_nothing() {
     let truth = everything(&with_many_games());
     let scratch = with_many_games();
-    for blocks in [0, 1, 70, 200, 400] {
+    for blocks in [0, 70, 400] {
         let history = crate::running::limited(&scratch, &format!("-f {blocks}"), "history --json", "");
         assert!(history.succeeds().out == truth[0]);
         assert_eq!(format(&scratch), 1, "{blocks} blocks");

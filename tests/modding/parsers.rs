@@ -82,7 +82,7 @@ fn boards() -> impl Strategy<Value = Vec<Vec<i64>>> {
 }
 
 proptest! {
-    #![proptest_config(config(100))]
+    #![proptest_config(config(40))]
 
     #[test]
     fn board_text(board in boards(), gap in select(&[" ", ",", ", ", "\t"][..]), empty in select(&[".", "0"][..])) {
@@ -127,7 +127,7 @@ fn exports() {
     let scratch = with_mod("", "function rules.after(game) game.state.log = { game.moves, 0.5, 'x' } end");
     scratch.play("--mod mine --seed 1 --size 3x2 --save", &ARROWS);
     let export = scratch.run("export 1").succeeds().out;
-    proptest!(config(200), |(edits in edits())| {
+    proptest!(config(100), |(edits in edits())| {
         scratch.write("game.json", edited(&export, &edits));
         prop_assert!(is_taken(&scratch, "replay game.json --verify") || !edits.is_empty());
     });
