@@ -2,10 +2,8 @@
 
 use std::fmt::Debug;
 
-use rayon::prelude::*;
 use serde_json::Value as Json;
 
-use super::{Findings, check_line};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Board, EMPTY, Tile};
@@ -15,10 +13,10 @@ use crate::play::Play;
 use crate::script::{Mode, Script};
 use crate::session::{Command, Session};
 
-/// The cases of a mod, which need not have any.
+/// The cases of a mod. There may be none.
 pub(super) struct Cases {
     source: Source,
-    cases: Vec<Case>,
+    pub list: Vec<Case>,
 }
 
 impl Cases {
@@ -28,36 +26,29 @@ impl Cases {
             Some(_) => files.source(TESTS)?,
             None => Source::new(TESTS, b""),
         };
-        Ok(Self { cases: cases::parse(&source)?, source })
+        Ok(Self { list: cases::parse(&source)?, source })
     }
 
-    pub fn len(&self) -> usize {
-        self.cases.len()
+    /// Returns the outcome of one case, and what the mod printed during it.
+    pub fn run(&self, variant: &Variant, case: &Case) -> (Result<()>, Vec<String>) {
+        let mut log = Vec::new();
+        (run_case(variant, case, &self.source, &mut log), log)
     }
 
-    pub fn run(&self, variant: &Variant, called: &str, one_done: impl Fn() + Sync) -> Findings {
-        let run = |case| {
-            let mut log = Vec::new();
-            let outcome = run_case(variant, case, &self.source, &mut log);
-            one_done();
-            (outcome, log)
-        };
-        let outcomes: Vec<_> = self.cases.par_iter().map(run).collect();
-
-        let (mut findings, mut seen) = (Findings { cases: self.len(), ..Findings::default() }, Vec::new());
-        for ((case, (outcome, log)), number) in self.cases.iter().zip(outcomes).zip(1..) {
-            findings.log.extend(log);
-            // One mistake in a hook may fail every case, and is reported once.
+    /// The errors to report, given the outcome of each case. A mistake that fails many cases is reported once.
+    pub fn failures(&self, outcomes: Vec<Result<()>>) -> Vec<Diagnostic> {
+        let (mut failures, mut seen) = (Vec::new(), Vec::new());
+        for ((case, outcome), number) in self.list.iter().zip(outcomes).zip(1..) {
             if let Err(error) = outcome
                 && !seen.contains(&error)
             {
                 seen.push(error.clone());
                 let name = case.name.as_ref().map_or(number.to_string(), |name| format!("\"{name}\""));
-                let error = error.context(format!("case {name} fails")).at(&self.source, case.span.clone());
-                findings.failures.push(error.note(format!("repeat it with: {}", check_line(called))));
+                failures
+                    .push(error.context(format!("case {name} fails")).at(&self.source, case.span.clone()));
             }
         }
-        findings
+        failures
     }
 }
 
@@ -135,7 +126,7 @@ fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<String>> {
     Ok(differences)
 }
 
-/// What a look's fields amount to where the mod has not set them.
+/// The defaults for the fields of a look that the mod has not set.
 fn unset(tile: Tile) -> Look {
     let (no_text, no_sides) = (|| Some(String::new()), Some(Sides::default()));
     Look {
@@ -152,7 +143,7 @@ fn unset(tile: Tile) -> Look {
     }
 }
 
-/// Marks the rows that differ.
+/// Shows two boards next to each other, and marks the rows that differ.
 fn side_by_side(expected: &Board, actual: &Board) -> String {
     let (left, right) = (expected.lines(), actual.lines());
     let width = left[0].len().max("expected".len());

@@ -1,29 +1,38 @@
-//! Tries a mod out: loads it, runs its cases, plays test games and searches its levels.
+//! `tilemod check`: loads a mod, runs its cases, plays test games and searches its levels.
 
 mod cases;
-mod levels;
-mod picker;
 mod playtest;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+#[cfg(feature = "native")]
+use rayon::prelude::*;
 
 use crate::bot::Bot;
+use crate::bot::solve::{Answer, solve_without_dice};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{MANIFEST, Mod, Variant};
-use crate::script::{Hook, Mode, Script, thread_pool};
+use crate::engine::turn::{self, Opening};
+use crate::engine::{Board, Dice, Draft, Position, Purpose, Rules};
+use crate::mods::{MANIFEST, Mod, RULES, Variant};
+use crate::play::{Level, has_levels};
+use crate::script::{Hook, Mode, Script, code_lines, instructions_used};
 use crate::text::shell_word;
 use cases::Cases;
 
 /// What was tried, and what failed.
 #[derive(Debug, Default)]
 pub struct Findings {
+    /// The number of cases in `tests.toml`.
     pub cases: usize,
+    /// The number of test games.
     pub games: usize,
+    /// The number of turns in those games.
     pub turns: usize,
+    /// The mod passes if there are none.
     pub failures: Vec<Diagnostic>,
-    /// What may be a mistake, and fails nothing.
-    pub doubt: Option<Diagnostic>,
-    /// Levels that cannot be won, and a secret that rules out hints. They fail nothing either.
+    /// Likely mistakes that fail nothing, such as a level that cannot be won.
     pub warnings: Vec<Diagnostic>,
     /// What the mod printed during its cases.
     pub log: Vec<String>,
@@ -31,61 +40,91 @@ pub struct Findings {
 
 /// How far a check has got.
 pub enum Progress {
-    /// There are so many cases, test games and levels to search.
+    /// The total number of cases, test games and levels to search.
     Begun(usize),
+    /// One of those is done.
     OneDone,
 }
 
-/// `called` is how to name the mod in a command that repeats a failure.
+/// Checks a mod. `called` is its name or path, as it should appear in a command that repeats a failure.
 pub fn check(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync) -> Findings {
-    let variant = Variant::new(module);
-    try_out(&variant, called, progress)
-        .unwrap_or_else(|error| Findings { failures: vec![error], ..Findings::default() })
+    let mut findings = Findings::default();
+    if let Err(error) = run_steps(&Variant::new(module), called, progress, &mut findings) {
+        findings.failures.push(error);
+    }
+    findings
 }
 
-fn try_out(variant: &Variant, called: &str, progress: impl Fn(Progress) + Sync) -> Result<Findings> {
+/// Stops after the first step that fails, since the later ones would only report the same mistake again.
+fn run_steps(
+    variant: &Variant,
+    called: &str,
+    progress: impl Fn(Progress) + Sync,
+    findings: &mut Findings,
+) -> Result<()> {
     let script = Script::load(variant, Mode::Play)?;
+    script.lint()?;
     validate(&script)?;
-    let (doubt, has_hint) = (script.doubt().cloned(), script.has(Hook::Hint));
-    let (cases, games) = (Cases::read(variant)?, playtest::variants(&script));
-    let levels = levels::list(&script)?;
-    progress(Progress::Begun(cases.len() + games.len() + levels.len()));
-    let one_done = || progress(Progress::OneDone);
-    thread_pool(None)?.install(|| {
-        let mut findings = Findings { doubt, ..cases.run(variant, called, one_done) };
-        // A mistake that fails a case would only be reported again.
-        if findings.failures.is_empty() {
-            findings.games = games.len();
-            match playtest::run(&games, called, one_done) {
-                Ok(turns) => findings.turns = turns,
-                Err(error) => findings.failures.push(error),
-            }
-        }
-        if findings.failures.is_empty() {
-            findings.warnings = levels::search(&levels, one_done);
-            findings.warnings.extend(secret_without_hints(variant, has_hint)?);
-        }
-        Ok(findings)
-    })
-}
+    findings.warnings.extend(misnamed_side(&script)?);
+    let (cases, games, levels) =
+        (Cases::read(variant)?, playtest::games(&script), levels_to_search(&script)?);
+    progress(Progress::Begun(cases.list.len() + games.len() + levels.len()));
+    let repeat = format!("repeat it with: tilemod check {}", shell_word(called));
 
-/// The author may not know that the game hides anything.
-fn secret_without_hints(variant: &Variant, has_hint: bool) -> Result<Option<Diagnostic>> {
-    if !variant.manifest().hints || has_hint {
-        return Ok(None);
+    let outcomes = first_results(&cases.list, usize::MAX, &progress, |case| Some(cases.run(variant, case)))?;
+    let (outcomes, logs): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+    (findings.cases, findings.log) = (cases.list.len(), logs.concat());
+    findings.failures.extend(cases.failures(outcomes).into_iter().map(|error| error.note(&repeat)));
+    if !findings.failures.is_empty() {
+        return Ok(());
     }
-    Ok(Bot::new(variant)?.secret()?.map(|secret| {
-        Diagnostic::new(format!("there are no hints, as {secret}"))
-            .help("show it, or write a `hint` hook; if no rule reads a field, list it under `counters`")
-    }))
+
+    let turns = AtomicUsize::new(0);
+    findings.failures = first_results(&games, 1, &progress, |game| {
+        game.play(called, &repeat).map(|played| turns.fetch_add(played, Relaxed)).err()
+    })?;
+    (findings.games, findings.turns) = (games.len(), turns.into_inner());
+    if !findings.failures.is_empty() {
+        return Ok(());
+    }
+
+    let effort = (EFFORT / levels.len().max(1)).clamp(MIN_EFFORT_PER_LEVEL, MAX_EFFORT_PER_LEVEL);
+    findings.warnings.extend(first_results(&levels, MAX_LEVEL_WARNINGS, &progress, |(name, level)| {
+        Some(impossible(level, effort).unwrap_or_else(Some)?.context(format_args!("level {name}")))
+    })?);
+    findings.warnings.extend(secret_without_hints(variant, script.has(Hook::Hint))?);
+    Ok(())
 }
 
+/// The first `limit` results of `work`, in the order of `items`. It uses all cores where there are threads.
+fn first_results<T: Sync, R: Send>(
+    items: &[T],
+    limit: usize,
+    progress: &(impl Fn(Progress) + Sync),
+    work: impl Fn(&T) -> Option<R> + Sync,
+) -> Result<Vec<R>> {
+    let results = Mutex::new(BTreeMap::new());
+    let found = || results.lock().unwrap_or_else(PoisonError::into_inner);
+    let visit = |(index, item)| {
+        let has_enough = found().len() >= limit;
+        if has_enough && found().range(..index).count() >= limit {
+            return;
+        }
+        let result = work(item);
+        found().extend(result.map(|result| (index, result)));
+        progress(Progress::OneDone);
+    };
+    #[cfg(feature = "native")]
+    crate::script::thread_pool(None)?.install(|| items.iter().enumerate().par_bridge().for_each(visit));
+    #[cfg(not(feature = "native"))]
+    items.iter().enumerate().for_each(visit);
+    Ok(std::mem::take(&mut *found()).into_values().take(limit).collect())
+}
+
+/// Checks that the manifest and the hooks fit together.
 fn validate(script: &Script) -> Result<()> {
-    if let Some(mistake) = script.tolerated_mistake() {
-        return Err(mistake.clone());
-    }
     let (manifest, source) = (script.variant().manifest(), script.variant().module.files.source(MANIFEST)?);
-    // What the manifest has, the key that shows it, and the hook that it is of no use without.
+    // Each row has a part of the manifest, the key to blame, and the hook that this part needs.
     let needs = [
         manifest.actions.first().map(|action| ("[actions]", &*action.name, Hook::Action)),
         (!manifest.symbols.is_empty()).then_some(("`symbols`", "symbols", Hook::Write)),
@@ -125,25 +164,72 @@ fn validate(script: &Script) -> Result<()> {
     Ok(())
 }
 
-fn check_line(called: &str) -> String {
-    format!("tilemod check {}", shell_word(called))
+/// A `clue` that waits for the side "top" would never give a clue.
+fn misnamed_side(script: &Script) -> Result<Option<Diagnostic>> {
+    let source = script.variant().module.files.source(RULES)?;
+    Ok(code_lines(&source.text).filter(|_| script.has(Hook::Clue)).find_map(|(line, code)| {
+        let code = code.replace('\'', "\"").replace(' ', "");
+        let is_compared = |name: &str| code.contains(&format!("=\"{name}\"")) && code.contains("side");
+        let (wrong, right) =
+            [("top", "up"), ("bottom", "down")].into_iter().find(|(wrong, _)| is_compared(wrong))?;
+        let error = Diagnostic::new(format!("`clue` never gets the side \"{wrong}\""));
+        Some(error.help(format!("write \"{right}\"")).at_line(&source, line, Some(wrong)))
+    }))
 }
 
-/// A command that plays these line-mode commands in the same game. It needs nothing of the shell but quotes.
-fn command_line(called: &str, variant: &Variant, seed: u64, commands: &[String]) -> String {
-    // PowerShell drops an empty argument.
-    let commands = if commands.is_empty() { "quit".to_owned() } else { commands.join("; ") };
-    format!("tilemod {} --play {}", variant_options(called, variant, seed), shell_word(&commands))
+/// The author may not know that the game hides anything.
+fn secret_without_hints(variant: &Variant, has_hint: bool) -> Result<Option<Diagnostic>> {
+    if !variant.manifest().hints || has_hint {
+        return Ok(None);
+    }
+    Ok(Bot::new(variant)?.secret()?.map(|secret| {
+        Diagnostic::new(format!("there are no hints, as {secret}"))
+            .help("show it, or write a `hint` hook; if no rule reads a field, list it under `counters`")
+    }))
 }
 
-/// The options that choose this game.
-fn variant_options(called: &str, variant: &Variant, seed: u64) -> String {
-    let mut words = vec![format!("--mod {} --seed {seed}", shell_word(called))];
-    if variant.size != variant.manifest().size {
-        words.push(format!("--size {}", variant.size));
+/// The effort of `solve` for all levels together. A million takes about a second.
+const EFFORT: usize = 500_000;
+const MIN_EFFORT_PER_LEVEL: usize = 2_000;
+const MAX_EFFORT_PER_LEVEL: usize = 100_000;
+/// The limit on Lua instructions for loading and setting up the levels. Any further levels are not searched.
+const INSTRUCTIONS_TO_LOAD: usize = 500_000_000;
+/// The cost, in instructions, of making a Lua, and of compiling or copying one byte of the mod.
+const COST_OF_A_LUA: usize = 200_000;
+const COST_OF_A_BYTE: usize = 2;
+/// Proving a level impossible costs much more than failing to, so the search stops after this many.
+const MAX_LEVEL_WARNINGS: usize = 20;
+const SEED: u64 = 1;
+
+/// The levels to search, each with the value that chooses it.
+fn levels_to_search(script: &Script) -> Result<Vec<(String, Variant)>> {
+    if !has_levels(script) || !script.has(Hook::Win) {
+        return Ok(Vec::new());
     }
-    for (name, value) in variant.changed_options() {
-        words.push(format!("--set {}", shell_word(&format!("{name}={value}"))));
+    let levels = Level::all(script.variant(), script.levels())?;
+    let levels = levels.iter().take(1 + INSTRUCTIONS_TO_LOAD / cost_of_a_level(script.variant()));
+    levels.map(|level| Ok((level.value.to_string(), level.of(script.variant())?))).collect()
+}
+
+fn cost_of_a_level(variant: &Variant) -> usize {
+    let instructions = Script::load_without_levels(variant, Mode::Bot).and_then(|script| {
+        let to_load = instructions_used();
+        let mut game = Draft::for_setup(&Position::new(Board::empty(variant.size), Dice(SEED)));
+        script.with_budget(Purpose::Probe, || script.setup(&mut game).map(|()| to_load + instructions_used()))
+    });
+    let bytes: usize = variant.module.files.iter().map(|(_, bytes)| bytes.len()).sum();
+    COST_OF_A_LUA + COST_OF_A_BYTE * bytes + instructions.unwrap_or_default()
+}
+
+/// A warning, if a short search proves that the level cannot be won.
+fn impossible(level: &Variant, effort: usize) -> Result<Option<Diagnostic>> {
+    let script = Script::load_without_levels(level, Mode::Bot)?;
+    let start = turn::begin(&*script, &Opening { seed: SEED, ..Opening::default() })?;
+    if solve_without_dice(&script, &start, effort)? != Answer::Impossible {
+        return Ok(None);
     }
-    words.join(" ")
+    // A start may also be stuck by the luck of the dice.
+    let deal =
+        if start.dice == Dice(SEED) && !start.over { String::new() } else { format!(" with seed {SEED}") };
+    Ok(Some(Diagnostic::new(format!("impossible{deal}, since no position within reach is a win"))))
 }

@@ -1,68 +1,34 @@
-//! Plays seeded random games, to find what the cases did not think of.
+//! Plays seeded random games, to find mistakes that the cases miss.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
-
-use super::picker::Picker;
-use super::{check_line, command_line};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Position, Purpose, Rules};
+use crate::engine::{Button, Cell, Dice, Direction, Input, InputKinds, Position, Purpose, Rules, Size};
 use crate::mods::{OptionValue, Variant};
 use crate::play::has_levels;
-use crate::script::{Mode, Script};
+use crate::script::{Hook, Mode, Script, instructions_used};
+use crate::text::shell_word;
 
-/// Games at the mod's own options. Each preset, each level and each other value that an option lists gets one.
+/// The number of games with the mod's default options.
 const GAMES: usize = 8;
-const MOST_OTHER_GAMES: usize = 40;
-
-/// How many inputs a game gets, turns or not, on a small board. Larger boards get fewer.
+/// Each preset, each level and each other choice of an option gets one game, up to this number in all.
+const MAX_OTHER_GAMES: usize = 40;
+/// How many inputs a game gets on a small board, whether they are turns or not. Larger boards get fewer.
 const INPUTS: usize = 400;
 const SMALL_BOARD: usize = 100;
-const MOST_FRAMES_DRAWN: usize = 4;
+const MAX_FRAMES_DRAWN: usize = 4;
+/// Hints are asked for until they have cost this many instructions, since each may be a whole search.
+const INSTRUCTIONS_FOR_HINTS: usize = 2_000_000;
 
-enum Failure {
-    /// Playing the same commands fails the same way.
-    InPlay(Diagnostic),
-    /// One game in line mode would not show it.
-    Unseen(Diagnostic),
+pub(super) struct TestGame {
+    variant: Variant,
+    seed: u64,
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(error: Diagnostic) -> Self {
-        Self::InPlay(error)
-    }
-}
-
-/// What each test game is a game of.
-pub(super) fn variants(script: &Script) -> Vec<Variant> {
-    std::iter::repeat_n(script.variant().clone(), GAMES)
-        .chain(other_variants(script).take(MOST_OTHER_GAMES))
-        .collect()
-}
-
-/// The turns of all the games, or the failure of the first that fails.
-pub(super) fn run(variants: &[Variant], called: &str, one_done: impl Fn() + Sync) -> Result<usize> {
-    let turns = AtomicUsize::new(0);
-    let failure = variants.par_iter().enumerate().find_map_first(|(index, variant)| {
-        let (seed, mut commands) = (index as u64 + 1, Vec::new());
-        let failure = test_game(variant, seed, &mut commands).err();
-        turns.fetch_add(commands.len(), Relaxed);
-        one_done();
-        let failure = failure?;
-        let game = command_line(called, variant, seed, &commands);
-        Some(match failure {
-            Failure::InPlay(error) => error.note(format!("found in a test game; repeat it with:\n{game}")),
-            Failure::Unseen(error) => error
-                .note(format!("found at the end of this test game:\n{game}"))
-                .note(format!("repeat it with: {}", check_line(called))),
-        })
-    });
-    match failure {
-        Some(error) => Err(error),
-        None => Ok(turns.into_inner()),
-    }
+/// The test games for a mod.
+pub(super) fn games(script: &Script) -> Vec<TestGame> {
+    let variants = std::iter::repeat_n(script.variant().clone(), GAMES)
+        .chain(other_variants(script).take(MAX_OTHER_GAMES));
+    variants.zip(1..).map(|(variant, seed)| TestGame { variant, seed }).collect()
 }
 
 fn other_variants(script: &Script) -> impl Iterator<Item = Variant> {
@@ -90,13 +56,57 @@ fn is_refused(variant: &Variant) -> bool {
     begun.is_err_and(|error| error.is_refusal())
 }
 
-/// Plays one game in two Luas, one of which takes no shortcut. `commands` gets its turns, and an input that fails.
-fn test_game(variant: &Variant, seed: u64, commands: &mut Vec<String>) -> Result<(), Failure> {
-    let (script, reference) = (Script::load(variant, Mode::Play)?, Script::load(variant, Mode::Reference)?);
-    play_in_both(&script, &reference, seed, commands).map_err(|failure| match failure {
-        Failure::InPlay(error) => Failure::InPlay(script.with_log(error)),
-        Failure::Unseen(error) => Failure::Unseen(script.with_log(error)),
-    })
+enum Failure {
+    /// Playing the same commands fails the same way.
+    InPlay(Diagnostic),
+    /// Playing the same commands in the line mode would not show it.
+    Unseen(Diagnostic),
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self::InPlay(error)
+    }
+}
+
+impl TestGame {
+    /// Returns the number of turns played. An error says how to repeat it: with a game of the mod that is `called`
+    /// so, or else by the note `repeat`.
+    pub fn play(&self, called: &str, repeat: &str) -> Result<usize> {
+        let mut commands = Vec::new();
+        let Err(failure) = self.load_and_play(&mut commands) else { return Ok(commands.len()) };
+        let game = self.command_line(called, &commands);
+        Err(match failure {
+            Failure::InPlay(error) => error.note(format!("found in a test game; repeat it with:\n{game}")),
+            Failure::Unseen(error) => {
+                error.note(format!("found at the end of this test game:\n{game}")).note(repeat)
+            }
+        })
+    }
+
+    /// Plays the game in two Luas, one of which caches nothing. `commands` gets its turns, and any input that fails.
+    fn load_and_play(&self, commands: &mut Vec<String>) -> Result<(), Failure> {
+        let script = Script::load(&self.variant, Mode::Play)?;
+        let reference = Script::load(&self.variant, Mode::Reference)?;
+        play_in_both(&script, &reference, self.seed, commands).map_err(|failure| match failure {
+            Failure::InPlay(error) => Failure::InPlay(script.with_log(error)),
+            Failure::Unseen(error) => Failure::Unseen(script.with_log(error)),
+        })
+    }
+
+    /// A shell command that plays `commands` in this game. It needs nothing of the shell but quotes.
+    fn command_line(&self, called: &str, commands: &[String]) -> String {
+        let mut words = vec![format!("tilemod --mod {} --seed {}", shell_word(called), self.seed)];
+        if self.variant.size != self.variant.manifest().size {
+            words.push(format!("--size {}", self.variant.size));
+        }
+        for (name, value) in self.variant.changed_options() {
+            words.push(format!("--set {}", shell_word(&format!("{name}={value}"))));
+        }
+        // PowerShell drops an empty argument.
+        let commands = if commands.is_empty() { "quit".to_owned() } else { commands.join("; ") };
+        format!("{} --play {}", words.join(" "), shell_word(&commands))
+    }
 }
 
 fn play_in_both(
@@ -124,7 +134,7 @@ fn play_in_both(
         };
         let (next, frames) = play(script)?;
         same(next.as_ref(), play(reference)?.0.as_ref())?;
-        for frame in frames.iter().take(MOST_FRAMES_DRAWN) {
+        for frame in frames.iter().take(MAX_FRAMES_DRAWN) {
             script
                 .appearance(&frame.position)
                 .drawn
@@ -142,7 +152,7 @@ fn play_in_both(
     Ok(())
 }
 
-/// Calls the hooks that are no part of a turn.
+/// Calls the hooks that are not part of a turn.
 fn show(script: &Script, position: &Position) -> Result<(), Failure> {
     script.appearance(position).drawn?;
     script.with_budget(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
@@ -156,4 +166,80 @@ fn same(one: Option<&Position>, other: Option<&Position>) -> Result<(), Failure>
         Diagnostic::new("the same seed and inputs gave two different games")
             .help("look for `tostring` of a table or function, or `#` on a table with holes"),
     ))
+}
+
+/// Picks the inputs of a test game: what a player might try, whether the mod expects it or not.
+struct Picker {
+    dice: Dice,
+    size: Size,
+    keys: Vec<Input>,
+    /// The keys, then the clicks.
+    keys_and_clicks: Vec<Input>,
+    spent_on_hints: usize,
+}
+
+impl Picker {
+    fn new(kinds: &InputKinds, size: Size, seed: u64) -> Self {
+        let keys: Vec<Input> = kinds.keys().collect();
+        let keys_and_clicks = kinds.keys().chain(kinds.all_clicks(size)).collect();
+        Self { dice: Dice(!seed), size, keys, keys_and_clicks, spent_on_hints: 0 }
+    }
+
+    /// Hints and listed inputs get a share, since chance alone would seldom get far in a puzzle.
+    fn pick(&mut self, script: &Script, position: &Position) -> Result<Input> {
+        if script.has(Hook::Hint) && self.spent_on_hints < INSTRUCTIONS_FOR_HINTS {
+            let (hint, spent) =
+                script.with_budget(Purpose::Probe, || Ok((script.hint(position)?, instructions_used())))?;
+            self.spent_on_hints += spent;
+            if let Some(input) = hint.input.filter(|_| self.tosses_heads()) {
+                return Ok(input);
+            }
+        }
+        if script.has(Hook::Inputs) && self.tosses_heads() {
+            let listed = script.with_budget(Purpose::Probe, || script.inputs(position))?.unwrap_or_default();
+            if let Some(input) = one_of(&listed, &mut self.dice) {
+                return Ok(input);
+            }
+        }
+        Ok(self.any(script.input_kinds()))
+    }
+
+    fn any(&mut self, kinds: &InputKinds) -> Input {
+        if kinds.drags && self.tosses_heads() {
+            return self.drag();
+        }
+        if !kinds.symbols.is_empty() && self.tosses_heads() {
+            let writes: Vec<Input> = kinds.writes(self.cell()).collect();
+            return one_of(&writes, &mut self.dice).expect("there is a symbol");
+        }
+        // Keys get half of the tries, or the many clicks would drown them.
+        let inputs =
+            if self.keys.is_empty() || self.tosses_heads() { &self.keys_and_clicks } else { &self.keys };
+        match one_of(inputs, &mut self.dice) {
+            Some(input) => input,
+            None if kinds.drags || !kinds.symbols.is_empty() => self.any(kinds),
+            None => Input::Move(Direction::Left),
+        }
+    }
+
+    /// Half of the drags go to a neighbour, because most of a player's drags do.
+    fn drag(&mut self) -> Input {
+        let (from, anywhere) = (self.cell(), self.cell());
+        let neighbour =
+            one_of(&Direction::STRAIGHT, &mut self.dice).and_then(|side| self.size.neighbour(from, side));
+        let to = neighbour.filter(|_| self.tosses_heads()).unwrap_or(anywhere);
+        Input::drag(from, to, if self.tosses_heads() { Button::Left } else { Button::Right })
+    }
+
+    fn cell(&mut self) -> Cell {
+        self.size.cell_at(self.dice.below(self.size.area() as u64) as usize)
+    }
+
+    fn tosses_heads(&mut self) -> bool {
+        self.dice.below(2) == 0
+    }
+}
+
+fn one_of<T: Clone>(items: &[T], dice: &mut Dice) -> Option<T> {
+    (!items.is_empty()).then(|| items[dice.below(items.len() as u64) as usize].clone())
 }

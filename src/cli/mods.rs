@@ -88,16 +88,12 @@ pub fn check(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     let mut all_pass = true;
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
-        let Findings { cases, games, turns, failures, doubt, warnings, log } = match find_mod(wanted, folders)
-        {
+        let Findings { cases, games, turns, failures, warnings, log } = match find_mod(wanted, folders) {
             Ok(module) => check_with_progress(Arc::new(module), &called),
             Err(error) => Findings { failures: vec![error.into()], ..Findings::default() },
         };
         log.into_iter().for_each(warn);
         report_all(&failures);
-        if let Some(doubt) = doubt {
-            warn(format_args!("warning: {}", doubt.summary()));
-        }
         warn_of(&warnings);
         if failures.is_empty() && turns == 0 {
             warn("warning: no test game made a turn; does `setup` or `spawn` put anything on the board?");

@@ -2,28 +2,39 @@
 
 use std::sync::Arc;
 
-use mlua::Function;
+use mlua::{Function, Value};
 
-use super::game::GAME;
-use super::{Hook, Script, looks, values};
-use crate::diagnostic::Result;
-use crate::engine::{Direction, Position, Purpose, Rules, Size, Tile};
-use crate::mods::Look;
+use super::calls::GAME;
+use super::hook::Hook;
+use super::proxy;
+use super::runtime::Script;
+use super::values::{self, fields, if_given, integer, list, number, text, unless_nil, wrong};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::{Direction, Position, Purpose, Size, Tile};
+use crate::mods::{Look, Manifest, Rgb, Sides};
+
+/// The limit on clues on one side of one row or column.
+const MAX_CLUES: usize = 64;
+const MAX_BOXES: usize = 16;
+const MAX_BOX_SIDE: usize = 16;
 
 /// All that is needed to draw a position.
 pub struct Appearance {
-    /// Row by row: the `look` hook's answer over the manifest's.
+    /// Each cell's look, row by row. The answer of the `look` hook overrides the manifest.
     pub looks: Vec<Look>,
-    /// Row by row; `None` where the mod gave none.
+    /// Each cell's floor, row by row, if the mod gave one.
     pub floor: Vec<Option<Look>>,
+    /// What stands in the margins.
     pub clues: Clues,
+    /// The boxes beside the board.
     pub panel: Vec<PanelBox>,
+    /// One printable line, which may be empty.
     pub status: String,
-    /// Whether all of the hooks worked.
+    /// The first error of these hooks, if there was one.
     pub drawn: Result<()>,
 }
 
-/// What stands in the margins.
+/// The clues on the four sides of the board.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clues([Vec<Vec<Look>>; 4]);
 
@@ -41,16 +52,16 @@ impl Clues {
 /// Something that is shown beside the board, such as the next piece.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PanelBox {
-    /// Printable, and possibly empty.
+    /// Printable text, which may be empty.
     pub title: String,
     /// Rows, which may differ in length. 0 is blank.
     pub tiles: Vec<Vec<Tile>>,
-    /// What a click on it plays.
+    /// The action that a click on the box plays.
     pub action: Option<Arc<str>>,
 }
 
 impl Script {
-    /// What a hook fails to give is done without.
+    /// Asks all the hooks that draw. If one fails, its part is left as if the mod had no such hook.
     pub fn appearance(&self, game: &Position) -> Appearance {
         fn given<T>(answer: Result<Option<T>>, drawn: &mut Result<()>) -> Option<T> {
             answer.unwrap_or_else(|error| {
@@ -70,14 +81,14 @@ impl Script {
         }
     }
 
-    /// One printable line.
+    /// The answer of `status`, as one printable line.
     pub fn status(&self, game: &Position) -> Result<String> {
         let line =
             self.draw(Hook::Status, game, |status| values::line(&self.invoke(status, GAME)?, "the answer"));
         Ok(line?.unwrap_or_default())
     }
 
-    /// Asks a hook, on a budget of its own, about a whole position. `None` if there is no such hook.
+    /// Asks a hook about a whole position, on a budget of its own. Returns `None` if there is no such hook.
     fn draw<T>(
         &self,
         hook: Hook,
@@ -87,14 +98,14 @@ impl Script {
         if !self.has(hook) {
             return Ok(None);
         }
-        self.with_budget(Purpose::Play, || self.ask_hook(hook, game, ask))
+        self.on_budget(Purpose::Play, || self.ask_hook(hook, game, ask))
     }
 
     fn looks(&self, game: &Position, listed: &[Look]) -> Result<Option<Vec<Look>>> {
         self.draw(Hook::Look, game, |look| {
             let cells = game.board.size().cells().zip(listed).map(|(cell, listed)| {
                 let answer = self.invoke(look, (game.board.get(cell), cell.x + 1, cell.y + 1, GAME))?;
-                Ok(looks::look(&answer, self.variant.manifest())?.unwrap_or_default().over(listed))
+                Ok(read_look(&answer, self.variant.manifest())?.unwrap_or_default().over(listed))
             });
             cells.collect()
         })
@@ -104,7 +115,7 @@ impl Script {
         self.draw(Hook::Floor, game, |floor| {
             let answers =
                 game.board.size().cells().map(|cell| self.invoke(floor, (cell.x + 1, cell.y + 1, GAME)));
-            answers.map(|answer| looks::look(&answer?, self.variant.manifest())).collect()
+            answers.map(|answer| read_look(&answer?, self.variant.manifest())).collect()
         })
     }
 
@@ -113,10 +124,8 @@ impl Script {
             let mut clues = Clues::none(game.board.size());
             for (side, lines) in Direction::STRAIGHT.into_iter().zip(&mut clues.0) {
                 for (index, line) in (1..).zip(lines) {
-                    *line = looks::clues(
-                        &self.invoke(clue, (side.name(), index, GAME))?,
-                        self.variant.manifest(),
-                    )?;
+                    *line =
+                        read_clues(&self.invoke(clue, (side.name(), index, GAME))?, self.variant.manifest())?;
                 }
             }
             Ok(clues)
@@ -124,8 +133,108 @@ impl Script {
     }
 
     fn panel(&self, game: &Position) -> Result<Option<Vec<PanelBox>>> {
-        self.draw(Hook::Panel, game, |panel| {
-            looks::panel(&self.invoke(panel, GAME)?, self.variant.manifest())
-        })
+        self.draw(Hook::Panel, game, |panel| read_panel(&self.invoke(panel, GAME)?, self.variant.manifest()))
     }
+}
+
+/// Reads the answer of `look` or `floor`.
+fn read_look(value: &Value, manifest: &Manifest) -> Result<Option<Look>> {
+    let [label, fg, bg, shade, name, art, note, corner, lines, join, border, hole] = match value {
+        Value::Nil | Value::Boolean(false) => return Ok(None),
+        Value::Table(table) => fields(table, "look field", Look::FIELDS)?,
+        _ => {
+            return Err(wrong("the answer", "a table or nil", value)
+                .help("return one like `{ label = \"*\", bg = \"#f2b179\" }`"));
+        }
+    };
+    let colour = |value: &Value| text(value, "a colour")?.parse::<Rgb>();
+    let from_zero = |shade: &Value| {
+        u32::try_from(integer(shade, "`shade`")?).map_err(|_| {
+            wrong("`shade`", "a small number from 0", shade)
+                .help("0 is the empty cell's colour, 1 that of a 2, and so on")
+        })
+    };
+    let look = Look {
+        label: if_given(&label, |label| Ok(Look::clean_text(&text(label, "`label`")?)))?,
+        fg: if_given(&fg, colour)?,
+        bg: if_given(&bg, colour)?,
+        shade: if_given(&shade, from_zero)?,
+        name: if_given(&name, |name| words(name, "`name`"))?,
+        art: if_given(&art, |art| text(art, "`art`"))?,
+        note: if_given(&note, |note| words(note, "`note`"))?,
+        corner: if_given(&corner, |corner| words(corner, "`corner`"))?,
+        lines: if_given(&lines, |lines| sides(lines, "`lines`"))?,
+        join: if_given(&join, |join| sides(join, "`join`"))?,
+        border: if_given(&border, |border| sides(border, "`border`"))?,
+        hole: unless_nil(&hole, |hole| values::boolean(hole, "`hole`"))?,
+    };
+    manifest.check_art(&look)?;
+    Ok(Some(look))
+}
+
+/// Short, printable text. `8 / 2` reads as 4.
+fn words(value: &Value, what: &str) -> Result<String> {
+    match value {
+        Value::Number(float) => Ok(Look::clean_text(&float.to_string())),
+        _ => Ok(Look::clean_text(&text(value, what)?)),
+    }
+}
+
+fn sides(value: &Value, what: &str) -> Result<Sides> {
+    if !value.is_string() {
+        return Err(wrong(what, "a string", value)
+            .help("name the sides, like \"up right\"; join a list with `table.concat(sides, \" \")`"));
+    }
+    text(value, what)?.parse().map_err(|error: Diagnostic| error.context(what))
+}
+
+fn read_clues(value: &Value, manifest: &Manifest) -> Result<Vec<Look>> {
+    const EXAMPLE: &str = "return one like `3`, `{ 3, 1 }` or `{ { label = 3, fg = \"grey\" }, 1 }`";
+    let clue = |value: &Value| match value {
+        Value::Table(table) if proxy::entries(table)?.raw_len() == 0 => {
+            Ok(read_look(value, manifest)?.unwrap_or_default())
+        }
+        Value::Integer(_) | Value::Number(_) | Value::String(_) => {
+            Ok(Look { label: Some(words(value, "a clue")?), ..Look::default() })
+        }
+        _ => Err(wrong("a clue", "a number, a string or a look", value).help(EXAMPLE)),
+    };
+    match value {
+        Value::Nil | Value::Boolean(false) => Ok(Vec::new()),
+        Value::Table(table) if proxy::entries(table)?.is_empty() || proxy::entries(table)?.raw_len() > 0 => {
+            list(value, "a row's or column's clues", MAX_CLUES, EXAMPLE)?.iter().map(clue).collect()
+        }
+        _ => Ok(vec![clue(value)?]),
+    }
+}
+
+fn read_panel(value: &Value, manifest: &Manifest) -> Result<Vec<PanelBox>> {
+    const EXAMPLE: &str = "return a list of boxes, like `{ { title = \"Next\", tiles = { { 2, 4 } } } }`";
+    let read_box = |value: &Value| {
+        let table = value.as_table().ok_or_else(|| wrong("a box", "a table", value).help(EXAMPLE))?;
+        let [title, tiles, action] = fields(table, "box field", ["title", "tiles", "action"])?;
+        Ok(PanelBox {
+            title: if_given(&title, |title| words(title, "`title`"))?.unwrap_or_default(),
+            tiles: if_given(&tiles, box_tiles)?.unwrap_or_default(),
+            action: if_given(&action, |action| action_name(action, manifest))?,
+        })
+    };
+    let boxes = if_given(value, |value| list(value, "the panel", MAX_BOXES, EXAMPLE))?;
+    boxes.iter().flatten().map(read_box).collect()
+}
+
+fn box_tiles(value: &Value) -> Result<Vec<Vec<Tile>>> {
+    const EXAMPLE: &str = "give each row braces of its own, like `tiles = { { 1, 1 }, { 0, 1 } }`";
+    let row = |row: &Value| {
+        let tiles = list(row, "a row of `tiles`", MAX_BOX_SIDE, EXAMPLE)?;
+        tiles.iter().map(|tile| number(tile, "a tile")).collect()
+    };
+    list(value, "`tiles`", MAX_BOX_SIDE, EXAMPLE)?.iter().map(row).collect()
+}
+
+fn action_name(value: &Value, manifest: &Manifest) -> Result<Arc<str>> {
+    let (name, known) = (text(value, "`action`")?, manifest.actions.iter().map(|action| &action.name));
+    known.clone().find(|known| ***known == name).cloned().ok_or_else(|| {
+        Diagnostic::unknown("action", &name, known).note("a box plays one of the [actions] of mod.toml")
+    })
 }

@@ -1,35 +1,30 @@
-//! Finds state that a script keeps outside the game, where undo and saves would miss it.
+//! Finds hidden state: data that a hook has changed outside the game, where undo and saves would miss it.
+//!
+//! `lua/audit.lua` does the watching. This file starts it, and turns what it finds into errors.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{BString, Function, Lua, ObjectLike, Table, Value};
+use mlua::{BString, Function, ObjectLike, Table, Value};
 
-use super::Hook;
-use super::heap::Heap;
+use super::errors::{Sources, code_lines};
+use super::hook::Hook;
 use super::sandbox::{LIBRARIES, STAND_INS, Sandbox};
-use super::sources::{Sources, code_lines};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::mods::RULES;
 use crate::text::find_word;
 
-/// Where an audit of each call costs too much, the first calls are audited, and then one in so many.
+/// Auditing each of the bot's calls would cost too much, so only the first calls and a sample of the rest are.
 const SAMPLE_FIRST: u64 = 32;
 const SAMPLE_EVERY: u64 = 2_048;
 
-/// How many entries an audit compares before further tables are tracked, which makes them a little slower to read.
-const MOST_COMPARED: usize = 200;
+/// How many entries an audit compares. Further tables become proxies, which are a little slower to read.
+const MAX_COMPARED: usize = 200;
 
-pub(super) struct Audit {
-    lua: Lua,
-    heap: Rc<Heap>,
-    /// `package.loaded`.
-    loaded: Table,
-    sources: Sources,
-    /// What `audit.lua` returned.
-    functions: Table,
+pub struct Audit {
+    sandbox: Rc<Sandbox>,
     restore: Function,
-    /// Modules that were required while `rules.lua` was loading, and so could still change.
+    /// Until `rules.lua` has loaded, the modules that it has required, which may still change.
     waiting: RefCell<Option<Vec<(Value, String)>>>,
     /// The last hook to have run since the last audit.
     suspect: Cell<Option<Hook>>,
@@ -37,21 +32,11 @@ pub(super) struct Audit {
     has_found_change: Cell<bool>,
 }
 
-/// Something that a hook changed outside the game.
-pub(super) struct Change {
-    pub hook: Hook,
-    pub error: Diagnostic,
-}
-
 impl Audit {
-    pub fn new(sandbox: &Sandbox, sources: Sources) -> Result<Self> {
+    pub fn new(sandbox: Rc<Sandbox>) -> Result<Self> {
         Ok(Self {
-            lua: sandbox.lua.clone(),
-            heap: sandbox.heap.clone(),
-            loaded: sandbox.loaded.clone(),
-            sources,
-            functions: sandbox.audit.clone(),
             restore: sandbox.audit.get("restore")?,
+            sandbox,
             waiting: RefCell::new(Some(Vec::new())),
             suspect: Cell::new(None),
             samples_offered: Cell::new(0),
@@ -59,47 +44,47 @@ impl Audit {
         })
     }
 
-    /// Marks the functions in `library` as the host's. To be called before the mod can have changed it.
+    /// Marks the functions in `library` as the host's. Call it before the mod can have changed that table.
     pub fn trust(&self, library: &Table) -> Result<()> {
-        Ok(self.functions.call_function("trust", library)?)
+        Ok(self.sandbox.audit.call_function("trust", library)?)
     }
 
-    /// Fixes the globals, the hooks and the modules as they are now.
+    /// From now on, the globals, the hooks and the modules must stay as they are.
     pub fn start(&self, rules: Value) -> Result<()> {
-        self.functions.call_function::<()>("postpone", &self.loaded)?;
-        // In most mods the libraries have more entries than all else together, so they are always tracked.
+        self.sandbox.audit.call_function::<()>("postpone", &self.sandbox.loaded)?;
+        // In most mods the libraries have more entries than all else together, so they are always proxies.
         for name in LIBRARIES.into_iter().chain(STAND_INS) {
-            self.watch(self.loaded.raw_get(name)?, Some(name), 0)?;
+            self.watch(self.sandbox.loaded.raw_get(name)?, Some(name), 0)?;
         }
-        self.watch(self.functions.get("string_metatable")?, Some("getmetatable('')"), 0)?;
-        self.watch(Value::Table(self.lua.globals()), None, MOST_COMPARED)?;
-        self.watch(rules, Some("rules"), MOST_COMPARED)?;
+        self.watch(self.sandbox.audit.get("string_metatable")?, Some("getmetatable('')"), 0)?;
+        self.watch(Value::Table(self.sandbox.lua.globals()), None, MAX_COMPARED)?;
+        self.watch(rules, Some("rules"), MAX_COMPARED)?;
         for (module, name) in self.waiting.take().unwrap_or_default() {
-            self.watch(module, Some(&name), MOST_COMPARED)?;
+            self.watch(module, Some(&name), MAX_COMPARED)?;
         }
-        self.watch(Value::Table(self.loaded.clone()), Some("package.loaded"), 0)
+        self.watch(Value::Table(self.sandbox.loaded.clone()), Some("package.loaded"), 0)
     }
 
-    /// Fixes what a file returned to `require`.
+    /// Likewise for what a file returned to `require`.
     pub fn add_module(&self, module: Value, name: &str) -> Result<()> {
         if let Some(waiting) = self.waiting.borrow_mut().as_mut() {
             waiting.push((module, name.to_owned()));
             return Ok(());
         }
-        self.watch(module, Some(name), MOST_COMPARED)
+        self.watch(module, Some(name), MAX_COMPARED)
     }
 
-    fn watch(&self, root: Value, name: Option<&str>, most_compared: usize) -> Result<()> {
-        let watch = || self.functions.call_function("watch", (root, name, most_compared));
+    fn watch(&self, root: Value, name: Option<&str>, max_compared: usize) -> Result<()> {
+        let watch = || self.sandbox.audit.call_function("watch", (root, name, max_compared));
         let opaque: (Option<BString>, Option<String>) =
-            self.heap.for_the_host(watch).map_err(|error| self.sources.explain(&error))?;
+            self.sandbox.heap.for_the_host(watch).map_err(|error| self.sandbox.sources.explain(&error))?;
         let (Some(name), Some(kind)) = opaque else { return Ok(()) };
         let name = name.to_string();
         let error = Diagnostic::new(format!(
             "`{name}` is {kind}, which remembers its place from one hook to the next"
         ))
         .help("make it inside the hook, or keep its results in a table");
-        Err(blame(&self.sources, error, &name, None))
+        Err(blame(&self.sandbox.sources, error, &name, None))
     }
 
     /// The next audit blames this hook for what it finds.
@@ -123,11 +108,11 @@ impl Audit {
         self.has_found_change.get()
     }
 
-    /// Undoes every change since the last audit, and reports the first.
-    pub fn run(&self) -> Result<Option<Change>> {
+    /// Undoes every change since the last audit, and reports the first one with the hook to blame.
+    pub fn run(&self) -> Result<Option<(Hook, Diagnostic)>> {
         let Some(hook) = self.suspect.get() else { return Ok(None) };
         let (path, variable, file): (Option<BString>, Option<BString>, Option<String>) =
-            self.restore.call(()).map_err(|error| self.sources.explain(&error))?;
+            self.restore.call(()).map_err(|error| self.sandbox.sources.explain(&error))?;
         self.suspect.set(None);
         let (Some(path), Some(variable)) = (path, variable) else { return Ok(None) };
         self.has_found_change.set(true);
@@ -139,7 +124,7 @@ impl Audit {
                 .help(format!(
                     "keep it in `game.state.{field}` and set it first in `setup`, or work on a local copy"
                 ));
-        Ok(Some(Change { hook, error: blame(&self.sources, error, &variable, file.as_deref()) }))
+        Ok(Some((hook, blame(&self.sandbox.sources, error, &variable, file.as_deref()))))
     }
 }
 

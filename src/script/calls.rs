@@ -1,42 +1,53 @@
 //! The hooks that are running, and the game that each has been lent.
 //!
-//! A hook can lead to another, as `move` does to `merge`. All that a script does to `game` comes through here,
-//! which sees that the hook has the right, and notes how much of the game its answer depends on.
+//! One hook can lead to another, as `move` does to `merge`. Everything that a script does to `game` comes through
+//! here, to check that the running hook may do it, and to note how much of the game its answer depends on.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use mlua::Table;
+use mlua::{LightUserData, Table};
 
-use super::reuse::StateCopies;
-use super::{Hook, guard};
+use super::budget;
+use super::hook::Hook;
+use super::sandbox::Sandbox;
+use super::state::StateCopies;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{Draft, State};
+
+/// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
+pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
 
 /// How much of the game a call read or changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
+    /// It used only its arguments.
     #[default]
     Nothing,
     /// It asked for the largest tile.
     MaxTile,
+    /// It may have read or changed any part.
     Anything,
 }
 
-/// Which of the things that a game counts its rules depend on.
+/// The counters of a game that its rules depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ReadSet {
+    /// `game.score`.
     pub score: bool,
+    /// `game.moves`.
     pub moves: bool,
     /// The fields of `game.state` that only keep count.
     pub counters: bool,
 }
 
 impl ReadSet {
+    /// Only the score.
     pub const SCORE: Self = Self { score: true, moves: false, counters: false };
     const MOVES: Self = Self { score: false, moves: true, counters: false };
     const COUNTERS: Self = Self { score: false, moves: false, counters: true };
 
-    /// Those of both.
+    /// The union of the two sets.
     pub fn with(self, other: Self) -> Self {
         Self {
             score: self.score || other.score,
@@ -49,35 +60,35 @@ impl ReadSet {
 struct Call {
     hook: Hook,
     game: Draft,
-    /// A read-only hook's own copy of `game.state`, once it has asked for it.
+    /// An answering hook's own copy of `game.state`, once it has asked for it.
     state_copy: Option<Table>,
     reads: ReadSet,
 }
 
 pub(super) struct Calls {
-    /// The innermost.
+    /// The innermost call.
     running: RefCell<Option<Box<Call>>>,
-    /// One that has returned. Its game stands in for the one that is lent next, which saves making a copy.
+    /// A call that has returned. Its game is swapped with the next one that is lent, which saves making a copy.
     spare: Cell<Option<Box<Call>>>,
-    /// The `game.state` that the hooks which may write share, once one has asked for it.
+    /// The `game.state` that the hooks which change the game share, once one of them has asked for it.
     live_state: RefCell<Option<Table>>,
     pub copies: StateCopies,
     /// Whether the top level of a file is running.
     is_loading: Cell<bool>,
     touched: Cell<Access>,
-    /// What the calls that have returned seem to depend on.
+    /// The counters that the finished calls seem to depend on.
     pub reads: Cell<ReadSet>,
-    /// All that the course of a game can have depended on.
+    /// Every counter that the course of a game could have depended on.
     pub possible_reads: Cell<ReadSet>,
 }
 
 impl Calls {
-    pub fn new(copies: StateCopies) -> Self {
+    pub fn new(sandbox: Rc<Sandbox>) -> Self {
         Self {
             running: RefCell::default(),
             spare: Cell::default(),
             live_state: RefCell::default(),
-            copies,
+            copies: StateCopies::new(sandbox),
             is_loading: Cell::new(false),
             touched: Cell::default(),
             reads: Cell::default(),
@@ -87,7 +98,7 @@ impl Calls {
 
     /// Runs `body` with `game` lent to `hook`, and takes the game back.
     pub fn run<T>(&self, hook: Hook, game: &mut Draft, body: impl FnOnce() -> Result<T>) -> Result<T> {
-        guard::checkpoint()?;
+        budget::checkpoint()?;
         let mut call = self.spare.take().unwrap_or_else(|| {
             Box::new(Call {
                 hook,
@@ -99,7 +110,7 @@ impl Calls {
         call.hook = hook;
         std::mem::swap(game, &mut call.game);
         let outer = self.running.replace(Some(call));
-        guard::now_running(hook);
+        budget::now_running(hook);
 
         let answer = body();
 
@@ -112,7 +123,7 @@ impl Calls {
         }
         let live_state = match self.running_hook() {
             Some(caller) => {
-                guard::now_running(caller);
+                budget::now_running(caller);
                 None
             }
             None => self.live_state.take(),
@@ -141,7 +152,7 @@ impl Calls {
         self.running.borrow().as_ref().map(|call| call.hook)
     }
 
-    /// Lets `look` at the running hook's game. It must not call Lua.
+    /// Calls `look` with the running hook's game. `look` must not run any Lua.
     #[inline(always)]
     pub fn read<T>(&self, touch: Access, look: impl FnOnce(&Draft) -> Result<T>) -> Result<T> {
         self.touch(touch);
@@ -151,28 +162,29 @@ impl Calls {
         }
     }
 
-    /// Lets `change` at the running hook's game, if the hook has the right. It must not call Lua.
+    /// Calls `change` with the running hook's game, if that hook may change it. `change` must not run any Lua.
+    /// `doing` completes the error "this hook cannot ...".
     #[inline(always)]
     pub fn write<T>(&self, doing: &str, change: impl FnOnce(&mut Draft) -> Result<T>) -> Result<T> {
         self.touch(Access::Anything);
         match self.running.borrow_mut().as_mut() {
-            Some(call) if !self.is_loading.get() && call.hook.writes() => change(&mut call.game),
+            Some(call) if !self.is_loading.get() && call.hook.changes_game() => change(&mut call.game),
             Some(_) if !self.is_loading.get() => Err(read_only(doing)),
             _ => Err(outside_hooks(doing)),
         }
     }
 
-    /// `game.state`. Hooks that may write share one table; any other gets a copy.
+    /// `game.state`. Hooks that change the game share one table, and any other hook gets a copy.
     pub fn state_table(&self) -> Result<Table> {
         self.note_possible(ReadSet::COUNTERS);
         let state = self.read(Access::Anything, |game| Ok(game.position.state.clone()))?;
         let live = self.live_state.borrow().clone();
-        if self.running_hook().is_some_and(Hook::writes) {
+        if self.running_hook().is_some_and(Hook::changes_game) {
             if let Some(live) = live {
                 return Ok(live);
             }
             let table = self.copies.lend(&state)?;
-            self.replace_state(&table);
+            self.replace_state(table.clone());
             return Ok(table);
         }
         if let Some(Call { state_copy: Some(copy), .. }) = self.running.borrow().as_deref() {
@@ -190,36 +202,16 @@ impl Calls {
         Ok(copy)
     }
 
-    /// The state, if all that [`state_table`](Self::state_table) would do is make a plain copy of it. The caller
-    /// then does so, and hands that to [`keep_first_copy`](Self::keep_first_copy).
-    pub fn state_to_copy(&self) -> Option<State> {
-        self.note_possible(ReadSet::COUNTERS);
-        self.touch(Access::Anything);
-        let running = self.running.borrow();
-        let call = running
-            .as_ref()
-            .filter(|call| call.state_copy.is_none() && self.live_state.borrow().is_none())?;
-        let state = &call.game.position.state;
-        (!call.hook.writes() || self.copies.lends_plain(state)).then(|| state.clone())
-    }
-
-    pub fn keep_first_copy(&self, copy: Table) {
-        match self.running.borrow_mut().as_mut() {
-            Some(call) if !call.hook.writes() => call.state_copy = Some(copy),
-            _ => *self.live_state.borrow_mut() = Some(copy),
-        }
-    }
-
-    /// What the running hooks have made of `game.state` so far, if they have asked for it. Until they return,
-    /// it may hold what cannot be saved; then there is none to be had.
+    /// What the running hooks have made of `game.state` so far, if they have asked for it. Until they return, it may
+    /// hold values that cannot be saved, and in that case the result is `None` too.
     pub fn unfinished_state(&self) -> Option<State> {
         let live = self.live_state.borrow().clone()?;
         self.copies.read(&live, &State::default()).ok()
     }
 
     /// `game.state = table`.
-    pub fn replace_state(&self, table: &Table) {
-        self.live_state.replace(Some(table.clone()));
+    pub fn replace_state(&self, table: Table) {
+        self.live_state.replace(Some(table));
     }
 
     /// `game.score`.
@@ -271,7 +263,7 @@ impl Calls {
         self.touched.update(|touched| touched.max(touch));
     }
 
-    /// Runs `work`, and tells how much of the game its answer depends on.
+    /// Runs `work`, and also returns how much of the game its answer depends on.
     pub fn track_access<T>(&self, work: impl FnOnce() -> T) -> (T, Access) {
         let outer = self.touched.take();
         let result = work();
@@ -284,7 +276,7 @@ impl Calls {
 #[cold]
 fn read_only(doing: &str) -> Diagnostic {
     let writers: Vec<String> =
-        Hook::all().filter(|hook| hook.writes()).map(|hook| format!("`{}`", hook.name())).collect();
+        Hook::all().filter(|hook| hook.changes_game()).map(|hook| format!("`{}`", hook.name())).collect();
     Diagnostic::new(format!("this hook only answers a question, so it cannot {doing}"))
         .help(format!("do that in one of {}", writers.join(", ")))
 }

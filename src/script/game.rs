@@ -1,170 +1,258 @@
-//! The `game` object.
+//! The fields and methods of `game`.
 
+use std::ffi::c_int;
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
+use mlua::ffi;
+use mlua::{IntoLuaMulti, LightUserData, Lua, Table, Value};
 
-use super::globals::function;
-use super::values::{self, describe, integer, number};
-use super::{Access, Hook, Mode, Script, counting, direct};
+use super::binding::{Answer, Arguments, Body, fast_function, function, method};
+use super::calls::Access;
+use super::hook::Hook;
+use super::runtime::Script;
+use super::values::{self, integer, number, wrong};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, Travel, turn};
-
-/// What hooks get as `game`: a bare token, which stands for the game of the hook that is running.
-pub(super) const GAME: LightUserData = LightUserData(std::ptr::null_mut());
+use crate::engine::state::{self, TableKey};
+use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, State, Travel, turn};
+use crate::text::shorten;
 
 const FIELDS: [&str; 5] = ["width", "height", "score", "moves", "state"];
 
-pub(super) fn install(script: &Rc<Script>) -> Result<()> {
+/// The methods that mods call in their inner loops.
+const FAST_METHODS: [(&str, Body); 10] = [
+    ("get", |script, arguments| read_piece(script, arguments, |piece| piece.tile)),
+    ("tag", |script, arguments| read_piece(script, arguments, |piece| piece.tag)),
+    ("set", set),
+    ("set_tag", set_tag),
+    ("move", |script, arguments| change_two_cells(script, arguments, "move a tile", Draft::move_tile)),
+    ("swap", |script, arguments| change_two_cells(script, arguments, "swap tiles", Draft::swap)),
+    ("cells", |_, _| Ok(Answer::AllCells)),
+    ("find", find),
+    ("count", count),
+    ("max", max),
+];
+
+/// `game` is a light userdata, and all of those share one metatable.
+pub fn install(script: &Rc<Script>) -> Result<()> {
     let lua = script.lua();
-    let (_, refuse_dot) = method(script, "cells", |_, ()| Ok(()))?;
-    let methods = [
-        method(script, "get", get)?,
-        method(script, "set", set)?,
-        method(script, "tag", tag)?,
-        method(script, "set_tag", set_tag)?,
-        method(script, "move", move_tile)?,
-        method(script, "swap", swap)?,
+    let methods = lua.create_table_from([
         method(script, "slide", slide)?,
         method(script, "slid", slid)?,
         method(script, "travels", travels)?,
         method(script, "spawn", spawn)?,
         method(script, "frame", frame)?,
-        ("cells", direct::cells(script, function(script, nth_cell)?, refuse_dot)?),
         method(script, "empty", empty)?,
-        method(script, "find", find)?,
-        method(script, "count", count)?,
-        method(script, "max", max)?,
         method(script, "resize", resize)?,
-        method(script, "add_to", counting::add_to)?,
-    ];
-    let members: Vec<&str> = FIELDS.into_iter().chain(methods.iter().map(|(name, _)| *name)).collect();
-    let read =
-        function(script, move |script, (_, name): (Value, Value)| read_field(script, &name, &members))?;
-    let read = direct::in_front_of(script, "__index", read)?;
-    let write = direct::in_front_of(script, "__newindex", function(script, write_field)?)?;
-    let methods = lua.create_table_from(methods)?;
-    methods.set_metatable(Some(lua.create_table_from([("__index", read)])?))?;
+        method(script, "add_to", add_to)?,
+    ])?;
+    for (name, body) in FAST_METHODS {
+        methods.set(name, fast_function(script, Some(name), body)?)?;
+    }
+    methods.set_metatable(Some(
+        lua.create_table_from([("__index", fast_function(script, None, read_field)?)])?,
+    ))?;
 
     let metatable = lua.create_table()?;
     metatable.set("__index", methods)?;
-    metatable.set("__newindex", write)?;
-    metatable
-        .set("__tostring", function(script, |script, ()| board(script, |board| Ok(board.to_string())))?)?;
+    metatable.set("__newindex", fast_function(script, None, write_field)?)?;
+    metatable.set("__tostring", function(script, |script, ()| board(script, Board::to_string))?)?;
     metatable.set("__name", "game")?;
     metatable.set("__metatable", false)?;
     lua.set_type_metatable::<LightUserData>(Some(metatable));
     Ok(())
 }
 
-fn method<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
-    script: &Rc<Script>,
-    name: &'static str,
-    body: fn(&Script, A) -> Result<R>,
-) -> Result<(&'static str, Function)> {
-    let checked = move |script: &Script, (this, arguments): (Value, A)| match this {
-        Value::LightUserData(_) => body(script, arguments),
-        _ => Err(Diagnostic::new(format!("`{name}` is a method, and was called with a dot"))
-            .help(format!("write `game:{name}(...)`, with a colon"))),
-    };
-    Ok((name, direct::in_front_of(script, name, function(script, checked)?)?))
+#[inline(always)]
+fn board<T>(script: &Script, read: impl FnOnce(&Board) -> T) -> Result<T> {
+    script.calls.read(Access::Anything, |game| Ok(read(&game.position.board)))
 }
 
-fn read_field(script: &Script, name: &Value, members: &[&str]) -> Result<Value> {
-    let side = |read: fn(Size) -> usize| board(script, |board| Ok(Value::Integer(read(board.size()) as i64)));
-    match name.as_string().map(|name| name.as_bytes()).as_deref() {
-        Some(b"width") => side(Size::width),
-        Some(b"height") => side(Size::height),
-        Some(b"score") => script.calls.score().map(Value::Integer),
-        Some(b"moves") => script.calls.moves().map(Value::Integer),
-        Some(b"state") => script.calls.state_table().map(Value::Table),
-        Some(b"board" | b"grid" | b"tiles") => {
-            Err(Diagnostic::new("`game` does not hold its board as a table")
-                .help("read a cell with `game:get(x, y)`, or all with `for x, y, tile in game:cells() do`"))
-        }
-        _ => Err(Diagnostic::unknown("field", &name.to_string()?, members)
-            .note("a mod's own values go in `game.state`")),
+fn read_field(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    Ok(Answer::Integer(match arguments.text(2) {
+        Some(b"state") => return script.calls.state_table().map(Answer::Table),
+        Some(b"width") => board(script, |board| board.size().width() as i64)?,
+        Some(b"height") => board(script, |board| board.size().height() as i64)?,
+        Some(b"score") => script.calls.score()?,
+        Some(b"moves") => script.calls.moves()?,
+        _ => return Err(unknown_field(&values::key_name(&arguments.value(2)), &arguments.value(1))),
+    }))
+}
+
+#[cold]
+fn unknown_field(name: &str, methods: &Value) -> Diagnostic {
+    if matches!(name, "board" | "grid" | "tiles") {
+        return Diagnostic::new("`game` does not hold its board as a table")
+            .help("read a cell with `game:get(x, y)`, or all with `for x, y, tile in game:cells() do`");
     }
+    let entries = methods.as_table().into_iter().flat_map(Table::pairs::<String, Value>).flatten();
+    let mut methods: Vec<String> = entries.map(|(name, _)| name).collect();
+    methods.sort();
+    Diagnostic::unknown("field", name, FIELDS.into_iter().chain(methods.iter().map(String::as_str)))
+        .note("a mod's own values go in `game.state`")
 }
 
-fn write_field(script: &Script, (_, name, value): (Value, Value, Value)) -> Result<()> {
-    let name = name.to_string()?;
-    script.calls.note_written(name.as_bytes());
+fn write_field(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    let name = arguments.text(2).unwrap_or_default();
+    script.calls.note_written(name);
     script.calls.write("change the game", |game| {
-        match (name.as_str(), &value) {
-            ("score", _) => game.position.score = number(&value, "`game.score`")?,
-            ("moves", _) => counting::set_moves(script, game, number(&value, "`game.moves`")?)?,
-            ("state", Value::Table(table)) => script.calls.replace_state(table),
-            ("state", _) => {
-                return Err(Diagnostic::new(format!(
-                    "`game.state` must be a table, not {}",
-                    describe(&value)
-                ))
-                .help("set a field of it, like `game.state.phase = 2`"));
-            }
-            ("width" | "height", _) => {
-                return Err(Diagnostic::new(format!("`game.{name}` is read-only"))
-                    .help("call `game:resize(width, height)` in `setup`"));
-            }
-            _ => {
-                return Err(Diagnostic::new(format!("`game.{name}` cannot be set"))
-                    .help(format!("keep it in `game.state.{name}`")));
-            }
+        match name {
+            b"score" => game.position.score = arguments.number(3, "`game.score`")?,
+            b"moves" => set_moves(script, game, arguments.number(3, "`game.moves`")?)?,
+            b"state" => match arguments.value(3) {
+                Value::Table(table) => script.calls.replace_state(table),
+                other => {
+                    return Err(wrong("`game.state`", "a table", &other)
+                        .help("set a field of it, like `game.state.phase = 2`"));
+                }
+            },
+            _ => return Err(cannot_be_set(&values::key_name(&arguments.value(2)))),
         }
-        Ok(())
+        Ok(Answer::Nothing)
     })
 }
 
-fn board<T>(script: &Script, look: impl FnOnce(&Board) -> Result<T>) -> Result<T> {
-    script.calls.read(Access::Anything, |game| look(&game.position.board))
+#[cold]
+fn cannot_be_set(name: &str) -> Diagnostic {
+    if matches!(name, "width" | "height") {
+        return Diagnostic::new(format!("`game.{name}` is read-only"))
+            .help("call `game:resize(width, height)` in `setup`");
+    }
+    Diagnostic::new(format!("`game.{name}` cannot be set")).help(format!("keep it in `game.state.{name}`"))
 }
 
-/// A cell to write to.
-fn cell(game: &Draft, x: &Value, y: &Value) -> Result<Cell> {
-    let (x, y, size) = (integer(x, "x")?, integer(y, "y")?, game.position.board.size());
+/// The solver relies on [`Script::may_lower_moves`], so the mod is held to it.
+fn set_moves(script: &Script, game: &mut Draft, moves: i64) -> Result<()> {
+    if moves < game.position.moves && !script.may_lower_moves() {
+        return Err(Diagnostic::new("`game.moves` can be lowered only by a mod that spells that out")
+            .help("write `game.moves = ...`"));
+    }
+    game.position.moves = moves;
+    Ok(())
+}
+
+/// The cell whose `x` and `y` are the arguments at `index` and after it. It must be on the board.
+#[inline(always)]
+fn cell(game: &Draft, arguments: &Arguments, index: c_int) -> Result<Cell> {
+    let (x, y) = (arguments.integer(index, "x")?, arguments.integer(index + 1, "y")?);
+    let size = game.position.board.size();
     size.cell(x, y).ok_or_else(|| {
         Diagnostic::new(format!("({x}, {y}) is off the {size} board"))
             .help("x and y count from 1; `game:get(x, y)` is nil off the board, so test that first")
     })
 }
 
-/// What is on a cell, unless that is off the board.
-fn piece(script: &Script, (x, y): &(Value, Value)) -> Result<Option<Piece>> {
-    let (x, y) = (integer(x, "x")?, integer(y, "y")?);
-    board(script, |board| Ok(board.size().cell(x, y).map(|cell| board.piece(cell))))
+#[inline(always)]
+fn read_piece(script: &Script, arguments: &Arguments, part: impl Fn(Piece) -> i64) -> Result<Answer> {
+    let (x, y) = (arguments.integer(2, "x")?, arguments.integer(3, "y")?);
+    board(script, |board| match board.size().cell(x, y) {
+        Some(cell) => Answer::Integer(part(board.piece(cell))),
+        None => Answer::Nil,
+    })
 }
 
-fn get(script: &Script, at: (Value, Value)) -> Result<Option<i64>> {
-    Ok(piece(script, &at)?.map(|piece| piece.tile))
-}
-
-fn tag(script: &Script, at: (Value, Value)) -> Result<Option<i64>> {
-    Ok(piece(script, &at)?.map(|piece| piece.tag))
-}
-
-fn set_tag(script: &Script, (x, y, tag): (Value, Value, Value)) -> Result<()> {
-    script.calls.write("set a tag", |game| game.set_tag(cell(game, &x, &y)?, number(&tag, "a tag")?))
-}
-
-fn set(script: &Script, (x, y, tile): (Value, Value, Value)) -> Result<()> {
+fn set(script: &Script, arguments: &Arguments) -> Result<Answer> {
     script.calls.write("set a tile", |game| {
-        game.set(cell(game, &x, &y)?, number(&tile, "a tile")?);
+        game.set(cell(game, arguments, 2)?, arguments.number(4, "a tile")?);
+        Ok(Answer::Nothing)
+    })
+}
+
+fn set_tag(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    script.calls.write("set a tag", |game| {
+        game.set_tag(cell(game, arguments, 2)?, arguments.number(4, "a tag")?)?;
+        Ok(Answer::Nothing)
+    })
+}
+
+#[inline(always)]
+fn change_two_cells(
+    script: &Script,
+    arguments: &Arguments,
+    doing: &str,
+    change: impl Fn(&mut Draft, Cell, Cell),
+) -> Result<Answer> {
+    script.calls.write(doing, |game| {
+        change(game, cell(game, arguments, 2)?, cell(game, arguments, 4)?);
+        Ok(Answer::Nothing)
+    })
+}
+
+fn find(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    let tile = arguments.number(2, "a tile")?;
+    board(script, |board| board.first(tile).map_or(Answer::Nil, Answer::Cell))
+}
+
+fn count(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    let tile = arguments.number(2, "a tile")?;
+    board(script, |board| Answer::Integer(board.count(tile) as i64))
+}
+
+fn max(script: &Script, _: &Arguments) -> Result<Answer> {
+    script.calls.read(Access::MaxTile, |game| Ok(Answer::Integer(game.position.board.max())))
+}
+
+fn empty(script: &Script, (): ()) -> Result<Table> {
+    empty_cells(script.lua(), &board(script, Board::clone)?)
+}
+
+/// Builds the list on Lua's stack, since mlua would make a protected call for each entry.
+fn empty_cells(lua: &Lua, board: &Board) -> Result<Table> {
+    // SAFETY: the closure runs as a C function, takes three slots, and leaves one table on the stack.
+    Ok(unsafe {
+        lua.exec_raw((), |state| {
+            ffi::lua_createtable(state, board.count(EMPTY) as c_int, 0);
+            for (cell, place) in board.find(EMPTY).zip(1..) {
+                ffi::lua_createtable(state, 0, 2);
+                for (name, index) in [(c"x", cell.x), (c"y", cell.y)] {
+                    ffi::lua_pushinteger(state, index as i64 + 1);
+                    ffi::lua_setfield(state, -2, name.as_ptr());
+                }
+                ffi::lua_rawseti(state, -2, place);
+            }
+        })
+    }?)
+}
+
+/// `game:add_to` changes a counter without revealing its value, so the solver knows that no rule depends on it.
+fn add_to(script: &Script, (name, amount): (Value, Value)) -> Result<()> {
+    let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
+        return Err(wrong("the name", "a string", &name).help("write it like `game:add_to(\"score\", 10)`"));
+    };
+    let amount = number(&amount, "the amount")?;
+    let sum = |count: i64| number(&Value::Integer(count.saturating_add(amount)), "the sum");
+    let is_in_state = !matches!(name.as_str(), "score" | "moves");
+    if let Some(live) = script.calls.live_state().filter(|_| is_in_state) {
+        script.calls.write("keep count", |_| Ok(()))?;
+        let Value::Integer(count) = live.get(name.as_str())? else { return Err(no_count(&name)) };
+        return Ok(live.set(name.as_str(), sum(count)?)?);
+    }
+    script.calls.write("keep count", |game| {
+        let position = &mut game.position;
+        match name.as_str() {
+            "score" => position.score = sum(position.score)?,
+            "moves" if amount < 0 => {
+                return Err(
+                    Diagnostic::new("`game:add_to` cannot take moves back").help("set `game.moves` for that")
+                );
+            }
+            "moves" => position.moves = sum(position.moves)?,
+            field => {
+                let mut table = position.state.table().clone();
+                let Some(state::Value::Integer(count)) = table.get_mut(&TableKey::Text(field.into())) else {
+                    return Err(no_count(field));
+                };
+                *count = sum(*count)?;
+                position.state = State::new(table);
+            }
+        }
         Ok(())
     })
 }
 
-fn move_tile(script: &Script, (x, y, to_x, to_y): (Value, Value, Value, Value)) -> Result<()> {
-    script.calls.write("move a tile", |game| {
-        game.move_tile(cell(game, &x, &y)?, cell(game, &to_x, &to_y)?);
-        Ok(())
-    })
-}
-
-fn swap(script: &Script, (x1, y1, x2, y2): (Value, Value, Value, Value)) -> Result<()> {
-    script.calls.write("swap tiles", |game| {
-        game.swap(cell(game, &x1, &y1)?, cell(game, &x2, &y2)?);
-        Ok(())
-    })
+fn no_count(field: &str) -> Diagnostic {
+    let field = shorten(field, 30);
+    Diagnostic::new(format!("`game.state.{field}` is no integer that could be added to"))
+        .help(format!("begin with `game.state.{field} = 0` in `setup`"))
 }
 
 fn slide(script: &Script, (dx, dy, how): (Value, Value, Value)) -> Result<(bool, Vec<i64>)> {
@@ -195,7 +283,7 @@ fn slid(script: &Script, (): ()) -> Result<impl IntoLuaMulti + use<>> {
     })
 }
 
-/// The lines that a slide changed.
+/// The numbers of the lines that a slide changed.
 fn lines((direction, travels): &(Direction, Vec<Travel>)) -> Vec<i64> {
     let line = |travel: &Travel| direction.line_through(travel.to);
     travels.chunk_by(|a, b| line(a) == line(b)).map(|in_line| line(&in_line[0])).collect()
@@ -232,40 +320,6 @@ fn frame(script: &Script, (): ()) -> Result<()> {
     let is_kept = script.calls.read(Access::Anything, |game| Ok(game.keeps_frame()))?;
     let state = if is_kept { script.calls.unfinished_state() } else { None };
     script.calls.write("end a frame", |game| game.end_frame(state))
-}
-
-fn nth_cell(script: &Script, index: usize) -> Result<(Option<usize>, usize, i64)> {
-    board(script, |board| {
-        let Some(&tile) = board.tiles().get(index) else { return Ok((None, 0, EMPTY)) };
-        let cell = board.size().cell_at(index);
-        Ok((Some(cell.x + 1), cell.y + 1, tile))
-    })
-}
-
-fn empty(script: &Script, (): ()) -> Result<Table> {
-    let (lua, board) = (script.lua(), board(script, |board| Ok(board.clone()))?);
-    if script.mode != Mode::Reference {
-        return direct::tables::empty_cells(lua, &board);
-    }
-    let cells = board.find(EMPTY).map(|cell| lua.create_table_from([("x", cell.x + 1), ("y", cell.y + 1)]));
-    Ok(lua.create_sequence_from(cells.collect::<mlua::Result<Vec<_>>>()?)?)
-}
-
-fn find(script: &Script, tile: Value) -> Result<mlua::MultiValue> {
-    let tile = number(&tile, "a tile")?;
-    Ok(match board(script, |board| Ok(board.first(tile)))? {
-        Some(cell) => (cell.x + 1, cell.y + 1).into_lua_multi(script.lua())?,
-        None => Value::Nil.into_lua_multi(script.lua())?,
-    })
-}
-
-fn count(script: &Script, tile: Value) -> Result<usize> {
-    let tile = number(&tile, "a tile")?;
-    board(script, |board| Ok(board.count(tile)))
-}
-
-fn max(script: &Script, (): ()) -> Result<i64> {
-    script.calls.read(Access::MaxTile, |game| Ok(game.position.board.max()))
 }
 
 /// Keeps the tiles that still fit.

@@ -1,56 +1,45 @@
-//! The globals that tilemod adds to Lua's: `options`, `print`, `require` and the dice.
+//! The globals that tilemod adds or replaces: `options`, `print`, `require` and `math.random`.
 
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, ObjectLike, Table, Value, Variadic};
+use mlua::{Function, LuaString, ObjectLike, Table, Value, Variadic};
 
-use super::values::{describe, integer};
-use super::{Access, Mode, Script, cover, direct, library, log};
+use super::binding::{Answer, Arguments, fast_function, function};
+use super::runtime::Script;
+use super::state;
+use super::values::describe;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Dice, Purpose};
+use crate::engine::State;
 use crate::mods::OptionValue;
+use crate::text::shorten;
 
-/// A Lua function that calls `body`. It holds the script weakly, since the script holds it.
-pub(super) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
-    script: &Rc<Script>,
-    body: impl Fn(&Script, A) -> Result<R> + 'static,
-) -> Result<Function> {
-    let weak = Rc::downgrade(script);
-    let function = script.lua().create_function(move |_, arguments| {
-        let script = weak.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
-        script.checked_calls.update(|calls| calls + 1);
-        body(&script, arguments).map_err(mlua::Error::external)
-    })?;
-    Ok(library::raising_text(script.lua(), function)?)
-}
+const MAX_PRINTED_CHARS: usize = 2_000;
 
-pub(super) fn install(script: &Rc<Script>) -> Result<()> {
+pub fn install(script: &Rc<Script>) -> Result<()> {
     let globals = script.lua().globals();
     globals.set("options", options(script)?)?;
     let tostring = globals.get("tostring")?;
     globals.set("print", function(script, move |script, values| print(script, &tostring, values))?)?;
-    let random = direct::in_front_of(script, "random", function(script, random)?)?;
-    globals.get::<Table>("math")?.set("random", random)?;
+    globals.get::<Table>("math")?.set("random", fast_function(script, None, random)?)?;
     globals.set("require", function(script, require)?)?;
     Ok(())
 }
 
-/// From now on a new global is an error on the line that makes it, which the audit could only guess.
-pub(super) fn close(script: &Script) -> Result<()> {
+/// Makes a new global an error on the line that sets it. The audit would find it too, but could only guess the line.
+pub fn forbid_new_globals(script: &Rc<Script>) -> Result<()> {
     let lua = script.lua();
-    let refuse = lua.create_function(|_, (_, name): (Value, Value)| -> mlua::Result<()> {
-        let name = name.to_string()?;
-        let error = Diagnostic::new(format!("`{name}` is a global, and hooks cannot set globals")).help(format!(
-            "write `local {name}` if it is only needed here, or `game.state.{name}` to keep it between turns"
-        ));
-        Err(mlua::Error::external(error))
-    })?;
-    if !cover::has_own_metatable(&lua.globals())? {
-        let metatable = lua.create_table_from([("__newindex", library::raising_text(lua, refuse)?)])?;
-        script.audit.trust(&metatable)?;
-        lua.globals().set_metatable(Some(metatable))?;
+    if script.sandbox.proxies.call_function::<Value>("own_metatable", lua.globals())?.is_table() {
+        return Ok(());
     }
-    Ok(())
+    let refuse = function(script, |_, (_, name): (Value, Value)| -> Result<()> {
+        let name = name.to_string()?;
+        Err(Diagnostic::new(format!("`{name}` is a global, and hooks cannot set globals")).help(format!(
+            "write `local {name}` if it is only needed here, or `game.state.{name}` to keep it between turns"
+        )))
+    })?;
+    let metatable = lua.create_table_from([("__newindex", refuse)])?;
+    script.audit.trust(&metatable)?;
+    Ok(lua.globals().set_metatable(Some(metatable))?)
 }
 
 fn options(script: &Rc<Script>) -> Result<Table> {
@@ -73,57 +62,54 @@ fn options(script: &Rc<Script>) -> Result<Table> {
     let on_write = function(script, |_, ()| -> Result<()> {
         Err(Diagnostic::new("`options` is read-only").help("keep what changes during play in `game.state`"))
     })?;
-    Ok(script.sandbox.covers.call_function("read_only", (values, on_unknown, on_write))?)
+    Ok(script.sandbox.proxies.call_function("read_only", (values, on_unknown, on_write))?)
 }
 
+/// A table of plain data is printed with its contents. The line is built even if nobody will see it, since a
+/// `__tostring` may fail or change the game.
 fn print(script: &Script, tostring: &Function, values: Variadic<Value>) -> Result<()> {
-    // Even a line that nobody sees is made, since a `__tostring` may fail or change the game.
-    let line = log::line(&values, tostring)?;
-    if script.mode == Mode::Play {
-        // Whoever prints wants to see every call, so none may be skipped.
-        script.calls.touch(Access::Anything);
-        if script.purpose.get() == Purpose::Play {
-            script.log.add(&line);
-        }
+    let mut line = String::new();
+    for (index, value) in values.iter().enumerate() {
+        let text = match value.as_table().map(|table| state::from_lua(script.lua(), table, &State::default()))
+        {
+            Some(Ok(data)) => data.to_string(),
+            _ => tostring.call::<LuaString>(value)?.to_string_lossy(),
+        };
+        let gap = if index == 0 { "" } else { "  " };
+        line = shorten(&format!("{line}{gap}{}", shorten(&text, MAX_PRINTED_CHARS)), MAX_PRINTED_CHARS);
     }
+    script.log(&line);
     Ok(())
 }
 
-/// As in Lua: a fraction, or an integer up to `m` or from `m` to `n`; `math.random(0)` is any integer.
-fn random(script: &Script, bounds: Variadic<Value>) -> Result<Value> {
-    let bound = |value| integer(value, "a bound of `math.random`");
-    let range = match &bounds[..] {
-        [] => None,
-        [only] => Some(bound(only).map(|high| if high == 0 { (i64::MIN, i64::MAX) } else { (1, high) })?),
-        [low, high] => Some((bound(low)?, bound(high)?)),
+/// As in Lua, the result is a fraction, or an integer up to `m` or from `m` to `n`. `math.random(0)` is any integer.
+fn random(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    let bound = |index| arguments.integer(index, "a bound of `math.random`");
+    let (low, high) = match arguments.count() {
+        0 => return script.calls.write("roll dice", |game| Ok(Answer::Float(game.dice().fraction()))),
+        1 => bound(1).map(|high| if high == 0 { (i64::MIN, i64::MAX) } else { (1, high) })?,
+        2 => (bound(1)?, bound(2)?),
         _ => return Err(Diagnostic::new("`math.random` takes at most two numbers")),
     };
     script.calls.write("roll dice", |game| {
-        let dice = game.dice();
-        let Some((low, high)) = range else { return Ok(Value::Number(dice.fraction())) };
         if low > high {
             return Err(Diagnostic::new(format!("`math.random` has no number to pick from {low} to {high}"))
                 .help("check for an empty list first"));
         }
-        Ok(Value::Integer(roll(dice, low, high)))
+        let offset = match high.abs_diff(low).checked_add(1) {
+            Some(count) => game.dice().below(count),
+            None => game.dice().bits(),
+        };
+        Ok(Answer::Integer(low.wrapping_add_unsigned(offset)))
     })
-}
-
-/// An integer from `low` to `high`, which is no less.
-pub(super) fn roll(dice: &mut Dice, low: i64, high: i64) -> i64 {
-    let offset = match high.abs_diff(low).checked_add(1) {
-        Some(count) => dice.below(count),
-        None => dice.bits(),
-    };
-    low.wrapping_add_unsigned(offset)
 }
 
 fn require(script: &Script, name: Value) -> Result<Value> {
     let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
         return Err(Diagnostic::new(format!("`require` takes a file's name, not {}", describe(&name))));
     };
-    let module = script.modules.require(&name, |loader| {
-        let module = script.calls.while_loading(|| script.modules.run_loader(&name, loader))?;
+    let module = script.sandbox.require(&name, |loader| {
+        let module = script.calls.while_loading(|| script.sandbox.run_loader(&name, loader))?;
         script.audit.add_module(module.clone(), &name)?;
         Ok(module)
     })?;

@@ -12,12 +12,12 @@ use mlua::Lua;
 use mlua::ffi::{self, lua_State};
 use rustc_hash::FxHashMap;
 
-use super::guard::MAX_MEMORY;
+const MAX_MEMORY: usize = 256 << 20;
 
-/// Who makes an object. Serial numbers go by this first, because it varies with tilemod's shortcuts how early a
-/// file is loaded or `game.state` is copied.
+/// What makes an object. Serial numbers are ordered by this first, because the moment at which a file is loaded or
+/// `game.state` is copied depends on which answers were cached.
 #[derive(Clone, Copy)]
-pub(super) enum Maker {
+pub enum Maker {
     File = 1,
     StateCopy,
     Hook,
@@ -26,16 +26,16 @@ pub(super) enum Maker {
 /// The bits of a serial number below its [`Maker`].
 const COUNT_BITS: u32 = 48;
 
-pub(super) struct Heap {
+pub struct Heap {
     lua: Lua,
     /// mlua's allocator and its data, which do the real work.
     inner: (ffi::lua_Alloc, *mut c_void),
     used: Cell<usize>,
-    /// What the host's own data takes, which is not the mod's to pay for.
+    /// The memory of the host's own data, which does not count against the mod's limit.
     overhead: Cell<usize>,
     maker: Cell<Maker>,
     objects_made: Cell<u64>,
-    /// By address. An entry stays until another object gets that address.
+    /// The serial number for each address. An entry stays until another object gets that address.
     serials: RefCell<FxHashMap<*const c_void, u64>>,
 }
 
@@ -69,7 +69,7 @@ impl Heap {
         }
     }
 
-    /// Runs `work`, whose objects are `maker`'s.
+    /// Runs `work`, and numbers the objects that it makes as `maker`'s.
     #[inline]
     pub fn making<T>(&self, maker: Maker, work: impl FnOnce() -> T) -> T {
         let outer = self.maker.replace(maker);
@@ -78,11 +78,11 @@ impl Heap {
         result
     }
 
-    /// Runs `work`, whose memory the mod does not pay for.
+    /// Runs `work`, and raises the limit by the memory that it takes.
     pub fn for_the_host<T>(&self, work: impl FnOnce() -> T) -> T {
         let (overhead, before) = (self.overhead.get(), self.used.get());
         self.overhead.set(overhead + 8 * MAX_MEMORY);
-        // Garbage of the mod's that was freed meanwhile would hide as much of the host's data.
+        // If the mod's garbage were freed meanwhile, the host's data would seem smaller than it is.
         self.lua.gc_stop();
         let result = work();
         self.lua.gc_restart();
@@ -97,30 +97,15 @@ impl Heap {
         self.serials.borrow_mut().insert(address, serial);
     }
 
-    /// A Lua function that makes an empty table with the serial number of the one that it is given.
-    pub fn stand_in(lua: &Lua) -> mlua::Result<mlua::Function> {
-        unsafe extern "C-unwind" fn stand_in(state: *mut lua_State) -> c_int {
-            // SAFETY: Lua calls this in a sandbox, and nothing is borrowed while it allocates.
-            unsafe {
-                ffi::lua_newtable(state);
-                let heap = Heap::of(state);
-                let serial = heap.serial(ffi::lua_topointer(state, 1));
-                heap.serials.borrow_mut().insert(ffi::lua_topointer(state, -1), serial);
-            }
-            1
-        }
-        // SAFETY: the function holds nothing that needs dropping.
-        unsafe { lua.create_c_function(stand_in) }
-    }
-
-    /// Only the few C functions that have no name, like the iterator of `ipairs`, go by their address.
+    /// The serial number of an object. The few C functions without a name, like the iterator of `ipairs`, have
+    /// only their address.
     pub fn serial(&self, address: *const c_void) -> u64 {
         self.serials.borrow().get(&address).copied().unwrap_or(address as u64)
     }
 
-    /// When it is refused an object or room in a table, Lua collects all garbage and asks again. But its library
-    /// asks only once for the buffer in which it builds a string. So the limit is enforced on new objects, of which
-    /// one comes just before each buffer, and other blocks have room for one largest string on top.
+    /// Garbage must not count against the limit. When an object is refused, Lua collects all garbage and asks
+    /// again, but its library asks only once for the buffer in which it builds a string. So the limit is enforced
+    /// on new objects, one of which precedes each buffer. Other blocks may exceed it by one largest string.
     fn has_room(&self, is_object: bool, old_size: usize, size: usize) -> bool {
         let (used, limit) = (self.used.get(), MAX_MEMORY + self.overhead.get());
         let fits = size <= limit && used - old_size + size <= limit + MAX_MEMORY;
@@ -133,6 +118,18 @@ impl Drop for Heap {
         // SAFETY: `self.lua` keeps the state alive.
         unsafe { ffi::lua_setallocf(self.lua.state(), self.inner.0, self.inner.1) };
     }
+}
+
+/// A C function that makes an empty table with the same serial number as its argument.
+pub unsafe extern "C-unwind" fn table_numbered_like(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua calls this in a sandbox, and nothing is borrowed while it allocates.
+    unsafe {
+        ffi::lua_newtable(state);
+        let heap = Heap::of(state);
+        let serial = heap.serial(ffi::lua_topointer(state, 1));
+        heap.serials.borrow_mut().insert(ffi::lua_topointer(state, -1), serial);
+    }
+    1
 }
 
 /// For a new block, Lua passes the type of the object, or 0, in place of the old size.
@@ -160,25 +157,26 @@ unsafe extern "C" fn allocate(
     block
 }
 
-/// Makes the collector blind to `__mode`, since when a weak table loses an entry differs from run to run.
-/// Returns the name that it looks for instead, which no script knows.
+/// The metatable key that makes a table weak, in place of `__mode`.
+pub const WEAK_MODE: &str = "tilemod weak mode";
+
+/// Makes the collector ignore `__mode`, since the moment at which a weak table loses an entry differs from run to
+/// run. The host can still make weak tables with [`WEAK_MODE`].
 ///
-/// Lua has no setting for this. It keeps the names of its metamethods in a list, a little way after the main thread
-/// in the same block, and that is where the name is exchanged.
-pub(super) fn rename_mode(lua: &Lua) -> mlua::Result<mlua::LuaString> {
+/// Lua has no setting for this. It keeps the names of its metamethods in an array, a little way after the main
+/// thread in the same block, so the name is exchanged there.
+pub fn rename_mode(lua: &Lua) -> mlua::Result<()> {
     const WORDS_SEARCHED: usize = 128;
-    let secret = lua.create_string(format!("{:032x}", rand::random::<u128>()))?;
-    lua.set_named_registry_value("tilemod mode", &secret)?;
+    lua.set_named_registry_value(WEAK_MODE, true)?;
     let words = lua.state().cast::<*const c_void>();
     // SAFETY: the block is longer than the search, the collector is not at work meanwhile, and the registry keeps the
     // new name alive.
     unsafe {
-        lua.exec_raw::<()>(("__gc", "__mode", "__len", &secret), |state| {
+        lua.exec_raw(("__gc", "__mode", "__len", WEAK_MODE), |state| {
             let neighbours = [1, 2, 3].map(|index| ffi::lua_topointer(state, index));
             let is_the_list = |&at: &usize| words.add(at).cast::<[*const c_void; 3]>().read() == neighbours;
             let at = (0..WORDS_SEARCHED).find(is_the_list).expect("Lua 5.4 has this list");
             words.add(at + 1).write(ffi::lua_topointer(state, 4));
-        })?;
+        })
     }
-    Ok(secret)
 }

@@ -1,6 +1,8 @@
 //! The functions that `rules.lua` may define.
 
+/// A function that a mod may define. `docs/api.md` describes each one under its [name](Self::name).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
 pub enum Hook {
     Setup,
     Move,
@@ -26,65 +28,64 @@ pub enum Hook {
     Levels,
 }
 
-#[derive(PartialEq)]
-enum Access {
-    /// It may change the game and roll dice.
-    Writes,
-    /// It only answers a question.
-    Reads,
-}
+/// A hook, its name, and its usual parameters.
+type Row = (Hook, &'static str, &'static [&'static str]);
 
-/// Each hook with its name, its usual parameters and its rights, in the order of the variants.
-const HOOKS: [(Hook, &str, &[&str], Access); 22] = [
-    (Hook::Setup, "setup", &["game"], Access::Writes),
-    (Hook::Move, "move", &["game", "dx", "dy"], Access::Writes),
-    (Hook::Click, "click", &["game", "x", "y", "button"], Access::Writes),
-    (Hook::Drag, "drag", &["game", "x", "y", "to_x", "to_y", "button"], Access::Writes),
-    (Hook::Write, "write", &["game", "x", "y", "symbol", "pencil"], Access::Writes),
-    (Hook::Action, "action", &["game", "name"], Access::Writes),
-    (Hook::Spawn, "spawn", &["game"], Access::Writes),
-    (Hook::After, "after", &["game"], Access::Writes),
-    (Hook::Merge, "merge", &["a", "b", "game"], Access::Reads),
-    (Hook::MergeRun, "merge_run", &["run", "game", "tags"], Access::Reads),
-    (Hook::Wall, "wall", &["tile", "tag"], Access::Reads),
-    (Hook::Win, "win", &["game"], Access::Reads),
-    (Hook::Lose, "lose", &["game"], Access::Reads),
-    (Hook::Inputs, "inputs", &["game"], Access::Reads),
-    (Hook::Status, "status", &["game"], Access::Reads),
-    (Hook::Look, "look", &["tile", "x", "y", "game"], Access::Reads),
-    (Hook::Floor, "floor", &["x", "y", "game"], Access::Reads),
-    (Hook::Clue, "clue", &["side", "index", "game"], Access::Reads),
-    (Hook::Panel, "panel", &["game"], Access::Reads),
-    (Hook::Hint, "hint", &["game"], Access::Reads),
-    (Hook::Evaluate, "evaluate", &["game"], Access::Reads),
-    (Hook::Levels, "levels", &[], Access::Reads),
+/// The hooks that may change the game and roll dice.
+const CHANGING: &[Row] = &[
+    (Hook::Setup, "setup", &["game"]),
+    (Hook::Move, "move", &["game", "dx", "dy"]),
+    (Hook::Click, "click", &["game", "x", "y", "button"]),
+    (Hook::Drag, "drag", &["game", "x", "y", "to_x", "to_y", "button"]),
+    (Hook::Write, "write", &["game", "x", "y", "symbol", "pencil"]),
+    (Hook::Action, "action", &["game", "name"]),
+    (Hook::Spawn, "spawn", &["game"]),
+    (Hook::After, "after", &["game"]),
+];
+
+/// The hooks that only answer a question.
+const ANSWERING: &[Row] = &[
+    (Hook::Merge, "merge", &["a", "b", "game"]),
+    (Hook::MergeRun, "merge_run", &["run", "game", "tags"]),
+    (Hook::Wall, "wall", &["tile", "tag"]),
+    (Hook::Win, "win", &["game"]),
+    (Hook::Lose, "lose", &["game"]),
+    (Hook::Inputs, "inputs", &["game"]),
+    (Hook::Status, "status", &["game"]),
+    (Hook::Look, "look", &["tile", "x", "y", "game"]),
+    (Hook::Floor, "floor", &["x", "y", "game"]),
+    (Hook::Clue, "clue", &["side", "index", "game"]),
+    (Hook::Panel, "panel", &["game"]),
+    (Hook::Hint, "hint", &["game"]),
+    (Hook::Evaluate, "evaluate", &["game"]),
+    (Hook::Levels, "levels", &[]),
 ];
 
 impl Hook {
+    pub(super) const COUNT: usize = CHANGING.len() + ANSWERING.len();
+
+    /// Every hook.
     pub fn all() -> impl Iterator<Item = Self> {
-        HOOKS.iter().map(|(hook, ..)| *hook)
+        CHANGING.iter().chain(ANSWERING).map(|row| row.0)
     }
 
+    fn row(self) -> &'static Row {
+        CHANGING.iter().chain(ANSWERING).find(|row| row.0 == self).expect("every hook is in one table")
+    }
+
+    /// Its key in the table that `rules.lua` returns.
     pub fn name(self) -> &'static str {
-        let (_, name, ..) = HOOKS[self as usize];
-        name
+        self.row().1
     }
 
     pub(super) fn parameters(self) -> &'static [&'static str] {
-        let (.., parameters, _) = HOOKS[self as usize];
-        parameters
+        self.row().2
     }
 
     /// Whether it may change the game and roll dice.
-    pub(super) fn writes(self) -> bool {
-        let (.., access) = &HOOKS[self as usize];
-        *access == Access::Writes
-    }
-
-    /// Whether its name was free for a mod's own use under api 1.
-    pub(super) fn is_later(self) -> bool {
-        use Hook::{Clue, Drag, Floor, Hint, Inputs, Levels, MergeRun, Panel, Write};
-        matches!(self, Drag | Write | MergeRun | Inputs | Floor | Clue | Panel | Hint | Levels)
+    #[inline]
+    pub(super) fn changes_game(self) -> bool {
+        CHANGING.iter().any(|row| row.0 == self)
     }
 
     /// The first line of its function, like "function rules.win(game)".
@@ -96,11 +97,6 @@ impl Hook {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_table_is_in_the_order_of_the_variants() {
-        assert!(Hook::all().enumerate().all(|(index, hook)| hook as usize == index));
-    }
 
     #[test]
     fn the_reference_gives_each_hook_the_same_parameters() {

@@ -1,19 +1,29 @@
-//! The hooks as the engine's [`Rules`], with what happens where a mod leaves one out.
+//! The hooks that decide how a game goes: what each is given, and what happens if a mod leaves it out.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
-use mlua::IntoLuaMulti;
+use mlua::{IntoLuaMulti, Value};
+use serde::Serialize;
 
-use super::game::GAME;
-use super::{Hook, Mode, Script, values};
-use crate::diagnostic::Result;
+use super::budget::instructions_used;
+use super::cache::Cache;
+use super::calls::{Access, GAME};
+use super::hook::Hook;
+use super::runtime::{Mode, Script};
+use super::values::{self, wrong};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{
     Button, Cell, Draft, Input, InputKinds, Merge, Odds, Piece, Position, Purpose, Rules, Size, Slide,
-    Sliding, turn,
+    Sliding, Tile, turn,
 };
+use crate::text::shorten;
 
-/// Longer runs seldom come twice, so their answers are not kept.
-const LONGEST_REMEMBERED_RUN: usize = 8;
+/// Longer runs seldom occur twice, so their answers are not cached.
+const LONGEST_CACHED_RUN: usize = 8;
+const MAX_INPUTS: usize = 100_000;
+/// What `hint` returns in place of a command if there is none to be found.
+const HOPELESS: &str = "none";
 
 impl Sliding for Script {
     #[inline(always)]
@@ -23,7 +33,7 @@ impl Sliding for Script {
 
     #[inline(always)]
     fn merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
-        match self.memos.recent_merges.get(sliding, ahead) {
+        match self.caches.merge.constant(&(sliding, ahead)) {
             Some(answer) => Ok(answer),
             None => self.ask_merge(sliding, ahead, game),
         }
@@ -42,10 +52,10 @@ impl Sliding for Script {
             });
             Ok(answer?.flatten())
         };
-        if run.len() > LONGEST_REMEMBERED_RUN {
+        if run.len() > LONGEST_CACHED_RUN {
             return call();
         }
-        self.memos.merge_run.recall(self, run.to_vec(), || game.board.max(), call)
+        self.cached(&self.caches.merge_run, run.to_vec(), || game.board.max(), call)
     }
 }
 
@@ -112,7 +122,7 @@ impl Rules for Script {
         if !self.has(Hook::Spawn) {
             return Ok(None);
         }
-        if let Some(odds) = self.memos.spawn.constant(&()) {
+        if let Some(odds) = self.caches.spawn.constant(&()) {
             return Ok(odds);
         }
         let board = game.position.board.clone();
@@ -120,7 +130,7 @@ impl Rules for Script {
             let odds = self.run_hook(Hook::Spawn, game, |spawn| values::odds(&self.invoke(spawn, GAME)?))?;
             Ok(odds.flatten().map(Rc::new))
         };
-        self.memos.spawn.recall(self, (), || board.max(), call)
+        self.cached(&self.caches.spawn, (), || board.max(), call)
     }
 
     fn after(&self, game: &mut Draft) -> Result<()> {
@@ -128,15 +138,18 @@ impl Rules for Script {
     }
 
     fn win(&self, game: &Position) -> Result<bool> {
-        self.memos.win.recall(self, (), || game.board.max(), || self.verdict(Hook::Win, game, GAME))
+        self.cached(&self.caches.win, (), || game.board.max(), || self.verdict(Hook::Win, game, GAME))
     }
 
     fn lose(&self, game: &Position) -> Result<bool> {
-        self.memos.lose.recall(self, (), || game.board.max(), || self.verdict(Hook::Lose, game, GAME))
+        self.cached(&self.caches.lose, (), || game.board.max(), || self.verdict(Hook::Lose, game, GAME))
     }
 
     fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
-        self.listed_inputs(game)
+        if !self.has(Hook::Inputs) {
+            return Ok(None);
+        }
+        self.cached_if_trivial(&self.caches.inputs, &game.board.size(), || self.ask_for_inputs(game))
     }
 }
 
@@ -148,26 +161,26 @@ impl Script {
             return Ok(listed);
         }
         let call = || self.verdict(Hook::Wall, game, (piece.tile, piece.tag));
-        self.memos.wall.recall(self, piece, || game.board.max(), call)
+        self.cached(&self.caches.wall, piece, || game.board.max(), call)
     }
 
     #[inline(never)]
     fn ask_merge(&self, sliding: Piece, ahead: Piece, game: &Position) -> Result<Option<Merge>> {
-        if let Some(answer) = self.memos.merge.constant(&(sliding, ahead)) {
-            self.memos.recent_merges.put(sliding, ahead, answer);
-            return Ok(answer);
-        }
         let call = || {
             self.ask_hook(Hook::Merge, game, |merge| {
                 values::merge(&self.invoke(merge, (sliding.tile, ahead.tile, GAME, sliding.tag, ahead.tag))?)
             })
         };
-        self.memos.merge.recall(self, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
+        self.cached(&self.caches.merge, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
     }
 
     /// Many mods ignore a button or a part of the board, and the bot tries those inputs again and again.
     fn unless_ignored(&self, input: &Input, call: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.mode == Mode::Bot { self.memos.ignored.recall_constant(self, input, call) } else { call() }
+        if self.mode == Mode::Bot {
+            self.cached_if_trivial(&self.caches.ignored, input, call)
+        } else {
+            call()
+        }
     }
 
     /// Calls a hook that changes the game and answers nothing.
@@ -179,5 +192,149 @@ impl Script {
         let answer =
             self.ask_hook(hook, game, |function| values::verdict(&self.invoke(function, arguments)?))?;
         Ok(answer.unwrap_or(false))
+    }
+}
+
+/// What to play, and why. Either part may be missing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Hint {
+    /// The input to play.
+    pub input: Option<Input>,
+    /// A printable sentence.
+    pub why: Option<String>,
+    /// Whether the mod knows that nothing is worth playing, so that no search should say otherwise.
+    pub is_hopeless: bool,
+}
+
+impl Hint {
+    /// Whether it has neither an input nor a reason.
+    pub fn is_empty(&self) -> bool {
+        self.input.is_none() && self.why.is_none()
+    }
+}
+
+/// Advice for the player and the bot. Call [`hint`](Self::hint) and [`evaluate`](Self::evaluate) inside
+/// [`Rules::with_budget`].
+impl Script {
+    /// Whether the player can ask for a hint, either from the mod or from the search.
+    pub fn offers_hints(&self) -> bool {
+        self.variant.manifest().hints || self.has(Hook::Hint)
+    }
+
+    /// The mod's own hint, which is empty if it has none.
+    pub fn hint(&self, game: &Position) -> Result<Hint> {
+        let hint = self.ask_hook(Hook::Hint, game, |hint| {
+            let (command, why): (Value, Value) = self.invoke(hint, GAME)?;
+            let is_hopeless = command
+                .as_string()
+                .is_some_and(|command| command.as_bytes().eq_ignore_ascii_case(HOPELESS.as_bytes()));
+            let command = if is_hopeless { Value::Nil } else { command };
+            Ok(Hint {
+                is_hopeless,
+                input: values::if_given(&command, |command| self.input(command, game.board.size()))?,
+                why: Some(values::line(&why, "the sentence")?).filter(|why| !why.trim().is_empty()),
+            })
+        });
+        Ok(hint?.unwrap_or_default())
+    }
+
+    /// The mod's own opinion of a position, if it has one.
+    pub fn evaluate(&self, game: &Position) -> Result<Option<f64>> {
+        self.ask_hook(Hook::Evaluate, game, |evaluate| values::evaluation(&self.invoke(evaluate, GAME)?))
+    }
+
+    fn ask_for_inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
+        self.ask_hook(Hook::Inputs, game, |inputs| {
+            let example = "return one like `{ \"left\", \"click 2 3\" }`, or `{}` if nothing can be played";
+            let commands = values::list(&self.invoke(inputs, GAME)?, "the answer", MAX_INPUTS, example)?;
+            commands.iter().map(|command| self.input(command, game.board.size())).collect()
+        })
+    }
+
+    /// Reads a command that `hint` or `inputs` returned.
+    fn input(&self, command: &Value, size: Size) -> Result<Input> {
+        let Some(text) = command.as_string().map(|text| text.to_string_lossy()) else {
+            return Err(wrong("a command", "a string", command)
+                .help("write it as it is typed, like `\"click \" .. x .. \" \" .. y`"));
+        };
+        let quoted = |error: Diagnostic| {
+            let error = error.context(format_args!("\"{}\"", shorten(&text, 40)));
+            if text.contains(".0") { error.help("`/` makes 4.0 of a 4; divide with `//`") } else { error }
+        };
+        let input = Input::parse(&text).map_err(quoted)?;
+        let input = input.ok_or_else(|| Diagnostic::unknown("input", &text, Input::VERBS))?;
+        let missing = match input {
+            Input::Drag(..) if !self.has(Hook::Drag) => Hook::Drag,
+            Input::Write { .. } if !self.has(Hook::Write) => Hook::Write,
+            // A drag that goes nowhere is a click, and is easily listed among the others.
+            Input::Click(..) if !self.has(Hook::Click) && !self.has(Hook::Drag) => Hook::Click,
+            _ => return self.input_kinds().admit(&input, size),
+        };
+        Err(Diagnostic::new(format!("`{input}` can do nothing, since there is no `{}` hook", missing.name()))
+            .help(format!("add `{}`", missing.definition())))
+    }
+}
+
+/// Caching.
+impl Script {
+    /// Returns the cached answer, or else that of `call`. `max` gives the game's largest tile. It is not asked after
+    /// a call that may have changed the board.
+    #[inline(always)]
+    fn cached<K: Clone + Eq + Hash, V: Clone>(
+        &self,
+        cache: &Cache<K, V>,
+        arguments: K,
+        max: impl Fn() -> Tile,
+        call: impl FnOnce() -> Result<V>,
+    ) -> Result<V> {
+        if let Some(answer) = cache.constant(&arguments) {
+            return Ok(answer);
+        }
+        if let Some(answer) = cache.by_max(&arguments, &max) {
+            self.calls.touch(Access::MaxTile);
+            return Ok(answer);
+        }
+        let (answer, access) = self.track_access(call);
+        let answer = answer?;
+        if access < Access::Anything {
+            self.keep(cache, arguments, (access == Access::MaxTile).then(max), &answer)?;
+        }
+        Ok(answer)
+    }
+
+    /// Like [`cached`](Self::cached), but keeps only an answer that holds for every game and took under a thousand
+    /// instructions. The bot counts those instructions as effort, which must not depend on what was asked before.
+    #[inline(always)]
+    fn cached_if_trivial<K: Clone + Eq + Hash, V: Clone>(
+        &self,
+        cache: &Cache<K, V>,
+        arguments: &K,
+        call: impl FnOnce() -> Result<V>,
+    ) -> Result<V> {
+        if let Some(answer) = cache.constant(arguments) {
+            return Ok(answer);
+        }
+        let (answer, access) = self.track_access(call);
+        let answer = answer?;
+        if access == Access::Nothing && instructions_used() == 0 {
+            self.keep(cache, arguments.clone(), None, &answer)?;
+        }
+        Ok(answer)
+    }
+
+    /// Audits first, since an answer that rests on hidden state must not be kept.
+    #[cold]
+    fn keep<K: Clone + Eq + Hash, V: Clone>(
+        &self,
+        cache: &Cache<K, V>,
+        arguments: K,
+        max: Option<Tile>,
+        answer: &V,
+    ) -> Result<()> {
+        if cache.has_room() && self.mode != Mode::Reference {
+            self.audit_now()?;
+            cache.insert(arguments, max, answer.clone());
+        }
+        Ok(())
     }
 }

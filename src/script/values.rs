@@ -1,9 +1,10 @@
-//! Checks what scripts hand over. mlua's own conversions are too kind: they take "4" for 4.
+//! Checks and converts the values that scripts pass or return. mlua's own conversions are too lenient for that: they
+//! take "4" for 4.
 
 use mlua::{Table, Value};
 
-use super::cover;
-use super::fixes::ZERO_DIVISOR;
+use super::errors::ZERO_DIVISOR;
+use super::proxy;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Piece, Slide};
 use crate::text::{printable, shorten};
@@ -11,7 +12,7 @@ use crate::text::{printable, shorten};
 const LONGEST_STATUS: usize = 1_000;
 
 /// A value as an error names it, without running any of the script's code.
-pub(super) fn describe(value: &Value) -> String {
+pub fn describe(value: &Value) -> String {
     match value {
         Value::Nil => "nil".to_owned(),
         Value::Boolean(boolean) => boolean.to_string(),
@@ -25,20 +26,20 @@ pub(super) fn describe(value: &Value) -> String {
 }
 
 /// A table's key as an error names it: a string stands for itself.
-pub(super) fn key_name(key: &Value) -> String {
+pub fn key_name(key: &Value) -> String {
     match key {
         Value::String(name) => name.to_string_lossy(),
         other => describe(other),
     }
 }
 
-pub(super) fn wrong(what: &str, wanted: &str, value: &Value) -> Diagnostic {
+pub fn wrong(what: &str, wanted: &str, value: &Value) -> Diagnostic {
     Diagnostic::new(format!("{what} must be {wanted}, not {}", describe(value)))
 }
 
 /// An integer, or a float with no fraction, like `8 / 2`.
 #[inline]
-pub(super) fn integer(value: &Value, what: &str) -> Result<i64> {
+pub fn integer(value: &Value, what: &str) -> Result<i64> {
     match *value {
         Value::Integer(integer) => Ok(integer),
         Value::Number(float) if (float as i64) as f64 == float => Ok(float as i64),
@@ -68,8 +69,8 @@ fn not_an_integer(value: &Value, what: &str) -> Diagnostic {
     }
 }
 
-/// A tile, a score or a move count.
-pub(super) fn number(value: &Value, what: &str) -> Result<i64> {
+/// An integer in the range of tiles, tags, scores and move counts.
+pub fn number(value: &Value, what: &str) -> Result<i64> {
     match integer(value, what)? {
         number if number.unsigned_abs() <= MAX_NUMBER as u64 => Ok(number),
         _ => Err(wrong(what, "within ±(2^53 - 1)", value)),
@@ -80,10 +81,10 @@ fn float(value: &Value) -> Option<f64> {
     value.as_number().or(value.as_integer().map(|integer| integer as f64))
 }
 
-/// The fields of a table that may have only those that are `known`.
-pub(super) fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result<[Value; N]> {
+/// The values of the `known` fields of a table. Any other field is an error.
+pub fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]) -> Result<[Value; N]> {
     let mut found = [const { Value::Nil }; N];
-    for entry in cover::entries(table)?.pairs() {
+    for entry in proxy::entries(table)?.pairs() {
         let (key, value): (Value, Value) = entry?;
         let name = key_name(&key);
         let index = known
@@ -95,16 +96,16 @@ pub(super) fn fields<const N: usize>(table: &Table, what: &str, known: [&str; N]
     Ok(found)
 }
 
-pub(super) fn unless_nil<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+pub fn unless_nil<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
     if value.is_nil() { Ok(None) } else { read(value).map(Some) }
 }
 
 /// Like [`unless_nil`], but `false` is no value either, so that `condition and value` can be written.
-pub(super) fn if_given<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
+pub fn if_given<T>(value: &Value, read: impl FnOnce(&Value) -> Result<T>) -> Result<Option<T>> {
     if value.as_boolean() == Some(false) { Ok(None) } else { unless_nil(value, read) }
 }
 
-pub(super) fn boolean(value: &Value, what: &str) -> Result<bool> {
+pub fn boolean(value: &Value, what: &str) -> Result<bool> {
     value.as_boolean().ok_or_else(|| {
         wrong(what, "true or false", value)
             .help(format!("write `{} = true`, or a comparison", what.trim_matches('`')))
@@ -112,12 +113,12 @@ pub(super) fn boolean(value: &Value, what: &str) -> Result<bool> {
 }
 
 /// The items of a table whose keys count from 1. `example` is the help for anything else.
-pub(super) fn list(value: &Value, what: &str, most: usize, example: &str) -> Result<Vec<Value>> {
-    let table = cover::entries(value.as_table().ok_or_else(|| wrong(what, "a list", value).help(example))?)?;
-    let mut entries: Vec<(Value, Value)> = table.pairs().take(most + 1).collect::<mlua::Result<_>>()?;
-    if entries.len() > most {
-        return Err(Diagnostic::new(format!("there are more than {most} items in {what}"))
-            .help(format!("keep it to {most}")));
+pub fn list(value: &Value, what: &str, max_items: usize, example: &str) -> Result<Vec<Value>> {
+    let table = proxy::entries(value.as_table().ok_or_else(|| wrong(what, "a list", value).help(example))?)?;
+    let mut entries: Vec<(Value, Value)> = table.pairs().take(max_items + 1).collect::<mlua::Result<_>>()?;
+    if entries.len() > max_items {
+        return Err(Diagnostic::new(format!("there are more than {max_items} items in {what}"))
+            .help(format!("keep it to {max_items}")));
     }
     entries.sort_by_cached_key(|(key, _)| key.as_integer().ok_or_else(|| describe(key)));
     let item = |((key, item), place): ((Value, Value), i64)| match key.as_integer() {
@@ -130,8 +131,8 @@ pub(super) fn list(value: &Value, what: &str, most: usize, example: &str) -> Res
     entries.into_iter().zip(1..).map(item).collect()
 }
 
-/// What `spawn` returned.
-pub(super) fn odds(value: &Value) -> Result<Option<Odds>> {
+/// Reads the answer of `spawn`.
+pub fn odds(value: &Value) -> Result<Option<Odds>> {
     let weight = |(tile, weight): (Value, Value)| match float(&weight) {
         Some(odds) if (0.0..1e300).contains(&odds) => Ok((number(&tile, "a tile")?, odds)),
         _ => Err(wrong("a tile's weight", "a number from 0", &weight)
@@ -140,7 +141,7 @@ pub(super) fn odds(value: &Value) -> Result<Option<Odds>> {
     let weights = match value {
         Value::Nil | Value::Boolean(false) => return Ok(None),
         Value::Table(table) => {
-            cover::entries(table)?.pairs().map(|entry| weight(entry?)).collect::<Result<_>>()?
+            proxy::entries(table)?.pairs().map(|entry| weight(entry?)).collect::<Result<_>>()?
         }
         tile => vec![(number(tile, "the tile")?, 1.0)],
     };
@@ -149,8 +150,8 @@ pub(super) fn odds(value: &Value) -> Result<Option<Odds>> {
     Odds::new(weights).map(Some).ok_or_else(no_weight)
 }
 
-/// What `merge` returned.
-pub(super) fn merge((tile, points, tag): &(Value, Value, Value)) -> Result<Option<Merge>> {
+/// Reads the answer of `merge`.
+pub fn merge((tile, points, tag): &(Value, Value, Value)) -> Result<Option<Merge>> {
     let tile = match tile {
         Value::Nil | Value::Boolean(false) => return Ok(None),
         Value::Boolean(true) => {
@@ -165,8 +166,8 @@ pub(super) fn merge((tile, points, tag): &(Value, Value, Value)) -> Result<Optio
     Ok(Some(Merge { piece: Piece { tile, tag }, points: points.unwrap_or(tile.abs()) }))
 }
 
-/// What `merge_run` returned for a run of `length` tiles.
-pub(super) fn merge_run(
+/// Reads the answer of `merge_run` for a run of `length` tiles.
+pub fn merge_run(
     (count, tile, points, tag): (Value, Value, Value, Value),
     length: usize,
 ) -> Result<Option<(usize, Merge)>> {
@@ -186,8 +187,8 @@ pub(super) fn merge_run(
     Ok(Some((count as usize, merge(&(tile, points, tag))?.ok_or_else(missing)?)))
 }
 
-/// What `wall`, `win` or `lose` returned.
-pub(super) fn verdict(value: &Value) -> Result<bool> {
+/// Reads the answer of `wall`, `win` or `lose`.
+pub fn verdict(value: &Value) -> Result<bool> {
     match value {
         Value::Nil => Ok(false),
         Value::Boolean(boolean) => Ok(*boolean),
@@ -196,12 +197,12 @@ pub(super) fn verdict(value: &Value) -> Result<bool> {
     }
 }
 
-/// What `evaluate` returned.
-pub(super) fn worth(value: &Value) -> Result<f64> {
-    float(value).filter(|worth| !worth.is_nan()).ok_or_else(|| wrong("the answer", "a number", value))
+/// Reads the answer of `evaluate`.
+pub fn evaluation(value: &Value) -> Result<f64> {
+    float(value).filter(|float| !float.is_nan()).ok_or_else(|| wrong("the answer", "a number", value))
 }
 
-pub(super) fn text(value: &Value, what: &str) -> Result<String> {
+pub fn text(value: &Value, what: &str) -> Result<String> {
     match value {
         Value::String(text) => {
             Ok(String::from_utf8_lossy(&text.as_bytes()[..text.as_bytes().len().min(8 * LONGEST_STATUS)])
@@ -216,14 +217,14 @@ pub(super) fn text(value: &Value, what: &str) -> Result<String> {
     }
 }
 
-/// What `status` returned, or a hint's sentence.
-pub(super) fn line(value: &Value, what: &str) -> Result<String> {
+/// Reads the answer of `status`, or a hint's sentence, as one printable line.
+pub fn line(value: &Value, what: &str) -> Result<String> {
     let line = if_given(value, |value| text(value, what))?;
     Ok(printable(&shorten(&line.unwrap_or_default(), LONGEST_STATUS)))
 }
 
-/// The third argument of `game:slide`.
-pub(super) fn slide(value: &Value) -> Result<Slide> {
+/// Reads the third argument of `game:slide`.
+pub fn slide(value: &Value) -> Result<Slide> {
     let [steps, merge] = match value {
         Value::Nil => return Ok(Slide::default()),
         Value::Table(table) => fields(table, "slide setting", ["steps", "merge"])?,

@@ -3,16 +3,16 @@
 -- Variables and tables are compared with a copy after each hook. That costs as much as there is data, used or
 -- not. So where there is much of it the tables are tracked instead, and only what was written is looked at.
 
-local covers, off_budget = ...
+local proxies, off_budget = ...
 local getinfo, getupvalue, setupvalue, upvalueid = debug.getinfo, debug.getupvalue, debug.setupvalue, debug.upvalueid
 local next, rawequal, rawget, rawlen, rawset, tostring, type = next, rawequal, rawget, rawlen, rawset, tostring, type
 local globals, main_thread, number_type = _G, coroutine.running(), math.type
-local entries_of, own_metatable = covers.entries, covers.own_metatable
+local differs, entries_of, own_metatable = proxies.differs, proxies.entries, proxies.own_metatable
 
 -- How a value was reached: a variable's name, or a key of another place.
 ---@alias Place { value: any, parent: Place?, key: any, owner: function? }
 
--- What has been reached, and what in more than one way.
+-- The values that have been reached, and those that have been reached in more than one way.
 local seen, shared = { [main_thread] = true }, {}
 local variables, metatables = {}, {}
 local compared, compared_entries = {}, 0
@@ -66,7 +66,7 @@ local function copy_table(place, reach)
   place.copy, place.size, place.metatable = copy, size, own_metatable(t)
   if place.metatable then metatables[place.metatable] = true end
   -- A class may have been watched, as a plain table, before any of its objects.
-  if tracked[place.metatable] then covers.release(place.metatable) end
+  if tracked[place.metatable] then proxies.release(place.metatable) end
   reach(place.metatable, place, "<metatable>")
 end
 
@@ -91,10 +91,10 @@ local function may_be_tracked(place)
   return not metatables[t] and not rawequal(t, globals) and rawequal(entries_of(t), t) and rawlen(t) == #place.copy
 end
 
--- Tables with a metatable are tracked only if they are many by themselves, since a cover fixes their metamethods.
+-- Tables with a metatable are tracked only if they are many by themselves, since a proxy freezes metamethods.
 ---@param places Place[]
----@param most_compared integer
-local function compare_or_track(places, most_compared)
+---@param max_compared integer
+local function compare_or_track(places, max_compared)
   local entries, with_metatable = compared_entries, 0
   for i = 1, #places do
     entries = entries + places[i].size + 1
@@ -102,8 +102,8 @@ local function compare_or_track(places, most_compared)
   end
   for i = 1, #places do
     local place = places[i]
-    if (place.metatable and with_metatable or entries) > most_compared and may_be_tracked(place) then
-      covers.track(place.value, place.copy, journal)
+    if (place.metatable and with_metatable or entries) > max_compared and may_be_tracked(place) then
+      proxies.track(place.value, place.copy, journal)
       tracked[place.value] = place
     else
       compare(place)
@@ -113,9 +113,9 @@ end
 
 -- Returns the name of anything found that keeps state where it cannot be watched, and what it is.
 ---@param name string?  nil for the globals
----@param most_compared integer  how many entries may be compared in all, before more tables are tracked
+---@param max_compared integer  how many entries may be compared in all, before more tables are tracked
 ---@return string?, string?
-audit.watch = off_budget(function(root, name, most_compared)
+audit.watch = off_budget(function(root, name, max_compared)
   local queue, tables, opaque, opaque_kind = {}, {}, nil, nil
   local function reach(value, parent, key, owner)
     local kind = type(value)
@@ -151,27 +151,18 @@ audit.watch = off_budget(function(root, name, most_compared)
     end
     at = at + 1
   end
-  compare_or_track(tables, most_compared)
+  compare_or_track(tables, max_compared)
   return opaque and describe(opaque), opaque_kind
 end)
 
 -- Finding changes -------------------------------------------------------------------------------
-
--- Lua takes 1 and 1.0 for equal, and 0.0 and -0.0, though they print differently; and NaN for unequal to itself.
----@return boolean
-local function differs(a, b)
-  if not rawequal(a, b) then return a == a or b == b end
-  local kind = number_type(a)
-  return kind ~= nil and (kind ~= number_type(b) or (a == 0 and 1 / a ~= 1 / b))
-end
-audit.differs = differs
 
 ---@param place Place
 ---@return Place? changed
 local function changed_entry(place)
   local entries, copy, number_types, size = entries_of(place.value), place.copy, place.number_types, 0
   for key, held in next, entries do
-    -- The first two ways give what `differs` would, with fewer calls.
+    -- The first two branches give what `differs` would, with fewer calls.
     local old, kind = copy[key], number_types[key]
     local is_same
     if kind == nil then
@@ -197,8 +188,8 @@ local function put_back(place)
   local t = place.value
   for key in next, t do rawset(t, key, nil) end
   for key, held in next, place.copy do rawset(t, key, held) end
-  -- This also takes off any cover of `next`, which has not heard of these writes.
-  covers.set_metatable(t, place.metatable)
+  -- This also ends a work list of `next`, whose snapshot has missed these writes.
+  proxies.set_metatable(t, place.metatable)
 end
 
 ---@return boolean
@@ -230,9 +221,9 @@ audit.restore = off_budget(function()
       put_back(compared[i])
     end
   end
-  local t, key = covers.find_change(journal, differs)
+  local t, key = proxies.find_change(journal, differs)
   if t and not first then first = { parent = tracked[t], key = key } end
-  covers.undo(journal)
+  proxies.undo(journal)
   if first then return describe(first) end
 end)
 

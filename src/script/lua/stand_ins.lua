@@ -1,6 +1,7 @@
--- The tables that libraries look at as they load. Nothing in them reaches outside the mod, or differs between runs.
+-- Returns `package.loaded`, with stand-ins for the tables that libraries look at as they load. Nothing in them reaches
+-- outside the mod, or differs between runs.
 
-local loaded = ...
+local loaded = {}
 
 loaded.io = {}
 
@@ -24,3 +25,5 @@ loaded.package = {
   loaded = loaded,
   preload = {},
 }
+
+return loaded

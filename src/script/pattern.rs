@@ -1,27 +1,138 @@
-//! Tries out a search for a string pattern, in a way that can be interrupted.
+//! Makes searches for a string pattern count against the budget.
 //!
-//! Lua's matcher backtracks, so an innocent pattern such as `(.-) (.-) (.-);` can take years, and nothing
-//! can stop it. We make the same search first. If ours comes to an end, Lua's takes about as long, and it
-//! is Lua's that gives the script its result.
+//! Lua's matcher backtracks, so an innocent pattern such as `(.-) (.-) (.-);` can take years, and nothing can
+//! interrupt it. So a search that could be slow is first rehearsed by the matcher in this file, which pays for its
+//! steps. If the rehearsal ends, Lua's search takes about as long, and Lua's gives the script its result.
 
+use std::ffi::c_int;
 use std::ops::Range;
 
-use super::may_go_on;
+use mlua::ffi::{self, lua_State};
+use mlua::{Lua, Table};
 
-/// A search of so many steps takes a few hundredths of a second.
+use super::budget;
+use super::stack::{self, integer, run_original, wrap};
+
+/// A search of up to this many steps takes a few hundredths of a second, and is not rehearsed.
 const QUICK_STEPS: f64 = 1e7;
-const STEPS_PER_CHECK: usize = 50_000;
+/// At this rate, a search that uses up the budget takes a few seconds.
+const STEPS_PER_INSTRUCTION: usize = 4;
+const STEPS_PER_CHECK: usize = 4_000;
 /// A longer pattern is left to the watchdog.
 const LONGEST_PATTERN: usize = 10_000;
 /// Lua gives up with an error at this depth.
 const MAX_DEPTH: usize = 200;
 
+/// Wraps each function of `string` that takes a pattern.
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let string: Table = lua.globals().get("string")?;
+    wrap(lua, &string, "find", string_find)?;
+    wrap(lua, &string, "match", string_match)?;
+    wrap(lua, &string, "gsub", string_gsub)?;
+    wrap(lua, &string, "gmatch", string_gmatch)
+}
+
+unsafe extern "C-unwind" fn string_find(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua calls this as the closure that was made above.
+    unsafe {
+        let is_plain = ffi::lua_toboolean(state, 4) != 0;
+        if is_plain { run_original(state) } else { string_match(state) }
+    }
+}
+
+unsafe extern "C-unwind" fn string_match(state: *mut lua_State) -> c_int {
+    // SAFETY: as for `string_find`.
+    unsafe {
+        if let Some((text, pattern)) = slow_search(state, 1, 2) {
+            let from = start(text, integer(state, 3));
+            rehearse(state, || Pattern::anchorable(pattern).find(text, from, None));
+        }
+        run_original(state)
+    }
+}
+
+unsafe extern "C-unwind" fn string_gsub(state: *mut lua_State) -> c_int {
+    // SAFETY: as for `string_find`.
+    unsafe {
+        if let Some((text, pattern)) = slow_search(state, 1, 2) {
+            let most = integer(state, 4).unwrap_or(i64::MAX);
+            rehearse(state, || Pattern::anchorable(pattern).find_all(text, most));
+        }
+        run_original(state)
+    }
+}
+
+/// The upvalues of the iterator that [`string_gmatch`] makes.
+const ITERATOR: c_int = ffi::lua_upvalueindex(1);
+const TEXT: c_int = ffi::lua_upvalueindex(2);
+const PATTERN: c_int = ffi::lua_upvalueindex(3);
+const INIT: c_int = ffi::lua_upvalueindex(4);
+/// Where the last match ended, or nil.
+const LAST_END: c_int = ffi::lua_upvalueindex(5);
+
+/// A loop may stop at the first match, so the iterator rehearses one search at a time.
+unsafe extern "C-unwind" fn string_gmatch(state: *mut lua_State) -> c_int {
+    // SAFETY: as for `string_find`. A C function has 20 free slots on the stack.
+    unsafe {
+        if slow_search(state, 1, 2).is_none() {
+            return run_original(state);
+        }
+        ffi::lua_settop(state, 3);
+        for index in [ffi::lua_upvalueindex(1), 1, 2, 3] {
+            ffi::lua_pushvalue(state, index);
+        }
+        ffi::lua_call(state, 3, 1);
+        ffi::lua_insert(state, 1);
+        ffi::lua_pushnil(state);
+        ffi::lua_pushcclosure(state, next_match, 5);
+        1
+    }
+}
+
+unsafe extern "C-unwind" fn next_match(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua calls this as the closure that `string_gmatch` made.
+    unsafe {
+        if let Some((text, pattern)) = slow_search(state, TEXT, PATTERN) {
+            let last_end = integer(state, LAST_END).map(|end| end as usize);
+            let from = last_end.unwrap_or(start(text, integer(state, INIT)));
+            if let Some(end) = rehearse(state, || Pattern::new(pattern).find(text, from, last_end)) {
+                ffi::lua_pushinteger(state, end as i64);
+                ffi::lua_replace(state, LAST_END);
+            }
+        }
+        ffi::lua_settop(state, 0);
+        ffi::lua_pushvalue(state, ITERATOR);
+        ffi::lua_call(state, 0, ffi::LUA_MULTRET);
+        ffi::lua_gettop(state)
+    }
+}
+
+/// The text and the pattern at these indexes, if they are strings and their search may take long.
+unsafe fn slow_search<'a>(
+    state: *mut lua_State,
+    text: c_int,
+    pattern: c_int,
+) -> Option<(&'a [u8], &'a [u8])> {
+    // SAFETY: a string stays in place while it is an argument or an upvalue of the running function.
+    unsafe {
+        // A loop of quick searches takes much time but few instructions, so each one checks for a stop.
+        budget::pay(state, 0);
+        let (text, pattern) = (stack::text(state, text)?, stack::text(state, pattern)?);
+        may_be_slow(text, pattern).then_some((text, pattern))
+    }
+}
+
+unsafe fn rehearse<T: Copy>(state: *mut lua_State, search: impl FnOnce() -> Result<T, Interrupted>) -> T {
+    // SAFETY: the caller was called by Lua, and the search has dropped what it made.
+    search().unwrap_or_else(|Interrupted| unsafe { budget::stop(state) })
+}
+
 /// The script has been stopped.
 #[derive(Debug)]
-pub(super) struct Interrupted;
+struct Interrupted;
 
-/// False where even the worst case is quick. Each repetition may try every length, from every start.
-pub(super) fn is_worth_trying(text: &[u8], pattern: &[u8]) -> bool {
+/// Whether the worst case is slow, in which each repetition tries every length from every start.
+fn may_be_slow(text: &[u8], pattern: &[u8]) -> bool {
     let lengths = text.len() as f64 + 1.0;
     let mut steps = lengths * pattern.len() as f64;
     for (index, byte) in pattern.iter().enumerate() {
@@ -37,7 +148,7 @@ pub(super) fn is_worth_trying(text: &[u8], pattern: &[u8]) -> bool {
 }
 
 /// The index at which Lua's argument `init` starts a search: it counts from 1, or back from the end.
-pub(super) fn start(text: &[u8], init: Option<i64>) -> usize {
+fn start(text: &[u8], init: Option<i64>) -> usize {
     match init {
         Some(init @ 1..) => init as usize - 1,
         Some(init @ ..=-1) => text.len().saturating_sub(init.unsigned_abs() as usize),
@@ -79,7 +190,7 @@ enum Item<'a> {
     End,
 }
 
-pub(super) struct Pattern<'a> {
+struct Pattern<'a> {
     is_anchored: bool,
     items: Vec<Item<'a>>,
     captures: Vec<Range<usize>>,
@@ -87,8 +198,9 @@ pub(super) struct Pattern<'a> {
 }
 
 impl<'a> Pattern<'a> {
-    /// With no meaning for a leading `^`, as in `gmatch`. A mistake ends the pattern: Lua gets no further.
-    pub fn new(mut rest: &'a [u8]) -> Self {
+    /// A leading `^` is an ordinary character here, as in `gmatch`. A malformed item ends the pattern, since Lua
+    /// raises an error when it gets there.
+    fn new(mut rest: &'a [u8]) -> Self {
         let (mut items, mut unclosed, mut has_text) = (Vec::new(), Vec::new(), Vec::new());
         while let Some((item, after)) = next_item(rest, &mut unclosed, &mut has_text) {
             items.push(item);
@@ -97,15 +209,15 @@ impl<'a> Pattern<'a> {
         Self { is_anchored: false, items, captures: vec![0..0; has_text.len()], steps: 0 }
     }
 
-    pub fn anchorable(pattern: &'a [u8]) -> Self {
+    fn anchorable(pattern: &'a [u8]) -> Self {
         match pattern.strip_prefix(b"^") {
             Some(rest) => Self { is_anchored: true, ..Self::new(rest) },
             None => Self::new(pattern),
         }
     }
 
-    /// Where the first match ends that does not end where the last one did.
-    pub fn find(
+    /// The end of the first match from `from` on. As in Lua, a match that ends at `last_end` is skipped.
+    fn find(
         &mut self,
         text: &[u8],
         from: usize,
@@ -122,7 +234,7 @@ impl<'a> Pattern<'a> {
     }
 
     /// Counts the matches that `gsub` replaces.
-    pub fn find_all(&mut self, text: &[u8], most: i64) -> Result<i64, Interrupted> {
+    fn find_all(&mut self, text: &[u8], most: i64) -> Result<i64, Interrupted> {
         let most = if self.is_anchored { most.min(1) } else { most };
         let (mut count, mut last_end) = (0, None);
         while count < most
@@ -133,7 +245,7 @@ impl<'a> Pattern<'a> {
         Ok(count)
     }
 
-    /// Where the items from `first` on end, if they match at `at`.
+    /// Matches the items from index `first` on against the text from `at` on, and returns the end of the match.
     fn match_at(
         &mut self,
         text: &[u8],
@@ -213,8 +325,8 @@ impl<'a> Pattern<'a> {
         if self.steps < STEPS_PER_CHECK {
             return Ok(());
         }
-        self.steps = 0;
-        if may_go_on() { Ok(()) } else { Err(Interrupted) }
+        let instructions = std::mem::take(&mut self.steps) / STEPS_PER_INSTRUCTION;
+        if budget::spend(instructions as i64) { Ok(()) } else { Err(Interrupted) }
     }
 }
 
@@ -355,7 +467,7 @@ mod tests {
             return select(2, text:find(pattern, init)), select(2, text:gsub(pattern, ''))";
         let by_lua: Function = lua.load(source).into_function().unwrap();
         let (parts, mut random) = (Vec::from_iter(PARTS.split(' ')), StdRng::seed_from_u64(1));
-        let mut matched = 0;
+        let (name, mut matched) = ("test".into(), 0);
         for _ in 0..30_000 {
             let mut pick = |from: &[&str], most| -> String {
                 (0..random.random_range(0..=most)).map(|_| *from.choose(&mut random).unwrap()).collect()
@@ -364,6 +476,7 @@ mod tests {
                 (pick(&["a", "a", "b", "1", " ", "(", ")", "]"], 8), pick(&parts, 5) + ".?");
             let init = random.random_range(-3..5);
 
+            let _budget = budget::Budget::start(&lua, &name);
             let bytes = text.as_bytes();
             let end =
                 Pattern::anchorable(pattern.as_bytes()).find(bytes, start(bytes, Some(init)), None).unwrap();

@@ -1,11 +1,11 @@
-//! `next`, `pairs` and `table.sort`, which give one order on every run.
+//! Replaces `next`, `pairs` and `table.sort` with versions that give the same order on every run.
 //!
-//! Lua's own order of keys depends on addresses and a random seed, and its sort picks pivots by the clock. What the
-//! functions here count against the budget depends on neither, because the bot measures its work in instructions.
+//! Lua's own order of keys depends on addresses and a random seed, and its sort picks pivots by the clock. The cost
+//! in instructions must be repeatable too, because the bot measures its effort by it.
 //!
-//! `next` sorts a table's keys at the start of a traversal, and keeps that *snapshot* for the later steps. A
-//! worklist starts again and again, so a large table that does so gets a [cover](crate::script::cover), which
-//! adds each new key to the snapshot.
+//! `next` sorts a table's keys at the start of a traversal, and keeps that *snapshot* for the later steps. A work
+//! list, from which a loop takes `next(todo)`, starts a traversal again and again. So a large table that does so
+//! becomes a [proxy], which adds each new key to its snapshot.
 
 use std::cmp::Ordering;
 use std::ffi::c_int;
@@ -13,23 +13,22 @@ use std::ffi::c_int;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Table};
 
-use super::serial;
-use crate::script::direct::tables::text;
-use crate::script::guard::{self, closure, run_original, wrap};
-use crate::script::{cover, heap};
+use super::heap::{self, Heap};
+use super::stack::{self, closure, is_key, run_original, text, wrap};
+use super::{budget, proxy};
 
 /// A table of up to this many keys is simply sorted again at each start.
 const FEW_KEYS: usize = 32;
 
-/// What the work here counts for, in instructions: a key that is sorted, visited or added, or a comparison.
+/// The cost, in instructions, of sorting, visiting or adding one key, or of one comparison.
 const COST_OF_A_STEP: i64 = 8;
 /// Moving this many keys of a snapshot counts as one instruction.
 const KEYS_MOVED_PER_INSTRUCTION: usize = 32;
 
-pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
+pub fn install(lua: &Lua) -> mlua::Result<()> {
     let globals = lua.globals();
     let snapshots = lua.create_table()?;
-    snapshots.set_metatable(Some(lua.create_table_from([(heap::rename_mode(lua)?, "k")])?))?;
+    snapshots.set_metatable(Some(lua.create_table_from([(heap::WEAK_MODE, "k")])?))?;
     let next = closure(lua, next, (globals.get::<Function>("next")?, snapshots))?;
     globals.set("pairs", closure(lua, pairs, (globals.get::<Function>("pairs")?, &next))?)?;
     globals.set("next", next)?;
@@ -73,13 +72,13 @@ impl Key {
         // SAFETY: this only reads.
         unsafe {
             match ffi::lua_type(state, index) {
-                ffi::LUA_TNUMBER => Self::Number(match guard::integer(state, index) {
+                ffi::LUA_TNUMBER => Self::Number(match stack::integer(state, index) {
                     Some(integer) => Number::Integer(integer),
                     None => Number::Float(ffi::lua_tonumber(state, index)),
                 }),
                 ffi::LUA_TSTRING => Self::Text(text(state, index).unwrap_or_default()),
                 ffi::LUA_TBOOLEAN => Self::Boolean(ffi::lua_toboolean(state, index) != 0),
-                _ => Self::Object(serial(state, index)),
+                _ => Self::Object(Heap::of(state).serial(ffi::lua_topointer(state, index))),
             }
         }
     }
@@ -90,11 +89,11 @@ struct Entry {
     key: Key,
     /// Unless the key is an integer, its place in the snapshot's list of Lua values.
     place: u32,
-    /// The traversal during which the key was added. That one does not visit it, as it would not without a cover.
+    /// The traversal during which the key was added. That traversal skips it, just as it would in a small table.
     added_in: u32,
 }
 
-/// The start of a userdata, which goes on with the room for its entries.
+/// The sorted keys of a table. It is the header of a userdata, in which the entries follow.
 struct Snapshot {
     /// A snapshot serves only the budget that paid for it, so that no cost depends on earlier inputs.
     budget: u64,
@@ -106,43 +105,43 @@ struct Snapshot {
     /// The length of the list of Lua values.
     values: u32,
     traversal: u32,
-    /// The key that was given last, and where it was then.
+    /// The key that `next` returned last, and its index at that time.
     last: Option<(Key, usize)>,
     entries: *mut Entry,
 }
 
-/// A snapshot's user values: the keys that are no integers, and the cover that keeps it up to date.
+/// A snapshot's user values: the keys that are not integers, and the proxy metatable that keeps it up to date.
 const VALUES: c_int = 1;
-const COVER: c_int = 2;
+const METATABLE: c_int = 2;
 
 /// The stack of `next` and of `add_key`.
 const TABLE: c_int = 1;
 const KEY: c_int = 2;
 const SNAPSHOT: c_int = 3;
-/// The second upvalue of both: each table's snapshot, for as long as the table lives. The first is for `run_original`.
+/// The second upvalue of both functions: a weak table that maps each table to its snapshot.
 const SNAPSHOTS: c_int = ffi::lua_upvalueindex(2);
 
 // SAFETY, for each method: the snapshot is at `SNAPSHOT`, and its userdata has room for `end + room` entries, of
 // which the first `end` are set. The caller was called by Lua, and has most of its 20 slots free.
 impl Snapshot {
-    /// Pushes what `SNAPSHOTS` has for the table, and returns it if it is of this budget.
+    /// Pushes the table's snapshot or nil, and returns the snapshot if it belongs to the running budget.
     unsafe fn find<'a>(state: *mut lua_State) -> Option<&'a mut Self> {
         unsafe {
             ffi::lua_pushvalue(state, TABLE);
             ffi::lua_rawget(state, SNAPSHOTS);
             let snapshot = ffi::lua_touserdata(state, SNAPSHOT).cast::<Self>().as_mut()?;
-            (snapshot.budget == guard::budget_number()).then_some(snapshot)
+            (snapshot.budget == budget::serial()).then_some(snapshot)
         }
     }
 
-    /// Makes a new one of the table's `count` keys.
+    /// Sorts the table's `count` keys into a new snapshot, with `room` for more.
     unsafe fn take<'a>(state: *mut lua_State, count: usize, room: usize) -> &'a mut Self {
         unsafe {
-            guard::pay(state, COST_OF_A_STEP * count as i64);
+            budget::pay(state, COST_OF_A_STEP * count as i64);
             let size = size_of::<Self>() + (count + room) * size_of::<Entry>();
-            let block = ffi::lua_newuserdatauv(state, size, COVER).cast::<Self>();
+            let block = ffi::lua_newuserdatauv(state, size, METATABLE).cast::<Self>();
             ffi::lua_replace(state, SNAPSHOT);
-            let budget = guard::budget_number();
+            let budget = budget::serial();
             block.write(Self {
                 budget,
                 start: 0,
@@ -173,7 +172,7 @@ impl Snapshot {
         unsafe { std::slice::from_raw_parts_mut(self.entries, self.end) }
     }
 
-    /// For the key at `index`, which is one of about `count`.
+    /// Makes the entry for the key at `index`. `count` is the number of keys to expect.
     unsafe fn entry_for(&mut self, state: *mut lua_State, index: c_int, count: usize) -> Entry {
         unsafe {
             let key = Key::at(state, index);
@@ -192,7 +191,7 @@ impl Snapshot {
         }
     }
 
-    /// Where the first entry after `key` is.
+    /// The index of the first entry after `key`.
     fn after(&mut self, key: Key) -> usize {
         let start = self.start;
         match self.last.map(|(_, at)| at) {
@@ -206,7 +205,7 @@ impl Snapshot {
         unsafe {
             ffi::lua_getiuservalue(state, SNAPSHOT, VALUES);
             for at in from..self.end {
-                guard::pay(state, COST_OF_A_STEP);
+                budget::pay(state, COST_OF_A_STEP);
                 let entry = self.entries()[at];
                 match entry.key {
                     Key::Number(Number::Integer(integer)) => ffi::lua_pushinteger(state, integer),
@@ -223,20 +222,20 @@ impl Snapshot {
         }
     }
 
-    /// Whether a cover has told it of every key that the table has got since.
+    /// Whether the table is a work list, and this snapshot has every key that was added to it.
     unsafe fn is_complete(&self, state: *mut lua_State) -> bool {
         unsafe {
             if self.room == 0 || ffi::lua_getmetatable(state, TABLE) == 0 {
                 return false;
             }
-            ffi::lua_getiuservalue(state, SNAPSHOT, COVER);
-            let is_its_cover = ffi::lua_rawequal(state, -1, -2) != 0;
+            ffi::lua_getiuservalue(state, SNAPSHOT, METATABLE);
+            let is_its_proxy = ffi::lua_rawequal(state, -1, -2) != 0;
             ffi::lua_pop(state, 2);
-            is_its_cover
+            is_its_proxy
         }
     }
 
-    /// Adds the key at `KEY`, unless it has that one.
+    /// Adds the key at `KEY`, unless the snapshot has it already.
     unsafe fn add(&mut self, state: *mut lua_State) {
         unsafe {
             let key = Key::at(state, KEY);
@@ -258,12 +257,12 @@ impl Snapshot {
                 end - at
             };
             self.room -= 1;
-            guard::pay(state, COST_OF_A_STEP + (moved / KEYS_MOVED_PER_INSTRUCTION) as i64);
+            budget::pay(state, COST_OF_A_STEP + (moved / KEYS_MOVED_PER_INSTRUCTION) as i64);
         }
     }
 }
 
-// SAFETY, for each function below: Lua calls it, or its caller, as a closure that was made here, with 20 free slots.
+// SAFETY, for each function below: Lua calls it, or its caller, as a closure that was made in this file.
 
 unsafe extern "C-unwind" fn pairs(state: *mut lua_State) -> c_int {
     unsafe {
@@ -283,10 +282,10 @@ unsafe extern "C-unwind" fn next(state: *mut lua_State) -> c_int {
     unsafe {
         ffi::luaL_checktype(state, TABLE, ffi::LUA_TTABLE);
         ffi::lua_settop(state, KEY);
-        cover::see_through(state, TABLE);
+        proxy::see_through(state, TABLE);
         let key = match ffi::lua_type(state, KEY) {
             ffi::LUA_TNIL => None,
-            _ if cover::is_key(state, KEY) => Some(Key::at(state, KEY)),
+            _ if is_key(state, KEY) => Some(Key::at(state, KEY)),
             _ => return run_original(state),
         };
         let goes_on = |snapshot: &Snapshot| snapshot.last.is_some_and(|(last, _)| Some(last) == key);
@@ -296,8 +295,8 @@ unsafe extern "C-unwind" fn next(state: *mut lua_State) -> c_int {
                 snapshot.traversal += 1;
                 snapshot
             }
-            Some(snapshot) if snapshot.end > FEW_KEYS && !cover::has_metatable_to_heed(state, TABLE) => {
-                take_and_cover(state)
+            Some(snapshot) if snapshot.end > FEW_KEYS && proxy::is_plain(state, TABLE) => {
+                make_work_list(state)
             }
             Some(snapshot) if snapshot.end > FEW_KEYS && key.is_none() => {
                 let Some(least) = push_least(state) else { return push_end(state) };
@@ -337,7 +336,7 @@ unsafe fn count_keys(state: *mut lua_State) -> usize {
     let mut count = 0;
     unsafe {
         // A table that was once large takes long to look through, even if it is empty now.
-        guard::pay(state, 0);
+        budget::pay(state, 0);
         ffi::lua_pushnil(state);
         while ffi::lua_next(state, TABLE) != 0 {
             ffi::lua_pop(state, 1);
@@ -361,7 +360,7 @@ unsafe fn push_least(state: *mut lua_State) -> Option<Key> {
             }
             count += 1;
         }
-        guard::pay(state, count);
+        budget::pay(state, count);
         ffi::lua_pushvalue(state, KEY);
         ffi::lua_pushvalue(state, KEY);
         ffi::lua_rawget(state, TABLE);
@@ -369,14 +368,15 @@ unsafe fn push_least(state: *mut lua_State) -> Option<Key> {
     least
 }
 
-/// Not for a table with a metatable of the script's own, since the cover would hide later changes to that.
-unsafe fn take_and_cover<'a>(state: *mut lua_State) -> &'a mut Snapshot {
+/// Takes a snapshot, and makes the table a proxy that keeps it up to date. The table must not have a metatable of
+/// the script's, since the proxy would miss later changes to that metatable.
+unsafe fn make_work_list<'a>(state: *mut lua_State) -> &'a mut Snapshot {
     unsafe {
         let count = count_keys(state);
         let snapshot = Snapshot::take(state, count, count.max(FEW_KEYS));
         ffi::lua_createtable(state, 0, 4);
         ffi::lua_pushvalue(state, TABLE);
-        ffi::lua_rawsetp(state, -2, cover::ENTRIES.0);
+        ffi::lua_rawsetp(state, -2, proxy::ENTRIES.0);
         ffi::lua_pushnil(state);
         ffi::lua_pushvalue(state, SNAPSHOTS);
         ffi::lua_pushcclosure(state, add_key, 2);
@@ -384,16 +384,16 @@ unsafe fn take_and_cover<'a>(state: *mut lua_State) -> &'a mut Snapshot {
         ffi::lua_setfield(state, -3, c"store".as_ptr());
         ffi::lua_setfield(state, -2, c"__newindex".as_ptr());
         ffi::lua_pushvalue(state, -1);
-        ffi::lua_setiuservalue(state, SNAPSHOT, COVER);
+        ffi::lua_setiuservalue(state, SNAPSHOT, METATABLE);
         ffi::lua_setmetatable(state, TABLE);
         snapshot
     }
 }
 
-/// The cover's `__newindex`.
+/// A work list's `__newindex`.
 unsafe extern "C-unwind" fn add_key(state: *mut lua_State) -> c_int {
     unsafe {
-        if !cover::is_key(state, KEY) {
+        if !is_key(state, KEY) {
             let key = if ffi::lua_isnil(state, KEY) != 0 { c"nil" } else { c"NaN" };
             return ffi::luaL_error(state, c"table index is %s".as_ptr(), key.as_ptr());
         }
@@ -413,10 +413,10 @@ unsafe extern "C-unwind" fn add_key(state: *mut lua_State) -> c_int {
 
 /// Lua's sort picks its pivots by the clock only in longer lists than this.
 const LONGEST_REPEATABLE_SORT: i64 = 100;
-/// It compares an item with itself, and so can notice an invalid order, only in lists of at least this length.
+/// Lua's sort can notice an invalid order only in lists of at least this length.
 const SHORTEST_CHECKED_SORT: usize = 4;
 
-/// A merge sort, which is stable.
+/// `table.sort`, as a stable merge sort.
 unsafe extern "C-unwind" fn sort(state: *mut lua_State) -> c_int {
     const LIST: c_int = 1;
     const ORDER: c_int = 2;
@@ -445,7 +445,7 @@ unsafe extern "C-unwind" fn sort(state: *mut lua_State) -> c_int {
         }
 
         let precedes = |a: u32, b: u32| {
-            guard::pay(state, COST_OF_A_STEP);
+            budget::pay(state, COST_OF_A_STEP);
             let top = ffi::lua_gettop(state);
             ffi::lua_pushvalue(state, ORDER);
             ffi::lua_rawgeti(state, ITEMS, a.into());
@@ -472,13 +472,13 @@ unsafe extern "C-unwind" fn sort(state: *mut lua_State) -> c_int {
         if length > LONGEST_REPEATABLE_SORT {
             return ffi::luaL_error(state, c"invalid order function for sorting".as_ptr());
         }
-        // Lua lets many an invalid order pass. Its own sort, of the copy, says whether this is one.
+        // Lua accepts many invalid orders, so its own sort decides about this one, working on the copy.
         ffi::lua_copy(state, ITEMS, LIST);
         run_original(state)
     }
 }
 
-/// The standard library's sort may compare in another order in its next release, which a script could see.
+/// Rust's own sort is not used, because a new release may compare in another order, which a script could see.
 fn merge_sort<'a>(
     mut from: &'a mut [u32],
     mut to: &'a mut [u32],

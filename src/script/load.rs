@@ -1,0 +1,220 @@
+//! Loads a mod: runs its files, finds its hooks, and asks for its levels.
+
+use std::rc::Rc;
+
+use mlua::{Function, Value};
+
+use super::errors::code_lines;
+use super::hook::Hook;
+use super::runtime::{Loaded, Mode, Script};
+use super::values::{self, describe, key_name};
+use super::{game, globals};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::engine::{Board, Button, Dice, InputKinds, Position, Purpose};
+use crate::mods::{RULES, Variant};
+use crate::text::{decode, find_word, printable, shorten};
+
+/// The limit on the number of levels of one mod.
+pub const MAX_LEVELS: usize = 100_000;
+const MAX_LEVEL_NAME: usize = 200;
+/// Only this many keys of the table of hooks are looked at. A larger table has a wrong key among those.
+const MAX_KEYS: usize = 100;
+
+impl Script {
+    /// Runs the top level of the mod's files. Fails if the variant's level does not exist.
+    pub fn load(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
+        let script = Self::load_any_level(variant, mode);
+        match &script {
+            Ok(script) => variant.check_level(script.levels().map(<[_]>::len))?,
+            // The files may have failed only because there is no such level.
+            Err(error) if variant.level() != Some(1) && !error.is_interruption() => {
+                variant.check_level(Self::levels_of(variant).unwrap_or_default().map(|names| names.len()))?
+            }
+            Err(_) => {}
+        }
+        script
+    }
+
+    /// Like [`load`](Self::load), for a level that is known to exist. It skips the hook `levels`, which may be slow.
+    pub fn load_without_levels(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
+        let script = Rc::new(Self::new(variant, mode)?);
+        globals::install(&script)?;
+        game::install(&script)?;
+        script.on_budget(Purpose::Play, || run_rules(&script)).map_err(|error| script.with_log(error))?;
+        Ok(script)
+    }
+
+    fn load_any_level(variant: &Variant, mode: Mode) -> Result<Rc<Self>> {
+        let script = Self::load_without_levels(variant, mode)?;
+        script.on_budget(Purpose::Play, || script.list_levels()).map_err(|error| script.with_log(error))?;
+        Ok(script)
+    }
+
+    /// The names of a variant's levels, even if its own level does not exist.
+    pub fn levels_of(variant: &Variant) -> Result<Option<Vec<String>>> {
+        let Some(first) = variant.at_level(1) else { return Ok(None) };
+        Ok(Self::load_any_level(&first, Mode::Bot)?.levels.get().cloned())
+    }
+
+    /// The level to offer after a win, if there is one.
+    pub fn next_level(&self) -> Option<Variant> {
+        self.variant.next().filter(|next| next.check_level(self.levels().map(<[_]>::len)).is_ok())
+    }
+
+    fn list_levels(&self) -> Result<()> {
+        let no_game = Position::new(Board::empty(self.variant.size), Dice(0));
+        let names = self.ask_hook(Hook::Levels, &no_game, |levels| {
+            if self.variant.level().is_none() {
+                return Err(Diagnostic::new("the levels need an option to count them").help(
+                    "in mod.toml, write `next = \"level\"` under [goal] and `level = 1` under [options]",
+                ));
+            }
+            let example = "return their names, like `{ \"Easy\", \"Hard\" }`";
+            let names = values::list(&self.invoke(levels, ())?, "the answer", MAX_LEVELS, example)?;
+            if names.is_empty() {
+                return Err(Diagnostic::new("there is no level").help(example));
+            }
+            let name = |name| Ok(printable(&shorten(&values::text(name, "a level's name")?, MAX_LEVEL_NAME)));
+            names.iter().map(name).collect()
+        })?;
+        if let Some(names) = names {
+            self.levels.get_or_init(|| names);
+        }
+        Ok(())
+    }
+
+    /// Fails if a hook seems to be defined wrongly, so that it would never run or would get the wrong arguments.
+    ///
+    /// This goes by names, so it only guesses. Loading applies it to a mod in a folder, which its author can fix,
+    /// but never to the rules in a saved game.
+    pub fn lint(&self) -> Result<()> {
+        for hook in Hook::all() {
+            self.lint_global(hook, Hook::all().any(|hook| self.has(hook)))?;
+            if let Some(function) = self.function(hook)
+                && let Some(cause) =
+                    wrong_parameters(hook, self.sandbox.first_parameter(function)?.as_deref())
+            {
+                return Err(
+                    self.at_hook(Diagnostic::new(cause).help(format!("write `{}`", hook.definition())), hook)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// A global with a hook's name is a helper if the mod uses it, and otherwise a hook that would never run.
+    fn lint_global(&self, hook: Hook, has_hooks: bool) -> Result<()> {
+        let (name, files) = (hook.name(), &self.variant.module.files);
+        let Ok(Value::Function(function)) = self.lua().globals().raw_get(name) else { return Ok(()) };
+        let mentions = |text: String| {
+            let words = code_lines(&text)
+                .flat_map(|(_, code)| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            words.filter(|word| *word == name).count()
+        };
+        let scripts = files.iter().filter(|(file, _)| file.ends_with(".lua"));
+        if has_hooks && scripts.map(|(_, bytes)| mentions(decode(bytes))).sum::<usize>() > 1 {
+            return Ok(());
+        }
+        let error = Diagnostic::new(format!(
+            "`{name}` is a global function, and tilemod calls only the hooks that the file returns"
+        ))
+        .help(format!(
+            "start with `local rules = {{}}`, write `function rules.{name}`, and end with `return rules`"
+        ));
+        Err(self.sandbox.sources.at_function(error, &function, name).at_line(&files.source(RULES)?, 1, None))
+    }
+}
+
+fn run_rules(script: &Rc<Script>) -> Result<()> {
+    for library in &script.sandbox.libraries {
+        script.audit.trust(library)?;
+    }
+    let returned = script.calls.while_loading(|| script.sandbox.run_file(RULES, None))?;
+    let hooks = read_hooks(script, &returned)?;
+    let (manifest, has) = (script.variant.manifest(), |hook| hooks[hook as usize].is_some());
+    let kinds = InputKinds {
+        shape: manifest.shape,
+        arrows: has(Hook::Move) || ![Hook::Click, Hook::Drag, Hook::Write].into_iter().any(has),
+        clicks: has(Hook::Click),
+        drags: has(Hook::Drag),
+        margin: manifest.click_margin && has(Hook::Click),
+        middle_button: manifest.middle_click && has(Hook::Click),
+        symbols: manifest.symbols.clone(),
+        pencil: manifest.pencil.is_some(),
+        actions: manifest.actions.iter().map(|action| action.name.clone()).collect(),
+    };
+    let string = |text: &str| script.lua().create_string(text);
+    let [left, right, middle] =
+        [Button::Left, Button::Right, Button::Middle].map(|button| string(button.name()));
+    let buttons = [left?, right?, middle?];
+    let actions = kinds.actions.iter().map(|name| string(name)).collect::<mlua::Result<_>>()?;
+    let has_walls = has(Hook::Wall) || !manifest.walls.is_empty();
+    script.loaded.get_or_init(|| Loaded { hooks, kinds, buttons, actions, has_walls });
+
+    if script.has(Hook::Merge) && script.has(Hook::MergeRun) {
+        let error = Diagnostic::new("a mod cannot have both `merge` and `merge_run`")
+            .help("delete `merge`; for a pair, let `merge_run` return 2 and the new tile");
+        return Err(script.at_hook(error, Hook::MergeRun));
+    }
+    if script.variant.module.folder.is_some() {
+        script.lint()?;
+    }
+    globals::forbid_new_globals(script)?;
+    if script.mode == Mode::Reference { Ok(()) } else { script.audit.start(returned) }
+}
+
+/// Finds the hooks in what `rules.lua` returned.
+fn read_hooks(script: &Script, returned: &Value) -> Result<[Option<Function>; Hook::COUNT]> {
+    let source = script.variant.module.files.source(RULES)?;
+    let Some(table) = returned.as_table() else {
+        Hook::all().try_for_each(|hook| script.lint_global(hook, false))?;
+        let cause = format!("rules.lua must return its table of hooks, not {}", describe(returned));
+        return Err(Diagnostic::new(cause)
+            .help("start the file with `local rules = {}` and end it with `return rules`")
+            .at_line(&source, usize::MAX, None));
+    };
+    let mut entries: Vec<(Value, Value)> = table.pairs().take(MAX_KEYS).collect::<mlua::Result<_>>()?;
+    entries.sort_by_cached_key(|(key, _)| describe(key));
+    let mut hooks = [const { None }; Hook::COUNT];
+    for (key, value) in entries {
+        let name = key_name(&key);
+        let (hook, function) = as_hook(&name, &value).map_err(|error| match value.as_function() {
+            Some(function) => script.sandbox.sources.at_function(error, function, &name),
+            None => error.at_line(&source, first_mention(&source, &name), Some(&name)),
+        })?;
+        hooks[hook as usize] = Some(function);
+    }
+    Ok(hooks)
+}
+
+fn as_hook(name: &str, value: &Value) -> Result<(Hook, Function)> {
+    let Some(hook) = Hook::all().find(|hook| hook.name() == name) else {
+        return Err(Diagnostic::unknown("hook", name, Hook::all().map(Hook::name))
+            .note("the table holds only hooks; make anything else a `local`"));
+    };
+    match value.as_function() {
+        Some(function) => Ok((hook, function.clone())),
+        None => Err(Diagnostic::new(format!("the hook `{name}` is {}, not a function", describe(value)))
+            .help(format!("write `{} ... end`", hook.definition()))),
+    }
+}
+
+/// Lua matches parameters by position, so these mistakes would otherwise go unnoticed.
+fn wrong_parameters(hook: Hook, first: Option<&str>) -> Option<String> {
+    let name = hook.name();
+    Some(match (first?, hook.parameters()) {
+        ("self", _) => format!("`{name}` is defined with a colon, which shifts its arguments by one"),
+        ("game", ["game", ..]) => return None,
+        ("game", [.., "game"]) => format!("`{name}` gets `game` last, not first"),
+        ("game", [_, "game", ..]) => format!("`{name}` gets `game` second, not first"),
+        ("game", _) => format!("`{name}` does not get `game`"),
+        (first, ["game", second, ..]) if first == *second => format!("`{name}` gets `game` before `{first}`"),
+        _ => return None,
+    })
+}
+
+fn first_mention(source: &Source, name: &str) -> usize {
+    code_lines(&source.text)
+        .find(|(_, code)| find_word(code, name).is_some())
+        .map_or(usize::MAX, |(line, _)| line)
+}
