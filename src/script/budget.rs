@@ -40,6 +40,11 @@ impl Cancel {
         self.0.load(Relaxed)
     }
 
+    /// Whether the work that this thread is [running](Self::run) has been cancelled.
+    pub fn is_requested_here() -> bool {
+        METER.with(|meter| meter.cancel.borrow().is_cancelled())
+    }
+
     /// Runs `work`. Once this is cancelled, every script in `work` fails with an
     /// [interruption](Diagnostic::is_interruption).
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {

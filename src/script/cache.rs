@@ -22,8 +22,6 @@ pub struct Caches {
     pub spawn: Cache<(), Option<Rc<Odds>>>,
     pub win: Cache<(), bool>,
     pub lose: Cache<(), bool>,
-    /// The clicks and drags whose hook does nothing.
-    pub ignored: Cache<Input, ()>,
     pub inputs: Cache<Size, Option<Vec<Input>>>,
 }
 

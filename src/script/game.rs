@@ -3,8 +3,7 @@
 use std::ffi::c_int;
 use std::rc::Rc;
 
-use mlua::ffi;
-use mlua::{IntoLuaMulti, LightUserData, Lua, Table, Value};
+use mlua::{IntoLuaMulti, LightUserData, Table, Value};
 
 use super::binding::{Answer, Arguments, Body, fast_function, function, method};
 use super::calls::Access;
@@ -191,26 +190,9 @@ fn max(script: &Script, _: &Arguments) -> Result<Answer> {
     script.calls.read(Access::MaxTile, |game| Ok(Answer::Integer(game.position.board.max())))
 }
 
-fn empty(script: &Script, (): ()) -> Result<Table> {
-    empty_cells(script.lua(), &board(script, Board::clone)?)
-}
-
-/// Builds the list on Lua's stack, since mlua would make a protected call for each entry.
-fn empty_cells(lua: &Lua, board: &Board) -> Result<Table> {
-    // SAFETY: the closure runs as a C function, takes three slots, and leaves one table on the stack.
-    Ok(unsafe {
-        lua.exec_raw((), |state| {
-            ffi::lua_createtable(state, board.count(EMPTY) as c_int, 0);
-            for (cell, place) in board.find(EMPTY).zip(1..) {
-                ffi::lua_createtable(state, 0, 2);
-                for (name, index) in [(c"x", cell.x), (c"y", cell.y)] {
-                    ffi::lua_pushinteger(state, index as i64 + 1);
-                    ffi::lua_setfield(state, -2, name.as_ptr());
-                }
-                ffi::lua_rawseti(state, -2, place);
-            }
-        })
-    }?)
+fn empty(script: &Script, (): ()) -> Result<Vec<Table>> {
+    let to_lua = |cell: Cell| Ok(script.lua().create_table_from([("x", cell.x + 1), ("y", cell.y + 1)])?);
+    board(script, Board::clone)?.find(EMPTY).map(to_lua).collect()
 }
 
 /// `game:add_to` changes a counter without revealing its value, so the solver knows that no rule depends on it.

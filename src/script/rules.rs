@@ -97,16 +97,14 @@ impl Rules for Script {
             }
             Input::Move(_) if !self.input_kinds().arrows => Ok(()),
             Input::Move(direction) => game.slide(self, *direction, Slide::default()).map(drop),
-            Input::Click(spot, button) => self.unless_ignored(input, || {
+            Input::Click(spot, button) => {
                 self.command(Hook::Click, game, (GAME, spot.x, spot.y, name(*button)))
-            }),
-            Input::Drag(from, to, button) => self.unless_ignored(input, || {
-                self.command(
-                    Hook::Drag,
-                    game,
-                    (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, name(*button)),
-                )
-            }),
+            }
+            Input::Drag(from, to, button) => self.command(
+                Hook::Drag,
+                game,
+                (GAME, from.x + 1, from.y + 1, to.x + 1, to.y + 1, name(*button)),
+            ),
             Input::Write { cell, symbol, pencil } => {
                 let symbol = symbol.map(String::from).unwrap_or_default();
                 self.command(Hook::Write, game, (GAME, cell.x + 1, cell.y + 1, symbol, *pencil))
@@ -149,7 +147,16 @@ impl Rules for Script {
         if !self.has(Hook::Inputs) {
             return Ok(None);
         }
-        self.cached_if_trivial(&self.caches.inputs, &game.board.size(), || self.ask_for_inputs(game))
+        if let Some(inputs) = self.caches.inputs.constant(&game.board.size()) {
+            return Ok(inputs);
+        }
+        let (inputs, access) = self.track_access(|| self.ask_for_inputs(game));
+        let inputs = inputs?;
+        // The bot counts whole thousands of instructions as effort, which must not depend on what was asked before.
+        if access == Access::Nothing && instructions_used() == 0 {
+            self.keep(&self.caches.inputs, game.board.size(), None, &inputs)?;
+        }
+        Ok(inputs)
     }
 }
 
@@ -172,15 +179,6 @@ impl Script {
             })
         };
         self.cached(&self.caches.merge, (sliding, ahead), || game.board.max(), || Ok(call()?.flatten()))
-    }
-
-    /// Many mods ignore a button or a part of the board, and the bot tries those inputs again and again.
-    fn unless_ignored(&self, input: &Input, call: impl FnOnce() -> Result<()>) -> Result<()> {
-        if self.mode == Mode::Bot {
-            self.cached_if_trivial(&self.caches.ignored, input, call)
-        } else {
-            call()
-        }
     }
 
     /// Calls a hook that changes the game and answers nothing.
@@ -298,26 +296,6 @@ impl Script {
         let answer = answer?;
         if access < Access::Anything {
             self.keep(cache, arguments, (access == Access::MaxTile).then(max), &answer)?;
-        }
-        Ok(answer)
-    }
-
-    /// Like [`cached`](Self::cached), but keeps only an answer that holds for every game and took under a thousand
-    /// instructions. The bot counts those instructions as effort, which must not depend on what was asked before.
-    #[inline(always)]
-    fn cached_if_trivial<K: Clone + Eq + Hash, V: Clone>(
-        &self,
-        cache: &Cache<K, V>,
-        arguments: &K,
-        call: impl FnOnce() -> Result<V>,
-    ) -> Result<V> {
-        if let Some(answer) = cache.constant(arguments) {
-            return Ok(answer);
-        }
-        let (answer, access) = self.track_access(call);
-        let answer = answer?;
-        if access == Access::Nothing && instructions_used() == 0 {
-            self.keep(cache, arguments.clone(), None, &answer)?;
         }
         Ok(answer)
     }

@@ -101,12 +101,13 @@ fn any_change_to_the_state_is_a_possible_turn_in_any_cell() {
     }
 }
 
-const SLOW: &str = "('a'):rep(10000):find('.-.-.-.-b')";
+/// Lua that runs out of time long before it runs out of instructions.
+const SLOW: &str = "local a = ('x'):rep(1000):rep(1000) while a .. 'a' ~= a .. 'b' do end";
 
 #[test]
 fn the_clock_fails_an_input_rather_than_decide_whether_the_game_is_over() {
     let hooks = format!(
-        "function rules.move(game) if game.score == 0 then game.score = 1 elseif game.moves == 0 then {SLOW} end end"
+        "function rules.move(game, dx) if game.score == 0 then game.score = 1 elseif dx < 0 then {SLOW} end end"
     );
     let replies = with_mod("", &hooks).run_with("--mod mine --json", "left").exits(1).replies();
     let error = replies[1]["error"].as_str().unwrap();

@@ -57,12 +57,12 @@ fn the_budget_ends_at_the_same_place_on_every_run() {
         for i = 1, 300 do trees['tree' .. i] = i end
         function rules.setup()
           local few = { ash = 1, birch = 2, cedar = 3, [{}] = 4, [print] = 5 }
-          table.move({}, 1, 45000000, 1)
+          pcall(table.move, {}, 0, 49750000, false)
           for round = 1, math.huge do
             next(few) next(trees) next(trees, 'elm')
             for _ in pairs(few) do trees.new = 1 trees.new = nil end
             coroutine.wrap(next)(few)
-            if round > 20000 then print(round) end
+            print(round)
           end
         end";
     let scratch = with_mod("", hooks);

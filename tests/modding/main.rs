@@ -22,6 +22,10 @@ mod speech;
 
 use common::Scratch;
 
+/// Lua that spends all but a million instructions of the budget at once, so that a runaway is stopped quickly.
+/// `table.move` pays for its items first, and then fails on its fourth argument.
+const SPEND_BUDGET: &str = "pcall(table.move, {}, 0, 49750000, false)";
+
 /// A scratch folder with the mod `mine`: a small 2048, and `hooks` from line 4 of its script.
 fn with_mod(manifest: &str, hooks: &str) -> Scratch {
     let scratch = Scratch::new();

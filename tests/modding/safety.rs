@@ -1,10 +1,11 @@
 //! A stranger's mod can do no harm.
 
 use crate::common::{ARROWS, Scratch};
-use crate::{eval, with_mod};
+use crate::{SPEND_BUDGET, eval, with_mod};
 
 /// Plays a turn, then the runaway, and returns the output once the saved game has proved whole.
 fn run_away(body: &str) -> String {
+    let body = body.replace("SPEND_BUDGET", SPEND_BUDGET);
     let hooks =
         format!("function rules.click(game, x) if x == 2 then {body} end game.score = game.score + 1 end");
     let scratch = with_mod("", &hooks);
@@ -26,20 +27,20 @@ macro_rules! runaways {
 
 runaways! {
     a_loop: "while true do end" => "stopped after",
-    a_loop_in_pcall: "while true do pcall(function() while true do end end) end" => "stopped after",
-    a_loop_in_a_handler: "xpcall(error, function() while true do end end)" => "stopped after",
-    a_loop_in_close: "local x <close> = setmetatable({}, { __close = function() while true do end end })" => "stopped after",
-    a_loop_in_an_error: "error(setmetatable({}, { __tostring = function() while true do end end }))" => "stopped after",
-    a_loop_in_a_last_pcall: "return pcall(function() while true do end end)" => "stopped after",
-    a_loop_in_the_text_of_the_stop: "getmetatable('').__tostring = function() while true do end end while true do end" => "stopped after",
-    a_loop_in_a_coroutine: "coroutine.resume(coroutine.create(function() while true do end end))" => "stopped after",
-    a_loop_in_a_coroutine_that_is_closed: "coroutine.wrap(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) while true do end end)()" => "stopped after",
-    a_loop_in_closing_a_coroutine: "local co = coroutine.create(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) local y <close> = x coroutine.yield() end) coroutine.resume(co) coroutine.close(co)" => "stopped after",
-    a_loop_of_short_coroutines: "while true do coroutine.wrap(function() for _ = 1, 900 do end end)() end" => "200 million instructions",
+    a_loop_in_pcall: "SPEND_BUDGET while true do pcall(function() while true do end end) end" => "200 million instructions",
+    a_loop_in_a_handler: "SPEND_BUDGET xpcall(error, function() while true do end end)" => "200 million instructions",
+    a_loop_in_close: "SPEND_BUDGET local x <close> = setmetatable({}, { __close = function() while true do end end })" => "200 million instructions",
+    a_loop_in_an_error: "SPEND_BUDGET error(setmetatable({}, { __tostring = function() while true do end end }))" => "200 million instructions",
+    a_loop_in_a_last_pcall: "SPEND_BUDGET return pcall(function() while true do end end)" => "200 million instructions",
+    a_loop_in_the_text_of_the_stop: "SPEND_BUDGET getmetatable('').__tostring = function() while true do end end while true do end" => "200 million instructions",
+    a_loop_in_a_coroutine: "SPEND_BUDGET coroutine.resume(coroutine.create(function() while true do end end))" => "200 million instructions",
+    a_loop_in_a_coroutine_that_is_closed: "SPEND_BUDGET coroutine.wrap(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) while true do end end)()" => "200 million instructions",
+    a_loop_in_closing_a_coroutine: "SPEND_BUDGET local co = coroutine.create(function() local x <close> = setmetatable({}, { __close = function() while true do end end }) local y <close> = x coroutine.yield() end) coroutine.resume(co) coroutine.close(co)" => "200 million instructions",
+    a_loop_of_short_coroutines: "SPEND_BUDGET while true do coroutine.wrap(function() for _ = 1, 900 do end end)() end" => "200 million instructions",
     a_growing_list: "local t = {} while true do t[#t + 1] = { ('x'):rep(99):rep(99):byte(1, -1) } end" => "256 MiB",
     a_huge_move: "table.move({}, 1, 1 << 40, 2)" => "stopped after",
-    a_slow_pattern: "pcall(string.find, ('a'):rep(10000), '.-.-.-.-b')" => "stopped after 5 seconds",
-    a_slow_pattern_late_in_a_loop: "for _ in ('b' .. ('a'):rep(10000)):gmatch('.-.-.-.-b') do end" => "stopped after 5 seconds",
+    a_slow_pattern: "SPEND_BUDGET pcall(string.find, ('a'):rep(10000), '.-.-.-.-b')" => "200 million instructions",
+    a_slow_pattern_late_in_a_loop: "SPEND_BUDGET for _ in ('b' .. ('a'):rep(10000)):gmatch('.-.-.-.-b') do end" => "200 million instructions",
     a_call_that_cannot_be_interrupted: "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 0)" => "could not be interrupted",
     a_huge_string: "local s = ('x'):rep(1 << 29)" => "256 MiB",
     a_string_past_counting: "local s = ('xy'):rep(1 << 62)" => "too large",
@@ -51,7 +52,10 @@ runaways! {
 
 #[test]
 fn a_runaway_at_load_is_stopped() {
-    with_mod("", "while true do end").run("check mine").exits(1).says(&["`mine` was stopped", "rules.lua:4"]);
+    with_mod("", &format!("{SPEND_BUDGET} while true do end"))
+        .run("check mine")
+        .exits(1)
+        .says(&["`mine` was stopped", "rules.lua:4"]);
 }
 
 #[test]

@@ -73,7 +73,9 @@ end
 ---@param place Place
 local function compare(place)
   place.number_types = {}
-  for key, held in next, place.copy do place.number_types[key] = number_type(held) end
+  for key, held in next, place.copy do
+    place.number_types[key] = number_type(held)
+  end
   compared[#compared + 1] = place
   compared_entries = compared_entries + place.size + 1
 end
@@ -186,8 +188,12 @@ end
 ---@param place Place
 local function put_back(place)
   local t = place.value
-  for key in next, t do rawset(t, key, nil) end
-  for key, held in next, place.copy do rawset(t, key, held) end
+  for key in next, t do
+    rawset(t, key, nil)
+  end
+  for key, held in next, place.copy do
+    rawset(t, key, held)
+  end
   -- This also ends a work list of `next`, whose snapshot has missed these writes.
   proxies.set_metatable(t, place.metatable)
 end

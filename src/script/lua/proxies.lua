@@ -13,9 +13,12 @@ local error, next, rawequal, rawget, rawset, type = error, next, rawequal, rawge
 ---@field on_release fun(t: table)
 
 -- What a proxy takes over from the table's own metatable.
+local METAFIELD_NAMES = [[
+  add sub mul div mod pow unm idiv band bor bxor bnot shl shr concat len eq lt le
+  index call close name tostring pairs metatable
+]]
 local METAFIELDS = {}
-for name in ([[add sub mul div mod pow unm idiv band bor bxor bnot shl shr concat len eq lt le
-    index call close name tostring pairs metatable]]):gmatch("%a+") do
+for name in METAFIELD_NAMES:gmatch("%a+") do
   METAFIELDS["__" .. name] = true
 end
 
@@ -62,14 +65,18 @@ end
 ---@param journal Journal
 local function undo_table(t, journal)
   local entries = entries_of(t)
-  for key, old in next, journal.before[t] or {} do entries[key] = old[1] end
+  for key, old in next, journal.before[t] or {} do
+    entries[key] = old[1]
+  end
   journal.before[t] = nil
 end
 
 -- The table that held the entries is left as it was when the tracking began, for the audit to compare with.
 function proxies.release(t)
   local metatable = metatable_of(t)
-  for key, value in next, metatable[ENTRIES] do rawset(t, key, value) end
+  for key, value in next, metatable[ENTRIES] do
+    rawset(t, key, value)
+  end
   undo_table(t, metatable.journal)
   set_metatable(metatable[ENTRIES], nil)
   set_metatable(t, metatable.own)
@@ -80,14 +87,20 @@ local release = off_budget(proxies.release)
 -- From now on, writes to `t` are noted in `journal`. `copy` is a copy of its entries, and takes their place.
 ---@param journal Journal
 function proxies.track(t, copy, journal)
-  for key in next, t do t[key] = nil end
+  for key in next, t do
+    t[key] = nil
+  end
   local own = proxies.own_metatable(t)
   local metatable = { [ENTRIES] = copy, journal = journal, store = store, release = release, __newindex = assign }
   if own then
     metatable.own = own
-    for name in next, METAFIELDS do metatable[name] = rawget(own, name) end
+    for name in next, METAFIELDS do
+      metatable[name] = rawget(own, name)
+    end
     local index = metatable.__index
-    local fallback = type(index) == "function" and function(_, key) return index(t, key) end or index
+    local fallback = type(index) == "function" and function(_, key)
+      return index(t, key)
+    end or index
     set_metatable(copy, fallback and { __index = fallback } or nil)
   end
   metatable.__index, metatable.__len = copy, metatable.__len or length
@@ -101,7 +114,12 @@ end
 function proxies.read_only(values, on_unknown, on_write)
   set_metatable(values, { __index = on_unknown })
   return set_metatable({}, {
-    [ENTRIES] = values, own = {}, store = on_write, __index = values, __newindex = on_write, __metatable = false,
+    [ENTRIES] = values,
+    own = {},
+    store = on_write,
+    __index = values,
+    __newindex = on_write,
+    __metatable = false,
   })
 end
 
@@ -129,7 +147,9 @@ end
 -- Takes back every write in the journal, and empties it.
 ---@param journal Journal
 function proxies.undo(journal)
-  for t in next, journal.before do undo_table(t, journal) end
+  for t in next, journal.before do
+    undo_table(t, journal)
+  end
 end
 
 -- A table that differs only further down than this is reported as changed, and the host has a closer look.
@@ -173,7 +193,12 @@ end
 ---@return fun(): boolean
 proxies.share_state = off_budget(function(state)
   local is_tracked = true
-  local journal = { before = {}, on_release = function() is_tracked = false end }
+  local journal = {
+    before = {},
+    on_release = function()
+      is_tracked = false
+    end,
+  }
   local function may_have_changed()
     return not is_tracked or proxies.find_change(journal, contents_differ) ~= nil
   end

@@ -6,8 +6,12 @@ local loaded = {}
 loaded.io = {}
 
 loaded.os = {
-  clock = function() return 0.0 end,
-  getenv = function() return nil end,
+  clock = function()
+    return 0.0
+  end,
+  getenv = function()
+    return nil
+  end,
   time = function(date)
     if date ~= nil then error("a mod has no calendar", 2) end
     return 0
@@ -15,7 +19,9 @@ loaded.os = {
 }
 
 loaded.debug = {
-  traceback = function(message) return message end,
+  traceback = function(message)
+    return message
+  end,
 }
 
 loaded.package = {
