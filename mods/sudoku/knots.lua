@@ -1,6 +1,6 @@
 -- Positions where easier reasoning is stuck, but that of their difficulty finishes the grid.
 -- Finding one takes many tries, too slow for a deal, so medium and hard puzzles are grown from these.
--- Each looks the same upside down. Adding, removing or moving a line would change what a seed deals.
+-- Each looks the same upside down.
 return {
   medium = {
     ".394.......6....3.....3.2.8.4385672....172....2734981.7.5.8.....9....1.......497.",
