@@ -2,7 +2,9 @@
 
 local function wrong_tiles(tiles)
   local last, count = #tiles - 1, {}
-  for _, tile in ipairs(tiles) do count[tile] = (count[tile] or 0) + 1 end
+  for _, tile in ipairs(tiles) do
+    count[tile] = (count[tile] or 0) + 1
+  end
   if not count[0] then return "There is no gap." end
   for _, tile in ipairs(tiles) do
     if tile < 0 or tile > last then return ("Tile %d does not belong: they go from 1 to %d."):format(tile, last) end
@@ -48,7 +50,9 @@ end
 ---@return string? sentence  nothing if the board can be solved
 local function fault(game)
   local tiles = {}
-  for _, _, tile in game:cells() do table.insert(tiles, tile) end
+  for _, _, tile in game:cells() do
+    table.insert(tiles, tile)
+  end
   local wrong = wrong_tiles(tiles)
   if wrong then return wrong end
   if game.width == 1 or game.height == 1 then

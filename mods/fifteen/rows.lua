@@ -11,11 +11,15 @@ local MOVES = { { "left", 1, 0 }, { "right", -1, 0 }, { "up", 0, 1 }, { "down", 
 local function stages(width, height)
   local list = {}
   for y = 1, height - 2 do
-    for tile = (y - 1) * width + 1, y * width - 2 do table.insert(list, { tile }) end
+    for tile = (y - 1) * width + 1, y * width - 2 do
+      table.insert(list, { tile })
+    end
     table.insert(list, { y * width - 1, y * width })
   end
   local corner = (height - 1) * width
-  for tile = corner - width + 1, corner - 1 do table.insert(list, { tile, tile + width }) end
+  for tile = corner - width + 1, corner - 1 do
+    table.insert(list, { tile, tile + width })
+  end
   table.insert(list, { corner })
   return list
 end
@@ -58,7 +62,9 @@ end
 ---@return string? why
 local function row_by_row(game)
   local cell_of, done = {}, {}
-  for x, y, tile in game:cells() do cell_of[tile] = (y - 1) * game.width + x end
+  for x, y, tile in game:cells() do
+    cell_of[tile] = (y - 1) * game.width + x
+  end
   for _, stage in ipairs(stages(game.width, game.height)) do
     local a, b = stage[1], stage[#stage]
     if cell_of[a] ~= a or cell_of[b] ~= b then

@@ -26,7 +26,9 @@ end
 -- the swaps that made it and the gap's steps from its corner add up to an even number.
 local function shuffle(game)
   local width, height, swaps = game.width, game.height, 0
-  for x, y in game:cells() do game:set(x, y, home(game, x, y)) end
+  for x, y in game:cells() do
+    game:set(x, y, home(game, x, y))
+  end
   for i = width * height - 1, 1, -1 do
     local j = math.random(0, i)
     game:swap(i % width + 1, i // width + 1, j % width + 1, j // width + 1)
@@ -61,7 +63,9 @@ function rules.click(game, x, y)
   local gap_x, gap_y = game:find(GAP)
   if not gap_x or (x == gap_x) == (y == gap_y) then return end
   local run = math.abs(gap_x - x) + math.abs(gap_y - y)
-  for _ = 1, run do rules.move(game, (gap_x - x) // run, (gap_y - y) // run) end
+  for _ = 1, run do
+    rules.move(game, (gap_x - x) // run, (gap_y - y) // run)
+  end
   game:add_to("moves", run - 1)
 end
 

@@ -6,8 +6,12 @@ local SHORTEST_LINE = 3
 
 function matches.grid(game)
   local grid = {}
-  for y = 1, game.height do grid[y] = {} end
-  for x, y, tile in game:cells() do grid[y][x] = tile end
+  for y = 1, game.height do
+    grid[y] = {}
+  end
+  for x, y, tile in game:cells() do
+    grid[y][x] = tile
+  end
   return grid
 end
 

@@ -38,7 +38,9 @@ end
 ---@return string[] commands
 function rules.inputs(game)
   local commands = {}
-  for i, swap in ipairs(swaps(game)) do commands[i] = swap.command end
+  for i, swap in ipairs(swaps(game)) do
+    commands[i] = swap.command
+  end
   return commands
 end
 
@@ -50,7 +52,9 @@ function rules.hint(game)
   local best, most = nil, 0
   for _, swap in ipairs(swaps(game)) do
     local worth = swap.size == 0 and 3.5 or swap.size
-    if worth >= most then best, most = swap, worth end
+    if worth >= most then
+      best, most = swap, worth
+    end
   end
   if not best then return end
   return best.command, best.size == 0 and "This sets off a blast." or ("This lines up %d gems."):format(best.size)
@@ -63,7 +67,9 @@ local function deal(game)
     local grid = {}
     for x, y in game:cells() do
       grid[y] = grid[y] or {}
-      repeat grid[y][x] = math.random(KINDS) until not matches.in_line(grid, x, y)
+      repeat
+        grid[y][x] = math.random(KINDS)
+      until not matches.in_line(grid, x, y)
       game:set(x, y, grid[y][x])
     end
     if #swaps(game) > 0 then return end
@@ -121,7 +127,9 @@ local function fall(game)
         lowest_gap = lowest_gap - 1
       end
     end
-    for y = lowest_gap, 1, -1 do game:set(x, y, math.random(KINDS)) end
+    for y = lowest_gap, 1, -1 do
+      game:set(x, y, math.random(KINDS))
+    end
   end
 end
 
@@ -159,7 +167,9 @@ function rules.drag(game, x, y, to_x, to_y)
 
   local depth, found = 1, matches.all(game)
   repeat
-    for _, match in ipairs(found) do clear(game, match, depth, swapped) end
+    for _, match in ipairs(found) do
+      clear(game, match, depth, swapped)
+    end
     game:frame()
     fall(game)
     game:frame()

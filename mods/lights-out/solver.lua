@@ -6,7 +6,9 @@
 
 local function count_bits(row)
   local count = 0
-  while row ~= 0 do row, count = row & (row - 1), count + 1 end
+  while row ~= 0 do
+    row, count = row & (row - 1), count + 1
+  end
   return count
 end
 
@@ -25,14 +27,18 @@ end
 local function cancel(known, top, bottom)
   for _, fix in ipairs(known) do
     local lowest_bit = fix.bottom & -fix.bottom
-    if bottom & lowest_bit ~= 0 then top, bottom = top ~ fix.top, bottom ~ fix.bottom end
+    if bottom & lowest_bit ~= 0 then
+      top, bottom = top ~ fix.top, bottom ~ fix.bottom
+    end
   end
   return top, bottom
 end
 
 local function count_presses(pressed)
   local count = 0
-  for _, row in ipairs(pressed) do count = count + count_bits(row) end
+  for _, row in ipairs(pressed) do
+    count = count + count_bits(row)
+  end
   return count
 end
 
@@ -54,7 +60,9 @@ local function solve(game)
     if bottom ~= 0 then
       table.insert(known, { top = top, bottom = bottom })
     elseif #quiet < 256 then
-      for i = 1, #quiet do table.insert(quiet, quiet[i] ~ top) end
+      for i = 1, #quiet do
+        table.insert(quiet, quiet[i] ~ top)
+      end
     else
       tried_all = false
     end
@@ -71,7 +79,9 @@ local function solve(game)
   for _, extra in ipairs(quiet) do
     local _, pressed = chase(game, rows, top ~ extra)
     local count = count_presses(pressed)
-    if count < fewest then best, fewest = pressed, count end
+    if count < fewest then
+      best, fewest = pressed, count
+    end
   end
   local x, y = first_press(game, best)
   return { presses = fewest, x = x, y = y, shortest = tried_all }

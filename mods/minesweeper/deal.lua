@@ -10,7 +10,9 @@ local TRIES_FOR_ONE_BOARD = 20
 -- Plays from the start cell for as long as logic can, and returns what is known by then.
 local function play(around, mines, start, most_effort)
   local view, is_mine = logic.new_view(around, #mines), {}
-  for _, cell in ipairs(mines) do is_mine[cell] = true end
+  for _, cell in ipairs(mines) do
+    is_mine[cell] = true
+  end
 
   local function open(cell)
     local number = 0

@@ -43,7 +43,11 @@ local function why_safe(game, step, cell)
   if other then
     local first, second = both_seen_from(game, other, clue, cell)
     return ("%s needs %s, and %s must have %d in the cells they share"):format(
-      first, more_mines(other.mines), second, other.mines)
+      first,
+      more_mines(other.mines),
+      second,
+      other.mines
+    )
   end
   if not clue.at then return "all the mines have been found" end
   local number = game:get(field.place(game, clue.at))
@@ -56,7 +60,11 @@ local function why_mine(game, step, cell)
   if other then
     local first, second = both_seen_from(game, clue, other, cell)
     return ("%s needs %s, but %s allows only %d in the cells they share"):format(
-      first, more_mines(clue.mines), second, other.mines)
+      first,
+      more_mines(clue.mines),
+      second,
+      other.mines
+    )
   end
   if not clue.at then return "there are as many mines left as covered cells" end
   local number = game:get(field.place(game, clue.at))
@@ -139,8 +147,9 @@ local function hint(game)
   if steps[1] then return open(game, steps[1].safe[1], why_safe(game, steps[1], steps[1].safe[1])) end
   local cell, sure = trial(view)
   if cell then return open(game, cell, "with a mine here, the mines that are left could not fit all the numbers") end
-  return "none", sure and "No cell is sure to be safe, so you have to guess."
-    or "No safe cell could be found. You may have to guess."
+  return "none",
+    sure and "No cell is sure to be safe, so you have to guess."
+      or "No safe cell could be found. You may have to guess."
 end
 
 return hint

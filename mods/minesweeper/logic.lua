@@ -10,9 +10,9 @@ function logic.new_view(around, mine_count)
     around = around,
     mines_left = mine_count,
     number = {}, -- by cell, for the open ones
-    mine = {},   -- by cell, for those that are proved to be mines
-    edge = {},   -- the open cells that may still have something to tell
-    effort = 0,  -- how many clues have been looked at
+    mine = {}, -- by cell, for those that are proved to be mines
+    edge = {}, -- the open cells that may still have something to tell
+    effort = 0, -- how many clues have been looked at
   }
 end
 
@@ -88,7 +88,9 @@ end
 -- The cells of clue `a` that clue `b` lacks.
 local function only_in(a, b)
   local shared, cells = {}, {}
-  for _, cell in ipairs(b.cells) do shared[cell] = true end
+  for _, cell in ipairs(b.cells) do
+    shared[cell] = true
+  end
   for _, cell in ipairs(a.cells) do
     if not shared[cell] then table.insert(cells, cell) end
   end

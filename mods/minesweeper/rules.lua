@@ -36,7 +36,9 @@ end
 local function lay_mines(game, start_x, start_y)
   local cells, failed = deal(game, start_x, start_y)
   local mines = {}
-  for _, cell in ipairs(cells) do mines[key(field.place(game, cell))] = true end
+  for _, cell in ipairs(cells) do
+    mines[key(field.place(game, cell))] = true
+  end
   game.state.mines = mines
   if failed then game.state.may_need_guess = true end
 end
@@ -51,7 +53,9 @@ local function open(game, cells)
       local tile = mines[key(x, y)] and EXPLODED or mines_around(mines, x, y)
       game:set(x, y, tile)
       if tile == 0 then
-        for _, neighbour in ipairs(around(game, x, y, COVERED)) do table.insert(cells, neighbour) end
+        for _, neighbour in ipairs(around(game, x, y, COVERED)) do
+          table.insert(cells, neighbour)
+        end
       end
     end
   end
@@ -64,7 +68,9 @@ function rules.setup(game)
     local why = "Too many mines: %d. A %dx%d board holds at most %d, since the first click opens an area."
     error(why:format(options.mines, game.width, game.height, most) .. " Choose fewer, or a larger board.", 0)
   end
-  for x, y in game:cells() do game:set(x, y, COVERED) end
+  for x, y in game:cells() do
+    game:set(x, y, COVERED)
+  end
   if options.head_start then
     local x, y = field.middle(game)
     rules.click(game, x, y, "left")

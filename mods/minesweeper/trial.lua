@@ -18,13 +18,17 @@ local function in_order(first, clues, about)
     while done < #order do
       done = done + 1
       for _, clue in ipairs(about[order[done]] or {}) do
-        for _, cell in ipairs(clue.cells) do add(cell) end
+        for _, cell in ipairs(clue.cells) do
+          add(cell)
+        end
       end
     end
   end
 
   spread(first)
-  for _, clue in ipairs(clues) do spread(clue.cells[1]) end
+  for _, clue in ipairs(clues) do
+    spread(clue.cells[1])
+  end
   return order
 end
 
@@ -45,7 +49,9 @@ local function trial(view)
   local clues, counter = logic.clues(view), logic.counter(view)
   local about, can_be_mine, effort = logic.by_cell(clues), {}, 0
   counter.room = #counter.cells
-  for _, clue in ipairs(clues) do clue.room = #clue.cells end
+  for _, clue in ipairs(clues) do
+    clue.room = #clue.cells
+  end
 
   -- Whether the cells from order[i] on can be filled in, with at least `least` mines in that one.
   local function fill(order, i, least)

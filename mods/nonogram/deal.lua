@@ -7,7 +7,9 @@ local CROSSED, BLANK, FILLED = -1, 0, 1
 -- The cells of each row, and then of each column.
 local function all_lines(width, height)
   local lines = {}
-  for i = 1, height + width do lines[i] = {} end
+  for i = 1, height + width do
+    lines[i] = {}
+  end
   for cell = 1, width * height do
     table.insert(lines[(cell - 1) // width + 1], cell)
     table.insert(lines[height + (cell - 1) % width + 1], cell)
@@ -17,14 +19,18 @@ end
 
 local function pick(values, keys)
   local picked = {}
-  for i, key in ipairs(keys) do picked[i] = values[key] end
+  for i, key in ipairs(keys) do
+    picked[i] = values[key]
+  end
   return picked
 end
 
 -- Random heights are blurred into hills, and the higher ground is filled.
 local function blobs(count, lines, twin)
   local heights = {}
-  for cell = 1, count do heights[cell] = heights[twin(cell)] or math.random(0, 255) end
+  for cell = 1, count do
+    heights[cell] = heights[twin(cell)] or math.random(0, 255)
+  end
   for _ = 1, count <= 100 and 1 or count <= 900 and 2 or 5 do -- Larger boards get wider hills.
     for _, cells in ipairs(lines) do
       local old = pick(heights, cells)
@@ -35,20 +41,28 @@ local function blobs(count, lines, twin)
   end
   local sorted, picture = table.move(heights, 1, count, 1, {}), {}
   table.sort(sorted)
-  for cell = 1, count do picture[cell] = heights[cell] > (sorted[count * 45 // 100] or -1) and FILLED or CROSSED end
+  for cell = 1, count do
+    picture[cell] = heights[cell] > (sorted[count * 45 // 100] or -1) and FILLED or CROSSED
+  end
   return picture
 end
 
 -- Solves line by line, and returns the empty cells of the picture that this leaves open.
 local function doubtful(picture, lines)
   local tiles, clues = {}, {}
-  for cell = 1, #picture do tiles[cell] = BLANK end
-  for i, cells in ipairs(lines) do clues[i] = line.clue(pick(picture, cells)) end
+  for cell = 1, #picture do
+    tiles[cell] = BLANK
+  end
+  for i, cells in ipairs(lines) do
+    clues[i] = line.clue(pick(picture, cells))
+  end
   repeat
     local changed = false
     for i, cells in ipairs(lines) do
       for j, tile in ipairs(line.settle(pick(tiles, cells), clues[i])) do
-        if tiles[cells[j]] ~= tile then tiles[cells[j]], changed = tile, true end
+        if tiles[cells[j]] ~= tile then
+          tiles[cells[j]], changed = tile, true
+        end
       end
     end
   until not changed
@@ -85,7 +99,9 @@ local function deal(width, height, mirrored)
   end
 
   local rows = {}
-  for y = 1, height do rows[y] = table.concat(pick({ [FILLED] = "#", [CROSSED] = "." }, pick(picture, lines[y]))) end
+  for y = 1, height do
+    rows[y] = table.concat(pick({ [FILLED] = "#", [CROSSED] = "." }, pick(picture, lines[y])))
+  end
   return rows
 end
 

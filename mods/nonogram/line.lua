@@ -31,7 +31,9 @@ function line.done(tiles, clue)
   walk(1, #tiles, 1, 1)
   walk(#tiles, 1, -1, #clue)
   if table.concat(line.clue(tiles), " ") == table.concat(clue, " ") then
-    for number = 1, #clue do done[number] = true end
+    for number = 1, #clue do
+      done[number] = true
+    end
   end
   return done
 end
@@ -51,7 +53,9 @@ function line.settle(tiles, clue)
 
   -- Forwards: the places that we can reach.
   local reach = { [0] = 1 }
-  for i, tile in ipairs(tiles) do reach[i] = (reach[i - 1] << 1 | reach[i - 1] & gaps) & allowed[tile] end
+  for i, tile in ipairs(tiles) do
+    reach[i] = (reach[i - 1] << 1 | reach[i - 1] & gaps) & allowed[tile]
+  end
 
   -- Backwards: those of them from which the pattern can be finished.
   local settled, places = {}, last | last >> 1

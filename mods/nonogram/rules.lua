@@ -56,7 +56,11 @@ end
 ---@param to_y integer
 ---@param button "left"|"right"
 function rules.drag(game, from_x, from_y, to_x, to_y, button)
-  if math.abs(to_x - from_x) >= math.abs(to_y - from_y) then to_y = from_y else to_x = from_x end
+  if math.abs(to_x - from_x) >= math.abs(to_y - from_y) then
+    to_y = from_y
+  else
+    to_x = from_x
+  end
   local first, mark = game:get(from_x, from_y), button == "left" and FILLED or CROSSED
   local new = first == mark and BLANK or mark
   for y = math.min(from_y, to_y), math.max(from_y, to_y) do
@@ -80,7 +84,9 @@ end
 ---@return string[]
 function rules.inputs(game)
   local commands = {}
-  for x, y in game:cells() do table.insert(commands, ("click %d %d"):format(x, y)) end
+  for x, y in game:cells() do
+    table.insert(commands, ("click %d %d"):format(x, y))
+  end
   return commands
 end
 

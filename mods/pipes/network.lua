@@ -6,7 +6,9 @@ local network = {}
 -- The board as such a list. `cell[side.bit]` is the neighbour on that side, if there is one.
 local function read(game)
   local cells = {}
-  for x, y, tile in game:cells() do table.insert(cells, { x = x, y = y, tile = tile }) end
+  for x, y, tile in game:cells() do
+    table.insert(cells, { x = x, y = y, tile = tile })
+  end
   for i, cell in ipairs(cells) do
     for _, side in ipairs(pipe.SIDES) do
       cell[side.bit] = game:get(cell.x + side.dx, cell.y + side.dy) and cells[i + side.dx + side.dy * game.width]
@@ -33,7 +35,9 @@ end
 -- it still could. They are equal once it is settled. Returns the cells in the order in which that happened.
 local function solve(cells)
   local groups, settled = {}, {}
-  for _, cell in ipairs(cells) do cell.must, cell.may = 0, 15 end
+  for _, cell in ipairs(cells) do
+    cell.must, cell.may = 0, 15
+  end
 
   local function narrow(cell)
     local needed, allowed, loops, ends = 0, 0, 0, 0
@@ -54,7 +58,9 @@ local function solve(cells)
     local must, may = 15, 0
     for times = 0, 3 do
       local way = pipe.turn(cell.tile, times)
-      if way & ~allowed == needed then must, may = must & way, may | way end
+      if way & ~allowed == needed then
+        must, may = must & way, may | way
+      end
     end
     if may == 0 or must == cell.must and may == cell.may then return false end
     cell.must, cell.may, cell.needed, cell.barred = must, may, needed, 15 & ~(needed | allowed)
@@ -94,7 +100,9 @@ local function grow(cells)
     for _, gap in ipairs(gaps) do
       local a, b = gap.cell, gap.cell[gap.side.bit]
       local new_a, new_b = a.tile | gap.side.bit, b.tile | gap.side.back
-      if (last_resort or new_a ~= 15 and new_b ~= 15) and join(groups, a, b) then a.tile, b.tile = new_a, new_b end
+      if (last_resort or new_a ~= 15 and new_b ~= 15) and join(groups, a, b) then
+        a.tile, b.tile = new_a, new_b
+      end
     end
   end
 end

@@ -48,7 +48,9 @@ function rules.setup(game)
   end
   local cells = network.deal(game)
   repeat
-    for _, cell in ipairs(cells) do game:set(cell.x, cell.y, pipe.turn(cell.tile, math.random(0, 3))) end
+    for _, cell in ipairs(cells) do
+      game:set(cell.x, cell.y, pipe.turn(cell.tile, math.random(0, 3)))
+    end
   until not rules.win(game)
   rules.after(game)
 end

@@ -6,9 +6,15 @@ local split = require("split")
 
 -- Web pages and word processors have spaces of their own, and marks that take no room at all.
 local PLAIN = {}
-for code = 0x2000, 0x200A do PLAIN[utf8.char(code)] = " " end
-for _, code in ipairs({ 0xA0, 0x202F, 0x205F, 0x3000 }) do PLAIN[utf8.char(code)] = " " end
-for _, code in ipairs({ 0x200B, 0x2060, 0xFEFF }) do PLAIN[utf8.char(code)] = "" end
+for code = 0x2000, 0x200A do
+  PLAIN[utf8.char(code)] = " "
+end
+for _, code in ipairs({ 0xA0, 0x202F, 0x205F, 0x3000 }) do
+  PLAIN[utf8.char(code)] = " "
+end
+for _, code in ipairs({ 0x200B, 0x2060, 0xFEFF }) do
+  PLAIN[utf8.char(code)] = ""
+end
 
 local text = options.collection
 if utf8.len(text) ~= #text then text = text:gsub("[\194\226\227\239][\128-\191]+", PLAIN) end
@@ -59,7 +65,9 @@ function collection.names()
     names[number] = fault and ("Unplayable (%s): %s"):format(fault.cause, name) or name
     over = over_next
   end
-  for number = #names + 1, collection.count do names[number] = "Level " .. number end
+  for number = #names + 1, collection.count do
+    names[number] = "Level " .. number
+  end
   return names
 end
 

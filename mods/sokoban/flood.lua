@@ -14,7 +14,9 @@ return function(starts, can_enter)
     table.insert(queue, cell)
   end
 
-  for _, start in ipairs(starts) do reach({ x = start.x, y = start.y, steps = 0 }) end
+  for _, start in ipairs(starts) do
+    reach({ x = start.x, y = start.y, steps = 0 })
+  end
   for _, cell in ipairs(queue) do
     for _, step in ipairs(STEPS) do
       local dx, dy = step[1], step[2]

@@ -5,8 +5,13 @@ local notes = {}
 local function is_noise(line)
   local lower = line:lower()
   if lower:find("^[lurd%d%s()%[%]*]+$") and line:find("%a") and not line:find("^%u%l+$") then return true end
-  return not line:find("[%w\128-\255]") or lower:find("^::") or lower:find("^date[%a ]*:")
-    or lower:find("^solution") or lower:find("^best solution") or lower:find("^saved? ?game") or lower:find("^snapshot")
+  return not line:find("[%w\128-\255]")
+    or lower:find("^::")
+    or lower:find("^date[%a ]*:")
+    or lower:find("^solution")
+    or lower:find("^best solution")
+    or lower:find("^saved? ?game")
+    or lower:find("^snapshot")
 end
 
 -- What a line says: a `par`, or a `title` with a `rank` for how sure that is.
@@ -35,7 +40,9 @@ function notes.read(gap)
   for text in gap:gmatch("([^\n]*)\n") do
     if comment and text:lower():find("^comment[_-]end") then
       -- All since "Comment:" turns out to be the comment.
-      while lines[#lines] ~= comment do table.remove(lines) end
+      while lines[#lines] ~= comment do
+        table.remove(lines)
+      end
       lines.last = comment.paragraph
     elseif text:find("%S") then
       local line = read_line(text)
@@ -98,7 +105,9 @@ function notes.title_and_par(over, under, are_below)
   if other and (not usual or other.rank > math.max(2, usual.rank)) then title = other end
   local par
   for _, lines in ipairs({ over, under }) do
-    for _, line in ipairs(lines) do par = line.par or par end
+    for _, line in ipairs(lines) do
+      par = line.par or par
+    end
   end
   return title and title.title, par
 end

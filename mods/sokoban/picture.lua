@@ -11,7 +11,9 @@ local BAD_COUNT = { cause = "a bad repeat count", fix = "Write counts from 1 to 
 -- Each run, like "3#", and what it stands for. Looking one up is quicker than working it out.
 local RUNS = {}
 for cell in ("#@+$*._pPbB- |"):gmatch(".") do
-  for length = 1, MOST do RUNS[length .. cell] = cell:rep(length) end
+  for length = 1, MOST do
+    RUNS[length .. cell] = cell:rep(length)
+  end
 end
 
 -- "3#" is "###", and "2(#-)" is "#-#-". Gives nil if a count makes no sense.
@@ -32,7 +34,9 @@ end
 
 local function widest(rows, first, last)
   local width = 0
-  for y = first, last do width = math.max(width, #rows[y]) end
+  for y = first, last do
+    width = math.max(width, #rows[y])
+  end
   return width
 end
 
@@ -43,15 +47,25 @@ end
 
 local function to_rows(text)
   local rows, indent = {}, math.huge
-  for row in text:gsub("|%s*\n", "\n"):gmatch("[^\n|]+") do table.insert(rows, row:match("^.*%S") or "") end
-  while #rows > 1 and is_ruled(rows[#rows], widest(rows, 1, #rows - 1)) do table.remove(rows) end
-  while #rows > 1 and is_ruled(rows[1], widest(rows, 2, #rows)) do table.remove(rows, 1) end
+  for row in text:gsub("|%s*\n", "\n"):gmatch("[^\n|]+") do
+    table.insert(rows, row:match("^.*%S") or "")
+  end
+  while #rows > 1 and is_ruled(rows[#rows], widest(rows, 1, #rows - 1)) do
+    table.remove(rows)
+  end
+  while #rows > 1 and is_ruled(rows[1], widest(rows, 2, #rows)) do
+    table.remove(rows, 1)
+  end
   for y, row in ipairs(rows) do
     -- A tab reaches to the next eighth column, as it does in an editor.
-    rows[y] = row:gsub("([^\t]*)\t", function(before) return before .. (" "):rep(8 - #before % 8) end)
+    rows[y] = row:gsub("([^\t]*)\t", function(before)
+      return before .. (" "):rep(8 - #before % 8)
+    end)
     indent = math.min(indent, (rows[y]:find("[^ ]") or math.huge) - 1)
   end
-  for y, row in ipairs(rows) do rows[y] = row:sub(indent + 1):gsub("[ _pPbB]", PLAIN) end
+  for y, row in ipairs(rows) do
+    rows[y] = row:sub(indent + 1):gsub("[ _pPbB]", PLAIN)
+  end
   return rows
 end
 

@@ -7,8 +7,12 @@ room.height, room.goals = #rows, {}
 
 local start = {}
 for y, row in ipairs(rows) do
-  for x in row:gmatch("()[.*+]") do table.insert(room.goals, { x = x, y = y }) end
-  for x in row:gmatch("()[@+]") do table.insert(start, { x = x, y = y }) end
+  for x in row:gmatch("()[.*+]") do
+    table.insert(room.goals, { x = x, y = y })
+  end
+  for x in row:gmatch("()[@+]") do
+    table.insert(start, { x = x, y = y })
+  end
 end
 
 -- The picture's character at x, y. A short row ends in floor, and all around the picture is wall.
@@ -21,7 +25,9 @@ function room.is_goal(x, y)
   return room.at(x, y):find("[.*+]") ~= nil
 end
 
-local steps = flood(start, function(x, y) return room.at(x, y) ~= "#" end)
+local steps = flood(start, function(x, y)
+  return room.at(x, y) ~= "#"
+end)
 
 -- Whether this is bare floor that the walls keep the player from.
 function room.is_outside(x, y)

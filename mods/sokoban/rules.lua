@@ -46,7 +46,9 @@ end
 function rules.setup(game)
   if room.refusal then error(room.refusal, 0) end
   game:resize(room.width, room.height)
-  for x, y in game:cells() do game:set(x, y, room.is_outside(x, y) and OUTSIDE or TILES[room.at(x, y)] or FLOOR) end
+  for x, y in game:cells() do
+    game:set(x, y, room.is_outside(x, y) and OUTSIDE or TILES[room.at(x, y)] or FLOOR)
+  end
   game.state.pushes = 0
 end
 
@@ -77,7 +79,9 @@ function rules.click(game, to_x, to_y, button)
   if game:get(to_x, to_y) ~= FLOOR then return end
 
   -- The flood starts where the walk ends, so the player follows its steps backwards.
-  local way = flood({ { x = to_x, y = to_y } }, function(at_x, at_y) return not is_solid(game, at_x, at_y) end)
+  local way = flood({ { x = to_x, y = to_y } }, function(at_x, at_y)
+    return not is_solid(game, at_x, at_y)
+  end)
   for step = 1, way(x, y) or 0 do
     if step > 1 then
       game:frame()
@@ -109,8 +113,10 @@ function rules.floor(x, y, game)
   local look = room.is_goal(x, y) and { art = "goal", label = "()", fg = "#1c7a3a", name = "goal" } or {}
   look.bg = (x + y) % 2 == 0 and "#ebe3d0" or "#e3dac4"
   if room.is_open then
-    look.border = (x == 1 and "left " or "") .. (x == game.width and "right " or "")
-      .. (y == 1 and "up " or "") .. (y == game.height and "down" or "")
+    look.border = (x == 1 and "left " or "")
+      .. (x == game.width and "right " or "")
+      .. (y == 1 and "up " or "")
+      .. (y == game.height and "down" or "")
   end
   return look
 end

@@ -93,7 +93,9 @@ return function(text)
       if start then add(start, at - 1) end
       start = nil
       line_end = comment_end(text, line, at) or line_end
-      while text:byte(line_end + 1) == NEWLINE do line_end = line_end + 1 end
+      while text:byte(line_end + 1) == NEWLINE do
+        line_end = line_end + 1
+      end
     end
     at = line_end + 1
   end

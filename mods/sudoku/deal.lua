@@ -13,14 +13,18 @@ local LEVELS = {
 
 local function shuffled(count)
   local list = {}
-  for i = 1, count do table.insert(list, math.random(i), i) end
+  for i = 1, count do
+    table.insert(list, math.random(i), i)
+  end
   return list
 end
 
 -- Writes random digits, and all that follows from each. At a dead end, it starts again.
 local function full_grid()
   local blank = {}
-  for cell = 1, 81 do blank[cell] = 0 end
+  for cell = 1, 81 do
+    blank[cell] = 0
+  end
   local sheet = solver.sheet(blank)
   for cell = 1, 81 do
     if sheet.digits[cell] == 0 then
@@ -37,8 +41,12 @@ end
 local function line_order()
   local order, band = shuffled(3), 6 * math.random(0, 1)
   order[4], order[5] = 4 + 2 * math.random(0, 1), 5
-  for i = 1, 3 do order[i] = order[i] + band end
-  for i = 6, 9 do order[i] = 10 - order[10 - i] end
+  for i = 1, 3 do
+    order[i] = order[i] + band
+  end
+  for i = 6, 9 do
+    order[i] = 10 - order[10 - i]
+  end
   return order
 end
 
@@ -47,7 +55,9 @@ local function disguised(knot)
   local names, columns, rows, swap, digits = shuffled(9), line_order(), line_order(), math.random(2) == 1, {}
   for cell = 1, 81 do
     local x, y = grid.xy(cell)
-    if swap then x, y = y, x end
+    if swap then
+      x, y = y, x
+    end
     local from = grid.cell(columns[x], rows[y])
     digits[cell] = names[tonumber(knot:sub(from, from))] or 0
   end
@@ -58,7 +68,9 @@ end
 -- They go in opposite pairs, a cell and 82 minus that cell, so the pattern looks the same upside down.
 local function thin_out(digits, level)
   local count = 0
-  for cell = 1, 81 do count = count + math.min(digits[cell], 1) end
+  for cell = 1, 81 do
+    count = count + math.min(digits[cell], 1)
+  end
   for _, cell in ipairs(shuffled(41)) do
     local digit, opposite, fewer = digits[cell], digits[82 - cell], count - (cell == 41 and 1 or 2)
     if digit > 0 and fewer >= level.givens then

@@ -27,7 +27,9 @@ grid.units = {}
 
 local function unit(name, cells)
   local has = {}
-  for _, cell in ipairs(cells) do has[cell] = true end
+  for _, cell in ipairs(cells) do
+    has[cell] = true
+  end
   return { name = name, cells = cells, has = has }
 end
 

@@ -89,7 +89,9 @@ if options.highlight then rules.click = light end
 ---@param game Game
 function rules.action(game)
   local fits = sheet_of(game).fits
-  for _, cell in ipairs(game:empty()) do set_marks(game, cell.x, cell.y, fits[grid.cell(cell.x, cell.y)]) end
+  for _, cell in ipairs(game:empty()) do
+    set_marks(game, cell.x, cell.y, fits[grid.cell(cell.x, cell.y)])
+  end
 end
 
 -- Worth trying: a digit that fits, and erasing. An unfinished grid always has one of them, even if it is a dead end.
@@ -99,7 +101,9 @@ function rules.inputs(game)
   local fits, commands = sheet_of(game).fits, {}
   for x, y, tile in game:cells() do
     local write = ("write %d %d"):format(x, y)
-    for _, digit in ipairs(grid.digits(fits[grid.cell(x, y)])) do table.insert(commands, write .. " " .. digit) end
+    for _, digit in ipairs(grid.digits(fits[grid.cell(x, y)])) do
+      table.insert(commands, write .. " " .. digit)
+    end
     if tile ~= EMPTY and not is_given(game, x, y) then table.insert(commands, write) end
   end
   return commands

@@ -5,7 +5,9 @@ local solver = {}
 
 -- The digit of each set that holds only one.
 local ONLY = {}
-for digit = 1, 9 do ONLY[1 << digit] = digit end
+for digit = 1, 9 do
+  ONLY[1 << digit] = digit
+end
 
 local function copy(list)
   return table.move(list, 1, 81, 1, {})
@@ -23,11 +25,17 @@ end
 
 function solver.sheet(digits)
   local fits = {}
-  for cell = 1, 81 do fits[cell] = digits[cell] == 0 and grid.ALL or 0 end
+  for cell = 1, 81 do
+    fits[cell] = digits[cell] == 0 and grid.ALL or 0
+  end
   for _, unit in ipairs(grid.units) do
     local used, cells = 0, unit.cells
-    for i = 1, 9 do used = used | 1 << digits[cells[i]] end
-    for i = 1, 9 do fits[cells[i]] = fits[cells[i]] & ~used end
+    for i = 1, 9 do
+      used = used | 1 << digits[cells[i]]
+    end
+    for i = 1, 9 do
+      fits[cells[i]] = fits[cells[i]] & ~used
+    end
   end
   return { digits = copy(digits), fits = fits }
 end
@@ -58,7 +66,9 @@ end
 local function rule_out(fits, cells, set)
   local changed = false
   for _, cell in ipairs(cells) do
-    if fits[cell] & set ~= 0 then fits[cell], changed = fits[cell] & ~set, true end
+    if fits[cell] & set ~= 0 then
+      fits[cell], changed = fits[cell] & ~set, true
+    end
   end
   return changed
 end
@@ -72,7 +82,9 @@ function solver.steps(sheet, tricks)
     trick(sheet.fits, function(cells, set, why)
       if #steps > 0 then return end
       local fits = copy(sheet.fits)
-      if rule_out(fits, cells, set) then steps, reason = singles(fits), why end
+      if rule_out(fits, cells, set) then
+        steps, reason = singles(fits), why
+      end
     end)
   end
   return steps, reason

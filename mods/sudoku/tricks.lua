@@ -18,7 +18,9 @@ end
 -- The cells of the list that pass the test, and those that do not.
 local function split(cells, test)
   local yes, no = {}, {}
-  for _, cell in ipairs(cells) do table.insert(test(cell) and yes or no, cell) end
+  for _, cell in ipairs(cells) do
+    table.insert(test(cell) and yes or no, cell)
+  end
   return yes, no
 end
 
@@ -26,9 +28,13 @@ end
 local CROSSINGS = {}
 for _, a in ipairs(grid.units) do
   for _, b in ipairs(grid.units) do
-    local shared, a_rest = split(a.cells, function(cell) return b.has[cell] end)
+    local shared, a_rest = split(a.cells, function(cell)
+      return b.has[cell]
+    end)
     if #shared == 3 then
-      local _, b_rest = split(b.cells, function(cell) return a.has[cell] end)
+      local _, b_rest = split(b.cells, function(cell)
+        return a.has[cell]
+      end)
       table.insert(CROSSINGS, { a = a.name, b = b.name, shared = shared, a_rest = a_rest, b_rest = b_rest })
     end
   end
@@ -36,7 +42,9 @@ end
 
 local function union(fits, cells)
   local set = 0
-  for _, cell in ipairs(cells) do set = set | fits[cell] end
+  for _, cell in ipairs(cells) do
+    set = set | fits[cell]
+  end
   return set
 end
 
@@ -57,7 +65,9 @@ function tricks.naked_pair(fits, found)
     for _, cell in ipairs(unit.cells) do
       local set = fits[cell]
       if seen[set] and is_two(set) then
-        local others = split(unit.cells, function(other) return fits[other] ~= set end)
+        local others = split(unit.cells, function(other)
+          return fits[other] ~= set
+        end)
         found(others, set, ("Two cells of %s can take only %s"):format(unit.name, say(set, " and ")))
       end
       seen[set] = true
@@ -74,7 +84,9 @@ function tricks.hidden_pair(fits, found)
       once, twice, thrice = once | set, twice | once & set, thrice | twice & set
     end
     for _, digit in ipairs(grid.digits(twice & ~thrice)) do
-      local cells = split(unit.cells, function(cell) return fits[cell] & (1 << digit) ~= 0 end)
+      local cells = split(unit.cells, function(cell)
+        return fits[cell] & (1 << digit) ~= 0
+      end)
       local key = cells[1] * 100 + cells[2]
       local other = seen[key]
       if other then
@@ -99,14 +111,27 @@ function tricks.wing(fits, found)
     if is_two(fits[cell]) then table.insert(twos, cell) end
   end
   for _, pivot in ipairs(twos) do
-    local wings = split(twos, function(cell) return is_two(fits[cell] ~ fits[pivot]) and grid.sees(cell, pivot) end)
+    local wings = split(twos, function(cell)
+      return is_two(fits[cell] ~ fits[pivot]) and grid.sees(cell, pivot)
+    end)
     for _, a in ipairs(wings) do
       for _, b in ipairs(wings) do
         if a < b and fits[a] ~ fits[b] == fits[pivot] then
           local set = fits[a] & fits[b]
-          local why = ("Whether %s is %s, there is a %s in %s or %s")
-            :format(place(pivot), say(fits[pivot], " or "), say(set), place(a), place(b))
-          found(split(grid.peers[a], function(cell) return grid.sees(cell, b) end), set, why)
+          local why = ("Whether %s is %s, there is a %s in %s or %s"):format(
+            place(pivot),
+            say(fits[pivot], " or "),
+            say(set),
+            place(a),
+            place(b)
+          )
+          found(
+            split(grid.peers[a], function(cell)
+              return grid.sees(cell, b)
+            end),
+            set,
+            why
+          )
         end
       end
     end

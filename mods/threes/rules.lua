@@ -70,7 +70,9 @@ end
 ---@param game Game
 function rules.after(game)
   local score = 0
-  for _, _, tile in game:cells() do score = score + worth(tile) end
+  for _, _, tile in game:cells() do
+    score = score + worth(tile)
+  end
   game.score = score
 end
 

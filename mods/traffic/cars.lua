@@ -9,10 +9,16 @@ function cars.at(game, x, y)
   local tile = game:get(x, y)
   if tile == 0 then return nil end
   local dx, dy = 0, 1
-  if game:get(x - 1, y) == tile or game:get(x + 1, y) == tile then dx, dy = 1, 0 end
-  while game:get(x - dx, y - dy) == tile do x, y = x - dx, y - dy end
+  if game:get(x - 1, y) == tile or game:get(x + 1, y) == tile then
+    dx, dy = 1, 0
+  end
+  while game:get(x - dx, y - dy) == tile do
+    x, y = x - dx, y - dy
+  end
   local length = 1
-  while game:get(x + length * dx, y + length * dy) == tile do length = length + 1 end
+  while game:get(x + length * dx, y + length * dy) == tile do
+    length = length + 1
+  end
   return { tile = tile, x = x, y = y, dx = dx, dy = dy, length = length }
 end
 
@@ -33,8 +39,12 @@ end
 -- How far the car can drive each way: a number up to 0 for left or up, and one from 0 for right or down.
 function cars.range(game, car)
   local back, on = 0, 0
-  while game:get(cars.cell(car, back - 1)) == 0 do back = back - 1 end
-  while game:get(cars.cell(car, car.length + on)) == 0 do on = on + 1 end
+  while game:get(cars.cell(car, back - 1)) == 0 do
+    back = back - 1
+  end
+  while game:get(cars.cell(car, car.length + on)) == 0 do
+    on = on + 1
+  end
   return back, on
 end
 

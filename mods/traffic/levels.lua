@@ -16,22 +16,30 @@ return {
     ...PPP
     ......
   ]] },
-  { name = "Side street", par = 5, picture = [[
+  {
+    name = "Side street",
+    par = 5,
+    picture = [[
     ....BB
     ......
     .RRGYP
     ...GYP
     ...GCC
     ......
-  ]] },
-  { name = "Corner shop", par = 6, picture = [[
+  ]],
+  },
+  {
+    name = "Corner shop",
+    par = 6,
+    picture = [[
     .....B
     .....B
     RRGY.B
     ..GY..
     ......
     ..PPCC
-  ]] },
+  ]],
+  },
   { name = "School run", par = 7, picture = [[
     ....B.
     .G..B.
@@ -64,22 +72,30 @@ return {
     ...OKK
     ...OLL
   ]] },
-  { name = "Market day", par = 11, picture = [[
+  {
+    name = "Market day",
+    par = 11,
+    picture = [[
     ...BB.
     ....G.
     RR.YG.
     PP.YC.
     OK.YC.
     OK.LLL
-  ]] },
-  { name = "Double parked", par = 12, picture = [[
+  ]],
+  },
+  {
+    name = "Double parked",
+    par = 12,
+    picture = [[
     ..BBGG
     ..Y..P
     RRY.CP
     OOO.CK
     .LNNNK
     .L....
-  ]] },
+  ]],
+  },
   { name = "Taxi rank", par = 13, picture = [[
     .B.G..
     .B.GYY
@@ -88,14 +104,18 @@ return {
     OKKLLN
     O....N
   ]] },
-  { name = "Road works", par = 14, picture = [[
+  {
+    name = "Road works",
+    par = 14,
+    picture = [[
     .BBBGG
     ...Y..
     RR.YPC
     OOKKPC
     .L.NNN
     .L....
-  ]] },
+  ]],
+  },
   { name = "Bus lane", par = 15, picture = [[
     BB....
     GY....
@@ -120,46 +140,66 @@ return {
     O.NLTT
     O.NVVV
   ]] },
-  { name = "High street", par = 18, picture = [[
+  {
+    name = "High street",
+    par = 18,
+    picture = [[
     BBBGGY
     PPCCOY
     RR.KO.
     L..KNN
     L.TTVV
     LMMM..
-  ]] },
-  { name = "Truck stop", par = 20, picture = [[
+  ]],
+  },
+  {
+    name = "Truck stop",
+    par = 20,
+    picture = [[
     ..BGGG
     ..BY..
     PRRYCO
     PKLLCO
     NKTTTO
     NVVMMM
-  ]] },
-  { name = "Box junction", par = 22, picture = [[
+  ]],
+  },
+  {
+    name = "Box junction",
+    par = 22,
+    picture = [[
     BGY.PP
     BGY..C
     .GRROC
     KK..OL
     NN..TL
     VVMMTL
-  ]] },
-  { name = "Bottleneck", par = 24, picture = [[
+  ]],
+  },
+  {
+    name = "Bottleneck",
+    par = 24,
+    picture = [[
     BGY.PP
     BGYCCC
     RRY..O
     K....O
     KLLNTV
     MMMNTV
-  ]] },
-  { name = "Ferry deck", par = 26, picture = [[
+  ]],
+  },
+  {
+    name = "Ferry deck",
+    par = 26,
+    picture = [[
     .BGGGY
     .BP..Y
     RRP...
     C.POOO
     CKKLNT
     VV.LNT
-  ]] },
+  ]],
+  },
   { name = "Tailback", par = 28, picture = [[
     ..BGGG
     ..BYY.
@@ -192,22 +232,30 @@ return {
     N.TV.L
     NMMSSS
   ]] },
-  { name = "Bank holiday", par = 35, picture = [[
+  {
+    name = "Bank holiday",
+    par = 35,
+    picture = [[
     BGGGYP
     B...YP
     RRCO.P
     KKCOLL
     ...NTT
     VVVN..
-  ]] },
-  { name = "Bumper to bumper", par = 37, picture = [[
+  ]],
+  },
+  {
+    name = "Bumper to bumper",
+    par = 37,
+    picture = [[
     BGGGYP
     B.C.YP
     RRC...
     ..OKLL
     NNOK.T
     VVVK.T
-  ]] },
+  ]],
+  },
   { name = "Scrapyard", par = 38, picture = [[
     BGGY.P
     BCCY.P
@@ -216,22 +264,30 @@ return {
     ..O...
     ..NNTT
   ]] },
-  { name = "Standstill", par = 41, picture = [[
+  {
+    name = "Standstill",
+    par = 41,
+    picture = [[
     BGYYPC
     BGOOPC
     KRRL.N
     K.TL.N
     K.TVVV
     MMSSS.
-  ]] },
-  { name = "No way out", par = 42, picture = [[
+  ]],
+  },
+  {
+    name = "No way out",
+    par = 42,
+    picture = [[
     B.GGYY
     B.PC.O
     RRPC.O
     ..PKKO
     ...LNN
     TTTL..
-  ]] },
+  ]],
+  },
   { name = "Gridlock", par = 44, picture = [[
     BBG.YY
     P.G.C.

@@ -7,8 +7,20 @@ local rules = {}
 -- A car's tile is the place of its letter here. Each letter is the initial of its colour.
 local LETTERS = "RBGYPCOKLNTVMS"
 local COLOURS = {
-  "red", "blue", "green", "yellow", "purple", "cyan", "orange",
-  "khaki", "lime", "navy", "teal", "violet", "mint", "slate",
+  "red",
+  "blue",
+  "green",
+  "yellow",
+  "purple",
+  "cyan",
+  "orange",
+  "khaki",
+  "lime",
+  "navy",
+  "teal",
+  "violet",
+  "mint",
+  "slate",
 }
 local NEIGHBOURS = { left = { -1, 0 }, right = { 1, 0 }, up = { 0, -1 }, down = { 0, 1 } }
 
@@ -19,7 +31,9 @@ end
 ---@return string[] names
 function rules.levels()
   local names = {}
-  for i, level in ipairs(levels) do names[i] = level.name end
+  for i, level in ipairs(levels) do
+    names[i] = level.name
+  end
   return names
 end
 

@@ -16,7 +16,9 @@ local function places(car)
   local now, list = car.dx == 1 and car.x or car.y, {}
   for place = 1, SIDE - car.length + 1 do
     list[place] = 0
-    for index = 0, car.length - 1 do list[place] = list[place] | bit(cars.cell(car, place - now + index)) end
+    for index = 0, car.length - 1 do
+      list[place] = list[place] | bit(cars.cell(car, place - now + index))
+    end
   end
   return list, now
 end

@@ -11,7 +11,9 @@ rules.setup = draw
 function rules.click(game, x)
   if game:get(x, 1) ~= 0 then return end
   local tile, y = game.state.next, 1
-  while game:get(x, y + 1) == 0 do y = y + 1 end
+  while game:get(x, y + 1) == 0 do
+    y = y + 1
+  end
   while game:get(x, y + 1) == tile do
     game:set(x, y + 1, 0)
     tile, y = 2 * tile, y + 1

@@ -11,7 +11,9 @@ end
 
 ---@param game Game
 function rules.setup(game)
-  for x, y in game:cells() do game:set(x, y, math.random(5)) end
+  for x, y in game:cells() do
+    game:set(x, y, math.random(5))
+  end
 end
 
 ---@param game Game

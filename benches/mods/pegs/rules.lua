@@ -3,7 +3,9 @@ local PEG = 1
 
 ---@param game Game
 function rules.setup(game)
-  for x, y in game:cells() do game:set(x, y, PEG) end
+  for x, y in game:cells() do
+    game:set(x, y, PEG)
+  end
   game:set(3, 2, 0)
 end
 
