@@ -106,7 +106,7 @@ fn require_stays_inside_the_mod() {
 #[test]
 fn bytecode_is_not_run() {
     let scratch = with_mod("", "");
-    scratch.write("mods/mine/rules.lua", b"\x1bLuaT\0\x19\x93\r\n\x1a\n");
+    scratch.write("mods/mine/rules.lua", "\x1bLuaT");
     scratch.run("check mine").exits(1).says(&["binary chunk"]);
 }
 
