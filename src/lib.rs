@@ -1,6 +1,16 @@
 //! Grid games whose rules are Lua mods.
 //!
-//! `docs/architecture.md` maps the parts.
+//! A front end needs only [`session`]. The other modules are what that is made of:
+//!
+//! - [`engine`] has the board and plays a turn, with no Lua.
+//! - [`mods`] has a mod as plain data, and [`script`] runs its rules in a sandbox.
+//! - [`play`] has games, their turns, records and exports.
+//! - [`bot`] gives hints, solves, learns and reviews, and [`check`] tests a mod.
+//!
+//! The default feature `native` adds all that needs an operating system: the modules `native` (files, SQLite and git)
+//! and `cli` (the `tilemod` command, with its full screen). Without it, the library uses no file, thread or terminal.
+//!
+//! `docs/architecture.md` explains how the parts work together.
 
 pub mod bot;
 pub mod check;
