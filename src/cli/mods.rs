@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 use crate::mods::{Manifest, Mod, Options};
 use crate::native::install::Fetched;
 use crate::native::lookup::{self, Listing, Origin};
-use crate::native::{Folders, archive, disk, install, scaffold};
+use crate::native::{Folders, archive, disk, install, mod_folder};
 use crate::text::{count, grouped, printable, shell_word, shorten};
 
 /// Runs `tilemod mods`.
@@ -62,7 +62,7 @@ fn to_json(listing: &Listing) -> Value {
 /// Runs `tilemod new`.
 pub fn new(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> {
     let original = from.map(|wanted| find_mod(wanted, folders)).transpose()?;
-    let name = scaffold::create(folder, original.as_ref())?;
+    let name = mod_folder::create(folder, original.as_ref())?;
     let (shown, word) = (printable(&folder.to_string_lossy()), shell_word(&path_argument(folder)));
     say(format_args!(
         "Made the mod `{name}` in {shown}. Its rules are in rules.lua.\n\n\

@@ -22,7 +22,7 @@ use crate::mods::{
 const MAX_ZIP_BYTES: u64 = 128 << 20;
 
 /// The comment that [`pack`] gives a zip. A zip's comment is the last thing in its file.
-const MARK: &str = "Packed by tilemod. Play it with: tilemod install FILE";
+const PACK_COMMENT: &str = "Packed by tilemod. Play it with: tilemod install FILE";
 
 type Archive = ZipArchive<BufReader<File>>;
 
@@ -46,7 +46,7 @@ pub fn unpack(path: &Path, shown: &Path) -> Result<Mod> {
         entries.insert(name.to_owned(), index);
     }
     let name = file_name(&folder);
-    let name = if archive.comment() == MARK.as_bytes() { &name } else { plain_name(&name) };
+    let name = if archive.comment() == PACK_COMMENT.as_bytes() { &name } else { plain_name(&name) };
     let mut zip = Zip { archive: Mutex::new(archive), shown: shown.to_owned(), entries, files, ignored };
     zip.files.extend(gitignore::needed_files(&zip)?);
     Ok(Mod::new(Files::open(&folder, zip)?, name)?.with_path(path.canonicalize().ok()))
@@ -195,7 +195,7 @@ pub fn pack(mod_name: &str, files: &Files) -> Result<Vec<u8>> {
         .unix_permissions(0o644);
     let write = || -> ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.set_comment(MARK)?;
+        zip.set_comment(PACK_COMMENT)?;
         for (name, bytes) in files.iter() {
             zip.start_file(format!("{mod_name}/{name}"), options)?;
             zip.write_all(bytes)?;
@@ -207,13 +207,14 @@ pub fn pack(mod_name: &str, files: &Files) -> Result<Vec<u8>> {
 
 /// Returns whether [`pack`] made these bytes.
 pub fn is_pack(bytes: &[u8]) -> bool {
-    bytes.ends_with(MARK.as_bytes())
+    bytes.ends_with(PACK_COMMENT.as_bytes())
 }
 
 /// Returns whether [`pack`] made the file at `path`, from a mod of this name.
 pub fn is_pack_of(path: &Path, name: &str) -> bool {
     open(path, path).is_ok_and(|zip| {
         let is_inside = |file: &String| file.split('/').next() == Some(name);
-        zip.comment() == MARK.as_bytes() && regular_files(&zip).is_ok_and(|files| files.keys().all(is_inside))
+        zip.comment() == PACK_COMMENT.as_bytes()
+            && regular_files(&zip).is_ok_and(|files| files.keys().all(is_inside))
     })
 }

@@ -11,7 +11,6 @@ pub mod lookup;
 pub mod mod_folder;
 pub mod nets;
 pub mod player_files;
-pub(crate) mod scaffold;
 pub mod store;
 
 pub use disk::Folders;

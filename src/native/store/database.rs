@@ -51,7 +51,7 @@ impl Database {
     }
 
     /// Like [`new`](Self::new), for one write that should not wait long for other processes.
-    pub fn impatient(folder: &Path) -> Self {
+    pub fn with_short_timeout(folder: &Path) -> Self {
         let database = Self::new(folder);
         database.writer().timeout = SHORT_TIMEOUT;
         database

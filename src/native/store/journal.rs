@@ -384,7 +384,7 @@ impl Queue {
         if batches.is_empty() {
             return Ok(Vec::new());
         }
-        Database::impatient(&self.folder).write(|db| {
+        Database::with_short_timeout(&self.folder).write(|db| {
             let apply = |(journal, changes): &(&Arc<Journal>, Vec<Change>)| {
                 games::apply(db, journal.id, changes)?;
                 games::stored_version(db, journal.id)

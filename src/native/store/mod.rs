@@ -63,7 +63,7 @@ impl SaveFile {
         let journals = Journals::read(self.folder());
         let commit = || {
             // The journals are read again inside the transaction, or a game that was just forgotten could come back.
-            Database::impatient(self.folder()).write(|db| Journals::read(self.folder()).apply_to(db))
+            Database::with_short_timeout(self.folder()).write(|db| Journals::read(self.folder()).apply_to(db))
         };
         if !self.database.read(|db| journals.are_ahead_of(db))? || commit().is_ok() {
             return self.database.read(work);
