@@ -44,6 +44,17 @@ fn a_migrated_game_is_resumed_by_its_mod() {
 }
 
 #[test]
+fn a_migrated_game_whose_mod_was_in_windows_1252_is_whole() {
+    let scratch = with_format_1();
+    let to_windows_1252 = "UPDATE files SET content = CAST(replace(content, 'é', x'e9') AS BLOB)
+        WHERE instr(CAST(content AS TEXT), 'é')";
+    assert!(database(&scratch).execute(to_windows_1252, []).unwrap() > 0);
+    assert_eq!(scratch.end("resume 3", &[])["status"], "2.0 é 0.1178");
+    assert_eq!(scratch.run("export 3").out, with_format_1().run("export 3").succeeds().out);
+    scratch.run("replay 3 --verify").succeeds();
+}
+
+#[test]
 fn a_forgotten_number_stays_used() {
     let scratch = with_format_1();
     database(&scratch)
