@@ -35,6 +35,7 @@ pub struct Args {
     pub play: PlayArgs,
 }
 
+/// The commands other than playing.
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     /// List the mods, and where each comes from
@@ -152,12 +153,14 @@ pub enum Subcommand {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The formats that `export` writes.
 #[derive(Clone, Copy, ValueEnum)]
 pub enum ExportFormat {
     Csv,
     Json,
 }
 
+/// The arguments of `tilemod` without a command.
 #[derive(clap::Args)]
 pub struct PlayArgs {
     #[command(flatten)]
@@ -175,6 +178,7 @@ pub struct PlayArgs {
     pub play: Option<String>,
 }
 
+/// The arguments of `daily`.
 #[derive(clap::Args)]
 pub struct DailyArgs {
     /// Play this mod's daily game; without it, see them all
@@ -197,6 +201,7 @@ impl ValueEnum for Strategy {
     }
 }
 
+/// The arguments of `sim`.
 #[derive(clap::Args)]
 #[command(mut_arg("module", |arg| arg.required(true)))]
 pub struct SimArgs {
@@ -225,6 +230,7 @@ pub struct SimArgs {
     pub json: bool,
 }
 
+/// The arguments of `solve`.
 #[derive(clap::Args)]
 #[command(mut_arg("module", |arg| arg.required(true)))]
 pub struct SolveArgs {
@@ -241,6 +247,7 @@ pub struct SolveArgs {
     pub json: bool,
 }
 
+/// The arguments of `train`.
 #[derive(clap::Args)]
 #[command(mut_arg("module", |arg| arg.required(true)))]
 pub struct TrainArgs {
@@ -278,6 +285,7 @@ fn parse_date(text: &str) -> Result<Date, String> {
 }
 
 impl FrontArgs {
+    /// Returns whether to use the full screen, and not the line mode.
     pub fn wants_full_screen(&self) -> bool {
         !self.plain && !self.json && has_terminal()
     }

@@ -109,6 +109,7 @@ impl VariantArgs {
 }
 
 impl GameArgs {
+    /// Like [`VariantArgs::variant`], but a `--board` alone leaves out the default preset.
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let variant = self.choice.variant(folders)?;
         // A default preset is made for its own board, and not for one that was set up.
@@ -116,6 +117,7 @@ impl GameArgs {
         Ok(if is_only_board { Variant::new(variant.module) } else { variant })
     }
 
+    /// Parses `--board`, if it was given.
     pub fn board(&self) -> Result<Option<Board>> {
         let board = self.board.as_deref().map(|text| Board::parse(text, self.choice.size)).transpose();
         board.with_context(|| WrongUsage("--board".to_owned()))

@@ -272,6 +272,7 @@ pub(super) struct RawArt {
 type Row<'a> = (&'a str, Range<usize>);
 
 impl RawArt {
+    /// Checks the entry, and makes its pictures.
     pub fn checked(&self, source: &Source) -> Result<Art> {
         let colours = self.colours(source)?;
         let mut pictures: Vec<Picture> = Vec::new();

@@ -21,7 +21,7 @@ pub const HEX_KEYS: [char; 2] = ['e', 'z'];
 /// How many characters of an option's value a description shows.
 const MAX_VALUE_LENGTH: usize = 64;
 
-/// A mod's manifest. All of its text is safe to print. `docs/api.md` describes each field.
+/// A mod's manifest. All of its text is safe to print. `docs/manifest.md` describes each field.
 #[derive(Clone, Debug)]
 pub struct Manifest {
     pub name: String,

@@ -118,11 +118,13 @@ pub(super) fn cannot_use(path: &Path, error: &io::Error) -> Error {
     Diagnostic::new(cause).help(MAKE_WRITABLE).into()
 }
 
+/// Returns the error for one game that is damaged.
 pub(super) fn damaged_game(id: GameId) -> Diagnostic {
     Diagnostic::new(format!("game {id} cannot be opened: it is damaged"))
         .help(format!("`tilemod forget {id}` removes it"))
 }
 
+/// Returns the error for a number that no game has.
 pub(super) fn no_such_game(id: GameId) -> Diagnostic {
     Diagnostic::new(format!("there is no game {id}")).help("`tilemod history` lists the games")
 }

@@ -45,6 +45,7 @@ struct Writer {
 }
 
 impl Database {
+    /// Opens nothing until the first read or write.
     pub fn new(folder: &Path) -> Self {
         let writer = Mutex::new(Writer { connection: None, timeout: TIMEOUT });
         Self { folder: folder.to_owned(), path: folder.join("saves.db"), writer }
@@ -57,6 +58,7 @@ impl Database {
         database
     }
 
+    /// Returns the folder of the save file, which also has the journals and the locks.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -76,6 +78,7 @@ impl Database {
         read.map_err(|error| explain(error, &self.path))
     }
 
+    /// Fails if the file cannot be created, migrated or opened for writing.
     pub fn check_writable(&self) -> Result<()> {
         self.writer().connect(&self.path).map(drop).map_err(|error| explain(error, &self.path))
     }

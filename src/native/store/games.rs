@@ -69,6 +69,7 @@ fn look_up(
     Ok(damaged)
 }
 
+/// Returns whether the ledger has this game.
 pub(super) fn is_listed(db: &Connection, id: GameId) -> Result<bool> {
     Ok(Ledger::read(db)?.games.contains(&id))
 }

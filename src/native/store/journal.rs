@@ -142,6 +142,7 @@ fn truncate(path: &Path, length: u64) -> io::Result<()> {
     File::options().write(true).open(path)?.set_len(length)
 }
 
+/// Returns the path of a game's journal.
 pub(super) fn path(folder: &Path, id: GameId) -> PathBuf {
     folder.join(format!("game-{id}.journal"))
 }
@@ -165,6 +166,7 @@ pub(super) struct Entries {
 }
 
 impl Entries {
+    /// Reads a game's journal. One that is missing has no entries.
     pub fn read(folder: &Path, id: GameId) -> Self {
         match fs::read(path(folder, id)) {
             Ok(bytes) => Self::parse(id, &bytes),
@@ -198,6 +200,7 @@ fn header(length: u32) -> [u8; HEADER_BYTES] {
 pub(super) struct Journals(BTreeMap<GameId, Entries>);
 
 impl Journals {
+    /// Reads them as they are at this moment.
     pub fn read(folder: &Path) -> Self {
         Self(ids(folder).map(|id| (id, Entries::read(folder, id))).collect())
     }
@@ -226,6 +229,7 @@ impl Journals {
         Ok(saved)
     }
 
+    /// Applies every change that `db` lacks.
     pub fn apply_to(&self, db: &Connection) -> Result<()> {
         self.0.iter().try_for_each(|(&id, entries)| games::apply(db, id, &entries.changes))
     }
@@ -263,6 +267,7 @@ struct Queue {
 }
 
 impl Committer {
+    /// Starts no thread until the first journal is opened.
     pub fn new(folder: &Path) -> Self {
         let queue =
             Queue { folder: folder.to_owned(), journals: Mutex::default(), committing: Mutex::default() };

@@ -127,6 +127,7 @@ struct Format4Fields {
 }
 
 impl GameRow {
+    /// Makes a row in the current format.
     pub fn new(
         revision: u64,
         step: usize,
@@ -150,10 +151,12 @@ impl GameRow {
         Ok(Self { revision, step, turns, files, former_keys, summary, player_files, format_4 })
     }
 
+    /// Returns what tells this state of the game from its others.
     pub fn version(&self) -> Version {
         Version { revision: self.revision, turns: self.turns }
     }
 
+    /// Returns the hashes, for the next row of the same game.
     pub fn content_hashes(&self) -> ContentHashes {
         ContentHashes {
             files: self.files,
@@ -211,6 +214,7 @@ impl GameRow {
         Ok(postcard::from_bytes(&[verified(id, sealed)?, MISSING_FIELDS].concat()).or(Err(Damaged))?)
     }
 
+    /// Stores the row, in place of any earlier one.
     pub fn write(&self, db: &Connection, id: GameId) -> Result<()> {
         let upsert = "INSERT INTO games (id, sealed) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET sealed = ?2";
         db.prepare_cached(upsert)?.execute((id, seal(id, self)?))?;

@@ -121,6 +121,7 @@ impl Ledger {
         unseal(Self::ROW, &sealed.ok_or(Damaged)?)
     }
 
+    /// Stores the ledger, in place of the earlier one.
     pub fn write(&self, db: &Connection) -> Result<()> {
         db.prepare_cached("REPLACE INTO ledger (id, sealed) VALUES (?1, ?2)")?
             .execute((Self::ROW, seal(Self::ROW, self)?))?;
@@ -132,6 +133,7 @@ impl Ledger {
         Ok(self.last_id.checked_add(1).ok_or(Damaged)?)
     }
 
+    /// Lists a new game.
     pub fn add(&mut self, id: GameId) {
         self.last_id = self.last_id.max(id);
         self.games.insert(id);
@@ -152,6 +154,7 @@ impl NewContents {
         hash
     }
 
+    /// Adds a value, and returns the hash that [`get_value`] finds it by.
     pub fn add_value(&mut self, value: &impl Serialize) -> Result<Hash> {
         Ok(self.add(postcard::to_allocvec(value)?))
     }
@@ -163,6 +166,7 @@ impl NewContents {
         self.add_value(&list)
     }
 
+    /// Writes the values to `contents`.
     pub fn store(&self, db: &Connection) -> Result<()> {
         // The update repairs a copy that has been damaged.
         let upsert = "INSERT INTO contents (hash, bytes) VALUES (?1, ?2)
@@ -182,6 +186,7 @@ fn get_bytes(db: &Connection, hash: &Hash) -> Result<Vec<u8>> {
     }
 }
 
+/// Reads a value from `contents`. One that is missing counts as damage.
 pub(super) fn get_value<T: DeserializeOwned>(db: &Connection, hash: &Hash) -> Result<T> {
     Ok(postcard::from_bytes(&get_bytes(db, hash)?).or(Err(Damaged))?)
 }
