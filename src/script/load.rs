@@ -218,3 +218,22 @@ fn first_mention(source: &Source, name: &str) -> usize {
         .find(|(_, code)| find_word(code, name).is_some())
         .map_or(usize::MAX, |(line, _)| line)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::mods::{Files, MANIFEST, Mod};
+
+    #[test]
+    fn rules_without_a_folder_load_despite_a_lint() {
+        for rules in ["function panel() end return { win = next }", "return { wall = function(game) end }"] {
+            let mut files = Files::new("test");
+            files.add(MANIFEST, "api = 1".as_bytes()).unwrap();
+            files.add(RULES, rules.as_bytes()).unwrap();
+            let variant = Variant::new(Arc::new(Mod::new(files, "test").unwrap()));
+            assert!(Script::load(&variant, Mode::Play).unwrap().lint().is_err(), "{rules}");
+        }
+    }
+}

@@ -113,3 +113,9 @@ fn the_printed_command_repeats_the_failure() {
         assert_eq!((again.status.code(), said.lines().next()), (Some(1), report.lines().next()), "{hooks}");
     }
 }
+
+#[test]
+fn a_clue_for_a_side_that_does_not_exist_gets_a_warning() {
+    let scratch = with_mod("", "function rules.clue(side) if side == 'top' then return 1 end end");
+    scratch.run("check mine").succeeds().says(&["rules.lua:4", "never gets the side \"top\""]);
+}

@@ -123,6 +123,7 @@ fn hidden_state_is_named_and_put_back() {
         local _ => require('m').n = 1 => `m.n` => require('m').n
         local n = 0 => n = 1 game:spawn() n = 0 => `n` => n
         local n = 0 => n = 1 error('oops') => oops => n
+        local cells => cells = game:cells() => `cells` => cells
         local co => co = coroutine.create(print) => `co` => co
         local OVER, phase = {}, {} => phase = OVER => `phase` => phase == OVER
         local NONE = {} local pick = NONE => pick = {} => `pick` => pick == NONE
@@ -228,5 +229,49 @@ fn state_has_limits() {
     ";
     for [body, cause] in rows_of(table) {
         play(&body).exits(1).says(&[&cause]);
+    }
+}
+
+/// A row reads: what a move does to the state => whether that is a turn.
+#[test]
+fn every_change_to_the_state_is_noticed() {
+    let table = r"
+        s.n = 1.0 => true
+        s.zero = -s.zero => true
+        s.zero = 0 => true
+        s.on = false => true
+        s.on = 1 => true
+        s.name = 'a\0' => true
+        s.n, s.other = nil, 1 => true
+        s.list[3] = nil => true
+        s.list[1], s.list['1'] = nil, 1 => true
+        s.list = 1 => true
+        s.n = {} => true
+        s.n, s.zero, s.on, s.name, s.list = 1, 0.0, true, 'a', { 1, 2, 3 } => false
+    ";
+    for [change, is_turn] in rows_of(table) {
+        let hooks = format!(
+            "function rules.setup(game) game.state = {{ n = 1, zero = 0.0, on = true, name = 'a', list = {{ 1, 2, 3 }} }} end
+            function rules.move(game) local s = game.state {change} end"
+        );
+        assert_eq!(
+            with_mod("", &hooks).end("--mod mine", &["left"])["changed"].to_string(),
+            is_turn,
+            "{change}"
+        );
+    }
+}
+
+#[test]
+fn an_answer_is_asked_for_again_when_what_it_read_has_changed() {
+    for condition in ["game:max() > 2", "game.moves > 0", "game:get(1, 1) > 2", "game.state.moved"] {
+        let hooks = format!(
+            "function rules.after(game) game.state.moved = true end
+            function rules.win(game) return {condition} end
+            function rules.inputs(game) return {{ {condition} and 'down' or 'left' }} end"
+        );
+        let replies = with_mod("", &hooks).play("--mod mine --board '2 2 / . . / . .'", &["left"]);
+        let seen = |index: usize| (replies[index]["won"] == true, replies[index]["legal"][0].as_str());
+        assert_eq!([seen(0), seen(1)], [(false, Some("left")), (true, Some("down"))], "{condition}");
     }
 }

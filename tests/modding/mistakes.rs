@@ -105,6 +105,7 @@ fn in_hooks() {
         function rules.wall(game, tile) end => wall => does not get `game` => (tile, tag)
         function rules.move(dx, dy) end => move => `game` before `dx` => (game, dx, dy)
         function win(game) return true end => win => is a global function => `function rules.win`
+        function hint(game) end => hint => is a global function => `function rules.hint`
         rules.win = 2048 => win => not a function => function rules.win
         function rules.win() return game:max() > 8 end => game => (global 'game') => parameters
         function rules.spawn()\nreturn "4"\nend => return "4" => in `spawn`: the tile must be a whole number, not the string "4" => quotes
