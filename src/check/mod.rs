@@ -7,9 +7,6 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-#[cfg(feature = "native")]
-use rayon::prelude::*;
-
 use crate::bot::Bot;
 use crate::bot::solve::{Answer, solve_without_dice};
 use crate::diagnostic::{Diagnostic, Result};
@@ -53,6 +50,13 @@ pub fn check(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync)
         findings.failures.push(error);
     }
     findings
+}
+
+/// Runs only the cases of `tests.toml`, which is much quicker than a whole [`check`]. Returns the failures.
+pub fn run_cases(module: Arc<Mod>) -> Result<Vec<Diagnostic>> {
+    let variant = Variant::new(module);
+    let cases = Cases::read(&variant)?;
+    Ok(cases.failures(cases.list.iter().map(|case| cases.run(&variant, case).0).collect()))
 }
 
 /// Stops after the first step that fails, since the later ones would only report the same mistake again.
@@ -103,21 +107,22 @@ fn first_results<T: Sync, R: Send>(
     progress: &(impl Fn(Progress) + Sync),
     work: impl Fn(&T) -> Option<R> + Sync,
 ) -> Result<Vec<R>> {
-    let results = Mutex::new(BTreeMap::new());
+    let (next, results) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
     let found = || results.lock().unwrap_or_else(PoisonError::into_inner);
-    let visit = |(index, item)| {
-        let has_enough = found().len() >= limit;
-        if has_enough && found().range(..index).count() >= limit {
-            return;
+    // Items are begun in order, so none that is left out could have given one of the first results.
+    let work_through = || {
+        while found().len() < limit {
+            let index = next.fetch_add(1, Relaxed);
+            let Some(item) = items.get(index) else { break };
+            let result = work(item);
+            found().extend(result.map(|result| (index, result)));
+            progress(Progress::OneDone);
         }
-        let result = work(item);
-        found().extend(result.map(|result| (index, result)));
-        progress(Progress::OneDone);
     };
     #[cfg(feature = "native")]
-    crate::script::thread_pool(None)?.install(|| items.iter().enumerate().par_bridge().for_each(visit));
+    crate::script::on_threads(crate::script::cores().min(items.len()), work_through)?;
     #[cfg(not(feature = "native"))]
-    items.iter().enumerate().for_each(visit);
+    work_through();
     Ok(std::mem::take(&mut *found()).into_values().take(limit).collect())
 }
 

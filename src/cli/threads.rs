@@ -1,6 +1,5 @@
 //! Runs a long command on several threads, and lets Ctrl-C or a time limit end it cleanly.
 
-use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -12,29 +11,14 @@ use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
 use crate::diagnostic::Diagnostic;
-use crate::script::{Cancel, STACK_SIZE};
+use crate::script::Cancel;
+pub use crate::script::{cores, on_threads};
 
 /// The exit status that shells give a command which Ctrl-C has ended.
 pub const INTERRUPTED: u8 = 130;
 const POLLING_INTERVAL: Duration = Duration::from_millis(10);
 
-/// The number of threads that can run at once.
-pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// Runs `work` on `count` threads that have a large enough stack for Lua, and returns each thread's result. If the
-/// system refuses some of the threads, the others share the work.
-pub fn on_threads<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Result<Vec<T>, Diagnostic> {
-    thread::scope(|scope| {
-        let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
-        let first = spawn().map_err(|why| Diagnostic::new(format!("cannot start a thread: {why}")))?;
-        let threads: Vec<_> = [first].into_iter().chain((1..count).map_while(|_| spawn().ok())).collect();
-        Ok(threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).collect())
-    })
-}
-
-/// Runs `work` on one such thread. The main thread's stack is too small for Lua on some systems.
+/// Runs `work` on one thread with a large stack. The main thread's stack is too small for Lua on some systems.
 pub fn on_thread<T: Send>(work: impl Fn() -> Result<T, Diagnostic> + Sync) -> Result<T, Diagnostic> {
     on_threads(1, work)?.remove(0)
 }

@@ -49,4 +49,4 @@ pub use load::MAX_LEVELS;
 pub use rules::Hint;
 pub use runtime::{Mode, Script};
 #[cfg(feature = "native")]
-pub use threads::{STACK_SIZE, before_fatal_exit, thread_pool};
+pub use threads::{STACK_SIZE, before_fatal_exit, cores, on_threads};

@@ -6,13 +6,13 @@
 
 use std::cell::Cell;
 use std::io::Write;
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::hook::Hook;
 use crate::diagnostic::{Diagnostic, Result};
@@ -24,10 +24,20 @@ const MAX_TIME: Duration = Duration::from_secs(5);
 const INTERVAL: Duration = Duration::from_millis(100);
 const NO_HOOK: usize = usize::MAX;
 
-/// Starts a pool of threads that can run scripts. By default it has one thread for each core.
-pub fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
-    let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_SIZE);
-    pool.build().map_err(|why| Diagnostic::new(format!("cannot start threads: {why}")))
+/// The number of threads that can run at once.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` on `count` threads that have a large enough stack for Lua, and returns each thread's result. If the
+/// system refuses some of the threads, the others share the work.
+pub fn on_threads<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Result<Vec<T>> {
+    thread::scope(|scope| {
+        let spawn = || thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, &work);
+        let first = spawn().map_err(|why| Diagnostic::new(format!("cannot start a thread: {why}")))?;
+        let threads: Vec<_> = [first].into_iter().chain((1..count).map_while(|_| spawn().ok())).collect();
+        Ok(threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic))).collect())
+    })
 }
 
 static BEFORE_FATAL_EXIT: OnceLock<fn()> = OnceLock::new();
