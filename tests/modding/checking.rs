@@ -1,12 +1,21 @@
 //! `tilemod check`.
 
+use tilemod::mods::{built_in, built_in_names};
+
 use crate::common::Scratch;
 use crate::with_mod;
 
 #[test]
-fn every_bundled_mod_passes() {
-    for folder in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/mods")).unwrap() {
-        let name = folder.unwrap().file_name().into_string().unwrap();
+fn the_cases_of_every_bundled_mod_pass() {
+    for name in built_in_names() {
+        assert_eq!(tilemod::check::run_cases(built_in(name).unwrap().into()), Ok(Vec::new()), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "it takes half a minute, so only CI runs it"]
+fn every_bundled_mod_passes_the_whole_check() {
+    for name in built_in_names() {
         let checked = Scratch::new().run(&format!("check {name}")).succeeds();
         assert!(!checked.out.contains(" 0 cases") && checked.err.is_empty(), "{checked:?}");
     }

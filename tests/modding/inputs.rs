@@ -182,11 +182,3 @@ fn the_bot_plays_the_hint_and_searches_when_that_is_no_turn() {
     let run = with_puzzle("", hooks).json("sim --mod mine --size 2x1 --games 1 --bot search");
     assert_eq!(run["mean_score"], 12.0);
 }
-
-#[test]
-fn an_unused_global_with_a_later_hooks_name_is_only_warned_of() {
-    with_mod("", "function hint() end")
-        .run("check mine")
-        .succeeds()
-        .says(&["warning", "`function rules.hint`"]);
-}

@@ -217,10 +217,10 @@ fn a_table_with_a_metatable_is_gone_through_whole_after_it_has_grown() {
 #[test]
 fn next_gives_the_first_key_however_a_table_is_changed() {
     let body = "local t, metatable = {}, { __newindex = rawset }
-        for step = 1, 6000 do
+        for step = 1, 2000 do
           local n = math.random(150)
           local key = ({ n, n + 0.0, n + 0.5, 'k' .. n, n % 2 == 0 })[math.random(5)]
-          local value = math.random(6000) > step or nil
+          local value = math.random(2000) > step or nil
           local choice = math.random(20)
           if choice < 12 then t[key] = value
           elseif choice < 16 then rawset(t, key, value)

@@ -88,7 +88,7 @@ fn cells_that_look_the_same_sound_the_same() {
 fn a_cell_without_a_name_takes_none_from_one_that_looks_like_it() {
     let tiles = "[tiles]\n1 = { label = '', bg = 'blue' }\n2 = { label = '', bg = 'blue', name = 'river' }";
     assert_eq!(said(tiles, "", "1 2", "look"), "    _ river");
-    assert_eq!(said(tiles, "", "1 2", "click 1 1"), "click 1 1: new river at column 1 row 1.\nriver river");
+    assert_eq!(said(tiles, "", "1 2", "click 1 1"), "click 1 1: done.\nriver river");
     let floor = "function rules.floor(x) return { bg = 'blue', name = x == 2 and 'ford' } end";
     assert_eq!(said("", floor, ". .", "look"), "   . ford");
 }
