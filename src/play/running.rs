@@ -72,12 +72,13 @@ impl Play {
 
     /// Goes on with a game that has been claimed from the store, which also holds `games`.
     pub(crate) fn resume(
+        script: Rc<Script>,
         (game, claim): (Game, Box<dyn Claim>),
         games: &SavedGames,
         store: Arc<dyn Store>,
         now: Timestamp,
     ) -> Result<Self> {
-        let mut play = Self::new(Script::load(&game.variant, Mode::Play)?, game, Some(store), now)?;
+        let mut play = Self::new(script, game, Some(store), now)?;
         (play.saving.claim, play.saving.is_wanted) = (Some(claim), true);
         (play.saving.turns, play.saving.played) = (play.game.turns.len(), play.game.played);
         play.clock.start_turn(&play.game, &play.position);

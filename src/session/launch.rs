@@ -177,17 +177,21 @@ impl Launcher {
     ) -> Result<Play> {
         let store = self.host.store.clone().ok_or_else(|| Diagnostic::new("there are no saved games"))?;
         let (mut game, claim) = store.claim(id)?;
-        // Even where the files are the same, the current mod is better: it has a folder to watch and to name in errors.
-        let unchanged = current.as_ref().and_then(|current| game.variant.unchanged_in(current));
-        let newer_mod = current.filter(|_| unchanged.is_none());
-        game.variant = unchanged.unwrap_or(game.variant);
-        // Likewise, a level file that the player has just named is watched at that path from now on.
+        // A level file that the player has just named is watched at that path from now on.
         for (option, named) in requested.iter().flat_map(|requested| &requested.options) {
             if let Some(own) = game.variant.options.get_mut(option).filter(|own| *own == named) {
                 *own = named.clone();
             }
         }
-        let play = Play::resume((game, claim), games, store, now)?;
+        // If the current mod has the same rules, it is the better one to run: it has a folder to watch and to name in
+        // errors. But it is checked more strictly as it loads, and that must not keep a saved game from opening.
+        let unchanged = current.as_ref().and_then(|current| game.variant.unchanged_in(current));
+        let (script, newer_mod) = match unchanged.map(|variant| Script::load(&variant, Mode::Play)) {
+            Some(Ok(script)) => (script, None),
+            _ => (Script::load(&game.variant, Mode::Play)?, current),
+        };
+        game.variant = script.variant().clone();
+        let play = Play::resume(script, (game, claim), games, store, now)?;
         self.newer_mod = newer_mod;
         Ok(play)
     }

@@ -16,7 +16,7 @@ use crate::bot::{Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Direction, Input, Motion, Rules};
-use crate::play::{Game, GameId, Level, Play, Report, SavedGames, has_levels};
+use crate::play::{Game, GameId, Play, Report, SavedGames, has_levels};
 use crate::script::{Hook, Script};
 
 const MOD_FAILED: &str = "The mod failed, and the game is as it was";
@@ -520,15 +520,6 @@ impl Session {
     /// The lines that the mod has printed since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
         self.play.script().take_log()
-    }
-
-    /// The mod's levels, with how the player has done at each.
-    pub fn levels(&self) -> Result<Vec<Level>> {
-        let (variant, names) = (self.play.variant(), self.play.script().levels());
-        match &self.launcher.host.store {
-            Some(store) => Level::saved(&self.launcher.saved_games(), variant, names, &**store),
-            None => Level::all(variant, names),
-        }
     }
 
     /// The game, for its review. From then on an undo counts as help.

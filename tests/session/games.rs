@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tilemod::engine::{Button, Input};
 use tilemod::mods::{self, Variant};
-use tilemod::session::{Command, Host, Launch, Request, Session, Settings, Time};
+use tilemod::session::{Command, Host, Launch, Lobby, Request, Session, Settings, Time};
 
 use crate::{LEVELS, Player, ROLLS_DICE, TIMED, WIN_AT_2};
 
@@ -112,7 +112,8 @@ fn a_win_offers_the_next_level_until_the_last() {
     assert_eq!(player.does("left, left, next level").status(), "2");
     assert_eq!(player.does("left, left").ending(), "All solved!");
     assert!(!player.view().offers(&Command::NextLevel));
-    assert!(player.session().levels().unwrap().iter().all(|level| level.is_solved));
+    let lobby = Lobby::new(Host { store: Some(player.store.clone()), ..Host::default() }, true);
+    assert!(lobby.levels(&player.variant()).unwrap().iter().all(|level| level.is_solved));
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! What happens to a game when its mod is edited.
 
+use std::sync::Arc;
+
+use tilemod::mods::Variant;
 use tilemod::play::Store;
-use tilemod::session::Launch;
+use tilemod::session::{Launch, Request};
 
 use crate::{LEVELS, Player, WIN_AT_2};
 
@@ -107,4 +110,16 @@ fn after_a_game_under_old_rules_the_next_is_under_those_on_disk_now() {
             assert!(!player.view().is_assisted);
         }
     }
+}
+
+#[test]
+fn a_saved_game_opens_even_if_its_mod_has_a_mistake_that_was_once_allowed() {
+    let mut player = Player::new("", "function rules.wall(game) return game == -1 end");
+    assert!(player.tries(Launch::Request(player.request())).is_err());
+    let mut unchecked = Arc::into_inner(player.variant().module).unwrap();
+    unchecked.folder = None;
+    player.opens(Launch::Request(Request::new(Variant::new(Arc::new(unchecked))))).does("left");
+    assert_eq!(player.opens(Launch::Saved(1)).view().score, 1);
+    assert_eq!(player.starts().does("left").view().score, 2);
+    assert!(player.does("new").attempts("yes").unwrap_err().to_string().contains("`wall`"));
 }
