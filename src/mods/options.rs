@@ -115,7 +115,7 @@ impl OptionSpec {
     }
 
     /// Returns whether the option is a fraction from 0 to 1, which is shown as a percentage.
-    pub fn is_share(&self) -> bool {
+    pub fn is_percentage(&self) -> bool {
         matches!(self.default, OptionValue::Float(_)) && (self.min, self.max) == (Some(0.0), Some(1.0))
     }
 
@@ -124,8 +124,8 @@ impl OptionSpec {
         match (self.labels.get(&value.to_string()), value) {
             (Some(label), _) => label.clone(),
             (None, OptionValue::Boolean(is_on)) => if *is_on { "on" } else { "off" }.to_owned(),
-            (None, OptionValue::Float(share)) if self.is_share() => {
-                format!("{}%", format!("{:.4}", 100.0 * share).trim_end_matches('0').trim_end_matches('.'))
+            (None, OptionValue::Float(fraction)) if self.is_percentage() => {
+                format!("{}%", format!("{:.4}", 100.0 * fraction).trim_end_matches('0').trim_end_matches('.'))
             }
             (None, other) => other.to_string(),
         }
@@ -152,7 +152,7 @@ impl OptionSpec {
                 .cloned(),
             (OptionValue::Boolean(_), "true" | "yes" | "on" | "1") => Some(OptionValue::Boolean(true)),
             (OptionValue::Boolean(_), "false" | "no" | "off" | "0") => Some(OptionValue::Boolean(false)),
-            _ if self.is_share() && word.ends_with('%') => word
+            _ if self.is_percentage() && word.ends_with('%') => word
                 .trim_end_matches(['%', ' '])
                 .parse()
                 .ok()

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Game, GameId, Report, Start, Store};
+use super::{Game, Report, Start};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Motion, Position, Turn};
@@ -20,11 +20,6 @@ impl Replay {
     /// Starts at the opening.
     pub fn new(game: Game) -> Result<Self> {
         Ok(Self { script: Script::load(&game.variant, Mode::Play)?, step: 0, turn: game.turns.get(0)?, game })
-    }
-
-    /// Starts at the opening of a saved game.
-    pub fn saved(id: GameId, store: &dyn Store) -> Result<Self> {
-        Self::new(store.load(id)?)
     }
 
     /// Returns the rules that the game was played under.

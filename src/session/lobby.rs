@@ -226,8 +226,8 @@ impl Field {
     pub fn typed(&self, variant: &Variant, text: &str) -> Result<Variant> {
         let mut next = variant.clone();
         // A share is shown as a percentage, so that is what a number above 1 means.
-        let is_percentage =
-            self.spec(variant).is_some_and(OptionSpec::is_share) && text.parse().is_ok_and(|n: f64| n > 1.0);
+        let is_percentage = self.spec(variant).is_some_and(OptionSpec::is_percentage)
+            && text.parse().is_ok_and(|n: f64| n > 1.0);
         match (self, text.parse()) {
             (Self::Preset, _) => next = variant.switched_to(variant.manifest().preset(text)?),
             (Self::Size, Ok(side)) => next.resize(Size::new(side, side)?)?,
