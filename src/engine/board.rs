@@ -262,6 +262,7 @@ impl<'de> Deserialize<'de> for Board {
 /// A tile with its tag, which is a hidden number that travels with the tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Piece {
+    /// The number that the player sees.
     pub tile: Tile,
     /// It is 0 unless the rules set it, and always 0 in an empty cell.
     pub tag: i64,

@@ -15,6 +15,7 @@ const USUAL_TRAVELS: usize = 16;
 /// A position that the rules are changing. If a hook fails, the draft is dropped and the game is unchanged.
 #[derive(Clone, Debug)]
 pub struct Draft {
+    /// The position as it is so far.
     pub position: Position,
     /// The latest slide of this turn that changed anything.
     slid: Option<(Direction, Vec<Travel>)>,
@@ -30,8 +31,11 @@ pub struct Draft {
 pub struct Travel {
     /// The tile as it was before the slide.
     pub piece: Piece,
+    /// Where it began.
     pub from: Cell,
+    /// Where it ended.
     pub to: Cell,
+    /// Whether it merged into the tile there.
     pub merged: bool,
 }
 

@@ -136,7 +136,9 @@ impl Display for Size {
 /// A place on the board, counted from 0. Users and mods count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Cell {
+    /// The column.
     pub x: usize,
+    /// The row.
     pub y: usize,
 }
 
@@ -144,7 +146,9 @@ pub struct Cell {
 /// the last row or column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Spot {
+    /// The column.
     pub x: usize,
+    /// The row.
     pub y: usize,
 }
 

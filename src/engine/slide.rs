@@ -18,7 +18,9 @@ pub trait Sliding {
 /// What merging tiles become, and the points for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Merge {
+    /// The new tile, or [`Piece::NONE`] if the tiles vanish.
     pub piece: Piece,
+    /// What is added to the score.
     pub points: i64,
 }
 

@@ -13,12 +13,19 @@ use super::{Board, Dice};
 /// Everything that the rest of a game depends on, including the dice. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Position {
+    /// The tiles.
     pub board: Board,
+    /// `game.score`.
     pub score: i64,
+    /// `game.moves`.
     pub moves: i64,
+    /// `game.state`.
     pub state: State,
+    /// The state of the random numbers.
     pub dice: Dice,
+    /// Whether the game has been won, now or earlier.
     pub won: bool,
+    /// Whether no further input can be played.
     pub over: bool,
 }
 

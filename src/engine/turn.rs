@@ -89,7 +89,9 @@ pub enum Effect {
 /// Test cases turn spawning off, to have a board that they can predict.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spawning {
+    /// A turn that changes the board calls `spawn`.
     On,
+    /// No turn calls it.
     Off,
 }
 

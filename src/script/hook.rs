@@ -2,7 +2,6 @@
 
 /// A function that a mod may define. `docs/api.md` describes each one under its [name](Self::name).
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub enum Hook {
     Setup,
     Move,

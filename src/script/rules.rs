@@ -273,7 +273,6 @@ impl Script {
     }
 }
 
-/// Caching.
 impl Script {
     /// Returns the cached answer, or else that of `call`. `max` gives the game's largest tile. It is not asked after
     /// a call that may have changed the board.

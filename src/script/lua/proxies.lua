@@ -98,10 +98,10 @@ function proxies.track(t, copy, journal)
       metatable[name] = rawget(own, name)
     end
     local index = metatable.__index
-    local fallback = type(index) == "function" and function(_, key)
+    local function call_index(_, key)
       return index(t, key)
-    end or index
-    set_metatable(copy, fallback and { __index = fallback } or nil)
+    end
+    set_metatable(copy, index and { __index = type(index) == "function" and call_index or index } or nil)
   end
   metatable.__index, metatable.__len = copy, metatable.__len or length
   set_metatable(t, metatable)
@@ -123,7 +123,7 @@ function proxies.read_only(values, on_unknown, on_write)
   })
 end
 
--- Lua takes 1 and 1.0 for equal, and 0.0 and -0.0, though they print differently; and NaN for unequal to itself.
+-- Unlike `~=`, this tells 1 from 1.0 and 0.0 from -0.0, since they print differently. NaN equals itself here.
 ---@return boolean
 local function differs(a, b)
   if not rawequal(a, b) then return a == a or b == b end
@@ -167,7 +167,7 @@ local function track_deeply(entries, journal)
   return t
 end
 
--- Unlike `differs`, this takes two tables with equal contents for the same, as a saved state does.
+-- Unlike `differs`, this treats two tables with equal contents as the same, as a saved state does.
 ---@param depth integer?
 ---@return boolean
 local function contents_differ(old, new, depth)
