@@ -3,14 +3,12 @@
 //!
 //! A deal or a turn is made again with other dice. If two outcomes look the same on the screen but differ inside,
 //! the dice have decided something that the player was not shown. A sliding game is then searched with made-up
-//! secrets in place of the real ones, and any other game is not searched.
+//! secrets in place of the real ones, which is called determinization. Any other game is not searched.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
-use super::Played;
-use super::scripted::Scripted;
-use super::world::World;
+use super::model::{Effort, LuaModel, Model, Played, random_index};
 use crate::diagnostic::Result;
 use crate::engine::state::{TableKey, Value};
 use crate::engine::turn::{self, Spawning};
@@ -20,20 +18,20 @@ use crate::script::{Appearance, Hook, PanelBox, Script, instructions_used};
 use crate::text::{given, printable};
 
 /// The games that are played at random before the first search, and how many inputs are tried in each.
-const TRIAL_GAMES: u64 = 2;
-const TRIAL_INPUTS: usize = 150;
-/// How many of the deals and turns that change one part of a position are tested.
-const TESTS_A_PART: usize = 3;
-/// One test changes each of up to `MOST_ROLLS` rolls by itself, and then all of them `WHOLE_REROLLS` times.
-const MOST_ROLLS: usize = 200;
+const SAMPLE_GAMES: u64 = 2;
+const SAMPLE_INPUTS: usize = 150;
+/// For each place that could hide a secret, this many of the deals and turns that change it are tested.
+const TESTS_PER_PLACE: usize = 3;
+/// One test changes each of up to `MAX_ROLLS` rolls by itself, and then all of them `WHOLE_REROLLS` times.
+const MAX_ROLLS: usize = 200;
 const WHOLE_REROLLS: u64 = 48;
-/// A test, or a trial game, ends early once it has cost this many of Lua's instructions.
-const MOST_INSTRUCTIONS: usize = 10_000_000;
+/// A test or a sample game ends early once it has cost this much.
+const MAX_EFFORT: Effort = 10_000_000;
 
 /// How many positions with made-up secrets are searched in place of the real one.
-const LOOK_ALIKES: usize = 4;
+const DETERMINIZATIONS: usize = 4;
 
-/// The next roll of these is the lowest and the highest of a thousand. Any roll differs from one of them.
+/// These dice roll the lowest and the highest of a thousand numbers next. So any roll differs from one of them.
 const EXTREME_DICE: [Dice; 2] = [Dice(558), Dice(259)];
 
 /// Where a game keeps what it hides.
@@ -41,7 +39,9 @@ const EXTREME_DICE: [Dice; 2] = [Dice(558), Dice(259)];
 pub enum Secret {
     /// The manifest says `hints = false`.
     Declared,
+    /// A field of `game.state`.
     Field(TableKey),
+    /// The tiles' tags.
     Tags,
     /// This tile can look like another.
     Tile(Tile),
@@ -67,14 +67,14 @@ impl Display for Secret {
 /// What is known of the secrets of one variant, and of the game at hand.
 #[derive(Default)]
 pub(super) struct Secrets {
-    /// From the trial games.
+    /// What the sample games have shown.
     of_variant: Option<Findings>,
-    /// From those and the turns that have been watched, since a secret may be dealt later than chance gets.
+    /// That, and what the turns of this game have shown. A secret may be dealt later than random play ever gets.
     of_game: Option<Findings>,
-    /// Those of the trial games. They owe nothing to the dice of any real game.
-    made_up: Vec<State>,
-    /// The last step of a played game that has been watched, and its position.
-    watched: Option<(usize, Position)>,
+    /// The states of the sample games, from which secrets are made up. They owe nothing to any real dice.
+    sample_states: Vec<State>,
+    /// The last step of a played game that has been tested, and its position.
+    last_tested: Option<(usize, Position)>,
 }
 
 #[derive(Clone, Default)]
@@ -86,66 +86,67 @@ struct Findings {
 
 impl Secrets {
     pub fn new_game(&mut self) {
-        (self.of_game, self.watched) = (None, None);
+        (self.of_game, self.last_tested) = (None, None);
     }
 
-    /// Whether any has been found. It stays one for the rest of the game.
+    /// Whether a secret has been found. It counts as one for the rest of the game.
     pub fn exist(&mut self, script: &Script) -> Result<bool> {
         Ok(!self.findings(script)?.secrets.is_empty())
     }
 
-    /// One that rules out a search. What a sliding game keeps in its state, such as a deck, is yet to come, and so
-    /// can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
-    pub fn obstacle(&mut self, script: &Script) -> Result<Option<Secret>> {
+    /// A secret that rules out a search. What a sliding game keeps in its state, such as a deck, lies in the future,
+    /// and so can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
+    pub fn blocking_search(&mut self, script: &Script) -> Result<Option<Secret>> {
         let slides = script.merges() && !script.input_kinds().has_cursor();
         let can_be_made_up = |secret: &Secret| slides && matches!(secret, Secret::Field(_));
         Ok(self.findings(script)?.secrets.iter().find(|secret| !can_be_made_up(secret)).cloned())
     }
 
-    /// The positions that a search may see in place of `position`: itself if there is no secret, and none if
-    /// there is an [`obstacle`](Self::obstacle).
-    pub fn look_alikes(&mut self, script: &Script, position: &Position) -> Result<Vec<Position>> {
+    /// The positions that a search may see in place of `position`: the position itself if there is no secret,
+    /// and none if a secret blocks the search.
+    pub fn determinizations(&mut self, script: &Script, position: &Position) -> Result<Vec<Position>> {
         if !self.exist(script)? {
             return Ok(vec![position.clone()]);
-        } else if self.obstacle(script)?.is_some() {
+        } else if self.blocking_search(script)?.is_some() {
             return Ok(Vec::new());
         }
-        let (secrets, sight) = (self.findings(script)?.secrets.clone(), Sight::of(script, position)?);
-        let (mut found, mut picker) = (Vec::new(), Dice(position.moves.cast_unsigned()));
-        for _ in 0..self.made_up.len() {
-            let donor = &self.made_up[picker.below(self.made_up.len() as u64) as usize];
-            found.extend(with_state_of(script, position, donor, &secrets, &sight)?);
-            if found.len() == LOOK_ALIKES {
+        let (secrets, observation) =
+            (self.findings(script)?.secrets.clone(), Observation::of(script, position)?);
+        let (mut found, mut dice) = (Vec::new(), Dice(position.moves.cast_unsigned()));
+        for _ in 0..self.sample_states.len() {
+            let donor = &self.sample_states[random_index(self.sample_states.len(), &mut dice)];
+            found.extend(with_state_of(script, position, donor, &secrets, &observation)?);
+            if found.len() == DETERMINIZATIONS {
                 break;
             }
         }
         Ok(found)
     }
 
-    /// Watches those turns of `game` that it has not seen yet.
-    pub fn watch_game(&mut self, script: &Script, game: &Played) -> Result<()> {
+    /// Tests the turns of `game` that have not been tested yet.
+    pub fn test_game(&mut self, script: &Script, game: &Played) -> Result<()> {
         let goes_on = |(step, position): &(usize, Position)| {
             *step <= game.last_step && game.position_at(*step).as_ref() == Ok(position)
         };
-        let (last_seen, mut before) = match self.watched.take().filter(goes_on) {
-            Some(watched) => watched,
+        let (last_step, mut before) = match self.last_tested.take().filter(goes_on) {
+            Some(last_tested) => last_tested,
             None => {
                 self.new_game();
                 (0, game.position_at(0)?)
             }
         };
-        for step in last_seen + 1..=game.last_step {
+        for step in last_step + 1..=game.last_step {
             let turn = (game.turn_at)(step)?;
             if let Some(input) = &turn.input {
-                self.watch_turn(script, &before, input, &turn.position)?;
+                self.test_turn(script, &before, input, &turn.position)?;
             }
             before = turn.position;
         }
-        self.watched = Some((game.last_step, before));
+        self.last_tested = Some((game.last_step, before));
         Ok(())
     }
 
-    pub fn watch_turn(
+    pub fn test_turn(
         &mut self,
         script: &Script,
         before: &Position,
@@ -158,21 +159,21 @@ impl Secrets {
     fn findings(&mut self, script: &Script) -> Result<&mut Findings> {
         let of_variant = match &mut self.of_variant {
             Some(findings) => findings,
-            unknown => unknown.insert(Findings::of_trial_games(script, &mut self.made_up)?),
+            unknown => unknown.insert(Findings::of_sample_games(script, &mut self.sample_states)?),
         };
         Ok(self.of_game.get_or_insert_with(|| of_variant.clone()))
     }
 }
 
 impl Findings {
-    /// Their states go to `states`.
-    fn of_trial_games(script: &Script, states: &mut Vec<State>) -> Result<Self> {
+    /// Plays the sample games, and collects their states in `states`.
+    fn of_sample_games(script: &Script, states: &mut Vec<State>) -> Result<Self> {
         states.clear();
         if !script.variant().manifest().hints {
             return Ok(Self { secrets: [Secret::Declared].into(), ..Self::default() });
         }
         let mut findings = Self::default();
-        for seed in 0..TRIAL_GAMES {
+        for seed in 0..SAMPLE_GAMES {
             let empty = Position::new(Board::empty(script.board_size()), Dice(seed));
             let Some((start, _)) = outcome(script, Draft::for_setup(&empty), None)? else { continue };
             findings.test(script, &empty, None, &start)?;
@@ -185,25 +186,25 @@ impl Findings {
         &mut self,
         script: &Script,
         mut position: Position,
-        mut picker: Dice,
+        mut dice: Dice,
         states: &mut Vec<State>,
     ) -> Result<()> {
-        let (mut world, mut spent) = (Scripted::new(script), 0);
-        for _ in 0..TRIAL_INPUTS {
-            let inputs = world.inputs(&position);
-            if position.over || inputs.is_empty() || spent > MOST_INSTRUCTIONS {
+        let (mut model, mut spent) = (LuaModel::new(script), 0);
+        for _ in 0..SAMPLE_INPUTS {
+            let inputs = model.inputs(&position);
+            if position.over || inputs.is_empty() || spent > MAX_EFFORT {
                 break;
             }
-            let input = &inputs[picker.below(inputs.len() as u64) as usize];
+            let input = &inputs[random_index(inputs.len(), &mut dice)];
             let Some((after, cost)) = outcome(script, Draft::new(&position), Some(input))? else { continue };
             self.test(script, &position, Some(input), &after)?;
             states.push(position.state.clone());
             (position, spent) = (after, spent + cost);
         }
-        world.take_error().filter(|error| error.is_interruption()).map_or(Ok(()), Err)
+        model.error.filter(|error| error.is_interruption()).map_or(Ok(()), Err)
     }
 
-    /// Tests the turn of `input`, or without one the deal, unless enough like it have been tested.
+    /// Tests a turn, or the deal if there is no `input`. It is skipped if enough similar ones have been tested.
     fn test(
         &mut self,
         script: &Script,
@@ -217,7 +218,7 @@ impl Findings {
         let mut is_due = false;
         for part in differences(script, before, after) {
             let tests = self.tests.entry(part).or_default();
-            is_due |= *tests < TESTS_A_PART;
+            is_due |= *tests < TESTS_PER_PLACE;
             *tests += 1;
         }
         if is_due {
@@ -227,33 +228,34 @@ impl Findings {
     }
 }
 
-/// `position` with all those fields of `donor` that do not show. `None` unless the `secrets` are among them.
+/// Copies each field of `donor` that changes nothing on the screen into `position`. Returns `None` if the donor's
+/// `secrets` would show.
 fn with_state_of(
     script: &Script,
     position: &Position,
     donor: &State,
     secrets: &BTreeSet<Secret>,
-    sight: &Sight,
+    observation: &Observation,
 ) -> Result<Option<Position>> {
     let with_fields = |position: &Position, keys: &[&TableKey]| {
         let mut table = position.state.table().clone();
         table.retain(|key, _| !keys.contains(&key));
         table.extend(keys.iter().filter_map(|&key| Some((key.clone(), donor.table().get(key)?.clone()))));
         let changed = Position { state: State::new(table), ..position.clone() };
-        Sight::of(script, &changed).map(|new| (new == *sight).then_some(changed))
+        Observation::of(script, &changed).map(|new| (new == *observation).then_some(changed))
     };
     let keys: BTreeSet<&TableKey> = position.state.table().keys().chain(donor.table().keys()).collect();
     let (hidden, others): (Vec<_>, Vec<_>) =
         keys.into_iter().partition(|&key| secrets.contains(&Secret::Field(key.clone())));
-    let Some(mut look_alike) = with_fields(position, &hidden)? else { return Ok(None) };
+    let Some(mut changed) = with_fields(position, &hidden)? else { return Ok(None) };
     // A secret may since have been copied to another field.
     for key in others {
-        look_alike = with_fields(&look_alike, &[key])?.unwrap_or(look_alike);
+        changed = with_fields(&changed, &[key])?.unwrap_or(changed);
     }
-    Ok(Some(look_alike))
+    Ok(Some(changed))
 }
 
-/// What differs between outcomes that look the same.
+/// Repeats a turn or the deal with other dice, and returns what differs between outcomes that look the same.
 fn hidden_by_dice(
     script: &Script,
     before: &Position,
@@ -269,18 +271,18 @@ fn hidden_by_dice(
         .flat_map(|at| EXTREME_DICE.map(|other| draft(before.dice).with_reroll(at, other)));
     let whole = (0..WHOLE_REROLLS).map(|seed| draft(Dice(Dice(seed).bits())));
 
-    let mut seen = vec![(Sight::of(script, after)?, after.clone())];
+    let mut seen = vec![(Observation::of(script, after)?, after.clone())];
     let (mut hidden, mut spent) = (BTreeSet::new(), 0);
     for draft in single.chain(whole) {
         let Some((position, cost)) = outcome(script, draft, input)? else { continue };
-        let sight = Sight::of(script, &position)?;
-        match seen.iter().find(|(other, _)| sight.is_like(other)) {
-            None => seen.push((sight, position)),
+        let observation = Observation::of(script, &position)?;
+        match seen.iter().find(|(other, _)| observation.is_like(other)) {
+            None => seen.push((observation, position)),
             Some((other, twin)) => {
                 // Clues mostly just sum a secret up, so they count only where they spell it out.
                 let is_spelt_out = |place: &Secret| match place {
-                    Secret::Field(key) if sight.clues != other.clues => {
-                        position.state.table().get(key).is_some_and(|value| sight.spells_out(value))
+                    Secret::Field(key) if observation.clues != other.clues => {
+                        position.state.table().get(key).is_some_and(|value| observation.spells_out(value))
                     }
                     _ => false,
                 };
@@ -290,7 +292,7 @@ fn hidden_by_dice(
             }
         }
         spent += cost;
-        if spent > MOST_INSTRUCTIONS {
+        if spent > MAX_EFFORT {
             break;
         }
     }
@@ -306,13 +308,13 @@ fn rolls(first: Dice, last: Dice) -> impl Iterator<Item = Dice> {
         Some(next)
     };
     let all: Vec<Dice> = std::iter::successors(Some(first), next).take_while(|&dice| dice != last).collect();
-    (0..all.len().min(MOST_ROLLS))
+    (0..all.len().min(MAX_ROLLS))
         .map(move |nth| all[if nth % 2 == 0 { nth / 2 } else { all.len() - 1 - nth / 2 }])
 }
 
-/// Where `input`, or else `setup`, leads, and the instructions that it takes. A failure under other dice than the
-/// game's is no fault of the game, so it is `None`.
-fn outcome(script: &Script, mut game: Draft, input: Option<&Input>) -> Result<Option<(Position, usize)>> {
+/// Plays `input`, or `setup` if there is none, and returns the position and the effort. A failure under made-up dice
+/// is no fault of the real game, so it gives `None`.
+fn outcome(script: &Script, mut game: Draft, input: Option<&Input>) -> Result<Option<(Position, Effort)>> {
     let before = game.position.clone();
     let played = script.with_budget(Purpose::Probe, || {
         match input {
@@ -322,7 +324,7 @@ fn outcome(script: &Script, mut game: Draft, input: Option<&Input>) -> Result<Op
                 None => game.position = before,
             },
         }
-        Ok(instructions_used())
+        Ok(instructions_used() as Effort)
     });
     match played {
         Ok(cost) => Ok(Some((game.position, cost))),
@@ -353,7 +355,7 @@ fn differences(script: &Script, old: &Position, new: &Position) -> BTreeSet<Secr
 
 /// All that the screen shows of a position.
 #[derive(PartialEq)]
-struct Sight {
+struct Observation {
     figures: (i64, i64, bool, bool),
     status: String,
     /// Each cell's tile and floor.
@@ -362,7 +364,7 @@ struct Sight {
     panel: Vec<PanelBox>,
 }
 
-impl Sight {
+impl Observation {
     fn of(script: &Script, position: &Position) -> Result<Self> {
         let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
         if let Some(error) = drawn.err().filter(|error| error.is_interruption()) {
@@ -387,7 +389,7 @@ impl Sight {
         })
     }
 
-    /// Whether they are the same but for the clues.
+    /// Whether the two are the same, apart from their clues.
     fn is_like(&self, other: &Self) -> bool {
         (self.figures, &self.status, &self.cells, &self.panel)
             == (other.figures, &other.status, &other.cells, &other.panel)
@@ -404,7 +406,7 @@ impl Sight {
     }
 }
 
-/// `visible`, with those parts of `look` that are drawn over it or around it.
+/// Adds to `visible` the parts of `look` that are drawn over a tile or around it.
 fn with_marks(visible: Look, look: Look) -> Look {
     let sides = |sides: Option<Sides>| sides.filter(|sides| sides.iter().next().is_some());
     let (note, corner, hole) = (given(&look.note), given(&look.corner), look.hole.filter(|&is_hole| is_hole));

@@ -1,21 +1,28 @@
-//! Plays many games. Game N is that of seed + N, whichever thread plays it.
+//! Plays many games, and sums up their results. A game depends only on its seed, so threads can share the work.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use super::greedy::Greedy;
-use super::learn::Learnt;
-use super::scripted::Scripted;
-use super::tally::{Ending, Tally};
-use super::world::World;
-use super::{Bot, random};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::turn::{self, Opening};
-use crate::engine::{Board, Input, Position};
-use crate::mods::Variant;
+use rustc_hash::FxHashSet;
 
-/// As many as JSON can count.
+use super::advisor::Bot;
+use super::heuristic::Ranks;
+use super::learn::Net;
+pub use super::model::GameResult;
+use super::model::{LuaModel, Model, play_out, with_own_dice};
+use super::secrets::Secret;
+use super::transposition::{Key, Keys};
+use crate::diagnostic::Result;
+use crate::engine::turn::{self, Opening};
+use crate::engine::{Board, Dice, Input, Position, Tile};
+use crate::mods::Variant;
+use crate::script::{Hook, Mode, ReadSet, Script};
+
+/// The largest number of games that JSON can count exactly.
 pub const MOST_GAMES: u64 = 1 << 53;
 
+/// Who plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
     /// Any input that is a turn.
@@ -29,123 +36,283 @@ pub enum Strategy {
 }
 
 impl Strategy {
+    /// The value of `--bot`.
     pub fn name(self) -> &'static str {
         ["random", "greedy", "search", "learned"][self as usize]
     }
 }
 
+/// What to play, and how.
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// The mod, with its size and options.
     pub variant: Variant,
+    /// Replaces the board that each game is dealt.
     pub board: Option<Board>,
-    pub seed: u64,
-    pub games: u64,
+    /// Who plays.
     pub strategy: Strategy,
-    pub most_turns: u64,
+    /// A game is stopped after this many turns.
+    pub max_turns: u64,
 }
 
 /// Plays the games of a plan. It has its own Lua, so make it on the thread that will use it.
-pub struct Simulator<'a> {
-    plan: &'a Plan,
-    bot: Bot,
+pub struct Simulator {
+    pub(super) plan: Plan,
+    pub(super) bot: Bot,
 }
 
-impl<'a> Simulator<'a> {
-    /// `learnt` is the net for [`Strategy::Learned`].
-    pub fn new(plan: &'a Plan, learnt: Option<Arc<Learnt>>) -> Result<Self> {
-        Ok(Self { plan, bot: Bot::new(&plan.variant)?.knowing(learnt) })
+impl Simulator {
+    /// `net` is for [`Strategy::Learned`]. Fails if the mod does not load.
+    pub fn new(plan: Plan, net: Option<Arc<Net>>) -> Result<Self> {
+        Ok(Self { bot: Bot::load(&plan.variant, Mode::Bot, net)?, plan })
     }
 
-    /// Plays the plan's game with this number, counted from 0, and adds it to `tally`.
-    pub fn play(&mut self, game: u64, tally: &mut Tally) -> Result<()> {
-        let (seed, name) = (self.plan.seed.wrapping_add(game), self.plan.strategy.name());
-        let repeat =
-            |error: Diagnostic| error.note(format!("repeat it with: --bot {name} --seed {seed} --games 1"));
-        let ending = self.bot.play(self.plan, seed).map_err(repeat)?;
-        if self.plan.strategy != Strategy::Random {
-            tally.secrets.extend(self.bot.secret()?);
-        }
-        tally.add(&ending);
-        Ok(())
+    /// Plays the game with this seed.
+    pub fn play(&mut self, seed: u64) -> Result<GameResult> {
+        self.bot.audited(|bot| play(bot, &self.plan, seed))
+    }
+
+    /// The secret that kept the bot from looking ahead in the last game, if one did.
+    pub fn secret(&mut self) -> Result<Option<Secret>> {
+        if self.plan.strategy == Strategy::Random { Ok(None) } else { self.bot.secret() }
     }
 }
 
-impl Bot {
-    pub(super) fn play(&mut self, plan: &Plan, seed: u64) -> Result<Ending> {
-        self.naming_the_hook(|bot| bot.play_once(plan, seed))
+fn play(bot: &mut Bot, plan: &Plan, seed: u64) -> Result<GameResult> {
+    let script = bot.script.clone();
+    let start = turn::begin(&*script, &Opening { seed, board: plan.board.clone(), ..Opening::default() })?;
+    if plan.strategy == Strategy::Random
+        && let Some(result) = bot.fast_path.play_at_random(&start, seed, plan.max_turns)
+    {
+        return Ok(result);
     }
-
-    fn play_once(&mut self, plan: &Plan, seed: u64) -> Result<Ending> {
-        let script = self.script.clone();
-        let start =
-            turn::begin(&*script, &Opening { seed, board: plan.board.clone(), ..Opening::default() })?;
-        if plan.strategy == Strategy::Random
-            && let Some(ending) = self.shortcut.play_at_random(&start, seed, plan.most_turns)
-        {
-            return Ok(ending);
-        }
-        self.new_game();
-        let mut world = Scripted::new(&script);
-        let mut player = Player {
-            greedy: (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start)),
-            strategy: plan.strategy,
-            last: None,
-        };
-        let mut failure = None;
-        let ending = random::play_with(&mut world, start, seed, plan.most_turns, |world, position| {
-            if player.strategy == Strategy::Random {
-                return None;
-            }
-            let choice = player.choose(self, world, position).unwrap_or_else(|error| {
-                (failure, player.strategy) = (Some(error), Strategy::Random);
-                None
-            });
-            world.act(position, &choice?)
-        });
-        if let Some(error) = failure.or(world.take_error()) {
-            return Err(error);
-        }
-        // Hidden state must not reach the next game, which would then get the blame.
-        script.audit()?;
-        Ok(ending)
-    }
+    bot.searcher.new_game();
+    bot.secrets.new_game();
+    let greedy = (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start));
+    let mut player = Player { bot, strategy: plan.strategy, greedy, last_turn: None };
+    let mut model = LuaModel::new(&script);
+    let result = play_out(&mut model, start, seed, plan.max_turns, |model, position| {
+        let choice = player.choose(model, position).map_err(|error| model.error = Some(error));
+        model.act(position, &choice.ok()??)
+    });
+    model.check().map(|()| result)
 }
 
 /// Chooses the inputs of one game.
-struct Player {
-    /// Once the search has given a game up, chance plays it out.
+struct Player<'a> {
+    bot: &'a mut Bot,
+    /// It changes to `Random` when the search gives the game up.
     strategy: Strategy,
     greedy: Option<Greedy>,
-    /// The position before this one, and its input unless that was left to chance.
-    last: Option<(Position, Option<Input>)>,
+    /// The previous position, and the input that was played there unless it was a random one.
+    last_turn: Option<(Position, Option<Input>)>,
 }
 
-impl Player {
-    /// `None` leaves the turn to chance.
-    fn choose(&mut self, bot: &mut Bot, world: &mut Scripted, position: &Position) -> Result<Option<Input>> {
-        if let Some((before, input)) = self.last.take().filter(|(before, _)| before.dice != position.dice) {
-            let input = input.or_else(|| {
-                let inputs = world.inputs(&before);
-                inputs.iter().find(|input| world.play(&before, input).as_ref() == Some(position)).cloned()
-            });
-            if let Some(input) = input {
-                bot.secrets.watch_turn(&bot.script, &before, &input, position)?;
-            }
+impl Player<'_> {
+    /// Returns `None` for a random turn.
+    fn choose(&mut self, model: &mut LuaModel, position: &Position) -> Result<Option<Input>> {
+        if self.strategy == Strategy::Random {
+            return Ok(None);
         }
-        let has_secret = bot.secrets.exist(&bot.script)?;
+        self.test_last_turn(model, position)?;
+        let bot = &mut *self.bot;
         let choice = match &mut self.greedy {
-            None if self.strategy == Strategy::Search => bot.follow_or_search(position, None)?,
+            None if self.strategy == Strategy::Search => bot.choose(position, None)?,
             None => bot.rate_fairly(position)?.best().cloned(),
             Some(greedy) => {
-                let look_alikes = bot.secrets.look_alikes(&bot.script, position)?;
-                look_alikes.first().and_then(|position| greedy.choose(world, position))
+                let fair = bot.secrets.determinizations(&bot.script, position)?;
+                fair.first().and_then(|position| greedy.choose(model, position))
             }
         };
         // A mod with a secret may have a hint again after a guess.
-        if choice.is_none() && self.greedy.is_none() && !has_secret {
+        if choice.is_none() && self.greedy.is_none() && !bot.secrets.exist(&bot.script)? {
             self.strategy = Strategy::Random;
         }
-        self.last = Some((position.clone(), choice.clone()));
+        self.last_turn = Some((position.clone(), choice.clone()));
         Ok(choice)
+    }
+
+    /// A turn that has rolled dice may have dealt a secret.
+    fn test_last_turn(&mut self, model: &mut LuaModel, after: &Position) -> Result<()> {
+        let last_turn = self.last_turn.take().filter(|(before, _)| before.dice != after.dice);
+        let Some((before, input)) = last_turn else { return Ok(()) };
+        let input = input.or_else(|| {
+            model
+                .inputs(&before)
+                .iter()
+                .find(|input| model.play(&before, input).as_ref() == Some(after))
+                .cloned()
+        });
+        input.map_or(Ok(()), |input| self.bot.secrets.test_turn(model.script, &before, &input, after))
+    }
+}
+
+/// Takes the turn that looks best at once.
+struct Greedy {
+    ranks: Rc<Ranks>,
+    keys: Keys,
+    /// The positions since the dice were last rolled. The best-looking turn would often lead straight back.
+    visited: FxHashSet<Key>,
+    dice: Dice,
+}
+
+impl Greedy {
+    fn new(script: &Script, start: &Position) -> Self {
+        let (ranks, keys) =
+            (Ranks::new(script, &with_own_dice(start)), Keys::new(script, start, ReadSet::SCORE));
+        Self { ranks: Rc::new(ranks), keys, visited: FxHashSet::default(), dice: start.dice }
+    }
+
+    /// Returns `None` if no turn that changes the board or the score leads to a new position.
+    fn choose(&mut self, model: &mut LuaModel, position: &Position) -> Option<Input> {
+        if self.dice != position.dice {
+            (self.dice, self.keys) = (position.dice, Keys::new(model.script, position, ReadSet::SCORE));
+            self.visited.clear();
+        }
+        self.visited.insert(self.keys.of(position));
+        model.ranks = self.ranks.clone();
+        let trusts_heuristic = self.ranks.merges_climb || model.script.has(Hook::Evaluate);
+        let (before, mut best) = (with_own_dice(position), None);
+        for input in model.inputs(&before).iter() {
+            let Some(afterstate) = model.act(&before, input) else { continue };
+            let after = afterstate.position();
+            let is_idle = after.board == before.board && after.score == before.score;
+            let is_visited = after.dice == before.dice
+                && self.visited.contains(&self.keys.of(&Position { dice: position.dice, ..after.clone() }));
+            if is_idle || is_visited {
+                continue;
+            }
+            let (heuristic, end) = (model.heuristic(&afterstate), model.finish(afterstate));
+            let value =
+                (end.won && !before.won, !end.over, if trusts_heuristic { 0 } else { end.score }, heuristic);
+            if best.as_ref().is_none_or(|(highest, _)| value > *highest) {
+                best = Some((value, input.clone()));
+            }
+        }
+        best.map(|(_, input)| input)
+    }
+}
+
+/// The figures of many games. All are whole numbers, so the order of the games cannot change them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    /// How many games were played.
+    pub games: u64,
+    /// How many were won.
+    pub wins: u64,
+    /// How many were stopped by the limit on turns.
+    pub cut_short: u64,
+    /// The turns of all the games together.
+    pub turns: u64,
+    /// The final scores.
+    pub scores: Histogram,
+    /// The final counts of moves.
+    pub moves: Histogram,
+    /// How many games ended with each largest tile.
+    pub top_tiles: BTreeMap<Tile, u64>,
+    /// The secrets that kept the bot from looking ahead in any of the games.
+    pub secrets: BTreeSet<Secret>,
+}
+
+impl Tally {
+    /// Counts one game.
+    pub fn add(&mut self, result: &GameResult) {
+        self.games += 1;
+        self.wins += u64::from(result.status.won);
+        self.cut_short += u64::from(result.cut_short);
+        self.turns += result.turns;
+        self.scores.add(result.status.score);
+        self.moves.add(result.status.moves);
+        *self.top_tiles.entry(result.top_tile).or_default() += 1;
+    }
+
+    /// Counts the games of another tally.
+    pub fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.wins += other.wins;
+        self.cut_short += other.cut_short;
+        self.turns += other.turns;
+        self.scores.merge(&other.scores);
+        self.moves.merge(&other.moves);
+        merge_counts(&mut self.top_tiles, &other.top_tiles);
+        self.secrets.extend(other.secrets.iter().cloned());
+    }
+
+    /// The share of the games that were won.
+    pub fn win_rate(&self) -> f64 {
+        self.wins as f64 / self.games as f64
+    }
+
+    /// The 95% confidence interval of the win rate. It is Wilson's interval, which holds near 0 and 1 too.
+    pub fn win_rate_range(&self) -> (f64, f64) {
+        let (games, rate, z2) = (self.games as f64, self.win_rate(), 1.96 * 1.96);
+        let centre = (rate + z2 / (2.0 * games)) / (1.0 + z2 / games);
+        let margin =
+            (z2 * (rate * (1.0 - rate) / games + z2 / (4.0 * games * games))).sqrt() / (1.0 + z2 / games);
+        ((centre - margin).clamp(0.0, rate), (centre + margin).clamp(rate, 1.0))
+    }
+}
+
+/// The distribution of a number, in memory that does not grow with the number of games.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Histogram {
+    total: i128,
+    range: Option<(i64, i64)>,
+    /// The keys are the values, cut to their leading [`Histogram::BITS`].
+    counts: BTreeMap<i64, u64>,
+}
+
+impl Histogram {
+    const BITS: u32 = 10;
+
+    fn add(&mut self, value: i64) {
+        let dropped = (i64::BITS - value.abs().leading_zeros()).saturating_sub(Self::BITS);
+        self.total += i128::from(value);
+        self.widen((value, value));
+        *self.counts.entry(value >> dropped << dropped).or_default() += 1;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.total += other.total;
+        if let Some(range) = other.range {
+            self.widen(range);
+        }
+        merge_counts(&mut self.counts, &other.counts);
+    }
+
+    fn widen(&mut self, (low, high): (i64, i64)) {
+        let (min, max) = self.range.unwrap_or((low, high));
+        self.range = Some((min.min(low), max.max(high)));
+    }
+
+    /// The least and the greatest value.
+    pub fn range(&self) -> (i64, i64) {
+        self.range.unwrap_or_default()
+    }
+
+    /// The exact mean.
+    pub fn mean(&self) -> f64 {
+        self.total as f64 / self.counts.values().sum::<u64>() as f64
+    }
+
+    /// The value that this share of the games do not exceed, to within 0.2%.
+    pub fn quantile(&self, share: f64) -> i64 {
+        let (wanted, mut seen) = (share * self.counts.values().sum::<u64>() as f64, 0);
+        let reached = self.counts().find(|(_, count)| {
+            seen += count;
+            seen as f64 >= wanted
+        });
+        reached.map_or(0, |(value, _)| value)
+    }
+
+    /// Ascending values, each to within 0.2%, and how many games had them.
+    pub fn counts(&self) -> impl Iterator<Item = (i64, u64)> {
+        self.counts.iter().map(|(&value, &count)| (value.max(self.range().0), count))
+    }
+}
+
+fn merge_counts(counts: &mut BTreeMap<i64, u64>, other: &BTreeMap<i64, u64>) {
+    for (&value, count) in other {
+        *counts.entry(value).or_default() += count;
     }
 }

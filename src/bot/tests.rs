@@ -1,85 +1,73 @@
-//! Shortcuts must never change a result. They cannot be switched off from outside, so this is tested here.
+//! The fast path and the caches must never change a result, and a proof must agree with an exhaustive search. Neither
+//! can be seen from outside the library, so both are tested here.
 
-mod calls;
-
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::Bot;
-use super::sim::{Plan, Strategy as Player};
-use crate::engine::Size;
+use super::sim::{Plan, Simulator, Strategy as Player};
+use super::solve::{Answer, distances_to_win, solve};
+use crate::engine::turn::{self, Opening, Spawning};
+use crate::engine::{Input, Position, Rules, Size, Turn};
 use crate::mods::{Files, MANIFEST, Mod, RULES, Variant, built_in, built_in_names};
-use crate::script::{Mode, Script};
+use crate::script::{Hook, Mode, Script};
 
 const TRIPLES: &str = "rules.merge = nil
     function rules.merge_run(run) if run[1] == run[2] and run[2] == run[3] then return 3, 3 * run[1] end end";
 
-fn written(manifest: &str, hooks: &str) -> Variant {
+fn variant(manifest: &str, rules: &str) -> Variant {
+    let mut files = Files::new("test");
+    files.add(MANIFEST, manifest.as_bytes()).unwrap();
+    files.add(RULES, rules.as_bytes()).unwrap();
+    Variant::new(Arc::new(Mod::new(files, "test").unwrap()))
+}
+
+/// Plays two games with the fast path and the caches, and again without. Returns whether the fast path lasted.
+fn agree(variant: &Variant, strategy: Player, max_turns: u64) -> bool {
+    let simulator = |mode| Simulator {
+        plan: Plan { variant: variant.clone(), board: None, strategy, max_turns },
+        bot: Bot::load(variant, mode, None).unwrap(),
+    };
+    // One fast bot plays both games, so what it remembers of the first is tested too.
+    let (mut fast, mut reference) = (simulator(Mode::Bot), simulator(Mode::Reference));
+    for seed in [1, 2] {
+        assert_eq!(fast.play(seed), reference.play(seed), "{strategy:?} on {}", variant.size);
+    }
+    fast.bot.fast_path.was_taken()
+}
+
+/// Tests a variation of 2048 at sizes that cover each kind of grid. Returns whether the fast path lasted for the
+/// search, and for random play.
+fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
+    println!("{manifest}\n{hooks}");
     let base = "local rules = {}
         function rules.spawn() return { [2] = 9, [4] = 1 } end
         function rules.merge(a, b) if a == b then return a + b end end
         function rules.win(game) return game:max() >= 32 end";
-    let mut files = Files::new("test");
-    files.add(MANIFEST, format!("api = 1\n{manifest}").as_bytes()).unwrap();
-    files.add(RULES, format!("{base}\n{hooks}\nreturn rules").as_bytes()).unwrap();
-    Variant::new(Arc::new(Mod::new(files, "test").unwrap()))
-}
-
-/// Plays the same games with every shortcut on and off. Returns whether the packed world lasted.
-fn agree(variant: &Variant, sizes: impl Strategy<Value = Size>, players: &[(Player, u32, u64)]) -> bool {
-    let packed = std::cell::Cell::new(true);
-    for &(strategy, cases, most_turns) in players {
-        let config = Config {
-            cases,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            max_shrink_iters: 0,
-            ..Config::default()
-        };
-        let outcome = TestRunner::new(config).run(&(0..u64::MAX - 2, &sizes), |(first, size)| {
-            let variant = Variant { size, ..variant.clone() };
-            let plan =
-                Plan { variant: variant.clone(), board: None, seed: 0, games: 1, strategy, most_turns };
-            let bot = |mode| Bot::with_script(Script::load(&variant, mode).unwrap());
-            // One fast bot plays both games, so what it remembers of the first is tested too.
-            let mut fast = bot(Mode::Bot);
-            for seed in [first, first + 1] {
-                prop_assert_eq!(fast.play(&plan, seed), bot(Mode::Reference).play(&plan, seed));
-            }
-            packed.set(packed.get() && fast.shortcut.was_taken());
-            Ok(())
-        });
-        outcome.unwrap_or_else(|failure| panic!("{}, {strategy:?}: {failure}", variant.manifest().name));
-    }
-    packed.get()
-}
-
-/// Returns whether the packed world lasted for the search, and for random play.
-fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
-    let sizes = |side: std::ops::Range<i64>| {
-        (side.clone(), side).prop_map(|(width, height)| Size::new(width, height).unwrap())
-    };
-    let variant = written(manifest, hooks);
-    let by_search = agree(&variant, sizes(2..5), &[(Player::Search, 1, 3)]);
-    let at_random = agree(&variant, sizes(4..6), &[(Player::Random, 2, 200)])
-        & agree(&variant, sizes(1..9), &[(Player::Random, 12, 200)]);
-    (by_search, at_random)
+    let variant = variant(&format!("api = 2\n{manifest}"), &format!("{base}\n{hooks}\nreturn rules"));
+    let at = |(width, height)| Variant { size: Size::new(width, height).unwrap(), ..variant.clone() };
+    let sizes = [(1, 3), (3, 2), (4, 4), (5, 4), (2, 5), (8, 1), (6, 7), (8, 8)];
+    let at_random = sizes.map(|size| agree(&at(size), Player::Random, 100));
+    (agree(&at((3, 2)), Player::Search, 1), !at_random.contains(&false))
 }
 
 #[test]
 fn bundled_mods_play_the_same_with_and_without_shortcuts() {
     let packed = built_in_names().filter(|name| {
+        println!("{name}");
         let variant = Variant::new(Arc::new(built_in(name).unwrap()));
-        let packed = agree(&variant, Just(variant.size), &[(Player::Random, 2, 600)]);
-        // Without a spawn the search is a long beam, which takes no shortcut but remembered answers.
-        if Script::load(&variant, Mode::Bot).unwrap().has(crate::script::Hook::Spawn) {
-            agree(&variant, Just(variant.size), &[(Player::Search, 1, 3)]);
+        if !Script::load(&variant, Mode::Bot).unwrap().has(Hook::Spawn) {
+            return agree(&variant, Player::Random, 30);
         }
-        packed
+        agree(&variant, Player::Search, 1);
+        agree(&variant, Player::Random, 600)
     });
-    assert!(packed.count() >= 3, "the shortcut was hardly tested");
+    assert!(packed.count() >= 3, "the fast path was hardly tested");
 }
 
 #[test]
@@ -114,7 +102,7 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
     }
 }
 
-/// The search has no guess for such merges, and so no use for the packed world.
+/// The search has no heuristic for such merges, and so no use for the fast path.
 #[test]
 fn merges_that_do_not_climb_take_the_shortcut_in_random_play_and_agree() {
     for (manifest, hooks) in [
@@ -155,5 +143,133 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
     ] {
         let (_, at_random) = agree_at_any_size("", hooks);
         assert!(!at_random, "packed: {hooks}");
+    }
+}
+
+const PUZZLES: usize = 150;
+/// A click is a few rules, each of which has an effect if a condition holds.
+const CONDITIONS: &[&str] = &[
+    "true",
+    "true",
+    "true",
+    "true",
+    "game:get(1, 1) == 1",
+    "game:get(1, 1) == 2",
+    "game:get(2, 1) == 0",
+    "game.score == 2",
+    "game.moves >= 3",
+    "game.state.n == 2",
+];
+const EFFECTS: &[&str] = &[
+    "game:set(1, 1, (game:get(1, 1) + 1) % 3)",
+    "game:set(1, 1, (game:get(1, 1) + 1) % 3)",
+    "game:set(2, 1, 1 - game:get(2, 1))",
+    "game:set(3, 1, 1)",
+    "game.score = (game.score + 1) % 3",
+    "local coins = game.score if coins == 2 then game:set(3, 1, 1) end game.score = math.min(coins + 1, 2)",
+    "game.score = 1",
+    "game.state.n = (game.state.n + 1) % 3",
+    "local moves = game.moves if moves == 4 then game:set(3, 1, 1) end game.moves = moves",
+    "if game:get(2, 1) == 0 then game:set(2, 1, 1) game:add_to('moves', 2) end",
+    "if game:get(3, 1) == 0 then game:set(3, 1, 2) game:add_to('n', 1) game:add_to('score', 1) end",
+    "if game:get(1, 1) == 2 and game:get(2, 1) == 0 then game:set(2, 1, 1) game.moves = math.max(-2, game.moves - 4) end",
+];
+const LISTS: &[&str] = &[
+    "",
+    "",
+    "function rules.inputs() return { 'click 1 1', 'click 2 1' } end",
+    "function rules.inputs(game) return { game:get(1, 1) == 2 and 'click 3 1' or 'click 1 1' } end",
+];
+const WINS: &[&str] = &[
+    "game:get(3, 1) == 1",
+    "game:get(3, 1) == 1 or game:get(1, 1) == 2 and game:get(2, 1) == 1",
+    "game:get(3, 1) == 1 and game:get(1, 1) == 2",
+    "game:get(1, 1) == 2 and game:get(2, 1) == 1",
+    "game:get(1, 1) == 1 and game:get(2, 1) == 1",
+];
+/// The exhaustive search stops at this many moves. A puzzle without a limit has nothing new to show by then.
+const HORIZON: i64 = 14;
+
+fn puzzles() -> impl Strategy<Value = (String, String)> {
+    let rule = (1..=3, select(CONDITIONS), select(EFFECTS))
+        .prop_map(|(x, condition, effect)| format!("if x == {x} and {condition} then {effect} end"));
+    let rules = (prop::collection::vec(rule, 4..9), select(LISTS), select(WINS), any::<bool>());
+    (rules, any::<bool>(), any::<bool>()).prop_map(|((clicks, list, win, has_limit), has_counter, goes_on)| {
+        let clicks = clicks.join("\n");
+        // Rules that read the moves have no end of positions without a limit.
+        let has_limit = has_limit || clicks.contains("game.moves") || clicks.contains("game.state");
+        let lose = if has_limit { "function rules.lose(game) return game.moves > 7 end" } else { "" };
+        let counters = if has_counter { "counters = ['n']" } else { "" };
+        (
+            format!("api = 2\n[board]\nwidth = 3\nheight = 1\n[goal]\nbest = 'moves'\nkeep_playing = {goes_on}\n{counters}"),
+            format!(
+                "local rules = {{}}
+                function rules.setup(game) game.state.n = 0 end
+                function rules.click(game, x, _, button) if button == 'left' then\n{clicks}\nend end
+                function rules.win(game) return {win} end\n{list}\n{lose}\nreturn rules"
+            ),
+        )
+    })
+}
+
+/// Each win within reach, as the turns that lead to it, by playing every input in every whole position.
+fn all_wins(script: &Script, start: &Position) -> Vec<Vec<Turn>> {
+    let inputs: Vec<Input> = script.input_kinds().inputs(start.board.size()).collect();
+    let (mut wins, mut seen) = (Vec::new(), HashSet::new());
+    let mut waiting = VecDeque::from([vec![Turn::opening(start.clone())]]);
+    while let Some(turns) = waiting.pop_front() {
+        let position = &turns.last().unwrap().position;
+        if position.moves > HORIZON || !seen.insert(format!("{position:?}")) {
+            continue;
+        } else if position.won {
+            wins.push(turns);
+            continue;
+        }
+        for input in &inputs {
+            if let (Some(turn), _) = turn::play(script, position, input, Spawning::On).unwrap() {
+                waiting.push_back([&turns[..], &[turn]].concat());
+            }
+        }
+    }
+    wins
+}
+
+#[test]
+fn what_is_proved_agrees_with_an_exhaustive_search() {
+    let config = Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let (mut runner, mut proofs) = (TestRunner::new(config), Vec::new());
+    for _ in 0..PUZZLES {
+        let (manifest, rules) = puzzles().new_tree(&mut runner).unwrap().current();
+        let (variant, puzzle) = (variant(&manifest, &rules), format!("{manifest}\n{rules}"));
+        let script = Script::load(&variant, Mode::Reference).unwrap();
+        let start = turn::begin(&*script, &Opening::default()).unwrap();
+        let wins = all_wins(&script, &start);
+        let fewest = wins.iter().map(|turns| turns.last().unwrap().position.moves).min();
+
+        // These puzzles are so small that all has to be proved.
+        match solve(&variant, &Opening::default(), 1).unwrap() {
+            Answer::Solved(win) => {
+                assert_eq!((Some(win.moves), win.is_shortest), (fewest, true), "{puzzle}");
+                proofs.push("shortest");
+            }
+            answer => {
+                assert_eq!((answer, fewest), (Answer::Impossible, None), "{puzzle}");
+                proofs.push("impossible");
+            }
+        }
+        if Bot::new(&variant).unwrap().suggest(&start, None).unwrap().rules_out_a_win() {
+            assert_eq!(fewest, None, "the hint: {puzzle}");
+            proofs.push("hint");
+        }
+        if let Some(distances) =
+            wins.last().and_then(|turns| distances_to_win(&variant, turns, &|_| ()).unwrap())
+        {
+            let known = Some(distances.steps[0].moves);
+            assert!(known == fewest || (known > fewest && !distances.are_shortest), "the review: {puzzle}");
+            proofs.extend(distances.are_shortest.then_some("review"));
+        }
+    }
+    for kind in ["shortest", "impossible", "hint", "review"] {
+        assert!(proofs.iter().filter(|&&proof| proof == kind).count() >= 3, "{kind} was hardly tested");
     }
 }

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::bot::Bot;
 use crate::bot::solve::{Answer, solve_without_dice};
+use crate::bot::{Bot, Effort};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Board, Dice, Draft, Position, Purpose, Rules};
@@ -92,7 +92,7 @@ fn run_steps(
         return Ok(());
     }
 
-    let effort = (EFFORT / levels.len().max(1)).clamp(MIN_EFFORT_PER_LEVEL, MAX_EFFORT_PER_LEVEL);
+    let effort = (EFFORT / levels.len().max(1) as Effort).clamp(MIN_EFFORT_PER_LEVEL, MAX_EFFORT_PER_LEVEL);
     findings.warnings.extend(first_results(&levels, MAX_LEVEL_WARNINGS, &progress, |(name, level)| {
         Some(impossible(level, effort).unwrap_or_else(Some)?.context(format_args!("level {name}")))
     })?);
@@ -193,10 +193,10 @@ fn secret_without_hints(variant: &Variant, has_hint: bool) -> Result<Option<Diag
     }))
 }
 
-/// The effort of `solve` for all levels together. A million takes about a second.
-const EFFORT: usize = 500_000;
-const MIN_EFFORT_PER_LEVEL: usize = 2_000;
-const MAX_EFFORT_PER_LEVEL: usize = 100_000;
+/// The effort of `solve` for all levels together. It takes about half a second.
+const EFFORT: Effort = 25_000_000;
+const MIN_EFFORT_PER_LEVEL: Effort = 100_000;
+const MAX_EFFORT_PER_LEVEL: Effort = 5_000_000;
 /// The limit on Lua instructions for loading and setting up the levels. Any further levels are not searched.
 const INSTRUCTIONS_TO_LOAD: usize = 500_000_000;
 /// The cost, in instructions, of making a Lua, and of compiling or copying one byte of the mod.
@@ -227,7 +227,7 @@ fn cost_of_a_level(variant: &Variant) -> usize {
 }
 
 /// A warning, if a short search proves that the level cannot be won.
-fn impossible(level: &Variant, effort: usize) -> Result<Option<Diagnostic>> {
+fn impossible(level: &Variant, effort: Effort) -> Result<Option<Diagnostic>> {
     let script = Script::load_without_levels(level, Mode::Bot)?;
     let start = turn::begin(&*script, &Opening { seed: SEED, ..Opening::default() })?;
     if solve_without_dice(&script, &start, effort)? != Answer::Impossible {

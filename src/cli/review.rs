@@ -20,7 +20,7 @@ use crate::play::Reviewable;
 use crate::text::count;
 use crate::tui::{self, FirstScreen};
 
-/// `wanted` is a game's number, or else an export.
+/// Reviews a game on the screen, or prints its mistakes. `wanted` is a game's number or the path of an export.
 pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: SaveFile) -> Result<()> {
     let subject = Reviewable::new(games::load(wanted, &store)?)?;
     if has_terminal() && !plain && !json {

@@ -20,9 +20,10 @@ use crate::play::{Level, fresh_seed};
 use crate::script::{Mode, Script};
 use crate::text::count;
 
+/// How many later levels are tried if the mod does not load at its first.
 const LEVELS_TO_TRY: usize = 10;
 
-/// A level that fails, or that its mod refuses, has that in place of an answer and stops no other.
+/// The answer for a level, or its error. A level that fails does not stop the others.
 type Outcome = Result<Answer, Diagnostic>;
 
 /// Solves one game, or each level. It succeeds only if all are solved.
@@ -54,7 +55,7 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
     let variants: Vec<Variant> = levels.iter().map(|level| level.of(variant)).collect::<Result<_, _>>()?;
     let outcomes = solve_each(&variants, opening, args.effort.into())?;
 
-    // The table has no room for the line of an error. One that many levels have is shown once.
+    // The table has no room for an error's source line. An error that many levels share is shown once.
     let mut shown = Vec::new();
     for (level, outcome) in levels.iter().zip(&outcomes) {
         if let Err(error) = outcome
@@ -80,7 +81,7 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
 }
 
 /// Each thread takes one level at a time, since some levels take a thousand times as long as others.
-fn solve_each(levels: &[Variant], opening: &Opening, effort: usize) -> Result<Vec<Outcome>> {
+fn solve_each(levels: &[Variant], opening: &Opening, effort: u64) -> Result<Vec<Outcome>> {
     let (progress, next) = (Progress::new("levels", Some(levels.len() as u64)), AtomicUsize::new(0));
     let solve_next = || {
         let index = next.fetch_add(1, Relaxed);

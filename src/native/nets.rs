@@ -1,25 +1,27 @@
-//! Where nets are kept.
+//! The cache of trained nets. It has one file for each mod, size and choice of options.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::bot::learn::file::{self, Flaw, Use};
-use crate::bot::learn::trial::Outcome;
-use crate::bot::learn::{Learnt, Schooling};
+use crate::bot::learn::{BadNet, Net, NetUse};
 use crate::bot::{FoundNet, Nets};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{MANIFEST, Mod, OptionValue, Variant};
+use crate::mods::{MANIFEST, Variant};
 use crate::text::printable;
 
-const ENDING: &str = ".net";
-/// The ending of a file that is being written. One of this age was left by a process that was killed.
-const UNFINISHED: (&str, Duration) = (".unfinished", Duration::from_secs(3600));
+/// The extension of a file that is being written.
+const UNFINISHED: &str = ".unfinished";
+/// An unfinished file of this age was left by a process that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+const MAX_NAME_LENGTH: usize = 40;
+const HASH_BYTES: usize = 8;
 
 /// The folder of the nets.
 #[derive(Clone, Debug)]
@@ -27,8 +29,10 @@ pub struct NetCache(PathBuf);
 
 impl Nets for NetCache {
     fn proven(&self, variant: &Variant) -> FoundNet {
-        let found = self.trained(variant);
-        FoundNet { learnt: found.learnt.filter(|learnt| learnt.is_proven()), ..found }
+        match self.read(variant, NetUse::Play) {
+            Ok(net) => FoundNet { net: net.filter(Net::is_proven).map(Arc::new), notice: None },
+            Err(notice) => FoundNet { net: None, notice: Some(notice) },
+        }
     }
 }
 
@@ -38,94 +42,62 @@ impl NetCache {
         Self(cache.join("nets"))
     }
 
-    /// What `train` has learnt.
-    pub fn trained(&self, variant: &Variant) -> FoundNet {
-        self.find(variant, Use::Play)
+    /// Reads the net for `variant`, if there is one. The error is a sentence that says why a file is ignored.
+    pub fn read(&self, variant: &Variant, purpose: NetUse) -> Result<Option<Net>, String> {
+        let path = self.path(variant);
+        // Opening a pipe would wait for ever.
+        if !path.is_file() {
+            return Ok(None);
+        }
+        let file = File::open(&path).map_err(|_| BadNet::Unreadable);
+        let why = match file.and_then(|file| Net::read(BufReader::new(file), &rules_hash(variant), purpose)) {
+            Ok(net) => return Ok(Some(net)),
+            Err(BadNet::Unreadable) => "is damaged, or from another version of tilemod",
+            Err(BadNet::OtherRules) => "was learnt before the rules changed",
+        };
+        Err(format!("The trained net is ignored, as it {why}: {}", printable(&path.to_string_lossy())))
     }
 
-    /// The same, with all that it takes to go on learning.
-    pub fn to_train(&self, variant: &Variant) -> FoundNet {
-        self.find(variant, Use::Training)
-    }
-
-    /// Fails if nothing can be kept.
+    /// Fails if no net could be written.
     pub fn check_writable(&self) -> Result<()> {
-        let written = self.new_file().and_then(|mut file| file.write_all(b"\n"));
-        written.map_err(|error| self.unwritable(&error))
+        self.new_file().and_then(|mut file| file.write_all(b"\n")).map_err(|error| self.unwritable(&error))
     }
 
-    /// Keeps a trainer's net, in place of the one for these or earlier rules. Returns the file's path.
-    pub fn keep(&self, variant: &Variant, learnt: &Learnt) -> Result<PathBuf> {
-        self.put(variant, learnt).map_err(|error| self.unwritable(&error))
+    /// Replaces the net for `variant` in one step, and returns its path.
+    pub fn write(&self, variant: &Variant, net: &Net) -> Result<PathBuf> {
+        let path = self.path(variant);
+        let written = self.new_file().and_then(|mut file| {
+            net.write(&rules_hash(variant), BufWriter::new(file.as_file_mut()))?;
+            file.as_file().sync_all()?;
+            Ok(file.persist(&path)?)
+        });
+        written.map_err(|error| self.unwritable(&error))?;
+        self.remove_abandoned_files();
+        Ok(path)
     }
 
-    /// Adds the outcome of its trial to the net that is kept, unless another training has changed that meanwhile.
-    pub fn keep_trial(&self, variant: &Variant, tried: &Schooling, outcome: &Outcome) -> Result<()> {
-        let kept = self.to_train(variant).learnt.and_then(Arc::into_inner);
-        let Some(mut kept) = kept.filter(|kept| kept.schooling.curve == tried.curve) else {
-            return Err(Diagnostic::new("the net was replaced or removed during its trial")
-                .help("train a game only once at a time"));
-        };
-        kept.schooling.trial = Some(outcome.clone());
-        self.keep(variant, &kept).map(drop)
-    }
-
-    fn find(&self, variant: &Variant, wanted: Use) -> FoundNet {
-        let names = self.names(ENDING);
-        if names.is_empty() {
-            return FoundNet::default();
-        }
-        let Name { slot, game } = Name::of(variant);
-        let fit = |name: &&String| (name.ends_with(&format!("{game}{ENDING}")), name.starts_with(&slot));
-        let Some(name) = names.iter().filter(|name| fit(name) != (false, false)).max_by_key(fit) else {
-            return FoundNet::default();
-        };
-        let path = self.0.join(name);
-        let file = if fit(&name).0 { open(&path) } else { Err(Flaw::OtherRules) };
-        let why = match file.and_then(|file| file::read(BufReader::new(file), &game, wanted)) {
-            Ok(learnt) => return FoundNet { learnt: Some(Arc::new(learnt)), notice: None },
-            Err(Flaw::Damaged) => "is damaged or cannot be read",
-            Err(Flaw::LaterFormat) => "was written by a later tilemod",
-            Err(Flaw::OtherRules) => "was learnt before the rules changed",
-        };
-        let path = printable(&path.to_string_lossy());
-        FoundNet { learnt: None, notice: Some(format!("The trained net is ignored, as it {why}: {path}")) }
-    }
-
-    fn put(&self, variant: &Variant, learnt: &Learnt) -> io::Result<PathBuf> {
-        let Name { slot, game } = Name::of(variant);
-        let name = format!("{slot}-{game}{ENDING}");
-        let mut file = self.new_file()?;
-        file::write(learnt, &game, BufWriter::new(file.as_file_mut()))?;
-        file.as_file().sync_all()?;
-        file.persist(self.0.join(&name))?;
-
-        let mut unwanted = self.names(ENDING);
-        unwanted.retain(|other| other.starts_with(&slot) && *other != name);
-        unwanted.extend(self.names(UNFINISHED.0).into_iter().filter(|name| self.age(name) > UNFINISHED.1));
-        for name in unwanted {
-            fs::remove_file(self.0.join(name)).ok();
-        }
-        Ok(self.0.join(name))
-    }
-
-    /// Of the files that end so, in order.
-    fn names(&self, ending: &str) -> Vec<String> {
-        let Ok(entries) = fs::read_dir(&self.0) else { return Vec::new() };
-        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        let mut names: Vec<String> = names.filter(|name| name.ends_with(ending)).collect();
-        names.sort();
-        names
-    }
-
-    fn age(&self, name: &str) -> Duration {
-        let written = self.0.join(name).metadata().and_then(|file| file.modified());
-        written.ok().and_then(|written| SystemTime::now().duration_since(written).ok()).unwrap_or_default()
+    /// The name outlasts an edit to the mod, so a new net replaces the outdated one. It includes the mod's folder,
+    /// so that two mods of the same name keep their own nets.
+    fn path(&self, variant: &Variant) -> PathBuf {
+        let folder = variant.module.folder.as_ref().map(|it| it.canonicalize().unwrap_or(it.clone()));
+        let name = &variant.manifest().name;
+        let hash = hash(&json!([folder.unwrap_or_default().to_string_lossy(), name, variant.choices()]));
+        let letters = name.chars().filter(|&letter| letter.is_ascii_alphanumeric() || letter == '-');
+        self.0.join(format!("{}-{hash}.net", letters.take(MAX_NAME_LENGTH).collect::<String>()))
     }
 
     fn new_file(&self) -> io::Result<NamedTempFile> {
         fs::create_dir_all(&self.0)?;
-        tempfile::Builder::new().suffix(UNFINISHED.0).tempfile_in(&self.0)
+        tempfile::Builder::new().suffix(UNFINISHED).tempfile_in(&self.0)
+    }
+
+    fn remove_abandoned_files(&self) {
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|it| it.elapsed().ok());
+            if entry.file_name().to_string_lossy().ends_with(UNFINISHED) && age > Some(ABANDONED_AFTER) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
     }
 
     fn unwritable(&self, error: &io::Error) -> Diagnostic {
@@ -134,56 +106,23 @@ impl NetCache {
     }
 }
 
-fn open(path: &Path) -> Result<File, Flaw> {
-    // Opening a pipe would wait for ever.
-    if path.is_file() { File::open(path).map_err(|_| Flaw::Damaged) } else { Err(Flaw::Damaged) }
+/// A hash of all that the course of a game depends on. A change to the manifest's words or looks keeps the net.
+fn rules_hash(variant: &Variant) -> String {
+    let manifest = variant.manifest();
+    // A file counts by its text, whatever its name.
+    let option = |(name, value): (&String, _)| {
+        json!([name, variant.file_text(name).map_or(json!(value), Value::from)])
+    };
+    hash(&json!({
+        "scripts": variant.module.files.fingerprint_of(|name| name != MANIFEST),
+        "board": [variant.size.to_string(), manifest.shape.directions().len(), manifest.walls],
+        "keep_playing": manifest.keep_playing,
+        "inputs": [manifest.click_margin, manifest.middle_click, manifest.symbols, manifest.pencil.is_some()],
+        "actions": Vec::from_iter(manifest.actions.iter().map(|action| &*action.name)),
+        "options": Value::from_iter(variant.options.iter().map(option)),
+    }))
 }
 
-const LONGEST_MOD_NAME: usize = 40;
-const HASH_BYTES: usize = 8;
-
-/// The two halves of a name.
-struct Name {
-    /// The mod's name, and a hash of its folder, size and options. It outlasts an edit to the mod, so that a new
-    /// net takes the place of the old one, but not that of another mod with the same name.
-    pub slot: String,
-    /// A hash of the rules, size and options. A net serves any mod for which this is the same.
-    pub game: String,
-}
-
-impl Name {
-    pub fn of(variant: &Variant) -> Self {
-        let module = &variant.module;
-        let folder = module.folder.as_ref().map(|folder| folder.canonicalize().unwrap_or(folder.clone()));
-        let folder = folder.unwrap_or_default().to_string_lossy().into_owned();
-        let is_plain = |letter: &char| letter.is_ascii_alphanumeric() || *letter == '-';
-        let name: String = module.manifest.name.chars().filter(is_plain).take(LONGEST_MOD_NAME).collect();
-
-        // A default is part of the rules, which an edit may change.
-        let place = [folder, module.manifest.name.clone(), variant.choices()];
-        Self { slot: format!("{name}-{}", hash(&place)), game: game(variant) }
-    }
-}
-
-fn game(variant: &Variant) -> String {
-    let mut parts = rules(&variant.module);
-    parts.push(variant.size.to_string());
-    for (option, value) in &variant.options {
-        let text = variant.file_text(option).map(OptionValue::Text);
-        parts.push(serde_json::json!([option, text.as_ref().unwrap_or(value)]).to_string());
-    }
-    hash(&parts)
-}
-
-/// All that the course of a game depends on, and no words or pictures.
-fn rules(Mod { manifest, files, .. }: &Mod) -> Vec<String> {
-    let scripts = files.fingerprint_of(|name| name != MANIFEST);
-    let actions: Vec<&str> = manifest.actions.iter().map(|action| &*action.name).collect();
-    let board = (manifest.shape.directions().len(), &manifest.walls, manifest.keep_playing);
-    let inputs = (manifest.click_margin, manifest.middle_click, &manifest.symbols, manifest.pencil.is_some());
-    vec![scripts, serde_json::json!([board, inputs, actions]).to_string()]
-}
-
-fn hash(parts: &[String]) -> String {
-    Sha256::digest(parts.join("\0"))[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
+fn hash(value: &Value) -> String {
+    Sha256::digest(value.to_string())[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect()
 }

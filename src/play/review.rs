@@ -1,5 +1,5 @@
-//! How much of a game a review may speak of. It marks no game as assisted, so it must be no help in one that
-//! can still set a record.
+//! How much of a game may be reviewed. A review does not mark a game as assisted, so it must be no help in a game
+//! that can still set a record.
 
 use super::{Game, Start};
 use crate::bot::review::{self, Listener, Review};
@@ -7,7 +7,7 @@ use crate::bot::{Nets, Played};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::count;
 
-/// In a game that goes on, the moves of so many turns are too near the present to be spoken of.
+/// In a game that can still set a record, this many of the last turns are left out.
 const TURNS_WITHHELD: usize = 10;
 
 /// A game that may be reviewed. It can be sent to another thread.
@@ -26,9 +26,9 @@ impl Reviewable {
             let refusal = Diagnostic::new("the first try at a daily game is not reviewed while it counts");
             return Err(refusal.help("play it to its end first").refusal());
         }
-        // Of a puzzle that goes on, a review says nothing anyway.
+        // A review says nothing about an unfinished puzzle anyway.
         if has_stake && !game.variant.manifest().best.is_puzzle() {
-            // Turns that leave the board as it is would bring the present position within reach.
+            // Turns that leave the board as it is do not count, or a player could use them to get the present reviewed.
             while last_judged > 0 && game.turns.get(last_judged - 1)?.position.board == position.board {
                 last_judged -= 1;
             }
@@ -37,7 +37,7 @@ impl Reviewable {
         Ok(Self { game, last_judged })
     }
 
-    /// The whole of it.
+    /// The whole game, including any turns that are left out.
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -47,7 +47,7 @@ impl Reviewable {
         self.game.step - self.last_judged
     }
 
-    /// Tells the player of those, if there are any.
+    /// A sentence about the turns that are left out, if there are any.
     pub fn reservation(&self) -> Option<String> {
         let turns = count(self.withheld(), "turn");
         (self.withheld() > 0)

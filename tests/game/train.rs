@@ -244,22 +244,8 @@ fn a_damaged_net_is_ignored_with_a_notice() {
         scratch.run("sim --mod mine --bot learned").exits(1).says(&["damaged", "tilemod train --mod mine"]);
     }
     fs::write(&path, flipped(12)).unwrap();
-    scratch.run("train --mod mine --moves 100").succeeds().says(&["later tilemod"]);
+    scratch.run("train --mod mine --moves 100").succeeds().says(&["another version"]);
     assert!(fs::read(&path).unwrap() == whole);
-}
-
-#[test]
-fn a_net_of_format_1_still_plays_and_learns() {
-    let scratch = with_mod("[board]\nwidth = 2\nheight = 2", "");
-    train(&scratch, 1);
-    let released = include_bytes!("fixtures/net-format-1.net");
-    fs::write(only_net(&scratch), released).unwrap();
-    assert_eq!(sim(&scratch, "learned", "--games 2")["games"], 2);
-    // A trial writes the file again. Its weights come last, before the checksum.
-    train(&scratch, 0);
-    let weights = |file: &[u8]| file[file.len() - 30_000..file.len() - 4].to_vec();
-    assert!(weights(&fs::read(only_net(&scratch)).unwrap()) == weights(released));
-    assert!(train(&scratch, 10).contains("Kept 510 moves"));
 }
 
 #[test]

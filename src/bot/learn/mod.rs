@@ -1,86 +1,286 @@
 //! Learns a mod by playing it, knowing only what its hooks answer.
 //!
-//! What is learnt is how many points are still to come from a board, after a move and before the spawn. A
-//! [`Survey`](survey::Survey) of random games says whether that suits the mod, and what its [`Net`] should look
-//! like. A [`Trainer`] plays and learns, a [`trial`] compares the result with the search.
+//! A [`Net`] estimates the points that are still to come from an afterstate, which is a board after a move and before
+//! the spawn. A [`Trainer`] improves it by TD(λ) learning, and a [`Trial`] compares it with the search.
 
-mod codes;
-mod coherence;
-mod cost;
-mod curve;
-pub mod file;
-mod memory;
+mod design;
 mod net;
-mod player;
-mod self_play;
-mod survey;
-mod symmetry;
-mod trainer;
-pub mod trial;
+mod network;
 mod tuples;
-mod visible;
 
-pub use curve::{Curve, Stretch};
-pub use survey::Unsuited;
-pub use trainer::Trainer;
+use std::ops::Range;
+use std::sync::Arc;
 
-use crate::engine::Size;
-use coherence::Coherence;
-use cost::Cost;
-use net::Net;
-use serde::{Deserialize, Serialize};
-use trial::Outcome;
+pub use design::Unsuited;
+pub use net::{BadNet, Net, NetUse, Period};
 
-/// A net, and how it came about. Threads share one.
-pub struct Learnt {
+use super::advisor::Bot;
+use super::model::{Algorithm, GameResult, Model};
+use super::sim::{Plan, Simulator, Strategy, Tally};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Rules;
+use crate::engine::turn::{self, Opening};
+use crate::mods::Variant;
+use design::DICE_SAMPLES;
+use net::Coherence;
+use network::{Codes, Encoder, NTupleNetwork, prefetch};
+use tuples::MAX_CELLS;
+
+/// How much a board's target goes by what really followed it, rather than by the next board's value.
+const LAMBDA: f32 = 0.5;
+/// Without this limit, one game on a roomy board would be the whole training.
+const MAX_GAME_LENGTH: u64 = 30_000;
+/// A game that gains nothing for this many moves is going round in circles, and counts as lost.
+const MAX_MOVES_WITHOUT_GAIN: u64 = 1_000;
+/// This many games in a row without a move show that there will be none.
+const MAX_EMPTY_GAMES: u32 = 10_000;
+/// It is far from the seeds of the trial, and from those that people type.
+const FIRST_TRAINING_SEED: u64 = 1 << 62;
+
+/// Trains one net. It has its own Lua, so make it on the thread that will use it.
+pub struct Trainer {
+    bot: Bot,
     net: Net,
-    /// One for each weight while it is being trained, and else none. They are apart from the weights, which are
-    /// read several times as often.
-    coherences: Vec<Coherence>,
-    pub schooling: Schooling,
+    episode: Episode,
+    empty_games: u32,
 }
 
-/// All that is known of a net but its weights. It is stored, so its fields keep their order.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Schooling {
-    cost: Cost,
-    /// The mean of the survey's games.
-    pub random_score: f64,
-    /// The highest of any game.
-    best_score: i64,
-    /// How many have been begun, which gives the next its seed.
-    games: u64,
-    pub curve: Curve,
-    /// `None` if the weights have changed since the last one.
-    pub trial: Option<Outcome>,
+/// The afterstates of one game.
+#[derive(Default)]
+struct Episode {
+    /// Their coded boards, one after another.
+    boards: Vec<u8>,
+    scores: Vec<i64>,
 }
 
-impl Learnt {
-    /// Whether it has played better than the search.
-    pub fn is_proven(&self) -> bool {
-        self.schooling.trial.as_ref().is_some_and(|outcome| outcome.is_better)
+impl Trainer {
+    /// Starts with a net that knows nothing, or says why the mod cannot be learnt.
+    pub fn begin(variant: &Variant) -> Result<Result<Self, Unsuited>> {
+        let mut bot = Bot::new(variant)?;
+        if let Some(secret) = bot.secret()? {
+            return Ok(Err(Unsuited::Secret(secret)));
+        }
+        let net = bot.audited(|bot| design::new_net(&bot.script, &mut bot.fast_path))?;
+        Ok(net.map(|net| Self { bot, net, episode: Episode::default(), empty_games: 0 }))
     }
 
-    /// Whether it knows boards of this size.
-    pub fn fits(&self, size: Size) -> bool {
-        self.net.layout.fits(size)
+    /// Goes on with a net of this variant that was read for [`NetUse::Training`].
+    pub fn resume(variant: &Variant, net: Net) -> Result<Self> {
+        Ok(Self { bot: Bot::new(variant)?, net, episode: Episode::default(), empty_games: 0 })
     }
 
-    /// Its tuples and symmetries, in words.
-    pub fn describe(&self) -> String {
-        self.net.layout.describe()
+    /// The net as it is now.
+    pub fn net(&self) -> &Net {
+        &self.net
     }
 
-    /// How many moves of training take about a minute.
-    pub fn usual_moves(&self) -> u64 {
-        self.schooling.cost.moves_in(cost::USUAL_TRAINING, &self.net.layout)
+    /// Learns from one game of at most `max_moves`, and returns its length. A game that fails or is cancelled
+    /// teaches nothing.
+    pub fn play(&mut self, max_moves: u64) -> Result<u64> {
+        let Net { network, history, .. } = &mut self.net;
+        let opening = Opening { seed: FIRST_TRAINING_SEED.wrapping_add(history.games), ..Opening::default() };
+        let (codes, max_moves) = (network.codes.clone(), max_moves.min(MAX_GAME_LENGTH));
+        let mut game = SelfPlay { network, codes, episode: &mut self.episode, max_moves };
+        let result = self.bot.audited(|bot| {
+            let start = turn::begin(&*bot.script, &opening)?;
+            bot.fast_path.run_for_net(&bot.script, &start, &mut game)
+        })?;
+
+        self.empty_games = if result.turns == 0 { self.empty_games + 1 } else { 0 };
+        if self.empty_games == MAX_EMPTY_GAMES {
+            return Err(Diagnostic::new("game after game has no move that changes the board")
+                .help("see how they begin with `tilemod --plain`"));
+        }
+        history.is_proven = false;
+        history.games += 1;
+        history.moves += result.turns;
+        history.best_score = history.best_score.max(result.status.score);
+        // The score says nothing if the end of the training has broken the game off.
+        if !result.cut_short || max_moves == MAX_GAME_LENGTH {
+            history.add_to_curve(&result);
+        }
+        let ends_in_a_win = result.status.won && !self.bot.script.keeps_playing();
+        let final_score = if ends_in_a_win { history.winning_score() } else { result.status.score as f64 };
+        self.learn((!result.cut_short).then_some(final_score));
+        Ok(result.turns)
+    }
+
+    /// Goes backwards through the episode, and moves each board's value towards what followed it. Without a
+    /// `final_score`, the last board keeps its value.
+    fn learn(&mut self, final_score: Option<f64>) {
+        let (Net { network, coherences, .. }, Episode { boards, scores }) = (&mut self.net, &self.episode);
+        let (cells, features) = (network.layout.cells(), network.layout.features());
+        let locate = |network: &NTupleNetwork, coherences: &[Coherence], turn: usize, indexes: &mut [u32]| {
+            let mut board = [0; MAX_CELLS];
+            board[..cells].copy_from_slice(&boards[turn * cells..][..cells]);
+            network.locate(&board, indexes);
+            indexes.iter().for_each(|&index| prefetch(coherences, index));
+        };
+        let Some(last) = scores.len().checked_sub(1) else { return };
+        let (mut indexes, mut earlier_indexes) = (vec![0; features], vec![0; features]);
+        let mut steps = vec![0.0; features];
+        locate(network, coherences, last, &mut indexes);
+        let mut target =
+            final_score.map_or(network.value(&indexes), |score| (score - scores[last] as f64) as f32);
+        for turn in (0..=last).rev() {
+            let earlier = turn.saturating_sub(1);
+            locate(network, coherences, earlier, &mut earlier_indexes);
+            let before = network.value(&indexes);
+            let error = target - before;
+            for (&index, step) in indexes.iter().zip(&mut steps) {
+                *step = coherences[index as usize].step(error / features as f32);
+            }
+            network.adjust(&indexes, &steps, 1.0);
+            let mut change = network.value(&indexes) - before;
+            // Features that see the same codes share a weight, which then overshoots. The values would diverge.
+            if change.abs() > error.abs() {
+                network.adjust(&indexes, &steps, error / change - 1.0);
+                change = error;
+            }
+            let reward = (scores[turn] - scores[earlier]) as f32;
+            target = reward + LAMBDA * target + (1.0 - LAMBDA) * (before + change);
+            std::mem::swap(&mut indexes, &mut earlier_indexes);
+        }
+    }
+
+    /// Ends the training with a trial against the search, and returns the net with the verdict recorded. `progress`
+    /// is called after each game that both have played.
+    pub fn hold_trial(self, progress: impl FnMut()) -> Result<(Net, Trial)> {
+        let net = Arc::new(self.net);
+        let trial = Trial::hold(self.bot.script.variant(), &net, progress)?;
+        let mut net = Arc::into_inner(net).expect("the trial's players are gone");
+        net.history.is_proven = trial.is_won;
+        Ok((net, trial))
     }
 }
 
-impl Schooling {
-    /// What a game is worth in all if a win ends it. As that is the same for every such game, and more than any
-    /// other has scored, it never pays to put a win off for points.
-    fn prize(&self) -> f64 {
-        2.0 * self.best_score as f64
+/// Plays one game greedily by the net. It needs no exploration, because chance brings variety enough.
+struct SelfPlay<'a> {
+    network: &'a mut NTupleNetwork,
+    /// The network's codes before the game, since a game on the fast path may have to be played again.
+    codes: Codes,
+    episode: &'a mut Episode,
+    max_moves: u64,
+}
+
+impl Algorithm for SelfPlay<'_> {
+    type Output = GameResult;
+
+    fn run<M: Model>(&mut self, model: &mut M, mut node: M::Node) -> GameResult {
+        let Self { network, episode, .. } = self;
+        network.codes.clone_from(&self.codes);
+        episode.boards.clear();
+        episode.scores.clear();
+        let (cells, features, mut encoder) =
+            (network.layout.cells(), network.layout.features(), Encoder::new());
+        let (mut choices, mut indexes, mut rewards) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut turns, mut last_gain, mut cut_short) = (0, 0, false);
+        while !M::status(&node).over && turns - last_gain < MAX_MOVES_WITHOUT_GAIN {
+            let score = M::status(&node).score;
+            // All the weights are prefetched before any is read.
+            for input in model.inputs(&node).iter() {
+                let Some(after) = model.act(&node, input) else { continue };
+                let (samples, first) = (model.resample(&node, input, &after, DICE_SAMPLES), rewards.len());
+                for sample in if samples.is_empty() { std::slice::from_ref(&after) } else { &samples } {
+                    let start = rewards.len() * features;
+                    indexes.resize(indexes.len().max(start + features), 0);
+                    let board = encoder.encode(model.pieces(sample), |piece| network.codes.assign(piece));
+                    network.locate(board, &mut indexes[start..]);
+                    rewards.push((M::score(sample) - score) as f32);
+                }
+                choices.push((after, first..rewards.len()));
+            }
+            let value =
+                |sample: usize| rewards[sample] + network.value(&indexes[sample * features..][..features]);
+            let mean = |samples: Range<usize>| samples.clone().map(value).sum::<f32>() / samples.len() as f32;
+            let rated = choices.drain(..).map(|(after, samples)| (mean(samples), after));
+            let Some((_, best)) = rated.max_by(|(a, _), (b, _)| a.total_cmp(b)) else { break };
+            rewards.clear();
+            if turns == self.max_moves {
+                cut_short = true;
+                break;
+            }
+            episode
+                .boards
+                .extend(&encoder.encode(model.pieces(&best), |it| network.codes.assign(it))[..cells]);
+            episode.scores.push(M::score(&best));
+            node = model.finish(best);
+            turns += 1;
+            if M::status(&node).score > score {
+                last_gain = turns;
+            }
+        }
+        GameResult { status: M::status(&node), top_tile: M::top_tile(&node), turns, cut_short }
     }
+}
+
+/// A net and the search have played the same games, to see which is better.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// The net's games.
+    pub net: Tally,
+    /// The search's games.
+    pub search: Tally,
+    /// A game was stopped after this many turns.
+    pub max_turns: u64,
+    /// Whether the net has proved better.
+    pub is_won: bool,
+}
+
+impl Trial {
+    /// The seed of the first game.
+    pub const FIRST_SEED: u64 = 1;
+    const MIN_GAMES: u64 = 4;
+    const MAX_GAMES: u64 = 40;
+    const MIN_TOTAL_TURNS: u64 = 400;
+    /// The search's games may cost the training's effort divided by this.
+    const EFFORT_DIVISOR: u64 = 4;
+    /// By how many standard errors the net must lead.
+    const WINNING_LEAD: f64 = 2.0;
+    /// This lead for either side ends the trial early, once there have been this many games.
+    const CLEAR_LEAD: f64 = 3.0;
+    const GAMES_FOR_A_CLEAR_LEAD: u64 = 6;
+    /// A net that scores more may win one game fewer in this many.
+    const GAMES_PER_FORGIVEN_LOSS: u64 = 10;
+
+    /// Goes on until the result is clear, or until it has cost a fair share of what the training did.
+    fn hold(variant: &Variant, net: &Arc<Net>, mut progress: impl FnMut()) -> Result<Self> {
+        let speed = net.history.speed;
+        let effort = net.moves().saturating_mul(speed.training_move) / Self::EFFORT_DIVISOR;
+        let total_turns = (effort / speed.search_move.max(1)).max(Self::MIN_TOTAL_TURNS);
+        let max_turns = (total_turns / Self::MIN_GAMES).min(MAX_GAME_LENGTH);
+        let plan = |strategy| Plan { variant: variant.clone(), board: None, strategy, max_turns };
+        let mut by_net = Simulator::new(plan(Strategy::Learned), Some(net.clone()))?;
+        let mut by_search = Simulator::new(plan(Strategy::Search), None)?;
+
+        let mut trial = Self { max_turns, ..Self::default() };
+        let (mut extra_points, mut extra_wins) = (Vec::new(), Vec::new());
+        loop {
+            let seed = Self::FIRST_SEED + trial.net.games;
+            let (net, search) = (by_net.play(seed)?, by_search.play(seed)?);
+            trial.net.add(&net);
+            trial.search.add(&search);
+            extra_points.push((net.status.score - search.status.score) as f64);
+            extra_wins.push(f64::from(net.status.won) - f64::from(search.status.won));
+            progress();
+
+            let (games, lead_in_wins) = (trial.net.games, t_statistic(&extra_wins));
+            let wins_too_few = trial.net.wins + games / Self::GAMES_PER_FORGIVEN_LOSS < trial.search.wins;
+            let wins_decide = wins_too_few || lead_in_wins >= Self::WINNING_LEAD;
+            let lead = if wins_decide { lead_in_wins } else { t_statistic(&extra_points) };
+            let is_clear = lead.abs() >= Self::CLEAR_LEAD && games >= Self::GAMES_FOR_A_CLEAR_LEAD;
+            if is_clear || trial.search.turns.max(trial.net.turns) >= total_turns || games == Self::MAX_GAMES
+            {
+                return Ok(Self { is_won: lead >= Self::WINNING_LEAD, ..trial });
+            }
+        }
+    }
+}
+
+/// The mean of paired differences, in standard errors.
+fn t_statistic(differences: &[f64]) -> f64 {
+    let count = differences.len() as f64;
+    let mean = differences.iter().sum::<f64>() / count;
+    let squares: f64 = differences.iter().map(|difference| (difference - mean).powi(2)).sum();
+    if mean == 0.0 || count < 2.0 { 0.0 } else { mean / (squares / (count - 1.0) / count).sqrt() }
 }

@@ -1,88 +1,335 @@
-//! An n-tuple network: the worth of a board is a sum of weights, each looked up by a few of its cells.
+//! A trained net: its weights and history, how it plays, and its file.
+//!
+//! The file has [`MAGIC`], the length of the header, the header in postcard, the weights, and a CRC-32 of all that.
+//! Most weights are never touched. So each group of 64 is a bitmap of the weights that are not 0, followed by only
+//! those weights, each with its [`Coherence`]. Numbers are little-endian.
 
-use super::codes::{Coded, Codes};
-use super::memory;
+use std::io::{self, Read, Write};
+
+use crc32fast::Hasher;
+use serde::{Deserialize, Serialize};
+
+use super::network::{Codes, Encoder, NTupleNetwork};
 use super::tuples::Layout;
+use crate::bot::model::{Effort, GameResult, Model, with_own_dice};
+use crate::bot::packed::FastPath;
+use crate::bot::ratings::{Ratings, Scale};
+use crate::bot::search::{Evaluator, Expectimax};
+use crate::diagnostic::Result;
+use crate::engine::{Position, Size, Tile};
+use crate::script::Script;
 
-pub(super) struct Net {
-    pub layout: Layout,
-    pub codes: Codes,
-    /// The tuples' tables, one after another.
-    pub weights: Vec<f32>,
-    /// By how many cells they have, so that each loop over those is unrolled.
-    views: (Views<6>, Views<4>, Views<3>, Views<2>),
+/// Change the number with the format. A net is only a cache, so a file in another format is simply ignored.
+const MAGIC: [u8; 14] = *b"tilemod net 2\n";
+const MAX_HEADER_BYTES: usize = 1 << 20;
+const GROUP: usize = u64::BITS as usize;
+
+/// The effort of a training for which no length is given: about a minute.
+const DEFAULT_TRAINING_EFFORT: Effort = 3_000_000_000;
+/// The reward for each turn of having won, and for a win that ends the game, as shares of the best score in training.
+const WIN_REWARD: f64 = 0.02;
+const FINAL_WIN_REWARD: f64 = 0.5;
+/// A learning curve has at most this many periods, and at least half as many once there are enough games.
+const MAX_PERIODS: u64 = 20;
+
+/// What `train` has learnt of one variant. Threads can share it.
+pub struct Net {
+    pub(super) network: NTupleNetwork,
+    /// One for each weight, or none if the net was read only for playing. They are kept apart from the weights,
+    /// which are read several times as often.
+    pub(super) coherences: Vec<Coherence>,
+    pub(super) history: History,
 }
 
-struct Views<const CELLS: usize>(Vec<View<CELLS>>);
+/// Temporal coherence gives each weight its own learning rate, which falls as the weight's errors begin to cancel out.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Coherence {
+    errors: f32,
+    absolute_errors: f32,
+}
 
-/// Some cells, and the table that they are looked up in.
-struct View<const CELLS: usize> {
-    cells: [u8; CELLS],
-    start: u32,
-    mask: u32,
+impl Coherence {
+    /// Records an error, and returns how far the weight should move for it.
+    #[inline(always)]
+    pub fn step(&mut self, error: f32) -> f32 {
+        let rate = if self.absolute_errors == 0.0 { 1.0 } else { self.errors.abs() / self.absolute_errors };
+        self.errors += error;
+        self.absolute_errors += error.abs();
+        rate * error
+    }
+
+    /// The upper half of each number is exact enough for a rate.
+    fn to_bytes(self) -> [u8; 4] {
+        let ([.., a, b], [.., c, d]) = (self.errors.to_le_bytes(), self.absolute_errors.to_le_bytes());
+        [a, b, c, d]
+    }
+
+    fn from_bytes([a, b, c, d]: [u8; 4]) -> Self {
+        Self { errors: f32::from_le_bytes([0, 0, a, b]), absolute_errors: f32::from_le_bytes([0, 0, c, d]) }
+    }
+}
+
+/// All that is known of a net besides its network.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct History {
+    pub speed: Speed,
+    pub moves: u64,
+    /// How many games have been begun. It gives the next game its seed.
+    pub games: u64,
+    pub best_score: i64,
+    pub curve: Vec<Period>,
+    /// Whether the present weights have won a trial against the search.
+    pub is_proven: bool,
+}
+
+/// How quickly a mod can be played, so that a slow one is given less work.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Speed {
+    /// The effort of one move in training.
+    pub training_move: Effort,
+    /// The effort of one move by the search, which the net meets in its trial.
+    pub search_move: Effort,
+    /// How many inputs expectimax may try for one move by the net.
+    pub expectimax_budget: usize,
+}
+
+/// One point of the learning curve: some consecutive games of training.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Period {
+    /// How many moves had been trained when the last of the games ended.
+    pub moves: u64,
+    /// How many games there were.
+    pub games: u64,
+    /// How many were won.
+    pub wins: u64,
+    /// How many were stopped with no end in sight.
+    pub cut_short: u64,
+    /// The largest tile in any of them.
+    pub top_tile: Tile,
+    total_score: f64,
+}
+
+impl Period {
+    /// The mean final score of its games.
+    pub fn mean_score(&self) -> f64 {
+        self.total_score / self.games as f64
+    }
+
+    fn extend(&mut self, later: &Self) {
+        self.moves = later.moves;
+        self.games += later.games;
+        self.wins += later.wins;
+        self.cut_short += later.cut_short;
+        self.top_tile = self.top_tile.max(later.top_tile);
+        self.total_score += later.total_score;
+    }
+}
+
+impl History {
+    /// Adds a game to the learning curve. `moves` already includes the game's turns.
+    pub fn add_to_curve(&mut self, &GameResult { status, top_tile, cut_short, .. }: &GameResult) {
+        let (wins, cut_short, total_score) = (status.won.into(), cut_short.into(), status.score as f64);
+        self.curve.push(Period { moves: self.moves, games: 1, wins, cut_short, top_tile, total_score });
+        // The length is a power of two, so that neighbouring periods merge cleanly when it grows.
+        let length = (self.moves / MAX_PERIODS + 1).next_power_of_two();
+        self.curve.dedup_by(|later, earlier| {
+            let is_same = later.moves / length == earlier.moves / length;
+            if is_same {
+                earlier.extend(later);
+            }
+            is_same
+        });
+    }
+
+    /// The score that is credited to a game which a win ends. It is the same for every such game and above any real
+    /// score, so it never pays to put a win off for points.
+    pub fn winning_score(&self) -> f64 {
+        2.0 * self.best_score as f64
+    }
 }
 
 impl Net {
-    /// One that knows nothing.
-    pub fn new(layout: Layout, codes: Codes) -> Self {
-        let views = (Views::of(&layout), Views::of(&layout), Views::of(&layout), Views::of(&layout));
-        Self { weights: memory::table(layout.weights()), layout, codes, views }
+    /// Whether it has played better than the search.
+    pub fn is_proven(&self) -> bool {
+        self.history.is_proven
     }
 
-    /// Fills `places` with where the weights of a board are, one for each view, and starts to fetch those.
-    #[inline]
-    pub fn locate(&self, board: &Coded, places: &mut [u32]) {
-        let places = self.views.0.locate(self, board, places);
-        let places = self.views.1.locate(self, board, places);
-        let places = self.views.2.locate(self, board, places);
-        self.views.3.locate(self, board, places);
+    /// Whether it knows boards of this size.
+    pub fn fits(&self, size: Size) -> bool {
+        self.network.layout.fits(size)
     }
 
-    /// The points that are still to come from the board whose weights are at `places`.
-    #[inline]
-    pub fn worth(&self, places: &[u32]) -> f32 {
-        // In a single sum, each addition would wait for the one before.
-        let (groups, rest) = places.as_chunks::<4>();
-        let weight = |place: u32| self.weights[place as usize];
-        let mut sums = [0.0; 4];
-        for group in groups {
-            sums.iter_mut().zip(group).for_each(|(sum, &place)| *sum += weight(place));
+    /// Its tuples and symmetries, in words.
+    pub fn describe(&self) -> String {
+        self.network.layout.describe()
+    }
+
+    /// How many moves it has learnt from.
+    pub fn moves(&self) -> u64 {
+        self.history.moves
+    }
+
+    /// A round number of moves whose training takes about a minute.
+    pub fn default_moves(&self) -> u64 {
+        let moves = (DEFAULT_TRAINING_EFFORT / self.history.speed.training_move.max(1)).max(1);
+        moves - moves % 10u64.pow(moves.ilog10())
+    }
+
+    /// The learning curve, from the first move on.
+    pub fn curve(&self) -> &[Period] {
+        &self.history.curve
+    }
+
+    /// The mean score of the last two periods, since the last one may have only just begun.
+    pub fn recent_score(&self) -> Option<f64> {
+        let mut recent = self.curve().iter().rev().take(2);
+        let mut total = *recent.next()?;
+        recent.for_each(|period| total.extend(period));
+        Some(total.mean_score())
+    }
+
+    /// Rates each turn that changes the board by the points that it can expect, its own included. There are no
+    /// ratings for a board of another size.
+    pub(in crate::bot) fn rate(
+        &self,
+        script: &Script,
+        fast_path: &mut FastPath,
+        at: &Position,
+    ) -> Result<Ratings> {
+        if at.over || !self.fits(at.board.size()) {
+            return Ok(Ratings::default());
         }
-        (sums[0] + sums[1]) + (sums[2] + sums[3]) + rest.iter().map(|&place| weight(place)).sum::<f32>()
-    }
-
-    /// Moves the weight at each of `places` by so many times its step.
-    #[inline]
-    pub fn shift(&mut self, places: &[u32], steps: &[f32], times: f32) {
-        for (&place, step) in places.iter().zip(steps) {
-            self.weights[place as usize] += times * step;
-        }
+        let indexes = vec![0; self.network.layout.features()];
+        let evaluator = NetEvaluator { net: self, encoder: Encoder::new(), indexes };
+        let mut search = Expectimax { evaluator, budget: self.history.speed.expectimax_budget };
+        let values = fast_path.run_for_net(script, &with_own_dice(at), &mut search)?;
+        Ok(Ratings { scale: Scale::Points, values })
     }
 }
 
-impl<const CELLS: usize> Views<CELLS> {
-    fn of(layout: &Layout) -> Self {
-        let (mut views, mut start) = (Vec::new(), 0);
-        for tuple in &layout.tuples {
-            let mask = tuple.weights as u32 - 1;
-            let fitting = tuple.views.iter().filter_map(|cells| cells.as_slice().try_into().ok());
-            views.extend(fitting.map(|cells| View { cells, start, mask }));
-            start += tuple.weights as u32;
-        }
-        Self(views)
+struct NetEvaluator<'a> {
+    net: &'a Net,
+    encoder: Encoder,
+    indexes: Vec<u32>,
+}
+
+impl Evaluator for NetEvaluator<'_> {
+    const IS_POINTS_TO_COME: bool = true;
+    const MAX_DEPTH: u32 = 4;
+
+    #[inline]
+    fn value<M: Model>(&mut self, model: &mut M, after: &M::Afterstate) -> f64 {
+        let network = &self.net.network;
+        let board = self.encoder.encode(model.pieces(after), |piece| network.codes.nearest(piece));
+        network.locate(board, &mut self.indexes);
+        network.value(&self.indexes).into()
     }
 
-    /// Returns the `places` that are left.
-    #[inline(always)]
-    fn locate<'a>(&self, net: &Net, board: &Coded, places: &'a mut [u32]) -> &'a mut [u32] {
-        let (own, rest) = places.split_at_mut(self.0.len());
-        let base = u32::from(net.codes.room);
-        for (place, view) in own.iter_mut().zip(&self.0) {
-            let digits = view.cells.iter().map(|&cell| u32::from(board[usize::from(cell)]));
-            let number = digits.fold(0u32, |number, digit| number.wrapping_mul(base).wrapping_add(digit));
-            *place = view.start + (number & view.mask);
-            memory::prefetch(&net.weights, *place);
+    fn win(&self, score: i64) -> f64 {
+        let history = &self.net.history;
+        (history.winning_score() - score as f64).max(0.0)
+            + FINAL_WIN_REWARD * history.best_score.max(1) as f64
+    }
+
+    fn win_reward(&self) -> f64 {
+        WIN_REWARD * self.net.history.best_score.max(1) as f64
+    }
+}
+
+/// Why a file gives no net.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BadNet {
+    /// It cannot be read, or is not in this release's format.
+    Unreadable,
+    /// It was trained under other rules.
+    OtherRules,
+}
+
+/// What a net is read for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NetUse {
+    /// Playing needs only the weights, which are a third of the memory.
+    Play,
+    /// Training needs their learning rates too.
+    Training,
+}
+
+/// The text identifies the rules, size and options.
+type Header = (String, Layout, Codes, History);
+
+/// A file, and the checksum of the bytes so far. A net is too large to be held in memory as bytes as well.
+struct Checksummed<F>(F, Hasher);
+
+impl<F: Write> Checksummed<F> {
+    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.1.update(bytes);
+        self.0.write_all(bytes)
+    }
+}
+
+impl<F: Read> Checksummed<F> {
+    fn fill(&mut self, bytes: &mut [u8]) -> Option<()> {
+        self.0.read_exact(bytes).ok().map(|()| self.1.update(bytes))
+    }
+
+    fn take<const LENGTH: usize>(&mut self) -> Option<[u8; LENGTH]> {
+        let mut bytes = [0; LENGTH];
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+}
+
+impl Net {
+    /// Writes a net that is in training. `rules` is any text that identifies the rules, size and options.
+    pub fn write(&self, rules: &str, file: impl Write) -> io::Result<()> {
+        let header = (rules, &self.network.layout, &self.network.codes, &self.history);
+        let header = postcard::to_allocvec(&header).map_err(io::Error::other)?;
+        let (mut file, mut entries) = (Checksummed(file, Hasher::new()), Vec::new());
+        file.put(&[&MAGIC[..], &(header.len() as u32).to_le_bytes(), &header].concat())?;
+        for (weights, coherences) in self.network.weights.chunks(GROUP).zip(self.coherences.chunks(GROUP)) {
+            let mut bitmap = 0u64;
+            entries.clear();
+            for (bit, weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight != 0.0) {
+                bitmap |= 1 << bit;
+                entries.extend([weight.to_le_bytes(), coherences[bit].to_bytes()]);
+            }
+            file.put(&bitmap.to_le_bytes())?;
+            file.put(entries.as_flattened())?;
         }
-        rest
+        file.put(&file.1.clone().finalize().to_le_bytes())?;
+        file.0.flush()
+    }
+
+    /// Reads a net, if it was written with the same `rules`.
+    pub fn read(file: impl Read, rules: &str, purpose: NetUse) -> Result<Self, BadNet> {
+        let (net, own_rules) =
+            Self::parse(Checksummed(file, Hasher::new()), purpose).ok_or(BadNet::Unreadable)?;
+        if own_rules == rules { Ok(net) } else { Err(BadNet::OtherRules) }
+    }
+
+    fn parse(mut file: Checksummed<impl Read>, purpose: NetUse) -> Option<(Self, String)> {
+        file.take().filter(|magic| *magic == MAGIC)?;
+        let mut header = vec![0; (u32::from_le_bytes(file.take()?) as usize).min(MAX_HEADER_BYTES)];
+        file.fill(&mut header)?;
+        let (rules, layout, codes, history): Header = postcard::from_bytes(&header).ok()?;
+        let mut network = layout.is_valid().then(|| NTupleNetwork::new(layout, codes))?;
+        let mut coherences =
+            vec![Coherence::default(); if purpose == NetUse::Training { network.weights.len() } else { 0 }];
+        let mut entries = [[[0; 4]; 2]; GROUP];
+        for first in (0..network.weights.len()).step_by(GROUP) {
+            let mut bitmap = u64::from_le_bytes(file.take()?);
+            let entries = &mut entries[..bitmap.count_ones() as usize];
+            file.fill(entries.as_flattened_mut().as_flattened_mut())?;
+            for &mut [weight, coherence] in entries {
+                let index = first + bitmap.trailing_zeros() as usize;
+                *network.weights.get_mut(index)? = f32::from_le_bytes(weight);
+                if let Some(kept) = coherences.get_mut(index) {
+                    *kept = Coherence::from_bytes(coherence);
+                }
+                bitmap &= bitmap - 1;
+            }
+        }
+        let is_intact =
+            file.1.clone().finalize() == u32::from_le_bytes(file.take()?) && file.take::<1>().is_none();
+        is_intact.then_some((Self { network, coherences, history }, rules))
     }
 }

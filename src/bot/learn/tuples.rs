@@ -1,45 +1,57 @@
-//! Which groups of cells a net looks at.
+//! Which groups of cells a net looks at, and the symmetries of the board that let them share weights.
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::survey::Survey;
-use super::symmetry::{Point, orientations};
-use crate::engine::Size;
+use crate::engine::{Board, Shape, Size};
 use crate::text::count;
 
-/// So a cell's index is a byte.
-pub(super) const MOST_CELLS: usize = 256;
-/// Training takes 12 bytes for each.
-pub(super) const MOST_WEIGHTS: usize = 22 << 20;
-/// A table for six cells cannot hold every combination. Few of them ever occur, so it wraps round.
-const LARGEST_TABLE: usize = 1 << 22;
+/// With this limit, a cell's index fits in a byte.
+pub(super) const MAX_CELLS: usize = 256;
+/// Training takes 12 bytes for each weight.
+const MAX_WEIGHTS: usize = 22 << 20;
+/// A table for six cells cannot hold every combination. Few of them ever occur, so its index wraps around.
+const MAX_TABLE: usize = 1 << 22;
 
-/// These learn quickly, and speak for boards that the large ones have not seen yet.
+/// `x` and `y`.
+type Point = (i64, i64);
+
+/// These learn quickly, and cover the boards that the large patterns have not seen yet.
 const SMALL_PATTERNS: [&[Point]; 4] = [
     &[(0, 0), (1, 0)],
     &[(0, 0), (1, 0), (2, 0)],
     &[(0, 0), (1, 0), (2, 0), (3, 0)],
     &[(0, 0), (1, 0), (0, 1), (1, 1)],
 ];
-/// The more useful one first.
+/// The more useful pattern comes first.
 const LARGE_PATTERNS: [&[Point]; 2] =
     [&[(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)], &[(0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1)]];
-/// More would leave each too small a table.
-const MOST_LARGE_TUPLES: usize = 12;
-const MOST_LARGE_VIEWS: usize = 60;
+/// More large tuples would leave each too small a table.
+const MAX_LARGE_TUPLES: usize = 12;
+const MAX_LARGE_FEATURES: usize = 60;
 
-/// A table, with a weight for each way in which some cells can be filled. It is stored, so its fields keep their
-/// order.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Tuple {
-    /// A power of two.
-    pub weights: usize,
-    /// The cells that it is looked up by, once for each symmetry.
-    pub views: Vec<Vec<u8>>,
+/// The board that a net is made for.
+pub(super) struct Geometry {
+    pub size: Size,
+    pub shape: Shape,
+    /// The indexes of the cells in play. A cell that always holds the same piece, such as a hole, is left out.
+    pub open_cells: Vec<u8>,
 }
 
-/// The tuples of a net. It is stored, so its fields keep their order.
+/// A rotation or reflection of the board: the index that each cell goes to.
+#[derive(Clone, PartialEq)]
+pub(super) struct Symmetry(Vec<u8>);
+
+/// A table, with a weight for each way in which some cells can be filled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Tuple {
+    /// The length of the table, which is a power of two.
+    pub weights: usize,
+    /// The cells, once for each symmetry.
+    pub placements: Vec<Vec<u8>>,
+}
+
+/// The tuples of a net.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Layout {
     width: usize,
@@ -47,28 +59,113 @@ pub(super) struct Layout {
     pub tuples: Vec<Tuple>,
 }
 
+impl Geometry {
+    /// The symmetries that map the open cells onto each other. The first is the identity.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        let cells = self.open_cells.iter().map(|&index| self.size.cell_at(index.into()));
+        let points: Vec<Point> = cells.map(|cell| (cell.x as i64, cell.y as i64)).collect();
+        let fit = |orientation: Orientation| {
+            let turned: Vec<Point> = points.iter().map(|&point| orientation.apply(point)).collect();
+            let (from, to) = (turned.iter().min()?, points.iter().min()?);
+            let mut images: Vec<u8> = (0..self.size.area()).map(|index| index as u8).collect();
+            for (&index, (x, y)) in self.open_cells.iter().zip(&turned) {
+                let shifted = (x - from.0 + to.0, y - from.1 + to.1);
+                images[usize::from(index)] = self.open_cells[points.iter().position(|&it| it == shifted)?];
+            }
+            Some(Symmetry(images))
+        };
+        let mut all = Vec::new();
+        for symmetry in orientations(self.shape).into_iter().filter_map(fit) {
+            if !all.contains(&symmetry) {
+                all.push(symmetry);
+            }
+        }
+        all
+    }
+
+    /// Makes a tuple wherever `pattern` fits, unless that place is symmetric to an earlier one.
+    fn tuples(&self, pattern: &[Point], symmetries: &[Symmetry], codes: u8) -> Vec<Tuple> {
+        let weights =
+            usize::from(codes).saturating_pow(pattern.len() as u32).min(MAX_TABLE).next_power_of_two();
+        let sorted = |cells: &Vec<u8>| {
+            let mut cells = cells.clone();
+            cells.sort_unstable();
+            cells
+        };
+        let (mut tuples, mut seen) = (Vec::new(), FxHashSet::default());
+        for orientation in orientations(self.shape) {
+            for origin in self.size.cells() {
+                let cell = |&point: &Point| {
+                    let (dx, dy) = orientation.apply(point);
+                    let cell = self.size.cell(origin.x as i64 + 1 + dx, origin.y as i64 + 1 + dy)?;
+                    Some(self.size.index(cell) as u8).filter(|index| self.open_cells.contains(index))
+                };
+                let Some(cells) = pattern.iter().map(cell).collect::<Option<Vec<u8>>>() else { continue };
+                if !seen.contains(&sorted(&cells)) {
+                    let image =
+                        |Symmetry(to): &Symmetry| cells.iter().map(|&it| to[usize::from(it)]).collect();
+                    let placements: Vec<Vec<u8>> = symmetries.iter().map(image).collect();
+                    seen.extend(placements.iter().map(sorted));
+                    tuples.push(Tuple { weights, placements });
+                }
+            }
+        }
+        tuples
+    }
+}
+
+impl Symmetry {
+    pub fn apply(&self, board: &Board) -> Board {
+        let (size, mut image) = (board.size(), board.clone());
+        for (cell, &index) in size.cells().zip(&self.0) {
+            image.put(size.cell_at(index.into()), board.piece(cell));
+        }
+        image
+    }
+}
+
+/// A rotation or reflection of the plane, given by the images of a step right and a step down.
+#[derive(Clone, Copy)]
+struct Orientation(Point, Point);
+
+impl Orientation {
+    fn apply(self, (x, y): Point) -> Point {
+        let Self(right, down) = self;
+        (x * right.0 + y * down.0, x * right.1 + y * down.1)
+    }
+}
+
+/// The orientations that keep neighbours together: 8 for squares and 12 for hexagons. The first is the identity.
+fn orientations(shape: Shape) -> Vec<Orientation> {
+    let steps: FxHashSet<Point> = shape.directions().iter().map(|direction| direction.delta()).collect();
+    let mut ordered = Vec::from_iter(steps.iter().copied());
+    ordered.sort_by_key(|&step| (step != (1, 0), step != (0, 1), step));
+    let all = ordered.iter().flat_map(|&right| ordered.iter().map(move |&down| Orientation(right, down)));
+    all.filter(|it| steps.iter().map(|&step| it.apply(step)).collect::<FxHashSet<_>>() == steps).collect()
+}
+
 impl Layout {
-    /// Lays each pattern on the board in every way that it fits.
-    pub fn suiting(survey: &Survey) -> Self {
+    /// Lays each pattern on the board in every way that it fits. `codes` is the number of codes that a cell can have.
+    pub fn new(board: &Geometry, symmetries: &[Symmetry], codes: u8) -> Self {
         let mut tuples = Vec::new();
         for pattern in LARGE_PATTERNS {
-            let more = placed(pattern, survey);
-            let all = tuples.len() + more.len();
-            if all <= MOST_LARGE_TUPLES && all * survey.symmetries.len() <= MOST_LARGE_VIEWS {
+            let more = board.tuples(pattern, symmetries, codes);
+            let total = tuples.len() + more.len();
+            if total <= MAX_LARGE_TUPLES && total * symmetries.len() <= MAX_LARGE_FEATURES {
                 tuples.extend(more);
             }
         }
-        tuples.extend(SMALL_PATTERNS.into_iter().flat_map(|pattern| placed(pattern, survey)));
-        let mut layout = Self { width: survey.size.width(), height: survey.size.height(), tuples };
-        let mut largest = LARGEST_TABLE;
-        while layout.weights() > MOST_WEIGHTS {
+        tuples
+            .extend(SMALL_PATTERNS.into_iter().flat_map(|pattern| board.tuples(pattern, symmetries, codes)));
+        let mut layout = Self { width: board.size.width(), height: board.size.height(), tuples };
+        let mut largest = MAX_TABLE;
+        while layout.weights() > MAX_WEIGHTS {
             largest /= 2;
             layout.tuples.iter_mut().for_each(|tuple| tuple.weights = tuple.weights.min(largest));
         }
         layout
     }
 
-    /// Whether it is for boards of this size.
     pub fn fits(&self, size: Size) -> bool {
         (self.width, self.height) == (size.width(), size.height())
     }
@@ -78,62 +175,33 @@ impl Layout {
     }
 
     pub fn weights(&self) -> usize {
-        self.tuples.iter().map(|tuple| tuple.weights).sum()
+        self.tuples.iter().fold(0, |sum, tuple| sum.saturating_add(tuple.weights))
     }
 
-    /// How many weights add up to the worth of a board.
-    pub fn views(&self) -> usize {
-        self.tuples.iter().map(|tuple| tuple.views.len()).sum()
+    /// How many weights add up to the value of a board.
+    pub fn features(&self) -> usize {
+        self.tuples.iter().map(|tuple| tuple.placements.len()).sum()
     }
 
-    /// Whether a net can be made of it, for one that was read from a file.
-    pub fn is_sound(&self) -> bool {
-        let is_sound = |tuple: &Tuple| {
+    /// Whether a layout that was read from a file is safe to use.
+    pub fn is_valid(&self) -> bool {
+        let is_valid = |tuple: &Tuple| {
             tuple.weights.is_power_of_two()
-                && tuple.weights <= LARGEST_TABLE
-                && tuple.views.iter().all(|cells| matches!(cells.len(), 2 | 3 | 4 | 6))
+                && tuple.placements.iter().all(|it| matches!(it.len(), 2 | 3 | 4 | 6))
         };
-        self.width.saturating_mul(self.height) <= MOST_CELLS
-            && self.views() > 0
-            && self.tuples.iter().all(is_sound)
-            && self.weights() <= MOST_WEIGHTS
+        self.width.saturating_mul(self.height) <= MAX_CELLS
+            && self.features() > 0
+            && self.weights() <= MAX_WEIGHTS
+            && self.tuples.iter().all(is_valid)
     }
 
-    /// Like "16 tuples of up to 6 cells, with 8 symmetries".
+    /// For example, "16 tuples of up to 6 cells, with 8 symmetries".
     pub fn describe(&self) -> String {
-        let longest = self.tuples.iter().flat_map(|tuple| &tuple.views).map(Vec::len).max().unwrap_or(0);
-        let symmetries = match self.views() / self.tuples.len() {
+        let longest = self.tuples.iter().flat_map(|tuple| &tuple.placements).map(Vec::len).max().unwrap_or(0);
+        let symmetries = match self.features() / self.tuples.len() {
             1 => "no symmetry".to_owned(),
             several => format!("{several} symmetries"),
         };
         format!("{} of up to {longest} cells, with {symmetries}", count(self.tuples.len(), "tuple"))
     }
-}
-
-/// A tuple for each place where `pattern` fits, but for those that are a view of another.
-fn placed(pattern: &[Point], survey: &Survey) -> Vec<Tuple> {
-    let combinations = usize::from(survey.codes.room).saturating_pow(pattern.len() as u32);
-    let weights = combinations.min(LARGEST_TABLE).next_power_of_two();
-    let sorted = |cells: &[u8]| {
-        let mut cells = cells.to_vec();
-        cells.sort_unstable();
-        cells
-    };
-    let (mut tuples, mut seen) = (Vec::new(), FxHashSet::default());
-    for orientation in orientations(survey.shape) {
-        for origin in survey.size.cells() {
-            let cell = |&point: &Point| {
-                let (dx, dy) = orientation.turn(point);
-                let cell = survey.size.cell(origin.x as i64 + 1 + dx, origin.y as i64 + 1 + dy)?;
-                Some(survey.size.index(cell) as u8).filter(|index| survey.open_cells.contains(index))
-            };
-            let Some(cells) = pattern.iter().map(cell).collect::<Option<Vec<u8>>>() else { continue };
-            if !seen.contains(&sorted(&cells)) {
-                let views: Vec<Vec<u8>> = survey.symmetries.iter().map(|it| it.of_cells(&cells)).collect();
-                seen.extend(views.iter().map(|view| sorted(view)));
-                tuples.push(Tuple { weights, views });
-            }
-        }
-    }
-    tuples
 }

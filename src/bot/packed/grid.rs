@@ -8,7 +8,7 @@ use crate::engine::Cell;
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
-/// As many as the largest grid has.
+/// An 8x8 grid has 15 diagonals.
 type Diagonals = [u64; 15];
 
 /// A square of bytes, row by row: 4x4 in two words, or else a word for each row.
@@ -113,23 +113,23 @@ impl<const WORDS: usize> Grid<WORDS> {
         Cells { members, numbers }
     }
 
-    /// With `code` in the nth of `cells`, counted from 0, row by row.
+    /// Puts `code` in the nth of `cells`, counted from 0, row by row.
     #[inline(always)]
     pub fn with(self, cells: &Cells<WORDS>, n: usize, code: u8) -> Self {
         let wanted = (n as u64 + 1) * LOW_BITS;
         Self(from_fn(|word| {
-            // Numbers are below 128, so taking a byte from 128 leaves its high bit just if it is 0.
+            // Numbers are below 128, so taking a byte from 128 leaves the high bit set only if the byte is 0.
             let has_number = (HIGH_BITS - (cells.numbers[word] ^ wanted)) >> 7;
             self.0[word] | ((has_number & cells.members[word]) * u64::from(code))
         }))
     }
 }
 
-/// Some of a grid's cells.
+/// A set of a grid's cells.
 pub(super) struct Cells<const WORDS: usize> {
-    /// 1 in each.
+    /// Each member is 1, and every other cell is 0.
     members: [u64; WORDS],
-    /// In every cell, how many there are up to and with it.
+    /// The prefix sums of `members`: in each cell, the number of members up to and including that cell.
     numbers: [u64; WORDS],
 }
 

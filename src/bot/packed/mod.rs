@@ -1,82 +1,96 @@
-//! The fast world, for mods that only slide, merge and spawn.
+//! The packed model: the fast path for mods that only slide, merge and spawn.
 //!
-//! A cell is a byte and a line is a word, and what a line slides into is looked up. Every answer is
-//! first got from the engine and the mod. If one turns out to depend on more of the game than is
-//! kept here, the work is thrown away and done again by the engine alone.
+//! A cell is a byte and a line is a word, and what a line slides into is looked up. Every answer first comes from the
+//! engine and the mod. If one turns out to depend on more of the game than is kept here, the work is thrown away and
+//! done again through Lua. So the fast path never changes a result.
 
-mod answers;
+mod cache;
 mod grid;
-mod tables;
 
 use std::array::from_fn;
 use std::rc::Rc;
 
-use super::random;
-use super::ranks::Ranks;
-use super::tally::Ending;
-use super::world::{Figures, Job, Standing, World, spawns};
+use super::heuristic::Ranks;
+use super::model::{Algorithm, GameResult, LuaModel, Model, Status, play_out, sample_spawns};
+use crate::diagnostic::Result;
 use crate::engine::{Dice, Direction, EMPTY, Input, MAX_NUMBER, Piece, Position, Rules, Shape, Size, Tile};
 use crate::script::{Hook, Mode, Script};
-use answers::{Answers, NO_TILE};
+use cache::{Cache, NO_TILE};
 use grid::{Cells, Grid};
 
-/// The way in: each method gives `None` where the engine has to do the work.
-pub(super) struct Shortcut {
-    /// `None` once it is clear that the mod's hooks allow no shortcut.
+/// Runs work in the packed model. A method returns `None` if the work has to be done through Lua instead.
+pub(super) struct FastPath {
+    /// `None` once it is clear that the mod's hooks rule the fast path out.
     script: Option<Rc<Script>>,
-    answers: Option<Answers>,
+    cache: Option<Cache>,
 }
 
-/// Runs `$work` in the smallest world that the position fits in.
-macro_rules! in_fitting_world {
-    ($shortcut:expr, $position:expr, |$world:ident, $node:ident| $work:expr) => {{
+/// Runs `$work` in the smallest model that the position fits in.
+macro_rules! in_fitting_model {
+    ($fast_path:expr, $position:expr, |$model:ident, $node:ident| $work:expr) => {{
         let size = $position.board.size();
-        let answers = $shortcut.answers_for(size)?;
-        let result = match (answers.script.input_kinds().shape, size.width().max(size.height())) {
-            (Shape::Square, ..=4) => Packed::<2, false>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Square, 5) => Packed::<5, false>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Square, _) => Packed::<8, false>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Hex, ..=5) => Packed::<5, true>::enter(answers, $position, |$world, $node| $work),
-            (Shape::Hex, _) => Packed::<8, true>::enter(answers, $position, |$world, $node| $work),
+        let cache = $fast_path.cache_for(size)?;
+        let result = match (cache.script.input_kinds().shape, size.width().max(size.height())) {
+            (Shape::Square, ..=4) => PackedModel::<2, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Square, 5) => PackedModel::<5, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Square, _) => PackedModel::<8, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Hex, ..=5) => PackedModel::<5, true>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Hex, _) => PackedModel::<8, true>::enter(cache, $position, |$model, $node| $work),
         };
-        $shortcut.if_sound(result)
+        $fast_path.if_valid(result)
     }};
 }
 
-impl Shortcut {
+impl FastPath {
     pub fn new(script: &Rc<Script>) -> Self {
         let has_more = [Hook::Move, Hook::After, Hook::Inputs].into_iter().any(|hook| script.has(hook));
         let kinds = script.input_kinds();
         let only_slides = kinds.arrows && !kinds.has_cursor() && kinds.actions.is_empty();
         let allowed = only_slides && !has_more && script.mode() != Mode::Reference;
-        Self { script: allowed.then(|| script.clone()), answers: None }
+        Self { script: allowed.then(|| script.clone()), cache: None }
     }
 
-    pub fn play_at_random(&mut self, start: &Position, seed: u64, most_turns: u64) -> Option<Ending> {
-        in_fitting_world!(self, start, |world, node| random::play(world, node, seed, most_turns))
+    pub fn play_at_random(&mut self, start: &Position, seed: u64, max_turns: u64) -> Option<GameResult> {
+        in_fitting_model!(self, start, |model, node| play_out(model, node, seed, max_turns, |_, _| None))
     }
 
-    /// For the guesses that are made from now on, on a board of this size.
-    pub fn rank_by(&mut self, ranks: &Rc<Ranks>, size: Size) {
-        if let Some(answers) = self.answers_for(size) {
-            answers.rank_by(ranks);
+    /// Gives the heuristic its ranks, for boards of this size.
+    pub fn set_ranks(&mut self, ranks: &Rc<Ranks>, size: Size) {
+        if let Some(cache) = self.cache_for(size) {
+            cache.set_ranks(ranks);
         }
     }
 
-    /// After `None`, whatever the job has gathered meanwhile is worthless.
-    pub fn run<J: Job>(&mut self, position: &Position, job: &mut J) -> Option<J::Output> {
-        in_fitting_world!(self, position, |world, node| job.run(world, node))
+    /// After `None`, the algorithm must forget what it has gathered in this run.
+    pub fn run<A: Algorithm>(&mut self, position: &Position, algorithm: &mut A) -> Option<A::Output> {
+        in_fitting_model!(self, position, |model, node| algorithm.run(model, node))
     }
 
-    fn answers_for(&mut self, size: Size) -> Option<&mut Answers> {
+    /// Runs `algorithm` here if possible, and otherwise in [`LuaModel::for_net`].
+    pub fn run_for_net<A: Algorithm>(
+        &mut self,
+        script: &Script,
+        position: &Position,
+        algorithm: &mut A,
+    ) -> Result<A::Output> {
+        if let Some(output) = self.run(position, algorithm) {
+            return Ok(output);
+        }
+        script.forget_reads();
+        let mut model = LuaModel::for_net(script);
+        let output = algorithm.run(&mut model, position.clone());
+        model.check().map(|()| output)
+    }
+
+    fn cache_for(&mut self, size: Size) -> Option<&mut Cache> {
         let script = self.script.as_ref().filter(|_| size.width().max(size.height()) <= 8)?;
-        self.answers.take_if(|answers| answers.size != size);
-        Some(self.answers.get_or_insert_with(|| Answers::new(script.clone(), size)))
+        self.cache.take_if(|cache| cache.size != size);
+        Some(self.cache.get_or_insert_with(|| Cache::new(script.clone(), size)))
     }
 
-    fn if_sound<T>(&mut self, result: T) -> Option<T> {
-        if self.answers.as_ref()?.unsound {
-            (self.script, self.answers) = (None, None);
+    fn if_valid<T>(&mut self, result: T) -> Option<T> {
+        if self.cache.as_ref()?.is_invalid {
+            (self.script, self.cache) = (None, None);
             return None;
         }
         Some(result)
@@ -84,18 +98,18 @@ impl Shortcut {
 
     #[cfg(test)]
     pub fn was_taken(&self) -> bool {
-        self.answers.is_some()
+        self.cache.is_some()
     }
 }
 
 /// A board that fits in a [`Grid`] of this many words. Its shape is a constant, so that a square board pays
 /// nothing for diagonals.
-struct Packed<'a, const WORDS: usize, const HEX: bool> {
-    answers: &'a mut Answers,
+struct PackedModel<'a, const WORDS: usize, const HEX: bool> {
+    cache: &'a mut Cache,
     /// 1 in each cell that is on the board.
     cells: Grid<WORDS>,
     keep_playing: bool,
-    /// For each diagonal, how many bits to rotate it leftwards to push it to the left end of a row; and to the right.
+    /// For each diagonal, the rotation in bits that pushes it to the left end of a row, and to the right end.
     pushes: [[u8; 16]; 2],
 }
 
@@ -108,36 +122,36 @@ struct Node<const WORDS: usize> {
     max: Tile,
     dice: Dice,
     won: bool,
-    ended: bool,
+    over: bool,
 }
 
-impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
+impl<'a, const WORDS: usize, const HEX: bool> PackedModel<'a, WORDS, HEX> {
     const SHAPE: Shape = if HEX { Shape::Hex } else { Shape::Square };
     const SIDE: usize = Grid::<WORDS>::SIDE;
 
     fn enter<T>(
-        answers: &'a mut Answers,
+        cache: &'a mut Cache,
         position: &Position,
         work: impl FnOnce(&mut Self, Node<WORDS>) -> T,
     ) -> T {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
         let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
         for cell in board.size().cells() {
-            grid.put(cell, answers.code(board.piece(cell)));
+            grid.put(cell, cache.code(board.piece(cell)));
             cells.put(cell, 1);
         }
         let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);
         // Far from the limit, counting moves needs no check.
-        answers.unsound |= moves > MAX_NUMBER / 2;
-        let keep_playing = answers.script.keeps_playing();
+        cache.is_invalid |= moves > MAX_NUMBER / 2;
+        let keep_playing = cache.script.keeps_playing();
         let pushes = if HEX { pushes(board.size()) } else { Default::default() };
         work(
-            &mut Self { answers, cells, keep_playing, pushes },
-            Node { grid, score, moves, max, dice, won, ended: over },
+            &mut Self { cache, cells, keep_playing, pushes },
+            Node { grid, score, moves, max, dice, won, over },
         )
     }
 
-    /// The grid after the slide, the points, and the largest tile.
+    /// Returns the grid after the slide, the points and the largest tile, or `None` if nothing moves.
     #[inline(always)]
     fn slide_straight(
         &mut self,
@@ -146,9 +160,9 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
     ) -> Option<(Grid<WORDS>, i64, Tile)> {
         let before = grid.transposed_if(direction.is_vertical());
         let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
-        let table = self.answers.slide_table(direction);
+        let table = self.cache.slide_table(direction);
         for y in 0..Self::SIDE {
-            let slid = self.answers.slide(table, before.row(y), Self::SIDE);
+            let slid = self.cache.slide(table, before.row(y), Self::SIDE);
             after.put_row(y, slid.line);
             (points, max) = (points + slid.points, max.max(slid.max));
         }
@@ -164,10 +178,10 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
     ) -> Option<(Grid<WORDS>, i64, Tile)> {
         let (mut diagonals, mut points, mut max) = (grid.diagonals(), 0, NO_TILE);
         let is_rightwards = direction == Direction::UpRight;
-        let table = self.answers.slide_table(if is_rightwards { Direction::Right } else { Direction::Left });
+        let table = self.cache.slide_table(if is_rightwards { Direction::Right } else { Direction::Left });
         let pushes = self.pushes[usize::from(is_rightwards)];
         for (line, push) in diagonals.iter_mut().zip(pushes).take(2 * Self::SIDE - 1) {
-            let slid = self.answers.slide(table, line.rotate_left(push.into()), Self::SIDE);
+            let slid = self.cache.slide(table, line.rotate_left(push.into()), Self::SIDE);
             *line = slid.line.rotate_right(push.into());
             (points, max) = (points + slid.points, max.max(slid.max));
         }
@@ -176,10 +190,10 @@ impl<'a, const WORDS: usize, const HEX: bool> Packed<'a, WORDS, HEX> {
     }
 
     #[inline(always)]
-    fn judged(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
-        let answers = self.answers.at_max(node.max);
-        node.won |= answers.win;
-        node.ended = (node.won & !self.keep_playing) | answers.lose | self.answers.unsound;
+    fn judge(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
+        let cache = self.cache.hook_answers(node.max);
+        node.won |= cache.win;
+        node.over = (node.won & !self.keep_playing) | cache.lose | self.cache.is_invalid;
         node
     }
 }
@@ -207,9 +221,9 @@ impl<const WORDS: usize> Node<WORDS> {
     }
 }
 
-impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
+impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> {
     type Node = Node<WORDS>;
-    type Moved = Node<WORDS>;
+    type Afterstate = Node<WORDS>;
     type Key = (Grid<WORDS>, bool);
     type Input = Direction;
     type Inputs = &'static [Direction];
@@ -228,45 +242,45 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
         };
         let score = node.score + points;
         if score.abs() > MAX_NUMBER {
-            self.answers.unsound = true;
+            self.cache.is_invalid = true;
         }
         Some(Node { grid, score, moves: node.moves + 1, max, ..*node })
     }
 
     #[inline(always)]
     fn finish(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
-        let (empty, answers) = (node.grid.empty_cells(&self.cells), self.answers.at_max(node.max));
-        if let Some(odds) = answers.odds.as_deref().filter(|_| empty.count() > 0) {
+        let (empty, cache) = (node.grid.empty_cells(&self.cells), self.cache.hook_answers(node.max));
+        if let Some(odds) = cache.odds.as_deref().filter(|_| empty.count() > 0) {
             let (cell, tile) = odds.draw(empty.count(), &mut node.dice);
-            node = node.with(&empty, cell, answers.spawned[tile]);
+            node = node.with(&empty, cell, cache.spawned[tile]);
         }
-        self.judged(node)
+        self.judge(node)
     }
 
-    fn outcomes(&mut self, moved: &Node<WORDS>, outcomes: &mut Vec<(f64, Node<WORDS>)>) {
-        let (empty, answers, first) =
-            (moved.grid.empty_cells(&self.cells), self.answers.at_max(moved.max), outcomes.len());
-        match answers.odds.as_deref().filter(|_| empty.count() > 0) {
-            Some(odds) => spawns(odds, empty.count(), |cell, tile, chance| {
-                outcomes.push((chance, moved.with(&empty, cell, answers.spawned[tile])))
+    fn outcomes(&mut self, after: &Node<WORDS>, outcomes: &mut Vec<(f64, Node<WORDS>)>) {
+        let (empty, cache, first) =
+            (after.grid.empty_cells(&self.cells), self.cache.hook_answers(after.max), outcomes.len());
+        match cache.odds.as_deref().filter(|_| empty.count() > 0) {
+            Some(odds) => sample_spawns(odds, empty.count(), |cell, tile, chance| {
+                outcomes.push((chance, after.with(&empty, cell, cache.spawned[tile])))
             }),
-            None => outcomes.push((1.0, *moved)),
+            None => outcomes.push((1.0, *after)),
         }
         for (_, node) in &mut outcomes[first..] {
-            *node = self.judged(*node);
+            *node = self.judge(*node);
         }
     }
 
     #[inline(always)]
-    fn guess(&mut self, moved: &Node<WORDS>) -> f64 {
-        let (rows, columns, size) = (moved.grid, moved.grid.transposed_if(true), self.answers.size);
-        let mut worth = 0;
+    fn heuristic(&mut self, after: &Node<WORDS>) -> f64 {
+        let (rows, columns, size) = (after.grid, after.grid.transposed_if(true), self.cache.size);
+        let mut value = 0;
         for index in 0..Self::SIDE {
             if index < size.height() {
-                worth += self.answers.worth(rows.row(index), size.width(), Self::SIDE);
+                value += self.cache.value(rows.row(index), size.width(), Self::SIDE);
             }
             if index < size.width() {
-                worth += self.answers.worth(columns.row(index), size.height(), Self::SIDE);
+                value += self.cache.value(columns.row(index), size.height(), Self::SIDE);
             }
         }
         if HEX {
@@ -274,43 +288,39 @@ impl<const WORDS: usize, const HEX: bool> World for Packed<'_, WORDS, HEX> {
             {
                 let (first, last) = columns_of_diagonal(size, sum);
                 let from_the_top = (line << (8 * (7 - last))).swap_bytes();
-                worth += self.answers.worth(from_the_top, last + 1 - first, Self::SIDE);
+                value += self.cache.value(from_the_top, last + 1 - first, Self::SIDE);
             }
         }
-        worth as f64
+        value as f64
     }
 
-    fn key(&self, moved: &Node<WORDS>) -> Self::Key {
-        (moved.grid, moved.won)
+    fn key(&self, after: &Node<WORDS>) -> Self::Key {
+        (after.grid, after.won)
     }
 
-    fn as_played(direction: &Direction) -> Input {
+    fn to_input(direction: &Direction) -> Input {
         Input::Move(*direction)
     }
 
     #[inline(always)]
-    fn pieces(&self, moved: &Node<WORDS>) -> impl Iterator<Item = Piece> {
-        let size = self.answers.size;
+    fn pieces(&self, after: &Node<WORDS>) -> impl Iterator<Item = Piece> {
+        let size = self.cache.size;
         let codes = (0..size.height())
-            .flat_map(move |y| moved.grid.row(y).to_le_bytes().into_iter().take(size.width()));
-        codes.map(|code| self.answers.piece(code))
+            .flat_map(move |y| after.grid.row(y).to_le_bytes().into_iter().take(size.width()));
+        codes.map(|code| self.cache.piece(code))
     }
 
     #[inline(always)]
-    fn score(moved: &Node<WORDS>) -> i64 {
-        moved.score
+    fn score(after: &Node<WORDS>) -> i64 {
+        after.score
     }
 
     #[inline(always)]
-    fn standing(node: &Node<WORDS>) -> Standing {
-        Standing { won: node.won, ended: node.ended }
+    fn status(node: &Node<WORDS>) -> Status {
+        Status { score: node.score, moves: node.moves, won: node.won, over: node.over }
     }
 
-    fn figures(node: &Node<WORDS>) -> Figures {
-        Figures {
-            score: node.score,
-            moves: node.moves,
-            top_tile: if node.max == NO_TILE { EMPTY } else { node.max },
-        }
+    fn top_tile(node: &Node<WORDS>) -> Tile {
+        if node.max == NO_TILE { EMPTY } else { node.max }
     }
 }

@@ -1,14 +1,17 @@
-//! What a review has found, and that in words.
+//! What a review has found, as data and in words.
+
+use serde::Serialize;
 
 use crate::engine::{Input, Position};
 use crate::mods::Variant;
 use crate::text::{count, grouped};
 
 /// The outcome of a review.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Review {
+    /// What the moves were judged by.
     pub basis: Basis,
-    /// In the order in which they were made.
+    /// The mistakes, in the order in which they were made.
     pub mistakes: Vec<Mistake>,
     /// One for each step from the opening on. Empty if there is nothing to chart.
     pub outlooks: Vec<Outlook>,
@@ -17,37 +20,47 @@ pub struct Review {
 }
 
 /// What the moves were judged by.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Basis {
     /// The hint's grades, which came from the search.
     Searched,
-    /// The same from a trained net, which also tells the points to come.
+    /// The hint's grades, which came from a trained net. It also estimates the points to come.
     Learned,
-    /// The shortest known way to win, which has `fewest` moves where the player took `moves`.
+    /// The shortest known way to win.
     Solved {
+        /// The player's moves.
         moves: i64,
+        /// The moves of the shortest known way.
         fewest: i64,
+        /// Whether it is proved that no way is shorter.
         is_proved: bool,
     },
-    /// Only whether the loss could have been avoided. `remark` is what the mod's hint said in place of a move.
+    /// Only whether the loss could have been avoided.
     Ending {
+        /// What the mod's hint said in place of a move.
         remark: Option<String>,
     },
-    /// This and the rest are reasons why nothing was judged.
+    /// Nothing, because the game has no turns.
     Empty,
-    /// The game hides something, or the mod allows no search.
+    /// Nothing, because the game hides something or the mod allows no search.
     Secret,
+    /// Nothing, because the puzzle is not solved yet.
     Unsolved,
+    /// Nothing, because no method suits the game.
     Unsuited,
 }
 
 /// A move that had a clearly better one beside it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Mistake {
     /// The turn that it made, counted from 1.
     pub step: usize,
+    /// What the player did.
     pub played: Input,
+    /// What the player should have done.
     pub better: Input,
+    /// How bad it was.
     pub severity: Severity,
     /// In a puzzle, the moves that it cost, with those that were wasted straight after it.
     pub wasted: Option<i64>,
@@ -58,15 +71,19 @@ pub struct Mistake {
 }
 
 /// How bad a mistake was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Severity {
+    /// A small mistake.
     Doubtful,
+    /// A large one.
     Blunder,
 }
 
 /// How a game stood at one step.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Outlook {
+    /// The score.
     pub scored: f32,
     /// The points that were still to be expected; in a puzzle, the moves that were still needed.
     pub to_come: f32,
@@ -80,10 +97,10 @@ impl Mistake {
 }
 
 impl Severity {
-    /// The worse first.
+    /// Both, the worse one first.
     pub const ALL: [Self; 2] = [Self::Blunder, Self::Doubtful];
 
-    /// As JSON has it.
+    /// The word for JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::Doubtful => "doubtful",
@@ -101,7 +118,7 @@ impl Severity {
 }
 
 impl Basis {
-    /// As JSON has it.
+    /// The word for JSON.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Searched => "search",
@@ -118,7 +135,7 @@ impl Review {
         Self { basis, mistakes: Vec::new(), outlooks: Vec::new(), notice: None }
     }
 
-    /// Like "3 blunders". `None` if there is no such mistake.
+    /// Counts the mistakes of one severity, as in "3 blunders". Returns `None` if there are none.
     pub fn tally(&self, severity: Severity) -> Option<String> {
         let number = self.mistakes.iter().filter(|mistake| mistake.severity == severity).count();
         (number > 0).then(|| count(grouped(number as i64), severity.noun()))
@@ -149,7 +166,7 @@ impl Review {
         }
     }
 
-    /// How that is known, or why it is not, in sentences. There are none for an empty game.
+    /// Says how the moves were judged, or why they were not. An empty game has no explanation.
     pub fn explanation(&self) -> Option<String> {
         Some(match &self.basis {
             Basis::Searched => "Judged by the search that gives hints.".to_owned(),

@@ -1,178 +1,296 @@
-//! One pass of a beam search through a game without chance.
+//! Beam search, for games without chance. It tries a complete breadth-first search, then ever wider beams until one
+//! finds a line, and then one more beam for a better line.
 
 use rustc_hash::FxHashSet;
 
-use super::taste::Taste;
-use super::walker::{Move, Reach, Walker};
-use crate::bot::key::{Key, Keys};
-use crate::engine::{Input, Position};
-use crate::script::ReadSet;
+use super::moves::{Inputs, MOVE_EFFORT, Move, MoveGenerator};
+use super::weights::Weights;
+use crate::bot::model::Effort;
+use crate::bot::transposition::{Key, Keys};
+use crate::engine::{Input, Position, Rules};
+use crate::script::{Hook, ReadSet};
 
-/// How many moves a search goes on without getting anywhere better.
+/// A puzzle with at most this many positions at each depth is searched completely, which gives a shortest win.
+const COMPLETE_WIDTH: usize = 2_000;
+/// The complete search gives up when one move doubles the positions to more than this.
+const EXPLOSION_WIDTH: usize = 200;
+/// How many moves the first beam tries at each depth, and how many times wider each later beam is.
+const FIRST_BEAM_MOVES: f64 = 48.0;
+const WIDENING: usize = 4;
+/// These limits on a beam's positions and cells bound its memory.
+const MAX_WIDTH: usize = 32_000;
+const MAX_CELLS: usize = 500_000;
+/// The depth of a plan in a game that has no win to look for.
+const HORIZON: usize = 100;
+/// A beam stops after this many moves without a better position.
 const PATIENCE: usize = 150;
-/// Where one move doubles the positions to more than this, there is no hope of looking at them all.
-const SURELY_FEW: usize = 200;
+/// Improving a line gets the effort of one move for each of its inputs, within these limits.
+const MIN_IMPROVEMENT_MOVES: usize = 8;
+const MAX_IMPROVEMENT_MOVES: usize = 40;
 
-/// The game rolled dice.
-pub(super) struct Chance;
+/// Each width is tried with both: one for games that clear the board, and one for games that build large groups.
+const WEIGHTS: [Weights; 2] = [
+    Weights { empty_cells: 2.0, pairs: 1.0, perimeter: -0.5, ..Weights::SCORE_ONLY },
+    Weights { groups: 0.15, ..Weights::SCORE_ONLY },
+];
 
-/// How to make a pass.
-#[derive(Clone, Copy)]
-pub(super) struct Beam {
-    pub reach: Reach,
-    /// Without one, the pass gives up as soon as it would have to choose.
-    pub taste: Option<Taste>,
-    /// How many positions are kept after each move.
-    pub width: usize,
-    pub most_moves: usize,
-    /// Whether to go on after the first win, for one with more points.
-    pub is_for_points: bool,
+/// The search has stopped because a move rolled dice.
+pub(super) struct RolledDice;
+
+/// What a line is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Objective {
+    /// A win in the fewest moves.
+    Win,
+    /// As many points as possible, with a win if there is one.
+    Points,
+    /// A better `evaluate`, in a game that has no win to look for.
+    Evaluation,
 }
 
-/// What a pass has found.
-pub(super) struct Pass {
-    pub beam: Beam,
-    /// The way to the best that it saw. Empty if nothing was better than the start.
+/// The best that a search has found.
+pub(super) struct Plan {
+    /// It is empty if nothing was better than the start.
     pub line: Vec<Input>,
-    pub moves: usize,
     pub merit: Merit,
-    /// The most that any line gained, with a win or without.
-    pub most_gain: f64,
-    /// Whether it looked at every position within its reach.
+    /// Whether the search has seen every reachable position.
     pub is_complete: bool,
-    pub spent: usize,
+    moves: usize,
 }
 
 /// How good the end of a line is. The fields are compared in their order.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(super) struct Merit {
     pub wins: bool,
-    /// In a game for points: it has gained some, and the game goes on beyond what was searched.
-    lives_on: bool,
-    /// Since the start: in points, or else in worth.
+    /// In a game for points: the line has gained some, and the game goes on beyond the search.
+    survives: bool,
+    /// The points or the value that it has gained since the start.
     gain: f64,
 }
 
-/// The inputs of a move, and the index in the trail of the move before.
+impl Plan {
+    /// Of two plans with the same merit, the shorter wins, or else the older. Completeness is that of the newer.
+    fn or_better(self, new: Self) -> Self {
+        let is_better = (new.merit, self.moves) > (self.merit, new.moves);
+        if is_better { new } else { Self { is_complete: new.is_complete, ..self } }
+    }
+}
+
+/// The settings of one pass.
+#[derive(Clone, Copy)]
+struct Beam {
+    inputs: Inputs,
+    /// Without weights, the pass gives up as soon as it would have to drop a position.
+    weights: Option<Weights>,
+    width: usize,
+    max_moves: usize,
+}
+
+pub(super) struct BeamSearch<'r, 'a, 's> {
+    pub generator: &'r mut MoveGenerator<'a, 's>,
+    pub start: &'r Position,
+    pub objective: Objective,
+}
+
+impl BeamSearch<'_, '_, '_> {
+    /// Tries more inputs each time that fewer have found nothing. The plan is complete only if all were tried.
+    pub fn run(&mut self, effort: Effort) -> Result<Plan, RolledDice> {
+        let (script, limit) = (self.generator.model.script, self.generator.spent + effort);
+        // The keys come first, because there are few of them and clicks often only repeat them.
+        let has_both =
+            script.input_kinds().arrows && script.input_kinds().has_cursor() && !script.has(Hook::Inputs);
+        let first = if has_both && self.objective == Objective::Win { Inputs::Keys } else { Inputs::Pruned };
+        let mut best = self.widen(first, effort * 2 / 3)?;
+        for inputs in [Inputs::Pruned, Inputs::AllTurns] {
+            if inputs != first && !self.is_enough(&best) {
+                let left = limit.saturating_sub(self.generator.spent);
+                let effort = if inputs == Inputs::AllTurns { left } else { left * 2 / 3 };
+                best = best.or_better(self.widen(inputs, effort)?);
+            }
+        }
+        Ok(best)
+    }
+
+    fn is_enough(&self, plan: &Plan) -> bool {
+        plan.merit.wins || (self.objective != Objective::Win && !plan.line.is_empty())
+    }
+
+    fn widen(&mut self, inputs: Inputs, effort: Effort) -> Result<Plan, RolledDice> {
+        let (script, began) = (self.generator.model.script, self.generator.spent);
+        let is_for_points = self.objective == Objective::Points;
+        let max_moves = if script.has(Hook::Win) && !self.start.won { usize::MAX } else { HORIZON };
+        let complete = Beam { inputs, weights: None, width: COMPLETE_WIDTH, max_moves };
+        self.generator.allow(if is_for_points { MOVE_EFFORT } else { effort * 2 / 3 });
+        let (mut best, _) = self.pass(complete)?;
+        if best.is_complete || (best.merit.wins && !is_for_points) {
+            return Ok(best);
+        }
+
+        self.generator.limit = began + effort;
+        let all_weights = if script.has(Hook::Evaluate) { &WEIGHTS[..1] } else { &WEIGHTS };
+        let mut width = (FIRST_BEAM_MOVES / self.generator.profile.branching.max(1.0)).ceil() as usize;
+        loop {
+            let mut results = Vec::new();
+            for &weights in all_weights {
+                let (beam, before) =
+                    (Beam { weights: Some(weights), width, ..complete }, self.generator.spent);
+                let (plan, promise) = self.pass(beam)?;
+                results.push((promise, beam, self.generator.spent - before));
+                best = best.or_better(plan);
+                if best.is_complete {
+                    return Ok(best);
+                }
+            }
+            let most_promising = results.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((_, beam, cost)) = most_promising.filter(|_| self.is_enough(&best)) {
+                return self.improve(best, beam, cost);
+            } else if self.generator.must_stop() || width >= self.max_width() {
+                return Ok(best);
+            }
+            width = self.max_width().min(WIDENING * width);
+        }
+    }
+
+    /// Makes one more pass like `beam`, which cost `cost`, but as wide as can be afforded.
+    fn improve(&mut self, best: Plan, beam: Beam, cost: Effort) -> Result<Plan, RolledDice> {
+        let effort =
+            best.line.len().clamp(MIN_IMPROVEMENT_MOVES, MAX_IMPROVEMENT_MOVES) as Effort * MOVE_EFFORT;
+        let effort = effort.saturating_sub(self.generator.spent).max(effort / 2);
+        let max_moves = if self.objective == Objective::Win { best.moves - 1 } else { beam.max_moves };
+        let width = (beam.width as Effort * effort / cost.max(1)).min(self.max_width() as Effort) as usize;
+        if width <= beam.width || max_moves == 0 {
+            return Ok(best);
+        }
+        self.generator.allow(2 * effort);
+        Ok(best.or_better(self.pass(Beam { width, max_moves, ..beam })?.0))
+    }
+
+    fn max_width(&self) -> usize {
+        MAX_WIDTH.min(MAX_CELLS / self.start.board.size().area())
+    }
+
+    /// Also returns how much the beam's weights deserve a wider pass. In a game for points that is the most that any
+    /// line has gained, because a wider pass of the richest beam often wins as well.
+    fn pass(&mut self, beam: Beam) -> Result<(Plan, f64), RolledDice> {
+        let (script, start) = (self.generator.model.script, self.start);
+        let is_for_points = self.objective == Objective::Points;
+        let reads = script.reads().with(ReadSet { score: is_for_points, ..ReadSet::default() });
+        let mut keys = Keys::new(script, start, reads);
+        let mut pass = Pass {
+            generator: self.generator,
+            beam,
+            start,
+            is_for_points,
+            visited: FxHashSet::from_iter([keys.of(start)]),
+            keys,
+            tree: vec![Step::default()],
+            best: Default::default(),
+            max_gain: 0.0,
+            is_complete: true,
+        };
+        pass.run()?;
+
+        let (merit, last) = &pass.best;
+        let steps =
+            std::iter::successors(Some(last), |step| (step.parent > 0).then(|| &pass.tree[step.parent]));
+        let steps: Vec<&Step> = steps.collect();
+        let line = steps.iter().rev().flat_map(|step| step.selections.iter().chain(&step.input));
+        let is_complete = pass.is_complete && pass.keys.cover(script.reads());
+        let promise = match self.objective {
+            Objective::Win if merit.wins => -(steps.len() as f64),
+            Objective::Win => f64::NEG_INFINITY,
+            Objective::Points | Objective::Evaluation => pass.max_gain,
+        };
+        Ok((Plan { line: line.cloned().collect(), merit: *merit, is_complete, moves: steps.len() }, promise))
+    }
+}
+
+/// A move in the search tree, and the index of the move before it.
 #[derive(Clone, Default)]
 struct Step {
-    before: usize,
+    parent: usize,
     selections: Vec<Input>,
     input: Option<Input>,
 }
 
 struct Candidate {
-    worth: f64,
+    value: f64,
     position: Position,
     step: Step,
 }
 
-struct Run<'r, 'a, 'w> {
-    walker: &'r mut Walker<'a, 'w>,
+struct Pass<'r, 'a, 's> {
+    generator: &'r mut MoveGenerator<'a, 's>,
     beam: Beam,
     start: &'r Position,
+    /// If so, the pass goes on after its first win, for a win with more points.
+    is_for_points: bool,
     keys: Keys,
-    seen: FxHashSet<Key>,
-    trail: Vec<Step>,
+    visited: FxHashSet<Key>,
+    tree: Vec<Step>,
     best: (Merit, Step),
-    most_gain: f64,
+    max_gain: f64,
     is_complete: bool,
 }
 
-impl Beam {
-    /// Goes move by move, keeping only the best positions, until the walker's effort is spent.
-    pub fn run(self, walker: &mut Walker, start: &Position) -> Result<Pass, Chance> {
-        let (script, began) = (walker.world.script(), walker.spent);
-        let mut keys = Keys::new(
-            script,
-            start,
-            script.reads().with(ReadSet { score: self.is_for_points, ..ReadSet::default() }),
-        );
-        let (seen, trail, best) =
-            (FxHashSet::from_iter([keys.of(start)]), vec![Step::default()], Default::default());
-        let mut run =
-            Run { walker, beam: self, start, keys, seen, trail, best, most_gain: 0.0, is_complete: true };
-        run.advance()?;
-
-        let (merit, last) = &run.best;
-        let steps =
-            std::iter::successors(Some(last), |step| (step.before > 0).then(|| &run.trail[step.before]));
-        let steps: Vec<&Step> = steps.collect();
-        Ok(Pass {
-            beam: self,
-            line: steps
-                .iter()
-                .rev()
-                .flat_map(|step| step.selections.iter().chain(&step.input))
-                .cloned()
-                .collect(),
-            moves: steps.len(),
-            merit: *merit,
-            most_gain: run.most_gain,
-            is_complete: run.is_complete && run.keys.suffice_for(script.reads()),
-            spent: run.walker.spent - began,
-        })
-    }
-}
-
-impl Run<'_, '_, '_> {
-    fn advance(&mut self) -> Result<(), Chance> {
-        let first_worth = self.worth(self.start);
-        let (mut level, mut record) = (vec![(0, self.start.clone())], (first_worth, 0));
-        for moves in 1.. {
-            let next = self.expand(&level)?;
+impl Pass<'_, '_, '_> {
+    /// Goes one move deeper at a time, and keeps only the best positions.
+    fn run(&mut self) -> Result<(), RolledDice> {
+        let start_value = self.value(self.start);
+        let (mut layer, mut best_value, mut best_depth) = (vec![(0, self.start.clone())], start_value, 0);
+        for depth in 1.. {
+            let next = self.expand(&layer)?;
             let Some(leader) = next.first() else { break };
-            if leader.worth > record.0 {
-                record = (leader.worth, moves);
+            if leader.value > best_value {
+                (best_value, best_depth) = (leader.value, depth);
             }
-            let is_stalled = self.beam.taste.is_some() && moves > record.1 + PATIENCE;
-            let is_last = self.walker.is_spent() || is_stalled || moves >= self.beam.most_moves;
-            if !self.beam.is_for_points {
-                self.consider(Merit { gain: leader.worth - first_worth, ..Merit::default() }, &leader.step);
+            let is_stalled = self.beam.weights.is_some() && depth > best_depth + PATIENCE;
+            let is_last = self.generator.must_stop() || is_stalled || depth >= self.beam.max_moves;
+            if !self.is_for_points {
+                self.consider(Merit { gain: leader.value - start_value, ..Merit::default() }, &leader.step);
             } else if is_last && leader.position.score > self.start.score {
-                self.consider(Merit { lives_on: true, ..self.merit(&leader.position) }, &leader.step);
+                self.consider(Merit { survives: true, ..self.merit(&leader.position) }, &leader.step);
             }
-            let explodes = next.len() > SURELY_FEW.max(2 * level.len());
-            if is_last || (self.beam.taste.is_none() && (explodes || !self.is_complete)) {
+            let explodes = next.len() > EXPLOSION_WIDTH.max(2 * layer.len());
+            if is_last || (self.beam.weights.is_none() && (explodes || !self.is_complete)) {
                 self.is_complete = false;
                 break;
             }
-            let first = self.trail.len();
-            self.trail.extend(next.iter().map(|candidate| candidate.step.clone()));
-            level = (first..).zip(next.into_iter().map(|candidate| candidate.position)).collect();
+            let first = self.tree.len();
+            self.tree.extend(next.iter().map(|candidate| candidate.step.clone()));
+            layer = (first..).zip(next.into_iter().map(|candidate| candidate.position)).collect();
         }
         Ok(())
     }
 
-    /// The best of the new positions one move on, best first. None after a win that ends the search.
-    fn expand(&mut self, level: &[(usize, Position)]) -> Result<Vec<Candidate>, Chance> {
+    /// Returns the best new positions one move on, best first. Returns none after a win that ends the pass.
+    fn expand(&mut self, layer: &[(usize, Position)]) -> Result<Vec<Candidate>, RolledDice> {
         let mut next = Vec::new();
-        for (before, position) in level {
-            let mut keyed = 0;
-            let is_new = |now: &Position, _| {
-                keyed += 1;
-                now.dice != position.dice || self.seen.insert(self.keys.of(now))
-            };
-            let moves = self.walker.moves(position, self.beam.reach, is_new);
-            self.walker.spent += keyed * self.walker.costs.key;
+        for (parent, position) in layer {
+            let mut lookups = 0;
+            let moves = self.generator.moves(position, self.beam.inputs, |after, _| {
+                lookups += 1;
+                after.dice != position.dice || self.visited.insert(self.keys.of(after))
+            });
+            self.generator.spent += lookups * self.generator.profile.costs.lookup;
             for found in moves {
                 if found.rolls_dice() {
-                    return Err(Chance);
+                    return Err(RolledDice);
                 }
                 let Move { selections, input, after, .. } = found;
                 let (step, merit) =
-                    (Step { before: *before, selections, input: Some(input) }, self.merit(&after));
-                if self.beam.is_for_points {
+                    (Step { parent: *parent, selections, input: Some(input) }, self.merit(&after));
+                if self.is_for_points {
                     self.consider(merit, &step);
                 } else if merit.wins {
                     self.best = (merit, step);
                     return Ok(Vec::new());
                 }
                 if !after.over && !merit.wins {
-                    next.push(Candidate { worth: self.worth(&after), position: after, step });
+                    next.push(Candidate { value: self.value(&after), position: after, step });
                 }
             }
-            if self.walker.is_spent() {
+            if self.generator.must_stop() {
                 self.is_complete = false;
                 break;
             } else if next.len() > 4 * self.beam.width {
@@ -183,26 +301,25 @@ impl Run<'_, '_, '_> {
         Ok(next)
     }
 
-    fn worth(&mut self, position: &Position) -> f64 {
-        self.beam.taste.map_or(0.0, |taste| taste.worth(self.walker, position))
+    fn value(&mut self, position: &Position) -> f64 {
+        self.beam.weights.map_or(0.0, |weights| weights.value(self.generator, position))
     }
 
     fn merit(&self, position: &Position) -> Merit {
-        let gain = if self.beam.is_for_points { (position.score - self.start.score) as f64 } else { 0.0 };
-        Merit { wins: position.won && !self.start.won, lives_on: false, gain }
+        let gain = if self.is_for_points { (position.score - self.start.score) as f64 } else { 0.0 };
+        Merit { wins: position.won && !self.start.won, survives: false, gain }
     }
 
     fn consider(&mut self, merit: Merit, step: &Step) {
-        self.most_gain = self.most_gain.max(merit.gain);
+        self.max_gain = self.max_gain.max(merit.gain);
         if merit > self.best.0 {
             self.best = (merit, step.clone());
         }
     }
 
-    /// Sorts them, best first.
     fn keep_best(&mut self, candidates: &mut Vec<Candidate>) {
         self.is_complete &= candidates.len() <= self.beam.width;
-        candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
         candidates.truncate(self.beam.width);
     }
 }

@@ -1,200 +1,383 @@
-//! The player that needs no training. It finds out what kind of game it has, and picks a search to suit.
+//! The player that needs no training. It profiles the game, and picks an algorithm to suit.
 //!
-//! | The game | The search |
+//! | The game | The algorithm |
 //! | --- | --- |
-//! | has no chance | `planner`, by beams |
-//! | has few moves, and seldom rolls dice | `novelty` |
-//! | has few moves, and merges like 2048's or an `evaluate` | expectimax |
-//! | any other | `rollouts`, by the taste that the `pilot` has found |
+//! | has no chance | beam search, and best-first search to prove that there is no win |
+//! | has few moves, and seldom rolls dice | breadth-first search with novelty pruning |
+//! | has few moves, and either an `evaluate` or merges like those of 2048 | expectimax |
+//! | any other | rollouts |
 
 mod beam;
-mod chances;
-mod costs;
-mod footprints;
-mod habits;
-mod novelty;
-mod pilot;
-mod planner;
-mod repeats;
+mod best_first;
+mod expectimax;
+mod moves;
+mod pruning;
 mod rollouts;
-mod route;
-mod survey;
-mod taste;
-mod walker;
+mod weights;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::blindfolded;
-use super::evaluator::Guess;
-use super::expectimax::{self, Expectimax};
-use super::packed::Shortcut;
-use super::ranks::Ranks;
+pub use best_first::{Answer, Solution, solve_without_dice};
+pub(super) use best_first::{
+    BestFirst, Goal, Order, Outcome, PROOF_EFFORT, are_keys_exact, is_trust_harmless,
+};
+pub(super) use expectimax::{Evaluator, Expectimax};
+pub(super) use moves::MOVE_EFFORT;
+use rustc_hash::FxHashSet;
+
+use super::heuristic::Ranks;
+use super::model::{
+    Algorithm, CALL, Effort, LuaModel, Model, copy_effort, is_idle, random_index, with_own_dice,
+};
+use super::packed::FastPath;
 use super::ratings::{Ratings, Scale};
-use super::scripted::Scripted;
-use super::solve::{Answer, solve_without_dice};
-use super::world::{Job, World};
+use super::transposition::{Key, Keys};
 use crate::diagnostic::Result;
-use crate::engine::{Input, Position};
-use crate::script::{Hook, Mode, Script};
-use costs::A_MOVE;
-use footprints::Footprints;
-use habits::Habits;
-use route::Route;
-use survey::Survey;
-pub(super) use taste::AN_END;
-use taste::Taste;
-use walker::Walker;
+use crate::engine::{Dice, Input, Position, Rules};
+use crate::mods::Best;
+use crate::script::{Hook, Mode, ReadSet, Script};
+use beam::{BeamSearch, Objective, RolledDice};
+use expectimax::Heuristic;
+use moves::{Inputs, Move, MoveGenerator, Profile};
+use rollouts::Rollouts;
+use weights::Weights;
 
-/// To look at every position once more, in the units of [`Scripted::spent`].
-const EFFORT_TO_MAKE_SURE: usize = 3_000_000;
+/// The effort for a move of a game that only slides. It buys 20,000 inputs on a small board.
+const SLIDING_EFFORT: Effort = 20_000 * CALL;
+const PLAN_EFFORT: Effort = 200 * MOVE_EFFORT;
+/// After a plan has ended without a win, searching as hard again would be in vain.
+const REPLAN_EFFORT: Effort = 12 * MOVE_EFFORT;
 
-/// It serves one variant.
+/// With at most this many moves in a position, all can be followed a few turns deep.
+const LOW_BRANCHING: f64 = 12.0;
+/// If at most this share of the moves roll dice, a plan will usually hold.
+const RARE_CHANCE: f64 = 0.2;
+
+/// The novelty search gets the effort of this many moves. If it fails, it rests for as many turns.
+const NOVELTY_MOVES: u64 = 16;
+/// Points count only if a depth-first search of limited size finds that the game can go on this long afterwards.
+const SURVIVAL_MOVES: usize = 20;
+const SURVIVAL_POSITIONS: usize = 200;
+
+const MAX_VISITED: usize = 256;
+/// Rolling dice again and again can be the game, but only this often with nothing to show for it.
+const MAX_IDLE_TURNS: usize = 24;
+
+/// Rates the moves of one variant.
 #[derive(Default)]
 pub(super) struct Searcher {
-    /// The mod without shortcuts, to measure it.
-    plain: Option<Rc<Script>>,
-    /// For games of chance, once one has needed it.
-    taste: Option<Taste>,
-    spent: usize,
+    /// The mod without any caching, on which costs are measured.
+    reference: Option<Rc<Script>>,
+    weights: Option<Weights>,
+    /// All that it has spent outside the packed model.
+    pub spent: Effort,
+    /// These two are made from the first position of a game that the bot is asked about.
+    ranks: Option<Rc<Ranks>>,
+    profile: Option<Profile>,
     memory: Memory,
 }
 
-/// What is remembered of one game. It is learnt from the first position that the bot is asked about.
+/// What the search remembers from one turn of a game to the next.
 #[derive(Default)]
 struct Memory {
-    ranks: Option<Rc<Ranks>>,
-    survey: Option<Survey>,
-    habits: Habits,
-    route: Option<Route>,
-    footprints: Footprints,
-    /// Whether a plan has been crossed by dice that the survey did not meet.
+    line: Option<PlannedLine>,
+    /// The positions that the bot has been asked about since the score last changed.
+    visited: Vec<Position>,
+    /// Whether a plan has met dice that the profile did not see.
     has_met_chance: bool,
-    /// For how many more turns not to look for a way to the next points, since the last look found none.
-    pause: usize,
+    /// For how many more turns the novelty search rests.
+    novelty_rest: u64,
 }
 
 impl Searcher {
     /// Forgets all that could make one game depend on another.
     pub fn new_game(&mut self) {
-        self.memory = Memory::default();
+        (self.ranks, self.profile, self.memory) = Default::default();
     }
 
-    /// Empty if there is no turn, or no hope.
-    pub fn rate(&mut self, script: &Script, shortcut: &mut Shortcut, position: &Position) -> Result<Ratings> {
+    /// The ratings are empty if there is no turn, or no hope.
+    pub fn rate(
+        &mut self,
+        script: &Script,
+        fast_path: &mut FastPath,
+        position: &Position,
+    ) -> Result<Ratings> {
         if position.over {
             return Ok(Ratings::default());
-        }
-        if let Some(input) = self.memory.route.as_mut().and_then(|route| route.input_at(position)) {
-            return Ok(Ratings::of_only(Some(input)));
+        } else if let Some(input) = self.memory.line.as_mut().and_then(|line| line.input_at(position)) {
+            return Ok(Ratings::only(Some(input)));
         }
         script.forget_reads();
-        let mut world = Scripted::new(script);
-        let ratings = self.search(&mut world, shortcut, &blindfolded(position))?;
-        self.spent += world.spent();
-        world.take_error().map_or(Ok(ratings), Err)
+        let mut model = LuaModel::new(script);
+        let ratings = self.search(&mut model, fast_path, &with_own_dice(position))?;
+        self.spent += model.spent;
+        model.check().map(|()| ratings)
     }
 
-    /// All that it has spent outside the packed world, in the units of [`Scripted::spent`].
-    pub fn spent(&self) -> usize {
-        self.spent
-    }
-
-    fn search(&mut self, world: &mut Scripted, shortcut: &mut Shortcut, here: &Position) -> Result<Ratings> {
-        let script = world.script();
-        let ranks = self.memory.ranks.get_or_insert_with(|| Rc::new(Ranks::learn(script, here))).clone();
-        world.rank_by(&ranks);
-        if world.only_slides() && ranks.only_climb() && rolls_dice_at_once(world, here) {
-            shortcut.rank_by(&ranks, here.board.size());
-            let effort = expectimax::effort(world.weight(here));
-            let mut job = Expectimax { evaluator: Guess(Scale::Guess), effort };
-            return Ok(shortcut.run(here, &mut job).unwrap_or_else(|| job.run(world, here.clone())));
+    fn search(&mut self, model: &mut LuaModel, fast_path: &mut FastPath, here: &Position) -> Result<Ratings> {
+        let script = model.script;
+        model.ranks = self.ranks.get_or_insert_with(|| Rc::new(Ranks::new(script, here))).clone();
+        if model.only_slides() && model.ranks.merges_climb && first_turn_rolls_dice(model, here) {
+            fast_path.set_ranks(&model.ranks, here.board.size());
+            let budget = (SLIDING_EFFORT / (CALL + copy_effort(here))) as usize;
+            let mut search = Expectimax { evaluator: Heuristic, budget };
+            let values = fast_path.run(here, &mut search).unwrap_or_else(|| search.run(model, here.clone()));
+            return Ok(Ratings { scale: Scale::Heuristic, values });
         }
 
-        let plain = match &self.plain {
-            Some(plain) => plain.clone(),
-            None => self.plain.insert(Script::load(script.variant(), Mode::Reference)?).clone(),
+        let reference = match &mut self.reference {
+            Some(reference) => reference,
+            unloaded => unloaded.insert(Script::load(script.variant(), Mode::Reference)?),
         };
-        let mut habits = std::mem::take(&mut self.memory.habits);
-        let survey =
-            *self.memory.survey.get_or_insert_with(|| Survey::take(world, &plain, here, &mut habits));
-        let mut walker = Walker::new(world, &mut habits, survey.costs);
-        let planned = self.memory.plan(&mut walker, &survey, here);
-        let ratings = planned.unwrap_or_else(|| {
-            let taste = || *self.taste.get_or_insert_with(|| pilot::choose_taste(script, &plain));
-            self.memory.weigh_chances(&mut walker, &survey, &ranks, taste, here)
-        });
-        self.memory.habits = habits;
-        Ok(ratings)
+        let profile = self.profile.get_or_insert_with(|| Profile::new(model, reference, here));
+        let mut generator = MoveGenerator::new(model, profile);
+        let planned = self.memory.plan(&mut generator, here);
+        let weights = || *self.weights.get_or_insert_with(|| Weights::choose(script, reference));
+        Ok(planned.unwrap_or_else(|| self.memory.rate_next_move(&mut generator, weights, here)))
     }
 }
 
 impl Memory {
     /// Decides on a line to follow, unless there is too much chance for one.
-    fn plan(&mut self, walker: &mut Walker, survey: &Survey, here: &Position) -> Option<Ratings> {
-        if survey.chance == 0.0 && !self.has_met_chance {
-            // Where a plan has ended without a win, searching as hard again would be in vain.
-            let is_dead_end = self.route.as_mut().is_some_and(|route| route.ends_at(here));
-            let effort = if is_dead_end { planner::EFFORT_TO_GO_ON } else { planner::EFFORT_TO_WIN };
-            match planner::plan(walker, survey, here, effort) {
-                Ok(Some(line)) => return Some(self.follow(walker.world, here, &line)),
-                Ok(None) => return Some(self.make_sure(walker.world, here)),
-                Err(beam::Chance) if rolls_dice_at_once(walker.world, here) => return None,
-                Err(beam::Chance) => self.has_met_chance = true,
+    fn plan(&mut self, generator: &mut MoveGenerator, here: &Position) -> Option<Ratings> {
+        let Profile { chance, branching, .. } = *generator.profile;
+        if chance == 0.0 && !self.has_met_chance {
+            match self.plan_by_beams(generator, here) {
+                Ok(ratings) => return Some(ratings),
+                Err(RolledDice) if first_turn_rolls_dice(generator.model, here) => return None,
+                Err(RolledDice) => self.has_met_chance = true,
             }
         }
-        if !survey.has_rare_chance() || !survey.has_few_choices() || walker.world.script().has(Hook::Evaluate)
-        {
+        if chance > RARE_CHANCE || branching > LOW_BRANCHING || generator.model.script.has(Hook::Evaluate) {
+            return None;
+        } else if self.novelty_rest > 0 {
+            self.novelty_rest -= 1;
             return None;
         }
-        if self.pause > 0 {
-            self.pause -= 1;
-            return None;
-        }
-        let Some(line) = novelty::find_gain(walker, here) else {
-            self.pause = novelty::MOVES_WORTH;
+        let Some(line) = find_nearest_gain(generator, here) else {
+            self.novelty_rest = NOVELTY_MOVES;
             return None;
         };
-        Some(self.follow(walker.world, here, &line))
+        Some(self.follow(generator.model, here, &line))
     }
 
-    /// The beams have seen no win, but they go by guesses. A proof shows that there is none, or finds it.
-    fn make_sure(&mut self, world: &mut Scripted, here: &Position) -> Ratings {
-        match solve_without_dice(world.script(), here, EFFORT_TO_MAKE_SURE) {
-            Ok(Answer::Impossible) => return Ratings { scale: Scale::NoWin, worths: Vec::new() },
-            Ok(Answer::Solved(win)) => return self.follow(world, here, &win.inputs),
-            Ok(Answer::Winless | Answer::Unknown) => {}
-            // An input that fails, and that only a proof would try, is no reason for a hint to fail.
-            Err(error) if !error.is_interruption() && !world.script().has_hidden_state() => {}
-            Err(error) => world.fail(error),
+    fn plan_by_beams(
+        &mut self,
+        generator: &mut MoveGenerator,
+        here: &Position,
+    ) -> Result<Ratings, RolledDice> {
+        let (script, has_evaluate) = (generator.model.script, generator.model.script.has(Hook::Evaluate));
+        let is_scored =
+            script.variant().manifest().best == Best::Score && generator.profile.points_per_move > 0.0;
+        let objective = match script.has(Hook::Win) && !here.won {
+            true if !is_scored => Objective::Win,
+            false if has_evaluate => Objective::Evaluation,
+            _ => Objective::Points,
+        };
+        let is_dead_end = self.line.as_mut().is_some_and(|line| line.ends_at(here));
+        let effort = if is_dead_end { REPLAN_EFFORT } else { PLAN_EFFORT };
+        let plan = BeamSearch { generator, start: here, objective }.run(effort)?;
+        let has_failed = objective == Objective::Win && !plan.merit.wins;
+        Ok(if has_failed && plan.is_complete {
+            self.prove_no_win(generator.model, here)
+        } else if has_failed && !has_evaluate {
+            // The weights may lead to a win, but they are no reason to believe that a win is nearer.
+            self.follow(generator.model, here, &[])
+        } else {
+            self.follow(generator.model, here, &plan.line)
+        })
+    }
+
+    /// The beams have run out of positions, but they trust the mod. A proof confirms that, or finds the win.
+    fn prove_no_win(&mut self, model: &mut LuaModel, here: &Position) -> Ratings {
+        match solve_without_dice(model.script, here, PROOF_EFFORT) {
+            Ok(Answer::Impossible) => return Ratings { scale: Scale::NoWin, values: Vec::new() },
+            Ok(Answer::Solved(win)) => return self.follow(model, here, &win.inputs),
+            Err(error) if error.is_interruption() || model.script.has_hidden_state() => {
+                model.error = Some(error)
+            }
+            // A hint should not fail over an input that only a proof would try.
+            Ok(Answer::Winless | Answer::Unknown) | Err(_) => {}
         }
-        self.follow(world, here, &[])
+        self.follow(model, here, &[])
     }
 
-    fn follow(&mut self, world: &mut Scripted, here: &Position, line: &[Input]) -> Ratings {
-        self.route = Some(Route::along(world, here, line));
-        Ratings::of_only(line.first().cloned())
+    fn follow(&mut self, model: &mut LuaModel, here: &Position, line: &[Input]) -> Ratings {
+        self.line = Some(PlannedLine::new(model, here, line));
+        Ratings::only(line.first())
+    }
+
+    /// Rates one move at a time, in a game with too much chance for a plan. `weights` is called only if it is needed.
+    fn rate_next_move(
+        &mut self,
+        generator: &mut MoveGenerator,
+        weights: impl FnOnce() -> Weights,
+        here: &Position,
+    ) -> Ratings {
+        (self.line, generator.spent) = (None, 0);
+        generator.allow(MOVE_EFFORT);
+        let mut moves = generator.record_moves(here, Inputs::AllFirst);
+        if moves.is_empty() {
+            moves = generator.record_moves(here, Inputs::All);
+        }
+        self.avoid_repetition(here, &mut moves);
+
+        let (model, profile) = (&*generator.model, &*generator.profile);
+        let has_evaluate = model.script.has(Hook::Evaluate);
+        let is_like_2048 =
+            model.ranks.merges_climb && !profile.loses_points && !model.script.input_kinds().has_cursor();
+        if (has_evaluate || is_like_2048) && profile.branching <= LOW_BRANCHING && profile.max_selections == 0
+        {
+            return rate_by_expectimax(generator, &moves, here);
+        }
+        let has_an_aim = profile.points_per_move > 0.0 || profile.has_ends;
+        let mut rollouts =
+            Rollouts::new(generator, if has_evaluate { Weights::SCORE_ONLY } else { weights() });
+        let mut ranked = rollouts.rank(&moves, here);
+        let scale = match (has_evaluate, has_an_aim || rollouts.has_seen_a_result) {
+            (true, _) => Scale::Order,
+            (false, true) => Scale::Rollouts,
+            (false, false) => Scale::Random,
+        };
+        if scale == Scale::Random && !ranked.is_empty() {
+            ranked = vec![ranked[random_index(ranked.len(), &mut Dice(here.dice.0))]];
+        }
+        if let Some((best, _)) = ranked.first().filter(|(best, _)| !best.selections.is_empty()) {
+            self.follow(generator.model, here, &Vec::from_iter(best.inputs().cloned()));
+        }
+        let mut first_inputs = FxHashSet::default();
+        ranked.retain(|(it, _)| first_inputs.insert(it.first_input()));
+        Ratings {
+            scale,
+            values: ranked.iter().map(|(it, value)| (it.first_input().clone(), *value)).collect(),
+        }
+    }
+
+    /// Drops the moves that lead back to a visited position, unless all do. Doing nothing often looks safest, so the
+    /// bot would otherwise go round in circles.
+    fn avoid_repetition(&mut self, here: &Position, moves: &mut Vec<Move>) {
+        let are_same =
+            |a: &Position, b: &Position| (a.score, &a.board, &a.state) == (b.score, &b.board, &b.state);
+        // Positions that were undone are forgotten, and being asked twice is no repetition.
+        self.visited.retain(|old| old.score == here.score && old.moves <= here.moves);
+        self.visited.pop_if(|last| are_same(last, here));
+        let is_visited = |position: &Position| self.visited.iter().any(|old| are_same(old, position));
+        let idle_turns = self.visited.iter().rev().take_while(|old| is_idle(old, here)).count();
+        let may_idle = idle_turns < MAX_IDLE_TURNS && !is_visited(here);
+        let is_new = |it: &Move| {
+            if it.rolls_dice() { may_idle || !is_idle(here, &it.after) } else { !is_visited(&it.after) }
+        };
+        if moves.iter().any(is_new) {
+            moves.retain(is_new);
+        }
+        if self.visited.len() == MAX_VISITED {
+            self.visited.remove(0);
+        }
+        self.visited.push(here.clone());
     }
 }
 
-/// The inputs of a win in a game without chance, if the beams find one.
-pub(super) fn find_win(
-    world: &mut Scripted,
-    start: &Position,
-    moves_worth: usize,
-) -> Result<Option<Vec<Input>>> {
-    let (plain, mut habits) = (Script::load(world.script().variant(), Mode::Reference)?, Habits::default());
-    let survey = Survey::take(world, &plain, start, &mut habits);
-    let mut walker = Walker::new(world, &mut habits, survey.costs);
-    let Some(line) = planner::find_win(&mut walker, &survey, start, moves_worth * A_MOVE) else {
-        return Ok(None);
-    };
-    let steps = world.play_line(start, &line);
-    let wins = steps.len() == line.len() && steps.last().is_some_and(|(_, end)| end.won);
-    Ok(wins.then_some(line))
+/// Rates only `moves`, which have no selections.
+fn rate_by_expectimax(generator: &mut MoveGenerator, moves: &[Move], here: &Position) -> Ratings {
+    let (has_evaluate, costs) = (generator.model.script.has(Hook::Evaluate), &generator.profile.costs);
+    let budget = (MOVE_EFFORT / (costs.turn + costs.evaluation)) as usize;
+    let mut values = Expectimax { evaluator: Heuristic, budget }.run(generator.model, here.clone());
+    values.retain(|(input, _)| moves.iter().any(|it| it.input == *input));
+    if values.is_empty() {
+        return Ratings::only(moves.first().map(Move::first_input));
+    }
+    Ratings { scale: if has_evaluate { Scale::Order } else { Scale::Heuristic }, values }
 }
 
-/// Whether the first input that is a turn does.
-fn rolls_dice_at_once(world: &mut Scripted, here: &Position) -> bool {
-    let first = world.inputs(here).iter().find_map(|input| world.play(here, input));
+fn first_turn_rolls_dice(model: &mut LuaModel, here: &Position) -> bool {
+    let first = model.inputs(here).iter().find_map(|input| model.play(here, input));
     first.is_some_and(|after| after.dice != here.dice)
+}
+
+/// The inputs of a win in a game without chance, if the beam search finds one.
+pub(super) fn find_win_by_beams(
+    model: &mut LuaModel,
+    start: &Position,
+    effort: Effort,
+) -> Result<Option<Vec<Input>>> {
+    let reference = Script::load(model.script.variant(), Mode::Reference)?;
+    let mut profile = Profile::new(model, &reference, start);
+    let generator = &mut MoveGenerator::new(model, &mut profile);
+    let plan = BeamSearch { generator, start, objective: Objective::Win }.run(effort);
+    Ok(plan.ok().filter(|plan| plan.merit.wins).map(|plan| plan.line))
+}
+
+/// Finds the way to the nearest win or points, for games like Snake in which those are far apart. It searches breadth
+/// first, but only through novel positions, which put a tile on a cell where it has not been yet.
+fn find_nearest_gain(generator: &mut MoveGenerator, start: &Position) -> Option<Vec<Input>> {
+    generator.allow(NOVELTY_MOVES * MOVE_EFFORT);
+    let (mut seen, mut queue) = (FxHashSet::default(), VecDeque::from([(start.clone(), Vec::new())]));
+    while let Some((position, line)) = queue.pop_front().filter(|_| !generator.must_stop()) {
+        for found in generator.distinct_moves(&position, Inputs::Pruned) {
+            let (after, known) = (&found.after, seen.len());
+            let line = || line.iter().chain(found.inputs()).cloned().collect::<Vec<Input>>();
+            let cells = after.board.tiles().iter().zip(position.board.tiles()).enumerate();
+            seen.extend(
+                cells.filter(|(_, (new, old))| new != old).map(|(cell, (&new, _))| (after.score, cell, new)),
+            );
+            if (after.won && !start.won) || (after.score > start.score && can_survive(generator, after)) {
+                return Some(line());
+            } else if after.score <= start.score && !after.over && seen.len() > known {
+                queue.push_back((after.clone(), line()));
+            }
+        }
+    }
+    None
+}
+
+fn can_survive(generator: &mut MoveGenerator, start: &Position) -> bool {
+    let mut stack = vec![(start.clone(), 0)];
+    for _ in 0..SURVIVAL_POSITIONS {
+        match stack.pop() {
+            None => break,
+            Some((position, _)) if position.over => {}
+            Some((_, SURVIVAL_MOVES)) => return true,
+            Some((position, depth)) => {
+                let moves = generator.distinct_moves(&position, Inputs::Pruned);
+                stack.extend(moves.into_iter().map(|it| (it.after, depth + 1)));
+            }
+        }
+    }
+    false
+}
+
+/// A line of play that has been decided on. It serves for as long as the game keeps to it, even after an undo.
+struct PlannedLine {
+    keys: Keys,
+    /// Each position of the line, and the input to play there.
+    steps: Vec<(Key, Input)>,
+    end: Key,
+}
+
+impl PlannedLine {
+    fn new(model: &mut LuaModel, start: &Position, line: &[Input]) -> Self {
+        let mut keys =
+            Keys::new(model.script, &without_dice(start), model.script.reads().with(ReadSet::SCORE));
+        let (mut end, mut steps) = (keys.of(&without_dice(start)), Vec::new());
+        for (input, next) in model.play_line(start, line) {
+            steps.push((std::mem::replace(&mut end, keys.of(&without_dice(&next))), input));
+        }
+        Self { keys, steps, end }
+    }
+
+    fn input_at(&mut self, position: &Position) -> Option<&Input> {
+        let here = self.keys.of(&without_dice(position));
+        // If the line passes a position twice, the later input leaves out the loop.
+        self.steps.iter().rfind(|(key, _)| *key == here).map(|(_, input)| input)
+    }
+
+    fn ends_at(&mut self, position: &Position) -> bool {
+        self.keys.of(&without_dice(position)) == self.end
+    }
+}
+
+/// A plan is made with other dice than the game's, so its keys must ignore them.
+fn without_dice(position: &Position) -> Position {
+    Position { dice: Dice::default(), ..position.clone() }
 }

@@ -1,153 +1,151 @@
-//! For any game of chance: plays on from each move many times, and keeps the better half until one is left.
+//! Monte Carlo rollouts with successive halving, for any game of chance. It plays on from each move many times, and
+//! keeps the better half of the moves until one is left.
 
-use super::costs::A_MOVE;
-use super::survey::Survey;
-use super::taste::{AN_END, Taste};
-use super::walker::{Move, Walker};
-use crate::bot::world::{LOSS, WIN};
+use super::moves::{MOVE_EFFORT, Move, MoveGenerator};
+use super::weights::Weights;
+use crate::bot::model::{Effort, LOSS, WIN};
+use crate::bot::ratings::ROLLOUT_END;
 use crate::engine::{Dice, Position};
 use crate::script::Hook;
 
-/// How many moves a rollout goes on: far where there are few to choose from, and else just a little.
-const LONG: usize = 8;
-const SHORT: usize = 2;
-const MOST_CHOICES_FOR_LONG: f64 = 8.0;
-/// Among how many moves it picks each.
+/// A rollout is long in a game with few moves, and otherwise short.
+const LONG_ROLLOUT: u64 = 8;
+const SHORT_ROLLOUT: u64 = 2;
+const MAX_BRANCHING_FOR_LONG: f64 = 8.0;
+/// At each step, a rollout takes the best of this many random moves.
 const BREADTH: usize = 4;
-/// What a position counts for beside the one before it. Later ones owe more to luck than to the first move.
-const FADING: f64 = 0.85;
-/// Only so many of the moves that look best at once are rolled out. If not even the fewest can be afforded,
-/// rollouts are cut short, at worst to the move itself.
-const MOST_CANDIDATES: usize = 16;
-const FEWEST_CANDIDATES: usize = 4;
+/// Later positions count for less, because they owe more to luck than to the first move.
+const DISCOUNT: f64 = 0.85;
+/// Only the moves that look best at once are rolled out. If not even the minimum can be afforded, the rollouts are
+/// shortened, at worst to the move itself.
+const MAX_CANDIDATES: usize = 16;
+const MIN_CANDIDATES: usize = 4;
 
-pub(super) struct Rollouts<'r, 'a, 'w> {
-    walker: &'r mut Walker<'a, 'w>,
-    taste: Taste,
-    length: usize,
-    /// Whether any has scored or ended.
-    pub has_seen_a_difference: bool,
+pub(super) struct Rollouts<'r, 'a, 's> {
+    generator: &'r mut MoveGenerator<'a, 's>,
+    weights: Weights,
+    length: u64,
+    /// Whether any rollout has scored or ended.
+    pub has_seen_a_result: bool,
 }
 
 struct Candidate<'m> {
-    choice: &'m Move,
+    first: &'m Move,
     total: f64,
-    tries: u64,
+    rollouts: u64,
 }
 
 impl Candidate<'_> {
     fn mean(&self) -> f64 {
-        self.total / self.tries as f64
+        self.total / self.rollouts as f64
     }
 }
 
-impl<'r, 'a, 'w> Rollouts<'r, 'a, 'w> {
-    pub fn new(walker: &'r mut Walker<'a, 'w>, survey: &Survey, taste: Taste) -> Self {
-        let length = if survey.choices > MOST_CHOICES_FOR_LONG { SHORT } else { LONG };
-        Self { walker, taste, length, has_seen_a_difference: false }
+impl<'r, 'a, 's> Rollouts<'r, 'a, 's> {
+    pub fn new(generator: &'r mut MoveGenerator<'a, 's>, weights: Weights) -> Self {
+        let length =
+            if generator.profile.branching > MAX_BRANCHING_FOR_LONG { SHORT_ROLLOUT } else { LONG_ROLLOUT };
+        Self { generator, weights, length, has_seen_a_result: false }
     }
 
-    /// The moves with what each adds to the worth of `here`, the best first. The walker has listed them, which
-    /// counts towards the effort.
+    /// Returns the moves, best first, each with what it adds to the value of `here`. What the generator has spent on
+    /// listing them counts towards the effort.
     pub fn rank<'m>(&mut self, moves: &'m [Move], here: &Position) -> Vec<(&'m Move, f64)> {
-        let at_once = |choice: &'m Move| Candidate {
-            choice,
-            total: self.worth(&choice.before, &choice.after),
-            tries: 1,
-        };
+        let at_once =
+            |first: &'m Move| Candidate { first, total: self.value(here, &first.after), rollouts: 1 };
         let mut candidates: Vec<Candidate> = moves.iter().map(at_once).collect();
         sort(&mut candidates);
 
-        let effort = A_MOVE.saturating_sub(self.walker.spent).max(A_MOVE / 4);
-        self.walker.allow(2 * effort);
+        let effort = MOVE_EFFORT.saturating_sub(self.generator.spent).max(MOVE_EFFORT / 4);
+        self.generator.allow(2 * effort);
         let mut left = self.affordable(&candidates, effort);
         if left > 1 {
-            candidates[..left].iter_mut().for_each(|candidate| (candidate.total, candidate.tries) = (0.0, 0));
+            candidates[..left].iter_mut().for_each(|it| (it.total, it.rollouts) = (0.0, 0));
         }
-        let (end, mut seeds) = (self.walker.spent + effort, here.dice);
+        let (end, mut seeds) = (self.generator.spent + effort, here.dice);
         while left > 1 {
-            let rounds = left.next_power_of_two().ilog2() as usize;
-            let limit = self.walker.spent + end.saturating_sub(self.walker.spent) / rounds;
-            self.compare(&mut candidates[..left], limit, &mut seeds);
+            let (spent, rounds) = (self.generator.spent, Effort::from(left.next_power_of_two().ilog2()));
+            self.play_round(&mut candidates[..left], spent + end.saturating_sub(spent) / rounds, &mut seeds);
             left = left.div_ceil(2);
         }
 
-        // One that was dropped may have been lucky in its few tries, but does not pass those that beat it.
-        let (mut most, now) = (f64::INFINITY, self.taste.worth(self.walker, here));
+        // A move that was dropped early may have been lucky in its few rollouts. It must not pass those that beat it.
+        let (mut ceiling, base) = (f64::INFINITY, self.weights.value(self.generator, here));
         let rated = |candidate: &Candidate<'m>| {
-            most = most.min(candidate.mean());
-            (candidate.choice, most - now)
+            ceiling = ceiling.min(candidate.mean());
+            (candidate.first, ceiling - base)
         };
         candidates.iter().map(rated).collect()
     }
 
-    /// How many of `candidates` to roll out.
-    fn affordable(&mut self, candidates: &[Candidate], effort: usize) -> usize {
-        let wanted = candidates.len().min(MOST_CANDIDATES);
-        let [first, _, ..] = candidates else { return wanted };
-        let before = self.walker.spent;
-        self.roll_out(first.choice, 0);
-        // With one try in each round, halving takes twice as many as it starts with.
-        let (cost, fewest) = ((2 * (self.walker.spent - before)).max(1), wanted.min(FEWEST_CANDIDATES));
-        if effort / cost >= fewest {
-            return wanted.min(effort / cost);
+    /// Returns how many of `candidates` to roll out, and shortens the rollouts if it must.
+    fn affordable(&mut self, candidates: &[Candidate], effort: Effort) -> usize {
+        let wanted = candidates.len().min(MAX_CANDIDATES);
+        let [best, _, ..] = candidates else { return wanted };
+        let before = self.generator.spent;
+        self.roll_out(best.first, 0);
+        // With one rollout in each round, halving takes twice as many rollouts as it has candidates.
+        let (cost, minimum) = ((2 * (self.generator.spent - before)).max(1), wanted.min(MIN_CANDIDATES));
+        let affordable = (effort / cost) as usize;
+        if affordable >= minimum {
+            return wanted.min(affordable);
         }
-        self.length = self.length * effort / (cost * fewest);
-        if self.length == 0 { wanted } else { fewest }
+        self.length = self.length * effort / (cost * minimum as Effort);
+        if self.length == 0 { wanted } else { minimum }
     }
 
-    /// Sorts them by rollouts, of which it makes about as many as bring the effort up to `limit`.
-    fn compare(&mut self, candidates: &mut [Candidate], limit: usize, seeds: &mut Dice) {
+    /// Rolls the candidates out until the effort is near `limit`, and sorts them.
+    fn play_round(&mut self, candidates: &mut [Candidate], limit: Effort, seeds: &mut Dice) {
         loop {
-            // All get the same dice, so that luck tells them apart as little as can be.
-            let (seed, before) = (seeds.bits(), self.walker.spent);
+            // All get the same dice, so that luck tells them apart as little as possible.
+            let (seed, before) = (seeds.bits(), self.generator.spent);
             for candidate in &mut *candidates {
-                candidate.total += self.roll_out(candidate.choice, seed);
-                candidate.tries += 1;
+                candidate.total += self.roll_out(candidate.first, seed);
+                candidate.rollouts += 1;
             }
-            let half_a_try = (self.walker.spent - before) / 2;
-            if self.walker.spent + half_a_try > limit || self.walker.is_spent() {
+            let spent = self.generator.spent;
+            if spent + (spent - before) / 2 > limit || self.generator.must_stop() {
                 return sort(candidates);
             }
         }
     }
 
-    /// The mean worth of the positions on the way. The last stands for all that would follow it.
+    /// The discounted mean value of the positions on the way. The last one stands for all that would follow it.
     fn roll_out(&mut self, first: &Move, seed: u64) -> f64 {
-        let (start, dice, mut picks) = (&first.before, Dice(seed), Dice(!seed));
+        let (start, dice, mut policy_dice) = (&first.before, Dice(seed), Dice(!seed));
         let mut position = Position { dice, ..first.after.clone() };
         if first.rolls_dice() {
             let before = Position { dice, ..start.clone() };
-            position = self.walker.play(&before, &first.input).unwrap_or(before);
+            position = self.generator.play(&before, &first.input).unwrap_or(before);
         }
-        let (mut worth, mut mean, mut share) = (self.worth(start, &position), 0.0, 1.0);
+        let (mut value, mut mean, mut share) = (self.value(start, &position), 0.0, 1.0);
         for _ in 0..self.length {
             if position.over {
                 break;
             }
-            mean += share * (1.0 - FADING) * worth;
-            share *= FADING;
-            let nexts = self.walker.sample(&position, BREADTH, &mut picks);
-            let rated = nexts.into_iter().map(|next| (self.worth(start, &next), next));
-            (worth, position) = rated.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_else(|| {
+            mean += share * (1.0 - DISCOUNT) * value;
+            share *= DISCOUNT;
+            let choices = self.generator.sample(&position, BREADTH, &mut policy_dice);
+            let rated = choices.into_iter().map(|next| (self.value(start, &next), next));
+            (value, position) = rated.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_else(|| {
                 let stuck = Position { over: true, ..position.clone() };
-                (self.worth(start, &stuck), stuck)
+                (self.value(start, &stuck), stuck)
             });
         }
-        mean + share * worth
+        mean + share * value
     }
 
-    fn worth(&mut self, start: &Position, position: &Position) -> f64 {
+    fn value(&mut self, start: &Position, position: &Position) -> f64 {
         let has_won = position.won && !start.won;
-        self.has_seen_a_difference |= has_won || position.over || position.score != start.score;
-        let has_evaluate = self.walker.world.script().has(Hook::Evaluate);
-        let (win, loss) = if has_evaluate { (WIN, LOSS) } else { (AN_END, self.taste.loss) };
+        self.has_seen_a_result |= has_won || position.over || position.score != start.score;
+        let has_evaluate = self.generator.model.script.has(Hook::Evaluate);
+        let (win, loss) = if has_evaluate { (WIN, LOSS) } else { (ROLLOUT_END, self.weights.loss) };
         let end = match (has_won, position.over) {
             (true, _) => win,
             (false, true) => loss,
             (false, false) => 0.0,
         };
-        self.taste.worth(self.walker, position) + end
+        self.weights.value(self.generator, position) + end
     }
 }
 

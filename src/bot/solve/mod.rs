@@ -1,221 +1,158 @@
-//! Finds out whether one game can be won, and in how few moves. Unlike the bot, it rolls the game's own dice.
+//! Finds out whether one game can be won, and in how few moves. Unlike a hint, it uses the game's own dice.
 
-mod atlas;
-mod frontier;
-mod play;
-#[cfg(test)]
-mod tests;
-mod ways;
+mod shortcuts;
 
 use rustc_hash::FxHashSet;
 
-use super::Bot;
-use super::key::Keys;
-use super::scripted::Scripted;
-use super::search;
+use super::advisor::Bot;
+use super::model::{Effort, LuaModel, play_out, random_index};
+pub use super::search::{Answer, Solution, solve_without_dice};
+use super::search::{BestFirst, Goal, MOVE_EFFORT, Order, Outcome, PROOF_EFFORT, find_win_by_beams};
+use super::transposition::Keys;
 use crate::diagnostic::Result;
-use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Input, Position, Turn};
+use crate::engine::turn::{self, Opening};
+use crate::engine::{Dice, Input, Position};
 use crate::mods::Variant;
-use crate::script::{Hook, ReadSet, Script};
-use frontier::{Found, Order, Search};
-use ways::Map;
-pub use ways::Way;
+use crate::script::{Hook, ReadSet};
+pub(super) use shortcuts::{Distances, distances_to_win};
 
-/// In the units of [`Scripted::spent`]. The search by moves gets less where a win is known, or `evaluate` may lead
-/// to one.
-const EFFORT_BY_MOVES: usize = 16_000_000;
-const EFFORT_BY_MOVES_WITH_A_GUIDE: usize = 1_000_000;
-const EFFORT_TO_PROVE: usize = 3_000_000;
-const EFFORT_TO_WIN: usize = 8_000_000;
-const EFFORT_TO_SHORTEN: usize = 300_000;
-const EFFORT_TO_REVIEW: usize = 2_000_000;
+/// The uniform-cost search gets the lesser effort if a win is already known, or if `evaluate` may lead to one.
+const UNIFORM_COST_EFFORT: Effort = 800_000_000;
+const GUIDED_UNIFORM_COST_EFFORT: Effort = 50_000_000;
+/// The beam search gets the lesser effort if the greedy search by `evaluate` can follow it.
+const BEAM_EFFORT: Effort = 240 * MOVE_EFFORT;
+const GUIDED_BEAM_EFFORT: Effort = 20 * MOVE_EFFORT;
+/// For each of the other methods, which look for any win.
+const ANY_WIN_EFFORT: Effort = 400_000_000;
+const SHORTCUT_EFFORT: Effort = 15_000_000;
 
-/// For the bot's own search, in the effort that it spends on a move.
-const MOVES_TO_WIN: usize = 240;
-const MOVES_TO_DO_BETTER: usize = 20;
-const TURNS_TO_PLAY: usize = 5_000;
+/// This many random turns show whether a game has chance.
+const TURNS_TO_DETECT_CHANCE: u64 = 50;
+/// How many turns the bot may play in a game of chance.
+const MAX_TURNS_TO_PLAY: u64 = 5_000;
+/// It takes back this many turns after its first loss, twice as many after the second, and so on.
+const TURNS_TO_BACKTRACK: usize = 4;
 
-/// What is known of a game.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Answer {
-    Solved(Solution),
-    /// No position within reach is a win.
-    Impossible,
-    /// The mod has no `win`.
-    Winless,
-    Unknown,
-}
-
-/// A way to win, which has been played to see that it does.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Solution {
-    pub inputs: Vec<Input>,
-    /// The game's own count.
-    pub moves: i64,
-    /// Whether it is proved that no win has fewer.
-    pub is_shortest: bool,
-}
-
-impl Solution {
-    /// Of two that are as long, this one.
-    fn or_shorter(self, other: Self) -> Self {
-        if other.moves < self.moves { other } else { self }
-    }
-}
-
-/// `effort` is how many times the usual one to spend.
-pub fn solve(variant: &Variant, opening: &Opening, effort: usize) -> Result<Answer> {
-    Bot::new(variant)?.naming_the_hook(|bot| {
+/// Solves the game that `opening` deals. All its limits of effort are multiplied by `factor`.
+pub fn solve(variant: &Variant, opening: &Opening, factor: u64) -> Result<Answer> {
+    Bot::new(variant)?.audited(|bot| {
         let start = turn::begin(&*bot.script, opening)?;
-        answer(bot, &start, effort)
+        answer(bot, &start, factor)
     })
 }
 
 /// Like [`solve`], for a game that stands at `start`.
-pub fn solve_from(variant: &Variant, start: &Position, effort: usize) -> Result<Answer> {
-    Bot::new(variant)?.naming_the_hook(|bot| answer(bot, start, effort))
+pub(super) fn solve_from(variant: &Variant, start: &Position) -> Result<Answer> {
+    Bot::new(variant)?.audited(|bot| answer(bot, start, 1))
 }
 
-/// Whether a mod with a `win` can be won however the dice fall, by a search of every position. `effort` is in the
-/// units of [`Scripted::spent`]; a proof that there is no win may take more.
-pub fn solve_without_dice(script: &Script, start: &Position, effort: usize) -> Result<Answer> {
-    if start.over && !start.won {
-        return Ok(Answer::Impossible);
-    }
-    let search = Search {
-        order: Order::FewestMoves,
-        effort,
-        to_prove_shortest: 0,
-        to_prove_no_win: EFFORT_TO_PROVE,
-        knows_dice: false,
-    };
-    let mut world = Scripted::new(script);
-    let found = search.run(&mut world, start);
-    conclude(&mut world, start, found)
-}
-
-/// The ways to a win from each position of a game.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ways {
-    /// One for each turn up to the first that has won, the opening included.
-    pub from: Vec<Way>,
-    /// Whether it is proved that none is shorter.
-    pub are_shortest: bool,
-}
-
-/// `turns` starts with the opening. `None` if the game was not won, or has rolled dice on the way. `progress` hears
-/// what share of the work is done.
-pub fn ways_to_win(variant: &Variant, turns: &[Turn], progress: &dyn Fn(f64)) -> Result<Option<Ways>> {
-    let Some(won) = turns.iter().position(|turn| turn.position.won) else { return Ok(None) };
-    let start = &turns[0].position;
-    if turns[won].position.dice != start.dice {
-        return Ok(None);
-    }
-    let line: Vec<(Input, Position)> =
-        turns[1..=won].iter().filter_map(|turn| Some((turn.input.clone()?, turn.position.clone()))).collect();
-    Bot::new(variant)?.naming_the_hook(|bot| {
-        let mut world = Scripted::new(&bot.script);
-        let map = Map::around(&mut world, start, &line, EFFORT_TO_REVIEW, progress);
-        let from = map.ways(&mut world, start, &line, EFFORT_TO_REVIEW);
-        world.take_error().map_or_else(|| bot.script.audit(), Err)?;
-        Ok(Some(Ways { from, are_shortest: map.is_whole && frontier::is_belief_safe(&bot.script) }))
-    })
-}
-
-fn answer(bot: &mut Bot, start: &Position, effort: usize) -> Result<Answer> {
-    let script = &*bot.script.clone();
+fn answer(bot: &mut Bot, start: &Position, factor: u64) -> Result<Answer> {
+    let script = bot.script.clone();
     if !script.has(Hook::Win) {
         return Ok(Answer::Winless);
     } else if start.over && !start.won {
         return Ok(Answer::Impossible);
     }
     script.forget_reads();
-    let mut world = Scripted::new(script);
-    let found = find(bot, &mut world, start, effort)?;
-    conclude(&mut world, start, found)
+    let mut model = LuaModel::new(&script);
+    try_each_method(bot, &mut model, start, factor)?.into_answer(&mut model, start)
 }
 
-fn conclude(world: &mut Scripted, start: &Position, found: Found) -> Result<Answer> {
-    let script = world.script();
-    world.take_error().map_or_else(|| script.audit(), Err)?;
-    Ok(match found {
-        Found::Win(win) => match played(script, start, win.inputs)? {
-            Some(played) => Answer::Solved(Solution { is_shortest: win.is_shortest, ..played }),
-            None => Answer::Unknown,
-        },
-        Found::NoWin => Answer::Impossible,
-        Found::NoWinInSight | Found::GaveUp => Answer::Unknown,
-    })
-}
-
-/// Tries for a proof first, and then for any win.
-fn find(bot: &mut Bot, world: &mut Scripted, start: &Position, effort: usize) -> Result<Found> {
-    let script = world.script();
-    let (to_win, has_evaluate) = (EFFORT_TO_WIN * effort, script.has(Hook::Evaluate));
-    let check = |line: Option<Vec<Input>>| line.map_or(Ok(None), |line| played(script, start, line));
-    let mut known = check(follow_hints(world, start, to_win))?;
-    if known.is_none() && play::has_chance(world, start) {
-        known = check(play::find_win(bot, world, start, TURNS_TO_PLAY * effort, to_win)?)?;
+fn try_each_method(bot: &mut Bot, model: &mut LuaModel, start: &Position, factor: u64) -> Result<Outcome> {
+    let (script, has_evaluate) = (model.script, model.script.has(Hook::Evaluate));
+    let verify =
+        |line: Option<Vec<Input>>| line.map_or(Ok(None), |line| Solution::verify(script, start, line));
+    let mut known = verify(follow_hints(model, start, factor * ANY_WIN_EFFORT))?;
+    if known.is_none() && has_chance(model, start) {
+        known = verify(play_and_backtrack(bot, model, start, factor)?)?;
     }
-    let has_guide = has_evaluate || known.is_some();
-    let by_moves = Search {
+
+    let effort =
+        if has_evaluate || known.is_some() { GUIDED_UNIFORM_COST_EFFORT } else { UNIFORM_COST_EFFORT };
+    let uniform_cost = BestFirst {
         order: Order::FewestMoves,
-        effort: effort * if has_guide { EFFORT_BY_MOVES_WITH_A_GUIDE } else { EFFORT_BY_MOVES },
-        to_prove_shortest: effort * EFFORT_TO_PROVE,
-        to_prove_no_win: effort * EFFORT_TO_PROVE,
-        knows_dice: true,
+        goal: Goal::ShortestWin,
+        effort: factor * effort,
+        proof_effort: factor * PROOF_EFFORT,
     };
-    match (by_moves.run(world, start), known) {
-        (Found::Win(win), Some(known)) => return Ok(Found::Win(win.or_shorter(known))),
-        (_, Some(known)) => return Ok(Found::Win(known)),
-        (Found::GaveUp, None) => {}
-        (found, None) => return Ok(found),
+    match (uniform_cost.run(model, start), known) {
+        (Outcome::Win(win), Some(known)) => return Ok(Outcome::Win(win.or_shorter(known))),
+        (_, Some(known)) => return Ok(Outcome::Win(known)),
+        (Outcome::GaveUp, None) => {}
+        (outcome, None) => return Ok(outcome),
     }
 
-    // The beams find short wins, but only where the way is fairly straight.
-    let beams = if has_evaluate { MOVES_TO_DO_BETTER } else { MOVES_TO_WIN };
-    if let Some(win) = check(search::find_win(world, start, beams * effort)?)? {
-        return Ok(Found::Win(win));
+    // Beams find short wins, but only where the way is fairly straight.
+    let effort = if has_evaluate { GUIDED_BEAM_EFFORT } else { BEAM_EFFORT };
+    if let Some(win) = verify(find_win_by_beams(model, start, factor * effort)?)? {
+        return Ok(Outcome::Win(win));
     } else if !has_evaluate {
-        return Ok(Found::GaveUp);
+        return Ok(Outcome::GaveUp);
     }
-    let by_promise = Search { order: Order::MostPromising, effort: to_win, ..by_moves };
-    Ok(match by_promise.run(world, start) {
-        Found::Win(win) if !win.is_shortest => Found::Win(shortened(world, start, win, effort)),
+
+    let greedy = BestFirst { order: Order::BestEvaluation, effort: factor * ANY_WIN_EFFORT, ..uniform_cost };
+    Ok(match greedy.run(model, start) {
+        Outcome::Win(win) if !win.is_shortest => {
+            Outcome::Win(shortcuts::shorten(model, start, win, factor * SHORTCUT_EFFORT))
+        }
         other => other,
     })
 }
 
-/// Cuts out the detours that a look around `win` shows.
-fn shortened(world: &mut Scripted, start: &Position, win: Solution, effort: usize) -> Solution {
-    let steps = world.play_line(start, &win.inputs);
-    let map = Map::around(world, start, &steps, EFFORT_TO_SHORTEN * effort, &|_| ());
-    map.play_from(world, 0, start).unwrap_or(win)
-}
-
 /// The mod's own way to a win, if its hints lead to one.
-fn follow_hints(world: &mut Scripted, start: &Position, effort: usize) -> Option<Vec<Input>> {
-    let (mut keys, mut seen) = (Keys::new(world.script(), start, ReadSet::default()), FxHashSet::default());
-    let (mut position, mut line, limit) = (start.clone(), Vec::new(), world.spent().saturating_add(effort));
+fn follow_hints(model: &mut LuaModel, start: &Position, effort: Effort) -> Option<Vec<Input>> {
+    let (mut keys, mut visited) = (Keys::new(model.script, start, ReadSet::default()), FxHashSet::default());
+    let (mut position, mut line, limit) = (start.clone(), Vec::new(), model.spent + effort);
     while !position.won {
-        if position.over || world.spent() > limit || !seen.insert(keys.of(&position)) {
+        if position.over || model.spent > limit || !visited.insert(keys.of(&position)) {
             return None;
         }
-        let (input, after) = world.follow_hint(&position)?;
+        let (input, after) = model.follow_hint(&position)?;
         position = after;
         line.push(input);
     }
     Some(line)
 }
 
-/// Plays `inputs` as a player would. A search that was misled must not pass for a solution.
-fn played(script: &Script, start: &Position, inputs: Vec<Input>) -> Result<Option<Solution>> {
-    let mut position = start.clone();
-    for input in &inputs {
-        if let (Some(turn), _) = turn::play(script, &position, input, Spawning::On)? {
-            position = turn.position;
+fn has_chance(model: &mut LuaModel, start: &Position) -> bool {
+    let mut has_rolled = false;
+    play_out(model, start.clone(), 0, TURNS_TO_DETECT_CHANCE, |_, position| {
+        has_rolled |= position.dice != start.dice;
+        None
+    });
+    has_rolled
+}
+
+/// Lets the bot play a game of chance, and takes some turns back whenever it loses.
+fn play_and_backtrack(
+    bot: &mut Bot,
+    model: &mut LuaModel,
+    start: &Position,
+    factor: u64,
+) -> Result<Option<Vec<Input>>> {
+    let mut line: Vec<(Input, Position)> = Vec::new();
+    let (mut losses, mut has_backtracked, mut dice) = (0, false, Dice::default());
+    for _ in 0..factor * MAX_TURNS_TO_PLAY {
+        let here = line.last().map_or(start, |(_, position)| position);
+        if here.won {
+            return Ok(Some(line.into_iter().map(|(input, _)| input).collect()));
+        } else if bot.searcher.spent > factor * ANY_WIN_EFFORT || model.error.is_some() {
+            break;
+        }
+        // The bot would only play the same again, so the first turn after backtracking is a random one.
+        let input = if std::mem::take(&mut has_backtracked) {
+            let turns = model.turns(here);
+            turns.get(random_index(turns.len(), &mut dice)).map(|(input, _)| input.clone())
+        } else {
+            bot.rate(here)?.best().cloned()
+        };
+        match input.and_then(|input| Some((model.play(here, &input)?, input))) {
+            Some((after, input)) => line.push((input, after)),
+            None => {
+                (losses, has_backtracked) = (losses + 1, true);
+                line.truncate(line.len().saturating_sub(losses * TURNS_TO_BACKTRACK));
+            }
         }
     }
-    Ok(position.won.then_some(Solution { inputs, moves: position.moves, is_shortest: false }))
+    Ok(None)
 }

@@ -1,32 +1,31 @@
 //! `tilemod sim`.
 
 mod report;
-mod sweep;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::args::SimArgs;
+use super::choice::WrongUsage;
 use super::output::{say, say_json, warn};
 use super::progress::Progress;
 use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
 use super::train;
-use crate::bot::learn::Learnt;
-use crate::bot::sim::{MOST_GAMES, Plan, Simulator, Strategy};
-use crate::bot::tally::Tally;
+use crate::bot::learn::{Net, NetUse};
+use crate::bot::sim::{MOST_GAMES, Plan, Simulator, Strategy, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Board;
 use crate::mods::Variant;
 use crate::native::config::Folders;
 use crate::native::nets::NetCache;
+use crate::native::player_files;
 use crate::play::fresh_seed;
 use crate::script::Cancel;
 use report::Run;
-use sweep::Sweep;
 
 /// How many times its `--seconds` a run may take, to finish the games under way.
 const OVERTIME: u32 = 20;
@@ -35,38 +34,33 @@ const TURNS_PER_BATCH: u64 = 20_000;
 
 /// Plays the games, once for each value of a sweep, and reports on those that were finished.
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
-    let plan = Plan {
-        variant: args.game.variant(folders)?,
-        board: args.game.board()?,
-        seed: args.game.seed.unwrap_or_else(fresh_seed),
-        games: args.games.unwrap_or(match args.bot {
-            _ if args.seconds.is_some() => MOST_GAMES,
-            Strategy::Random | Strategy::Greedy => 1000,
-            Strategy::Search | Strategy::Learned => 20,
-        }),
-        strategy: args.bot,
-        most_turns: args.max_moves,
-    };
+    let (variant, board) = (args.game.variant(folders)?, args.game.board()?);
+    let plan = Plan { variant, board, strategy: args.bot, max_turns: args.max_moves };
+    let seed = args.game.seed.unwrap_or_else(fresh_seed);
     if let Some(notice) = args.game.size_notice(plan.board.as_ref()) {
         warn(notice);
     }
-    let sweep = args.sweep.as_deref().map(|text| Sweep::parse(text, &plan.variant)).transpose()?;
-    let variants = sweep.as_ref().map_or(vec![plan.variant.clone()], |sweep| sweep.variants.clone());
+    let sweep = args
+        .sweep
+        .as_deref()
+        .map(|text| parse_sweep(text, &plan.variant).with_context(|| WrongUsage(format!("--sweep {text}"))));
+    let (swept_option, variants) = sweep.transpose()?.unzip();
+    let variants = variants.unwrap_or(vec![plan.variant.clone()]);
 
     let cache = NetCache::in_folder(&folders.cache);
     let net_for = |variant: &Variant| trained(variant, &plan, args, &cache);
     if args.bot == Strategy::Learned && variants.len() > 1 {
-        // They are too large to hold all at once, but a missing one must not come to light late.
+        // The nets are too large to hold all at once, but a missing one should be reported before any work.
         variants.iter().try_for_each(|variant| net_for(variant).map(drop))?;
     }
 
     let (interrupt, mut runs) = (Interrupt::listen()?, Vec::new());
     for variant in variants.into_iter().take_while(|_| !interrupt.is_pressed()) {
-        let learnt = (args.bot == Strategy::Learned).then(|| net_for(&variant)).transpose()?;
-        if learnt.as_ref().is_some_and(|learnt| !learnt.is_proven()) {
+        let net = (args.bot == Strategy::Learned).then(|| net_for(&variant)).transpose()?;
+        if net.as_ref().is_some_and(|net| !net.is_proven()) {
             warn("This net has not proved better than the search, so hints do not use it.");
         }
-        let run = play(Plan { variant, ..plan.clone() }, learnt, args, &interrupt)?;
+        let run = play(Plan { variant, ..plan.clone() }, seed, net, args, &interrupt)?;
         if run.tally.games == 0 && interrupt.is_pressed() {
             warn(if runs.is_empty() { "Interrupted before a game was finished." } else { "Interrupted." });
             break;
@@ -80,25 +74,36 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         }
         runs.push(run);
     }
-    match (&sweep, runs.first()) {
-        (Some(sweep), Some(_)) if !args.json => sweep.report(&runs)?,
+    match (swept_option, runs.first()) {
+        (Some(option), Some(_)) if !args.json => report::print_sweep(option, &runs)?,
         (None, Some(run)) if !args.json => say(run.to_text())?,
         _ => {}
     }
     Ok(if interrupt.is_pressed() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
+/// Reads a sweep like "target=64,128" into the option's name and a variant for each value.
+fn parse_sweep<'a>(text: &'a str, usual: &Variant) -> Result<(&'a str, Vec<Variant>), Diagnostic> {
+    let (option, values) = text.split_once('=').unwrap_or((text, ""));
+    let mut variants = Vec::new();
+    for value in values.split(',').map(str::trim).filter(|value| !value.is_empty()) {
+        let mut variant = usual.clone();
+        player_files::set_option(&mut variant, option.trim(), value)?;
+        variants.push(variant);
+    }
+    if variants.is_empty() {
+        return Err(Diagnostic::new("it gives no values").help("write `--sweep KEY=A,B,C`"));
+    }
+    Ok((option.trim(), variants))
+}
+
 /// The net for `--bot learned`.
-fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> Result<Arc<Learnt>> {
+fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> Result<Arc<Net>> {
     let mut variant = variant.clone();
     // A net knows boards of one size.
     let size = plan.board.as_ref().map(Board::size);
     if let Some(size) = size.filter(|_| variant.manifest().resizable) {
         variant.size = size;
-    }
-    let found = cache.trained(&variant);
-    if let Some(notice) = found.notice {
-        warn(notice);
     }
     let module = args.game.choice.module.clone().unwrap_or_default();
     let missing = Diagnostic::new(format!(
@@ -106,28 +111,35 @@ fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> 
         variant.manifest().name
     ))
     .help(format!("first run: {}", train::command(&module.to_string_lossy(), &variant)));
-    let learnt = found.learnt.ok_or(missing)?;
-    if let Some(size) = size.filter(|&size| !learnt.fits(size)) {
+    let net = train::read_net(cache, &variant, NetUse::Play).ok_or(missing)?;
+    if let Some(size) = size.filter(|&size| !net.fits(size)) {
         bail!(
             Diagnostic::new(format!("the net knows no {size} boards"))
                 .help("leave out --board, or use --bot search")
         );
     }
-    Ok(learnt)
+    Ok(Arc::new(net))
 }
 
-fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
+fn play(plan: Plan, seed: u64, net: Option<Arc<Net>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
     let began = Instant::now();
+    let games = args.games.unwrap_or(match args.bot {
+        _ if args.seconds.is_some() => MOST_GAMES,
+        Strategy::Random | Strategy::Greedy => 1000,
+        Strategy::Search | Strategy::Learned => 20,
+    });
     // Each thread has its own Lua and tables, so more threads would only take memory.
     let threads = args.threads.map_or(cores(), usize::from).min(4 * cores());
     let queue = GameQueue {
         plan: &plan,
-        learnt,
-        threads: plan.games.min(threads as u64),
+        seed,
+        games,
+        net,
+        threads: games.min(threads as u64),
         next: AtomicU64::new(0),
-        end: AtomicU64::new(plan.games),
+        end: AtomicU64::new(games),
         deadline: args.seconds.and_then(|time| began.checked_add(time)),
-        progress: Progress::new("games", (plan.games < MOST_GAMES).then_some(plan.games)),
+        progress: Progress::new("games", (games < MOST_GAMES).then_some(games)),
     };
     let time_limit = args.seconds.map(|time| time.saturating_mul(OVERTIME));
     let (tally, is_cancelled) =
@@ -140,14 +152,17 @@ fn play(plan: Plan, learnt: Option<Arc<Learnt>>, args: &SimArgs, interrupt: &Int
         );
         bail!(Diagnostic::new(cause).help("give more --seconds, or fewer --max-moves"));
     }
-    let is_interrupted = interrupt.is_pressed() && tally.games < plan.games;
-    Ok(Run { time: began.elapsed(), plan, tally, is_interrupted })
+    let is_interrupted = interrupt.is_pressed() && tally.games < games;
+    Ok(Run { time: began.elapsed(), plan, seed, tally, is_interrupted })
 }
 
 /// Hands the games of one run out to its threads.
 struct GameQueue<'a> {
     plan: &'a Plan,
-    learnt: Option<Arc<Learnt>>,
+    /// The seed of game 0. Each game has the next seed, whichever thread plays it.
+    seed: u64,
+    games: u64,
+    net: Option<Arc<Net>>,
     threads: u64,
     /// The number of the next game to begin.
     next: AtomicU64,
@@ -163,8 +178,9 @@ impl GameQueue<'_> {
     fn play(&self, cancel: &Cancel) -> Result<Tally, Diagnostic> {
         let results = on_threads(self.threads as usize, || {
             let mut tally = Tally::default();
-            let failure = cancel.run(|| self.work(&mut tally, cancel)).err();
-            (tally, failure.filter(|(_, error)| !(cancel.is_cancelled() && error.is_interruption())))
+            let failure =
+                cancel.run(|| self.work(&mut tally, cancel)).err().filter(|_| !cancel.is_cancelled());
+            (tally, failure)
         })?;
         let failures = results.iter().filter_map(|(_, failure)| failure.as_ref());
         if let Some((_, error)) = failures.min_by_key(|(game, _)| game) {
@@ -177,19 +193,27 @@ impl GameQueue<'_> {
 
     /// The work of one thread. A failure comes with the number of its game.
     fn work(&self, tally: &mut Tally, cancel: &Cancel) -> Result<(), (u64, Diagnostic)> {
-        let mut simulator = Simulator::new(self.plan, self.learnt.clone()).map_err(|error| (0, error))?;
+        let mut simulator =
+            Simulator::new(self.plan.clone(), self.net.clone()).map_err(|error| (0, error))?;
         while tally.games == 0 || self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let batch = self.batch_size(tally);
             let first = self.next.fetch_add(batch, Relaxed);
             for game in first..first + batch {
-                if game >= self.end.load(Relaxed) || cancel.is_cancelled() {
+                if game >= self.end.load(Relaxed) {
                     return Ok(());
                 }
-                if let Err(error) = simulator.play(game, tally) {
-                    self.end.fetch_min(game, Relaxed);
-                    return Err((game, error));
+                let seed = self.seed.wrapping_add(game);
+                match simulator.play(seed) {
+                    _ if cancel.is_cancelled() => return Ok(()),
+                    Ok(result) => tally.add(&result),
+                    Err(error) => {
+                        self.end.fetch_min(game, Relaxed);
+                        let repeat = format!("--bot {} --seed {seed} --games 1", self.plan.strategy.name());
+                        return Err((game, error.note(format!("repeat it with: {repeat}"))));
+                    }
                 }
             }
+            tally.secrets.extend(simulator.secret().map_err(|error| (first, error))?);
             self.progress.add(batch);
         }
         Ok(())
@@ -202,6 +226,6 @@ impl GameQueue<'_> {
         }
         let by_length = TURNS_PER_BATCH * played.games / (played.turns + played.games + 1);
         // Small batches let the threads finish together.
-        by_length.min(self.plan.games / (16 * self.threads)).min(played.games).max(1)
+        by_length.min(self.games / (16 * self.threads)).min(played.games).max(1)
     }
 }

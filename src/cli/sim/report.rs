@@ -1,20 +1,23 @@
-//! The figures of one run, as JSON and as text with charts.
+//! The figures that `sim` reports, as JSON and as text with charts.
 
 use std::time::Duration;
 
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::bot::sim::Plan;
-use crate::bot::tally::{Spread, Tally};
+use crate::bot::sim::{Histogram, Plan, Tally};
+use crate::cli::output::{say, say_table};
 use crate::text::count;
 
 const CHART_ROWS: usize = 12;
 /// The columns of the longest bar.
-pub const BAR_WIDTH: u64 = 40;
+const BAR_WIDTH: u64 = 40;
 
 /// The games of one variant that have been played.
 pub struct Run {
     pub plan: Plan,
+    /// The seed of the first game.
+    pub seed: u64,
     pub tally: Tally,
     pub time: Duration,
     /// Whether Ctrl-C has cut it short.
@@ -23,8 +26,8 @@ pub struct Run {
 
 impl Run {
     pub fn to_json(&self) -> Value {
-        let Self { plan, tally, time, is_interrupted } = self;
-        let spread = |spread: &Spread| {
+        let Self { plan, seed, tally, time, is_interrupted } = self;
+        let spread = |spread: &Histogram| {
             let ((min, max), [p10, median, p90]) =
                 (spread.range(), [0.1, 0.5, 0.9].map(|share| spread.quantile(share)));
             json!({ "min": min, "p10": p10, "median": median, "p90": p90, "max": max })
@@ -32,7 +35,7 @@ impl Run {
         json!({
             "mod": plan.variant.manifest().name,
             "bot": plan.strategy.name(),
-            "seed": plan.seed,
+            "seed": seed,
             "games": tally.games,
             "moves": tally.turns,
             "seconds": time.as_secs_f64(),
@@ -53,7 +56,7 @@ impl Run {
     }
 
     pub fn to_text(&self) -> String {
-        let Self { plan, tally, time, is_interrupted } = self;
+        let Self { plan, seed, tally, time, is_interrupted } = self;
         let choices = match plan.variant.choices() {
             none if none.is_empty() => none,
             choices => format!(" ({choices})"),
@@ -61,7 +64,7 @@ impl Run {
         let (title, games, (low, high)) =
             (&plan.variant.manifest().title, count(tally.games, "game"), tally.win_rate_range());
         let mut lines = vec![
-            format!("{title}{choices}: {games} by the {} bot, from seed {}", plan.strategy.name(), plan.seed),
+            format!("{title}{choices}: {games} by the {} bot, from seed {seed}", plan.strategy.name()),
             format!("{} in {:.2} s", count(tally.turns, "turn"), time.as_secs_f64()),
             String::new(),
             format!(
@@ -78,7 +81,7 @@ impl Run {
             lines.push(format!(
                 "Stopped {} at {}, with no end in sight",
                 count(tally.cut_short, "game"),
-                count(plan.most_turns, "turn")
+                count(plan.max_turns, "turn")
             ));
         }
         for (name, spread) in [("Score", &tally.scores), ("Moves", &tally.moves)] {
@@ -102,6 +105,42 @@ impl Run {
         lines.extend(chart(&rows, tally.games));
         lines.join("\n")
     }
+}
+
+/// Reads one figure of a run.
+type Figure = fn(&Tally) -> f64;
+
+/// Prints a row for each run of a sweep over `option`, with a bar for the first figure that tells the runs apart.
+/// There must be at least one run.
+pub fn print_sweep(option: &str, runs: &[Run]) -> Result<()> {
+    let differs = |figure: Figure| runs.iter().any(|run| figure(&run.tally) != figure(&runs[0].tally));
+    let figures: [(&str, Figure); 3] = [
+        ("WON", Tally::win_rate),
+        ("MEAN SCORE", |it| it.scores.mean()),
+        ("MEAN MOVES", |it| it.moves.mean()),
+    ];
+    let (charted, figure) = figures.into_iter().find(|&(_, figure)| differs(figure)).unwrap_or(figures[0]);
+    let most = runs.iter().map(|run| figure(&run.tally)).fold(f64::MIN_POSITIVE, f64::max);
+    let row = |Run { plan, tally, .. }: &Run| {
+        let (low, high) = tally.win_rate_range();
+        [
+            plan.variant.options[option].to_string(),
+            tally.games.to_string(),
+            format!("{:.1}% ({:.0}-{:.0})", 100.0 * tally.win_rate(), 100.0 * low, 100.0 * high),
+            format!("{:.1}", tally.scores.mean()),
+            format!("{:.1}", tally.moves.mean()),
+            "#".repeat((figure(tally) / most * (BAR_WIDTH / 2) as f64).round() as usize),
+        ]
+    };
+    let Run { plan, seed, .. } = &runs[0];
+    let title = &plan.variant.manifest().title;
+    say(format_args!("{title} by the {} bot, from seed {seed}\n", plan.strategy.name()))?;
+    let header = [option, "GAMES", "WON (95% SURE)", "MEAN SCORE", "MEAN MOVES", charted];
+    say_table(header, runs.iter().map(row).collect())?;
+    if runs.iter().any(|run| run.tally.cut_short > 0) {
+        say("\nSome games were stopped by --max-moves.")?;
+    }
+    Ok(())
 }
 
 /// Groups ascending values into rows of a round width. The row of `last` takes the stragglers too.

@@ -1,0 +1,311 @@
+//! Best-first search. It forgets no position, so it can prove that a win is the shortest, or that there is none.
+//!
+//! The first pass trusts the mod: that `inputs` lists every input that matters, and that no rule depends on a count
+//! that it only seems to update. That is much quicker, but proves nothing. If the pass has relied on either
+//! assumption, a second pass follows the rules exactly as they are written.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::bot::model::{Effort, LuaModel, Model};
+use crate::bot::transposition::PositionTable;
+use crate::diagnostic::Result;
+use crate::engine::turn::{self, Spawning};
+use crate::engine::{Input, InputKinds, Position, Rules};
+use crate::script::{Hook, ReadSet, Script};
+
+/// The usual effort for a proof.
+pub(in crate::bot) const PROOF_EFFORT: Effort = 150_000_000;
+/// A proof may spend its effort divided by this number before it has to keep pace with the first pass.
+const HEAD_START_DIVISOR: Effort = 16;
+/// `evaluate` is multiplied by this to give a whole number.
+const EVALUATE_PRECISION: f64 = 1024.0;
+
+/// What is known of a game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Answer {
+    /// It can be won.
+    Solved(Solution),
+    /// It is proved that no reachable position is a win.
+    Impossible,
+    /// The mod has no `win`.
+    Winless,
+    /// No win was found, but there may be one.
+    Unknown,
+}
+
+/// A way to win, which has been played to check it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    /// What to play.
+    pub inputs: Vec<Input>,
+    /// The game's own count of moves at the win.
+    pub moves: i64,
+    /// Whether it is proved that no win has fewer moves.
+    pub is_shortest: bool,
+}
+
+impl Solution {
+    /// Plays `inputs` as a player would, and returns them if they win. A misled search must not pass for a solution.
+    pub(in crate::bot) fn verify(
+        script: &Script,
+        start: &Position,
+        inputs: Vec<Input>,
+    ) -> Result<Option<Self>> {
+        let mut position = start.clone();
+        for input in &inputs {
+            if let (Some(turn), _) = turn::play(script, &position, input, Spawning::On)? {
+                position = turn.position;
+            }
+        }
+        Ok(position.won.then_some(Self { inputs, moves: position.moves, is_shortest: false }))
+    }
+
+    /// Returns `other` only if it is shorter.
+    pub(in crate::bot) fn or_shorter(self, other: Self) -> Self {
+        if other.moves < self.moves { other } else { self }
+    }
+}
+
+/// Finds out whether a mod with a `win` can be won however the dice fall, by searching every position. Proving that
+/// there is no win may take more than `effort`.
+pub fn solve_without_dice(script: &Script, start: &Position, effort: Effort) -> Result<Answer> {
+    if start.over && !start.won {
+        return Ok(Answer::Impossible);
+    }
+    let search =
+        BestFirst { order: Order::FewestMoves, effort, proof_effort: PROOF_EFFORT, goal: Goal::SureWin };
+    let mut model = LuaModel::new(script);
+    search.run(&mut model, start).into_answer(&mut model, start)
+}
+
+/// The settings of a search.
+#[derive(Clone, Copy)]
+pub(in crate::bot) struct BestFirst {
+    pub order: Order,
+    pub goal: Goal,
+    /// For the pass that trusts the mod.
+    pub effort: Effort,
+    pub proof_effort: Effort,
+}
+
+/// Which position is expanded next.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::bot) enum Order {
+    /// Uniform-cost search. Its first win is a shortest one.
+    FewestMoves,
+    /// Greedy search by the mod's `evaluate`. It finds some win much sooner.
+    BestEvaluation,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::bot) enum Goal {
+    /// The shortest win with the game's own dice.
+    ShortestWin,
+    /// Any win that needs no luck. The search gives up as soon as an input rolls dice.
+    SureWin,
+}
+
+/// How a search has ended.
+pub(in crate::bot) enum Outcome {
+    Win(Solution),
+    /// Every reachable position has been expanded.
+    NoWin,
+    /// There is no win if the mod can be trusted, but a proof would take too long.
+    ProbablyNoWin,
+    GaveUp,
+}
+
+impl Outcome {
+    /// Verifies a win, and passes on any failure of the mod.
+    pub fn into_answer(self, model: &mut LuaModel, start: &Position) -> Result<Answer> {
+        model.check()?;
+        model.script.audit()?;
+        Ok(match self {
+            Self::Win(Solution { inputs, is_shortest, .. }) => Solution::verify(model.script, start, inputs)?
+                .map_or(Answer::Unknown, |win| Answer::Solved(Solution { is_shortest, ..win })),
+            Self::NoWin => Answer::Impossible,
+            Self::ProbablyNoWin | Self::GaveUp => Answer::Unknown,
+        })
+    }
+}
+
+impl BestFirst {
+    /// `NoWin` and `is_shortest` are proved. A failure of the mod is left in `model`.
+    pub fn run(self, model: &mut LuaModel, start: &Position) -> Outcome {
+        let (trusting, positions) = self.pass(model, start, false, |_| self.effort);
+        let makes_a_claim =
+            matches!(trusting, Outcome::NoWin | Outcome::Win(Solution { is_shortest: true, .. }));
+        if !makes_a_claim || (is_trust_harmless(model.script) && !model.script.may_lower_moves()) {
+            return trusting;
+        }
+
+        // A proof has at least as many positions to expand, so it is soon clear if it cannot be afforded.
+        let effort = self.proof_effort;
+        let per_position = effort / positions.max(1);
+        let allowance =
+            |expanded| effort.min(effort / HEAD_START_DIVISOR + per_position.saturating_mul(expanded));
+        let (proved, _) = Self { order: Order::FewestMoves, ..self }.pass(model, start, true, allowance);
+        match (trusting, proved) {
+            (_, Outcome::Win(win)) if win.is_shortest => Outcome::Win(win),
+            (Outcome::Win(win), other) => {
+                // An unlisted input that fails spoils the proof, but the win stands.
+                model.error.take_if(|error| !error.is_interruption());
+                let win = Solution { is_shortest: false, ..win };
+                Outcome::Win(if let Outcome::Win(other) = other { win.or_shorter(other) } else { win })
+            }
+            (_, Outcome::GaveUp) => Outcome::ProbablyNoWin,
+            (_, proved) => proved,
+        }
+    }
+
+    /// Also returns the number of positions that it has expanded. `allowance` gives the effort for such a number.
+    fn pass(
+        self,
+        model: &mut LuaModel,
+        start: &Position,
+        is_proof: bool,
+        allowance: impl Fn(u64) -> Effort,
+    ) -> (Outcome, u64) {
+        let (began, reads) = (model.spent, if is_proof { Script::possible_reads } else { Script::reads });
+        loop {
+            let mut pass = Pass {
+                search: self,
+                is_proof,
+                table: PositionTable::new(model.script, start, reads),
+                parents: Vec::new(),
+                open: BinaryHeap::new(),
+                expanded: 0,
+                best_win: None,
+                have_moves_fallen: false,
+            };
+            if let Some(outcome) = pass.run(model, start, |expanded| began + allowance(expanded)) {
+                return (outcome, pass.expanded);
+            }
+        }
+    }
+}
+
+/// Whether trusting the mod has made no difference so far.
+pub(in crate::bot) fn is_trust_harmless(script: &Script) -> bool {
+    lists_every_input(script) && are_keys_exact(script)
+}
+
+/// Whether keys made by [`Script::reads`] include everything that a rule may have read so far.
+pub(in crate::bot) fn are_keys_exact(script: &Script) -> bool {
+    let has_counters = !script.variant().manifest().counters.is_empty();
+    let kept = ReadSet { counters: !has_counters, ..script.reads() };
+    kept.with(script.possible_reads()) == kept
+}
+
+/// Whether [`Model::inputs`] has all that a player can play. The line mode accepts `pencil` in any game with symbols.
+fn lists_every_input(script: &Script) -> bool {
+    let kinds = script.input_kinds();
+    !script.has(Hook::Inputs) && (kinds.pencil || kinds.symbols.is_empty())
+}
+
+/// Positions and inputs go by their numbers in `table`.
+struct Pass {
+    search: BestFirst,
+    is_proof: bool,
+    table: PositionTable,
+    /// For each position but the start, the position before it on the best known path, and the input from there.
+    parents: Vec<Option<(u32, u32)>>,
+    /// The priority and the number of each position that is still to be expanded.
+    open: BinaryHeap<Reverse<(i64, usize)>>,
+    expanded: u64,
+    /// The moves and the number of the shortest win so far.
+    best_win: Option<(i64, usize)>,
+    /// Whether a turn has lowered the count of moves. A longer path may then end with fewer moves.
+    have_moves_fallen: bool,
+}
+
+impl Pass {
+    /// Returns `None` if it must start again with other keys. `limit` gives the most that the model may have spent.
+    fn run(
+        &mut self,
+        model: &mut LuaModel,
+        start: &Position,
+        limit: impl Fn(u64) -> Effort,
+    ) -> Option<Outcome> {
+        // If the moves can fall, a win is the shortest only once every position has been expanded.
+        let stops_at_a_win = !(self.is_proof && model.script.may_lower_moves());
+        self.add(model, start, None);
+        while let Some(Reverse((priority, number))) = self.open.pop() {
+            let position = self.table.position(number);
+            let is_stale = self.search.order == Order::FewestMoves && priority > position.moves;
+            if position.won && stops_at_a_win {
+                break;
+            } else if position.won || is_stale {
+                continue;
+            }
+            if !self.expand(model, number, &position, limit(self.expanded)) {
+                // After a trusting pass gives up, other searches may find a better win than its first.
+                let win = self.solution(false).filter(|_| self.is_proof);
+                return Some(win.map_or(Outcome::GaveUp, Outcome::Win));
+            } else if self.table.is_outdated(model.script) {
+                return None;
+            } else if self.best_win.is_some() && self.search.goal == Goal::SureWin {
+                return self.solution(false).map(Outcome::Win);
+            }
+        }
+        Some(self.solution(self.search.order == Order::FewestMoves).map_or(Outcome::NoWin, Outcome::Win))
+    }
+
+    /// Plays each input, and returns whether the search may go on.
+    fn expand(&mut self, model: &mut LuaModel, number: usize, position: &Position, limit: Effort) -> bool {
+        let may_roll = self.search.goal == Goal::ShortestWin;
+        let may_go_on =
+            |it: &LuaModel| it.spent <= limit && it.error.is_none() && (may_roll || !it.has_rolled);
+        let (listed, all_kinds);
+        let inputs: Box<dyn Iterator<Item = Input>> = if !self.is_proof || lists_every_input(model.script) {
+            listed = model.inputs(position);
+            Box::new(listed.iter().cloned())
+        } else if model.is_stuck(position) {
+            Box::new(std::iter::empty())
+        } else {
+            all_kinds = InputKinds { pencil: true, ..model.script.input_kinds().clone() };
+            Box::new(all_kinds.inputs(position.board.size()))
+        };
+        for input in inputs {
+            if !may_go_on(model) {
+                return false;
+            }
+            let Some(next) = model.play(position, &input) else { continue };
+            self.have_moves_fallen |= next.moves < position.moves;
+            if next.won || !next.over {
+                self.add(model, &next, Some((number, &input)));
+            }
+        }
+        self.expanded += 1;
+        may_go_on(model)
+    }
+
+    /// Records a path to `position`, unless an equally good one is known.
+    fn add(&mut self, model: &mut LuaModel, position: &Position, parent: Option<(usize, &Input)>) {
+        // If the moves can fall, taking each shorter path might never end. A proof then has the moves in its keys.
+        let keep_shorter = self.search.order == Order::FewestMoves && !self.have_moves_fallen;
+        let (number, true) = self.table.add(position, keep_shorter) else { return };
+        self.parents.resize(self.table.len(), None);
+        self.parents[number] = parent.map(|(parent, input)| (parent as u32, self.table.add_input(input)));
+        if position.won && self.best_win.is_none_or(|(moves, _)| position.moves < moves) {
+            self.best_win = Some((position.moves, number));
+        }
+        let priority = match self.search.order {
+            Order::FewestMoves => position.moves,
+            Order::BestEvaluation if position.won => i64::MIN,
+            Order::BestEvaluation => {
+                (-EVALUATE_PRECISION * model.evaluate(position).unwrap_or_default()) as i64
+            }
+        };
+        self.open.push(Reverse((priority, number)));
+    }
+
+    fn solution(&self, is_shortest: bool) -> Option<Solution> {
+        let (moves, number) = self.best_win?;
+        let path = std::iter::successors(self.parents[number], |&(parent, _)| self.parents[parent as usize]);
+        let mut inputs: Vec<Input> = path.map(|(_, input)| self.table.input(input)).collect();
+        inputs.reverse();
+        Some(Solution { inputs, moves, is_shortest })
+    }
+}
