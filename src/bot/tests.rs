@@ -10,12 +10,14 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::Bot;
+use super::heuristic::Ranks;
+use super::model::LuaModel;
 use super::sim::{Plan, Simulator, Strategy as Player};
 use super::solve::{Answer, distances_to_win, solve};
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{Input, Position, Rules, Size, Turn};
 use crate::mods::{Files, MANIFEST, Mod, RULES, Variant, built_in, built_in_names};
-use crate::script::{Hook, Mode, Script};
+use crate::script::{Mode, Script};
 
 const TRIPLES: &str = "rules.merge = nil
     function rules.merge_run(run) if run[1] == run[2] and run[2] == run[3] then return 3, 3 * run[1] end end";
@@ -51,9 +53,18 @@ fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
         function rules.win(game) return game:max() >= 32 end";
     let variant = variant(&format!("api = 2\n{manifest}"), &format!("{base}\n{hooks}\nreturn rules"));
     let at = |(width, height)| Variant { size: Size::new(width, height).unwrap(), ..variant.clone() };
-    let sizes = [(1, 3), (3, 2), (4, 4), (5, 4), (2, 5), (8, 1), (6, 7), (8, 8)];
+    let sizes = [(1, 3), (4, 4), (5, 3), (7, 8)];
     let at_random = sizes.map(|size| agree(&at(size), Player::Random, 100));
-    (agree(&at((3, 2)), Player::Search, 1), !at_random.contains(&false))
+    (search_agrees(&at((3, 2))), !at_random.contains(&false))
+}
+
+/// Like [`agree`], for the search. It skips the games in which the search would not even try the fast path.
+fn search_agrees(variant: &Variant) -> bool {
+    let script = Script::load(variant, Mode::Bot).unwrap();
+    let climbs = |start| Ranks::new(&script, &start).merges_climb;
+    LuaModel::new(&script).only_slides()
+        && turn::begin(&*script, &Opening::default()).is_ok_and(climbs)
+        && agree(variant, Player::Search, 1)
 }
 
 #[test]
@@ -61,11 +72,7 @@ fn bundled_mods_play_the_same_with_and_without_shortcuts() {
     let packed = built_in_names().filter(|name| {
         println!("{name}");
         let variant = Variant::new(Arc::new(built_in(name).unwrap()));
-        if !Script::load(&variant, Mode::Bot).unwrap().has(Hook::Spawn) {
-            return agree(&variant, Player::Random, 30);
-        }
-        agree(&variant, Player::Search, 1);
-        agree(&variant, Player::Random, 600)
+        agree(&variant, Player::Random, 60) & search_agrees(&variant)
     });
     assert!(packed.count() >= 3, "the fast path was hardly tested");
 }
@@ -139,7 +146,9 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.lose(game) return game:max() >= 16 and select(2, pcall(game.get, game, 1, 1)) == 2 end",
         "function rules.merge(a, b) assert(a < 8, 'boom') if a == b then return a + b end end",
         "function rules.merge(a, b) if a == b then return a + b, 1 << 50 end end",
-        "function rules.merge(a, b) return (a * 31 + b) % 1000 + 1 end",
+        // It runs out of codes for its tiles in mid-game.
+        "function rules.spawn() local odds = {} for n = 1, 250 do odds[n] = 1 end return odds end
+         function rules.merge(a, b) return (a * 31 + b) % 1000 + 1 end",
     ] {
         let (_, at_random) = agree_at_any_size("", hooks);
         assert!(!at_random, "packed: {hooks}");

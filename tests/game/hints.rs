@@ -26,7 +26,10 @@ fn a_hint_cannot_see_the_dice() {
     scratch.write_mod(
         "[goal]\nkeep_playing = false",
         "local DIRECTIONS = { [-1] = 1, [1] = 2, [-3] = 3, [3] = 4 }
-         function rules.move(game, dx, dy) game.score = math.random(4) == DIRECTIONS[dx + 3 * dy] and 1 or -1 end
+         function rules.move(game, dx, dy)
+           for _ = 1, 1900 do end -- This uses the search's effort up sooner.
+           game.score = math.random(4) == DIRECTIONS[dx + 3 * dy] and 1 or -1
+         end
          function rules.win(game) return game.score == 1 end
          function rules.lose(game) return game.score == -1 end",
     );

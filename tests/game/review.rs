@@ -188,6 +188,7 @@ fn a_review_knows_as_short_a_way_as_solve() {
         "rules.spawn = nil
         function rules.setup(game) game:set(1, 1, 1) game.state.way = '' end
         function rules.move(game, dx, dy)
+          for _ = 1, 5000 do end -- This uses the solver's effort up sooner.
           game.state.way = game.state.way .. (dx + 3 * dy)
           game:set(1, 1, game:get(1, 1) + 1)
         end
@@ -199,8 +200,8 @@ fn a_review_knows_as_short_a_way_as_solve() {
 
 #[test]
 fn a_damaged_net_is_told_of_once() {
-    let (scratch, game) = (Scratch::new(), "--mod classic --size 3x3");
-    scratch.run(&format!("train {game} --moves 1000")).succeeds();
+    let (scratch, game) = (Scratch::new(), "--mod classic --size 2x2 --seed 1");
+    scratch.run("train --mod classic --size 2x2 --moves 100").succeeds();
     for net in fs::read_dir(scratch.path("home/cache/nets")).unwrap() {
         fs::write(net.unwrap().path(), "no net").unwrap();
     }

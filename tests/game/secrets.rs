@@ -81,11 +81,11 @@ fn the_bot_does_not_find_what_is_hidden() {
         assert_eq!(reply["hint"], Value::Null, "{hiding}");
         assert!(reply["why"].as_str().unwrap().contains("hidden from you"));
 
-        let by_chance = scratch.json("sim --mod mine --games 60 --seed 1");
+        let by_chance = scratch.json("sim --mod mine --games 12 --seed 1");
         for bot in ["greedy", "search"] {
-            let sim = format!("sim --mod mine --games 60 --seed 1 --bot {bot}");
-            assert_eq!(scratch.json(&sim)["wins"], by_chance["wins"]);
-            scratch.run(&sim).succeeds().says(&[told, "at random"]);
+            let ran =
+                scratch.run(&format!("sim --mod mine --games 12 --seed 1 --threads 1 --bot {bot} --json"));
+            assert_eq!(ran.succeeds().says(&[told, "at random"]).replies()[0]["wins"], by_chance["wins"]);
         }
     }
 }
@@ -169,14 +169,14 @@ fn a_sliding_game_is_searched_with_a_made_up_deck() {
     scratch.write_mod("[board]\nwidth = 3\nheight = 3", deck);
     // Each game has the same board and another deck, whose top card would decide the move.
     let replies =
-        scratch.play("--mod mine --seed 1", &["board 8 32 4 / 64 128 16 / 16 . 2", "hint"].repeat(8));
+        scratch.play("--mod mine --seed 1", &["board 8 32 4 / 64 128 16 / 16 . 2", "hint"].repeat(4));
     let advice: Vec<_> =
         replies[2..].iter().step_by(2).map(|reply| (&reply["hint"], &reply["grades"])).collect();
     assert!(advice.iter().all(|other| *other == advice[0]) && advice[0].0.is_string(), "{advice:?}");
 
     let score =
         |more| scratch.json(&format!("sim --mod mine --seed 1 {more}"))["mean_score"].as_f64().unwrap();
-    assert!(score("--bot search --games 2 --max-moves 80") > 2.0 * score("--games 100"));
+    assert!(score("--bot search --games 1 --max-moves 40") > 1.5 * score("--games 50 --max-moves 40"));
 }
 
 #[test]

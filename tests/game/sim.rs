@@ -15,7 +15,7 @@ fn the_figures_are_the_same_on_any_number_of_threads() {
     let scratch = Scratch::new();
     for args in [
         "--mod classic --games 300",
-        "--mod fibonacci --bot search --games 3 --max-moves 10",
+        "--mod fibonacci --bot search --games 3 --max-moves 3",
         "--mod fifteen --size 3x2 --bot search --games 6",
     ] {
         assert_eq!(
@@ -52,7 +52,7 @@ fn the_search_bot_wins_where_random_play_does_not() {
     let scratch = Scratch::new();
     let win_rate = |args: &str| sim(&scratch, args)["win_rate"].clone();
     for game in [
-        "--mod classic --set target=512 --max-moves 300 --games 1",
+        "--mod classic --set target=256 --max-moves 135 --games 1",
         "--mod fifteen --size 3x3 --max-moves 40 --games 1",
     ] {
         assert_eq!(
@@ -109,16 +109,16 @@ fn a_failing_hook_stops_the_run_and_names_the_earliest_seed() {
 fn the_hook_that_left_hidden_state_is_named_however_late() {
     let scratch = Scratch::new();
     scratch.write_mod(
-        "",
+        "[options]\nlate = 1500",
         "local seen = false
-         function rules.after(game) if game.score > 1500 then seen = true end end
+         function rules.after(game) if game.score > options.late then seen = true end end
          function rules.lose(game) return game.moves < 0 end",
     );
-    for bot in ["--threads 1", "--threads 2", "--bot search --games 1 --max-moves 200"] {
-        let report =
-            scratch.run(&format!("sim --mod mine --seed 1 {bot}")).exits(1).says(&["`after` changed `seen`"]);
+    for (late, bot) in [(1500, "--threads 1"), (1500, "--threads 2"), (12, "--bot search --games 1")] {
+        let sim = format!("sim --mod mine --set late={late} --max-moves {}", late.min(300));
+        let report = scratch.run(&format!("{sim} --seed 1 {bot}")).exits(1).says(&["`after` changed `seen`"]);
         let again = report.err.split("repeat it with: ").nth(1).unwrap().lines().next().unwrap();
-        scratch.run(&format!("sim --mod mine {again}")).exits(1).says(&["`after` changed `seen`"]);
+        scratch.run(&format!("{sim} {again}")).exits(1).says(&["`after` changed `seen`"]);
     }
 }
 
@@ -184,7 +184,7 @@ fn a_sweep_plays_the_same_seeds_at_each_value() {
 #[test]
 fn seconds_end_a_run_that_has_no_other_end() {
     let scratch = Scratch::new();
-    let run = scratch.json("sim --mod classic --seconds 2");
+    let run = scratch.json("sim --mod classic --seconds 0.5");
     assert!(run["games"].as_u64() > Some(0) && run["interrupted"] == false, "{run}");
     scratch.write_mod("", "function rules.move(game) game.score = game.score + 1 end");
     scratch

@@ -218,7 +218,14 @@ fn a_hook_that_fails_is_reported_and_proves_nothing() {
 
 #[test]
 fn a_game_of_chance_that_is_too_large_to_search_is_won_by_playing_it() {
-    let answer = solved(&Scratch::new(), "--mod classic --set target=64");
+    let scratch = Scratch::new();
+    // The loop uses the solver's effort up sooner.
+    scratch.write_mod(
+        "",
+        "function rules.move(game, dx, dy) for _ = 1, 5000 do end game:slide(dx, dy) end
+        function rules.win(game) return game:max() >= 64 end",
+    );
+    let answer = solved(&scratch, "--mod mine");
     assert_eq!((&answer[0], &answer[2]), (&json!("solved"), &json!(false)));
 }
 

@@ -8,6 +8,8 @@ use serde_json::Value;
 use crate::common::{ARROWS, Scratch};
 
 const SMALL: &str = "[board]\nwidth = 3\nheight = 3";
+/// The search has little to look at on this board, so the trial after a training is quick.
+const SMALLEST: &str = "[board]\nwidth = 2\nheight = 2";
 const TINY: &str = "[board]\nwidth = 3\nheight = 2";
 /// With it the search plays as badly as it can, so that any net proves better.
 const BAD_ADVICE: &str = "function rules.evaluate(game) return -game.score end\n\
@@ -56,7 +58,7 @@ fn it_learns_to_play_far_better_than_at_random_on_any_number_of_threads() {
 #[test]
 fn the_same_commands_give_the_same_net_and_a_second_run_goes_on() {
     let [first, second] = [(); 2].map(|()| {
-        let scratch = with_mod(TINY, "");
+        let scratch = with_mod(SMALLEST, "");
         train(&scratch, 1000);
         let half = fs::read(only_net(&scratch)).unwrap();
         scratch
@@ -151,7 +153,7 @@ fn a_win_that_ends_the_game_is_not_put_off_for_points() {
 
 #[test]
 fn games_without_an_end_are_stopped() {
-    let scratch = with_mod(TINY, "function rules.merge() return 2, 1 end");
+    let scratch = with_mod(SMALLEST, "function rules.merge() return 2, 1 end");
     scratch.run("train --mod mine --moves 31000").succeeds().says(&["no end in sight", "has not proved"]);
 }
 
@@ -193,11 +195,11 @@ fn hints_use_a_net_only_once_it_has_proved_better_and_search_never_does() {
 
 #[test]
 fn a_net_is_only_for_its_size_and_options() {
-    let scratch = with_mod(&format!("{TINY}\n[options]\ngoal = 8"), "");
+    let scratch = with_mod(&format!("{SMALLEST}\n[options]\ngoal = 8"), "");
     train(&scratch, 100);
     for (args, command) in [
-        ("--size 2x2", "tilemod train --mod mine --size 2x2"),
-        ("--board '2 . / . .'", "tilemod train --mod mine --size 2x2"),
+        ("--size 3x2", "tilemod train --mod mine --size 3x2"),
+        ("--board '2 . . / . . .'", "tilemod train --mod mine --size 3x2"),
         ("--sweep goal=8,9", "--set \"goal=9\""),
     ] {
         let ran =
@@ -210,18 +212,18 @@ fn a_net_is_only_for_its_size_and_options() {
 
 #[test]
 fn new_rules_replace_a_net_but_new_words_and_a_namesake_do_not() {
-    let scratch = with_mod(TINY, "");
+    let scratch = with_mod(SMALLEST, "");
     train(&scratch, 100);
-    scratch.write_mod(&format!("title = 'Mine!'\n{TINY}"), "");
+    scratch.write_mod(&format!("title = 'Mine!'\n{SMALLEST}"), "");
     scratch.write("mods/mine/README.md", "Slide.");
     sim(&scratch, "learned", "--games 1");
 
-    scratch.write_mod(TINY, "function rules.spawn() return 4 end");
+    scratch.write_mod(SMALLEST, "function rules.spawn() return 4 end");
     scratch.run("sim --mod mine --bot learned").exits(1).says(&["before the rules changed", "tilemod train"]);
     assert!(train(&scratch, 100).contains("Kept 100 moves"));
     let edited = only_net(&scratch);
 
-    scratch.write_mod(TINY, "");
+    scratch.write_mod(SMALLEST, "");
     fs::rename(scratch.path("mods"), scratch.path("others")).unwrap();
     scratch.run("train --mod others/mine --moves 100").succeeds();
     assert!(edited.exists() && nets(&scratch).len() == 2);
@@ -229,7 +231,7 @@ fn new_rules_replace_a_net_but_new_words_and_a_namesake_do_not() {
 
 #[test]
 fn a_damaged_net_is_ignored_with_a_notice() {
-    let scratch = with_mod(TINY, "");
+    let scratch = with_mod(SMALLEST, "");
     train(&scratch, 100);
     let (path, whole) = (only_net(&scratch), fs::read(only_net(&scratch)).unwrap());
     let flipped = |at: usize| {
@@ -269,21 +271,21 @@ fn a_hook_that_fails_is_named_and_what_was_learnt_is_kept() {
 #[test]
 fn ctrl_c_keeps_what_has_been_learnt() {
     use std::io::{BufRead, BufReader};
-    let scratch = with_mod(TINY, "");
-    let mut training = scratch.command("train --mod mine --moves 1000000").spawn().unwrap();
+    let scratch = with_mod(SMALLEST, "");
+    let mut training = scratch.command("train --mod mine --moves 200000").spawn().unwrap();
     let mut progress = BufReader::new(training.stderr.take().unwrap()).lines();
-    assert!(progress.next().unwrap().unwrap().contains("of 1,000,000 moves, scoring"));
+    assert!(progress.next().unwrap().unwrap().contains("of 200,000 moves, scoring"));
     // SAFETY: it only sends a signal, to a child that has not been waited for.
     unsafe { libc::kill(training.id() as i32, libc::SIGINT) };
     assert!(progress.last().unwrap().unwrap().contains("Interrupted"));
     assert_eq!(training.wait().unwrap().code(), Some(130));
     let out = train(&scratch, 1);
-    assert!(out.contains("going on from") && !out.contains("1,000,000"), "{out}");
+    assert!(out.contains("going on from") && !out.contains("200,000"), "{out}");
 }
 
 #[test]
 fn a_note_beside_the_rules_keeps_the_net() {
-    let scratch = with_mod(TINY, "");
+    let scratch = with_mod(SMALLEST, "");
     train(&scratch, 1000);
     let net = only_net(&scratch);
     scratch.write("mods/mine/TODO.md", "ideas");
