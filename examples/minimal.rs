@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tilemod::engine::Direction;
 use tilemod::mods::Variant;
-use tilemod::native::{config::Folders, host, lookup};
+use tilemod::native::{Folders, host, lookup};
 use tilemod::session::{Alert, BotView, Command, Launch, Request, Session, Settings, Sprite, View};
 
 fn main() -> Result<()> {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::args::{FrontArgs, PlayArgs};
 use super::line;
 use super::output::warn;
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::host::host;
 use crate::native::store::SaveFile;
 use crate::play::{GameId, Store};

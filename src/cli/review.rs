@@ -13,7 +13,7 @@ use super::output::{say, say_json, warn};
 use super::progress::Progress;
 use super::threads::on_thread;
 use crate::bot::review::{Basis, Mistake, Review};
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::nets::NetCache;
 use crate::native::store::SaveFile;
 use crate::play::Reviewable;

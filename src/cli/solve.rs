@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Input;
 use crate::engine::turn::Opening;
 use crate::mods::Variant;
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::play::{Level, fresh_seed};
 use crate::script::{Mode, Script};
 use crate::text::count;

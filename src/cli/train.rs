@@ -13,7 +13,7 @@ use crate::bot::learn::{Net, NetUse, Period, Trainer, Trial, Unsuited};
 use crate::bot::sim::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{OptionValue, Variant};
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::nets::NetCache;
 use crate::text::{count, grouped, shell_word};
 

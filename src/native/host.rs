@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::{self, TimeZone};
 
-use super::config::Folders;
+use super::disk::Folders;
 use super::nets::NetCache;
 use super::{history, lookup, mod_folder, player_files};
 use crate::diagnostic::Result;

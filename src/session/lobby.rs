@@ -256,7 +256,7 @@ impl Field {
 }
 
 /// The index that is `by` away from `at` in a circular list. From nowhere, it is the first or the last.
-pub(crate) fn cycled(at: Option<usize>, by: i64, length: usize) -> usize {
+fn cycled(at: Option<usize>, by: i64, length: usize) -> usize {
     let from = at.map_or(if by > 0 { -1 } else { 0 }, |at| at as i64);
     (from + by).rem_euclid(length.max(1) as i64) as usize
 }

@@ -28,7 +28,7 @@ const FIRST_PACE: usize = 2;
 /// Gives the steps of one input, one at a time. There is one for each `game:frame()`, and one to the end.
 ///
 /// The mod is asked how a frame looks only when its turn comes, so a long cascade does not delay the next input.
-pub struct Animation {
+pub(super) struct Animation {
     /// Where the latest step ends.
     shown: Arc<Scene>,
     end: Arc<Scene>,
@@ -116,7 +116,7 @@ pub struct Step {
     pub arrived: Vec<Sprite>,
     /// The cells in which tiles merge.
     pub merges: Vec<Cell>,
-    /// The cell to scroll to, as [`cell_to_follow`] gives it.
+    /// The cell that a large board should scroll to, if only one or two tiles move.
     pub follow: Option<Cell>,
     /// How long the tiles slide. It is zero if none does.
     pub slide_time: Duration,
@@ -192,7 +192,7 @@ impl Step {
 
 /// The events between two scenes that the player may see. It leaves out those that would reveal what a mod hides,
 /// as under fog.
-pub fn visible_events(before: &Scene, after: &Scene, events: &[TileEvent]) -> Vec<TileEvent> {
+pub(super) fn visible_events(before: &Scene, after: &Scene, events: &[TileEvent]) -> Vec<TileEvent> {
     if events.is_empty() || !before.has_same_grid(after) {
         return Vec::new();
     }
@@ -233,7 +233,7 @@ fn empty_sprites(scene: &Scene) -> impl Iterator<Item = &Sprite> {
 }
 
 /// The cell that a large board should scroll to. When only one or two tiles move, the player is looking at them.
-pub fn cell_to_follow(events: &[TileEvent]) -> Option<Cell> {
+pub(super) fn cell_to_follow(events: &[TileEvent]) -> Option<Cell> {
     match *events {
         [TileEvent::Slid { to, .. }] | [TileEvent::Slid { to, .. }, TileEvent::Slid { .. }] => Some(to),
         _ => None,

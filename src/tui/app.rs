@@ -6,15 +6,22 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cpu_time::ProcessTime;
 
 use super::board::FRAME;
 use super::event::{self, Event, Message};
 use super::paint::Canvas;
-use super::screens::{self, AnyScreen, Flow, Opening, Shared};
+use super::screens::daily::DailyPage;
+use super::screens::game::GameScreen;
+use super::screens::history::History;
+use super::screens::menu::{LevelPicker, Menu};
+use super::screens::statistics::StatisticsPage;
+use super::screens::viewer::Viewer;
+use super::screens::{AnyScreen, Destination, Flow, Opening, Shared, opened};
 use super::terminal::Terminal;
-use super::widgets::Reaction;
+use super::widgets::{Reaction, Tab};
+use super::worker::Task;
 use crate::native::config::Key;
 use crate::session::Alert;
 
@@ -50,8 +57,10 @@ pub struct App {
 }
 
 impl App {
-    /// Takes over the terminal.
-    pub fn new(shared: Shared, screen: Box<dyn AnyScreen>) -> Result<Self> {
+    /// Opens the `first` screen, and then takes over the terminal. Until then, Ctrl-C works as it does in a shell.
+    pub fn new(mut shared: Shared, first: Destination) -> Result<Self> {
+        let opened = open(first, &shared).wait(Duration::MAX).context("the screen did not open")?;
+        let screen = opened?.map_err(|alert| alert.error)?(&mut shared);
         Ok(Self {
             terminal: Terminal::open(shared.mouse)?,
             shared,
@@ -191,8 +200,8 @@ impl App {
     fn follow(&mut self, flow: Flow) -> Result<()> {
         match flow {
             Flow::Stay => {}
-            Flow::Switch(to) => (self.opening, self.is_switching) = (screens::open(to, &self.shared), true),
-            Flow::Open(to) => (self.opening, self.is_switching) = (screens::open(to, &self.shared), false),
+            Flow::Switch(to) => (self.opening, self.is_switching) = (open(to, &self.shared), true),
+            Flow::Open(to) => (self.opening, self.is_switching) = (open(to, &self.shared), false),
             Flow::Close => {
                 self.screens.pop();
                 self.screens.last_mut().into_iter().for_each(|screen| screen.set_paused(false));
@@ -258,6 +267,24 @@ impl App {
             }
         }
         Ok(())
+    }
+}
+
+/// Starts opening the screen for `destination`.
+fn open(destination: Destination, shared: &Shared) -> Opening {
+    match destination {
+        Destination::Tab(tab) => Task::spawn(move || match tab {
+            Tab::Games => opened(Menu::new),
+            Tab::History => opened(History::new),
+            Tab::Statistics => opened(StatisticsPage::new),
+            Tab::Daily => opened(DailyPage::new),
+        }),
+        Destination::Game(launch) => GameScreen::open(launch, shared),
+        Destination::Levels { variant, is_being_played } => {
+            LevelPicker::open(variant, is_being_played, shared)
+        }
+        Destination::Replay(game) => Viewer::open(*game, None, shared),
+        Destination::Review(subject) => Viewer::open(subject.game().clone(), Some(subject), shared),
     }
 }
 

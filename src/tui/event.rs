@@ -11,7 +11,7 @@ use crossterm::event::{
 
 use super::paint::Point;
 use crate::engine::{Button, Direction, Shape};
-use crate::native::config::{Key, layouts};
+use crate::native::config::{Key, latin_letter};
 
 /// How far a stroke must go to be a swipe, in columns.
 const SHORTEST_SWIPE: i32 = 3;
@@ -205,7 +205,7 @@ fn key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Event> {
     Some(Event::Key(match code {
         KeyCode::Char(letter) if ctrl && !alt => {
             let letter = letter.to_lowercase().next()?;
-            Key::Ctrl(layouts::latin(letter).unwrap_or(letter))
+            Key::Ctrl(latin_letter(letter).unwrap_or(letter))
         }
         KeyCode::Char(character) if !character.is_control() => return Some(Event::Character(character)),
         KeyCode::Left => arrow(Direction::Left),

@@ -4,7 +4,7 @@
 //! disagree.
 
 use crate::engine::Direction::{self, Down, Left, Right, Up};
-use crate::native::config::{Bindings, Control, Key, layouts};
+use crate::native::config::{Bindings, Control, Key, latin_letter};
 use crate::tui::paint::{arrow, ellipsis};
 
 /// The keys after which letters are text. A quit key that is typed ahead of a slow mod may follow one.
@@ -56,7 +56,7 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
     pub fn effect(&self, key: Key) -> Option<&KeyEffect<A>> {
         match (self.exact_effect(key), key) {
             (None, Key::Char(letter)) if self.bindings.control(key).is_none() => {
-                self.exact_effect(Key::Char(layouts::latin(letter)?))
+                self.exact_effect(Key::Char(latin_letter(letter)?))
             }
             (effect, _) => effect,
         }

@@ -18,13 +18,13 @@ mod widgets;
 mod worker;
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::civil::Date;
 
 use crate::mods::Variant;
-use crate::native::config::{Folders, Preferences};
+use crate::native::Folders;
+use crate::native::config::Preferences;
 use crate::play::{Game, Reviewable, Store};
 use crate::session::Launch;
 use app::App;
@@ -64,9 +64,5 @@ pub fn run(first: FirstScreen, theme: Option<&str>, folders: &Folders, store: Ar
         FirstScreen::Replay(game) => Destination::Replay(game),
         FirstScreen::Review(subject) => Destination::Review(subject),
     };
-    // The terminal is still the shell's, so Ctrl-C works during this wait.
-    let opened =
-        screens::open(destination, &shared).wait(Duration::MAX).context("the screen did not open")?;
-    let screen = opened?.map_err(|alert| alert.error)?(&mut shared);
-    App::new(shared, screen)?.run()
+    App::new(shared, destination)?.run()
 }

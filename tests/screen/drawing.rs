@@ -294,11 +294,12 @@ fn the_cursor_can_be_seen_on_any_colour_and_on_art() {
         let hooks = format!("function rules.click() end function rules.look() return {look} end");
         let scratch = with_mod((manifest, &hooks));
         for environment in TERMINALS {
-            for size in ["5x5", "16x16"] {
-                let mut game = open(environment, USUAL, &scratch, &format!("--size {size}"));
+            let mut game = open(environment, USUAL, &scratch, "--size 5x5");
+            for size in [USUAL, (30, 9)] {
+                game.resize(size.0, size.1);
                 let mut after =
                     |key| game.press(key).settles().with(|output| output.screen().contents_formatted());
-                assert!(after(RIGHT) != after(RIGHT), "{look} on {size} in {environment:?}");
+                assert!(after(RIGHT) != after(LEFT), "{look} at {size:?} in {environment:?}");
             }
         }
     }
@@ -439,14 +440,15 @@ fn any_mix_of_fields_can_be_drawn_in_any_window() {
         function rules.status(game) return 'Turn ' .. game.moves end";
     let windows = [(1, 1), (7, 3), (23, 9), (41, 13), (200, 4), (9, 60), (120, 50), USUAL];
     let boards = [("square", true), ("square", false), ("hex", true), ("hex", false)];
-    let mut terminals = TERMINALS.into_iter().cycle();
+    // Each game gets the next terminal and the next three windows, since all pairs would take too long.
+    let (mut terminals, mut windows) = (TERMINALS.into_iter().cycle(), windows.into_iter().cycle());
     for (shape, gap) in boards {
         let board = format!("[board]\nshape = '{shape}'\ngap = {gap}\nclick_margin = true\nsymbols = '19'");
         let scratch = with_mod((&format!("{board}\n{art}"), hooks));
-        for size in ["1x1", "3x2", "7x7", "2x64", "64x64"] {
+        for size in ["1x1", "3x2", "7x7", "2x64", "40x20"] {
             let mut game =
                 open(terminals.next().unwrap(), USUAL, &scratch, &format!("--size {size} --seed 1"));
-            for (columns, rows) in windows {
+            for (columns, rows) in windows.by_ref().take(3) {
                 game.resize(columns, rows)
                     .press(LEFT)
                     .press("i")

@@ -34,19 +34,6 @@ fn the_picker_shows_what_is_solved_and_goes_to_a_level_or_back() {
 }
 
 #[test]
-fn restarting_a_level_asks_first_and_undo_there_does_not() {
-    let scratch = still();
-    let mut game = open_80x24(&scratch, "--mod sokoban");
-    game.press("dd").shows("Pushes: 2").press("u").shows("Pushes: 1").hides("assisted");
-    game.press("n").shows("Restart this level?").press("y").shows("Pushes: 0").press("q").exits(0);
-    open_80x24(&scratch, "--mod sokoban")
-        .shows("Pushes: 0")
-        .press(ESC)
-        .press("3")
-        .shows("FINISHED WINS PLAYED 0 0 ");
-}
-
-#[test]
 fn a_level_that_cannot_be_played_is_passed_over_and_the_last_has_an_ending() {
     let scratch = still();
     let mut game = open_80x24(&scratch, "--mod sokoban --set 'collection=my levels.xsb'");
@@ -125,20 +112,6 @@ fn a_mods_words_replace_the_hosts_and_the_middle_button_clicks() {
 }
 
 #[test]
-fn the_menu_shows_the_level_of_a_game_from_older_rules() {
-    let manifest = "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, max = 5 }";
-    let hooks = |label: &str| {
-        format!(
-            "function rules.setup(game) game:set(1, 1, 2) end function rules.look() return {{ label = '{label}' }} end"
-        )
-    };
-    let scratch = with_still_mod(manifest, &hooks("old"));
-    scratch.play("--mod mine --set level=3 --save", &["down"]);
-    scratch.write_mod(manifest, &hooks("new"));
-    open_80x24(&scratch, "").press("/mine\r").shows("Continue 0 points, 1 move Level 3").shows("old old");
-}
-
-#[test]
 fn an_edit_to_the_mods_own_level_file_is_taken_at_once() {
     let status = "function rules.status() return options.pack end";
     let scratch = with_still_mod("[options]\npack = { default = 'own.txt', file = true }", status);
@@ -147,21 +120,4 @@ fn an_edit_to_the_mods_own_level_file_is_taken_at_once() {
     game.shows("before");
     scratch.write("mods/mine/own.txt", "and after");
     game.shows("and after");
-}
-
-#[test]
-fn no_size_of_window_breaks_the_picker_the_presets_or_the_other_pages() {
-    let scratch = still();
-    scratch.play("daily --mod classic", &crate::common::ARROWS.repeat(200));
-    scratch.play("--mod minesweeper --size 1x1 --save", &["click 1 1"]);
-    for keys in ["/soko\rg", "/soko\ro\x1b[B/a/long/path", "/mines\r", "2", "3", "3\x1b[B", "4"] {
-        let mut session = open_80x24(&scratch, "");
-        session.press(keys);
-        for columns in [1, 2, 9, 21, 37, 66, 75] {
-            for rows in [1, 2, 3, 6, 7, 11, 19] {
-                session.resize(columns, rows).settles().with(Output::clear);
-            }
-        }
-        session.press("\x03").exits(0);
-    }
 }

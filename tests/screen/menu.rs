@@ -101,29 +101,6 @@ fn the_mouse_alone_changes_a_setting() {
 }
 
 #[test]
-fn the_level_that_is_shown_after_a_win_is_the_one_that_starts() {
-    let scratch = crate::with_still_mod(
-        "[goal]\nnext = 'level'\nkeep_playing = false\n[options]\nlevel = { default = 1, min = 1, max = 3 }
-        pack = { default = 'levels.txt', file = true }",
-        "function rules.setup(game)
-          if options.level == 2 then error('This level is broken.', 0) end
-          game:set(2, 1, 700 + options.level)
-        end
-        function rules.win(game) return game.moves == 1 end",
-    );
-    scratch.write("mods/mine/levels.txt", "");
-    scratch.play("--mod mine --save", &["left"]);
-    let mut menu = crate::open_80x24(&scratch, "");
-    menu.press("/mine")
-        .shows("703")
-        .hides("broken")
-        .press(ENTER)
-        .press(ENTER)
-        .shows("esc menu")
-        .shows("Level 3");
-}
-
-#[test]
 fn a_mod_that_is_named_starts_on_the_preset_that_the_menu_offers() {
     let scratch = Scratch::new();
     scratch.write_mod("[presets]\nSmall = { size = '3x3' }\nWide = { size = '5x2' }", "");

@@ -65,7 +65,7 @@ fn the_board_stays_put_through_a_hint_a_status_a_growing_panel_and_the_end() {
     }
 }
 
-fn with_boxes(boxes: usize, side: usize) -> Scratch {
+pub fn with_boxes(boxes: usize, side: usize) -> Scratch {
     let row = format!("{{ {} }}, ", "2, ".repeat(side));
     let panel: String = (1..=boxes)
         .map(|n| format!("{{ title = 'Box{n}:', action = 'ten', tiles = {{ {} }} }}, ", row.repeat(side)))
@@ -124,21 +124,6 @@ fn a_narrow_footer_keeps_the_keys_that_the_game_needs() {
         .press("?")
         .shows("cursor");
     open_at(WINDOWS[0], &scratch, "--mod minesweeper").shows("space open f flag u undo ? help");
-}
-
-#[test]
-fn no_size_of_window_breaks_a_page() {
-    let scratch = with_boxes(16, 16);
-    for args in ["--mod mine", "--mod sudoku", "--mod nonogram", "--mod hex", ""] {
-        let mut session = open_80x24(&scratch, args);
-        session.press("i");
-        for columns in [1, 2, 9, 21, 37, 66] {
-            for rows in [1, 2, 3, 6, 7, 11, 19, 25] {
-                session.resize(columns, rows).settles().with(Output::clear);
-            }
-        }
-        session.press("q").exits(0);
-    }
 }
 
 #[test]

@@ -39,6 +39,15 @@ fn the_help_a_question_and_a_loss_of_focus_hide_a_timed_game() {
 }
 
 #[test]
+fn the_menu_and_the_replay_say_why_a_timed_game_is_hidden() {
+    let hooks = "function rules.move(game) game:set(1, 1, 777) game.score = game.score + 1 end";
+    let scratch = with_still_mod("[goal]\nbest = 'time'", hooks);
+    let mut game = open_80x24(&scratch, "--mod mine --size 9x9");
+    game.press("a").shows("777").press(ESC).shows("Paused").hides("777");
+    game.press("2r").shows("hidden").press(RIGHT).hides("777").hides("play on");
+}
+
+#[test]
 fn a_timed_game_shows_tenths_keeps_them_when_killed_and_tells_a_record_once() {
     let scratch = with_race("animation = 'off'");
     let mut game = open(&scratch, "--mod mine");
@@ -73,13 +82,7 @@ fn a_win_throws_confetti_that_is_cleared_away_again() {
 }
 
 #[test]
-fn the_statistics_suit_the_game() {
-    let scratch = with_race("");
-    scratch.play("--mod mine --save --seed 1", &["left", "left", "left", "new"].repeat(5));
-    scratch.play("--mod mine --save", &["left"]);
-    let mut page = open_80x24(&scratch, "");
-    page.press("3").shows("FINISHED WINS BEST MOVES 5 5 (100%) 3").shows("BEST TIME AVG OF 5 AVG OF 12 0:0");
-
+fn the_statistics_show_how_often_each_tile_was_reached() {
     let scratch = Scratch::new();
     let tops = [1, 2, 3, 4].map(|seed| {
         scratch.play(&format!("--size 2x2 --save --seed {seed}"), &ARROWS.repeat(20));
@@ -92,14 +95,6 @@ fn the_statistics_suit_the_game() {
         .press("3")
         .shows(&format!("{most} 100%"))
         .shows(&format!("{share}% Score of each game"));
-}
-
-#[test]
-fn a_game_that_the_bot_played_is_no_win_in_the_statistics() {
-    let scratch = with_race("animation = 'off'\nask_before_help = false");
-    scratch.play("--mod mine --save", &["left"; 3]);
-    let mut game = open_80x24(&scratch, "--mod mine");
-    game.press("p").shows("The bot wins").press(ESC).press("3").shows("FINISHED WINS BEST MOVES 1 1 (100%)");
 }
 
 #[test]

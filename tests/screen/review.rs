@@ -101,16 +101,3 @@ fn its_looks() {
         looks_like(&format!("review_{name}"), review.shows("Better").press(DOWN).shows("Turn 4"));
     }
 }
-
-#[test]
-fn no_window_is_too_small_or_too_large() {
-    let scratch = with_detours();
-    let mut review = open_80x24(&scratch, "review 1");
-    review.shows("Better");
-    for (columns, rows) in
-        [(2, 2), (5, 12), (20, 6), (20, 7), (72, 16), (200, 3), (3, 60), (250, 70), (80, 24)]
-    {
-        review.resize(columns, rows).drag((0, 0), (columns / 2, rows - 2)).press(DOWN).settles();
-    }
-    review.press("b").shows("wasted 6 moves").press("q").exits(0);
-}

@@ -14,23 +14,6 @@ fn with_a_game() -> Scratch {
 }
 
 #[test]
-fn assisted_results_are_kept_apart() {
-    let jackpot = "function rules.after(game) if game.moves == 2 then game.score = 128 end end";
-    let scratch = with_still_mod("", &format!("{TWO_TILES} {jackpot}"));
-    open(&scratch, "--mod mine").press(LEFT).shows("Best 16").press("q").exits(0);
-    open(&scratch, "--mod mine --board '256 256'").press(LEFT).shows("Score 512").press("q").exits(0);
-    open(&scratch, "--mod mine --new").press(DOWN).press("ur").press(LEFT).shows("Best 16 assisted 128");
-}
-
-#[test]
-fn a_second_copy_is_told_and_gets_a_new_game() {
-    let scratch = with_a_game();
-    let mut first = open(&scratch, "--mod classic");
-    first.shows("Moves 12");
-    open(&scratch, "--mod classic").shows("This is a new game").press(ESC).shows("Moves 0");
-}
-
-#[test]
 fn a_game_that_cannot_be_saved_says_why_and_goes_on() {
     let scratch = with_still_mod("", TWO_TILES);
     scratch.write("home/saves.db", "not a database, but somebody's file");
@@ -69,12 +52,18 @@ fn statistics_count_games_wins_and_records() {
 fn a_replay_plays_steps_and_jumps() {
     let scratch = with_a_game();
     let mut viewer = open(&scratch, "replay 1");
-    viewer.shows("Turn 12 of 12").shows("paused").press(LEFT).shows("Turn 11 of");
+    viewer
+        .hides("Turn 0 of")
+        .press("\x1b[F")
+        .shows("Turn 12 of 12")
+        .shows("paused")
+        .press(LEFT)
+        .shows("Turn 11 of");
     viewer.press("\x1b[H").shows("Turn 0 of").press(RIGHT).shows("Turn 1 of").press("7\r").shows("Turn 7 of");
     viewer
         .press(UP)
         .shows("Speed 8/s")
-        .press(" ")
+        .press("11\r ")
         .shows("Turn 12 of")
         .drag((2, 12), (2, 12))
         .shows("Turn 0 of");

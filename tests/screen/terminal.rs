@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use portable_pty::native_pty_system;
 
-use crate::common::{BINARY, Scratch};
+use crate::common::{ARROWS, BINARY, Scratch};
+use crate::page::with_boxes;
 use crate::pty::*;
 use crate::waiting::STUCK;
 use crate::{open, open_80x24, with_still_mod};
@@ -97,15 +98,31 @@ fn the_game_ends_when_its_terminal_goes_away_even_with_no_signal() {
 
 #[test]
 fn every_screen_survives_any_size() {
-    let scratch = Scratch::new();
-    let mut session = open_80x24(&scratch, "--mod classic --board '2 2 / . 8'");
-    for keys in [LEFT, "?", " n", &format!("n\t{ESC}"), "2", "r", &format!("{ESC}3")] {
+    let scratch = with_boxes(16, 16);
+    scratch.play("--mod classic --size 2x2 --seed 1 --save", &ARROWS.repeat(20));
+    let games = ["mine", "sudoku", "nonogram", "hex"].map(|name| (format!("--mod {name}"), "i"));
+    let menus =
+        ["", "?", "/soko\rg", "/soko\ro\x1b[B/a/long/path", "/mines\r", "2", "2f", "2r", "2v", "3", "4"];
+    for (args, keys) in games.into_iter().chain(menus.map(|keys| (String::new(), keys))) {
+        let mut session = open_80x24(&scratch, &args);
         session.press(keys);
-        for (columns, rows) in [(1, 1), (2, 40), (200, 1), (9, 5), (37, 9), (250, 70), (80, 24)] {
-            session.resize(columns, rows).settles();
+        for (columns, rows) in [
+            (1, 1),
+            (2, 40),
+            (200, 2),
+            (9, 3),
+            (21, 6),
+            (21, 25),
+            (37, 7),
+            (37, 19),
+            (66, 11),
+            (72, 16),
+            (180, 50),
+        ] {
+            session.resize(columns, rows).press("\x1b[<65;1;1M").settles().with(Output::clear);
         }
+        session.press("\x03").exits(0);
     }
-    session.shows("Score of each game").press("q").exits(0);
 }
 
 #[test]

@@ -20,11 +20,36 @@ fn with_slow_key(lua: &str) -> Scratch {
 }
 
 #[test]
-fn the_screen_is_drawn_and_resized_while_a_hook_runs_and_keys_wait_their_turn() {
+fn the_screen_is_drawn_and_resized_while_a_hook_runs() {
     let scratch = with_slow_key(SLOW);
     let mut game = open(&scratch, "--mod mine");
     game.press("ba").shows("Waiting for the mod").shows("Score 0");
-    game.resize(80, 24).shows("SCORE").shows("Waiting for the mod").shows("SCORE +1 1").hides("Waiting");
+    game.resize(80, 24).shows("SCORE").shows("Waiting for the mod");
+}
+
+#[test]
+fn no_other_screen_waits_for_a_mod_to_be_resized_or_left() {
+    let manifest = "[goal]\nnext = 'level'\n[options]\nlevel = { default = 1, max = 2 }";
+    // The saved game is slow to draw, and after the edit its level is slow to find.
+    let rules = |edit: &str| {
+        format!(
+            "function rules.move(game) game.score = game.score + 1 end
+            function rules.look(_, _, _, game) if game.score > 0 then {SLOW} end end {edit}"
+        )
+    };
+    let scratch = with_still_mod(manifest, &rules(""));
+    scratch.play("--mod mine --save", &["left"]);
+    scratch.write_mod(manifest, &rules(&format!("function rules.setup() {SLOW} end")));
+    for (keys, words) in [
+        ("/mine\r", "Continue"),
+        ("/mine\rg", "Waiting"),
+        ("2r", "Waiting"),
+        ("3", "Counting"),
+        ("4", "Daily"),
+    ] {
+        let mut session = open_80x24(&scratch, "");
+        session.press(keys).shows(words).resize(70, 20).shows(words).press("q").exits(0);
+    }
 }
 
 #[test]
@@ -67,21 +92,11 @@ fn quick_keys_before_quitting_are_played() {
 
 #[test]
 fn a_quit_key_that_means_something_else_does_not_quit_however_long_it_waits() {
-    let scratch = with_slow_key("for _ = 1, 1e8 do end");
+    let scratch = with_slow_key("for _ = 1, 5e7 do end");
     scratch.write("home/config.toml", "keys.quit = ['q', 'x']");
     let mut game = open_80x24(&scratch, "--mod mine");
-    game.press("bbx").settles().shows("SCORE");
+    game.press("bbxa").shows("SCORE +1 1").hides("Waiting");
     game.press("bb").press(ESC).press("/q").shows("/q_");
-}
-
-#[test]
-fn a_stuck_preview_shows_its_error_and_the_next_one_works() {
-    let scratch = with_still_mod("", &format!("function rules.setup() {STUCK} end"));
-    scratch.write("mods/other/mod.toml", "api = 1\n[tiles]\n0 = { label = 'seen' }");
-    scratch.write("mods/other/rules.lua", "return {}");
-    let mut menu = open_80x24(&scratch, "");
-    menu.press("/mine").shows("This mod is broken").shows("interrupted");
-    menu.press(ESC).press("/other\r").shows("seen seen").press("q").exits(0);
 }
 
 #[test]

@@ -20,7 +20,7 @@ use crate::bot::sim::{MOST_GAMES, Plan, Simulator, Strategy, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Board;
 use crate::mods::Variant;
-use crate::native::config::Folders;
+use crate::native::Folders;
 use crate::native::nets::NetCache;
 use crate::native::player_files;
 use crate::play::fresh_seed;

@@ -211,9 +211,10 @@ impl Bindings {
     }
 }
 
-/// Keyboard layouts without Latin letters. A terminal sends the letter and not the key, so the key is looked up.
-pub mod layouts {
-    /// Each layout's letters, and the letters that the same keys have on a QWERTY keyboard.
+/// Returns the Latin letter on the key that types this lower-case letter of another alphabet. A terminal sends the
+/// letter and not the key, so the key has to be looked up.
+pub fn latin_letter(letter: char) -> Option<char> {
+    // Each layout's letters, and the letters that the same keys have on a QWERTY keyboard.
     const LAYOUTS: [[&str; 2]; 3] = [
         // Russian.
         ["йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm"],
@@ -223,17 +224,6 @@ pub mod layouts {
         ["ςερτυθιοπασδφγηξκλζχψωβνμ", "wertyuiopasdfghjklzxcvbnm"],
     ];
 
-    fn pairs() -> impl Iterator<Item = (char, char)> {
-        LAYOUTS.into_iter().flat_map(|[letters, latin]| letters.chars().zip(latin.chars()))
-    }
-
-    /// Returns the Latin letter on the key that types this lower-case letter.
-    pub fn latin(letter: char) -> Option<char> {
-        pairs().find(|&(own, _)| own == letter).map(|(_, latin)| latin)
-    }
-
-    /// Lists the lower-case letters that other layouts have on the key of this Latin letter.
-    pub fn others(letter: char) -> impl Iterator<Item = char> {
-        pairs().filter(move |&(_, latin)| latin == letter).map(|(own, _)| own)
-    }
+    let mut pairs = LAYOUTS.into_iter().flat_map(|[letters, latin]| letters.chars().zip(latin.chars()));
+    pairs.find(|&(own, _)| own == letter).map(|(_, latin)| latin)
 }

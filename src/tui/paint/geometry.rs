@@ -19,8 +19,10 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// An empty rectangle.
     pub const ZERO: Self = Self::new(0, 0, 0, 0);
 
+    /// The rectangle whose top left cell is at `x` and `y`.
     pub const fn new(x: u16, y: u16, width: u16, height: u16) -> Self {
         Self { x, y, width, height }
     }
@@ -35,10 +37,12 @@ impl Rect {
         self.y.saturating_add(self.height)
     }
 
+    /// Whether it has no area.
     pub fn is_empty(self) -> bool {
         self.width == 0 || self.height == 0
     }
 
+    /// Whether `point` is inside it.
     pub fn contains(self, point: Point) -> bool {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }
@@ -102,6 +106,7 @@ impl PixelRect {
         Self { y: top, height: bottom - top, ..self }
     }
 
+    /// Whether it has no area.
     pub fn is_empty(self) -> bool {
         self.width <= 0 || self.height <= 0
     }

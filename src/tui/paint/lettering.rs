@@ -71,13 +71,7 @@ impl<'a> Lettering<'a> {
     pub(super) fn dots(&self, rect: PixelRect) -> Vec<(i32, i32)> {
         let Self { text, font, scale } = *self;
         let mut left = 2 * rect.x + (2 * rect.width - self.dots_wide()) / 2;
-        // A single letter is centred by its own height, without the blank rows above a small letter.
-        let headroom = text
-            .parse()
-            .ok()
-            .filter(char::is_ascii_alphabetic)
-            .and_then(|lone: char| font.glyphs[&lone].dots.iter().map(|dot| dot.1).min());
-        let top = rect.y + (rect.height - self.height()) / 2 - headroom.unwrap_or(0) * scale / 2;
+        let top = rect.y + (rect.height - self.height()) / 2;
         let mut dots = Vec::new();
         for glyph in text.chars().map(|character| &font.glyphs[&character]) {
             for (x, y) in &glyph.dots {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::screen::{Destination, Flow, Live, Screen, Shared};
+use super::{Destination, Flow, Live, Screen, Shared};
 use crate::mods::Variant;
 use crate::native::config::{Control, Key};
 use crate::native::host::today;

@@ -1,6 +1,6 @@
 //! Every saved game, to resume, replay, review or forget.
 
-use super::screen::{Destination, Flow, Live, Screen, Shared};
+use super::{Destination, Flow, Live, Screen, Shared};
 use crate::mods::Best;
 use crate::native::config::{Control, Key};
 use crate::native::history::Names;

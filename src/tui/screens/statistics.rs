@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::screen::{Flow, Live, Screen, Shared};
+use super::{Flow, Live, Screen, Shared};
 use crate::diagnostic::Result;
 use crate::engine::{Direction, Tile};
 use crate::mods::{Best, Manifest};
 use crate::native::config::Control;
 use crate::native::history::Names;
 use crate::play::{SavedGames, Summary};
-use crate::session::{Bar, Statistics, cycled};
+use crate::session::{Bar, Statistics};
 use crate::text::{clock, printable};
 use crate::tui::board::FRAME;
 use crate::tui::event::Mouse;
@@ -160,7 +160,8 @@ impl Screen for StatisticsPage {
         match action {
             StatisticsAction::Select(jump) => self.select(jump, shared),
             StatisticsAction::Count(direction) => {
-                self.shown = cycled(Some(self.shown), direction.delta().0, self.by_setting.len())
+                let next = self.shown as i64 + direction.delta().0;
+                self.shown = next.rem_euclid(self.by_setting.len().max(1) as i64) as usize;
             }
             StatisticsAction::Open(tab) => return Flow::between_tabs(Tab::Statistics, tab),
         }

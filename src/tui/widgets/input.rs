@@ -54,7 +54,7 @@ impl Selection {
         self.area.contains(point).then(|| self.first + usize::from(point.y - self.area.y))
     }
 
-    /// Whether this is a click on the item that is selected already.
+    /// Whether this is a click on the item that is selected already, which opens it.
     pub fn is_clicked_by(&self, mouse: Mouse) -> bool {
         mouse.left_click().and_then(|point| self.item_at(point)) == Some(self.index)
     }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::board_page::PanelLayout;
-use super::screen::{Destination, Flow, Live, Opening, Screen, Shared, opened};
+use super::{Destination, Flow, Live, Opening, Screen, Shared, opened};
 use crate::bot::Suggestion;
 use crate::diagnostic::Result;
-use crate::native::config::RecentFiles;
 use crate::native::host::{Watcher, now};
 use crate::native::lookup;
+use crate::native::player_files::RecentFiles;
 use crate::play::{Game, Store};
 use crate::session::{Alert, BotRequest, Command, Gesture, Launch, Question, Session, View};
 use crate::tui::board::BoardView;

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use super::settings::{Settings, SettingsAction};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{Best, Mod, Variant};
-use crate::native::config::{Key, RecentFiles};
+use crate::native::config::Key;
 use crate::native::lookup::{self, Listing};
+use crate::native::player_files::RecentFiles;
 use crate::play::{Fit, Summary};
 use crate::session::{Alert, Field, Lobby, Offer, Preview};
 use crate::tui::board::BoardView;
 use crate::tui::paint::{
     Alignment, Canvas, Point, Rect, StyledText, Tone, centred, padded, split_bottom, split_top,
 };
-use crate::tui::screens::screen::Shared;
+use crate::tui::screens::Shared;
 use crate::tui::widgets::{Card, Edit};
 use crate::tui::worker::Task;
 

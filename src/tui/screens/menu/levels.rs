@@ -12,7 +12,7 @@ use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
 use crate::tui::keymap::{KeyCommand, Keymap};
 use crate::tui::paint::{Alignment, Canvas, Rect, StyledText, Tone, split_bottom, split_left};
-use crate::tui::screens::screen::{Flow, Live, Opening, Screen, Shared, opened};
+use crate::tui::screens::{Flow, Live, Opening, Screen, Shared, opened};
 use crate::tui::widgets::{Card, Edit, Jump, Selection, draw_titled_page};
 use crate::tui::worker::Task;
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 pub use levels::LevelPicker;
 
-use super::screen::{Destination, Flow, Live, Screen, Shared};
+use super::{Destination, Flow, Live, Screen, Shared};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Direction;
 use crate::mods::{Mod, Variant};

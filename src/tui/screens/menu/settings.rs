@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Result;
 use crate::mods::{OptionValue, Variant};
-use crate::native::config::RecentFiles;
-use crate::native::player_files;
+use crate::native::player_files::{self, RecentFiles};
 use crate::play::Fit;
-use crate::session::{Field, cycled};
+use crate::session::Field;
 use crate::tui::event::Mouse;
 use crate::tui::paint::{Canvas, Rect, StyledText, Tone, ellipsis};
 use crate::tui::widgets::{Edit, Jump, Selection};
@@ -165,12 +164,12 @@ impl Settings {
             OptionValue::File(file) => {
                 let is_it =
                     |path: &PathBuf| file.path().map_or(path.ends_with(file.name()), |own| own == path);
-                recent.iter().position(is_it).map(|at| at + 1)
+                recent.iter().position(is_it).map_or(0, |at| at as i64 + 1)
             }
-            _ => Some(0),
+            _ => 0,
         };
         let mut next = variant.clone();
-        match cycled(at, by, 1 + recent.len()) {
+        match (at + by).rem_euclid(1 + recent.len() as i64) as usize {
             0 => next.choose_file(&option, variant.manifest().options[&option].default.clone())?,
             place => player_files::set_option(&mut next, &option, &recent[place - 1].to_string_lossy())?,
         }

@@ -6,7 +6,7 @@ mod timeline;
 use std::time::Duration;
 
 use super::board_page::{BoardPage, PanelLayout};
-use super::screen::{Destination, Flow, Live, Opening, Screen, Shared, opened};
+use super::{Destination, Flow, Live, Opening, Screen, Shared, opened};
 use crate::bot::review::{Mistake, Severity};
 use crate::engine::{Button, Direction, Input};
 use crate::native::config::{Control, Key};
