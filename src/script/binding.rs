@@ -25,7 +25,6 @@ pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     let weak = Rc::downgrade(script);
     let function = script.lua().create_function(move |_, arguments| {
         let script = weak.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
-        script.checked_calls.update(|calls| calls + 1);
         body(&script, arguments).map_err(mlua::Error::external)
     })?;
     raising_text(script.lua(), function)

@@ -45,7 +45,6 @@ pub struct Script {
     pub(super) caches: Caches,
     pub(super) loaded: OnceCell<Loaded>,
     pub(super) levels: OnceCell<Vec<String>>,
-    pub(super) checked_calls: Cell<usize>,
     name: Arc<str>,
     /// The purpose of the running budget.
     purpose: Cell<Purpose>,
@@ -78,7 +77,6 @@ impl Script {
             caches: Caches::default(),
             loaded: OnceCell::new(),
             levels: OnceCell::new(),
-            checked_calls: Cell::new(0),
             name: variant.manifest().name.as_str().into(),
             purpose: Cell::new(Purpose::Play),
             may_lower_moves: OnceCell::new(),
@@ -167,11 +165,6 @@ impl Script {
     pub fn forget_reads(&self) {
         self.calls.reads.take();
         self.calls.possible_reads.take();
-    }
-
-    /// How often the hooks have called one of the slower functions of `game` or of the globals.
-    pub fn checked_calls(&self) -> usize {
-        self.checked_calls.get()
     }
 
     /// Fails if a hook has left hidden state since the last audit, and undoes that change.
