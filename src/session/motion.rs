@@ -190,7 +190,7 @@ impl Step {
     }
 }
 
-/// The events between two scenes that the player may see. It leaves out those that would reveal what a mod hides,
+/// The events between two scenes that the player may see. It leaves out any that would reveal what a mod hides,
 /// as under fog.
 pub(super) fn visible_events(before: &Scene, after: &Scene, events: &[TileEvent]) -> Vec<TileEvent> {
     if events.is_empty() || !before.has_same_grid(after) {

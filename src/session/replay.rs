@@ -3,10 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::launch::Launch;
 use super::motion::{Animation, Pace, Step, cell_to_follow, visible_events};
 use super::prompt::Alert;
 use super::scene::Scene;
+use super::view::describe;
 use crate::bot::review::{Mistake, Review, Severity};
 use crate::diagnostic::Result;
 use crate::engine::{Cell, Direction, Input, InputKinds, Rules};
@@ -14,7 +17,8 @@ use crate::mods::Variant;
 use crate::play::{Game, Replay};
 
 /// Something that the player asks of a replay. All but the first three pause it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum ReplayCommand {
     /// At the end of the game, playing starts again from the opening.
     PlayOrPause,
@@ -29,8 +33,10 @@ pub enum ReplayCommand {
 }
 
 /// A replay as the player may see it.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
 pub struct ReplayView {
+    /// The mod, size and options. Serde writes what the player is told of them, and none of the mod's files.
+    #[serde(serialize_with = "describe")]
     pub variant: Variant,
     pub inputs: InputKinds,
     /// The board and what stands around it, once any animation is over.

@@ -47,8 +47,8 @@ pub struct Bar {
 }
 
 impl Statistics {
-    /// The statistics for each setting in `games`, the newest first. If there are several, those for all games
-    /// come before them. `games` are those of one mod, and `module` is its newest version, if that can be found.
+    /// The statistics for each setting in `games`, the newest first. If there are several, the ones for all games
+    /// come before them. `games` belong to one mod, and `module` is its newest version, if that can be found.
     ///
     /// If the mod has levels, this runs it to find out what number each level has now.
     pub fn of(games: &SavedGames, module: Option<&Arc<Mod>>, host: &Host) -> Vec<Self> {

@@ -77,7 +77,7 @@ impl View {
     }
 }
 
-fn describe<S: Serializer>(variant: &Variant, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn describe<S: Serializer>(variant: &Variant, serializer: S) -> Result<S::Ok, S::Error> {
     let manifest = variant.manifest();
     let fields = json!({
         "name": manifest.name,

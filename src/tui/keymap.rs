@@ -295,7 +295,7 @@ impl<A> ShiftedArrows<A> {
         Self { help: "scroll", word: "scroll", priority: Priority::Essential, action, switch }
     }
 
-    /// All commands for the arrows. `usual` are those of the plain arrows, which the footer calls `first_word`.
+    /// All commands for the arrows. `usual` are the commands of the plain arrows, which the footer calls `first_word`.
     pub fn commands(
         self,
         is_switched: bool,

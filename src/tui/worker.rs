@@ -1,6 +1,6 @@
 //! Runs a mod's Lua on other threads, so that drawing, resizing and quitting never wait for it.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -102,13 +102,15 @@ impl<T: Send + 'static> Task<T> {
         let (Running { answer, failure, .. }, began) = (self.0.as_ref()?, Instant::now());
         loop {
             let left = patience.saturating_sub(began.elapsed());
-            let answer = answer.recv_timeout(left.min(FAILURE_INTERVAL)).ok();
-            if let Some(result) = answer.map(Ok).or_else(|| failure.get().cloned().map(Err)) {
-                self.0 = None;
-                return Some(result);
-            } else if left.is_zero() {
-                return None;
-            }
+            let result = match (answer.recv_timeout(left.min(FAILURE_INTERVAL)), failure.get()) {
+                (Ok(result), _) => Ok(result),
+                (Err(_), Some(error)) => Err(error.clone()),
+                (Err(RecvTimeoutError::Disconnected), None) => Err(Diagnostic::new("a worker has crashed")),
+                (Err(RecvTimeoutError::Timeout), None) if left.is_zero() => return None,
+                (Err(RecvTimeoutError::Timeout), None) => continue,
+            };
+            self.0 = None;
+            return Some(result);
         }
     }
 }

@@ -59,8 +59,8 @@ fn a_timed_game_is_hidden_in_its_replay_until_it_is_finished() {
         let mut replay = watch(Player::playing(manifest, &hooks).does(commands));
         for turn in [None, Some(1), Some(0)] {
             turn.into_iter().for_each(|turn| replay.apply(GoTo(turn), START));
-            let scene = serde_json::to_string(&replay.view().scene).unwrap();
-            assert_eq!(scene.contains("777"), !is_hidden, "{commands}");
+            let view = serde_json::to_string(&replay.view()).unwrap();
+            assert_eq!(view.contains("777"), !is_hidden, "{commands}");
             assert_eq!(replay.play_on().is_none(), is_hidden, "{commands}");
         }
     }

@@ -21,7 +21,7 @@ const BUILT_IN: [(&str, &str); 5] = [
     ("high-contrast", include_str!("themes/high-contrast.toml")),
 ];
 
-/// The colours of the screen. Those of labels are computed from them.
+/// The colours of the screen. The colours of labels are computed from them.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Theme {
     #[serde(skip)]

@@ -325,7 +325,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Turns the dots into block characters, and all colours into those that the terminal has.
+    /// Turns the dots into block characters, and each colour into one that the terminal has.
     pub fn finish(self) -> Frame {
         let palette = self.palette;
         let mut characters = Vec::with_capacity(self.dots.len());

@@ -82,7 +82,7 @@ pub trait Screen: Live {
     /// Whether a key can start the typing of text here, or lead to a tab where it can.
     const CAN_TAKE_TEXT: bool = true;
 
-    /// Its commands as it stands, in the order of the help.
+    /// The commands that it has now, in the order of the help.
     fn commands(&self) -> Vec<KeyCommand<Self::Action>>;
 
     /// What the mouse asks for, other than by a click on a key's label.

@@ -42,7 +42,7 @@ pub fn listen(restore: fn()) -> io::Result<()> {
     Ok(())
 }
 
-/// Asks the loop to quit. If the loop is stuck writing to a terminal that accepts no more output, this ends the process.
+/// Asks the loop to quit. If the loop is stuck writing to a terminal that takes no output, this ends the process.
 fn quit(restore: fn()) -> ! {
     post(Message::Quit);
     thread::sleep(QUIT_TIMEOUT);

@@ -22,7 +22,7 @@ use crate::tui::worker::Task;
 pub const OPTIONS: Key = Key::Char('o');
 /// A short description still gets this many rows, so that the preview seldom moves from one mod to the next.
 const DESCRIPTION_ROWS: usize = 2;
-/// The description gets at most half of the rows, and the settings a third of those of the list.
+/// The description gets at most half of the rows, and the settings a third of the list's column.
 const DESCRIPTION_DIVISOR: u16 = 2;
 const SETTINGS_DIVISOR: u16 = 3;
 const MOST_HELP_ROWS: usize = 5;
@@ -194,9 +194,9 @@ impl ModDetails {
             Err(error) => shared.notice = Some(error.summary()),
             Ok(()) => {}
         }
-        // A preview that is still to come would put the old fit back.
-        if (before.size, &before.options, fit)
-            != (settings.variant.size, &settings.variant.options, settings.fit)
+        if before.size != settings.variant.size
+            || before.options != settings.variant.options
+            || fit != settings.fit
         {
             self.refresh(shared);
         }

@@ -68,7 +68,7 @@ impl ReviewPane {
         Self { task, percent_done, reservation, has_chart, list: Selection::default(), shares: None }
     }
 
-    /// The most that the review can take of `window` and leave `is_enough` for the board.
+    /// The largest shares of `window` for which `is_enough` says that the board still has room.
     pub fn shares(&mut self, window: Rect, is_enough: impl Fn(Shares) -> bool) -> Shares {
         if let Some((_, shares)) = self.shares.filter(|&(known, _)| known == window) {
             return shares;

@@ -139,7 +139,7 @@ fn mean(outlooks: &[Outlook]) -> Option<Outlook> {
 }
 
 impl Column {
-    /// Each cell from the bottom up, with the eighths of it that are scored and those that are filled at all.
+    /// Each cell from the bottom up, with how many of its eighths the score fills, and how many the total does.
     fn cells(&self) -> impl Iterator<Item = (Rect, usize, usize)> {
         self.area.rows().rev().enumerate().map(|(level, cell)| {
             let within = |height: usize| height.saturating_sub(level * EIGHTHS).min(EIGHTHS);
