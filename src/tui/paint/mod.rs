@@ -7,8 +7,6 @@ mod lettering;
 mod palette;
 mod text;
 
-use std::borrow::Cow;
-
 use anstyle::{Effects, Style};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
@@ -18,14 +16,14 @@ pub use geometry::{
 };
 pub use lettering::Lettering;
 pub use palette::{BLACK, Capabilities, Palette, WHITE, contrast, distance, is_grey, luminance, mix};
-pub use text::{Alignment, StyledText, Tone, abbreviated, arrow, ascii, ellipsis, wrap};
+pub use text::{Alignment, StyledText, Symbol, Tone, abbreviated, arrow, ascii, ellipsis, wrap};
 
 use crate::mods::Rgb;
 use crate::native::config::Key;
 use palette::Depth;
 
 /// Block characters, indexed by their filled quarters: 1 top left, 2 top right, 4 bottom left, 8 bottom right.
-const QUARTERS: [&str; 16] = [" ", "▘", "▝", "▀", "▖", "▌", "▞", "▛", "▗", "▚", "▐", "▜", "▄", "▙", "▟", "█"];
+const QUARTERS: [char; 16] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛', '▗', '▚', '▐', '▜', '▄', '▙', '▟', '█'];
 
 /// How far colours fade towards the background behind a card.
 const FADING: f32 = 0.55;
@@ -48,16 +46,16 @@ impl Frame {
 }
 
 /// One cell of a finished frame.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Character {
-    pub symbol: Cow<'static, str>,
+    pub symbol: Symbol,
     pub style: Style,
 }
 
 /// What has been written in one character cell.
 #[derive(Clone)]
 struct Letter {
-    symbol: String,
+    symbol: Symbol,
     fg: Rgb,
     effects: Effects,
 }
@@ -171,7 +169,7 @@ impl<'a> Canvas<'a> {
         }
         let index = self.index(x, row);
         let is_invisible = |letter: &Letter| {
-            letter.symbol == " " || (letter.fg == self.dots[index][0] && !self.palette.is_mono())
+            letter.symbol == Symbol::SPACE || (letter.fg == self.dots[index][0] && !self.palette.is_mono())
         };
         !self.is_covered(x, row) && self.text[index].as_ref().is_none_or(is_invisible)
     }
@@ -211,7 +209,7 @@ impl<'a> Canvas<'a> {
                 break;
             }
             if let [first, covered @ ..] = &mut self.text[index..index + width] {
-                *first = Some(Letter { symbol: symbol.to_owned(), fg, effects });
+                *first = Some(Letter { symbol: Symbol::new(symbol), fg, effects });
                 covered.fill(None);
             }
         }
@@ -230,7 +228,7 @@ impl<'a> Canvas<'a> {
         if self.is_drawable(x, ROW * row) {
             let index = self.index(x, row);
             let effects = self.text[index].as_ref().map_or(Effects::new(), |old| old.effects);
-            self.text[index] = Some(Letter { symbol: character.to_owned(), fg, effects });
+            self.text[index] = Some(Letter { symbol: Symbol::new(character), fg, effects });
         }
     }
 
@@ -326,29 +324,33 @@ impl<'a> Canvas<'a> {
     }
 
     /// Turns the dots into block characters, and each colour into one that the terminal has.
-    pub fn finish(self) -> Frame {
-        let palette = self.palette;
-        let mut characters = Vec::with_capacity(self.dots.len());
-        let mut cells = self.text.into_iter().zip(&self.dots);
+    pub fn finish(mut self) -> Frame {
+        let (palette, mut characters) = (self.palette, Vec::<Character>::with_capacity(self.dots.len()));
+        let mut cells = self.text.iter_mut().zip(&self.dots);
+        // Most cells have no text, and the same dots as the cell before.
+        let mut last_block = None;
         while let Some((letter, dots)) = cells.next() {
-            let (symbol, fg, effects) = match letter {
-                Some(Letter { symbol, fg, effects }) => (Cow::Owned(symbol), fg, effects),
-                None => {
-                    let (symbol, fg) = block(dots, palette);
-                    (Cow::Borrowed(symbol), fg, Effects::new())
-                }
-            };
+            if letter.is_none()
+                && last_block == Some(dots)
+                && let Some(last) = characters.last()
+            {
+                characters.push(last.clone());
+                continue;
+            }
+            last_block = letter.is_none().then_some(dots);
+            let Letter { symbol, fg, effects } = letter.take().unwrap_or_else(|| block(dots, palette));
             let effects = effects.set(Effects::INVERT, palette.is_mono() && dots[0] == WHITE);
             let style =
                 Style::new().fg_color(palette.code(fg)).bg_color(palette.code(dots[0])).effects(effects);
-            if palette.capabilities.unicode || symbol.is_ascii() {
+            if palette.capabilities.unicode || matches!(symbol, Symbol::Single(' '..='~')) {
                 characters.push(Character { symbol, style });
                 continue;
             }
             // A wide character becomes two letters.
-            let mut letters = symbol.chars().flat_map(|c| ascii(c).chars()).filter(char::is_ascii_graphic);
+            let text = symbol.to_string();
+            let mut letters = text.chars().flat_map(|c| ascii(c).chars()).filter(char::is_ascii_graphic);
             let mut next =
-                |spare| Character { symbol: letters.next().unwrap_or(spare).to_string().into(), style };
+                |spare| Character { symbol: Symbol::Single(letters.next().unwrap_or(spare)), style };
             characters.push(next('?'));
             if symbol.width() > 1 && cells.next().is_some() {
                 characters.push(next(' '));
@@ -358,14 +360,13 @@ impl<'a> Canvas<'a> {
     }
 }
 
-/// The block character that shows `dots`, and its colour. The top left dot is the background, since fonts draw lower
-/// blocks more exactly than upper ones.
-fn block(dots: &[Rgb; 4], palette: &Palette) -> (&'static str, Rgb) {
-    let bg = dots[0];
-    if *dots == [bg; 4] || !palette.capabilities.unicode {
-        return (" ", bg);
+/// The block character that shows `dots`. The top left dot is the background, since fonts draw lower blocks more
+/// exactly than upper ones.
+fn block(dots: &[Rgb; 4], palette: &Palette) -> Letter {
+    let filled = (1..4).filter(|&quarter| dots[quarter] != dots[0] && palette.capabilities.unicode);
+    Letter {
+        symbol: Symbol::Single(QUARTERS[filled.clone().map(|quarter| 1 << quarter).sum::<usize>()]),
+        fg: dots[filled.max().unwrap_or(0)],
+        effects: Effects::new(),
     }
-    let filled = (1..4).filter(|&quarter| dots[quarter] != bg);
-    let symbol = QUARTERS[filled.clone().map(|quarter| 1 << quarter).sum::<usize>()];
-    (symbol, filled.map(|quarter| dots[quarter]).next_back().unwrap_or(bg))
 }

@@ -2,6 +2,8 @@
 //!
 //! What a reader sees as one character, such as a flag, is never cut apart.
 
+use std::fmt::{self, Display};
+
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -94,6 +96,39 @@ impl StyledText {
             fitted.0.push((*tone, text));
         }
         fitted
+    }
+}
+
+/// What a reader sees as one character. Nearly all are one code point, which is quick to copy and to compare.
+#[derive(Clone, PartialEq)]
+pub enum Symbol {
+    Single(char),
+    Cluster(Box<str>),
+}
+
+impl Symbol {
+    /// A cell with nothing written in it.
+    pub const SPACE: Self = Self::Single(' ');
+
+    pub(super) fn new(grapheme: &str) -> Self {
+        grapheme.parse().map_or_else(|_| Self::Cluster(grapheme.into()), Self::Single)
+    }
+
+    /// The columns that it takes, which is at least one.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Single(character) => character.width().unwrap_or(1).max(1),
+            Self::Cluster(text) => text.width().max(1),
+        }
+    }
+}
+
+impl Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Single(character) => character.fmt(f),
+            Self::Cluster(text) => text.fmt(f),
+        }
     }
 }
 

@@ -20,10 +20,9 @@ use crossterm::terminal::{
     LeaveAlternateScreen,
 };
 use crossterm::{cursor, execute, queue, terminal};
-use unicode_width::UnicodeWidthStr;
 
 use super::event;
-use super::paint::{Character, Frame, Rect};
+use super::paint::{Character, Frame, Rect, Symbol};
 use crate::script;
 
 /// The size that is assumed on a serial line or in a fresh container, which report none.
@@ -214,8 +213,8 @@ fn change_row(
     let (mut column, mut dirty_until) = (None, 0);
     let mut x = 0;
     while let Some(cell) = new.get(x) {
-        let symbol = &*cell.symbol;
-        let width = columns(symbol);
+        let symbol = &cell.symbol;
+        let width = symbol.width();
         if x < dirty_until || old.is_none_or(|old| old[x] != *cell) {
             if column != Some(x) {
                 queue!(out, cursor::MoveTo(x as u16, y))?;
@@ -226,12 +225,12 @@ fn change_row(
                 write!(out, "{:width$}", "")?;
                 queue!(out, cursor::MoveTo(x as u16, y))?;
             }
-            out.extend(symbol.as_bytes());
+            write!(out, "{symbol}")?;
             column = is_surely_narrow(symbol).then_some(x + 1);
             dirty_until = dirty_until.max(x + columns_touched(symbol));
             // Writing over a part of a wide character removes all of it.
             for (at, covered) in old.unwrap_or_default().iter().enumerate().skip(x).take(width) {
-                dirty_until = dirty_until.max(at + columns(&covered.symbol));
+                dirty_until = dirty_until.max(at + covered.symbol.width());
             }
         }
         x += width;
@@ -240,22 +239,15 @@ fn change_row(
 }
 
 /// Whether every terminal gives `symbol` one column, as it does for ASCII, lines and blocks.
-fn is_surely_narrow(symbol: &str) -> bool {
-    symbol.len() == 1 || matches!(symbol.parse(), Ok('─'..='▟'))
-}
-
-fn columns(symbol: &str) -> usize {
-    if is_surely_narrow(symbol) { 1 } else { symbol.width().max(1) }
+fn is_surely_narrow(symbol: &Symbol) -> bool {
+    matches!(symbol, Symbol::Single(' '..='~' | '─'..='▟'))
 }
 
 /// How many columns writing `symbol` may change. A terminal that cannot join an emoji draws its parts side by side.
-fn columns_touched(symbol: &str) -> usize {
-    if is_surely_narrow(symbol) {
-        return 1;
-    }
-    match symbol.chars().count() {
-        1 => columns(symbol),
-        parts => parts * WIDEST_CODE_POINT,
+fn columns_touched(symbol: &Symbol) -> usize {
+    match symbol {
+        Symbol::Single(_) => symbol.width(),
+        Symbol::Cluster(parts) => parts.chars().count() * WIDEST_CODE_POINT,
     }
 }
 
@@ -268,7 +260,7 @@ fn set_style(out: &mut Vec<u8>, pen: &mut Style, cell: &Character) -> io::Result
         change = change.effects(effects);
         *pen = change;
     }
-    if pen.get_fg_color() != fg && (cell.symbol != " " || effects.contains(Effects::UNDERLINE)) {
+    if pen.get_fg_color() != fg && (cell.symbol != Symbol::SPACE || effects.contains(Effects::UNDERLINE)) {
         (*pen, change) = (pen.fg_color(fg), change.fg_color(fg));
     }
     if pen.get_bg_color() != bg {
