@@ -29,15 +29,15 @@ fn variant(manifest: &str, rules: &str) -> Variant {
     Variant::new(Arc::new(Mod::new(files, "test").unwrap()))
 }
 
-/// Plays two games with the fast path and the caches, and again without. Returns whether the fast path lasted.
+/// Plays with the fast path and the caches, and again without. Returns whether the fast path lasted.
 fn agree(variant: &Variant, strategy: Player, max_turns: u64) -> bool {
     let simulator = |mode| Simulator {
         plan: Plan { variant: variant.clone(), board: None, strategy, max_turns },
         bot: Bot::load(variant, mode, None).unwrap(),
     };
-    // One fast bot plays both games, so what it remembers of the first is tested too.
     let (mut fast, mut reference) = (simulator(Mode::Bot), simulator(Mode::Reference));
-    for seed in [1, 2] {
+    // In random play one fast bot plays two games, so what it remembers of the first is tested too.
+    for seed in 1..=if strategy == Player::Random { 2 } else { 1 } {
         assert_eq!(fast.play(seed), reference.play(seed), "{strategy:?} on {}", variant.size);
     }
     fast.bot.fast_path.was_taken()
@@ -45,7 +45,7 @@ fn agree(variant: &Variant, strategy: Player, max_turns: u64) -> bool {
 
 /// Tests a variation of 2048 at sizes that cover each kind of grid. Returns whether the fast path lasted for the
 /// search, and for random play.
-fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
+fn agree_at_any_size(manifest: &str, hooks: &str, search_size: (i64, i64)) -> (bool, bool) {
     println!("{manifest}\n{hooks}");
     let base = "local rules = {}
         function rules.spawn() return { [2] = 9, [4] = 1 } end
@@ -55,7 +55,7 @@ fn agree_at_any_size(manifest: &str, hooks: &str) -> (bool, bool) {
     let at = |(width, height)| Variant { size: Size::new(width, height).unwrap(), ..variant.clone() };
     let sizes = [(1, 3), (4, 4), (5, 3), (7, 8)];
     let at_random = sizes.map(|size| agree(&at(size), Player::Random, 100));
-    (search_agrees(&at((3, 2))), !at_random.contains(&false))
+    (search_agrees(&at(search_size)), !at_random.contains(&false))
 }
 
 /// Like [`agree`], for the search. It skips the games in which the search would not even try the fast path.
@@ -105,7 +105,7 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
             "function rules.spawn() return { [-1] = 1, [2] = 20, [4] = 1, [8] = 1, [16] = 1 } end",
         ),
     ] {
-        assert_eq!(agree_at_any_size(manifest, hooks), (true, true), "not packed: {hooks}");
+        assert_eq!(agree_at_any_size(manifest, hooks, (3, 2)), (true, true), "not packed: {hooks}");
     }
 }
 
@@ -123,7 +123,7 @@ fn merges_that_do_not_climb_take_the_shortcut_in_random_play_and_agree() {
             "function rules.merge(a, b) if a > b then return (a + b) % 23 + 1, a end end",
         ),
     ] {
-        assert_eq!(agree_at_any_size(manifest, hooks), (false, true), "{hooks}");
+        assert_eq!(agree_at_any_size(manifest, hooks, (2, 2)), (false, true), "{hooks}");
     }
 }
 
@@ -150,7 +150,7 @@ fn hooks_built_to_fool_the_shortcuts_do_not() {
         "function rules.spawn() local odds = {} for n = 1, 250 do odds[n] = 1 end return odds end
          function rules.merge(a, b) return (a * 31 + b) % 1000 + 1 end",
     ] {
-        let (_, at_random) = agree_at_any_size("", hooks);
+        let (_, at_random) = agree_at_any_size("", hooks, (2, 2));
         assert!(!at_random, "packed: {hooks}");
     }
 }

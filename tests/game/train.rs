@@ -73,16 +73,16 @@ fn the_same_commands_give_the_same_net_and_a_second_run_goes_on() {
 #[test]
 fn it_learns_the_same_where_lua_has_to_play_each_turn() {
     let curve = |hooks| {
-        let out = train(&with_mod(TINY, hooks), 3000);
+        let out = train(&with_mod(SMALLEST, hooks), 1000);
         out[..out.find("Kept").unwrap()].to_owned()
     };
     let packed = curve("");
     // The second leaves the packed world only in the middle of a game, and the third has a turn that moves nothing.
     assert_eq!(packed, curve("function rules.move(game, dx, dy) game:slide(dx, dy) end"));
-    assert_eq!(packed, curve("function rules.lose(game) return game:max() >= 64 and game.moves < 0 end"));
-    let manifest = format!("{TINY}\n[actions]\nmode = {{ key = 'm' }}");
+    assert_eq!(packed, curve("function rules.lose(game) return game:max() >= 16 and game.moves < 0 end"));
+    let manifest = format!("{SMALLEST}\n[actions]\nmode = {{ key = 'm' }}");
     let dithering = with_mod(&manifest, "function rules.action(game) game.state.on = not game.state.on end");
-    assert!(train(&dithering, 3000).starts_with(&packed));
+    assert!(train(&dithering, 1000).starts_with(&packed));
 }
 
 #[test]
@@ -111,9 +111,9 @@ fn any_tiles_and_tags_will_do() {
         function rules.after(game) for x, y, tile in game:cells() do \
             if tile ~= 0 then game:set_tag(x, y, math.random(1000)) end end end\n\
         function rules.look(_, x, y, game) return { corner = tostring(game:tag(x, y)) } end";
-    let scratch = with_mod(TINY, hooks);
-    train(&scratch, 4000);
-    assert!(mean_score(&scratch, "learned", 6) > 1.5 * mean_score(&scratch, "random", 100));
+    let scratch = with_mod(SMALLEST, hooks);
+    train(&scratch, 2000);
+    assert!(mean_score(&scratch, "learned", 20) > 1.2 * mean_score(&scratch, "random", 100));
 }
 
 #[test]

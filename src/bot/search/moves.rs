@@ -28,6 +28,8 @@ const FIRST_MEASURED_INPUTS: usize = 16;
 const MEASURED_POSITIONS: usize = 4;
 /// Lua counts instructions only in thousands, so this many calls are measured together.
 const MEASURED_CALLS: usize = 32;
+/// The effort of a call, with the bookkeeping that the search does around it.
+const STEP: Effort = CALL + 10;
 /// The effort of copying one entry of `game.state`.
 const STATE_ENTRY: Effort = 15;
 /// A search needs a few hundred turns to be of any use. So a call that takes more than `SLOW_CALL` is charged less
@@ -352,11 +354,11 @@ impl Costs {
         let listed = script.with_budget(Purpose::Probe, || script.inputs(position));
         let listed = listed.ok().flatten().map_or(0, |inputs| inputs.len()) as Effort;
         Self {
-            miss: CALL + state + mean_effort(script, &misses, play),
-            turn: 3 * CALL + 2 * state + area + mean_effort(script, &turns, play),
-            evaluation: CALL + area + mean_effort(script, &[position], |it| script.evaluate(it).map(drop)),
-            lookup: CALL + area + state,
-            list: CALL + CALL * listed + mean_effort(script, &[position], |it| script.inputs(it).map(drop)),
+            miss: STEP + state + mean_effort(script, &misses, play),
+            turn: 3 * STEP + 2 * state + area + mean_effort(script, &turns, play),
+            evaluation: STEP + area + mean_effort(script, &[position], |it| script.evaluate(it).map(drop)),
+            lookup: STEP + area + state,
+            list: STEP + STEP * listed + mean_effort(script, &[position], |it| script.inputs(it).map(drop)),
         }
     }
 }
