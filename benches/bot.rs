@@ -29,7 +29,7 @@ const TURNS_BETWEEN_BLUNDERS: usize = 50;
 const LEAST_TOP_TILE: i64 = 128;
 const TRAINING_MOVES: &str = "60000000";
 const LEARNED_GAMES: u32 = 100;
-const TIME_A_LEVEL: Duration = Duration::from_secs(10);
+const TIME_PER_LEVEL: Duration = Duration::from_secs(10);
 const POLLING: Duration = Duration::from_millis(10);
 
 fn main() {
@@ -63,7 +63,7 @@ fn milliseconds_a_turn(result: &Value) -> f64 {
     1000.0 * figure(result, "seconds") / figure(result, "moves")
 }
 
-/// For a command that runs in a scratch folder.
+/// Makes a path absolute and quotes it, for a command that runs in a scratch folder.
 fn quoted(path: &Path) -> String {
     let path = path.canonicalize().unwrap_or_else(|error| panic!("cannot find {}: {error}", path.display()));
     shlex::try_quote(&path.to_string_lossy()).unwrap().into_owned()
@@ -83,8 +83,8 @@ fn search(folder: &str, games: &str, turns: &str) {
     }
 }
 
-/// Plays a game of `classic` by hints, but for a blunder after each `turns_between` that pulls a large top tile out
-/// of its corner. Returns the steps of those.
+/// Plays a game of `classic` by hints. About every `turns_between` turns it plants a blunder, which pulls a large top
+/// tile out of its corner. Returns the steps of the blunders.
 fn play_by_hints(scratch: &Scratch, seed: u64, turns_between: usize) -> Vec<u64> {
     let mut game = scratch.command(&format!("--mod classic --seed {seed} --save --json")).spawn().unwrap();
     let mut replies = BufReader::new(game.stdout.take().unwrap()).lines().skip(1);
@@ -164,7 +164,7 @@ fn train(moves: &str) {
     );
 }
 
-/// Only Linux tells it.
+/// The process's peak memory, which only Linux reports.
 fn peak_kilobytes(process: &Child) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).ok()?;
     status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()
@@ -178,7 +178,7 @@ fn solve(file: &str) {
     for level in 1..=levels {
         let mut command = scratch.command(&format!("solve {game} --set level={level} --json"));
         let (mut solver, began) = (command.spawn().unwrap(), Instant::now());
-        while solver.try_wait().unwrap().is_none() && began.elapsed() < TIME_A_LEVEL {
+        while solver.try_wait().unwrap().is_none() && began.elapsed() < TIME_PER_LEVEL {
             std::thread::sleep(POLLING);
         }
         solver.kill().unwrap();
@@ -187,5 +187,5 @@ fn solve(file: &str) {
         solved += usize::from(answer["result"] == "solved");
         proved += usize::from(answer["shortest"] == true);
     }
-    println!("{solved} of {levels} levels solved within {TIME_A_LEVEL:?} each, {proved} proved shortest");
+    println!("{solved} of {levels} levels solved within {TIME_PER_LEVEL:?} each, {proved} proved shortest");
 }

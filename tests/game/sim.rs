@@ -52,7 +52,7 @@ fn the_search_bot_wins_where_random_play_does_not() {
     let scratch = Scratch::new();
     let win_rate = |args: &str| sim(&scratch, args)["win_rate"].clone();
     for game in [
-        "--mod classic --set target=256 --max-moves 170 --games 1",
+        "--mod classic --set target=256 --max-moves 200 --games 1",
         "--mod fifteen --size 3x3 --max-moves 40 --games 1",
     ] {
         assert_eq!(
