@@ -122,7 +122,7 @@ def side_by_side(images, columns):
 
 
 def follow_hints(program, home, args, turns):
-    """Leaves a saved game in which so many hints have been played. They are asked in a game that is not saved."""
+    """Leaves a saved game in which that many hints have been played. They are asked in a game that is not saved."""
     command, env = [program, *args, "--seed", "3", "--json"], {"TILEMOD_HOME": home}
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, cwd=home, env=env, text=True) as game:
         def ask(line):

@@ -177,13 +177,14 @@ impl Calls {
     /// `game.state`. Hooks that change the game share one table, and any other hook gets a copy.
     pub fn state_table(&self) -> Result<Table> {
         self.note_possible(ReadSet::COUNTERS);
-        let state = self.read(Access::Anything, |game| Ok(game.position.state.clone()))?;
-        let live = self.live_state.borrow().clone();
+        self.touch(Access::Anything);
+        let state = || self.read(Access::Anything, |game| Ok(game.position.state.clone()));
+        let live = self.live_state();
         if self.running_hook().is_some_and(Hook::changes_game) {
             if let Some(live) = live {
                 return Ok(live);
             }
-            let table = self.copies.lend(&state)?;
+            let table = self.copies.lend(&state()?)?;
             self.replace_state(table.clone());
             return Ok(table);
         }
@@ -191,8 +192,8 @@ impl Calls {
             return Ok(copy.clone());
         }
         let state = match live {
-            Some(live) => self.copies.read(&live, &state)?,
-            None => state,
+            Some(live) => self.copies.read(&live, &state()?)?,
+            None => state()?,
         };
         let copy = self.copies.plain(&state)?;
         if let Some(call) = self.running.borrow_mut().as_mut() {

@@ -225,7 +225,7 @@ impl Reader<'_> {
                 };
                 self.path.push(key);
                 let value = self.value()?;
-                entries.extend(self.path.pop().map(|key| (key, value)));
+                entries.insert(self.path.pop().expect("it was pushed above"), value);
                 ffi::lua_pop(self.state, 1);
             }
         }

@@ -31,7 +31,9 @@ const MEASURED_CALLS: usize = 32;
 /// The effort of a call, with the bookkeeping that the search does around it.
 const STEP: Effort = CALL + 10;
 /// The effort of copying one entry of `game.state`.
-const STATE_ENTRY: Effort = 15;
+const STATE_ENTRY: Effort = 20;
+/// Lua counts a call of `game` as one instruction, though it takes longer. Such calls slow a hook by this factor.
+const GAME_CALL_FACTOR: f64 = 1.3;
 /// A search needs a few hundred turns to be of any use. So a call that takes more than `SLOW_CALL` is charged less
 /// than it takes, and a slow game gets up to `MAX_SLOWDOWN` times the usual effort.
 const SLOW_CALL: Effort = 2_000;
@@ -367,7 +369,7 @@ fn mean_effort<T>(script: &Script, cases: &[T], run: impl Fn(&T) -> Result<()>) 
     let measure = || {
         script.with_budget(Purpose::Probe, || {
             spread(cases, MEASURED_CALLS).cycle().take(MEASURED_CALLS).try_for_each(&run)?;
-            Ok((instructions_used() / MEASURED_CALLS) as Effort)
+            Ok((instructions_used() as f64 * GAME_CALL_FACTOR) as Effort / MEASURED_CALLS as Effort)
         })
     };
     // The first time, a hook may have a module to load.
