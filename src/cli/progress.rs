@@ -25,12 +25,19 @@ struct Line {
 }
 
 impl Progress {
-    /// Shows `label` at once. The count appears with the first call of [`add`](Self::add).
+    /// Starts counting from 0. `label` says what is counted.
     pub fn new(label: &str, total: Option<u64>) -> Self {
         let now = Instant::now();
         let line = Line { label: label.to_owned(), done: 0, total, began: now, drawn_at: now, length: 0 };
         let progress = Self(stderr().is_terminal().then(|| Mutex::new(line)));
-        progress.update(|line| line.draw(&format!("{label}...")));
+        progress.update(|line| line.draw(&line.text()));
+        progress
+    }
+
+    /// Shows only `text`, for work that cannot be counted.
+    pub fn message(text: &str) -> Self {
+        let progress = Self::new("", None);
+        progress.update(|line| line.draw(text));
         progress
     }
 

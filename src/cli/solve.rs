@@ -36,7 +36,7 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
     if args.all_levels {
         return all_levels(args, &variant, &opening);
     }
-    let progress = Progress::new("Searching", None);
+    let progress = Progress::message("Searching...");
     let answer = on_thread(|| solve(&variant, &opening, args.effort.into()))?;
     drop(progress);
     if args.json {

@@ -89,7 +89,7 @@ impl Clock {
 }
 
 /// Whether `setup` has rolled no dice and left nothing to study, and there is an input that does roll them.
-fn is_dealt_by_an_input(script: &Script, opening: &Position, seed: u64) -> bool {
+pub(crate) fn is_dealt_by_an_input(script: &Script, opening: &Position, seed: u64) -> bool {
     let manifest = script.variant().manifest();
     let cells = opening.board.tiles().iter();
     let mut tiles = cells.filter(|&&tile| !manifest.is_hole(tile) && !manifest.walls.contains(&tile));

@@ -98,6 +98,16 @@ impl Calls {
 
     /// Runs `body` with `game` lent to `hook`, and takes the game back.
     pub fn run<T>(&self, hook: Hook, game: &mut Draft, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outer = self.enter(hook, game)?;
+        let answer = body();
+        self.leave(outer, game, answer.is_ok())?;
+        answer
+    }
+
+    /// Returns the call that this one interrupts. All hooks share this and `leave`, so that a whole turn's code
+    /// stays in the processor's cache.
+    #[inline(never)]
+    fn enter(&self, hook: Hook, game: &mut Draft) -> Result<Option<Box<Call>>> {
         budget::checkpoint()?;
         let mut call = self.spare.take().unwrap_or_else(|| {
             Box::new(Call {
@@ -109,18 +119,20 @@ impl Calls {
         });
         call.hook = hook;
         std::mem::swap(game, &mut call.game);
-        let outer = self.running.replace(Some(call));
         budget::now_running(hook);
+        Ok(self.running.replace(Some(call)))
+    }
 
-        let answer = body();
-
-        let mut call = self.running.replace(outer).expect("put there above");
+    /// Goes back to the `outer` call. If the hook has succeeded, its `game.state` is read back.
+    #[inline(never)]
+    fn leave(&self, outer: Option<Box<Call>>, game: &mut Draft, has_succeeded: bool) -> Result<()> {
+        let mut call = self.running.replace(outer).expect("`enter` has put it there");
         std::mem::swap(game, &mut call.game);
         let (state_copy, read) = (call.state_copy.take(), std::mem::take(&mut call.reads));
-        self.spare.set(Some(call));
-        if read != ReadSet::default() && hook != Hook::Hint {
+        if read != ReadSet::default() && call.hook != Hook::Hint {
             self.reads.update(|reads| reads.with(read));
         }
+        self.spare.set(Some(call));
         let live_state = match self.running_hook() {
             Some(caller) => {
                 budget::now_running(caller);
@@ -128,7 +140,9 @@ impl Calls {
             }
             None => self.live_state.take(),
         };
-        let answer = answer?;
+        if !has_succeeded {
+            return Ok(());
+        }
         if let Some(live) = live_state {
             game.position.state = self.copies.read(&live, &game.position.state)?;
         }
@@ -137,7 +151,7 @@ impl Calls {
         {
             return Err(read_only("change `game.state`"));
         }
-        Ok(answer)
+        Ok(())
     }
 
     /// Runs the top level of a file, which may not change the game even if a hook has required it.

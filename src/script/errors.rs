@@ -210,6 +210,10 @@ const FIXES: &[(&str, &str)] = &[
     ("a number value (field 'width')", "it is a field, not a method: write `game.width`"),
     ("a table value (for iterator", "go through a list with `for _, item in ipairs(list) do`"),
     ("(table expected, got function)", "an iterator needs no `pairs`: `for x, y, tile in game:cells() do`"),
+    (
+        "index a function value",
+        "a function needs `()`, and an iterator needs no `ipairs`: `for x, y in game:cells() do`",
+    ),
     ("a nil value (global", "check its spelling; a `local` must be defined above where it is used"),
     ("a nil value (field", "check its spelling, and give it a first value in `setup`"),
     ("with nil", "one side is nil: an unset variable, or `game:get` off the board"),
@@ -287,6 +291,7 @@ mod tests {
         g.width()
         for x in {} do end
         for _ in pairs(g:cells()) do end
+        for _ in ipairs(g:cells()) do end
         helper()
         g.state.a.b = 1
         return 1 < nil

@@ -13,7 +13,7 @@ use super::values::{self, integer, number, wrong};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state::{self, TableKey};
 use crate::engine::{Board, Cell, Direction, Draft, EMPTY, Piece, Size, Slide, State, Travel, turn};
-use crate::text::shorten;
+use crate::text::{nearest, shorten};
 
 const FIELDS: [&str; 5] = ["width", "height", "score", "moves", "state"];
 
@@ -116,7 +116,11 @@ fn cannot_be_set(name: &str) -> Diagnostic {
         return Diagnostic::new(format!("`game.{name}` is read-only"))
             .help("call `game:resize(width, height)` in `setup`");
     }
-    Diagnostic::new(format!("`game.{name}` cannot be set")).help(format!("keep it in `game.state.{name}`"))
+    let help = match nearest(name, &["score", "moves", "state"]) {
+        Some(field) => format!("did you mean `game.{field}`? Anything else goes in `game.state.{name}`"),
+        None => format!("keep it in `game.state.{name}`"),
+    };
+    Diagnostic::new(format!("`game.{name}` cannot be set")).help(help)
 }
 
 /// The solver relies on [`Script::may_lower_moves`], so the mod is held to it.

@@ -15,8 +15,8 @@ use super::stack::{self, integer, run_original, wrap};
 
 /// A search of up to this many steps takes a few hundredths of a second, and is not rehearsed.
 const QUICK_STEPS: f64 = 1e7;
-/// At this rate, a search that uses up the budget takes a few seconds.
-const STEPS_PER_INSTRUCTION: usize = 4;
+/// At this rate, a search usually uses up the instructions before it uses up the time.
+const STEPS_PER_INSTRUCTION: usize = 2;
 const STEPS_PER_CHECK: usize = 4_000;
 /// A longer pattern is left to the watchdog.
 const LONGEST_PATTERN: usize = 10_000;

@@ -66,9 +66,7 @@ impl StateCopies {
 
     /// A new table with the entries of `state`.
     pub fn plain(&self, state: &State) -> Result<Table> {
-        // SAFETY: the closure runs as a C function, and leaves one table on the stack.
-        let copy = || unsafe { self.sandbox.lua.exec_raw((), |stack| push_entries(stack, state.table())) };
-        Ok(self.sandbox.heap.making(Maker::StateCopy, copy)?)
+        self.sandbox.heap.making(Maker::StateCopy, || to_lua(&self.sandbox.lua, state))
     }
 
     /// A copy of `state`, which may be the shared one. Only one may be in use at a time.
@@ -103,6 +101,29 @@ impl StateCopies {
             return Ok(shared.state);
         }
         from_lua(&self.sandbox.lua, table, likely)
+    }
+}
+
+/// Only a lack of memory can make this fail, so it needs a protected call but not mlua's traceback.
+fn to_lua(lua: &Lua, copied: &State) -> Result<Table> {
+    unsafe extern "C-unwind" fn copy(state: *mut lua_State) -> c_int {
+        // SAFETY: Lua calls this as a C function, with the pointer that is pushed below.
+        unsafe { push_entries(state, &*ffi::lua_touserdata(state, 1).cast()) };
+        1
+    }
+    let state = lua.state();
+    // SAFETY: the slots are asked for first, and the call leaves one value, which is popped.
+    unsafe {
+        if ffi::lua_checkstack(state, SLOTS_PER_TABLE) == 0 {
+            return Err(budget::out_of_memory());
+        }
+        ffi::lua_pushcfunction(state, copy);
+        ffi::lua_pushlightuserdata(state, std::ptr::from_ref(copied.table()).cast_mut().cast());
+        ffi::lua_pcall(state, 1, 1, 0);
+        match lua.exec_raw_lua(|raw| raw.pop_value()) {
+            mlua::Value::Table(table) => Ok(table),
+            _ => Err(budget::out_of_memory()),
+        }
     }
 }
 

@@ -6,11 +6,12 @@ use super::launch::{Host, level_after};
 use super::scene::Scene;
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Board, Direction, EMPTY, Input, InputKinds, Position, Rules, Shape, Size};
+use crate::engine::{Board, Dice, Direction, EMPTY, Input, InputKinds, Position, Rules, Shape, Size};
 use crate::mods::{Best, OptionSpec, OptionValue, Variant};
-use crate::play::{Fit, Game, Level, Records, SavedGames, Summary, last_level};
+use crate::play::{Fit, Game, Level, Records, SavedGames, Summary, is_dealt_by_an_input, last_level};
 use crate::script::{Mode, Script};
 
+const SAMPLE_SEED: u64 = 0;
 /// A sample game is played for this many turns on a small board, and for fewer on a large one.
 const MOST_SAMPLE_TURNS: usize = 100;
 const SAMPLE_TURNS_TIMES_CELLS: usize = 1600;
@@ -46,7 +47,8 @@ pub struct Offer {
 pub struct Preview {
     /// The offer, at another level if the mod refuses or no longer has the one that was offered.
     pub offer: Offer,
-    /// The saved game, or else a sample game. An unfinished timed game is [hidden](Scene::is_hidden).
+    /// The saved game, or else a sample game. A timed board that the player has yet to solve is
+    /// [hidden](Scene::is_hidden).
     pub scene: Result<Arc<Scene>>,
     /// The best result without help.
     pub record: Option<i64>,
@@ -139,13 +141,18 @@ fn saved_scene(game: &Game) -> Result<Scene> {
 
 fn sample_scene(variant: &Variant) -> Result<Scene> {
     let script = Script::load(variant, Mode::Bot)?;
-    let (scene, drawn) = Scene::new(&script, &sample_position(&script)?);
-    drawn.map(|()| scene)
+    let position = sample_position(&script)?;
+    let (scene, drawn) = Scene::new(&script, &position);
+    // Without dice, the sample is the very puzzle that the player would get, and could be studied off the clock.
+    let is_hidden = variant.manifest().is_timed()
+        && position.dice == Dice(SAMPLE_SEED)
+        && !is_dealt_by_an_input(&script, &position, SAMPLE_SEED);
+    drawn.map(|()| if is_hidden { scene.hidden() } else { scene })
 }
 
 /// A puzzle shows best as it is set. A game for points starts nearly empty, so it is played for a while.
 fn sample_position(script: &Script) -> Result<Position> {
-    let mut position = turn::begin(script, &Opening::default())?;
+    let mut position = turn::begin(script, &Opening { seed: SAMPLE_SEED, ..Opening::default() })?;
     if script.variant().manifest().best != Best::Score {
         return Ok(position);
     }

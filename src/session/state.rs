@@ -136,8 +136,8 @@ impl Session {
         session
     }
 
-    /// Tells the session the time. Call it before and after each command or gesture, so that the clock counts the
-    /// player's time and not the mod's, and whenever [`next_tick`](Self::next_tick) says.
+    /// Tells the session the time. Call it before and after each command or gesture, so that the time that a deal
+    /// takes can be left out, and whenever [`next_tick`](Self::next_tick) says.
     pub fn tick(&mut self, time: Time) -> Result<(), Alert> {
         let second = self.play.game().played.as_secs();
         self.play.tick(time, self.is_clock_stopped());

@@ -6,21 +6,22 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
 
 use super::board::FRAME;
-use super::event::{self, Event, Message};
-use super::paint::Canvas;
+use super::event::{self, Event, Message, Mouse};
+use super::keymap::{KeyCommand, Keymap};
+use super::paint::{Alignment, Canvas, Tone, centred};
 use super::screens::daily::DailyPage;
 use super::screens::game::GameScreen;
 use super::screens::history::History;
 use super::screens::menu::{LevelPicker, Menu};
 use super::screens::statistics::StatisticsPage;
 use super::screens::viewer::Viewer;
-use super::screens::{AnyScreen, Destination, Flow, Opening, Shared, opened};
+use super::screens::{AnyScreen, Destination, Flow, Live, Opening, Screen, Shared, opened};
 use super::terminal::Terminal;
-use super::widgets::{Reaction, Tab};
+use super::widgets::{Card, Reaction, Tab};
 use super::worker::Task;
 use crate::native::config::Key;
 use crate::session::Alert;
@@ -49,6 +50,8 @@ pub struct App {
     opening: Opening,
     /// Whether it will replace all other screens.
     is_switching: bool,
+    /// Whether it is the first screen, without which the program cannot go on.
+    is_starting: bool,
     has_focus: bool,
     /// Since when there has been something new to draw.
     stale_since: Option<Instant>,
@@ -57,20 +60,25 @@ pub struct App {
 }
 
 impl App {
-    /// Opens the `first` screen, and then takes over the terminal. Until then, Ctrl-C works as it does in a shell.
+    /// Opens the `first` screen, and then takes over the terminal, so that an early error does not make it flicker.
+    /// If the mod is slow, a blank screen is shown meanwhile.
     pub fn new(mut shared: Shared, first: Destination) -> Result<Self> {
-        let opened = open(first, &shared).wait(Duration::MAX).context("the screen did not open")?;
-        let screen = opened?.map_err(|alert| alert.error)?(&mut shared);
+        let (began, mut opening) = (Instant::now(), open(first, &shared));
+        let screen = match opening.wait(LONG_WAIT) {
+            Some(opened) => opened?.map_err(|alert| alert.error)?(&mut shared),
+            None => Box::new(Blank),
+        };
         Ok(Self {
             terminal: Terminal::open(shared.mouse)?,
             shared,
             backlog: VecDeque::new(),
             screens: vec![screen],
-            opening: Opening::default(),
-            is_switching: false,
+            is_starting: opening.is_running(),
+            opening,
+            is_switching: true,
             has_focus: true,
             stale_since: Some(Instant::now()),
-            busy_since: None,
+            busy_since: Some(began),
             quit_wait: QuitWait::default(),
         })
     }
@@ -78,7 +86,13 @@ impl App {
     /// Returns when the last screen has closed.
     pub fn run(mut self) -> Result<()> {
         loop {
+            let was_waiting = self.shared.popup.is_none() && self.has_waited_long();
             self.take_answers()?;
+            // Keys that were typed during a long wait would close its error before the player has seen it.
+            if was_waiting && self.shared.popup.is_some() {
+                self.backlog
+                    .retain(|message| is_quit(message) || matches!(message, Message::Input(Event::Focus(_))));
+            }
             self.handle_backlog()?;
             let is_settled = !self.is_busy() && self.backlog.is_empty();
             self.show_long_wait();
@@ -124,7 +138,9 @@ impl App {
                     self.screens.clear();
                 }
                 self.screens.push(build(&mut self.shared));
+                self.is_starting = false;
             }
+            Some(Ok(Err(Alert { error, .. })) | Err(error)) if self.is_starting => bail!(error),
             Some(Ok(Err(Alert { title, error }))) => self.shared.show_error(title, &error),
             Some(Err(error)) => self.shared.show_error(STUCK, &error),
         }
@@ -217,9 +233,13 @@ impl App {
         Ok(())
     }
 
+    fn has_waited_long(&self) -> bool {
+        self.busy_since.is_some_and(|since| since.elapsed() >= LONG_WAIT)
+    }
+
     fn show_long_wait(&mut self) {
         self.busy_since = self.is_busy().then(|| self.busy_since.unwrap_or_else(Instant::now));
-        let is_long = self.busy_since.is_some_and(|since| since.elapsed() >= LONG_WAIT);
+        let is_long = self.has_waited_long();
         if is_long != (self.shared.notice.as_deref() == Some(WAITING)) {
             self.shared.notice = is_long.then(|| WAITING.to_owned());
             self.mark_stale();
@@ -242,14 +262,12 @@ impl App {
             self.quit_wait = QuitWait::default();
             return false;
         };
-        let is_request =
-            |message: &Message| matches!(message, Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)));
         self.quit_wait.is_over(|| {
             let mut keys = self.backlog.iter().filter_map(|message| match message {
                 Message::Input(event) => event.key(),
                 _ => None,
             });
-            self.backlog.iter().any(is_request) || screen.will_quit(&mut keys, &self.shared.keys)
+            self.backlog.iter().any(is_quit) || screen.will_quit(&mut keys, &self.shared.keys)
         })
     }
 
@@ -270,6 +288,11 @@ impl App {
     }
 }
 
+/// Whether `message` ends the program on any screen.
+fn is_quit(message: &Message) -> bool {
+    matches!(message, Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)))
+}
+
 /// Starts opening the screen for `destination`.
 fn open(destination: Destination, shared: &Shared) -> Opening {
     match destination {
@@ -285,6 +308,38 @@ fn open(destination: Destination, shared: &Shared) -> Opening {
         }
         Destination::Replay(game) => Viewer::open(*game, None, shared),
         Destination::Review(subject) => Viewer::open(subject.game().clone(), Some(subject), shared),
+    }
+}
+
+/// What is shown while the first screen is slow to open. Being busy, it gets no input, but the player can quit.
+struct Blank;
+
+impl Live for Blank {}
+
+impl Screen for Blank {
+    type Action = ();
+
+    const CAN_TAKE_TEXT: bool = false;
+
+    fn commands(&self) -> Vec<KeyCommand<()>> {
+        KeyCommand::global(false).into()
+    }
+
+    fn action_for(&self, _: Mouse) -> Option<()> {
+        None
+    }
+
+    fn perform(&mut self, (): (), _: &mut Shared) -> Flow {
+        Flow::Stay
+    }
+
+    fn draw(&mut self, canvas: &mut Canvas, _: &Keymap<()>, _: &Shared) {
+        let row = centred(canvas.area(), canvas.area().width, 1);
+        canvas.print(row, Alignment::Center, &Tone::Muted.text(WAITING));
+    }
+
+    fn help(&self, _: Vec<(String, String)>) -> Card {
+        Card::new(WAITING)
     }
 }
 

@@ -188,6 +188,7 @@ fn inside_a_hook() {
         game:set(0, 0, 2) => game:set(0, 0, 2) => (0, 0) is off the 4x4 board => count from 1
         game:set(1, 1, "x") => game:set(1, 1, "x") => not the string "x" => `label`
         game:slide("left") => game:slide("left") => dx must be => `-1, 0`
+        game.scroe = 3 => game.scroe => cannot be set => did you mean `game.score`
         game.lives = 3 => game.lives => cannot be set => `game.state.lives`
         game.state.n = game.state.n + 1 => n => nil value (field 'n') => `setup`
         game.score += 1 => + => syntax error => n = n + 1

@@ -38,7 +38,7 @@ fn open_80x24(scratch: &Scratch, args: &str) -> Session {
 }
 
 fn started(mut session: Session) -> Session {
-    session.waits_for("the first frame", |output| !output.frames.is_empty());
+    session.waits_for("the first frame", |output| !output.frames.is_empty()).hides("Waiting for the mod");
     session
 }
 

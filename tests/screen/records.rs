@@ -43,7 +43,7 @@ fn the_menu_and_the_replay_say_why_a_timed_game_is_hidden() {
     let hooks = "function rules.move(game) game:set(1, 1, 777) game.score = game.score + 1 end";
     let scratch = with_still_mod("[goal]\nbest = 'time'", hooks);
     let mut game = open_80x24(&scratch, "--mod mine --size 9x9");
-    game.press("a").shows("777").press(ESC).shows("Paused").hides("777");
+    game.press("a").shows("777").press(ESC).shows("Hidden").hides("777");
     game.press("2r").shows("hidden").press(RIGHT).hides("777").hides("play on");
 }
 

@@ -4,7 +4,7 @@ use crate::common::{ARROWS, Scratch};
 use crate::pty::*;
 use crate::{open, open_80x24, with_still_mod};
 
-/// Lua that takes all of its five seconds, and then fails.
+/// Lua that takes seconds, and then fails.
 const SLOW: &str = "('a'):rep(10000):find('.-.-.-.-b')";
 /// Lua that never returns, and cannot be interrupted.
 pub const STUCK: &str = "table.insert(setmetatable({}, { __len = function() return 1 << 60 end }), 1, 0)";
@@ -78,6 +78,24 @@ fn quitting_overtakes_whatever_runs_or_waits() {
 fn quitting_overtakes_a_game_that_is_slow_to_start() {
     let scratch = with_still_mod("", &format!("function rules.setup() {SLOW} end"));
     open_80x24(&scratch, "").press("/mine\r").press(&"n".repeat(100)).press("q").exits(0);
+}
+
+#[test]
+fn a_first_game_that_is_slow_to_start_can_be_resized_or_left_and_may_still_fail_or_start() {
+    let with_setup = |lua: &str| with_still_mod("", &format!("function rules.setup(game) {lua} end"));
+    let scratch = with_setup(SLOW);
+    let start = || Session::start(command(&scratch, "--mod mine"), 80, 24);
+    start().shows("Waiting").resize(70, 20).shows("Waiting").press("q").exits(0);
+    start().shows("was stopped").exits(1);
+    let scratch = with_setup("for _ = 1, 1.5e8 do end game:set(1, 1, 777)");
+    open_80x24(&scratch, "--mod mine").shows("777").press("q").exits(0);
+}
+
+#[test]
+fn keys_typed_during_a_long_wait_do_not_close_its_error() {
+    let scratch = with_slow_key(SLOW);
+    let mut game = open(&scratch, "--mod mine");
+    game.press("baa").shows("was stopped").press(ESC).press("a").shows("Score 1");
 }
 
 #[test]

@@ -52,6 +52,24 @@ fn an_unfinished_timed_game_is_hidden_in_its_preview() {
 }
 
 #[test]
+fn a_timed_puzzle_is_previewed_only_with_another_deal_than_the_players() {
+    let fixed = "function rules.setup(game) game:set(1, 1, 777) end";
+    let random = "function rules.setup(game) game:set(math.random(4), 1, 777) end";
+    let dealt_later = "function rules.move(game) game:set(1, 1, math.random(9)) end";
+    let timed_levels = LEVELS.replace("'moves'", "'time'");
+    for (manifest, hooks, is_hidden) in [
+        (TIMED, fixed, true),
+        (&timed_levels, fixed, true),
+        (TIMED, random, false),
+        (TIMED, dealt_later, false),
+        (LEVELS, fixed, false),
+    ] {
+        let scene = preview(&mut Player::new(manifest, hooks)).scene.unwrap();
+        assert_eq!(scene.is_hidden(), is_hidden, "{manifest}\n{hooks}");
+    }
+}
+
+#[test]
 fn a_game_under_older_rules_is_drawn_by_those_at_its_own_level() {
     let look = |label: &str| format!("function rules.look() return {{ label = '{label}' }} end");
     let mut player = Player::new(LEVELS, &look("older"));

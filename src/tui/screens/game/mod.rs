@@ -71,7 +71,7 @@ enum Next {
 }
 
 impl Update {
-    /// The session is told the time before and after `request`, so that the clock does not count the mod's time.
+    /// The session is told the time before and after `request`, so that the clock can leave out a slow deal.
     fn after(
         session: &mut Session,
         request: impl FnOnce(&mut Session) -> Result<Option<Next>, Alert>,

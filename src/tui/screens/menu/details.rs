@@ -58,7 +58,7 @@ impl PreviewPane {
                 let Some(geometry) = board.fit(area, canvas.palette) else { return };
                 board.draw(canvas, geometry);
                 if board.scene().is_hidden() {
-                    let words = Tone::Strong.text("  Paused  ");
+                    let words = Tone::Strong.text("  Hidden  ");
                     let place = centred(geometry.frame.cells(), words.width(), 1);
                     canvas.fill(place, canvas.palette.theme.accent);
                     canvas.print(place, Alignment::Center, &words);
