@@ -38,7 +38,9 @@ fn open_80x24(scratch: &Scratch, args: &str) -> Session {
 }
 
 fn started(mut session: Session) -> Session {
-    session.waits_for("the first frame", |output| !output.frames.is_empty()).hides("Waiting for the mod");
+    session.waits_for("the first screen", |output| {
+        !output.frames.is_empty() && !output.words().contains("Waiting for the mod")
+    });
     session
 }
 
