@@ -69,13 +69,15 @@ impl Mod {
     /// only in such things as words, pictures, presets, added options, and the comments and layout of scripts.
     pub fn plays_like(&self, older: &Self) -> bool {
         let is_option_file = |name: &str| older.manifest.own_files().any(|(_, own)| own == name);
-        let is_same_script = |((name, new), (old_name, old)): ((&str, &[u8]), (&str, &[u8]))| {
-            name == old_name && (new == old || lua_tokens(&decode(new)) == lua_tokens(&decode(old)))
-        };
+        let is_same_code =
+            |new: &[u8], old: &[u8]| new == old || lua_tokens(&decode(new)) == lua_tokens(&decode(old));
         self.manifest.plays_like(&older.manifest)
             && self.files.fingerprint_of(is_option_file) == older.files.fingerprint_of(is_option_file)
             && self.scripts().count() == older.scripts().count()
-            && self.scripts().zip(older.scripts()).all(is_same_script)
+            && self
+                .scripts()
+                .zip(older.scripts())
+                .all(|((name, new), (old_name, old))| name == old_name && is_same_code(new, old))
     }
 
     fn scripts(&self) -> impl Iterator<Item = (&str, &[u8])> {

@@ -31,6 +31,7 @@ pub struct Turns {
 
 impl Turns {
     /// Returns the number of turns, the opening included.
+    #[expect(clippy::len_without_is_empty, reason = "a game always has its opening")]
     pub fn len(&self) -> usize {
         self.ends.len()
     }
