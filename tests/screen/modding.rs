@@ -59,7 +59,7 @@ fn no_escape_sequence_of_a_mod_reaches_the_terminal() {
 #[test]
 fn check_shows_its_progress_before_anything_is_done() {
     let scratch = with_still_mod("", "function rules.setup() for _ = 1, 1e8 do end end");
-    Session::start(command(&scratch, "check mine"), 80, 24).shows("cases and test games...");
+    Session::start(command(&scratch, "check mine"), 80, 24).shows("cases and test games");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_first_game_that_is_slow_to_start_can_be_resized_or_left_and_may_still_fail_
     start().shows("Waiting").resize(70, 20).shows("Waiting").press("q").exits(0);
     start().shows("was stopped").exits(1);
     let scratch = with_setup("for _ = 1, 1.5e8 do end game:set(1, 1, 777)");
-    open_80x24(&scratch, "--mod mine").shows("777").press("q").exits(0);
+    open(&scratch, "--mod mine").shows("777").press("q").exits(0);
 }
 
 #[test]
