@@ -70,10 +70,9 @@ fn draw(view: &View) {
     }
 }
 
-/// A label, or else the name of a picture, the directions of the lines, or `#` for a plain colour.
+/// A picture's name or a label, and the directions of any lines. A plain colour is `#`.
 fn text_of(sprite: &Sprite) -> Option<String> {
-    let art = sprite.art.as_ref().map(|(name, _)| name.clone());
-    let texts = [art, Some(sprite.label.text()), Some(sprite.lines.to_string().replace(' ', "+"))];
-    let text = texts.into_iter().flatten().find(|text| !text.is_empty());
+    let name = sprite.art.as_ref().map_or_else(|| sprite.label.text(), |(name, _)| name.clone());
+    let text = Some(format!("{name} {}", sprite.lines).trim().replace(' ', "+")).filter(|it| !it.is_empty());
     text.or((!sprite.is_transparent()).then(|| "#".into()))
 }

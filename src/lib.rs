@@ -1,6 +1,6 @@
 //! Grid games whose rules are Lua mods.
 //!
-//! A front end needs only [`session`]. The other modules are what that is made of:
+//! A front end chooses a [`mods::Variant`] and plays it through [`session`]. The other modules are what that is made of:
 //!
 //! - [`engine`] has the board and plays a turn, with no Lua.
 //! - [`mods`] has a mod as plain data, and [`script`] runs its rules in a sandbox.

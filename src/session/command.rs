@@ -36,7 +36,7 @@ pub enum Command {
     SlowerBot,
     /// Answers the question in the view with yes or no.
     Answer(bool),
-    /// Stops the clock, and hides the board of a timed game.
+    /// Stops the clock, and hides the board of a timed game. Any gesture ends the pause, as do most commands.
     Pause,
     Resume,
     /// Reads the mod's files and the player's again, and goes on under them if they have changed.

@@ -269,6 +269,8 @@ impl Session {
     }
 
     fn take_turn(&mut self, input: &Input) -> Result<(), Alert> {
+        let admitted = self.play.script().input_kinds().admit(input, self.play.position().board.size());
+        admitted.map_err(Alert::titled("This game has no such input"))?;
         let (was_won, is_bots) = (self.play.position().won, self.assistant.is_playing());
         let speed = self.settings.animation;
         let speed = if is_bots { self.assistant.pace.animation(speed) } else { speed };

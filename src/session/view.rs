@@ -14,7 +14,7 @@ use crate::mods::{Best, Variant};
 use crate::play::{GameId, Level, Play, Records, Start, Store, has_levels};
 use crate::text::{clock, count, grouped};
 
-/// A game as the player may see it. It gives away nothing that the mod hides.
+/// A game as the player may see it. It shows nothing that the mod hides.
 #[derive(Clone, Serialize)]
 pub struct View {
     /// The mod, size and options. Serde writes what the player is told of them, and none of the mod's files.
@@ -26,6 +26,7 @@ pub struct View {
     pub game_number: usize,
     /// The game's number in the history, once it has been saved.
     pub id: Option<GameId>,
+    /// It lets a friend play the same deal. A player who looks ahead that way sets no record.
     pub seed: u64,
     /// The board and what stands around it, once any animation is over.
     pub scene: Arc<Scene>,

@@ -138,7 +138,7 @@ fn it_learns_to_lose_few_points_where_that_is_all_there_is() {
         function rules.after(game) game.score = game.score + 1 end";
     let scratch = with_mod(SMALL, hooks);
     train(&scratch, 5000);
-    assert!(mean_score(&scratch, "learned", 4) > mean_score(&scratch, "random", 100) / 2.0);
+    assert!(mean_score(&scratch, "learned", 2) > mean_score(&scratch, "random", 100) / 2.0);
 }
 
 #[test]

@@ -144,6 +144,12 @@ fn a_game_that_cannot_be_saved_says_so_once_and_asks_before_it_is_left() {
 }
 
 #[test]
+fn an_input_that_the_game_does_not_have_is_no_fault_of_the_mod() {
+    let alert = Player::playing("", "").attempts("action fly").unwrap_err();
+    assert_eq!(alert.title, "This game has no such input");
+}
+
+#[test]
 fn a_failing_hook_changes_nothing_and_a_failing_look_is_reported_once() {
     let hooks = "function rules.click() print('here') error('no clicks') end function rules.look() error('no looks') end";
     let mut player = Player::playing(TIMED, hooks);
