@@ -150,10 +150,15 @@ impl Bot {
         self.secret()
     }
 
-    /// Runs `work`, and then audits the mod for hidden state. To be quick, the bot does not audit each call, so it
-    /// cannot tell which hook left such state. To name that hook, it repeats the work with every call audited.
+    /// Runs `work`, and then audits the mod for hidden state.
     pub(super) fn audited<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
-        let result = work(self).and_then(|answer| self.script.audit().map(|()| answer));
+        self.with_exact_blame(|bot| work(bot).and_then(|answer| bot.script.audit().map(|()| answer)))
+    }
+
+    /// To be quick, the bot does not audit each call, so it cannot tell which hook has left hidden state. If `work`
+    /// finds such state, it is repeated with every call audited, to name that hook.
+    pub(super) fn with_exact_blame<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        let result = work(self);
         if result.is_err() && self.script.has_hidden_state() {
             work(&mut Self::load(self.script.variant(), Mode::Strict, self.net.clone())?)?;
         }

@@ -67,13 +67,15 @@ impl Simulator {
         Ok(Self { bot: Bot::load(&plan.variant, Mode::Bot, net)?, plan })
     }
 
-    /// Plays the game with this seed.
+    /// Plays the game with this seed. Call [`finish`](Self::finish) before relying on the results.
     pub fn play(&mut self, seed: u64) -> Result<GameResult> {
-        self.bot.audited(|bot| play(bot, &self.plan, seed))
+        self.bot.with_exact_blame(|bot| play(bot, &self.plan, seed))
     }
 
-    /// The secret that kept the bot from looking ahead in the last game, if one did.
-    pub fn secret(&mut self) -> Result<Option<Secret>> {
+    /// Audits the games so far, and returns the secret that kept the bot from looking ahead in the last, if one did.
+    /// Games on the fast path are audited only here, since an audit takes a third as long as one of them.
+    pub fn finish(&mut self) -> Result<Option<Secret>> {
+        self.bot.script.audit()?;
         if self.plan.strategy == Strategy::Random { Ok(None) } else { self.bot.secret() }
     }
 }
@@ -95,7 +97,8 @@ fn play(bot: &mut Bot, plan: &Plan, seed: u64) -> Result<GameResult> {
         let choice = player.choose(model, position).map_err(|error| model.error = Some(error));
         model.act(position, &choice.ok()??)
     });
-    model.check().map(|()| result)
+    model.check()?;
+    script.audit().map(|()| result)
 }
 
 /// Chooses the inputs of one game.

@@ -311,15 +311,16 @@ pub enum Label {
     Text(String),
 }
 
-/// The parts of a sprite that a player sees on a screen with colours and pictures.
+/// The parts of a sprite that a player sees on a screen with colours and pictures. Empty text is `None`, since some
+/// processors are very slow to compare two empty strings.
 #[derive(PartialEq, Hash, Serialize)]
 struct Visible<'a> {
     label: Option<&'a Label>,
     background: Option<Background>,
     fg: Option<Rgb>,
     art: Option<&'a str>,
-    note: &'a str,
-    corner: &'a str,
+    note: Option<&'a str>,
+    corner: Option<&'a str>,
     lines: Sides,
     join: Sides,
 }
@@ -375,13 +376,14 @@ impl Sprite {
     }
 
     fn visible(&self) -> Visible<'_> {
+        let has_label = self.art.is_none() && !self.label.is_blank() && !self.is_label_invisible();
         Visible {
-            label: (self.art.is_none() && !self.is_label_invisible()).then_some(&self.label),
+            label: has_label.then_some(&self.label),
             background: self.art.is_none().then_some(self.background),
             fg: self.fg,
             art: self.art.as_ref().map(|(name, _)| name.as_str()),
-            note: &self.note,
-            corner: &self.corner,
+            note: Some(self.note.as_str()).filter(|note| !note.is_empty()),
+            corner: Some(self.corner.as_str()).filter(|corner| !corner.is_empty()),
             lines: self.lines,
             join: self.join,
         }

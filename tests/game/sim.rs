@@ -228,3 +228,17 @@ fn ctrl_c_leaves_what_was_finished() {
     unsafe { libc::kill(sim.id() as i32, libc::SIGINT) };
     assert_eq!((lines.count(), sim.wait().unwrap().code()), (0, Some(130)));
 }
+
+#[test]
+fn hidden_state_is_found_in_the_last_of_many_quick_games() {
+    let scratch = Scratch::new();
+    let setup = |change: &str| {
+        let hooks = format!("local seen function rules.setup(game) {change} game:spawn() end");
+        scratch.write_mod("[board]\nwidth = 2\nheight = 2", &hooks);
+    };
+    setup("game:set(1, 1, math.random(1 << 40))");
+    let roll = scratch.json("--mod mine --seed 100")["board"][0][0].clone();
+    setup(&format!("if math.random(1 << 40) == {roll} then seen = true end"));
+    scratch.run("sim --mod mine --seed 1 --games 99 --threads 1").succeeds();
+    scratch.run("sim --mod mine --seed 1 --games 100 --threads 1").exits(1).says(&["changed `seen`"]);
+}

@@ -213,7 +213,7 @@ impl GameQueue<'_> {
                     }
                 }
             }
-            tally.secrets.extend(simulator.secret().map_err(|error| (first, error))?);
+            tally.secrets.extend(simulator.finish().map_err(|error| (first, error))?);
             self.progress.add(batch);
         }
         Ok(())
