@@ -31,9 +31,9 @@ const MEASURED_CALLS: usize = 32;
 /// The effort of a call, with the bookkeeping that the search does around it.
 const STEP: Effort = CALL + 10;
 /// The effort of copying one entry of `game.state`.
-const STATE_ENTRY: Effort = 20;
+const STATE_ENTRY: Effort = 15;
 /// Lua counts a call of `game` as one instruction, though it takes longer. Such calls slow a hook by this factor.
-const GAME_CALL_FACTOR: f64 = 1.3;
+const GAME_CALL_FACTOR: f64 = 1.2;
 /// A search needs a few hundred turns to be of any use. So a call that takes more than `SLOW_CALL` is charged less
 /// than it takes, and a slow game gets up to `MAX_SLOWDOWN` times the usual effort.
 const SLOW_CALL: Effort = 2_000;

@@ -198,10 +198,11 @@ impl GameQueue<'_> {
         while tally.games == 0 || self.deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let batch = self.batch_size(tally);
             let first = self.next.fetch_add(batch, Relaxed);
-            for game in first..first + batch {
-                if game >= self.end.load(Relaxed) {
-                    return Ok(());
-                }
+            let end = self.end.load(Relaxed).min(first + batch);
+            if first >= end {
+                break;
+            }
+            for game in first..end {
                 let seed = self.seed.wrapping_add(game);
                 match simulator.play(seed) {
                     _ if cancel.is_cancelled() => return Ok(()),
@@ -214,7 +215,7 @@ impl GameQueue<'_> {
                 }
             }
             tally.secrets.extend(simulator.finish().map_err(|error| (first, error))?);
-            self.progress.add(batch);
+            self.progress.add(end - first);
         }
         Ok(())
     }
