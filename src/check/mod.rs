@@ -101,7 +101,7 @@ fn run_steps(
 }
 
 /// The first `limit` results of `work`, in the order of `items`. It uses all cores where there are threads.
-fn first_results<T: Sync, R: Send>(
+pub(crate) fn first_results<T: Sync, R: Send>(
     items: &[T],
     limit: usize,
     progress: &(impl Fn(Progress) + Sync),

@@ -1,7 +1,6 @@
 //! `tilemod solve`.
 
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -9,8 +8,9 @@ use serde_json::{Value, json};
 use super::args::SolveArgs;
 use super::output::{exit_code, report, say, say_json, say_table, warn};
 use super::progress::Progress;
-use super::threads::{cores, on_thread, on_threads};
+use super::threads::on_thread;
 use crate::bot::solve::{Answer, Solution, solve};
+use crate::check::first_results;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Input;
 use crate::engine::turn::Opening;
@@ -82,16 +82,8 @@ fn all_levels(args: &SolveArgs, variant: &Variant, opening: &Opening) -> Result<
 
 /// Each thread takes one level at a time, since some levels take a thousand times as long as others.
 fn solve_each(levels: &[Variant], opening: &Opening, effort: u64) -> Result<Vec<Outcome>> {
-    let (progress, next) = (Progress::new("levels", Some(levels.len() as u64)), AtomicUsize::new(0));
-    let solve_next = || {
-        let index = next.fetch_add(1, Relaxed);
-        let outcome = solve(levels.get(index)?, opening, effort);
-        progress.add(1);
-        Some((index, outcome))
-    };
-    let mut outcomes = on_threads(cores(), || Vec::from_iter(std::iter::from_fn(solve_next)))?.concat();
-    outcomes.sort_by_key(|&(index, _)| index);
-    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
+    let progress = Progress::new("levels", Some(levels.len() as u64));
+    Ok(first_results(levels, usize::MAX, &|_| progress.add(1), |level| Some(solve(level, opening, effort)))?)
 }
 
 /// What the hook `levels` gives. If the mod does not load at its first level, one of the next few will do.
