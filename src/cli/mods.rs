@@ -53,6 +53,7 @@ fn to_json(listing: &Listing) -> Value {
         "version": manifest.map(|manifest| &manifest.version),
         "authors": manifest.map(|manifest| &manifest.authors),
         "license": manifest.map(|manifest| &manifest.license),
+        "homepage": manifest.map(|manifest| &manifest.homepage),
         "from": listing.origin.to_string(),
         "path": listing.origin.folder().map(|folder| folder.to_string_lossy()),
         "error": listing.manifest.as_ref().err().map(|error| error.summary()),

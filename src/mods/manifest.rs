@@ -31,6 +31,8 @@ pub struct Manifest {
     pub version: String,
     pub authors: Vec<String>,
     pub license: String,
+    /// This always starts with `http://` or `https://`, so it is safe as the target of a link.
+    pub homepage: Option<String>,
     pub size: Size,
     pub resizable: bool,
     pub walls: Vec<Tile>,

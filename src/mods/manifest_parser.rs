@@ -37,6 +37,7 @@ struct RawManifest {
     version: String,
     authors: Vec<String>,
     license: String,
+    homepage: Option<Spanned<String>>,
     board: RawBoard,
     goal: RawGoal,
     options: Section<RawOption>,
@@ -131,6 +132,7 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         version: printable(&raw.version),
         authors: raw.authors.iter().map(|author| printable(author)).collect(),
         license: printable(&raw.license),
+        homepage: raw.homepage.map(|address| homepage(source, address)).transpose()?,
         size: size(source, &raw.board)?,
         resizable: raw.board.resizable.unwrap_or(true),
         walls: walls(source, &raw.board.walls)?,
@@ -193,6 +195,19 @@ fn check_name(name: &str) -> Result<String> {
     }
     Err(Diagnostic::new("a mod's name takes only a-z, 0-9, - and _")
         .help(format!("write `name = \"{}\"`; `title` can be any text", Manifest::name_from(name))))
+}
+
+/// Only a web address will do, since a link with another scheme, such as `javascript:`, can run code.
+fn homepage(source: &Source, address: Spanned<String>) -> Result<String> {
+    let text = address.get_ref();
+    let rest = text.strip_prefix("https://").or(text.strip_prefix("http://"));
+    let has_host = rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_alphanumeric() || c == '['));
+    if has_host && !text.contains(char::is_whitespace) && printable(text) == *text {
+        return Ok(address.into_inner());
+    }
+    Err(Diagnostic::new("the homepage is not a web address")
+        .help("write it in full and without spaces, like `homepage = \"https://example.com/my-game\"`")
+        .at(source, address.span()))
 }
 
 /// Options and actions are named on command lines, so their names are single words.

@@ -76,6 +76,24 @@ fn new_from_a_mod_renames_it() {
 }
 
 #[test]
+fn a_homepage_is_a_web_address_and_no_part_of_the_rules() {
+    let scratch = Scratch::new();
+    scratch.write_mod("", "");
+    let moves = scratch.end("--mod mine --save --seed 1", &["left", "down"])["moves"].clone();
+    scratch.write_mod("homepage = 'https://example.com/mine?a#b'", "");
+    assert_eq!(scratch.json("--mod mine --save")["moves"], moves);
+    let mods = scratch.json("mods");
+    let mine = mods.as_array().unwrap().iter().find(|it| it["name"] == "mine").unwrap();
+    assert_eq!(mine["homepage"], "https://example.com/mine?a#b");
+    for wrong in
+        ["javascript:alert(1)//https://a", "example.com", "https://", "http://a b", "https://a\\u001b"]
+    {
+        scratch.write_mod(&format!("homepage = \"{wrong}\""), "");
+        scratch.run("check mine").exits(1).says(&["mod.toml:2", "not a web address"]);
+    }
+}
+
+#[test]
 fn new_overwrites_nothing() {
     let scratch = Scratch::new();
     for (folder, file) in [("a", "a/notes.txt"), ("b", "b/.luarc.json"), ("c", "c")] {

@@ -302,8 +302,10 @@ fn draw_description(canvas: &mut Canvas, area: Rect, variant: &Variant) -> Rect 
     let rows = description.len().max(DESCRIPTION_ROWS).min(most_rows.into()) as u16;
     let [title, below] = split_top(area, 1);
     let [text, rest] = split_top(below, rows);
-    let credit = format!("{} {} {}", manifest.name, manifest.version, manifest.authors.join(", "));
-    let heading = Tone::Strong.text(&manifest.title).and(Tone::Muted, format!("  {}", credit.trim()));
+    let (authors, homepage) = (manifest.authors.join(", "), manifest.homepage.as_deref().unwrap_or_default());
+    let mut credit = vec![manifest.name.as_str(), &manifest.version, &authors, homepage];
+    credit.retain(|part| !part.is_empty());
+    let heading = Tone::Strong.text(&manifest.title).and(Tone::Muted, format!("  {}", credit.join(" ")));
     canvas.print(title, Alignment::Left, &heading);
     canvas.print_lines(text, Alignment::Left, &description);
     rest
