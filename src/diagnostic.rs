@@ -7,7 +7,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::text::{self, printable};
 
@@ -15,10 +15,10 @@ use crate::text::{self, printable};
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// An error for a person to read. Its text never holds control characters, even if it came from a mod.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Details {
     cause: String,
     place: Option<Place>,
@@ -29,7 +29,7 @@ struct Details {
     kind: Kind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Kind {
     Mistake,
@@ -39,7 +39,7 @@ enum Kind {
 }
 
 /// One line of a file, and the part of it that is to blame.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Place {
     file: String,
     line: usize,

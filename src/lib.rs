@@ -6,6 +6,7 @@
 //! - [`mods`] has a mod as plain data, and [`script`] runs its rules in a sandbox.
 //! - [`play`] has games, their turns, records and exports.
 //! - [`bot`] gives hints, solves, learns and reviews, and [`check`] tests a mod.
+//! - [`web`] is the half of the web page that runs as WebAssembly.
 //!
 //! The default feature `native` adds all that needs an operating system: the modules `native` (files, SQLite and git)
 //! and `cli` (the `tilemod` command, with its full screen). Without it, the library uses no file, thread or terminal.
@@ -28,3 +29,4 @@ pub mod text;
 mod toml_file;
 #[cfg(feature = "native")]
 mod tui;
+pub mod web;

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::learn::Net;
 use super::model::{LuaModel, Model, Played};
 use super::packed::FastPath;
@@ -39,7 +41,7 @@ pub struct FoundNet {
 }
 
 /// What the bot is asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     /// A hint to show to the player.
     Hint,
@@ -48,11 +50,10 @@ pub enum Task {
 }
 
 /// A hint, and what the bot thinks of the other moves if it has compared them.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Suggestion {
     /// The input to play, and the mod's reason for it.
     pub hint: Hint,
-    #[serde(skip)]
     pub(super) ratings: Ratings,
     /// How the directions compare.
     pub grades: Grades,

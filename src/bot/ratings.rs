@@ -1,7 +1,7 @@
 //! The values that a search gives to moves, and how they become grades and reasons. The values themselves are too
 //! rough to show.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::model::{LOSS, LuaModel, Model, with_own_dice};
 use crate::engine::{Board, Cell, Direction, EMPTY, Input, Position, Rules, Tile};
@@ -28,14 +28,14 @@ const CORNER_RATIO: Tile = 32;
 const NOTABLE_POINTS: f64 = 0.125;
 
 /// The moves that were compared. Each has its first input and its value.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Ratings {
     pub scale: Scale,
     pub values: Vec<(Input, f64)>,
 }
 
 /// What the values of [`Ratings`] measure.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Scale {
     /// Only their order means anything.
     #[default]
@@ -53,7 +53,7 @@ pub(super) enum Scale {
 }
 
 /// How a move compares with the best one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grade {
     /// The hint's own move.

@@ -7,6 +7,7 @@ mod manifest;
 mod manifest_parser;
 mod module;
 mod options;
+mod portable;
 mod variant;
 
 pub use files::{Files, MANIFEST, Package, RULES, TESTS, is_script};
@@ -17,4 +18,5 @@ pub use manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Word,
 pub use manifest_parser::{API, parse_manifest};
 pub use module::{Mod, Provenance, built_in, built_in_manifest, built_in_names};
 pub use options::{OptionSpec, OptionValue, Options, PlayerFile};
+pub use portable::{Portable, PortableFile};
 pub use variant::{Setting, Variant};

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::text::printable;
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::text::{decode_data, printable};
 
 /// The values of options, by name.
 pub type Options = BTreeMap<String, OptionValue>;
@@ -241,6 +241,22 @@ impl PlayerFile {
     pub fn new(name: &str, text: &str) -> Self {
         let sha256 = Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
         Self { name: printable(name), sha256, text: Some(text.into()), path: None }
+    }
+
+    /// Makes a file from its name and its bytes, which must be text. Errors call it `place`.
+    pub fn decode(name: &str, place: impl Display, bytes: &[u8]) -> Result<Self> {
+        if bytes.len() as u64 > Self::MAX_MIB << 20 {
+            let cause = format!("cannot read {place}: it is over {} MiB", Self::MAX_MIB);
+            return Err(Diagnostic::new(cause).help("split it into smaller files"));
+        }
+        let source = Source { name: place.to_string(), text: decode_data(bytes) };
+        if let Some(nul) = source.text.find('\0') {
+            return Err(Diagnostic::new(format!("cannot read {place}: it is not text"))
+                .help("if it is an archive, unpack it first; if it is text, choose UTF-8 as its encoding")
+                .at(&source, nul..nul));
+        }
+        Source::checked(place, bytes)?;
+        Ok(Self::new(name, &source.text))
     }
 
     /// Records where the file was read from, so that it can be read again.

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use super::disk::{self, Folders};
-use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::diagnostic::Result;
 use crate::mods::{OptionValue, PlayerFile, Variant};
-use crate::text;
 
 /// How many recent files are kept for each option.
 const MAX_RECENT: usize = 20;
@@ -36,14 +35,7 @@ pub fn read_again(variant: &Variant) -> Result<Variant> {
 
 fn read(path: &Path) -> Result<PlayerFile> {
     let bytes = disk::read(path, PlayerFile::MAX_MIB)?;
-    let source = Source { name: path.display().to_string(), text: text::decode_data(&bytes) };
-    if let Some(nul) = source.text.find('\0') {
-        return Err(Diagnostic::new(format!("cannot read {}: it is not text", source.name))
-            .help("if it is an archive, unpack it first; if it is text, choose UTF-8 as its encoding")
-            .at(&source, nul..nul));
-    }
-    Source::checked(&source.name, &bytes)?;
-    let file = PlayerFile::new(&disk::file_name(path), &source.text);
+    let file = PlayerFile::decode(&disk::file_name(path), path.display(), &bytes)?;
     Ok(file.with_path(std::path::absolute(path).ok()))
 }
 

@@ -4,10 +4,8 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::Arc;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Deserialize, Serialize, Serializer};
@@ -16,7 +14,7 @@ use serde_json::value::RawValue;
 use super::{Game, Start, verify};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
-use crate::mods::{Files, Manifest, Mod, OptionValue, Options, PlayerFile, Variant};
+use crate::mods::{Options, Portable, PortableFile};
 
 /// The action that exports and the line mode give the opening, which no input led to.
 pub const OPENING_ACTION: &str = "start";
@@ -98,15 +96,13 @@ fn not_an_export(error: &serde_json::Error, part: &str, source: &Source) -> Diag
 
 /// Returns the JSON export of a game. Its turns are unpacked one at a time while it is being serialised.
 pub fn to_json(game: &Game) -> Result<impl Serialize> {
-    let (variant, end) = (&game.variant, game.position()?);
-    let files = variant.module.files.iter().map(|(name, bytes)| (name.to_owned(), ExportedFile::new(bytes)));
-    let texts =
-        variant.player_files().filter_map(|(option, file)| Some((option.clone(), file.text()?.to_owned())));
+    let Portable { mod_name, size, options, files, option_files } = Portable::new(&game.variant);
+    let end = game.position()?;
     Ok(ExportedGame {
         format: FORMAT,
-        mod_name: variant.manifest().name.clone(),
-        size: variant.size.to_string(),
-        options: variant.options.clone(),
+        mod_name,
+        size,
+        options,
         seed: game.seed,
         start: game.start,
         date: format!("{:.0}", game.started_at),
@@ -118,8 +114,8 @@ pub fn to_json(game: &Game) -> Result<impl Serialize> {
         over: end.over,
         opening: ExportedTurn::new(game.turns.get(0)?),
         turns: TurnsOf(game),
-        files: files.collect(),
-        option_files: texts.collect(),
+        files,
+        option_files,
     })
 }
 
@@ -177,7 +173,7 @@ struct ExportedGame<T> {
     over: bool,
     opening: ExportedTurn,
     turns: T,
-    files: BTreeMap<String, ExportedFile>,
+    files: BTreeMap<String, PortableFile>,
     /// The texts of the player's own files, by their options.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     option_files: BTreeMap<String, String>,
@@ -202,13 +198,6 @@ struct ExportedTurn {
     dice: String,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "a file is its text, or {\"base64\": ...}")]
-enum ExportedFile {
-    Text(String),
-    Bytes { base64: String },
-}
-
 /// Serialises as the list of a game's turns after the opening.
 struct TurnsOf<'a>(&'a Game);
 
@@ -225,7 +214,10 @@ impl Serialize for TurnsOf<'_> {
 
 impl ExportedGame<Vec<&RawValue>> {
     fn into_game(self, source: &Source) -> Result<Game> {
-        let variant = self.variant().map_err(|error| error.context(&source.name))?;
+        let Self { mod_name, size, options, files, option_files, .. } = self;
+        let variant = Portable { mod_name, size, options, files, option_files }
+            .variant()
+            .map_err(|error| error.context(&source.name))?;
         let in_turn = |step: usize, error: Diagnostic| error.context(format!("{}: turn {step}", source.name));
         let opening = self.opening.into_turn().map_err(|error| in_turn(0, error))?;
         if opening != Turn::opening(opening.position.clone()) {
@@ -245,44 +237,6 @@ impl ExportedGame<Vec<&RawValue>> {
             before = turn.position.state;
         }
         Ok(game)
-    }
-
-    fn variant(&self) -> Result<Variant> {
-        let mut files = BTreeMap::new();
-        for (name, file) in &self.files {
-            files.insert(name.clone(), file.bytes().map_err(|error| error.context(format!("`{name}`")))?);
-        }
-        let files = Files::stored(Manifest::name_from(&self.mod_name), files)?;
-        let module = Arc::new(Mod::new(files, &self.mod_name)?);
-        let mut options = self.options.clone();
-        for (option, value) in &mut options {
-            if let OptionValue::File(file) = value {
-                let missing = || {
-                    Diagnostic::new(format!(
-                        "`option_files` lacks the text of `{option}`, or has another one"
-                    ))
-                };
-                let whole = self.option_files.get(option).map(|text| PlayerFile::new(&file.name(), text));
-                *file = whole.filter(|whole| whole == file).ok_or_else(missing)?;
-            }
-        }
-        Variant::chosen(module, self.size.parse()?, &options)
-    }
-}
-
-impl ExportedFile {
-    fn new(bytes: &[u8]) -> Self {
-        match str::from_utf8(bytes) {
-            Ok(text) => Self::Text(text.to_owned()),
-            Err(_) => Self::Bytes { base64: BASE64_STANDARD.encode(bytes) },
-        }
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>> {
-        match self {
-            Self::Text(text) => Ok(text.clone().into_bytes()),
-            Self::Bytes { base64 } => BASE64_STANDARD.decode(base64).map_err(Diagnostic::new),
-        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{Daily, Game, Results, Start};
 use crate::engine::{Position, Size, Tile};
@@ -53,7 +54,8 @@ pub struct Summary {
 }
 
 /// How closely a saved game of a mod has to match a variant of that mod.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Fit {
     AnyGame,
     /// The same size and options, except for the level.

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 
 use mlua::{IntoLuaMulti, Value};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::budget::instructions_used;
 use super::cache::Cache;
@@ -194,7 +194,7 @@ impl Script {
 }
 
 /// What to play, and why. Either part may be missing.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hint {
     /// The input to play.
     pub input: Option<Input>,

@@ -14,9 +14,9 @@ use crate::play::Game;
 
 /// A position that a session wants the bot to think about. It can be sent to another thread.
 pub struct BotRequest {
-    pub(super) task: Task,
-    pub(super) game: Game,
-    pub(super) nets: Option<Arc<dyn Nets>>,
+    pub(crate) task: Task,
+    pub(crate) game: Game,
+    pub(crate) nets: Option<Arc<dyn Nets>>,
 }
 
 /// Answers [`BotRequest`]s. It keeps its bot for as long as the rules stay the same, because the bot remembers its plan.

@@ -6,7 +6,7 @@ use super::Scene;
 use super::motion::visible_events;
 use super::words::{self, Picture, word_for};
 use crate::diagnostic::Result;
-use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Size, Tile, TileEvent};
+use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Size, Spot, Tile, TileEvent};
 use crate::mods::{Best, Look, Manifest, Sides, Variant};
 use crate::play::Report;
 use crate::script::{Appearance, PanelBox, Script};
@@ -90,6 +90,15 @@ impl Description {
         lines.push(self.figures());
         lines.extend(Some(self.appearance.status.clone()).filter(|status| !status.is_empty()));
         lines.join("\n")
+    }
+
+    /// Like "5, column 3 row 2", with any note that the cell has.
+    pub(super) fn at(&self, spot: Spot) -> String {
+        let Some(cell) = spot.cell(self.scene.size) else {
+            return format!("margin, column {} row {}", spot.x, spot.y);
+        };
+        let note = self.field(cell, |look| given(&look.note)).map(|note| format!(", notes {note}"));
+        format!("{}{}, {}", self.word(cell), note.unwrap_or_default(), place(cell))
     }
 
     fn word(&self, cell: Cell) -> &str {

@@ -64,6 +64,13 @@ pub struct Host {
     pub nets: Option<Arc<dyn Nets>>,
 }
 
+impl Host {
+    /// A store that cannot be read counts as empty here. A game then shows as "not saved", with the reason.
+    pub fn saved_games(&self) -> SavedGames {
+        self.store.as_ref().and_then(|store| store.games().ok()).unwrap_or_default()
+    }
+}
+
 /// Reads mods and players' files as they are now.
 pub trait ModFiles: Send + Sync {
     /// Reads the mod in `folder`.
@@ -112,7 +119,7 @@ impl Launcher {
         let play = match launch {
             Launch::Request(request) => return self.resume_or_start(&request, now),
             Launch::Saved(id) => {
-                let games = self.saved_games();
+                let games = self.host.saved_games();
                 let saved = games.summaries.iter().find(|saved| saved.id == id);
                 let current = saved.and_then(|saved| self.host.files.as_ref()?.find_mod(saved, &games));
                 self.resume(id, current.map(Arc::new), None, &games, now)
@@ -129,7 +136,7 @@ impl Launcher {
     fn resume_or_start(&mut self, request: &Request, now: Timestamp) -> Result<(Play, Option<NotResumed>)> {
         let Request { variant, fit, new, seed, board } = request;
         let may_resume = !new && seed.is_none() && board.is_none();
-        let games = if may_resume { self.saved_games() } else { SavedGames::default() };
+        let games = if may_resume { self.host.saved_games() } else { SavedGames::default() };
         let not_resumed = match games.unfinished(variant, *fit) {
             Some(saved) if self.is_outdated(saved, &variant.module) => {
                 Some(NotResumed::Outdated(Box::new(saved.clone())))
@@ -197,7 +204,7 @@ impl Launcher {
     }
 
     fn open_daily(&mut self, variant: &Variant, date: Date, today: Date, now: Timestamp) -> Result<Play> {
-        let games = self.saved_games().seen_on(today);
+        let games = self.host.saved_games().seen_on(today);
         if let Some(first) = games.first_try(variant, date) {
             return self.resume(first.id, Some(variant.module.clone()), None, &games, now);
         }
@@ -297,14 +304,9 @@ impl Launcher {
 
     fn has_seen(&mut self, script: &Rc<Script>, seed: u64) -> bool {
         let known = self.seen_seeds.take().filter(|(known, _)| Rc::ptr_eq(known, script));
-        let known =
-            known.unwrap_or_else(|| (script.clone(), self.saved_games().seeds(script.variant()).collect()));
+        let known = known
+            .unwrap_or_else(|| (script.clone(), self.host.saved_games().seeds(script.variant()).collect()));
         self.seen_seeds.insert(known).1.contains(&seed)
-    }
-
-    /// A store that cannot be read counts as empty here. The game then shows as "not saved", with the reason.
-    pub fn saved_games(&self) -> SavedGames {
-        self.host.store.as_ref().and_then(|store| store.games().ok()).unwrap_or_default()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::launch::{Host, level_after};
 use super::scene::Scene;
 use crate::diagnostic::Result;
@@ -61,8 +63,7 @@ pub struct Preview {
 impl Lobby {
     /// Reads the history. Unless it `may_resume`, it offers only new games.
     pub fn new(host: Host, may_resume: bool) -> Self {
-        let games = host.store.as_ref().and_then(|store| store.games().ok()).unwrap_or_default();
-        Self { host, games, may_resume }
+        Self { games: host.saved_games(), host, may_resume }
     }
 
     /// The history as it was read.
@@ -181,7 +182,8 @@ fn sample_inputs(kinds: &InputKinds, board: &Board) -> Vec<Input> {
 }
 
 /// One thing that a player can set before a game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Field {
     Preset,
     Size,

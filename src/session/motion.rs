@@ -102,7 +102,7 @@ impl Animation {
 /// The way from one scene to the next: first tiles slide, then the cells that look different change.
 ///
 /// It compares sprites rather than tiles, so it shows no change that the mod hides.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Step {
     /// The scene that it starts from.
     pub before: Arc<Scene>,

@@ -39,6 +39,12 @@ impl Alert {
     }
 }
 
+impl From<Diagnostic> for Alert {
+    fn from(error: Diagnostic) -> Self {
+        Self::titled("That did not work")(error)
+    }
+}
+
 impl Display for Alert {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}: {}", self.title, self.error.summary())

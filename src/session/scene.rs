@@ -17,7 +17,7 @@ use crate::mods::{Art, Look, Manifest, Rgb, Sides};
 use crate::script::{Appearance, Hook, Script};
 
 /// A position as it is drawn. Making one calls the mod's hooks, so make it once and keep it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     /// The size of the board.
     pub size: Size,
@@ -36,7 +36,6 @@ pub struct Scene {
     /// The clues by side (left, right, up, down), then by row or column, then in reading order.
     clues: [Vec<Vec<Sprite>>; 4],
     /// The scene that this one hides, if it was made by [`Scene::hidden`].
-    #[serde(skip)]
     original: Option<Arc<Scene>>,
 }
 
@@ -80,13 +79,12 @@ pub struct TileBox {
     pub rows: Vec<Vec<Option<Sprite>>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 struct FixedParts {
     floor: Option<Sprite>,
     border: Sides,
     is_hole: bool,
     /// Whether the cell really has no tile. Only the rule for visible motion reads it, since a look may hide it.
-    #[serde(skip)]
     is_empty: bool,
 }
 
@@ -198,6 +196,11 @@ impl Scene {
         self.size.neighbour(cell, side).filter(|&next| !self.is_hole(next))
     }
 
+    /// The sides on which `cell` itself has a border.
+    pub fn border(&self, cell: Cell) -> Sides {
+        self.fixed(cell).border
+    }
+
     /// Whether any cell has a border.
     pub fn has_borders(&self) -> bool {
         self.cells.iter().any(|cell| cell.border != Sides::default())
@@ -205,7 +208,7 @@ impl Scene {
 
     /// Whether either of the two cells at that edge has a border there.
     pub fn has_border(&self, cell: Cell, side: Direction) -> bool {
-        let has = |cell: Cell, side: Direction| self.fixed(cell).border.has(side);
+        let has = |cell: Cell, side: Direction| self.border(cell).has(side);
         has(cell, side) || self.size.neighbour(cell, side).is_some_and(|next| has(next, side.opposite()))
     }
 

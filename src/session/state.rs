@@ -259,7 +259,7 @@ impl Session {
                 self.carry_out(command)
             }
             (Some(Pending::Outdated(saved)), false) => {
-                let (current, games) = (self.play.variant().module.clone(), self.launcher.saved_games());
+                let (current, games) = (self.play.variant().module.clone(), self.launcher.host.saved_games());
                 let old = self.launcher.resume(saved.id, Some(current), None, &games, self.time.now);
                 self.go_on_to(old.map_err(Alert::titled("This is a new game"))?);
                 Ok(())
@@ -488,6 +488,13 @@ impl Session {
             reply::in_words(&self.play, command.as_ref(), report, suggestion, &description, before.as_ref());
         self.described = Some(description);
         (text, drawn)
+    }
+
+    /// What was at the cursor when the position was last [described](Self::describe), if the cursor is shown.
+    pub fn describe_cursor(&self) -> Option<String> {
+        let cursor = self.presenter.cursor;
+        let described = self.described.as_ref().filter(|_| cursor.is_shown && !self.is_hidden())?;
+        Some(described.at(cursor.spot))
     }
 
     /// The last command's outcome and the whole position, for a program. Unlike the view, it hides nothing.

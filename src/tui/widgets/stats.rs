@@ -1,7 +1,6 @@
 //! Numbers with their names, like the score.
 
-use crate::mods::Best;
-use crate::text::grouped;
+use crate::session::Figure;
 use crate::tui::paint::{
     Alignment, Canvas, Lettering, PixelRect, ROW, Rect, StyledText, Tone, centred, padded, split_left,
     split_top,
@@ -70,17 +69,13 @@ impl Stat {
         Self::new(name, value.as_deref().unwrap_or(NO_VALUE))
     }
 
-    /// The score and the moves, starting with the one that the game is ranked by.
-    pub fn of(score: i64, moves: i64, gained: i64, best: Best) -> Vec<Self> {
-        let aside =
-            if gained == 0 { StyledText::default() } else { Tone::Accent.text(format!("{gained:+}")) };
-        let points = Self { aside, ..Self::new("Score", grouped(score)) };
-        let moves = Self::new("Moves", grouped(moves));
-        match best {
-            Best::Score => vec![points, moves],
-            Best::Moves | Best::Time if score == 0 => vec![moves],
-            Best::Moves | Best::Time => vec![moves, points],
-        }
+    /// Stats that show `figures`.
+    pub fn all(figures: Vec<Figure>) -> Vec<Self> {
+        let stat = |Figure { name, value, gain, remark }| {
+            let aside = remark.map(|it| Tone::Muted.text(it)).or(gain.map(|it| Tone::Accent.text(it)));
+            Self { aside: aside.unwrap_or_default(), ..Self::optional(name, value) }
+        };
+        figures.into_iter().map(stat).collect()
     }
 
     /// Draws `stats` from the top of `area`.

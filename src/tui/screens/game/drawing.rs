@@ -7,9 +7,8 @@ use std::time::{Duration, Instant};
 use super::controls::GameAction;
 use crate::bot::review::Grade;
 use crate::engine::{Button, Cell, Dice, Direction, Input, Shape};
-use crate::mods::{Best, Rgb, Word};
-use crate::session::{BotView, Command, Ending, Gesture, View};
-use crate::text::{clock, precise_clock};
+use crate::mods::{Rgb, Word};
+use crate::session::{Badge, BotView, Command, Ending, Gesture, View};
 use crate::tui::board::Highlights;
 use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
 use crate::tui::paint::{
@@ -33,8 +32,8 @@ pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool)
     BoardPage {
         variant: &view.variant,
         scene: &view.scene,
-        stats: stats(view),
-        badges: badges(view),
+        stats: Stat::all(view.figures()),
+        badges: view.badges().into_iter().map(badge).collect(),
         ending: view
             .ending
             .as_ref()
@@ -52,38 +51,13 @@ pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool)
     }
 }
 
-/// The figure that the game is ranked by comes first, and its record second.
-fn stats(view: &View) -> Vec<Stat> {
-    let (records, manifest) = (view.records, view.variant.manifest());
-    let mut stats = Stat::of(view.score, view.moves, view.gained, manifest.best);
-    if let Some(it) = view.clock {
-        let time = if it.shows_tenths { precise_clock(it.time, 1) } else { clock(it.time) };
-        stats.insert(usize::from(manifest.best != Best::Time), Stat::new("Time", time));
-    }
-    if let Some(second) = manifest.best.second().filter(|_| manifest.is_timed())
-        && let Some(record) = records.unassisted.by(second)
-    {
-        stats[1].aside = Tone::Muted.text(format!("best {}", second.figure(record)));
-    }
-    let record = records.unassisted.by(manifest.best);
-    let mut best = Stat::optional("Best", record.map(|record| manifest.best.figure(record)));
-    if let Some(result) = records.assisted.by(manifest.best) {
-        best.aside = Tone::Muted.text(format!("assisted {}", manifest.best.figure(result)));
-    }
-    stats.insert(1, best);
-    stats
-}
-
-fn badges(view: &View) -> Vec<StyledText> {
-    let badges = [
-        (view.save_failure.is_some(), Tone::Danger, "not saved"),
-        (view.cursor.has_pencil, Tone::Accent, "pencil"),
-        (view.won && view.ending.is_none(), Tone::Accent, "won"),
-        (view.is_daily, Tone::Accent, "daily"),
-        (view.is_assisted, Tone::Muted, "assisted"),
-        (view.is_repeat, Tone::Muted, "seen before"),
-    ];
-    badges.into_iter().filter(|&(applies, ..)| applies).map(|(_, tone, text)| tone.text(text)).collect()
+fn badge(badge: Badge) -> StyledText {
+    let tone = match badge {
+        Badge::NotSaved => Tone::Danger,
+        Badge::Pencil | Badge::Won | Badge::Daily => Tone::Accent,
+        Badge::Assisted | Badge::Repeat => Tone::Muted,
+    };
+    tone.text(<&str>::from(badge))
 }
 
 fn ending_card(view: &View, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {

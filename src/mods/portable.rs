@@ -1,0 +1,93 @@
+//! A variant with all the files that it needs, as data that can leave this process.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::files::Files;
+use super::manifest::Manifest;
+use super::module::Mod;
+use super::options::{OptionValue, Options, PlayerFile};
+use super::variant::Variant;
+use crate::diagnostic::{Diagnostic, Result};
+
+/// A variant as JSON exports and web pages hold it, so its fields are part of those formats. It has no path in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Portable {
+    #[serde(rename = "mod")]
+    pub mod_name: String,
+    pub size: String,
+    pub options: Options,
+    /// The mod's files that have been loaded, by name.
+    pub files: BTreeMap<String, PortableFile>,
+    /// The texts of the player's own files, by their options.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub option_files: BTreeMap<String, String>,
+}
+
+/// The contents of one of a mod's files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a file is its text, or {\"base64\": ...}")]
+pub enum PortableFile {
+    Text(String),
+    Bytes { base64: String },
+}
+
+impl Portable {
+    /// Copies `variant` and its files.
+    pub fn new(variant: &Variant) -> Self {
+        let files =
+            variant.module.files.iter().map(|(name, bytes)| (name.to_owned(), PortableFile::new(bytes)));
+        let texts = variant
+            .player_files()
+            .filter_map(|(option, file)| Some((option.clone(), file.text()?.to_owned())));
+        Self {
+            mod_name: variant.manifest().name.clone(),
+            size: variant.size.to_string(),
+            options: variant.options.clone(),
+            files: files.collect(),
+            option_files: texts.collect(),
+        }
+    }
+
+    /// Opens the mod, and checks the size and options against it. This runs none of its Lua.
+    pub fn variant(&self) -> Result<Variant> {
+        let mut files = BTreeMap::new();
+        for (name, file) in &self.files {
+            files.insert(name.clone(), file.bytes().map_err(|error| error.context(format!("`{name}`")))?);
+        }
+        let files = Files::stored(Manifest::name_from(&self.mod_name), files)?;
+        let module = Arc::new(Mod::new(files, &self.mod_name)?);
+        let mut options = self.options.clone();
+        for (option, value) in &mut options {
+            if let OptionValue::File(file) = value {
+                let missing = || {
+                    Diagnostic::new(format!(
+                        "`option_files` lacks the text of `{option}`, or has another one"
+                    ))
+                };
+                let whole = self.option_files.get(option).map(|text| PlayerFile::new(&file.name(), text));
+                *file = whole.filter(|whole| whole == file).ok_or_else(missing)?;
+            }
+        }
+        Variant::chosen(module, self.size.parse()?, &options)
+    }
+}
+
+impl PortableFile {
+    fn new(bytes: &[u8]) -> Self {
+        match str::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.to_owned()),
+            Err(_) => Self::Bytes { base64: BASE64_STANDARD.encode(bytes) },
+        }
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::Text(text) => Ok(text.clone().into_bytes()),
+            Self::Bytes { base64 } => BASE64_STANDARD.decode(base64).map_err(Diagnostic::new),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The games that a page holds, and how the page names a choice of their settings.
+
+use std::collections::BTreeMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::Size;
+use crate::mods::{PlayerFile, Portable, Variant};
+use crate::play::{Fit, SavedGames};
+use crate::session::Field;
+
+/// One game in a page's data block.
+#[derive(Serialize, Deserialize)]
+pub struct PageGame {
+    pub variant: Portable,
+    /// Which saved games the page goes on with. That depends on how much of the variant its maker has chosen.
+    pub fit: Fit,
+}
+
+impl PageGame {
+    /// Reads the games from the text of a data block.
+    pub fn all_in(data: &str) -> Result<Vec<Self>> {
+        #[derive(Deserialize)]
+        struct Data {
+            games: Vec<PageGame>,
+        }
+        let damaged =
+            |why| Diagnostic::new(format!("this page is damaged: {why}")).help("get a new copy of it");
+        serde_json::from_str(data).map(|Data { games }| games).map_err(damaged)
+    }
+}
+
+/// A game with its settings, each as it would be typed. Whatever is left out is as the page has it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Choice {
+    pub game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preset: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<String>,
+    options: BTreeMap<String, String>,
+    /// Without this, a choice with no setting means whatever the player was last playing.
+    pub is_exact: bool,
+}
+
+/// A new value for a [`Field`].
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Change {
+    Text(String),
+    Step(i64),
+    File { name: String, base64: String },
+}
+
+/// The page's games.
+#[derive(Default)]
+pub(super) struct Catalogue {
+    games: Vec<(Variant, Fit)>,
+    /// The player's files that a choice can name, as there is no disk to look for them on.
+    player_files: BTreeMap<String, PlayerFile>,
+}
+
+impl Catalogue {
+    /// Opens the mods of `games`.
+    pub fn new(games: &[PageGame]) -> Result<Self> {
+        let mut catalogue = Self::default();
+        for game in games {
+            let variant = game.variant.variant()?;
+            catalogue.keep_files_of(&variant);
+            catalogue.games.push((variant, game.fit));
+        }
+        Ok(catalogue)
+    }
+
+    /// Every game, as the page has it.
+    pub fn variants(&self) -> impl Iterator<Item = &Variant> {
+        self.games.iter().map(|(variant, _)| variant)
+    }
+
+    /// The game of this name, as the page has it.
+    pub fn game(&self, name: &str) -> Result<&(Variant, Fit)> {
+        let unknown = || Diagnostic::unknown("game", name, self.variants().map(|it| &it.manifest().name));
+        self.games.iter().find(|(variant, _)| variant.manifest().name == name).ok_or_else(unknown)
+    }
+
+    /// What `choice` asks for, and which of the `saved` games it would go on with.
+    pub fn request(&self, choice: &Choice, saved: &SavedGames) -> Result<(Variant, Fit)> {
+        let Choice { game, preset, size, level, options, is_exact } = choice;
+        if *is_exact || preset.is_some() || size.is_some() || level.is_some() || !options.is_empty() {
+            return Ok((self.variant(choice)?, Fit::Exact));
+        }
+        Ok(match self.game(game)? {
+            (variant, Fit::AnyGame) => (saved.first_offer(variant.module.clone()), Fit::AnyGame),
+            chosen => chosen.clone(),
+        })
+    }
+
+    fn variant(&self, choice: &Choice) -> Result<Variant> {
+        let mut variant = self.game(&choice.game)?.0.clone();
+        if let Some(preset) = &choice.preset {
+            variant = Field::Preset.typed(&variant, preset)?;
+        }
+        if let Some(size) = &choice.size {
+            variant.resize(size.parse::<Size>()?)?;
+        }
+        for (name, text) in &choice.options {
+            match self
+                .player_files
+                .get(text)
+                .filter(|_| variant.manifest().option(name).is_ok_and(|it| it.file))
+            {
+                Some(file) => variant.choose_player_file(name, file.clone())?,
+                None => variant.set_text(name, text)?,
+            }
+        }
+        // Choosing another file resets the level, so the level comes last.
+        if let Some(level) = &choice.level {
+            let no_levels =
+                || Diagnostic::new(format!("`{}` has no levels", choice.game)).help("leave out `level`");
+            variant.set_text(&variant.manifest().next.clone().ok_or_else(no_levels)?, level)?;
+        }
+        Ok(variant)
+    }
+
+    /// The shortest choice that asks for exactly `variant`.
+    pub fn choice_of(&mut self, variant: &Variant) -> Choice {
+        self.keep_files_of(variant);
+        let (manifest, preset) = (variant.manifest(), variant.setting().preset());
+        let mut choice = Choice {
+            game: manifest.name.clone(),
+            preset: preset.map(|preset| preset.name.clone()),
+            level: manifest.next.as_ref().map(|level| variant.options[level].to_string()),
+            is_exact: true,
+            ..Choice::default()
+        };
+        // A game under older rules may have a preset or a level that is gone.
+        let so_far = self.variant(&choice).unwrap_or_else(|_| Variant::new(variant.module.clone()));
+        choice.size = (variant.size != so_far.size).then(|| variant.size.to_string());
+        let differing =
+            variant.options.iter().filter(|&(name, value)| so_far.options.get(name) != Some(value));
+        choice.options = differing.map(|(name, value)| (name.clone(), value.to_string())).collect();
+        choice
+    }
+
+    /// `choice` with one of its fields changed. A step past the end of a range changes nothing.
+    pub fn change(&mut self, choice: &Choice, field: &Field, change: Change) -> Result<Choice> {
+        let mut variant = self.variant(choice)?;
+        if let Field::Option(name) = field {
+            variant.manifest().option(name)?;
+        }
+        match (change, field) {
+            (Change::Text(text), _) => variant = field.typed(&variant, &text)?,
+            (Change::Step(by), _) => variant = field.stepped(&variant, by).unwrap_or(variant),
+            (Change::File { name, base64 }, Field::Option(option)) => {
+                let bytes = BASE64_STANDARD.decode(base64).map_err(Diagnostic::new)?;
+                variant.choose_player_file(option, PlayerFile::decode(&name, &name, &bytes)?)?;
+            }
+            (Change::File { .. }, _) => return Err(Diagnostic::new("only an option can be a file")),
+        }
+        Ok(self.choice_of(&variant))
+    }
+
+    fn keep_files_of(&mut self, variant: &Variant) {
+        self.player_files.extend(variant.player_files().map(|(_, file)| (file.name(), file.clone())));
+    }
+}

@@ -1,0 +1,328 @@
+//! What the page's menus show: its games, their settings, levels and history, the daily games, and a result to share.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::choice::{Catalogue, Choice};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::mods::{Best, Manifest, OptionValue, Setting, Variant};
+use crate::play::{Fit, GameId, Play, SavedGames, Summary};
+use crate::session::{Field, Host, Launch, Lobby, Request, Scene, Statistics};
+
+/// One of the page's games.
+#[derive(Serialize)]
+pub(super) struct Listing<'a> {
+    name: &'a str,
+    title: &'a str,
+    description: String,
+    version: &'a str,
+    authors: &'a [String],
+    license: &'a str,
+    homepage: Option<&'a str>,
+    has_daily: bool,
+}
+
+pub(super) fn listings(catalogue: &Catalogue) -> Vec<Listing<'_>> {
+    catalogue.variants().map(Listing::new).collect()
+}
+
+impl<'a> Listing<'a> {
+    fn new(variant: &'a Variant) -> Self {
+        let manifest = variant.manifest();
+        Self {
+            name: &manifest.name,
+            title: &manifest.title,
+            description: variant.description(),
+            version: &manifest.version,
+            authors: &manifest.authors,
+            license: &manifest.license,
+            homepage: None,
+            has_daily: manifest.daily.is_some(),
+        }
+    }
+}
+
+/// What playing a choice would start.
+#[derive(Serialize)]
+pub(super) struct Offer {
+    choice: Choice,
+    description: String,
+    setting: String,
+    fields: Vec<Control>,
+    saved: Option<SavedGame>,
+    scene: Result<Arc<Scene>>,
+    record: Option<String>,
+    levels: Option<Progress>,
+}
+
+#[derive(Serialize)]
+struct Progress {
+    solved: usize,
+    all: usize,
+}
+
+pub(super) fn offer(choice: &Choice, catalogue: &mut Catalogue, host: &Host) -> Result<Offer> {
+    let lobby = Lobby::new(host.clone(), true);
+    let (variant, fit) = catalogue.request(choice, lobby.games())?;
+    let preview = lobby.preview(lobby.offer(variant, fit));
+    let (variant, manifest) = (&preview.offer.variant, preview.offer.variant.manifest());
+    let has_picker = preview.levels.is_some();
+    Ok(Offer {
+        choice: catalogue.choice_of(variant),
+        description: variant.description(),
+        setting: variant.setting().words(),
+        fields: Field::all(variant)
+            .into_iter()
+            .map(|field| Control::new(field, variant, has_picker))
+            .collect(),
+        saved: preview.offer.saved.as_ref().map(|game| SavedGame::new(game, manifest)),
+        record: preview.record.map(|record| manifest.best.phrase(record)),
+        levels: preview.levels.map(|levels| Progress {
+            solved: levels.iter().filter(|level| level.is_solved).count(),
+            all: levels.len(),
+        }),
+        scene: preview.scene,
+    })
+}
+
+/// A [`Field`], with all that a form needs to show it.
+#[derive(Serialize)]
+struct Control {
+    title: String,
+    help: String,
+    value: String,
+    kind: Kind,
+    is_on: bool,
+    choices: Vec<Item>,
+    id: Field,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    List,
+    Switch,
+    Number,
+    Text,
+    File,
+    Level,
+}
+
+/// An entry of a list: how it is typed, and how it is shown.
+#[derive(Serialize)]
+struct Item {
+    text: String,
+    label: String,
+}
+
+impl Control {
+    fn new(field: Field, variant: &Variant, has_level_picker: bool) -> Self {
+        let (manifest, (title, value)) = (variant.manifest(), field.title_and_value(variant));
+        let (kind, choices, is_on) = match &field {
+            Field::Preset => {
+                let names = manifest.presets.iter().map(|preset| &preset.name);
+                let items = names.map(|name| Item { text: name.clone(), label: name.clone() });
+                (Kind::List, items.collect(), false)
+            }
+            Field::Size => (Kind::Number, Vec::new(), false),
+            Field::Option(name) => {
+                let spec = &manifest.options[name];
+                let kind = match spec.default {
+                    _ if has_level_picker && manifest.next.as_ref() == Some(name) => Kind::Level,
+                    _ if spec.file => Kind::File,
+                    OptionValue::Boolean(_) => Kind::Switch,
+                    _ if !spec.choices.is_empty() => Kind::List,
+                    OptionValue::Integer(_) | OptionValue::Float(_) => Kind::Number,
+                    OptionValue::Text(_) | OptionValue::File(_) => Kind::Text,
+                };
+                let items =
+                    spec.choices.iter().map(|it| Item { text: it.to_string(), label: spec.label(it) });
+                (kind, items.collect(), variant.options[name] == OptionValue::Boolean(true))
+            }
+        };
+        let (title, help) = (title.to_owned(), field.help(variant).to_owned());
+        Self { title, help, value, kind, is_on, choices, id: field }
+    }
+}
+
+/// One entry of the level picker.
+#[derive(Serialize)]
+pub(super) struct Level {
+    level: String,
+    name: String,
+    is_solved: bool,
+    is_begun: bool,
+    record: Option<String>,
+}
+
+pub(super) fn levels(choice: &Choice, catalogue: &Catalogue, host: &Host) -> Result<Vec<Level>> {
+    let lobby = Lobby::new(host.clone(), true);
+    let (variant, _) = catalogue.request(choice, lobby.games())?;
+    let best = variant.manifest().best;
+    let levels = lobby.levels(&variant)?.into_iter().map(|level| Level {
+        level: level.value.to_string(),
+        name: level.name,
+        is_solved: level.is_solved,
+        is_begun: level.is_begun,
+        record: level.records.unassisted.by(best).map(|record| best.phrase(record)),
+    });
+    Ok(levels.collect())
+}
+
+/// A line of the history.
+#[derive(Serialize)]
+pub(super) struct SavedGame {
+    id: GameId,
+    started_at: i64,
+    setting: String,
+    outcome: &'static str,
+    progress: String,
+    is_unfinished: bool,
+    is_assisted: bool,
+    is_daily: bool,
+}
+
+impl SavedGame {
+    fn new(game: &Summary, manifest: &Manifest) -> Self {
+        Self {
+            id: game.id,
+            started_at: game.started_at.as_millisecond(),
+            setting: Setting { manifest, size: game.chosen_size, options: &game.options }.words(),
+            outcome: game.outcome(),
+            progress: progress(game),
+            is_unfinished: game.is_unfinished(),
+            is_assisted: game.assisted,
+            is_daily: game.daily.is_some(),
+        }
+    }
+}
+
+/// The game's result, or its moves if it is a puzzle that has not been solved.
+fn progress(game: &Summary) -> String {
+    game.results().by(game.best).map_or_else(|| Best::Moves.phrase(game.moves), |it| game.best.phrase(it))
+}
+
+pub(super) fn history(name: &str, catalogue: &Catalogue, host: &Host) -> Result<Vec<SavedGame>> {
+    let module = &catalogue.game(name)?.0.module;
+    Ok(host.saved_games().of_mod(module).map(|game| SavedGame::new(game, &module.manifest)).collect())
+}
+
+pub(super) fn statistics(name: &str, catalogue: &Catalogue, host: &Host) -> Result<Vec<Statistics>> {
+    let module = &catalogue.game(name)?.0.module;
+    let summaries = host.saved_games().of_mod(module).cloned().collect();
+    Ok(Statistics::of(&SavedGames { summaries, ..SavedGames::default() }, Some(module), host))
+}
+
+/// One day's games.
+#[derive(Serialize)]
+pub(super) struct Day {
+    date: String,
+    streak: usize,
+    share: Option<String>,
+    games: Vec<DailyGame>,
+}
+
+#[derive(Serialize)]
+struct DailyGame {
+    game: String,
+    setting: String,
+    result: Option<String>,
+    is_finished: bool,
+}
+
+pub(super) fn day(today: Date, catalogue: &Catalogue, host: &Host) -> Day {
+    let saved = host.saved_games().seen_on(today);
+    let offered: Vec<_> = catalogue.variants().filter_map(|it| Variant::daily(it.module.clone())).collect();
+    let game = |variant: &Variant| {
+        let first_try = saved.first_try(variant, today);
+        DailyGame {
+            game: variant.manifest().name.clone(),
+            setting: variant.setting().words(),
+            result: first_try.map(Summary::daily_result),
+            is_finished: first_try.is_some_and(Summary::was_finished),
+        }
+    };
+    Day {
+        date: today.to_string(),
+        streak: saved.streak(today),
+        share: saved.share_line(&offered, today),
+        games: offered.iter().map(game).collect(),
+    }
+}
+
+/// The game that the page asks to open.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Wish {
+    Play {
+        choice: Choice,
+        #[serde(default)]
+        is_new: bool,
+        /// This is text, since JavaScript's numbers cannot hold every seed.
+        seed: Option<String>,
+    },
+    Saved(GameId),
+    Daily(String),
+}
+
+impl Wish {
+    pub fn launch(self, today: Date, catalogue: &Catalogue, host: &Host) -> Result<Launch> {
+        match self {
+            Self::Saved(id) => Ok(Launch::Saved(id)),
+            Self::Daily(name) => {
+                let variant = Variant::daily(catalogue.game(&name)?.0.module.clone());
+                let variant =
+                    variant.ok_or_else(|| Diagnostic::new(format!("`{name}` has no daily game")))?;
+                Ok(Launch::Daily { variant, date: today, today })
+            }
+            Self::Play { mut choice, is_new, seed } => {
+                let (saved, seed) = (host.saved_games(), seed.as_deref().map(parse_seed).transpose()?);
+                choice.is_exact |= seed.is_some();
+                let (variant, fit) = catalogue.request(&choice, &saved)?;
+                // Reloading a link must not deal its game again.
+                let is_begun = |game: &&Summary| {
+                    Some(game.seed) == seed && game.is_unfinished() && game.fits(&variant, Fit::Exact)
+                };
+                let begun = saved.of_mod(&variant.module).find(is_begun).filter(|_| !is_new);
+                Ok(match begun {
+                    Some(game) => Launch::Saved(game.id),
+                    None => Launch::Request(Request { fit, new: is_new, seed, ..Request::new(variant) }),
+                })
+            }
+        }
+    }
+}
+
+fn parse_seed(text: &str) -> Result<u64> {
+    let wrong =
+        |_| Diagnostic::new(format!("`{text}` is not a seed")).help("a seed is a whole number, like 7");
+    text.trim().parse().map_err(wrong)
+}
+
+/// A result for a friend, and what a link needs to deal them the same game.
+#[derive(Serialize)]
+pub(super) struct Share {
+    text: String,
+    choice: Choice,
+    seed: Option<String>,
+}
+
+pub(super) fn share(play: &Play, catalogue: &mut Catalogue) -> Share {
+    let (game, summary) = (play.game(), play.summary());
+    let about = match game.daily {
+        Some(daily) => daily.date.to_string(),
+        None => game.variant.setting().words(),
+    };
+    let mut text = game.variant.manifest().title.clone();
+    if !about.is_empty() {
+        text += &format!(" ({about})");
+    }
+    if summary.was_finished() {
+        text += &format!(": {}", summary.daily_result());
+    }
+    // A game that an input has yet to deal has rolled no dice so far, but will.
+    let has_deal = game.daily.is_none() && !play.is_fixed_level();
+    Share { text, choice: catalogue.choice_of(&game.variant), seed: has_deal.then(|| game.seed.to_string()) }
+}

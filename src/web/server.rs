@@ -1,0 +1,162 @@
+//! Reads the page's requests, and passes each on to the menu, the session or the bot.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::bot::{self, Thinker};
+use super::choice::{Catalogue, Change, Choice, PageGame};
+use super::menu::{self, Wish};
+use super::update::OpenGame;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::play::{self, Game, GameId, Store, export};
+use crate::session::{Alert, Command, Field, Gesture, Host, Session, Settings, Time};
+
+/// All that one worker of the page keeps between requests.
+#[derive(Default)]
+pub struct Server {
+    catalogue: Catalogue,
+    host: Host,
+    game: Option<OpenGame>,
+    thinker: Thinker,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    request: Request,
+    time: PageTime,
+}
+
+/// The browser's clocks, in milliseconds, and its local date.
+#[derive(Deserialize)]
+struct PageTime {
+    now: i64,
+    uptime: f64,
+    today: String,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Request {
+    Start { games: String },
+    Offer { choice: Choice },
+    Change { choice: Choice, field: Field, change: Change },
+    Levels { choice: Choice },
+    Statistics { game: String },
+    History { game: String },
+    Forget { id: GameId },
+    Daily,
+    Open { launch: Wish, is_animated: bool },
+    Command { command: Command },
+    Gesture { gesture: Gesture },
+    Tick,
+    Advice { advice: Result<String> },
+    Describe,
+    Share,
+    Close,
+    Export { id: Option<GameId> },
+    Think { job: String },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Response {
+    Reply(Box<RawValue>),
+    Error(Alert),
+}
+
+impl Server {
+    /// Answers a message. Both are JSON.
+    pub fn answer(&mut self, message: &str) -> String {
+        let message = serde_json::from_str(message).map_err(Diagnostic::new).map_err(Alert::from);
+        let response = match message.and_then(|message| self.reply_to(message)) {
+            Ok(reply) => Response::Reply(reply),
+            Err(alert) => Response::Error(alert),
+        };
+        serde_json::to_string(&response).expect("a response has only text as its keys")
+    }
+
+    fn reply_to(&mut self, Message { request, time }: Message) -> Result<Box<RawValue>, Alert> {
+        let (time, today) = time.parse().map_err(Diagnostic::new)?;
+        let (catalogue, host) = (&mut self.catalogue, &self.host);
+        let game = self.game.as_mut().ok_or_else(|| Diagnostic::new("no game is open"));
+        match request {
+            Request::Start { games } => {
+                *catalogue = Catalogue::new(&PageGame::all_in(&games)?)?;
+                json(menu::listings(catalogue))
+            }
+            Request::Offer { choice } => json(menu::offer(&choice, catalogue, host)?),
+            Request::Change { choice, field, change } => json(catalogue.change(&choice, &field, change)?),
+            Request::Levels { choice } => json(menu::levels(&choice, catalogue, host)?),
+            Request::Statistics { game } => json(menu::statistics(&game, catalogue, host)?),
+            Request::History { game } => json(menu::history(&game, catalogue, host)?),
+            Request::Forget { id } => json(play::forget(id, self.store()?).map_err(Diagnostic::from)?),
+            Request::Daily => json(menu::day(today, catalogue, host)),
+            Request::Open { launch, is_animated } => {
+                // The open game has to let go of its save first, since it may be the one that is asked for.
+                self.game = None;
+                let settings = Settings {
+                    is_interactive: true,
+                    ask_before_help: true,
+                    animation: is_animated.then_some(1.0),
+                    reviewed: Vec::new(),
+                };
+                let session =
+                    Session::open(launch.launch(today, catalogue, host)?, host.clone(), settings, time)?;
+                json(self.game.insert(OpenGame::new(session)).update(time, catalogue, |_| Ok(())))
+            }
+            Request::Command { command } => json(game?.update(time, catalogue, |it| it.apply(command))),
+            Request::Gesture { gesture } => json(game?.update(time, catalogue, |it| it.gesture(gesture))),
+            Request::Tick => json(game?.update(time, catalogue, |_| Ok(()))),
+            Request::Advice { advice } => {
+                let suggestion = advice.and_then(|advice| bot::read_advice(&advice));
+                json(game?.update(time, catalogue, |it| it.receive(suggestion)))
+            }
+            Request::Describe => json(game?.words()),
+            Request::Share => json(menu::share(game?.play(), catalogue)),
+            Request::Close => {
+                self.game = None;
+                json(())
+            }
+            Request::Export { id: None } => json(Download::of(game?.play().game())?),
+            Request::Export { id: Some(id) } => {
+                json(Download::of(&self.store()?.load(id).map_err(Diagnostic::from)?)?)
+            }
+            Request::Think { job } => json(self.thinker.think(&job)?),
+        }
+    }
+
+    fn store(&self) -> Result<&dyn Store> {
+        self.host.store.as_deref().ok_or_else(|| Diagnostic::new("there are no saved games"))
+    }
+}
+
+fn json(reply: impl Serialize) -> Result<Box<RawValue>, Alert> {
+    Ok(to_raw_value(&reply).map_err(Diagnostic::new)?)
+}
+
+impl PageTime {
+    fn parse(&self) -> anyhow::Result<(Time, Date)> {
+        let now = Timestamp::from_millisecond(self.now)?;
+        Ok((Time { now, uptime: Duration::try_from_secs_f64(self.uptime / 1000.0)? }, self.today.parse()?))
+    }
+}
+
+/// A file for the player to keep.
+#[derive(Serialize)]
+struct Download {
+    name: String,
+    text: String,
+}
+
+impl Download {
+    fn of(game: &Game) -> Result<Self> {
+        Ok(Self {
+            name: format!("{}-{}.json", game.variant.manifest().name, game.seed),
+            text: serde_json::to_string(&export::to_json(game)?).map_err(Diagnostic::new)?,
+        })
+    }
+}
