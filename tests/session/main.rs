@@ -11,6 +11,7 @@ mod lobby;
 mod records;
 mod reloading;
 mod replays;
+mod web;
 
 use std::sync::Arc;
 use std::time::Duration;

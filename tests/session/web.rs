@@ -1,0 +1,129 @@
+//! The requests of the web page, answered without a browser.
+
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+use tilemod::diagnostic::Source;
+use tilemod::mods::{Portable, Variant, built_in, built_in_names};
+use tilemod::play::Fit;
+use tilemod::play::export::Export;
+use tilemod::web::{PageGame, Server};
+
+struct Page(Server);
+
+impl Page {
+    fn with_built_in_games() -> Self {
+        let game = |name| {
+            let variant = Variant::usual(Arc::new(built_in(name).unwrap()));
+            PageGame { variant: Portable::new(&variant), fit: Fit::AnyGame }
+        };
+        let data = json!({ "games": built_in_names().map(game).collect::<Vec<_>>() });
+        let mut page = Self(Server::default());
+        page.asks(json!({ "type": "start", "games": data.to_string() }));
+        page
+    }
+
+    fn tries(&mut self, request: Value) -> Value {
+        let time = json!({ "now": 1_800_000_000_000_i64, "uptime": 0.5, "today": "2027-01-15" });
+        serde_json::from_str(&self.0.answer(&json!({ "request": request, "time": time }).to_string()))
+            .unwrap()
+    }
+
+    fn asks(&mut self, request: Value) -> Value {
+        let mut response = self.tries(request);
+        assert_eq!(response["error"], Value::Null);
+        response["reply"].take()
+    }
+
+    fn opens(&mut self, choice: &Value, seed: &Value) -> Value {
+        self.asks(opening(choice, seed))
+    }
+
+    fn applies(&mut self, command: Value) -> Value {
+        self.asks(json!({ "type": "command", "command": command }))
+    }
+}
+
+fn opening(choice: &Value, seed: &Value) -> Value {
+    json!({ "type": "open", "launch": { "play": { "choice": choice, "seed": seed } }, "is_animated": true })
+}
+
+#[test]
+fn a_changed_field_travels_in_a_choice_to_another_page() {
+    let (mut page, mut friends) = (Page::with_built_in_games(), Page::with_built_in_games());
+    let mut changed = 0;
+    for game in built_in_names() {
+        let offer = page.asks(json!({ "type": "offer", "choice": { "game": game } }));
+        for field in offer["fields"].as_array().unwrap() {
+            let change = json!({ "type": "change", "choice": offer["choice"], "field": field["id"], "change": { "step": 1 } });
+            let choice = page.asks(change);
+            let theirs = friends.asks(json!({ "type": "offer", "choice": choice }));
+            assert_eq!(theirs["choice"], choice, "{game}: {field}");
+            changed += usize::from(theirs["setting"] != offer["setting"]);
+        }
+    }
+    assert!(changed > 20, "{changed}");
+}
+
+#[test]
+fn a_shared_link_deals_the_same_game() {
+    let (mut page, mut friends) = (Page::with_built_in_games(), Page::with_built_in_games());
+    let mine = page.opens(&json!({ "game": "fifteen", "size": "5x4" }), &json!("18446744073709551615"));
+    let share = page.asks(json!({ "type": "share" }));
+    assert_eq!(friends.opens(&share["choice"], &share["seed"])["view"]["scene"], mine["view"]["scene"]);
+}
+
+#[test]
+fn a_wrong_link_says_what_is_wrong() {
+    let mut page = Page::with_built_in_games();
+    for (choice, seed, cause) in [
+        (json!({ "game": "clasic" }), Value::Null, "unknown game `clasic`"),
+        (json!({ "game": "classic" }), json!("-1"), "`-1` is not a seed"),
+        (json!({ "game": "classic", "level": "2" }), Value::Null, "`classic` has no levels"),
+        (json!({ "game": "minesweeper", "preset": "x" }), Value::Null, "unknown preset `x`"),
+        (json!({ "game": "sokoban", "level": "9999" }), Value::Null, "the option `level` cannot be `9999`"),
+    ] {
+        assert_eq!(page.tries(opening(&choice, &seed))["error"]["error"]["cause"], cause);
+    }
+}
+
+#[test]
+fn a_players_own_file_can_be_chosen_and_played() {
+    let mut page = Page::with_built_in_games();
+    let file = json!({ "name": "mine.xsb", "base64": BASE64_STANDARD.encode("#####\r\n#@$.#\r\n#####\r\n") });
+    let choice = page.asks(json!({
+        "type": "change", "choice": { "game": "sokoban" }, "field": { "option": "collection" }, "change": { "file": file },
+    }));
+    page.opens(&choice, &Value::Null);
+    assert_eq!(page.applies(json!({ "input": "right" }))["view"]["won"], true);
+}
+
+#[test]
+fn another_worker_gives_the_hint_and_the_export_verifies() {
+    let (mut page, mut worker) = (Page::with_built_in_games(), Page(Server::default()));
+    page.opens(&json!({ "game": "classic" }), &json!("7"));
+    page.applies(json!("hint"));
+    let job = page.applies(json!({ "answer": true }))["bot_job"].take();
+    let advice = worker.asks(json!({ "type": "think", "job": job }));
+    let hint = page.asks(json!({ "type": "advice", "advice": { "Ok": advice } }))["hint"]["move"].take();
+    assert_eq!(page.applies(json!({ "input": hint }))["view"]["moves"], 1);
+
+    let download = page.asks(json!({ "type": "export" }));
+    let export =
+        Export::parse(&Source::new("game.json", download["text"].as_str().unwrap().as_bytes())).unwrap();
+    assert_eq!((export.verify(), export.game.assisted), (Ok(()), true));
+}
+
+#[test]
+fn an_update_of_the_largest_board_is_small_and_says_what_is_new() {
+    let mut page = Page::with_built_in_games();
+    page.opens(&json!({ "game": "classic", "size": "64x64" }), &json!("7"));
+    let moved = page.applies(json!({ "input": "left" }));
+    assert!(moved.to_string().len() < 250_000, "{}", moved.to_string().len());
+    let ticked = page.asks(json!({ "type": "tick" }));
+    assert_eq!(
+        [&moved, &ticked].map(|it| it["is_step_new"] == true && it["is_scene_new"] == true),
+        [true, false]
+    );
+}
