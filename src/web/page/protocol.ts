@@ -35,7 +35,9 @@ export interface Calls {
   think: { takes: { job: string }; gives: string };
 }
 
-export type Request<Kind extends keyof Calls = keyof Calls> = { [K in Kind]: { type: K } & Calls[K]["takes"] }[Kind];
+export type Request<Kind extends keyof Calls = keyof Calls> = {
+  [K in Kind]: { type: K } & Calls[K]["takes"];
+}[Kind];
 export type Reply<Kind extends keyof Calls> = Calls[Kind]["gives"];
 
 /** What goes into the wasm. */
@@ -201,7 +203,8 @@ export interface Day {
 }
 
 /** With a `seed`, an unfinished game of that seed is resumed unless `is_new`, so that a link can be reloaded. */
-export type Launch = { play: { choice: Choice; is_new?: boolean; seed?: string } } | { saved: number } | { daily: string };
+export type Launch =
+  { play: { choice: Choice; is_new?: boolean; seed?: string } } | { saved: number } | { daily: string };
 
 // Playing.
 

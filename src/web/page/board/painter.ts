@@ -1,0 +1,272 @@
+// Draws the cells of a board, at rest or during a step of an animation.
+
+import type { BoardStyle, Cell, Colour, Sprite, Step } from "../protocol.ts";
+import { between, contains, DIRECTIONS, type Grid, grown, listSides, type Point, type Rect } from "./grid.ts";
+import { identity, isMarked, isSeeThrough, type Layer, SceneReader } from "./scene.ts";
+import type { Setting, SpriteRenderer } from "./sprites.ts";
+
+/** How much a tile swells when it merges. */
+const SWELL = 0.17;
+/** The part of its size that a new tile grows from. */
+const FIRST_SIZE = 0.3;
+
+/** A step of an animation, with its sprites looked up. */
+export class Motion {
+  readonly before: SceneReader;
+  readonly after: SceneReader;
+  readonly resting: Layer;
+  readonly arrived: Layer;
+
+  constructor(
+    readonly step: Step,
+    style: BoardStyle,
+  ) {
+    this.before = new SceneReader(step.before, style);
+    this.after = new SceneReader(step.after, style);
+    this.resting = this.after.layer(step.sprites, step.resting);
+    this.arrived = this.after.layer(step.sprites, step.arrived);
+  }
+
+  /** In milliseconds. */
+  get duration(): number {
+    return this.step.slide_time + this.step.change_time;
+  }
+
+  /** The scene whose floor, borders and clues are shown after `time`. */
+  sceneAt(time: number): SceneReader {
+    return time < this.step.slide_time ? this.before : this.after;
+  }
+}
+
+/** How a sprite that is changing differs from one at rest. */
+interface Effect {
+  scale?: number;
+  /** Clockwise, in radians. */
+  angle?: number;
+  opacity?: number;
+}
+
+/** A scene in its place on a canvas. It draws one frame. */
+export class Painter {
+  /** The cells that are in view, except for holes. */
+  private readonly cells: Cell[];
+
+  constructor(
+    private readonly context: CanvasRenderingContext2D,
+    private readonly renderer: SpriteRenderer,
+    private readonly scene: SceneReader,
+    private readonly grid: Grid,
+    private readonly view: Rect,
+  ) {
+    const reach = grown(view, grid.pitch);
+    this.cells = scene.cells.filter((cell) => contains(reach, grid.centre(cell)));
+  }
+
+  /** Draws the scene at rest. */
+  drawScene(): void {
+    this.drawLayers(this.scene.tiles, () => this.drawTiles(this.scene.tiles));
+  }
+
+  /** Draws `motion` as it stands after `time`. The painter's scene must be the motion's at that time. */
+  drawMotion(motion: Motion, time: number): void {
+    const { slide_time, change_time, is_eased } = motion.step;
+    if (time < slide_time) {
+      const part = time / slide_time;
+      this.drawLayers(motion.resting, () => {
+        this.drawTiles(motion.resting);
+        this.drawSlides(motion.step, is_eased ? ease(part) : part);
+      });
+    } else if (time < motion.duration) {
+      this.drawLayers(this.scene.tiles, () => this.drawChanges(motion, (time - slide_time) / change_time));
+    } else {
+      this.drawScene();
+    }
+  }
+
+  /** Draws all that stays in place, and calls `drawTiles` in between. The `resting` tiles hide the floor's text. */
+  private drawLayers(resting: Layer, drawTiles: () => void): void {
+    const { context, scene, renderer } = this;
+    const { gap, radius, palette } = renderer;
+    const edge = scene.style.gap
+      ? this.grid.path(scene.outline, gap * 0.75, radius + gap)
+      : this.grid.path(scene.outline, 0, Math.min(this.grid.pitch * 0.16, 7 * renderer.ratio));
+    context.fillStyle = scene.style.gap ? palette.theme.board : palette.gridLine;
+    context.fill(edge);
+    for (const cell of this.cells) {
+      const floor = scene.floor(cell);
+      const isCovered = floor !== null && isMarked(scene.tile(cell, resting));
+      this.moveTo(this.grid.box(cell));
+      const shown = floor && (isCovered || floor.corner !== null) ? withoutText(floor, isCovered) : floor;
+      renderer.drawFloor(context, shown, this.setting(cell, false));
+    }
+    drawTiles();
+    if (scene.hasCorners) this.drawFloorCorners(resting);
+    context.resetTransform();
+    if (!scene.style.gap) this.drawFrame(edge);
+    if (scene.hasBorders) this.drawBorders();
+  }
+
+  private drawTiles(layer: Layer): void {
+    for (const cell of this.cells) this.drawTile(cell, layer, this.grid.box(cell));
+  }
+
+  private drawSlides({ slides }: Step, part: number): void {
+    const reach = grown(this.view, 2 * this.grid.pitch);
+    // The tiles of a piece overlap, so they need the order that they have at rest.
+    for (const { from, to } of slides.toSorted((a, b) => a.from.y - b.from.y || a.from.x - b.from.x)) {
+      const { x, y } = between(this.grid.box(from), this.grid.box(to), part);
+      if (contains(reach, { x, y }))
+        this.drawTile(from, this.scene.tiles, { x: Math.round(x), y: Math.round(y) });
+    }
+  }
+
+  private drawChanges({ step, arrived }: Motion, part: number): void {
+    const { tiles } = this.scene;
+    const merged = new Set(step.merges.map(({ x, y }) => y * this.scene.width + x));
+    for (const cell of this.cells) {
+      const [old, now] = [this.scene.tile(cell, arrived), this.scene.tile(cell)];
+      const draw = (layer: Layer, effect?: Effect): void =>
+        this.drawTile(cell, layer, this.grid.box(cell), effect);
+      if (identity(old) === identity(now)) {
+        draw(tiles);
+      } else if (merged.has(cell.y * this.scene.width + cell.x)) {
+        draw(tiles, { scale: 1 + SWELL * Math.sin(part * Math.PI) });
+      } else if (old.lines !== "" && now.lines !== "") {
+        draw(tiles, { angle: -this.turn(old, now) * (1 - ease(part)) });
+      } else if (isSeeThrough(old) && !isMarked(old)) {
+        draw(tiles, { scale: FIRST_SIZE + (1 - FIRST_SIZE) * ease(part), opacity: Math.min(1, 3 * part) });
+      } else if (isSeeThrough(now) && !isSeeThrough(old)) {
+        draw(tiles);
+        draw(arrived, { scale: 1 - ease(part), opacity: 1 - part });
+      } else {
+        // A tile that will be covered need not fade, and the floor would shine through if it did.
+        draw(arrived, { opacity: this.renderer.palette.fill(now) === null ? 1 - part : 1 });
+        draw(tiles, { opacity: part });
+      }
+    }
+  }
+
+  /** The angle by which the lines of `old` turn into those of `now`, if one step either way does that. Otherwise 0. */
+  private turn(old: Sprite, now: Sprite): number {
+    const directions = DIRECTIONS[this.scene.style.shape];
+    const turned = ({ lines }: Sprite, by: number): string =>
+      listSides(lines)
+        .map((side) => directions.at((directions.indexOf(side) + by) % directions.length))
+        .sort()
+        .join();
+    const steps = [0, 1, -1].find((by) => turned(old, by) === turned(now, 0)) ?? 0;
+    return (steps * 2 * Math.PI) / directions.length;
+  }
+
+  /** Draws what `layer` has on `cell`, with the top left of its box `at` that point. */
+  private drawTile(cell: Cell, layer: Layer, at: Point, effect?: Effect): void {
+    const { context, scene } = this;
+    const sprite = scene.tile(cell, layer);
+    if (isSeeThrough(sprite) && !isMarked(sprite) && sprite.corner === null) return;
+    this.moveTo(at);
+    if (effect !== undefined) {
+      const { scale = 1, angle = 0, opacity = 1 } = effect;
+      const half = this.grid.pitch / 2;
+      context.translate(half, half);
+      context.rotate(angle);
+      context.scale(scale, scale);
+      context.translate(-half, -half);
+      context.globalAlpha = opacity;
+    }
+    this.renderer.drawTile(context, sprite, this.setting(cell, scene.endsBlock(cell, layer)));
+    if (effect !== undefined) context.globalAlpha = 1;
+  }
+
+  /** The text in a floor's corner shows over any tile that has none of its own. */
+  private drawFloorCorners(resting: Layer): void {
+    for (const cell of this.cells) {
+      const [corner, tile] = [this.scene.floor(cell)?.corner ?? null, this.scene.tile(cell, resting)];
+      if (corner === null || tile.corner !== null) continue;
+      const setting = this.setting(cell, false);
+      const ground = this.renderer.palette.fill(tile) ?? setting.ground;
+      this.moveTo(this.grid.box(cell));
+      this.renderer.drawTile(this.context, { ...NOTHING, corner }, { ...setting, ground });
+    }
+  }
+
+  /** Rounds off the corners of a board without gaps, and draws a line round it. */
+  private drawFrame(edge: Path2D): void {
+    const { context, scene } = this;
+    const { palette, gap } = this.renderer;
+    const outside = new Path2D(edge);
+    outside.rect(0, 0, context.canvas.width, context.canvas.height);
+    context.save();
+    context.globalCompositeOperation = "destination-out";
+    context.fill(outside, "evenodd");
+    context.restore();
+    context.strokeStyle = scene.hasBorders ? palette.border : palette.gridLine;
+    context.lineWidth = scene.hasBorders ? this.borderWidth() : 2 * Math.ceil(gap / 2);
+    context.stroke(edge);
+  }
+
+  private drawBorders(): void {
+    const { context } = this;
+    context.save();
+    context.beginPath();
+    for (const cell of this.cells) {
+      for (const side of this.scene.borders(cell)) {
+        const [from, to] = this.grid.edge(cell, side);
+        context.moveTo(from.x, from.y);
+        context.lineTo(to.x, to.y);
+      }
+    }
+    context.strokeStyle = this.renderer.palette.border;
+    context.lineWidth = this.borderWidth();
+    context.lineCap = "round";
+    context.stroke();
+    context.restore();
+  }
+
+  /** It is even, so that a border is sharp on both sides of the edge that it lies on. */
+  private borderWidth(): number {
+    const { gap, ratio, pitch } = this.renderer;
+    const width = this.scene.style.gap ? gap / 2 : Math.min(pitch * 0.06, 3 * ratio);
+    return 2 * Math.max(1, Math.round(width / 2));
+  }
+
+  private setting(cell: Cell, endsBlock: boolean): Setting {
+    const floor = this.scene.colouredFloor(cell);
+    return {
+      ground: this.ground(floor),
+      isRuled: floor === null,
+      hasCorners: this.scene.hasCorners,
+      endsBlock,
+    };
+  }
+
+  private ground(floor: Sprite | null): Colour {
+    const { palette } = this.renderer;
+    if (floor !== null) return palette.fill(floor) ?? palette.theme.empty;
+    return this.scene.style.gap ? palette.theme.empty : palette.bareCell;
+  }
+
+  private moveTo({ x, y }: Point): void {
+    this.context.setTransform(1, 0, 0, 1, x, y);
+  }
+}
+
+const NOTHING: Sprite = {
+  label: null,
+  background: null,
+  fg: null,
+  art: null,
+  note: null,
+  corner: null,
+  lines: "",
+  join: "",
+};
+
+/** `floor` without its corner, which is drawn later, and without its other text if a tile's would clash with it. */
+function withoutText(floor: Sprite, isCovered: boolean): Sprite {
+  return isCovered ? { ...floor, corner: null, label: null, note: null } : { ...floor, corner: null };
+}
+
+/** Starts fast and slows down towards the end. */
+export function ease(part: number): number {
+  return 1 - (1 - part) ** 2;
+}

@@ -1,0 +1,284 @@
+// Turns what fingers, a pen and the mouse do into gestures for the session, and into zooming and panning.
+//
+// Which gestures there are depends only on the kinds of input that the game takes. The session decides what they mean.
+
+import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
+import { between, DIRECTIONS, distance, heading, isSame, type Point } from "./grid.ts";
+
+/** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
+const LONG_PRESS_TIME = 400;
+const VIBRATION_TIME = 12;
+/** These are in CSS pixels. A pointer that stays within the first is resting, and one that covers the second swipes. */
+const SLOP = 10;
+const SWIPE_LENGTH = 20;
+/** A stroke that is about halfway between two directions has to be this long, or to end, before it counts. */
+const UNCLEAR_SWIPE_LENGTH = 60;
+/** A direction is clear if the stroke is within this part of the angle between two directions. */
+const CLEAR_ANGLE = 0.36;
+/** The speed of a pan is that of its last milliseconds. */
+const SPEED_WINDOW = 80;
+/** A line of the wheel is this many pixels. One turn of it zooms by at most that many pixels' worth. */
+const WHEEL_LINE = 32;
+const MOST_WHEEL_ZOOM = 25;
+
+const MOUSE_BUTTONS: Button[] = ["left", "middle", "right"];
+
+/** What the pointer acts on. Points are in CSS pixels from the top left of the element. */
+export interface Surface {
+  inputs(): InputKinds | null;
+  /** Whether the board is larger than its window. */
+  canPan(): boolean;
+  /** The cell or the place in the margin at `point`. It is never a hole. */
+  spotAt(point: Point): Spot | null;
+  /** Whether `spot` is a cell, and not in the margin. */
+  isCell(spot: Spot): boolean;
+  /** The cell in view that is nearest to `point`. */
+  nearestCell(point: Point): Spot | null;
+  send(gesture: Gesture): void;
+  /** Shows what the pointer rests on or holds down. */
+  point(spot: Spot | null, isDown: boolean): void;
+  showLongPress(point: Point): void;
+  /** Zooms by `factor`, and moves what is at `from` to `to`. */
+  drag(from: Point, to: Point, factor: number): void;
+  /** Lets the board glide on at this speed, in pixels a millisecond. */
+  fling(speed: Point): void;
+}
+
+/** One pointer, from when it goes down until it comes up. */
+interface Stroke {
+  start: Point;
+  /** What it went down on. */
+  spot: Spot | null;
+  button: Button;
+  /** It is `pressed` until it is clear what it is for, and `spent` once it can do nothing more. */
+  phase: "pressed" | "dragging" | "panning" | "spent";
+  /** The cell that a drag has reached. */
+  reached: Spot | null;
+  /** Where it has been lately, and when. */
+  trail: (Point & { time: number })[];
+}
+
+/** Listens to the pointers on an element. */
+export class Pointer {
+  /** The button that a tap or the mouse's left button presses. A long press or the right button is the other one. */
+  tapButton: "left" | "right" = "left";
+  /** Where each pointer that is down is now, by its id. */
+  private readonly down = new Map<number, Point>();
+  private stroke: Stroke | null = null;
+  private longPressTimer = 0;
+
+  /** It listens until `signal` is aborted. */
+  constructor(
+    private readonly element: HTMLElement,
+    private readonly surface: Surface,
+    signal: AbortSignal,
+  ) {
+    const options = { signal, passive: false };
+    element.addEventListener("pointerdown", (event) => this.press(event), options);
+    element.addEventListener("pointermove", (event) => this.move(event), options);
+    element.addEventListener("pointerup", (event) => this.release(event), options);
+    element.addEventListener("pointercancel", (event) => this.lose(event), options);
+    element.addEventListener("lostpointercapture", (event) => this.lose(event), options);
+    element.addEventListener("pointerleave", () => surface.point(null, false), options);
+    element.addEventListener("wheel", (event) => this.turnWheel(event), options);
+    // A touch would otherwise start Safari's magnifier, and end in a click on any dialog that its input has opened.
+    for (const type of ["touchstart", "contextmenu"]) {
+      element.addEventListener(type, (event) => event.cancelable && event.preventDefault(), options);
+    }
+    signal.addEventListener("abort", () => clearTimeout(this.longPressTimer));
+  }
+
+  /** Makes sure that the stroke that is under way plays nothing. */
+  cancel(): void {
+    if (this.stroke?.phase === "dragging") this.surface.send("cancel_drag");
+    this.enter("spent");
+  }
+
+  private press(event: PointerEvent): void {
+    const [point, button, inputs] = [this.pointOf(event), MOUSE_BUTTONS[event.button], this.surface.inputs()];
+    if (button === undefined || inputs === null) return;
+    this.element.setPointerCapture(event.pointerId);
+    this.down.set(event.pointerId, point);
+    if (this.down.size > 1) {
+      this.cancel();
+      return;
+    }
+    // The middle button would otherwise start the browser's own scrolling.
+    if (button === "middle") event.preventDefault();
+    // A touch stops a board that is gliding.
+    this.surface.drag(point, point, 1);
+    const spot = hasCursor(inputs) ? this.surface.spotAt(point) : null;
+    const meant = this.tapButton === "right" && inputs.clicks ? otherButton(button) : button;
+    const stroke: Stroke = { start: point, spot, button: meant, phase: "pressed", reached: null, trail: [] };
+    this.stroke = stroke;
+    this.surface.point(spot, true);
+    if (spot !== null && inputs.clicks && event.pointerType !== "mouse") {
+      this.longPressTimer = window.setTimeout(() => this.pressLong(stroke, spot, inputs), LONG_PRESS_TIME);
+    }
+  }
+
+  private pressLong(stroke: Stroke, spot: Spot, inputs: InputKinds): void {
+    stroke.button = otherButton(stroke.button);
+    this.surface.showLongPress(stroke.start);
+    if ("vibrate" in navigator) navigator.vibrate(VIBRATION_TIME);
+    // It may still become a drag with that button.
+    if (this.canDrag(stroke, inputs)) return;
+    this.enter("spent");
+    this.surface.send({ tap: [spot, stroke.button] });
+  }
+
+  private move(event: PointerEvent): void {
+    const [point, last, inputs] = [
+      this.pointOf(event),
+      this.down.get(event.pointerId),
+      this.surface.inputs(),
+    ];
+    const { stroke } = this;
+    if (inputs === null) return;
+    if (last === undefined) {
+      if (this.down.size === 0 && hasCursor(inputs)) this.surface.point(this.surface.spotAt(point), false);
+      return;
+    }
+    this.down.set(event.pointerId, point);
+    if (this.down.size > 1) {
+      this.pinch(event.pointerId, last, point);
+    } else if (stroke?.phase === "panning") {
+      stroke.trail = [...recent(stroke.trail, event.timeStamp), { ...point, time: event.timeStamp }];
+      this.surface.drag(last, point, 1);
+    } else if (stroke?.phase === "pressed" || stroke?.phase === "dragging") {
+      this.follow(stroke, point, inputs);
+    }
+  }
+
+  /** Works out what a stroke is for, now that it has reached `point`. */
+  private follow(stroke: Stroke, point: Point, inputs: InputKinds): void {
+    const length = distance(stroke.start, point);
+    if (this.canDrag(stroke, inputs)) {
+      if (length > SLOP) clearTimeout(this.longPressTimer);
+      this.dragTo(stroke, point);
+    } else if (length <= SLOP) {
+      return;
+    } else if (inputs.arrows && stroke.button !== "middle") {
+      clearTimeout(this.longPressTimer);
+      const { direction, isClear } = nearestDirection(inputs.shape, stroke.start, point);
+      if (length < (isClear ? SWIPE_LENGTH : UNCLEAR_SWIPE_LENGTH)) return;
+      this.enter("spent");
+      this.surface.send({ swipe: direction });
+    } else if (this.surface.canPan()) {
+      this.enter("panning");
+      this.surface.drag(stroke.start, point, 1);
+    } else if (!isSame(this.surface.spotAt(point), stroke.spot)) {
+      this.enter("spent");
+    }
+  }
+
+  /** In a game with both drags and moves, a stroke from a cell is a drag, and any other is a swipe. */
+  private canDrag({ spot, button }: Stroke, inputs: InputKinds): boolean {
+    return inputs.drags && button !== "middle" && spot !== null && this.surface.isCell(spot);
+  }
+
+  /** The session hears of a drag only once it has left its cell, so a pinch or a cancelled touch changes nothing. */
+  private dragTo(stroke: Stroke, point: Point): void {
+    const spot = this.surface.nearestCell(point);
+    if (spot === null || isSame(spot, stroke.reached ?? stroke.spot)) return;
+    if (stroke.phase === "pressed") {
+      // A finger that goes down near the edge of a cell should not leave it by trembling.
+      if (distance(stroke.start, point) <= SLOP) return;
+      this.enter("dragging");
+      this.surface.send({ press: stroke.spot });
+    }
+    stroke.reached = spot;
+    this.surface.send({ move: spot });
+  }
+
+  private pinch(id: number, from: Point, to: Point): void {
+    const [first, second] = this.down.keys();
+    const other =
+      id === first || id === second ? this.down.get((id === first ? second : first) ?? id) : undefined;
+    if (other === undefined) return;
+    const factor = Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1);
+    this.surface.drag(between(from, other, 0.5), between(to, other, 0.5), factor);
+  }
+
+  private release(event: PointerEvent): void {
+    const [point, inputs, { stroke }] = [this.pointOf(event), this.surface.inputs(), this];
+    if (!this.down.delete(event.pointerId) || stroke === null || inputs === null) return;
+    const { phase, spot, button, reached, start } = stroke;
+    // The finger that is left from a pinch goes on panning.
+    this.enter(this.down.size > 0 ? "panning" : "spent");
+    if (phase === "dragging" && reached !== null) {
+      this.surface.send({ release: [reached, button] });
+    } else if (phase === "panning") {
+      const [since] = recent(stroke.trail, event.timeStamp);
+      const time = event.timeStamp - (since?.time ?? event.timeStamp);
+      if (since && time > 0)
+        this.surface.fling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
+    } else if (phase === "pressed") {
+      if (inputs.arrows && !this.canDrag(stroke, inputs) && distance(start, point) >= SWIPE_LENGTH) {
+        this.surface.send({ swipe: nearestDirection(inputs.shape, start, point).direction });
+      } else if (spot !== null && (button !== "middle" || inputs.middle_button)) {
+        this.surface.send({ tap: [spot, button] });
+      }
+    }
+  }
+
+  private lose(event: PointerEvent): void {
+    if (this.down.delete(event.pointerId)) this.cancel();
+  }
+
+  /** The wheel scrolls, and with Ctrl it zooms. A pinch on a touchpad arrives as the latter. */
+  private turnWheel(event: WheelEvent): void {
+    const point = this.pointOf(event);
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
+    const [x, y] = [event.deltaX * unit, event.deltaY * unit];
+    if (event.ctrlKey || event.metaKey) {
+      this.surface.drag(
+        point,
+        point,
+        Math.exp((-Math.sign(y) * Math.min(Math.abs(y), MOST_WHEEL_ZOOM)) / 100),
+      );
+    } else if (this.surface.canPan()) {
+      const to = event.shiftKey ? { x: point.x - x - y, y: point.y } : { x: point.x - x, y: point.y - y };
+      this.surface.drag(point, to, 1);
+    } else {
+      return;
+    }
+    event.preventDefault();
+  }
+
+  private enter(phase: Stroke["phase"]): void {
+    clearTimeout(this.longPressTimer);
+    if (this.stroke !== null) this.stroke.phase = phase;
+    this.surface.point(null, false);
+  }
+
+  private pointOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.element.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+}
+
+/** Whether any input is about a cell. */
+function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
+  return clicks || drags || symbols.length > 0;
+}
+
+function otherButton(button: Button): Button {
+  return ({ left: "right", right: "left", middle: "middle" } as const)[button];
+}
+
+function recent(trail: Stroke["trail"], now: number): Stroke["trail"] {
+  return trail.filter(({ time }) => now - time <= SPEED_WINDOW);
+}
+
+function nearestDirection(shape: Shape, from: Point, to: Point): { direction: Direction; isClear: boolean } {
+  const cosine = (direction: Direction): number => {
+    const { x, y } = heading(shape, direction);
+    return (x * (to.x - from.x) + y * (to.y - from.y)) / distance(from, to);
+  };
+  const direction = DIRECTIONS[shape].reduce((best, other) => (cosine(other) > cosine(best) ? other : best));
+  return {
+    direction,
+    isClear: cosine(direction) > Math.cos((CLEAR_ANGLE * 2 * Math.PI) / DIRECTIONS[shape].length),
+  };
+}

@@ -1,0 +1,273 @@
+// Draws one sprite in one cell: its body and joins, its lines, its picture, and its label, note and corner.
+
+import type { BoardStyle, Colour, Picture, Side, Sprite } from "../protocol.ts";
+import { Grid, grown, heading, listSides, outline, type Rect } from "./grid.ts";
+import { BLACK, foreground, labelOn, mix, type Palette, readable } from "./palette.ts";
+import { type TextStyle, write } from "./text.ts";
+
+/** The gap between tiles, as a part of the pitch. */
+export const GAP = 0.09;
+/** These are parts of a tile's width. */
+const RADIUS = 0.11;
+const LIP = 0.04;
+const LINE_WIDTH = 0.24;
+/** Text under this many CSS pixels is hard to read. */
+const LEGIBLE_SIZE = 9;
+
+/** Everything that decides how a sprite is drawn, apart from the sprite and the size of a cell. */
+export interface Setting {
+  /** The colour of the floor. */
+  ground: Colour;
+  /** On a board without gaps, whether a thin line parts this cell from its neighbours. */
+  isRuled: boolean;
+  /** Whether any cell has text in its corner. All labels make room for that, so that they stay in line. */
+  hasCorners: boolean;
+  /** Whether it is the bottom right of four joined tiles. */
+  endsBlock: boolean;
+}
+
+/** Draws sprites at one size. Each is drawn with the top left of its cell's box at the context's origin. */
+export class SpriteRenderer {
+  /** The room between two tiles. On a board without gaps, it is the width of the thin lines. */
+  readonly gap: number;
+  /** The radius of a tile's corners. */
+  readonly radius: number;
+  /** The square that a tile fills, or on a hex board the square of the same width. */
+  private readonly tile: Rect;
+  /** The darker edge along the bottom of a tile, which makes it look raised. */
+  private readonly lip: number;
+  /** A cell's shape with the gap taken off, and without. */
+  private readonly shapes: { parted: Path2D; whole: Path2D };
+
+  /** `ratio` is the number of the canvas's pixels in a CSS pixel. */
+  constructor(
+    readonly style: BoardStyle,
+    readonly palette: Palette,
+    readonly pitch: number,
+    readonly ratio: number,
+  ) {
+    const hairline = pitch < 8 * ratio ? 1 : Math.ceil(ratio / 1.5);
+    this.gap = style.gap ? Math.max(1, 2 * Math.round((pitch * GAP) / 2)) : hairline;
+    const [inset, side] = [Math.floor(this.gap / 2), pitch - this.gap];
+    this.tile = { x: inset, y: inset, width: side, height: side };
+    this.radius = style.gap ? side * RADIUS : 0;
+    this.lip = style.gap && pitch >= 20 * ratio ? Math.round(side * LIP) : 0;
+    this.shapes = { parted: new Path2D(), whole: new Path2D() };
+    if (style.shape === "hex") {
+      const [grid, edges] = [new Grid("hex", pitch, { x: 0, y: 0 }), outline("hex", [{ x: 0, y: 0 }])];
+      // Slanting edges are blurred, so hexagons that touch have to overlap, or a seam would show.
+      this.shapes = { parted: grid.path(edges, -this.gap / 2, this.radius), whole: grid.path(edges, 1, 0) };
+    } else {
+      this.shapes.parted.roundRect(inset, inset, side, side, this.radius);
+      this.shapes.whole.rect(0, 0, pitch, pitch);
+    }
+  }
+
+  /** Draws the cell itself, and the lines, picture and text of its `floor`. */
+  drawFloor(context: CanvasRenderingContext2D, floor: Sprite | null, setting: Setting): void {
+    context.fillStyle = setting.ground;
+    context.fill(this.shape(setting));
+    if (floor !== null) this.drawMarks(context, floor, setting, 0);
+  }
+
+  /** Draws `sprite` as a tile that lies on the floor. */
+  drawTile(context: CanvasRenderingContext2D, sprite: Sprite, setting: Setting): void {
+    const fill = this.palette.fill(sprite);
+    if (fill !== null) this.drawBody(context, fill, listSides(sprite.join), setting);
+    this.drawMarks(
+      context,
+      sprite,
+      { ...setting, ground: fill ?? setting.ground },
+      fill === null ? 0 : this.lip,
+    );
+  }
+
+  private shape({ isRuled }: Setting): Path2D {
+    return this.style.gap || isRuled ? this.shapes.parted : this.shapes.whole;
+  }
+
+  private drawBody(context: CanvasRenderingContext2D, fill: Colour, joins: Side[], setting: Setting): void {
+    const layers: [Colour, number][] = this.lip > 0 ? [[mix(fill, BLACK, 0.14), 0]] : [];
+    for (const [colour, lip] of [...layers, [fill, this.lip] as const]) {
+      context.fillStyle = colour;
+      if (this.style.shape === "hex") this.fillHexagon(context, joins, lip, setting);
+      else if (this.style.gap || setting.isRuled) this.fillSquare(context, joins, lip, setting);
+      else context.fill(this.shapes.whole);
+    }
+  }
+
+  /** A square tile is a bar that reaches to its neighbours in the row, and one that reaches to those in the column. */
+  private fillSquare(context: CanvasRenderingContext2D, joins: Side[], lip: number, setting: Setting): void {
+    const { x, y, width, height } = this.tile;
+    const reach = (side: Side): number => (joins.includes(side) ? this.gap : 0);
+    const [left, right, up, down] = [reach("left"), reach("right"), reach("up"), reach("down")];
+    const radii = [left + up, up + right, right + down, down + left].map((sum) =>
+      sum > 0 ? 0 : this.radius,
+    );
+    context.beginPath();
+    context.roundRect(x - left, y, left + width + right, height - lip, radii);
+    if (up + down > 0) context.roundRect(x, y - up, width, up + height + (down || -lip), radii);
+    if (setting.endsBlock) context.rect(x - this.gap, y - this.gap - this.lip, this.gap, this.gap + this.lip);
+    context.fill();
+  }
+
+  private fillHexagon(context: CanvasRenderingContext2D, joins: Side[], lip: number, setting: Setting): void {
+    context.save();
+    if (lip > 0) {
+      context.clip(this.shape(setting));
+      context.translate(0, -lip);
+    }
+    context.fill(this.shape(setting));
+    context.restore();
+    context.strokeStyle = context.fillStyle;
+    context.lineWidth = this.tile.width / Math.sqrt(3) - this.radius;
+    this.strokeSpokes(context, joins, this.pitch / 2 + this.gap);
+  }
+
+  /** Draws all but the body, in the part of the tile that is above a `lip`. */
+  private drawMarks(context: CanvasRenderingContext2D, sprite: Sprite, setting: Setting, lip: number): void {
+    const { ground } = setting;
+    const picture = this.picture(sprite);
+    if (sprite.lines !== "") this.drawLines(context, sprite, ground);
+    if (picture !== null) this.drawPicture(context, picture, setting);
+    const face = { ...this.tile, height: this.tile.height - lip };
+    this.drawText(
+      context,
+      sprite,
+      this.style.shape === "hex" ? grown(face, -0.06 * face.width) : face,
+      setting,
+    );
+  }
+
+  private drawLines(context: CanvasRenderingContext2D, sprite: Sprite, ground: Colour): void {
+    const centre = this.pitch / 2;
+    // If the width is odd or even as the pitch is, both edges of a line fall between pixels.
+    const width = Math.max(1, this.pitch - 2 * Math.round((this.pitch - this.tile.width * LINE_WIDTH) / 2));
+    context.strokeStyle = context.fillStyle = foreground(sprite, ground);
+    context.lineWidth = width;
+    this.strokeSpokes(context, listSides(sprite.lines), this.style.shape === "hex" ? centre + 0.5 : centre);
+    // A label on lines gets a disc of their colour to stand on.
+    context.beginPath();
+    context.arc(centre, centre, sprite.label === null ? width / 2 : 0.36 * this.tile.width, 0, 2 * Math.PI);
+    context.fill();
+  }
+
+  private strokeSpokes(context: CanvasRenderingContext2D, sides: Side[], length: number): void {
+    const centre = this.pitch / 2;
+    context.beginPath();
+    for (const side of sides) {
+      const { x, y } = heading(this.style.shape, side);
+      context.moveTo(centre, centre);
+      context.lineTo(centre + x * length, centre + y * length);
+    }
+    context.stroke();
+  }
+
+  /** The most detailed of the sprite's pictures whose pixels all get a pixel of the canvas, or else the smallest. */
+  private picture({ art }: Sprite): Picture | null {
+    const pictures = (art !== null && this.style.art[art]?.pictures) || [];
+    const fits = ({ width, height }: Picture): boolean => Math.max(width, height) <= this.tile.width;
+    return pictures.findLast(fits) ?? pictures[0] ?? null;
+  }
+
+  private drawPicture(context: CanvasRenderingContext2D, picture: Picture, setting: Setting): void {
+    const isHex = this.style.shape === "hex";
+    // A picture that fills a square has to fill a hexagon too. Any other should not lose its corners.
+    const hexGrowth = picture.pixels.includes(null) ? -0.1 : 0.08;
+    const whole = { x: 0, y: 0, width: this.pitch, height: this.pitch };
+    const square = this.style.gap || setting.isRuled ? this.tile : whole;
+    const room = isHex ? grown(square, Math.round(square.width * hexGrowth)) : square;
+    const scale = room.width / Math.max(picture.width, picture.height);
+    const [width, height] = [Math.round(picture.width * scale), Math.round(picture.height * scale)];
+    const [x, y] = [
+      room.x + Math.floor((room.width - width) / 2),
+      room.y + Math.floor((room.height - height) / 2),
+    ];
+    context.save();
+    if (isHex || this.style.gap) context.clip(this.shape(setting));
+    context.imageSmoothingEnabled = scale < 1;
+    context.drawImage(image(picture), x, y, width, height);
+    context.restore();
+  }
+
+  private drawText(context: CanvasRenderingContext2D, sprite: Sprite, face: Rect, setting: Setting): void {
+    const { ground, hasCorners } = setting;
+    const { label, note, corner } = sprite;
+    // The part of the face between two heights, which are parts of its own, less a `margin` on both sides.
+    const band = (top: number, bottom: number, margin: number): Rect => ({
+      x: face.x + margin * face.width,
+      y: face.y + top * face.height,
+      width: (1 - 2 * margin) * face.width,
+      height: (bottom - top) * face.height,
+    });
+    const type = (colour: Colour, weight: number, size: number): TextStyle => ({
+      colour,
+      weight,
+      size: size * face.width,
+      legibleSize: LEGIBLE_SIZE * this.ratio,
+    });
+    const top = hasCorners ? 0.24 : 0.07;
+    if (corner !== null) {
+      write(context, corner, band(0.05, 0.3, 0.08), { ...type(labelOn(ground), 600, 0.25), align: "left" });
+    }
+    if (label !== null && sprite.lines !== "") {
+      write(context, label, band(0.22, 0.78, 0.22), type(labelOn(foreground(sprite, ground)), 700, 0.46));
+    } else if (label !== null) {
+      // A large tile looks best with room round its label. A small one needs all the size that it can get.
+      const size = this.style.gap && this.pitch > 48 * this.ratio ? 0.52 : 0.64;
+      const room = band(top, note === null ? 0.93 : 0.68, 0.09);
+      write(context, label, room, type(foreground(sprite, ground), this.style.gap ? 700 : 600, size));
+    }
+    if (note === null) return;
+    const small = type(readable(mix(sprite.fg ?? labelOn(ground), ground, 0.35), ground), 500, 0.3);
+    const marks = [...note.replaceAll(" ", "")].map((mark) => this.style.symbols.indexOf(mark));
+    if (label !== null) write(context, note, band(0.68, 0.95, 0.06), small);
+    else if (marks.includes(-1)) write(context, note, band(top, 0.93, 0.06), small);
+    else this.drawPencilMarks(context, marks, band(hasCorners ? 0.3 : 0.05, 0.95, 0.06), small);
+  }
+
+  /** Each symbol has a place of its own. `marks` are indexes into the symbols. */
+  private drawPencilMarks(
+    context: CanvasRenderingContext2D,
+    marks: number[],
+    room: Rect,
+    type: TextStyle,
+  ): void {
+    const { symbols } = this.style;
+    const columns = Math.ceil(Math.sqrt(symbols.length));
+    const [width, height] = [room.width / columns, room.height / Math.ceil(symbols.length / columns)];
+    for (const mark of marks) {
+      const [x, y] = [room.x + (mark % columns) * width, room.y + Math.floor(mark / columns) * height];
+      write(context, symbols[mark] ?? "", { x, y, width, height }, type);
+    }
+  }
+}
+
+const images = new WeakMap<Picture, HTMLCanvasElement>();
+
+/** `picture` as an image with one pixel for each of its own. */
+function image(picture: Picture): HTMLCanvasElement {
+  const known = images.get(picture);
+  if (known !== undefined) return known;
+  const { width, height, pixels } = picture;
+  const context = newContext(width, height);
+  pixels.forEach((colour, index) => {
+    if (colour === null) return;
+    context.fillStyle = colour;
+    context.fillRect(index % width, Math.floor(index / width), 1, 1);
+  });
+  images.set(picture, context.canvas);
+  return context.canvas;
+}
+
+/** Gives `canvas`, or a new one, this size in its own pixels, which clears it. */
+export function newContext(
+  width: number,
+  height: number,
+  canvas: HTMLCanvasElement = document.createElement("canvas"),
+): CanvasRenderingContext2D {
+  Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d");
+  if (context === null) throw new Error("the browser has no memory left for a canvas");
+  return context;
+}
