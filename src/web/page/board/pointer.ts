@@ -4,6 +4,7 @@
 
 import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
 import { between, DIRECTIONS, distance, heading, isSame, type Point } from "./grid.ts";
+import type { Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
 const LONG_PRESS_TIME = 400;
@@ -23,25 +24,16 @@ const MOST_WHEEL_ZOOM = 25;
 
 const MOUSE_BUTTONS: Button[] = ["left", "middle", "right"];
 
-/** What the pointer acts on. Points are in CSS pixels from the top left of the element. */
-export interface Surface {
+/** What a pointer asks and tells its owner. Points are in CSS pixels from the top left of the canvas. */
+export interface PointerListener {
+  /** The kinds of input that the game takes, if there is one. */
   inputs(): InputKinds | null;
-  /** Whether the board is larger than its window. */
-  canPan(): boolean;
-  /** The cell or the place in the margin at `point`. It is never a hole. */
-  spotAt(point: Point): Spot | null;
-  /** Whether `spot` is a cell, and not in the margin. */
-  isCell(spot: Spot): boolean;
-  /** The cell in view that is nearest to `point`. */
-  nearestCell(point: Point): Spot | null;
-  send(gesture: Gesture): void;
-  /** Shows what the pointer rests on or holds down. */
-  point(spot: Spot | null, isDown: boolean): void;
-  showLongPress(point: Point): void;
-  /** Zooms by `factor`, and moves what is at `from` to `to`. */
-  drag(from: Point, to: Point, factor: number): void;
-  /** Lets the board glide on at this speed, in pixels a millisecond. */
-  fling(speed: Point): void;
+  onGesture(gesture: Gesture): void;
+  /** The pointer rests on `spot`, or holds it down. */
+  onPoint(spot: Spot | null, isDown: boolean): void;
+  onLongPress(point: Point): void;
+  /** A pan has ended at this speed, in pixels a millisecond. */
+  onFling(speed: Point): void;
 }
 
 /** One pointer, from when it goes down until it comes up. */
@@ -58,7 +50,7 @@ interface Stroke {
   trail: (Point & { time: number })[];
 }
 
-/** Listens to the pointers on an element. */
+/** Listens to the pointers on a viewport. */
 export class Pointer {
   /** The button that a tap or the mouse's left button presses. A long press or the right button is the other one. */
   tapButton: "left" | "right" = "left";
@@ -69,17 +61,20 @@ export class Pointer {
 
   /** It listens until `signal` is aborted. */
   constructor(
-    private readonly element: HTMLElement,
-    private readonly surface: Surface,
+    private readonly viewport: Viewport,
+    private readonly listener: PointerListener,
     signal: AbortSignal,
   ) {
-    const options = { signal, passive: false };
+    const [element, options] = [viewport.canvas, { signal, passive: false }];
+    // The browser must neither scroll, zoom nor select.
+    element.style.cssText +=
+      "touch-action: none; user-select: none; -webkit-user-select: none; -webkit-touch-callout: none";
     element.addEventListener("pointerdown", (event) => this.press(event), options);
     element.addEventListener("pointermove", (event) => this.move(event), options);
     element.addEventListener("pointerup", (event) => this.release(event), options);
     element.addEventListener("pointercancel", (event) => this.lose(event), options);
     element.addEventListener("lostpointercapture", (event) => this.lose(event), options);
-    element.addEventListener("pointerleave", () => surface.point(null, false), options);
+    element.addEventListener("pointerleave", () => listener.onPoint(null, false), options);
     element.addEventListener("wheel", (event) => this.turnWheel(event), options);
     // A touch would otherwise start Safari's magnifier, and end in a click on any dialog that its input has opened.
     for (const type of ["touchstart", "contextmenu"]) {
@@ -90,14 +85,18 @@ export class Pointer {
 
   /** Makes sure that the stroke that is under way plays nothing. */
   cancel(): void {
-    if (this.stroke?.phase === "dragging") this.surface.send("cancel_drag");
+    if (this.stroke?.phase === "dragging") this.listener.onGesture("cancel_drag");
     this.enter("spent");
   }
 
   private press(event: PointerEvent): void {
-    const [point, button, inputs] = [this.pointOf(event), MOUSE_BUTTONS[event.button], this.surface.inputs()];
+    const [point, button, inputs] = [
+      this.pointOf(event),
+      MOUSE_BUTTONS[event.button],
+      this.listener.inputs(),
+    ];
     if (button === undefined || inputs === null) return;
-    this.element.setPointerCapture(event.pointerId);
+    this.viewport.canvas.setPointerCapture(event.pointerId);
     this.down.set(event.pointerId, point);
     if (this.down.size > 1) {
       this.cancel();
@@ -106,12 +105,12 @@ export class Pointer {
     // The middle button would otherwise start the browser's own scrolling.
     if (button === "middle") event.preventDefault();
     // A touch stops a board that is gliding.
-    this.surface.drag(point, point, 1);
-    const spot = hasCursor(inputs) ? this.surface.spotAt(point) : null;
+    this.viewport.camera?.stop();
+    const spot = hasCursor(inputs) ? this.viewport.spotAt(point) : null;
     const meant = this.tapButton === "right" && inputs.clicks ? otherButton(button) : button;
     const stroke: Stroke = { start: point, spot, button: meant, phase: "pressed", reached: null, trail: [] };
     this.stroke = stroke;
-    this.surface.point(spot, true);
+    this.listener.onPoint(spot, true);
     if (spot !== null && inputs.clicks && event.pointerType !== "mouse") {
       this.longPressTimer = window.setTimeout(() => this.pressLong(stroke, spot, inputs), LONG_PRESS_TIME);
     }
@@ -119,24 +118,25 @@ export class Pointer {
 
   private pressLong(stroke: Stroke, spot: Spot, inputs: InputKinds): void {
     stroke.button = otherButton(stroke.button);
-    this.surface.showLongPress(stroke.start);
+    this.listener.onLongPress(stroke.start);
     if ("vibrate" in navigator) navigator.vibrate(VIBRATION_TIME);
     // It may still become a drag with that button.
     if (this.canDrag(stroke, inputs)) return;
     this.enter("spent");
-    this.surface.send({ tap: [spot, stroke.button] });
+    this.listener.onGesture({ tap: [spot, stroke.button] });
   }
 
   private move(event: PointerEvent): void {
     const [point, last, inputs] = [
       this.pointOf(event),
       this.down.get(event.pointerId),
-      this.surface.inputs(),
+      this.listener.inputs(),
     ];
     const { stroke } = this;
     if (inputs === null) return;
     if (last === undefined) {
-      if (this.down.size === 0 && hasCursor(inputs)) this.surface.point(this.surface.spotAt(point), false);
+      if (this.down.size === 0 && hasCursor(inputs))
+        this.listener.onPoint(this.viewport.spotAt(point), false);
       return;
     }
     this.down.set(event.pointerId, point);
@@ -144,7 +144,7 @@ export class Pointer {
       this.pinch(event.pointerId, last, point);
     } else if (stroke?.phase === "panning") {
       stroke.trail = [...recent(stroke.trail, event.timeStamp), { ...point, time: event.timeStamp }];
-      this.surface.drag(last, point, 1);
+      this.viewport.drag(last, point, 1);
     } else if (stroke?.phase === "pressed" || stroke?.phase === "dragging") {
       this.follow(stroke, point, inputs);
     }
@@ -163,32 +163,32 @@ export class Pointer {
       const { direction, isClear } = nearestDirection(inputs.shape, stroke.start, point);
       if (length < (isClear ? SWIPE_LENGTH : UNCLEAR_SWIPE_LENGTH)) return;
       this.enter("spent");
-      this.surface.send({ swipe: direction });
-    } else if (this.surface.canPan()) {
+      this.listener.onGesture({ swipe: direction });
+    } else if (this.viewport.zoom.canZoomOut) {
       this.enter("panning");
-      this.surface.drag(stroke.start, point, 1);
-    } else if (!isSame(this.surface.spotAt(point), stroke.spot)) {
+      this.viewport.drag(stroke.start, point, 1);
+    } else if (!isSame(this.viewport.spotAt(point), stroke.spot)) {
       this.enter("spent");
     }
   }
 
   /** In a game with both drags and moves, a stroke from a cell is a drag, and any other is a swipe. */
   private canDrag({ spot, button }: Stroke, inputs: InputKinds): boolean {
-    return inputs.drags && button !== "middle" && spot !== null && this.surface.isCell(spot);
+    return inputs.drags && button !== "middle" && spot !== null && this.viewport.isCell(spot);
   }
 
   /** The session hears of a drag only once it has left its cell, so a pinch or a cancelled touch changes nothing. */
   private dragTo(stroke: Stroke, point: Point): void {
-    const spot = this.surface.nearestCell(point);
+    const spot = this.viewport.nearestCell(point);
     if (spot === null || isSame(spot, stroke.reached ?? stroke.spot)) return;
     if (stroke.phase === "pressed") {
       // A finger that goes down near the edge of a cell should not leave it by trembling.
       if (distance(stroke.start, point) <= SLOP) return;
       this.enter("dragging");
-      this.surface.send({ press: stroke.spot });
+      this.listener.onGesture({ press: stroke.spot });
     }
     stroke.reached = spot;
-    this.surface.send({ move: spot });
+    this.listener.onGesture({ move: spot });
   }
 
   private pinch(id: number, from: Point, to: Point): void {
@@ -197,27 +197,27 @@ export class Pointer {
       id === first || id === second ? this.down.get((id === first ? second : first) ?? id) : undefined;
     if (other === undefined) return;
     const factor = Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1);
-    this.surface.drag(between(from, other, 0.5), between(to, other, 0.5), factor);
+    this.viewport.drag(between(from, other, 0.5), between(to, other, 0.5), factor);
   }
 
   private release(event: PointerEvent): void {
-    const [point, inputs, { stroke }] = [this.pointOf(event), this.surface.inputs(), this];
+    const [point, inputs, { stroke }] = [this.pointOf(event), this.listener.inputs(), this];
     if (!this.down.delete(event.pointerId) || stroke === null || inputs === null) return;
     const { phase, spot, button, reached, start } = stroke;
     // The finger that is left from a pinch goes on panning.
     this.enter(this.down.size > 0 ? "panning" : "spent");
     if (phase === "dragging" && reached !== null) {
-      this.surface.send({ release: [reached, button] });
+      this.listener.onGesture({ release: [reached, button] });
     } else if (phase === "panning") {
       const [since] = recent(stroke.trail, event.timeStamp);
       const time = event.timeStamp - (since?.time ?? event.timeStamp);
       if (since && time > 0)
-        this.surface.fling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
+        this.listener.onFling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
     } else if (phase === "pressed") {
       if (inputs.arrows && !this.canDrag(stroke, inputs) && distance(start, point) >= SWIPE_LENGTH) {
-        this.surface.send({ swipe: nearestDirection(inputs.shape, start, point).direction });
+        this.listener.onGesture({ swipe: nearestDirection(inputs.shape, start, point).direction });
       } else if (spot !== null && (button !== "middle" || inputs.middle_button)) {
-        this.surface.send({ tap: [spot, button] });
+        this.listener.onGesture({ tap: [spot, button] });
       }
     }
   }
@@ -232,14 +232,14 @@ export class Pointer {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
     const [x, y] = [event.deltaX * unit, event.deltaY * unit];
     if (event.ctrlKey || event.metaKey) {
-      this.surface.drag(
+      this.viewport.drag(
         point,
         point,
         Math.exp((-Math.sign(y) * Math.min(Math.abs(y), MOST_WHEEL_ZOOM)) / 100),
       );
-    } else if (this.surface.canPan()) {
+    } else if (this.viewport.zoom.canZoomOut) {
       const to = event.shiftKey ? { x: point.x - x - y, y: point.y } : { x: point.x - x, y: point.y - y };
-      this.surface.drag(point, to, 1);
+      this.viewport.drag(point, to, 1);
     } else {
       return;
     }
@@ -249,11 +249,11 @@ export class Pointer {
   private enter(phase: Stroke["phase"]): void {
     clearTimeout(this.longPressTimer);
     if (this.stroke !== null) this.stroke.phase = phase;
-    this.surface.point(null, false);
+    this.listener.onPoint(null, false);
   }
 
   private pointOf({ clientX, clientY }: MouseEvent): Point {
-    const { left, top } = this.element.getBoundingClientRect();
+    const { left, top } = this.viewport.canvas.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   }
 }
