@@ -1,0 +1,46 @@
+// What the parts of the game screen can make it do, and the questions about a view that they all ask.
+
+import type { Command, Direction, Gesture, InputKinds, View } from "../protocol.ts";
+
+/** All that a button or a key of the game screen can do. */
+export interface Actions {
+  command(command: Command): void;
+  gesture(gesture: Gesture): void;
+  /** Moves the view of a board that is zoomed in. */
+  scroll(direction: Direction): void;
+  zoom(way: "in" | "out"): void;
+  /** Goes to the menu, or in a page without one opens the list of all else. */
+  leave(): void;
+  showHelp(): void;
+  showLevels(): void;
+  share(): void;
+  download(): void;
+  nextTheme(): void;
+}
+
+/** Whether `command` would do something now. */
+export function offers(view: View, command: Command & string): boolean {
+  return view.commands.includes(command);
+}
+
+/** Whether any input is about a cell. */
+export function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
+  return clicks || drags || symbols.length > 0;
+}
+
+/** Whether the right button is worth a mention. A mod says that it is not with an empty word. */
+export function hasRightClick({ inputs, variant }: View): boolean {
+  return inputs.clicks && variant.words.right_click?.short !== "";
+}
+
+/** The directions of the board. */
+export function directions({ shape }: InputKinds): Direction[] {
+  const straight: Direction[] = ["left", "right", "up", "down"];
+  return shape === "hex" ? [...straight, "up-right", "down-left"] : straight;
+}
+
+/** The way that `direction` points on the screen. */
+export function asDrawn(direction: Direction, { shape }: InputKinds): Direction {
+  if (shape !== "hex") return direction;
+  return direction === "up" ? "up-left" : direction === "down" ? "down-right" : direction;
+}

@@ -1,0 +1,93 @@
+// What stands above the board: the title with its buttons, and the score, the moves and the clock.
+
+import type { Figure, Update } from "../protocol.ts";
+import { button, element, fill, iconButton, joined, prefersStillness, setText } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
+import { type Actions, offers } from "./actions.ts";
+
+/** What the buttons of the header open. */
+export interface HeaderActions {
+  back: (() => void) | null;
+  showSetup(): void;
+  showMore(): void;
+}
+
+/** The row with the game's title. */
+export class Header {
+  readonly element: HTMLElement;
+  private readonly subtitle = element("span", { class: "subtitle" });
+  private pauseCommand: "pause" | "resume" = "pause";
+
+  constructor({ view }: Update, actions: Actions, { back, showSetup, showMore }: HeaderActions) {
+    const name = element("span", { class: "name" }, element("span", {}, view.variant.title), icon("down"));
+    const title = button(
+      { class: "title", "aria-haspopup": "dialog" },
+      view.has_levels ? actions.showLevels : showSetup,
+      name,
+      this.subtitle,
+    );
+    const help = iconButton("help", "How to play", actions.showHelp);
+    help.classList.add("spare");
+    this.element = element(
+      "header",
+      {},
+      back && iconButton("back", "All games", back),
+      element("h1", {}, title),
+      view.variant.best === "time" && iconButton("pause", "Pause", () => actions.command(this.pauseCommand)),
+      help,
+      iconButton("more", "More", showMore),
+    );
+  }
+
+  show({ view, badges }: Update): void {
+    this.pauseCommand = offers(view, "resume") ? "resume" : "pause";
+    setText(this.subtitle, joined(view.variant.setting, ...badges.filter((badge) => badge !== "pencil")));
+  }
+}
+
+/** The row of figures. */
+export class Figures {
+  readonly element = element("dl", { class: "figures" });
+  private boxes: FigureBox[] = [];
+
+  show({ figures, is_scene_new }: Update): void {
+    if (figures.map((it) => it.name).join() !== this.boxes.map((it) => it.name).join()) {
+      this.boxes = figures.map((figure) => new FigureBox(figure.name));
+      fill(
+        this.element,
+        this.boxes.map((box) => box.element),
+      );
+    }
+    for (const [index, figure] of figures.entries()) this.boxes[index]?.show(figure, is_scene_new);
+  }
+}
+
+class FigureBox {
+  readonly element: HTMLElement;
+  private readonly value = element("dd", { class: "value" });
+  private readonly remark = element("dd", { class: "remark" });
+  private readonly gain = element("dd", { class: "gain", "aria-hidden": "true" });
+
+  constructor(readonly name: string) {
+    this.element = element(
+      "div",
+      { "data-figure": name },
+      element("dt", {}, name),
+      this.value,
+      this.remark,
+      this.gain,
+    );
+  }
+
+  show({ value, gain, remark }: Figure, isNewTurn: boolean): void {
+    const text = value ?? "–";
+    if (text.length !== this.value.textContent.length)
+      this.value.style.setProperty("--length", String(text.length));
+    setText(this.value, text);
+    setText(this.remark, remark ?? "");
+    if (!gain || !isNewTurn || prefersStillness()) return;
+    setText(this.gain, gain);
+    const rise = { opacity: [1, 1, 0], transform: ["translateY(0)", "translateY(-0.9rem)"] };
+    this.gain.animate(rise, { duration: 700, easing: "ease-out" });
+  }
+}

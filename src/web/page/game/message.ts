@@ -1,0 +1,106 @@
+// The one thing that the game has to say under the board: a hint, what the bot is doing, or the rules.
+
+import type { Button, Hint, Update, View } from "../protocol.ts";
+import {
+  button,
+  type Child,
+  capitalised,
+  element,
+  fill,
+  iconButton,
+  joined,
+  setText,
+  textButton,
+  usesTouch,
+} from "../ui/dom.ts";
+import { type Actions, asDrawn } from "./actions.ts";
+
+/** The place for the message. Its size does not depend on what it holds. */
+export class Message {
+  readonly element = element("div", { class: "message" });
+  private readonly pace = element("span", { class: "pace" });
+  private shown = "";
+
+  constructor(
+    private readonly actions: Actions,
+    private readonly showResult: () => void,
+  ) {}
+
+  /** `isResultPutAway` means that the game has an ending, whose card the player has closed. */
+  show(update: Update, isResultPutAway: boolean): void {
+    const { bot, save_failure: failure, variant, moves } = update.view;
+    if (typeof bot === "object" && "playing" in bot) {
+      setText(this.pace, bot.playing.pace);
+      this.say("bot", "", () => this.botControls());
+    } else if (bot === "thinking") {
+      this.say("thinking", "", () => [element("p", {}, "Thinking…")]);
+    } else if (typeof bot === "object") {
+      const [advice, reason] = "hint" in bot ? hintInWords(update, bot.hint) : ["", bot.no_hint.why];
+      const paragraph = (): Child[] => [
+        element("p", {}, advice && element("strong", {}, advice), " ", reason),
+      ];
+      this.say("hint", advice + reason, paragraph);
+    } else if (isResultPutAway) {
+      this.say("ended", "", () => [textButton("Show the result", this.showResult)]);
+    } else if (failure) {
+      this.say("unsaved", failure.cause, () => [
+        element("p", {}, element("strong", {}, "Not saved: "), failure.cause),
+        textButton("Download", this.actions.download),
+      ]);
+    } else {
+      this.say(moves === 0 ? "rules" : "rules known", variant.description, () => [
+        element("p", {}, variant.description),
+      ]);
+    }
+  }
+
+  private say(kind: string, text: string, content: () => Child[]): void {
+    if (this.shown === kind + text) return;
+    this.shown = kind + text;
+    fill(this.element, [element("div", { class: kind }, ...content())]);
+  }
+
+  private botControls(): Child[] {
+    const { command } = this.actions;
+    return [
+      iconButton("minus", "Slower", () => command("slower_bot")),
+      element("p", {}, element("strong", {}, "Bot"), this.pace),
+      iconButton("plus", "Faster", () => command("faster_bot")),
+      button({ class: "button primary", "aria-label": "Stop the bot" }, () => command("stop_bot"), "Stop"),
+    ];
+  }
+}
+
+type BotHint = Extract<View["bot"], { hint: unknown }>["hint"];
+
+/** What to do, and then why. */
+function hintInWords({ hint, view }: Update, { why, grades }: BotHint): [advice: string, reason: string] {
+  const others = grades.filter(([, grade]) => grade !== "best");
+  const graded = joined(
+    ...others.map(([way, grade]) => `${capitalised(asDrawn(way, view.inputs))} is ${grade}`),
+  );
+  return [hint ? `${capitalised(advice(hint, view))}.` : "", [why, graded].filter(Boolean).join(" ")];
+}
+
+function advice(hint: Hint, { inputs, variant }: View): string {
+  const { words } = variant;
+  const withButton = (button: Button): string => (button === "left" ? "" : ` with the ${button} button`);
+  if ("move" in hint)
+    return `${usesTouch() && !inputs.drags ? "swipe" : "move"} ${asDrawn(hint.move, inputs)}`;
+  if ("action" in hint) {
+    return `press “${capitalised(variant.actions.find(({ name }) => name === hint.action)?.help || hint.action)}”`;
+  }
+  if ("write" in hint) {
+    const { symbol, pencil } = hint.write;
+    return symbol === null
+      ? "erase the marked cell"
+      : `${pencil ? "pencil" : "write"} ${symbol} in the marked cell`;
+  }
+  const button = "click" in hint ? hint.click[1] : hint.drag[2];
+  const purpose = button === "right" && words.right_click?.short ? ` to ${words.right_click.short}` : "";
+  if ("drag" in hint) return `drag as marked${purpose || withButton(button)}`;
+  const verbs = usesTouch()
+    ? { left: "tap", right: "hold", middle: "middle-click" }
+    : { left: "click", right: "right-click", middle: "middle-click" };
+  return `${verbs[button]} the marked cell${purpose}`;
+}

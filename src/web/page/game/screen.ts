@@ -1,0 +1,281 @@
+// The screen on which a game is played. It passes on what the player does, and hands each update to its parts.
+
+import { Board } from "../board/board.ts";
+import { fragmentOf, linkTo } from "../link.ts";
+import { showDaily } from "../menu/daily.ts";
+import { showLevels } from "../menu/levels.ts";
+import { showSetup } from "../menu/setup.ts";
+import type { App } from "../navigation.ts";
+import type { Command, Request, Update, View } from "../protocol.ts";
+import { showAlert } from "../ui/alert.ts";
+import { askQuestion, type Dialog, hasDialog, watchDialogs } from "../ui/dialog.ts";
+import { button, capitalised, element, setText, textButton } from "../ui/dom.ts";
+import { icon } from "../ui/icons.ts";
+import { downloadGame, share } from "../ui/share.ts";
+import { type Actions, offers } from "./actions.ts";
+import { Keypad, markHinted, Panel, Toolbar } from "./controls.ts";
+import { Figures, Header } from "./heading.ts";
+import { showHelp } from "./help.ts";
+import { Keyboard } from "./keys.ts";
+import { Message } from "./message.ts";
+import { showMore } from "./more.ts";
+import { ResultCard } from "./result.ts";
+import { Speech } from "./speech.ts";
+
+const KEPT_LOG_LINES = 500;
+
+/** One mod's game screen. It lasts through new games, for as long as they need the same controls. */
+export class GameScreen {
+  private readonly actions = this.makeActions();
+  private readonly keyboard = new Keyboard(this.actions);
+  private readonly element = element("main", { class: "game" });
+  /** As an application, it gets the arrow keys that a screen reader would otherwise keep. */
+  private readonly stage = element("div", {
+    class: "stage",
+    role: "application",
+    "aria-label": "Board",
+    tabindex: 0,
+  });
+  private readonly status = element("p", { class: "status" });
+  private readonly resume = button(
+    { class: "resume", hidden: true },
+    () => this.actions.command("resume"),
+    icon("play"),
+    "Resume",
+  );
+  private readonly figures = new Figures();
+  private readonly panel = new Panel(this.actions);
+  private readonly message = new Message(this.actions, () => this.result.toggle());
+  private readonly result: ResultCard;
+  private readonly header: Header;
+  private readonly keypad: Keypad;
+  private readonly toolbar: Toolbar;
+  private readonly speech: Speech;
+  private readonly board: Board;
+  private readonly lifetime = new AbortController();
+  private question: Dialog | null = null;
+  private isPausedForDialog = false;
+  private log: string[] = [];
+
+  /** Puts the screen into `root`, with the first `update` of its game. */
+  constructor(
+    private readonly app: App,
+    root: HTMLElement,
+    private update: Update,
+  ) {
+    const { view } = update;
+    this.header = new Header(update, this.actions, {
+      back: app.hasMenu ? () => app.go(null) : null,
+      showSetup: () => showSetup(app, this.update.choice),
+      showMore: () => this.showMore(),
+    });
+    this.keypad = new Keypad(view, this.actions, (side) => this.board.setTapButton(side));
+    this.toolbar = new Toolbar(view, this.actions);
+    this.speech = new Speech(app.client, view, this.actions);
+    this.result = new ResultCard(
+      this.actions,
+      () => showDaily(app),
+      () => this.showMessage(),
+    );
+    this.layOut(root, view);
+    this.board = new Board(this.stage, app.themes.current, {
+      onGesture: this.actions.gesture,
+      onZoomChange: () => this.toolbar.showZoom(this.board.zoom),
+    });
+    this.listen();
+    this.show(update, true);
+    this.toolbar.showZoom(this.board.zoom);
+    this.keepFocus();
+    if (document.hidden) this.actions.command("pause");
+  }
+
+  /** Whether the game of `view` has the same controls and the same layout as this screen. */
+  suits(view: View): boolean {
+    return layoutOf(view) === layoutOf(this.update.view);
+  }
+
+  /** Draws an update. */
+  show(update: Update, isFirst = false): void {
+    const { view } = update;
+    const before = this.update.view;
+    const isNewGame =
+      isFirst || before.game_number !== view.game_number || (update.is_scene_new && view.moves === 0);
+    this.update = update;
+    for (const part of [this.header, this.figures, this.keypad, this.toolbar, this.speech]) part.show(update);
+    setText(this.status, view.scene.status ?? "");
+    this.resume.hidden = !view.is_hidden || view.question !== null || this.isPausedForDialog;
+    this.result.show(view);
+    this.showMessage();
+    this.board.show(update);
+    if (isNewGame) this.element.style.setProperty("--aspect", String(this.board.aspectRatio));
+    if (update.is_scene_new || isFirst || before.is_hidden !== view.is_hidden) this.drawPanel();
+    markHinted(this.element, update);
+    this.log = [...this.log, ...update.log].slice(-KEPT_LOG_LINES);
+    this.showQuestion(view);
+    for (const alert of update.alerts) {
+      showAlert(alert, view.save_failure && textButton("Download", this.actions.download));
+    }
+  }
+
+  /** Stops listening. The caller takes the screen out of the page. */
+  destroy(): void {
+    this.lifetime.abort();
+    this.speech.stop();
+    this.board.destroy();
+  }
+
+  private layOut(root: HTMLElement, { scene, inputs }: View): void {
+    this.status.hidden = scene.status === null;
+    this.panel.element.hidden = !scene.style.has_panel;
+    // Boxes that can be pressed belong where the thumb is, and others where it does not cover them.
+    this.panel.element.classList.toggle("pressable", inputs.actions.length > 0);
+    this.element.append(
+      this.header.element,
+      this.figures.element,
+      this.status,
+      this.stage,
+      this.resume,
+      this.speech.element,
+      this.result.element,
+      this.message.element,
+      this.panel.element,
+      this.keypad.element,
+      this.toolbar.element,
+    );
+    root.append(this.element);
+  }
+
+  private listen(): void {
+    const { signal } = this.lifetime;
+    document.addEventListener("keydown", (event) => this.pressKey(event), { signal });
+    document.addEventListener("visibilitychange", () => this.followVisibility(), { signal });
+    // A button that is clicked leaves the focus on the board, so that space goes on playing there.
+    this.element.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      this.stage.focus({ preventScroll: true });
+    });
+    // Safari zooms the page on a pinch, whatever `touch-action` says.
+    this.element.addEventListener("gesturestart", (event) => event.preventDefault());
+    const sizes = new ResizeObserver(() => this.drawPanel());
+    sizes.observe(this.panel.element);
+    const stops = [
+      () => sizes.disconnect(),
+      watchDialogs(() => this.followDialogs()),
+      this.app.themes.watch((theme) => {
+        this.board.setTheme(theme);
+        this.drawPanel();
+      }),
+    ];
+    for (const stop of stops) signal.addEventListener("abort", stop);
+  }
+
+  private makeActions(): Actions {
+    return {
+      command: (command) => {
+        void this.send({ type: "command", command });
+        if (isAlwaysAnswered(command)) this.speech.say("board");
+      },
+      gesture: (gesture) => void this.send({ type: "gesture", gesture }),
+      scroll: (direction) => this.board.scroll(direction),
+      zoom: (way) => (way === "in" ? this.board.zoomIn() : this.board.zoomOut()),
+      leave: () => (this.app.hasMenu ? this.app.go(null) : this.showMore()),
+      showHelp: () => {
+        const { view, choice } = this.update;
+        showHelp(
+          view,
+          this.keyboard.bindings(view),
+          this.app.client.games.find(({ name }) => name === choice.game),
+        );
+      },
+      showLevels: () => showLevels(this.app, this.update.choice),
+      share: async () => {
+        const { text, choice, seed } = await this.app.client.ask({ type: "share" });
+        const isDaily = this.update.view.is_daily;
+        await share(
+          text,
+          linkTo(isDaily ? `${fragmentOf({ game: choice.game })}&daily` : fragmentOf(choice, seed)),
+        );
+      },
+      download: () => downloadGame(this.app.client),
+      nextTheme: () => this.app.themes.pickNext(),
+    };
+  }
+
+  /** A move fails only once its session has gone, and the player is told of that in another way. */
+  private async send(request: Request<"command" | "gesture">): Promise<void> {
+    await this.app.waitFor(this.app.client.ask(request)).catch(() => {});
+  }
+
+  private pressKey(event: KeyboardEvent): void {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const isElsewhere = target !== document.body && !this.element.contains(target);
+    const isForButton = target.matches("button") && (event.key === "Enter" || event.key === " ");
+    if (hasDialog() || isElsewhere || isForButton || event.defaultPrevented) return;
+    if (!this.keyboard.press(event, this.update.view)) return;
+    event.preventDefault();
+    if (event.key.startsWith("Arrow")) this.stage.focus({ preventScroll: true });
+  }
+
+  /** A timed game stays hidden when the player comes back, so that its clock waits until they are ready. */
+  private followVisibility(): void {
+    if (document.hidden) this.actions.command("pause");
+    else if (!this.update.view.is_hidden && !hasDialog()) this.actions.command("resume");
+  }
+
+  /** A question stops the clock by itself. */
+  private followDialogs(): void {
+    const wantsPause = hasDialog() && (this.isPausedForDialog || !this.question);
+    if (wantsPause !== this.isPausedForDialog) this.actions.command(wantsPause ? "pause" : "resume");
+    this.isPausedForDialog = wantsPause;
+    this.keepFocus();
+  }
+
+  private keepFocus(): void {
+    if (document.activeElement === document.body && !hasDialog()) this.stage.focus({ preventScroll: true });
+  }
+
+  private showQuestion({ question }: View): void {
+    if (!question) {
+      const open = this.question;
+      this.question = null;
+      open?.close();
+    } else if (!this.question) {
+      // It stays noted until the session has dropped the question, so that an earlier update cannot ask it again.
+      const labelled = { ...question, yes: capitalised(question.yes), no: capitalised(question.no) };
+      this.question = askQuestion(labelled, (answer) => this.question && this.actions.command({ answer }));
+    }
+  }
+
+  private showMessage(): void {
+    this.message.show(this.update, this.result.isPutAway);
+    this.element.classList.toggle("has-result", !this.result.element.hidden);
+  }
+
+  private showMore(): void {
+    showMore(this.app, this.update, this.actions, this.log);
+  }
+
+  private drawPanel(): void {
+    const { view } = this.update;
+    if (view.scene.style.has_panel) this.panel.draw(view, this.app.themes.current);
+  }
+}
+
+/** Everything that decides which controls a game has. */
+function layoutOf(view: View): string {
+  const { variant, inputs, scene } = view;
+  const { name, title, best, actions, words } = variant;
+  const parts = [
+    view.has_hints,
+    view.has_levels,
+    offers(view, "restart"),
+    scene.style.has_panel,
+    scene.status === null,
+  ];
+  return JSON.stringify([name, title, best, actions, words, inputs, parts]);
+}
+
+/** Whether a screen reader hears of `command` even if it changes nothing. */
+function isAlwaysAnswered(command: Command): boolean {
+  return typeof command === "object" ? "input" in command : ["undo", "redo", "look"].includes(command);
+}

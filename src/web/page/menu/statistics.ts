@@ -1,0 +1,77 @@
+// The records and statistics of one mod.
+
+import type { App } from "../navigation.ts";
+import type { Statistics } from "../protocol.ts";
+import { Dialog } from "../ui/dialog.ts";
+import { type Child, element, fill } from "../ui/dom.ts";
+
+/** The chart shows this many results, the latest ones. */
+const MOST_BARS = 60;
+
+/** Opens the statistics of the mod `game`, with a choice of the settings that have been played. */
+export async function showStatistics(app: App, game: string): Promise<void> {
+  const all = await app.waitFor(app.client.ask({ type: "statistics", game }));
+  const options = all.map(({ setting }) =>
+    element("option", {}, setting === null ? "All games" : setting || "The usual settings"),
+  );
+  const select = element("select", { "aria-label": "Settings" }, ...options);
+  const page = element("div", { class: "statistics" });
+  const show = (): void => {
+    const chosen = all[select.selectedIndex];
+    fill(
+      page,
+      chosen
+        ? sections(chosen)
+        : [element("p", { class: "empty" }, "Your records will be here once you have played.")],
+    );
+  };
+  select.addEventListener("change", show);
+  show();
+  new Dialog({ title: "Records", body: [all.length > 1 && select, page] });
+}
+
+function sections({ figures, tiles_reached: tiles, chart }: Statistics): Child[] {
+  const figure = ([name, value]: Statistics["figures"][number][number]): HTMLElement =>
+    element("div", {}, element("dt", {}, name), element("dd", {}, value ?? "–"));
+  const reached = ([tile, percent]: [number, number]): HTMLElement =>
+    element(
+      "li",
+      {},
+      element("b", {}, String(tile)),
+      element("progress", { max: 100, value: percent, "aria-hidden": "true" }),
+      ` ${percent}%`,
+    );
+  return [
+    ...figures.map((row) => element("dl", { class: "totals" }, ...row.map(figure))),
+    chart.bars.length > 1 && barChart(chart),
+    tiles.length > 0 &&
+      element(
+        "section",
+        {},
+        element("h3", {}, "Tiles reached"),
+        element("ul", { class: "reached" }, ...tiles.map(reached)),
+      ),
+  ];
+}
+
+function barChart({ title, bars, ends }: Statistics["chart"]): HTMLElement {
+  const shown = bars.slice(-MOST_BARS);
+  const highest = Math.max(1, ...shown.map(({ value }) => value));
+  const columns = shown.map(({ value, is_assisted }) => {
+    const column = element("span", { class: is_assisted && "is-assisted" });
+    column.style.height = `${(100 * Math.max(0, value)) / highest}%`;
+    return column;
+  });
+  const first = shown.length < bars.length ? `The last ${shown.length}` : ends[0];
+  return element(
+    "section",
+    {},
+    element("h3", {}, title),
+    element(
+      "div",
+      { class: "chart", role: "img", "aria-label": `A chart of ${shown.length} results` },
+      ...columns,
+    ),
+    element("p", { class: "ends note" }, element("span", {}, first), element("span", {}, ends[1])),
+  );
+}
