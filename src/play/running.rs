@@ -248,7 +248,15 @@ impl Play {
             self.saving.claim = Some(store.add(&self.game, &summary)?);
         }
         (self.saving.turns, self.saving.played) = (self.game.turns.len(), self.game.played);
-        Ok(())
+        store.check_written()
+    }
+
+    /// Asks the store again for the other games' records, and whether saving works.
+    pub(crate) fn reread_store(&mut self) {
+        self.saving.other_records.take();
+        if let Some(store) = &self.saving.store {
+            self.saving.failure = store.check_written().err().map(Diagnostic::from);
+        }
     }
 
     /// Closes the game without waiting for the disk, as dropping it would. It is on the disk within a second.

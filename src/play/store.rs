@@ -25,6 +25,11 @@ pub trait Store: Send + Sync {
     /// Fails if it is already clear that nothing can be saved, so that the player is told before the first turn.
     fn check_writable(&self) -> Result<()>;
 
+    /// Fails while updates that were accepted are not getting through. Only a store that writes later has such.
+    fn check_written(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// Stores a game as a new one, under a number of the store's choosing.
     fn add(&self, game: &Game, summary: &Summary) -> Result<Box<dyn Claim>>;
 

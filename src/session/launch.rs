@@ -302,6 +302,11 @@ impl Launcher {
         Ok(play)
     }
 
+    /// Forgets what has been read from the store.
+    pub fn reread_store(&mut self) {
+        self.seen_seeds = None;
+    }
+
     fn has_seen(&mut self, script: &Rc<Script>, seed: u64) -> bool {
         let known = self.seen_seeds.take().filter(|(known, _)| Rc::ptr_eq(known, script));
         let known = known

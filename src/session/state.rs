@@ -526,6 +526,12 @@ impl Session {
         self.play.save_failure()
     }
 
+    /// Catches up with a store that writes later, after that has taken in others' games, or has begun or ceased to fail.
+    pub fn reread_store(&mut self) {
+        self.play.reread_store();
+        self.launcher.reread_store();
+    }
+
     /// The lines that the mod has printed since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
         self.play.script().take_log()

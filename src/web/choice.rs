@@ -1,15 +1,18 @@
 //! The games that a page holds, and how the page names a choice of their settings.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+use super::store::from_a_page;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
-use crate::mods::{PlayerFile, Portable, Variant};
-use crate::play::{Fit, SavedGames};
-use crate::session::Field;
+use crate::mods::{Mod, PlayerFile, Portable, Variant};
+use crate::play::{Fit, SavedGames, Summary};
+use crate::session::{Field, ModFiles};
 
 /// One game in a page's data block.
 #[derive(Serialize, Deserialize)]
@@ -70,7 +73,7 @@ impl Catalogue {
     pub fn new(games: &[PageGame]) -> Result<Self> {
         let mut catalogue = Self::default();
         for game in games {
-            let variant = game.variant.variant()?;
+            let variant = from_a_page(game.variant.variant()?);
             catalogue.keep_files_of(&variant);
             catalogue.games.push((variant, game.fit));
         }
@@ -166,6 +169,28 @@ impl Catalogue {
     }
 
     fn keep_files_of(&mut self, variant: &Variant) {
-        self.player_files.extend(variant.player_files().map(|(_, file)| (file.name(), file.clone())));
+        variant.player_files().for_each(|(_, file)| self.keep_file(file.clone()));
+    }
+
+    /// Lets choices name one of the player's files.
+    pub fn keep_file(&mut self, file: PlayerFile) {
+        self.player_files.insert(file.name(), file);
+    }
+}
+
+/// The page's mods, so that the games after a saved one are played under the page's rules. Nothing is ever edited.
+pub(super) struct PageMods(pub Vec<Arc<Mod>>);
+
+impl ModFiles for PageMods {
+    fn read_mod(&self, _folder: &Path) -> Result<Mod> {
+        Err(Diagnostic::new("a web page has no folders"))
+    }
+
+    fn read_player_files(&self, variant: &Variant) -> Result<Variant> {
+        Ok(variant.clone())
+    }
+
+    fn find_mod(&self, game: &Summary, _games: &SavedGames) -> Option<Mod> {
+        self.0.iter().find(|module| module.manifest.name == game.mod_name).map(|module| Mod::clone(module))
     }
 }

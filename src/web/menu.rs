@@ -6,9 +6,10 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::choice::{Catalogue, Choice};
+use super::store::BrowserStore;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{Best, Manifest, OptionValue, Setting, Variant};
-use crate::play::{Fit, GameId, Play, SavedGames, Summary};
+use crate::mods::{Best, Manifest, OptionValue, PlayerFile, Setting, Variant};
+use crate::play::{Fit, GameId, Play, SavedGames, Store, Summary};
 use crate::session::{Field, Host, Launch, Lobby, Request, Scene, Statistics};
 
 /// One of the page's games.
@@ -197,6 +198,20 @@ impl SavedGame {
             is_daily: game.daily.is_some(),
         }
     }
+
+    /// A line for a damaged game, so that it can be deleted. Its number tells when it was first saved.
+    fn damaged(id: GameId) -> Self {
+        Self {
+            id,
+            started_at: id,
+            setting: String::new(),
+            outcome: "left",
+            progress: "damaged".to_owned(),
+            is_unfinished: false,
+            is_assisted: false,
+            is_daily: false,
+        }
+    }
 }
 
 /// The game's result, or its moves if it is a puzzle that has not been solved.
@@ -204,9 +219,10 @@ fn progress(game: &Summary) -> String {
     game.results().by(game.best).map_or_else(|| Best::Moves.phrase(game.moves), |it| game.best.phrase(it))
 }
 
-pub(super) fn history(name: &str, catalogue: &Catalogue, host: &Host) -> Result<Vec<SavedGame>> {
+pub(super) fn history(name: &str, catalogue: &Catalogue, store: &BrowserStore) -> Result<Vec<SavedGame>> {
     let module = &catalogue.game(name)?.0.module;
-    Ok(host.saved_games().of_mod(module).map(|game| SavedGame::new(game, &module.manifest)).collect())
+    let (games, damaged) = (store.games()?, store.damaged(name).into_iter().map(SavedGame::damaged));
+    Ok(damaged.chain(games.of_mod(module).map(|game| SavedGame::new(game, &module.manifest))).collect())
 }
 
 pub(super) fn statistics(name: &str, catalogue: &Catalogue, host: &Host) -> Result<Vec<Statistics>> {
@@ -253,7 +269,7 @@ pub(super) fn day(today: Date, catalogue: &Catalogue, host: &Host) -> Day {
 }
 
 /// The game that the page asks to open.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Wish {
     Play {
@@ -262,13 +278,33 @@ pub(super) enum Wish {
         is_new: bool,
         /// This is text, since JavaScript's numbers cannot hold every seed.
         seed: Option<String>,
+        /// The names and texts of the player's files that `choice` names, for a worker that does not know them.
+        #[serde(default)]
+        files: Vec<(String, String)>,
     },
     Saved(GameId),
     Daily(String),
 }
 
 impl Wish {
-    pub fn launch(self, today: Date, catalogue: &Catalogue, host: &Host) -> Result<Launch> {
+    /// What opens the game of `play` in a new worker. A game without a turn is not saved, but its seed deals it again.
+    pub fn for_game(play: &Play, catalogue: &mut Catalogue) -> Self {
+        let (game, variant) = (play.game(), play.variant());
+        let files =
+            variant.player_files().filter_map(|(_, file)| Some((file.name(), file.text()?.to_owned())));
+        match play.id() {
+            Some(id) => Self::Saved(id),
+            None if game.daily.is_some() => Self::Daily(variant.manifest().name.clone()),
+            None => Self::Play {
+                choice: catalogue.choice_of(variant),
+                is_new: true,
+                seed: Some(game.seed.to_string()),
+                files: files.collect(),
+            },
+        }
+    }
+
+    pub fn launch(self, today: Date, catalogue: &mut Catalogue, host: &Host) -> Result<Launch> {
         match self {
             Self::Saved(id) => Ok(Launch::Saved(id)),
             Self::Daily(name) => {
@@ -277,7 +313,10 @@ impl Wish {
                     variant.ok_or_else(|| Diagnostic::new(format!("`{name}` has no daily game")))?;
                 Ok(Launch::Daily { variant, date: today, today })
             }
-            Self::Play { mut choice, is_new, seed } => {
+            Self::Play { mut choice, is_new, seed, files } => {
+                for (name, text) in files {
+                    catalogue.keep_file(PlayerFile::new(&name, &text));
+                }
                 let (saved, seed) = (host.saved_games(), seed.as_deref().map(parse_seed).transpose()?);
                 choice.is_exact |= seed.is_some();
                 let (variant, fit) = catalogue.request(&choice, &saved)?;

@@ -6,6 +6,7 @@ mod bot;
 mod choice;
 mod menu;
 mod server;
+mod store;
 mod update;
 
 pub use choice::PageGame;

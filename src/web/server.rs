@@ -1,5 +1,6 @@
 //! Reads the page's requests, and passes each on to the menu, the session or the bot.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -8,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::bot::{self, Thinker};
-use super::choice::{Catalogue, Change, Choice, PageGame};
+use super::choice::{Catalogue, Change, Choice, PageGame, PageMods};
 use super::menu::{self, Wish};
+use super::store::{BrowserStore, Changes, News};
 use super::update::OpenGame;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::play::{self, Game, GameId, Store, export};
@@ -19,6 +21,7 @@ use crate::session::{Alert, Command, Field, Gesture, Host, Session, Settings, Ti
 #[derive(Default)]
 pub struct Server {
     catalogue: Catalogue,
+    store: BrowserStore,
     host: Host,
     game: Option<OpenGame>,
     thinker: Thinker,
@@ -42,6 +45,7 @@ struct PageTime {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Request {
     Start { games: String },
+    News { news: News },
     Offer { choice: Choice },
     Change { choice: Choice, field: Field, change: Change },
     Levels { choice: Choice },
@@ -62,38 +66,49 @@ enum Request {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Response {
-    Reply(Box<RawValue>),
-    Error(Alert),
+struct Response {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reply: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Alert>,
+    changes: Changes,
 }
 
 impl Server {
     /// Answers a message. Both are JSON.
     pub fn answer(&mut self, message: &str) -> String {
         let message = serde_json::from_str(message).map_err(Diagnostic::new).map_err(Alert::from);
-        let response = match message.and_then(|message| self.reply_to(message)) {
-            Ok(reply) => Response::Reply(reply),
-            Err(alert) => Response::Error(alert),
+        let (reply, error) = match message.and_then(|message| self.reply_to(message)) {
+            Ok(reply) => (Some(reply), None),
+            Err(alert) => (None, Some(alert)),
         };
+        let response = Response { reply, error, changes: self.store.take_changes() };
         serde_json::to_string(&response).expect("a response has only text as its keys")
     }
 
     fn reply_to(&mut self, Message { request, time }: Message) -> Result<Box<RawValue>, Alert> {
         let (time, today) = time.parse().map_err(Diagnostic::new)?;
-        let (catalogue, host) = (&mut self.catalogue, &self.host);
+        let (catalogue, store, host) = (&mut self.catalogue, &self.store, &self.host);
         let game = self.game.as_mut().ok_or_else(|| Diagnostic::new("no game is open"));
         match request {
             Request::Start { games } => {
                 *catalogue = Catalogue::new(&PageGame::all_in(&games)?)?;
+                let mods: Vec<_> = catalogue.variants().map(|variant| variant.module.clone()).collect();
+                self.store = BrowserStore::new(mods.clone());
+                self.host.store = Some(Arc::new(self.store.clone()));
+                self.host.files = Some(Arc::new(PageMods(mods)));
                 json(menu::listings(catalogue))
+            }
+            Request::News { news } => {
+                store.receive(news);
+                json(game.map_or((), OpenGame::reread_store))
             }
             Request::Offer { choice } => json(menu::offer(&choice, catalogue, host)?),
             Request::Change { choice, field, change } => json(catalogue.change(&choice, &field, change)?),
             Request::Levels { choice } => json(menu::levels(&choice, catalogue, host)?),
             Request::Statistics { game } => json(menu::statistics(&game, catalogue, host)?),
-            Request::History { game } => json(menu::history(&game, catalogue, host)?),
-            Request::Forget { id } => json(play::forget(id, self.store()?).map_err(Diagnostic::from)?),
+            Request::History { game } => json(menu::history(&game, catalogue, store)?),
+            Request::Forget { id } => json(play::forget(id, store).map_err(Diagnostic::from)?),
             Request::Daily => json(menu::day(today, catalogue, host)),
             Request::Open { launch, is_animated } => {
                 // The open game has to let go of its save first, since it may be the one that is asked for.
@@ -106,7 +121,9 @@ impl Server {
                 };
                 let session =
                     Session::open(launch.launch(today, catalogue, host)?, host.clone(), settings, time)?;
-                json(self.game.insert(OpenGame::new(session)).update(time, catalogue, |_| Ok(())))
+                let readable = store.check_readable(&session.play().variant().manifest().name);
+                let readable = readable.map_err(|error| Alert { title: "A game is left out", error });
+                json(self.game.insert(OpenGame::new(session)).update(time, catalogue, |_| readable))
             }
             Request::Command { command } => json(game?.update(time, catalogue, |it| it.apply(command))),
             Request::Gesture { gesture } => json(game?.update(time, catalogue, |it| it.gesture(gesture))),
@@ -123,14 +140,10 @@ impl Server {
             }
             Request::Export { id: None } => json(Download::of(game?.play().game())?),
             Request::Export { id: Some(id) } => {
-                json(Download::of(&self.store()?.load(id).map_err(Diagnostic::from)?)?)
+                json(Download::of(&store.load(id).map_err(Diagnostic::from)?)?)
             }
             Request::Think { job } => json(self.thinker.think(&job)?),
         }
-    }
-
-    fn store(&self) -> Result<&dyn Store> {
-        self.host.store.as_deref().ok_or_else(|| Diagnostic::new("there are no saved games"))
     }
 }
 

@@ -6,8 +6,9 @@ use serde::Serialize;
 
 use super::bot;
 use super::choice::{Catalogue, Choice};
+use super::menu::Wish;
 use crate::engine::{Button, Cell, Direction, Input, Spot};
-use crate::play::Play;
+use crate::play::{GameId, Play};
 use crate::session::{Alert, Badge, BotView, Figure, Scene, Session, Step, Time, View};
 
 /// A session, and what the page has last been given of it.
@@ -15,6 +16,8 @@ pub(super) struct OpenGame {
     session: Session,
     scene: Option<Arc<Scene>>,
     step: Option<Arc<Step>>,
+    /// The number of the game in the session, and in the history.
+    numbers: Option<(usize, Option<GameId>)>,
 }
 
 /// Everything that the session has to say.
@@ -26,6 +29,8 @@ pub(super) struct Update {
     badges: Vec<Badge>,
     hint: Option<Hint>,
     choice: Choice,
+    /// How to open this game in a new worker, if that has changed since the last update.
+    reopen: Option<Wish>,
     alerts: Vec<Alert>,
     log: Vec<String>,
     /// In milliseconds from the time of the request.
@@ -55,7 +60,7 @@ pub(super) struct Words {
 
 impl OpenGame {
     pub fn new(session: Session) -> Self {
-        Self { session, scene: None, step: None }
+        Self { session, scene: None, step: None, numbers: None }
     }
 
     /// Tells the session the time, and has it carry out `request`.
@@ -68,6 +73,8 @@ impl OpenGame {
         let session = &mut self.session;
         let outcomes = [session.tick(time), request(session), session.tick(time)];
         let view = session.view();
+        let numbers = (view.game_number, view.id);
+        let is_another_game = self.numbers.replace(numbers) != Some(numbers);
         Update {
             is_scene_new: replace(&mut self.scene, Some(&view.scene)),
             is_step_new: replace(&mut self.step, view.step.as_ref()),
@@ -78,6 +85,7 @@ impl OpenGame {
                 _ => None,
             },
             choice: catalogue.choice_of(&view.variant),
+            reopen: is_another_game.then(|| Wish::for_game(session.play(), catalogue)),
             alerts: outcomes.into_iter().filter_map(Result::err).chain(session.take_warnings()).collect(),
             log: session.take_log(),
             next_tick: session.next_tick().map(|wait| wait.as_secs_f64() * 1000.0),
@@ -91,6 +99,10 @@ impl OpenGame {
     pub fn words(&mut self) -> Words {
         let (text, _drawn) = self.session.describe();
         Words { text, at_cursor: self.session.describe_cursor() }
+    }
+
+    pub fn reread_store(&mut self) {
+        self.session.reread_store();
     }
 
     pub fn play(&self) -> &Play {

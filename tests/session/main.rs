@@ -12,6 +12,7 @@ mod records;
 mod reloading;
 mod replays;
 mod web;
+mod web_saves;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,11 +1,13 @@
 // What the page's screens talk to. It keeps requests in order, and does all that a session needs between them: ticks,
-// the bot's thinking, and starting again if the wasm dies.
+// the bot's thinking, saving, and starting again if the wasm dies.
 
+import { Bot } from "./bot.ts";
 import type { Alert, Calls, Launch, Listing, Reply, Request, Update } from "./protocol.ts";
 import { pageDataText, Runtime, RuntimeError } from "./runtime.ts";
+import { Saves } from "./saves.ts";
 
 /** The kinds of request that a screen may make. The client makes the others. */
-export type Asked = Exclude<keyof Calls, "start" | "tick" | "advice" | "think">;
+export type Asked = Exclude<keyof Calls, "start" | "news" | "tick" | "advice" | "think">;
 
 /** What a screen can be told without asking. */
 export interface Listener {
@@ -30,37 +32,43 @@ type Move = "command" | "gesture" | "tick" | "advice";
 interface OpenSession {
   isAnimated: boolean;
   update: Update;
+  reopen: Launch;
   /** Whether it was opened again after a death, and the player has done nothing since. */
   isJustRecovered: boolean;
 }
 
 /** The page's games, and the one session in which they are played. */
 export class Client {
-  private runtime = new Runtime();
-  private listings: Listing[] = [];
+  private readonly saves: Saves;
+  private readonly bot = new Bot();
+  private readonly listeners = new Set<Listener>();
   private session: OpenSession | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   private deaths = 0;
-  private readonly listeners = new Set<Listener>();
   private tickTimer: number | undefined;
-  private botRuntime: Runtime | null = null;
-  /** The job whose answer the session waits for. */
-  private botJob: { isAnswered: boolean } | null = null;
 
-  private constructor() {}
+  private constructor(
+    private runtime: Runtime,
+    /** The page's games. */
+    readonly games: Listing[],
+  ) {
+    const refresh = (): void => this.inBackground(() => this.refresh());
+    const names = games.map((game) => game.name);
+    this.saves = new Saves(names, refresh);
+    refresh();
+    window.addEventListener("focus", refresh);
+    document.addEventListener("visibilitychange", () => document.hidden || refresh());
+    window.addEventListener("beforeunload", (event) => this.saves.isBehind && event.preventDefault());
+  }
 
   /** Starts the wasm with the page's games. It rejects with an `AlertError`. */
   static async start(): Promise<Client> {
-    const client = new Client();
-    await client.startRuntime().catch((error: unknown) => {
+    try {
+      const runtime = new Runtime();
+      return new Client(runtime, await startGames(runtime));
+    } catch (error) {
       throw new AlertError(alertOf(error));
-    });
-    return client;
-  }
-
-  /** The page's games. */
-  get games(): Listing[] {
-    return this.listings;
+    }
   }
 
   /** Adds a listener, and returns the function that removes it. */
@@ -73,11 +81,12 @@ export class Client {
   ask<Kind extends Asked>(request: { type: Kind } & Calls[Kind]["takes"]): Promise<Reply<Kind>> {
     const deaths = this.deaths;
     return this.enqueue(async () => {
-      // Keys that were pressed while the mod was stuck would most likely get it stuck again.
-      const isOutdated = isMove(request.type) && this.deaths !== deaths;
-      const reply =
-        isOutdated && this.session ? this.session.update : await this.carryOut(request as Request);
-      return reply as Reply<Kind>;
+      if (this.session && isMove(request.type)) {
+        // Keys that were pressed while the mod was stuck would most likely get it stuck again.
+        if (this.deaths !== deaths) return this.session.update as Reply<Kind>;
+        this.session.isJustRecovered = false;
+      }
+      return (await this.carryOut(request as Request)) as Reply<Kind>;
     });
   }
 
@@ -87,20 +96,22 @@ export class Client {
     return result;
   }
 
+  /** For the client's own work. If that loses the session, the listeners have been told. */
+  private inBackground(work: () => Promise<unknown>): void {
+    this.enqueue(work).catch((error: unknown) => error instanceof AlertError || reportError(error));
+  }
+
   private async carryOut(request: Request): Promise<unknown> {
     try {
-      if (this.runtime.isDead) await this.startRuntime();
-      if (request.type === "open") return await this.open(request.launch, request.is_animated, []);
+      await this.tellNews();
+      if (request.type === "open") return await this.open(request.launch, request.is_animated);
       if (request.type === "close") this.endSession();
-      if (this.session && (request.type === "command" || request.type === "gesture")) {
-        this.session.isJustRecovered = false;
-      }
       const reply = await this.call(request);
       if (isMove(request.type)) this.publish(reply as Update);
+      await this.followSaves();
       return reply;
     } catch (error) {
       if (!(error instanceof RuntimeError)) throw error;
-      this.deaths += 1;
       // The answer to a move is an update, which has the alert. Any other request reports it by failing.
       await this.recover(alertOf(error), isMove(request.type));
       if (isMove(request.type) && this.session) return this.session.update;
@@ -108,103 +119,145 @@ export class Client {
     }
   }
 
+  /** Has the wasm answer a request, and saves what that has changed. So a turn is saved before it is shown. */
   private async call<Kind extends keyof Calls>(request: Request<Kind>): Promise<Reply<Kind>> {
-    const response = await this.runtime.call(request);
+    let response = await this.runtime.call(request);
+    await this.saves.accept(response.changes);
+    // A move cannot be made twice. All that it can lack is old records, and the next update has those.
+    while (response.changes.wanted.length > 0 && !isMove(request.type)) {
+      await this.tellNews();
+      response = await this.runtime.call(request);
+      await this.saves.accept(response.changes);
+    }
+    await this.saves.save(this.openId);
     if ("error" in response) throw new AlertError(response.error);
     return response.reply;
   }
 
-  private async startRuntime(): Promise<void> {
-    if (this.runtime.isDead) this.runtime = new Runtime();
-    this.listings = await this.call<"start">({ type: "start", games: pageDataText() });
+  /** Brings the wasm up to date, or starts a new one. Returns whether there was anything to tell. */
+  private async tellNews(): Promise<boolean> {
+    if (this.runtime.isDead) {
+      this.runtime = new Runtime();
+      this.saves.repeatNews();
+      await startGames(this.runtime);
+    }
+    const news = this.saves.takeNews();
+    if (news) await this.runtime.call<"news">({ type: "news", news });
+    return news !== null;
   }
 
-  private async open(launch: Launch, isAnimated: boolean, alerts: Alert[]): Promise<Update> {
+  /** Lets the session show what has become of the saved games. */
+  private async followSaves(): Promise<void> {
+    const session = this.session;
+    const id = this.openId === null ? undefined : this.saves.displaced.get(this.openId);
+    this.saves.displaced.clear();
+    if (session && id !== undefined) {
+      // The session stands in a game that is no longer its own, so what it writes as it closes is dropped.
+      await this.runtime.call<"close">({ type: "close" });
+      await this.reopen(session, { saved: id });
+    } else if ((await this.tellNews()) && session) {
+      this.publish(await this.call<"tick">({ type: "tick" }));
+      await this.followSaves();
+    }
+  }
+
+  private async refresh(): Promise<void> {
+    const hasChanged = await this.saves.refresh(this.openId);
+    try {
+      await this.followSaves();
+    } catch (error) {
+      await this.recover(alertOf(error), true);
+    }
+    if (hasChanged) for (const listener of this.listeners) listener.onSavesChanged?.();
+  }
+
+  private get openId(): number | null {
+    return this.session?.update.view.id ?? null;
+  }
+
+  private async open(launch: Launch, isAnimated: boolean): Promise<Update> {
     this.endSession();
     const update = await this.call<"open">({ type: "open", launch, is_animated: isAnimated });
-    update.alerts.unshift(...alerts);
-    this.session = { isAnimated, update, isJustRecovered: false };
+    this.session = { isAnimated, update, reopen: launch, isJustRecovered: false };
     this.publish(update);
+    await this.followSaves();
     return update;
   }
 
   private endSession(): void {
     this.session = null;
     clearTimeout(this.tickTimer);
-    this.dropBotJob();
+    this.bot.dropJob();
   }
 
   /** Opens the game again in a new runtime, where it stood before the request that killed the old one. */
   private async recover(alert: Alert, isShown: boolean): Promise<void> {
     const session = this.session;
+    this.deaths += 1;
+    // What has killed it twice without the player's doing would kill it for ever.
+    if (session?.isJustRecovered) return this.loseSession(alert);
     if (!session) return;
+    if (isShown) this.saves.alerts.push(alert);
+    await this.reopen(session, session.reopen);
+    if (this.session) this.session.isJustRecovered = true;
+  }
+
+  private async reopen(session: OpenSession, launch: Launch): Promise<void> {
     try {
-      // What killed it twice without the player's doing would kill it for ever.
-      if (session.isJustRecovered) throw new AlertError(alert);
-      await this.startRuntime();
-      await this.open(launchOf(session.update), session.isAnimated, isShown ? [alert] : []);
-      if (this.session) this.session.isJustRecovered = true;
+      await this.tellNews();
+      await this.open(launch, session.isAnimated);
+      if (session.update.view.is_paused) {
+        this.publish(await this.call<"command">({ type: "command", command: "pause" }));
+      }
     } catch (error) {
-      this.endSession();
-      for (const listener of this.listeners) listener.onSessionLost?.(alertOf(error));
+      this.loseSession(alertOf(error));
     }
+  }
+
+  private loseSession(alert: Alert): void {
+    this.endSession();
+    for (const listener of this.listeners) listener.onSessionLost?.(alert);
   }
 
   private publish(update: Update): void {
     if (!this.session) return;
     this.session.update = update;
+    this.session.reopen = update.reopen ?? this.session.reopen;
+    update.alerts.unshift(...this.saves.alerts.splice(0));
     clearTimeout(this.tickTimer);
     if (update.next_tick !== null) {
-      const isDue = (): boolean => this.session?.update === update;
-      const tick = (): void => this.moveIf(isDue, { type: "tick" });
+      const tick = (): void => this.moveIf(() => this.session?.update === update, { type: "tick" });
       this.tickTimer = window.setTimeout(tick, Math.ceil(update.next_tick));
     }
-    if (update.bot_job !== null || !update.is_waiting_for_bot) this.dropBotJob();
-    if (update.bot_job !== null) void this.think(update.bot_job);
+    if (!update.is_waiting_for_bot) this.bot.dropJob();
+    if (update.bot_job !== null) void this.consultBot(update.bot_job);
     for (const listener of this.listeners) listener.onUpdate?.(update);
+  }
+
+  private async consultBot(job: string): Promise<void> {
+    const { advice, isWanted } = await this.bot.think(job);
+    this.moveIf(isWanted, { type: "advice", advice });
   }
 
   /** Makes one of the client's own moves, unless the requests that are ahead of it make it pointless. */
   private moveIf(isWanted: () => boolean, request: Request<Move>): void {
-    const move = this.enqueue(async () => isWanted() && this.carryOut(request));
-    // It can only fail by losing the session, which the listeners have been told.
-    move.catch(() => {});
+    this.inBackground(async () => isWanted() && this.carryOut(request));
   }
+}
 
-  private async think(text: string): Promise<void> {
-    const job = { isAnswered: false };
-    this.botJob = job;
-    if (!this.botRuntime || this.botRuntime.isDead) this.botRuntime = new Runtime();
-    const response = await this.botRuntime
-      .call<"think">({ type: "think", job: text })
-      .catch((error: unknown) => ({ error: alertOf(error) }));
-    job.isAnswered = true;
-    const advice = "error" in response ? { Err: response.error.error } : { Ok: response.reply };
-    this.moveIf(() => this.botJob === job, { type: "advice", advice });
-  }
-
-  /** A bot that is idle is kept, because it remembers its plan. */
-  private dropBotJob(): void {
-    if (this.botJob && !this.botJob.isAnswered) this.botRuntime?.terminate();
-    this.botJob = null;
-  }
+async function startGames(runtime: Runtime): Promise<Listing[]> {
+  const response = await runtime.call<"start">({ type: "start", games: pageDataText() });
+  if ("error" in response) throw new AlertError(response.error);
+  return response.reply;
 }
 
 function isMove(kind: keyof Calls): kind is Move {
   return kind === "command" || kind === "gesture" || kind === "tick" || kind === "advice";
 }
 
-/** A game without a turn is not saved, but its seed deals it again. */
-function launchOf({ view, choice }: Update): Launch {
-  if (view.id !== null) return { saved: view.id };
-  return view.is_daily ? { daily: choice.game } : { play: { choice, is_new: true, seed: String(view.seed) } };
-}
-
 function alertOf(error: unknown): Alert {
   if (error instanceof AlertError) return error.alert;
   if (!(error instanceof RuntimeError)) throw error;
-  return {
-    title: error.reason === "stuck" ? "The mod failed" : "tilemod has stopped",
-    error: error.diagnostic,
-  };
+  const title = error.reason === "stuck" ? "The mod failed" : "tilemod has stopped";
+  return { title, error: error.diagnostic };
 }

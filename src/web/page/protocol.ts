@@ -5,6 +5,8 @@
 export interface Calls {
   /** Comes first. `games` is the text of the page's data block. */
   start: { takes: { games: string }; gives: Listing[] };
+  /** Hands over saved games, and says whether saving works. An open session shows that in its next update. */
+  news: { takes: { news: News }; gives: null };
 
   /** What playing this choice would start. This runs the mod. */
   offer: { takes: { choice: Choice }; gives: Offer };
@@ -47,7 +49,9 @@ export interface Message<Kind extends keyof Calls = keyof Calls> {
 }
 
 /** What comes out. If a command or a gesture fails, its reply is still an update, with the failure in `alerts`. */
-export type Response<Kind extends keyof Calls = keyof Calls> = { reply: Reply<Kind> } | { error: Alert };
+export type Response<Kind extends keyof Calls = keyof Calls> = ({ reply: Reply<Kind> } | { error: Alert }) & {
+  changes: Changes;
+};
 
 export interface Time {
   /** `Date.now()`. */
@@ -96,6 +100,42 @@ export interface Diagnostic {
   help: string | null;
   printed: string[];
   kind: "mistake" | "interruption" | "refusal" | "wrong_usage";
+}
+
+// Saving.
+
+/** A saved game without its turns and its rules. */
+export interface Row {
+  id: number;
+  mod: string;
+  format: number;
+  version: string;
+  /** The key of its rules. */
+  rules: string;
+  details: string;
+  checksum: string;
+}
+
+export interface News {
+  rows: Row[];
+  removed: number[];
+  turns: [id: number, turns: string[]][];
+  rules: Record<string, string>;
+  placements: string | null;
+  failure: Failure | null;
+}
+
+export interface Failure {
+  cause: string;
+  help: string;
+}
+
+export interface Changes {
+  writes: { row: Row; first_step: number; turns: string[]; rules: string | null }[];
+  forgotten: number[];
+  /** The reply has done without these games. Their turns and rules should come as news, and the request again. */
+  wanted: number[];
+  placements: string | null;
 }
 
 // Choosing a game.
@@ -204,7 +244,9 @@ export interface Day {
 
 /** With a `seed`, an unfinished game of that seed is resumed unless `is_new`, so that a link can be reloaded. */
 export type Launch =
-  { play: { choice: Choice; is_new?: boolean; seed?: string } } | { saved: number } | { daily: string };
+  | { play: { choice: Choice; is_new?: boolean; seed?: string; files?: [name: string, text: string][] } }
+  | { saved: number }
+  | { daily: string };
 
 // Playing.
 
@@ -220,6 +262,8 @@ export interface Update {
   hint: Hint | null;
   /** The settings of the open game. */
   choice: Choice;
+  /** How to open this game in a new worker, if that has changed since the last update. */
+  reopen: Launch | null;
   alerts: Alert[];
   /** What the mod has printed. */
   log: string[];

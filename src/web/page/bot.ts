@@ -1,0 +1,39 @@
+// The bot thinks in a worker of its own, so that the player never waits for it.
+
+import type { Calls } from "./protocol.ts";
+import { Runtime, RuntimeError } from "./runtime.ts";
+
+export type Advice = Calls["advice"]["takes"]["advice"];
+
+/** Answers one job at a time. Its worker starts with the first job. */
+export class Bot {
+  private runtime: Runtime | null = null;
+  private job: { isAnswered: boolean } | null = null;
+
+  /** Thinks about `job` in place of any other. `isWanted` says whether that is still the latest. */
+  async think(text: string): Promise<{ advice: Advice; isWanted(): boolean }> {
+    this.dropJob();
+    const job = { isAnswered: false };
+    this.job = job;
+    if (!this.runtime || this.runtime.isDead) this.runtime = new Runtime();
+    const advice = await adviceFrom(this.runtime, text);
+    job.isAnswered = true;
+    return { advice, isWanted: (): boolean => this.job === job };
+  }
+
+  /** Ends the worker if it is still thinking. An idle one is kept, because it remembers its plan. */
+  dropJob(): void {
+    if (this.job && !this.job.isAnswered) this.runtime?.terminate();
+    this.job = null;
+  }
+}
+
+async function adviceFrom(runtime: Runtime, job: string): Promise<Advice> {
+  try {
+    const response = await runtime.call<"think">({ type: "think", job });
+    return "error" in response ? { Err: response.error.error } : { Ok: response.reply };
+  } catch (error) {
+    if (error instanceof RuntimeError) return { Err: error.diagnostic };
+    throw error;
+  }
+}
