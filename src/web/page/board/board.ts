@@ -14,6 +14,7 @@ import { Palette } from "./palette.ts";
 import { Pointer } from "./pointer.ts";
 import { SceneReader } from "./scene.ts";
 import { SpriteRenderer } from "./sprites.ts";
+import { Stamps } from "./stamps.ts";
 import { Viewport, type Zoom } from "./viewport.ts";
 
 const ZOOM_STEP = 1.5;
@@ -50,7 +51,8 @@ export class Board {
   private readonly viewport: Viewport;
   private readonly pointer: Pointer;
   private palette: Palette;
-  private renderer: SpriteRenderer | null = null;
+  /** They are for one style, theme and size of cell. */
+  private stamps: Stamps | null = null;
   private shown: Shown | null = null;
   private step: { motion: Motion; start: number } | null = null;
   private ripple: { point: Point; start: number } | null = null;
@@ -69,7 +71,7 @@ export class Board {
     const { signal } = this.listening;
     this.palette = new Palette(theme);
     const onCleared = (): void => {
-      this.renderer = null;
+      this.stamps = null;
       this.draw();
     };
     this.viewport = new Viewport(container, { onMove: () => this.requestFrame(), onCleared }, signal);
@@ -101,7 +103,7 @@ export class Board {
       const needs = measure(scene);
       const isKept = old !== null && (isSameGame ? holds(old.layout, needs) : isEqual(old.layout, needs));
       this.shown = { view, scene, hint, layout: isKept ? old.layout : needs };
-      if (!isEqual(old?.scene.style, scene.style)) this.renderer = null;
+      if (!isEqual(old?.scene.style, scene.style)) this.stamps = null;
       this.viewport.lookAt({ ...this.shown, inputs: view.inputs, focus: cellOf(view.cursor.spot) });
     }
     if (!isSameGame) this.pointer.cancel();
@@ -121,7 +123,7 @@ export class Board {
 
   setTheme(theme: Theme): void {
     this.palette = new Palette(theme);
-    this.renderer = null;
+    this.stamps = null;
     this.requestFrame();
   }
 
@@ -196,10 +198,12 @@ export class Board {
     camera.advance(since(this.lastFrame || now - FRAME_TIME));
     if (this.ripple !== null && since(this.ripple.start) >= RIPPLE_TIME) this.ripple = null;
     const step = this.step && { motion: this.step.motion, time: since(this.step.start) };
-    if (this.renderer?.pitch !== camera.grid.pitch) {
-      this.renderer = new SpriteRenderer(shown.scene.style, this.palette, camera.grid.pitch, camera.ratio);
+    if (this.stamps?.renderer.pitch !== camera.grid.pitch) {
+      this.stamps = new Stamps(
+        new SpriteRenderer(shown.scene.style, this.palette, camera.grid.pitch, camera.ratio),
+      );
     }
-    drawFrame(context, this.renderer, {
+    drawFrame(context, this.stamps, {
       scene: shown.scene,
       step,
       camera,

@@ -7,7 +7,7 @@ import { Highlighter, type Highlights } from "./highlights.ts";
 import { MarginPainter, margins } from "./margins.ts";
 import { type Motion, Painter } from "./painter.ts";
 import type { SceneReader } from "./scene.ts";
-import type { SpriteRenderer } from "./sprites.ts";
+import type { Stamps } from "./stamps.ts";
 
 /** The CSS pixels round a board that its frame and its scroll bars take. */
 export const PADDING = 4;
@@ -27,7 +27,8 @@ export interface Frame {
 }
 
 /** Draws `frame` in place of whatever is on the canvas. */
-export function drawFrame(context: CanvasRenderingContext2D, renderer: SpriteRenderer, frame: Frame): void {
+export function drawFrame(context: CanvasRenderingContext2D, stamps: Stamps, frame: Frame): void {
+  const { renderer } = stamps;
   const { step, camera, highlights, ripple } = frame;
   const scene = step === null ? frame.scene : step.motion.sceneAt(step.time);
   const shownMargins = margins(scene, camera);
@@ -44,7 +45,7 @@ export function drawFrame(context: CanvasRenderingContext2D, renderer: SpriteRen
   context.beginPath();
   context.rect(window.x, window.y, window.width, window.height);
   context.clip();
-  const painter = new Painter(context, renderer, scene, camera.grid, window);
+  const painter = new Painter(context, stamps, scene, camera.grid, window);
   if (step === null) painter.drawScene();
   else painter.drawMotion(step.motion, step.time);
   highlighter.draw(highlights, true);

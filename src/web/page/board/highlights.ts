@@ -115,7 +115,7 @@ export class Highlighter {
     if ("move" in hint) {
       this.drawMove(hint.move);
     } else if ("click" in hint) {
-      this.drawRing(this.shapeAt(hint.click[0], true), colour(hint.click[1]), 0.35);
+      this.drawRing(this.shapeAt(hint.click[0], true), colour(hint.click[1]), 0.28);
     } else if ("drag" in hint) {
       const [from, to, button] = hint.drag;
       this.drawDrag(from, to, colour(button));
@@ -155,7 +155,9 @@ export class Highlighter {
     const piece = this.scene.piece(from);
     const isOffPiece = (cell: Cell): boolean =>
       piece.length === 1 || !piece.some((other) => isSame(cell, other));
-    this.fill(this.shapeOf(passed.filter(isOffPiece), -this.renderer.gap / 2), translucent(colour, 0.3));
+    // Two neighbours have nothing between them, and are clearer without a tint.
+    const tinted = passed.length > 2 ? passed.filter(isOffPiece) : [];
+    this.fill(this.shapeOf(tinted, -this.renderer.gap / 2), translucent(colour, 0.3));
     this.drawRing(this.shapeAt(spotOf(from), true), colour, 0);
     if (isOffPiece(to)) this.drawRing(this.shapeAt(spotOf(to), false), colour, 0);
   }

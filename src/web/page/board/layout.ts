@@ -24,6 +24,8 @@ export interface Layout {
   bounds: Rect;
   /** The depth of each margin. */
   margins: Record<Side, number>;
+  /** The number of characters in the longest label. */
+  labelLength: number;
 }
 
 /** Measures a game that begins with `scene`. */
@@ -33,7 +35,8 @@ export function measure(scene: SceneReader): Layout {
     const longest = Math.max(0, ...scene.clues(side).map((clues) => cluesLength(clues, side)));
     margins[side] = Math.max(longest && longest + CLUE_INSET, scene.style.click_margin ? BUTTON_DEPTH : 0);
   }
-  return { bounds: bounds(scene), margins };
+  const labelLength = Math.max(...scene.tiles.map(({ label }) => String(label ?? "").length));
+  return { bounds: bounds(scene), margins, labelLength };
 }
 
 /** What the cells of `scene` and their frame cover. Rows and columns of holes at the edge take no room. */

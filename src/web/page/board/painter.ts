@@ -4,6 +4,7 @@ import type { BoardStyle, Cell, Colour, Sprite, Step } from "../protocol.ts";
 import { between, contains, DIRECTIONS, type Grid, grown, listSides, type Point, type Rect } from "./grid.ts";
 import { identity, isMarked, isSeeThrough, type Layer, SceneReader } from "./scene.ts";
 import type { Setting, SpriteRenderer } from "./sprites.ts";
+import type { Stamps } from "./stamps.ts";
 
 /** How much a tile swells when it merges. */
 const SWELL = 0.17;
@@ -50,14 +51,17 @@ interface Effect {
 export class Painter {
   /** The cells that are in view, except for holes. */
   private readonly cells: Cell[];
+  private readonly renderer: SpriteRenderer;
 
   constructor(
     private readonly context: CanvasRenderingContext2D,
-    private readonly renderer: SpriteRenderer,
+    private readonly stamps: Stamps,
     private readonly scene: SceneReader,
     private readonly grid: Grid,
     private readonly view: Rect,
   ) {
+    stamps.beginFrame();
+    this.renderer = stamps.renderer;
     const reach = grown(view, grid.pitch);
     this.cells = scene.cells.filter((cell) => contains(reach, grid.centre(cell)));
   }
@@ -87,9 +91,10 @@ export class Painter {
   private drawLayers(resting: Layer, drawTiles: () => void): void {
     const { context, scene, renderer } = this;
     const { gap, radius, palette } = renderer;
+    const rounding = scene.hasOuterBorders ? 0 : Math.min(this.grid.pitch * 0.16, 7 * renderer.ratio);
     const edge = scene.style.gap
       ? this.grid.path(scene.outline, gap * 0.75, radius + gap)
-      : this.grid.path(scene.outline, 0, Math.min(this.grid.pitch * 0.16, 7 * renderer.ratio));
+      : this.grid.path(scene.outline, 0, rounding);
     context.fillStyle = scene.style.gap ? palette.theme.board : palette.gridLine;
     context.fill(edge);
     for (const cell of this.cells) {
@@ -173,7 +178,7 @@ export class Painter {
       context.translate(-half, -half);
       context.globalAlpha = opacity;
     }
-    this.renderer.drawTile(context, sprite, this.setting(cell, scene.endsBlock(cell, layer)));
+    this.stamps.drawTile(context, sprite, this.setting(cell, scene.endsBlock(cell, layer)));
     if (effect !== undefined) context.globalAlpha = 1;
   }
 
@@ -199,8 +204,10 @@ export class Painter {
     context.globalCompositeOperation = "destination-out";
     context.fill(outside, "evenodd");
     context.restore();
-    context.strokeStyle = scene.hasBorders ? palette.border : palette.gridLine;
-    context.lineWidth = scene.hasBorders ? this.borderWidth() : 2 * Math.ceil(gap / 2);
+    // The frame matches any borders within it. But it must not look like a wall where the mod has left an opening.
+    const isBold = scene.hasBorders && !scene.hasOuterBorders;
+    context.strokeStyle = isBold ? palette.border : palette.gridLine;
+    context.lineWidth = isBold ? this.borderWidth() : 2 * Math.ceil(gap / 2);
     context.stroke(edge);
   }
 

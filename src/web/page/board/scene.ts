@@ -17,6 +17,8 @@ export class SceneReader {
   readonly tiles: Layer;
   readonly hasCorners: boolean;
   readonly hasBorders: boolean;
+  /** Whether any border lies on the edge of the board or of a hole. */
+  readonly hasOuterBorders: boolean;
   /** Whether the floor only has borders and text, and so leaves the colours of the cells to the theme. */
   private readonly hasColourlessFloor: boolean;
   private knownOutline: Outline | null = null;
@@ -33,6 +35,9 @@ export class SceneReader {
     this.tiles = this.layer(sprites, tiles);
     this.hasCorners = sprites.some((sprite) => sprite.corner !== null);
     this.hasBorders = borders.some((sides) => sides !== "");
+    this.hasOuterBorders =
+      this.hasBorders &&
+      this.cells.some((cell) => this.borders(cell).some((side) => !this.has(neighbour(cell, side))));
     this.hasColourlessFloor =
       this.hasBorders && floors.every((floor) => floor === null || isSeeThrough(this.sprite(floor)));
   }

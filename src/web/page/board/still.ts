@@ -10,16 +10,17 @@ import { Painter } from "./painter.ts";
 import { Palette } from "./palette.ts";
 import { SceneReader } from "./scene.ts";
 import { newContext, SpriteRenderer } from "./sprites.ts";
+import { Stamps } from "./stamps.ts";
 
 /** Draws the cells of `scene`, without its clues. */
 export function drawScene(canvas: HTMLCanvasElement, scene: Scene, theme: Theme): void {
   const [context, area] = prepare(canvas);
   if (area.width === 0 || area.height === 0) return;
   const reader = new SceneReader(scene, scene.style);
-  const layout = { bounds: bounds(reader), margins: { left: 0, right: 0, up: 0, down: 0 } };
+  const layout = { bounds: bounds(reader), margins: { left: 0, right: 0, up: 0, down: 0 }, labelLength: 0 };
   const { grid } = new Camera(scene.style.shape, layout, grown(area, -devicePixelRatio), devicePixelRatio);
   const renderer = new SpriteRenderer(scene.style, new Palette(theme), grid.pitch, devicePixelRatio);
-  new Painter(context, renderer, reader, grid, area).drawScene();
+  new Painter(context, new Stamps(renderer), reader, grid, area).drawScene();
 }
 
 /** Draws the tiles of `box`. They stand in rows and columns, whatever the shape of the board. */

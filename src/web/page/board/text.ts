@@ -3,14 +3,16 @@
 import type { Colour } from "../protocol.ts";
 import type { Rect } from "./grid.ts";
 
-const FAMILY = 'ui-rounded, system-ui, "Segoe UI", Roboto, sans-serif';
+const FAMILY = "ui-rounded, system-ui, Roboto, sans-serif";
 /** Text is measured at this size, and scaled from there. */
 const MEASURED_SIZE = 100;
 /** The height of a capital or a digit, and of a line, in ems. */
 const CAPITAL_HEIGHT = 0.71;
 const LINE_HEIGHT = 1.12;
-/** Smaller text would only be a smudge. */
-const SMALLEST_SIZE = 3;
+/** Text that is smaller than this part of the legible size would only be a smudge. */
+const SMALLEST_PART = 0.33;
+/** A smaller number would lose its digits and gain no room. */
+const LEAST_ABBREVIATED = 10_000;
 /** A lone sign or small letter is mostly meant as a mark, like the x of a crossed cell, so its ink is centred. */
 const MARK = /^[\p{Ll}\p{S}*]$/u;
 
@@ -61,12 +63,13 @@ export function write(
   };
   const isTooSmall = (): boolean => best.size < Math.min(style.size, style.legibleSize);
   if (typeof label === "number") {
-    if (isTooSmall()) tryForms([[abbreviated(label)]]);
+    if (isTooSmall() && Math.abs(label) >= LEAST_ABBREVIATED) tryForms([[abbreviated(label)]]);
   } else {
     if (best.size < style.size) tryForms(wrappings(label.split(" "), " "));
     if (isTooSmall()) tryForms(wrappings(characters(label), ""));
   }
-  if (best.size >= SMALLEST_SIZE) writeLines(context, best.lines, room, { ...style, size: best.size });
+  if (best.size >= SMALLEST_PART * style.legibleSize)
+    writeLines(context, best.lines, room, { ...style, size: best.size });
 }
 
 function writeLines(context: CanvasRenderingContext2D, lines: string[], room: Rect, style: TextStyle): void {
@@ -86,7 +89,7 @@ function writeLines(context: CanvasRenderingContext2D, lines: string[], room: Re
   });
 }
 
-/** Like 131K or 1.0M. It is rounded down, as in the terminal. */
+/** Like 131k or 1.5M. It is rounded down, as in the terminal. */
 function abbreviated(number: number): string {
   const units = ["", "k", "M", "G", "T", "P", "E"];
   const thousands = Math.floor((String(Math.abs(number)).length - 1) / 3);

@@ -17,6 +17,9 @@ const START_PITCHES = {
   // Where the player moves, seeing all of the board matters more than hitting a cell.
   arrows: { least: 11, zoomed: 26 },
 };
+/** A cell also needs this much for each character of its label, up to that many. */
+const PITCH_PER_CHARACTER = 5.5;
+const MOST_CHARACTERS = 5;
 /** The milliseconds in which the view covers two thirds of its way, when it scrolls and when it has been flung. */
 const SCROLL_LAG = 70;
 const FLING_LAG = 250;
@@ -217,8 +220,10 @@ export class Viewport {
   }
 
   private startPitches(): { least: number; zoomed: number } {
-    if (this.subject?.inputs.arrows) return START_PITCHES.arrows;
-    return this.isTouchScreen ? START_PITCHES.finger : START_PITCHES.mouse;
+    const pointer = this.isTouchScreen ? START_PITCHES.finger : START_PITCHES.mouse;
+    const { least, zoomed } = this.subject?.inputs.arrows ? START_PITCHES.arrows : pointer;
+    const forLabels = Math.min(this.subject?.layout.labelLength ?? 0, MOST_CHARACTERS) * PITCH_PER_CHARACTER;
+    return { least: Math.max(least, forLabels), zoomed: Math.max(zoomed, 1.6 * forLabels) };
   }
 }
 
