@@ -1,4 +1,4 @@
-//! `tilemod check`: loads a mod, runs its cases, plays test games and searches its levels.
+//! `tilemod check`: loads a mod, runs its cases, plays test games, searches its levels and looks over its names.
 
 mod cases;
 mod playtest;
@@ -45,6 +45,13 @@ pub enum Progress {
 
 /// Checks a mod. `called` is its name or path, as it should appear in a command that repeats a failure.
 pub fn check(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync) -> Findings {
+    let mut findings = check_rules(module.clone(), called, progress);
+    findings.failures.extend(module.unportable_names());
+    findings
+}
+
+/// Like [`check`], but accepts names that some systems cannot hold.
+pub fn check_rules(module: Arc<Mod>, called: &str, progress: impl Fn(Progress) + Sync) -> Findings {
     let mut findings = Findings::default();
     if let Err(error) = run_steps(&Variant::new(module), called, progress, &mut findings) {
         findings.failures.push(error);

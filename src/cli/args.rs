@@ -20,6 +20,7 @@ Examples:
   tilemod --mod fifteen --size 3x3 --new   start a smaller sliding puzzle
   tilemod --mod classic --set target=512   change an option
   tilemod --mod minesweeper --preset expert
+  tilemod ferry.zip                        play a mod that you were sent
   tilemod daily                            play today's games
   tilemod new my-game                      start a mod of your own
   tilemod sim --mod fibonacci --bot search see how often a bot wins
@@ -70,10 +71,10 @@ pub enum Subcommand {
         #[arg(required = true, value_name = "MOD")]
         mods: Vec<PathBuf>,
     },
-    /// Check a mod and add it to yours
+    /// Check mods and add them to yours
     Install {
-        /// Where the mod is
-        #[arg(value_name = "FOLDER|ZIP|GIT-URL")]
+        /// Where the mod is; if there are several, all are installed
+        #[arg(value_name = "FOLDER|ZIP|PAGE|GIT-URL")]
         source: PathBuf,
         /// Replace an installed mod of the same name; an edited one is set aside
         #[arg(long)]
@@ -163,6 +164,9 @@ pub enum ExportFormat {
 /// The arguments of `tilemod` without a command.
 #[derive(clap::Args)]
 pub struct PlayArgs {
+    /// A mod to play, by its name, folder, zip or page; or an exported game to watch
+    #[arg(value_name = "MOD|FILE", conflicts_with = "module")]
+    pub target: Option<PathBuf>,
     #[command(flatten)]
     pub game: GameArgs,
     /// Start a new game, even if one is unfinished
@@ -259,7 +263,7 @@ pub struct TrainArgs {
 }
 
 /// The arguments that choose a front end.
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct FrontArgs {
     /// The colours of the full screen
     #[arg(long, value_name = "NAME")]

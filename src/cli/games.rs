@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::args::{DailyArgs, ExportFormat, has_terminal};
+use super::args::{DailyArgs, ExportFormat, FrontArgs};
 use super::choice::{VariantArgs, find_mod};
 use super::output::{say, say_json, say_table, warn};
 use super::{line, play};
@@ -162,11 +162,15 @@ pub fn replay(wanted: &Path, verifying: bool, folders: &Folders, store: SaveFile
     if verifying {
         return say_verified(&load_verified(wanted, &store)?);
     }
-    let game = load(wanted, &store)?;
-    if !has_terminal() {
+    watch(load(wanted, &store)?, &FrontArgs::default(), folders, store)
+}
+
+/// Shows a game again, on the full screen or as text.
+pub fn watch(game: Game, front: &FrontArgs, folders: &Folders, store: SaveFile) -> Result<()> {
+    if !front.wants_full_screen() {
         return print_turns(game);
     }
-    tui::run(FirstScreen::Replay(Box::new(game)), None, folders, Arc::new(store))
+    tui::run(FirstScreen::Replay(Box::new(game)), front.theme.as_deref(), folders, Arc::new(store))
 }
 
 /// Loads the saved game with that number, or else the export at that path.
@@ -188,7 +192,8 @@ fn load_verified(wanted: &Path, store: &SaveFile) -> Result<Game> {
     Ok(export.game)
 }
 
-fn read_export(path: &Path) -> Result<Export> {
+/// Reads the JSON export at `path`.
+pub fn read_export(path: &Path) -> Result<Export> {
     let fix = "give a game's number from `tilemod history`, or a JSON export";
     let bytes = disk::read(path, MAX_EXPORT_MIB).map_err(|error| error.help(fix))?;
     let source = Source::checked(path.display(), &bytes)?;

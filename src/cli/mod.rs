@@ -3,6 +3,7 @@
 mod args;
 mod choice;
 mod games;
+mod install;
 mod line;
 mod mods;
 mod output;
@@ -15,15 +16,18 @@ mod threads;
 mod train;
 
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use anyhow::{Result, bail};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand as _};
 
 use crate::diagnostic::Diagnostic;
-use crate::native::Folders;
 use crate::native::store::SaveFile;
+use crate::native::{Folders, lookup};
+use crate::text::nearest;
 use args::{Args, Subcommand};
 use choice::WrongUsage;
 use output::report;
@@ -47,10 +51,45 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// Parses the arguments. A mistyped command would pass for the name of a game, and lose its suggestion.
+fn parse_args(folders: &Folders) -> Result<Args> {
+    let parsed = Args::try_parse();
+    let word = match &parsed {
+        Ok(args) => args.play.target.clone(),
+        Err(_) => std::env::args_os().nth(1).map(PathBuf::from),
+    };
+    if let Some(word) = word.as_deref().and_then(Path::to_str).filter(|word| is_bare_word(word)) {
+        let mods: Vec<String> = lookup::available(&folders.mods()).into_iter().map(|it| it.name).collect();
+        let commands = Subcommand::augment_subcommands(clap::Command::new("tilemod"));
+        let names =
+            commands.get_subcommands().map(clap::Command::get_name).chain(mods.iter().map(String::as_str));
+        let is_nearest_a_mod =
+            nearest(word, &Vec::from_iter(names)).is_some_and(|near| mods.iter().any(|it| it == near));
+        match commands.try_get_matches_from(["tilemod", word]) {
+            _ if mods.iter().any(|name| name == word) => {}
+            _ if is_nearest_a_mod => bail!(Diagnostic::unknown("mod", word, &mods).wrong_usage()),
+            Err(error) if error.kind() == ErrorKind::InvalidSubcommand => error.exit(),
+            _ if parsed.is_ok() => bail!(
+                Diagnostic::new(format!("the command `{word}` comes before its options"))
+                    .help(format!("start with `tilemod {word}`"))
+                    .wrong_usage()
+            ),
+            _ => {}
+        }
+    }
+    Ok(parsed.unwrap_or_else(|error| error.exit()))
+}
+
+/// Returns whether an argument is neither an option nor a path.
+fn is_bare_word(word: &str) -> bool {
+    !word.starts_with('-') && !word.contains(['.', '/', '\\']) && !Path::new(word).exists()
+}
+
 fn run() -> Result<ExitCode> {
-    let (args, folders) = (Args::parse(), Folders::find());
+    let folders = Folders::find();
+    let args = parse_args(&folders)?;
     let store = SaveFile::in_folder(&folders.data);
-    let Some(subcommand) = args.subcommand else { return play::play(&args.play, &folders, store) };
+    let Some(subcommand) = args.subcommand else { return play::open(args.play, &folders, store) };
     match subcommand {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
         Subcommand::Check { mods } => return mods::check(&mods, &folders),
@@ -61,8 +100,8 @@ fn run() -> Result<ExitCode> {
         Subcommand::Levels { variant, json } => games::levels(&variant, json, &folders, &store),
         Subcommand::Mods { json } => mods::list(json, &folders),
         Subcommand::New { folder, from } => mods::new(&folder, from.as_deref(), &folders),
-        Subcommand::Install { source, force } => mods::install(&source, force, &folders),
-        Subcommand::Remove { name } => mods::remove(&name, &folders),
+        Subcommand::Install { source, force } => install::install(&source, force, &folders),
+        Subcommand::Remove { name } => install::remove(&name, &folders),
         Subcommand::Pack { module, output } => mods::pack(&module, output.as_deref(), &folders),
         Subcommand::History { mod_name, json } => games::history(mod_name.as_deref(), json, &folders, &store),
         Subcommand::Forget { id } => games::forget(id, &store),

@@ -1,4 +1,4 @@
-//! The commands on mods: `mods`, `new`, `check`, `pack`, `install` and `remove`.
+//! The commands on mods: `mods`, `new`, `check` and `pack`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,9 +14,8 @@ use super::progress;
 use crate::check::{self, Findings, Progress};
 use crate::diagnostic::Diagnostic;
 use crate::mods::{Manifest, Mod, Options};
-use crate::native::install::Fetched;
-use crate::native::lookup::{self, Listing, Origin};
-use crate::native::{Folders, archive, disk, install, mod_folder};
+use crate::native::lookup::{self, Listing};
+use crate::native::{Folders, archive, disk, install, new_mod};
 use crate::text::{count, grouped, printable, shell_word, shorten};
 
 /// Runs `tilemod mods`.
@@ -26,6 +25,20 @@ pub fn list(as_json: bool, folders: &Folders) -> Result<()> {
         return say_json(&listings.iter().map(to_json).collect::<Vec<_>>());
     }
     say_table(["NAME", "TITLE", "FROM", "DESCRIPTION"], listings.iter().map(to_row).collect())?;
+    // Whoever drops in a newer zip expects it to be used.
+    for hidden in lookup::all(&folders.mods()) {
+        if let Some(path) = hidden.origin.path().filter(|path| !path.is_dir())
+            && let Some(first) =
+                listings.iter().find(|it| it.name == hidden.name).and_then(|it| it.origin.path())
+            && first != path
+        {
+            say(printable(&format!(
+                "{} is not used, since {} comes first.",
+                path.display(),
+                first.display()
+            )))?;
+        }
+    }
     say(printable(&format!(
         "Mods are looked up in ./mods, then in {}, then among those built in.",
         folders.mods().display()
@@ -55,7 +68,7 @@ fn to_json(listing: &Listing) -> Value {
         "license": manifest.map(|manifest| &manifest.license),
         "homepage": manifest.map(|manifest| &manifest.homepage),
         "from": listing.origin.to_string(),
-        "path": listing.origin.folder().map(|folder| folder.to_string_lossy()),
+        "path": listing.origin.path().map(|path| path.to_string_lossy()),
         "error": listing.manifest.as_ref().err().map(|error| error.summary()),
     })
 }
@@ -63,7 +76,7 @@ fn to_json(listing: &Listing) -> Value {
 /// Runs `tilemod new`.
 pub fn new(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> {
     let original = from.map(|wanted| find_mod(wanted, folders)).transpose()?;
-    let name = mod_folder::create(folder, original.as_ref())?;
+    let name = new_mod::create(folder, original.as_ref())?;
     let (shown, word) = (printable(&folder.to_string_lossy()), shell_word(&path_argument(folder)));
     say(format_args!(
         "Made the mod `{name}` in {shown}. Its rules are in rules.lua.\n\n\
@@ -72,7 +85,7 @@ pub fn new(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> 
          Zip it for a friend:                     tilemod pack {word}"
     ))?;
     let is_other = |listing: &Listing| {
-        listing.origin.folder().and_then(|other| other.canonicalize().ok()) != folder.canonicalize().ok()
+        listing.origin.path().and_then(|other| other.canonicalize().ok()) != folder.canonicalize().ok()
     };
     match lookup::named(&name, &folders.mods()).find(is_other) {
         Some(other) => say(format_args!(
@@ -90,7 +103,7 @@ pub fn check(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
         let Findings { cases, games, turns, failures, warnings, log } = match find_mod(wanted, folders) {
-            Ok(module) => check_with_progress(Arc::new(module), &called),
+            Ok(module) => with_progress(|progress| check::check(Arc::new(module), &called, progress)),
             Err(error) => Findings { failures: vec![error.into()], ..Findings::default() },
         };
         log.into_iter().for_each(warn);
@@ -114,8 +127,16 @@ pub fn check(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
 }
 
 /// Checks a mod before it is shared, and reports any failure. `done` is "packed" or "installed".
-fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
-    let Findings { failures, warnings, .. } = check_with_progress(module.clone(), called);
+pub fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
+    refuse_failures(module, with_progress(|progress| check::check(module.clone(), called, progress)), done)
+}
+
+/// Reports what a check has found, and fails if the mod did not pass.
+pub fn refuse_failures(
+    module: &Mod,
+    Findings { failures, warnings, .. }: Findings,
+    done: &str,
+) -> Result<()> {
     report_all(&failures);
     warn_of(&warnings);
     match failures.len() {
@@ -124,9 +145,10 @@ fn require_pass(module: &Arc<Mod>, called: &str, done: &str) -> Result<()> {
     }
 }
 
-fn check_with_progress(module: Arc<Mod>, called: &str) -> Findings {
+/// Runs a check under a progress bar.
+pub fn with_progress(check: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Findings) -> Findings {
     let bar = progress::Progress::new("cases and test games", None);
-    check::check(module, called, |progress| match progress {
+    check(&|progress| match progress {
         Progress::Begun(all) => bar.set_total(all as u64),
         Progress::OneDone => bar.add(1),
     })
@@ -173,90 +195,13 @@ pub fn pack(wanted: &Path, output: Option<&Path>, folders: &Folders) -> Result<(
         say(format_args!("  {} ({})", printable(name), count(grouped(bytes.len() as i64), "byte")))?;
     }
     tell_ignored(&module)?;
-    let file = path.file_name().unwrap_or_default().to_string_lossy();
-    say(format_args!("A friend adds it with: tilemod install {}", shell_word(&file)))
+    let file = path.file_name().unwrap_or_default();
+    let file = shell_word(&path_argument(file.as_ref()));
+    say(format_args!("A friend plays it with: tilemod {file}\nA friend adds it with: tilemod install {file}"))
 }
 
-/// Runs `tilemod install`.
-pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {
-    let Fetched { module, submodules } = install::fetch(source)?;
-    let without_submodules = |error| name_submodules(error, &submodules);
-    let (module, home) = (Arc::new(module.map_err(without_submodules)?), folders.mods());
-    let name = &module.manifest.name;
-    if !force && let Some(old) = install::folders_of(&home, name).first() {
-        bail!(
-            Diagnostic::new(format!("`{name}` is already installed, in {}", old.display()))
-                .help("add --force to replace it; a copy that you have edited is set aside, not deleted")
-        );
-    }
-    let files = install::files_to_share(&module)?;
-    let zip = (source.is_file() && module.folder.is_none()).then_some(source);
-    require_pass(&module, &path_argument(zip.unwrap_or(module.files.root())), "installed")
-        .map_err(without_submodules)?;
-    let set_aside = install::install(&home, name, &files)?;
-    say(printable(&format!("Installed `{name}` in {}.", home.join(name).display())))?;
-    tell_ignored(&module)?;
-    tell_set_aside(&set_aside)?;
-    if !submodules.is_empty() {
-        warn(left_out(&submodules).summary());
-    }
-    for other in lookup::named(name, &home) {
-        match other.origin {
-            Origin::Local(folder) => say(printable(&format!(
-                "From this folder the name leads to {} instead, which comes first.",
-                folder.display()
-            )))?,
-            Origin::BuiltIn => say(format_args!("It hides the built-in `{name}` until you remove it."))?,
-            Origin::Installed(_) => {}
-        }
-    }
-    say(format_args!("Play it with: tilemod --mod {name}"))
-}
-
-fn name_submodules(error: anyhow::Error, submodules: &[String]) -> anyhow::Error {
-    if submodules.is_empty() { error } else { error.context(left_out(submodules)) }
-}
-
-fn left_out(submodules: &[String]) -> Diagnostic {
-    Diagnostic::new(format!("the repository's submodules (`{}`) were left out", submodules.join("`, `")))
-        .help("if the mod needs them, run `git clone --recurse-submodules` yourself and install the folder")
-}
-
-/// Runs `tilemod remove`.
-pub fn remove(name: &str, folders: &Folders) -> Result<()> {
-    let home = folders.mods();
-    let old = install::folders_of(&home, name);
-    if old.is_empty() {
-        bail!(not_installed(name, &home));
-    }
-    let set_aside = install::remove(&home, &old)?;
-    say(format_args!("Removed `{name}`. Its saved games stay in the history."))?;
-    tell_set_aside(&set_aside)
-}
-
-fn not_installed(name: &str, home: &Path) -> Diagnostic {
-    match lookup::named(name, home).next().as_ref().map(|listing| listing.origin.folder()) {
-        Some(Some(folder)) => {
-            Diagnostic::new(format!("`{name}` is not installed: it is in {}", folder.display()))
-                .help("move or delete that folder yourself")
-        }
-        Some(None) => Diagnostic::new(format!("`{name}` is built in, so it cannot be removed")),
-        None => {
-            Diagnostic::unknown("installed mod", name, lookup::installed(home).map(|listing| listing.name))
-        }
-    }
-}
-
-fn tell_set_aside(folders: &[PathBuf]) -> Result<()> {
-    folders.iter().try_for_each(|folder| {
-        say(printable(&format!(
-            "The old copy may hold work of yours, so it is kept in {}.",
-            folder.display()
-        )))
-    })
-}
-
-fn tell_ignored(module: &Mod) -> Result<()> {
+/// Says which files a `.gitignore` has left out of a copy.
+pub fn tell_ignored(module: &Mod) -> Result<()> {
     let mut ignored = module.files.package().ignored();
     ignored.retain(|name| !module.files.contains(name));
     if ignored.is_empty() {

@@ -1,4 +1,4 @@
-//! A mod's files, and the limits on their names and sizes.
+//! A mod's files, and the limits on their number and size.
 //!
 //! Only the files that the rules can use are loaded. They go into a saved game and make up the mod's fingerprint.
 //! The others, such as a README, stay in the mod's [`Package`] until they are needed to check or to share the mod.
@@ -13,8 +13,11 @@ use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use sha2::{Digest, Sha256};
 
+use super::file_names::{
+    check_name, is_backup, is_clutter, is_meant_as, is_same_name, is_script, unportable_names,
+};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::text::{self, shorten};
+use crate::text;
 
 /// The name of a mod's manifest.
 pub const MANIFEST: &str = "mod.toml";
@@ -30,11 +33,11 @@ pub const WHAT_A_MOD_IS: &str =
 /// The limit on all of a mod's files together.
 pub const MAX_BYTES: u64 = 32 << 20;
 const MAX_FILES: usize = 2_000;
-const MAX_NAME_BYTES: usize = 1_000;
 
 /// The files of a mod that have been loaded, and the package that has the rest.
 ///
-/// A file's name is its path inside the mod, with `/` between folders.
+/// A file's name is its path inside the mod, with `/` between folders. It can be asked for in any Unicode
+/// normalisation.
 #[derive(Clone)]
 pub struct Files {
     /// The path that errors put in front of a file's name.
@@ -116,12 +119,21 @@ impl Files {
 
     /// Loads one more file from the package. It is no error if the package lacks it.
     pub(super) fn load(&mut self, name: &str) -> Result<()> {
-        if !self.contains(name)
-            && let Some(bytes) = self.package.read(name)?
+        if !self.load_as_spelt(name)?
+            && let Some(spelling) = self.package.names().iter().find(|other| is_same_name(other, name))
         {
-            self.add(name, bytes.as_slice())?;
+            self.load_as_spelt(spelling)?;
         }
         Ok(())
+    }
+
+    /// Returns whether there is a file of exactly this name.
+    fn load_as_spelt(&mut self, name: &str) -> Result<bool> {
+        if self.contents.contains_key(name) {
+            return Ok(true);
+        }
+        let Some(bytes) = self.package.read(name)? else { return Ok(false) };
+        self.add(name, bytes.as_slice()).map(|()| true)
     }
 
     /// Returns a copy in which this file is loaded too, if the mod has it.
@@ -155,13 +167,19 @@ impl Files {
 
     /// Returns whether this file is loaded.
     pub fn contains(&self, name: &str) -> bool {
-        self.contents.contains_key(name)
+        self.spelling_of(name).is_some()
+    }
+
+    /// Returns the name that this file is loaded under, which may be in another Unicode normalisation.
+    pub fn spelling_of(&self, name: &str) -> Option<&str> {
+        let exact = self.contents.get_key_value(name).map(|(name, _)| name);
+        exact.or_else(|| self.contents.keys().find(|other| is_same_name(other, name))).map(String::as_str)
     }
 
     /// Returns the text of a loaded file.
     pub fn source(&self, name: &str) -> Result<Source, Diagnostic> {
-        if let Some(bytes) = self.contents.get(name) {
-            return Source::checked(self.root.join(name).display(), bytes);
+        if let Some(name) = self.spelling_of(name) {
+            return Source::checked(self.root.join(name).display(), &self.contents[name]);
         }
         let help = self.why_missing(name).unwrap_or_else(|| WHAT_A_MOD_IS.to_owned());
         Err(Diagnostic::new(format!("there is no `{name}` in {}", self.root.display())).help(help))
@@ -178,6 +196,13 @@ impl Files {
             Some(other) => Some(format!("rename `{other}` to `{name}`")),
             None => self.package.why_missing(name),
         }
+    }
+
+    /// Reports the files and folders, loaded or not, that Windows or macOS could not hold.
+    pub fn unportable_names(&self) -> Vec<Diagnostic> {
+        let names = self.package.names();
+        let names = names.iter().chain(self.contents.keys()).filter(|name| !is_clutter(name));
+        unportable_names(&self.root, names.map(String::as_str))
     }
 
     /// Returns a hash of the loaded files. Encodings, line ends and editors' backups do not change it.
@@ -221,40 +246,4 @@ impl Package for StoredFiles {
             Err(_) => text::decode_legacy(bytes).into_bytes(),
         }))
     }
-}
-
-/// Refuses a name that could lead out of the mod's folder on any system.
-pub fn check_name(root: &Path, name: &str) -> Result<(), Diagnostic> {
-    let is_odd = !is_clutter(name) && name.contains(|c: char| matches!(c, '\\' | ':') || c.is_control());
-    let leaves = |part: &str| matches!(part, "" | "..");
-    if !is_odd && name.len() <= MAX_NAME_BYTES && !name.split('/').any(leaves) {
-        return Ok(());
-    }
-    Err(Diagnostic::new(format!("{}: `{}` is not a path inside the mod", root.display(), shorten(name, 80)))
-        .help("a file's name cannot start with `/`, hold `..`, `\\`, `:` or a control character, or be over 1,000 bytes"))
-}
-
-/// Returns whether `written` is `name`, if letter case and the `.txt` that Notepad adds are ignored.
-pub fn is_meant_as(written: &str, name: &str) -> bool {
-    written.to_lowercase().trim_end_matches(".txt") == name.to_lowercase()
-}
-
-/// Returns whether this is a file that editors, version control, operating systems or `tilemod pack` leave behind.
-pub fn is_clutter(name: &str) -> bool {
-    ["~", ".zip", ":Zone.Identifier"].iter().any(|end| name.ends_with(end))
-        || name.split('/').any(|part| {
-            part.starts_with('.') || matches!(part, "__MACOSX" | "Thumbs.db" | "desktop.ini" | "Icon\r")
-        })
-}
-
-/// Returns whether this is an editor's backup. [`Files::add`] accepts these, because older saves have them.
-pub fn is_backup(name: &str) -> bool {
-    let file = name.rsplit('/').next().unwrap_or(name).to_lowercase();
-    file.ends_with(".bak") || file.ends_with(".orig") || (file.starts_with('#') && file.ends_with('#'))
-}
-
-/// Returns whether `require` can reach a file of this name. In a module's name, a dot stands for a slash.
-pub fn is_script(name: &str) -> bool {
-    name.strip_suffix(".lua").is_some_and(|stem| !stem.contains('.'))
-        && check_name(Path::new(""), name).is_ok()
 }

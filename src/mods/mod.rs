@@ -1,6 +1,7 @@
 //! Mods as data: their files, their manifest and their options. Nothing here runs Lua or touches a disk.
 
 pub(crate) mod cases;
+mod file_names;
 mod files;
 mod look;
 mod manifest;
@@ -10,9 +11,12 @@ mod options;
 mod portable;
 mod variant;
 
-pub use files::{Files, MANIFEST, Package, RULES, TESTS, is_script};
+pub use file_names::is_script;
 #[cfg(feature = "native")]
-pub(crate) use files::{MAX_BYTES, WHAT_A_MOD_IS, check_name, is_backup, is_clutter, is_meant_as};
+pub(crate) use file_names::{check_name, is_backup, is_clutter, is_meant_as, why_unportable};
+pub use files::{Files, MANIFEST, Package, RULES, TESTS};
+#[cfg(feature = "native")]
+pub(crate) use files::{MAX_BYTES, WHAT_A_MOD_IS};
 pub use look::{Art, Look, Picture, Rgb, Sides};
 pub use manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Word, Words};
 pub use manifest_parser::{API, parse_manifest};

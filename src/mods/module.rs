@@ -1,18 +1,19 @@
 //! A mod that is ready to be played, where it comes from, and the mods that are built in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
 use include_dir::{Dir, DirEntry, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::files::{Files, MANIFEST, Package, is_script};
+use super::file_names::{is_same_name, is_script, why_unportable};
+use super::files::{Files, MANIFEST, Package};
 use super::manifest::Manifest;
 use super::manifest_parser::parse_manifest;
 use super::options::PlayerFile;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::text::decode;
+use crate::text::{decode, shorten};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 
@@ -47,6 +48,11 @@ impl Mod {
         Self { path: path.map(|path| path.to_string_lossy().into_owned()), ..self }
     }
 
+    /// Returns what [`with_path`](Self::with_path) has recorded.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref().map(Path::new)
+    }
+
     /// Gives the copy in a saved game the provenance of its original.
     pub fn with_provenance(self, provenance: Option<Provenance>) -> Self {
         Self { provenance: provenance.into(), ..self }
@@ -68,7 +74,7 @@ impl Mod {
     /// Returns whether every game of `older` goes the same way in this version of the mod. The two may then differ
     /// only in such things as words, pictures, presets, added options, and the comments and layout of scripts.
     pub fn plays_like(&self, older: &Self) -> bool {
-        let is_option_file = |name: &str| older.manifest.own_files().any(|(_, own)| own == name);
+        let is_option_file = |name: &str| older.manifest.own_files().any(|(_, own)| is_same_name(own, name));
         let is_same_code =
             |new: &[u8], old: &[u8]| new == old || lua_tokens(&decode(new)) == lua_tokens(&decode(old));
         self.manifest.plays_like(&older.manifest)
@@ -78,6 +84,18 @@ impl Mod {
                 .scripts()
                 .zip(older.scripts())
                 .all(|((name, new), (old_name, old))| name == old_name && is_same_code(new, old))
+    }
+
+    /// Reports the names that Windows or macOS could not hold. The mod's own name counts, since it is the name of its
+    /// folder in a zip and once it is installed.
+    pub fn unportable_names(&self) -> Vec<Diagnostic> {
+        let name = &self.manifest.name;
+        let own = why_unportable(name).zip(self.files.source(MANIFEST).ok()).map(|(why, source)| {
+            Diagnostic::new(format!("a mod called `{}` cannot be shared, as {why}", shorten(name, 80)))
+                .help("give it another `name` in mod.toml; its `title` can be any text")
+                .at_key(&source, 0, "name")
+        });
+        own.into_iter().chain(self.files.unportable_names()).collect()
     }
 
     fn scripts(&self) -> impl Iterator<Item = (&str, &[u8])> {

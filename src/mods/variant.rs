@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::file_names::is_same_name;
 use super::files::MANIFEST;
 use super::manifest::{DailySetting, Manifest, Preset};
 use super::module::Mod;
@@ -92,7 +93,7 @@ impl Variant {
             return Err(Diagnostic::new(format!("there is no file `{own}`"))
                 .help("give its path, from this folder or in full"));
         }
-        self.choose_file(name, OptionValue::Text(own.to_owned()))
+        self.choose_file(name, self.own_file(own))
     }
 
     /// Sets an option to a file of the player's. A copy of one of the mod's own files counts as that file, and so
@@ -100,12 +101,20 @@ impl Variant {
     pub fn choose_player_file(&mut self, name: &str, file: PlayerFile) -> Result<()> {
         // The files that are not loaded may be many, so of those only one with the same name is compared.
         let names = self.module.files.package().names();
-        let same_name = names.iter().find(|name| name.rsplit('/').next() == Some(&file.name()));
+        let same_name = names
+            .iter()
+            .find(|name| name.rsplit('/').next().is_some_and(|it| is_same_name(it, &file.name())));
         let files = self.module.files.with(same_name.map_or(MANIFEST, String::as_str))?;
         let own = files.iter().find(|(_, bytes)| file.text() == Some(&decode(bytes)));
-        self.choose_file(
-            name,
-            own.map_or(OptionValue::File(file), |(own, _)| OptionValue::Text(own.to_owned())),
+        self.choose_file(name, own.map_or(OptionValue::File(file), |(own, _)| self.own_file(own)))
+    }
+
+    /// Names one of the mod's files as the manifest does, so that two spellings of it do not split the records.
+    fn own_file(&self, name: &str) -> OptionValue {
+        let files = &self.module.files;
+        let is_it = |own: &&str| is_same_name(own, name) && files.spelling_of(own) == files.spelling_of(name);
+        OptionValue::Text(
+            self.manifest().own_files().map(|(_, own)| own).find(is_it).unwrap_or(name).to_owned(),
         )
     }
 

@@ -1,22 +1,19 @@
 //! Reads and writes mods as zip files.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-use super::disk::file_name;
 use super::gitignore::{self, GITIGNORE, IgnoreRules};
-use crate::diagnostic::Diagnostic;
-use crate::mods::{
-    Files, MANIFEST, MAX_BYTES, Mod, Package, WHAT_A_MOD_IS, check_name, is_backup, is_clutter, is_meant_as,
-};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::mods::{Files, MAX_BYTES, Package, check_name, is_backup, is_clutter};
 
 /// This is more than a mod may hold, since a zip often carries a repository's history too.
 const MAX_ZIP_BYTES: u64 = 128 << 20;
@@ -24,57 +21,143 @@ const MAX_ZIP_BYTES: u64 = 128 << 20;
 /// The comment that [`pack`] gives a zip. A zip's comment is the last thing in its file.
 const PACK_COMMENT: &str = "Packed by tilemod. Play it with: tilemod install FILE";
 
-type Archive = ZipArchive<BufReader<File>>;
+type Zip = ZipArchive<BufReader<File>>;
 
-/// Reads the mod in the zip at `path`, however many folders it is wrapped in. Errors call the zip `shown`.
-pub fn unpack(path: &Path, shown: &Path) -> Result<Mod> {
-    let mut archive = open(path, shown)?;
-    let all = regular_files(&archive).with_context(|| cannot_unpack(shown))?;
-    let rules = ignore_rules(&mut archive, &all).with_context(|| cannot_unpack(shown))?;
-    let root = mod_root(shown, all.keys().map(String::as_str))?;
-    let folder: PathBuf = shown.join(root).components().collect();
-
-    let (mut entries, mut files, mut ignored) = (BTreeMap::new(), Vec::new(), Vec::new());
-    for (path, &index) in &all {
-        let Some(name) = path.strip_prefix(root).filter(|name| !is_backup(name)) else { continue };
-        if !is_clutter(name) && rules.ignores(path) {
-            ignored.push(name.to_owned());
-        } else {
-            check_name(&folder, name)?;
-            files.extend((!is_clutter(name)).then(|| name.to_owned()));
-        }
-        entries.insert(name.to_owned(), index);
-    }
-    let name = file_name(&folder);
-    let name = if archive.comment() == PACK_COMMENT.as_bytes() { &name } else { plain_name(&name) };
-    let mut zip = Zip { archive: Mutex::new(archive), shown: shown.to_owned(), entries, files, ignored };
-    zip.files.extend(gitignore::needed_files(&zip)?);
-    Ok(Mod::new(Files::open(&folder, zip)?, name)?.with_path(path.canonicalize().ok()))
+/// An open zip. Its files are unpacked only when they are read, and only into memory.
+pub struct Archive {
+    reader: Arc<Reader>,
+    /// The regular files by their paths, with `/` between folders.
+    entries: BTreeMap<String, Entry>,
+    ignore_rules: IgnoreRules,
+    is_pack: bool,
 }
 
-/// The mod in an open zip.
-struct Zip {
-    archive: Mutex<Archive>,
+#[derive(Clone, Copy)]
+struct Entry {
+    index: usize,
+    /// Its size when it is unpacked. The crate `zip` refuses a file that turns out to be larger.
+    size: u64,
+}
+
+impl Archive {
+    /// Opens the zip at `path`.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::read(File::open(path).with_context(|| format!("cannot read {}", path.display()))?, path)
+    }
+
+    /// Reads the list of a zip's files, and its `.gitignore` files. Errors call the zip `shown`.
+    pub fn read(file: File, shown: &Path) -> Result<Self> {
+        if file.metadata()?.len() > MAX_ZIP_BYTES {
+            bail!(
+                Diagnostic::new(format!("{} is too big for a mod", shown.display()))
+                    .help("a zip may be 128 MiB at most; `tilemod pack` leaves out what a mod does not need")
+            );
+        }
+        let mut zip = ZipArchive::new(BufReader::new(file)).map_err(|why| {
+            Diagnostic::new(format!("{} is not a zip, or not all of one", shown.display()))
+                .note(why)
+                .help("download it again, or unpack it yourself and give the folder")
+        })?;
+        let files = regular_files(&zip).with_context(|| cannot_unpack(shown))?;
+        let (count, entries) = (files.len(), BTreeMap::from_iter(files));
+        if zip.has_duplicate_names() || entries.len() < count {
+            bail!(
+                Diagnostic::new(format!("{} holds two files of the same name", shown.display()))
+                    .help("zip the mod again, or use `tilemod pack`")
+            );
+        }
+        Ok(Self {
+            ignore_rules: ignore_rules(&mut zip, &entries).with_context(|| cannot_unpack(shown))?,
+            entries,
+            is_pack: zip.comment() == PACK_COMMENT.as_bytes(),
+            reader: Arc::new(Reader { zip: Mutex::new(zip), shown: shown.to_owned() }),
+        })
+    }
+
+    /// Lists the paths of its files.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    /// Returns the rules of all its `.gitignore` files.
+    pub fn ignore_rules(&self) -> &IgnoreRules {
+        &self.ignore_rules
+    }
+
+    /// Returns whether [`pack`] made it.
+    pub fn is_pack(&self) -> bool {
+        self.is_pack
+    }
+
+    /// Returns the unpacked size of the folder `root`, without dotfiles and the like.
+    pub fn size(&self, root: &str) -> u64 {
+        let sizes = self.entries_in(root).filter(|(path, _)| !is_clutter(path)).map(|(_, entry)| entry.size);
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    /// Reads the text file at `path`, if there is one. Errors call it `shown`.
+    pub fn source(&self, path: &str, shown: &Path) -> Option<Result<Source>> {
+        let bytes = self.reader.read(*self.entries.get(path)?);
+        Some(bytes.and_then(|bytes| Ok(Source::checked(shown.display(), &bytes)?)))
+    }
+
+    /// Opens the mod in the folder `root`, which ends in `/` or is empty. Errors call that folder `shown`.
+    pub fn files(&self, root: &str, shown: &Path) -> Result<Files> {
+        let (mut entries, mut files, mut ignored) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for (path, &entry) in self.entries_in(root).filter(|(path, _)| !is_backup(path)) {
+            let name = &path[root.len()..];
+            if !is_clutter(name) && self.ignore_rules.ignores(path) {
+                ignored.push(name.to_owned());
+            } else {
+                check_name(shown, name)?;
+                files.extend((!is_clutter(name)).then(|| name.to_owned()));
+            }
+            entries.insert(name.to_owned(), entry);
+        }
+        let mut package = ZippedMod { reader: self.reader.clone(), entries, files, ignored };
+        package.files.extend(gitignore::needed_files(&package)?);
+        Files::open(shown, package)
+    }
+
+    fn entries_in(&self, root: &str) -> impl Iterator<Item = (&String, &Entry)> {
+        self.entries.range(root.to_owned()..).take_while(move |(path, _)| path.starts_with(root))
+    }
+}
+
+/// What the mods in one zip share.
+struct Reader {
+    zip: Mutex<Zip>,
     shown: PathBuf,
-    /// The index in `archive` of each file in the mod's folder, ignored or not.
-    entries: BTreeMap<String, usize>,
+}
+
+impl Reader {
+    /// Stops just beyond the limit on the size of a mod.
+    fn read(&self, entry: Entry) -> Result<Vec<u8>> {
+        let (mut zip, mut bytes) = (self.zip.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
+        let read = zip
+            .by_index(entry.index)
+            .and_then(|file| Ok(file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?));
+        read.with_context(|| cannot_unpack(&self.shown))?;
+        Ok(bytes)
+    }
+}
+
+/// One mod in an open zip.
+struct ZippedMod {
+    reader: Arc<Reader>,
+    /// Each file in the mod's folder, ignored or not.
+    entries: BTreeMap<String, Entry>,
     files: Vec<String>,
     ignored: Vec<String>,
 }
 
-impl Package for Zip {
+impl Package for ZippedMod {
     fn names(&self) -> Vec<String> {
         self.files.clone()
     }
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        let Some(&index) = self.entries.get(name) else { return Ok(None) };
-        let (mut archive, mut bytes) =
-            (self.archive.lock().unwrap_or_else(PoisonError::into_inner), Vec::new());
-        let read =
-            archive.by_index(index).and_then(|file| Ok(file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?));
-        read.with_context(|| cannot_unpack(&self.shown))?;
-        Ok(Some(bytes))
+        self.entries.get(name).map(|&entry| self.reader.read(entry)).transpose()
     }
 
     fn ignored(&self) -> Vec<String> {
@@ -91,99 +174,27 @@ fn cannot_unpack(shown: &Path) -> Diagnostic {
         .help("zip the mod again, with no password, or use `tilemod pack`")
 }
 
-fn ignore_rules(archive: &mut Archive, entries: &BTreeMap<String, usize>) -> Result<IgnoreRules> {
+fn ignore_rules(zip: &mut Zip, entries: &BTreeMap<String, Entry>) -> Result<IgnoreRules> {
     let mut rules = IgnoreRules::default();
-    for (path, &index) in entries {
+    for (path, entry) in entries {
         if let Some(folder) = path.strip_suffix(GITIGNORE).filter(|it| it.is_empty() || it.ends_with('/')) {
-            rules.add(folder, archive.by_index(index)?)?;
+            rules.add(folder, zip.by_index(entry.index)?)?;
         }
     }
     Ok(rules)
 }
 
-fn open(path: &Path, shown: &Path) -> Result<Archive> {
-    let unreadable = || format!("cannot read {}", shown.display());
-    let refuse = |error: Diagnostic| if claims_to_be_zip(path) { error } else { not_a_mod(shown) };
-    if fs::metadata(path).with_context(unreadable)?.len() > MAX_ZIP_BYTES {
-        bail!(refuse(
-            Diagnostic::new(format!("{} is too big for a mod", shown.display()))
-                .help("a zip may be 128 MiB at most; `tilemod pack` leaves out what a mod does not need")
-        ));
-    }
-    let zip = ZipArchive::new(BufReader::new(File::open(path).with_context(unreadable)?)).map_err(|why| {
-        refuse(
-            Diagnostic::new(format!("{} is not a zip, or not all of one", shown.display()))
-                .note(why)
-                .help("download it again, or unpack it yourself and give the folder"),
-        )
-    })?;
-    if zip.has_duplicate_names() {
-        bail!(
-            Diagnostic::new(format!("{} holds two files of the same name", shown.display()))
-                .help("zip the mod again, or use `tilemod pack`")
-        );
-    }
-    Ok(zip)
-}
-
-/// Returns whether the name or the first bytes of a file say that it is a zip.
-fn claims_to_be_zip(path: &Path) -> bool {
-    let mut start = [0; 4];
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-        || File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && &start == b"PK\x03\x04"
-}
-
-fn not_a_mod(shown: &Path) -> Diagnostic {
-    Diagnostic::new(format!("{} is not a mod", shown.display()))
-        .note(WHAT_A_MOD_IS)
-        .help("give the mod's folder, or a zip of it; any other archive has to be unpacked first")
-}
-
-/// Maps the name of each file, with `/` between folders, to its index in the zip.
-fn regular_files(zip: &Archive) -> ZipResult<BTreeMap<String, usize>> {
-    let mut files = BTreeMap::new();
+fn regular_files(zip: &Zip) -> ZipResult<Vec<(String, Entry)>> {
+    let mut files = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
         // Some Windows programs write backslashes.
         let name = entry.name()?.replace('\\', "/");
         if entry.is_file() && !name.ends_with('/') {
-            files.insert(name.trim_start_matches("./").to_owned(), index);
+            files.push((name.trim_start_matches("./").to_owned(), Entry { index, size: entry.size() }));
         }
     }
     Ok(files)
-}
-
-/// Finds the mod among the files of a download: it is the outermost folder with a manifest.
-///
-/// The folder's path ends in `/`, or is empty.
-pub fn mod_root<'a>(source: &Path, names: impl Iterator<Item = &'a str>) -> Result<&'a str, Diagnostic> {
-    let manifests = names
-        .filter(|name| is_meant_as(name.rsplit('/').next().unwrap_or(name), MANIFEST) && !is_clutter(name));
-    let mut roots: BTreeSet<&str> = manifests.map(|name| name.trim_end_matches(|c| c != '/')).collect();
-    let depth = |root: &str| root.matches('/').count();
-    let least = roots.iter().map(|root| depth(root)).min();
-    roots.retain(|root| Some(depth(root)) == least);
-    match Vec::from_iter(roots)[..] {
-        [root] => Ok(root),
-        [] => {
-            Err(Diagnostic::new(format!("there is no `{MANIFEST}` in {}", source.display()))
-                .help(WHAT_A_MOD_IS))
-        }
-        ref several => {
-            Err(Diagnostic::new(format!("{} holds several mods: {}", source.display(), several.join(", ")))
-                .help("give the folder of one; a zip or a repository has to be unpacked or cloned first"))
-        }
-    }
-}
-
-/// Strips what browsers and code hosts add to a name: "thing-master (1).zip" gives "thing".
-pub fn plain_name(name: &str) -> &str {
-    let name = name.trim_end_matches(".zip").trim_end_matches(".ZIP");
-    let is_copy =
-        |(_, count): &(&str, &str)| count.strip_suffix(')').is_some_and(|n| n.parse::<u32>().is_ok());
-    let name = name.rsplit_once('(').filter(is_copy).map_or(name, |(name, _)| name.trim_end());
-    name.strip_suffix("-master").or(name.strip_suffix("-main")).unwrap_or(name)
 }
 
 /// Zips a mod. The same files always give the same bytes, since there are no dates and no compression.
@@ -212,9 +223,6 @@ pub fn is_pack(bytes: &[u8]) -> bool {
 
 /// Returns whether [`pack`] made the file at `path`, from a mod of this name.
 pub fn is_pack_of(path: &Path, name: &str) -> bool {
-    open(path, path).is_ok_and(|zip| {
-        let is_inside = |file: &String| file.split('/').next() == Some(name);
-        zip.comment() == PACK_COMMENT.as_bytes()
-            && regular_files(&zip).is_ok_and(|files| files.keys().all(is_inside))
-    })
+    Archive::open(path)
+        .is_ok_and(|zip| zip.is_pack && zip.names().all(|file| file.split('/').next() == Some(name)))
 }

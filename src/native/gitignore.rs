@@ -10,6 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Source;
 use crate::mods::{MANIFEST, Package, RULES, TESTS, cases, is_script, parse_manifest};
@@ -63,7 +64,7 @@ impl IgnoreRules {
         let mut patterns = GitignoreBuilder::new(".");
         for line in decode(&bytes).lines() {
             // As in git, a line that is no valid pattern matches nothing.
-            patterns.add_line(None, line).ok();
+            patterns.add_line(None, &String::from_iter(line.nfc())).ok();
         }
         self.patterns.entry(folder.to_owned()).or_default().push(patterns.build()?);
         Ok(())
@@ -78,7 +79,9 @@ impl IgnoreRules {
         paths_down_to(path).any(|path| {
             let mut verdicts = around.iter().rev().filter_map(|(folder, patterns)| {
                 let inside = path.strip_prefix(folder).filter(|inside| !inside.is_empty())?;
-                Some(patterns.matched(inside.trim_end_matches('/'), inside.ends_with('/')))
+                // As in git on macOS, a pattern matches a name whose accents the disk has decomposed.
+                let name = String::from_iter(inside.trim_end_matches('/').nfc());
+                Some(patterns.matched(name, inside.ends_with('/')))
             });
             verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
         })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::download::Download;
 use super::lookup::{self, Listing};
-use super::mod_folder;
 use crate::mods::{Best, Manifest, Mod, Setting};
 use crate::play::{GameId, SavedGames, Start, Store, Summary};
 use crate::text::clock;
@@ -69,7 +69,6 @@ impl Names {
 pub(super) fn current_mod(game: &Summary, games: &SavedGames, listings: &[Listing]) -> Option<Mod> {
     let named = listings.iter().filter(|it| it.name == game.mod_name).filter_map(|it| it.load().ok());
     let path = game.provenance.iter().filter_map(|provenance| provenance.path.as_ref()).map(Path::new);
-    let at_path = path
-        .filter_map(|path| if path.is_dir() { mod_folder::read(path) } else { lookup::from_file(path) }.ok());
+    let at_path = path.filter_map(|path| Download::open(path).ok()?.named(&game.mod_name));
     named.chain(at_path).find(|module| games.of_mod(module).any(|other| other.id == game.id))
 }

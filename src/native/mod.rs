@@ -3,6 +3,8 @@
 pub(crate) mod archive;
 pub mod config;
 pub(crate) mod disk;
+pub(crate) mod download;
+pub(crate) mod git;
 mod gitignore;
 pub(crate) mod history;
 pub mod host;
@@ -10,6 +12,7 @@ pub(crate) mod install;
 pub mod lookup;
 pub mod mod_folder;
 pub mod nets;
+pub mod new_mod;
 pub mod player_files;
 pub mod store;
 

@@ -1,43 +1,22 @@
-//! Reads a mod from a folder, and makes the folder of a new mod.
+//! Reads a mod from a folder.
 //!
 //! Only regular files inside the folder count: no link is ever followed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde::Deserialize;
-use toml::Spanned;
 use walkdir::{DirEntry, WalkDir};
 
-use super::disk::{self, file_name, write_new};
+use super::disk::{self, file_name};
 use super::gitignore::{self, GITIGNORE, IgnoreRules, paths_down_to};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::mods::{
-    API, Files, MANIFEST, MAX_BYTES, Manifest, Mod, Package, RULES, TESTS, check_name, is_backup, is_clutter,
-    is_script,
-};
-use crate::toml_file;
+use crate::mods::{Files, MANIFEST, MAX_BYTES, Mod, Package, check_name, is_backup, is_clutter, is_script};
 
 /// How many files and folders a walk may look at.
 const MAX_ENTRIES: usize = 100_000;
-
-const TEMPLATE: [(&str, &str); 3] = [
-    (MANIFEST, include_str!("../mods/template/mod.toml")),
-    (RULES, include_str!("../mods/template/rules.lua")),
-    (TESTS, include_str!("../mods/template/tests.toml")),
-];
-const README: &str = include_str!("../mods/template/README.md");
-
-/// These are dotfiles, so they are not part of the mod: they are never packed, installed or saved.
-const EDITOR_FILES: [(&str, &str); 3] = [
-    (".luarc.json", include_str!("../mods/template/luarc.json")),
-    (".tilemod/api.lua", include_str!("../mods/template/api.lua")),
-    (".tilemod/mod.schema.json", include_str!("../mods/template/mod.schema.json")),
-];
-const SCHEMA_LINE: &str = "#:schema ./.tilemod/mod.schema.json";
 
 /// Reads the mod in `folder`.
 pub fn read(folder: &Path) -> Result<Mod> {
@@ -76,6 +55,22 @@ pub(super) fn read_manifest(folder: &Path) -> Result<Source> {
 /// Lists the scripts in `folder` that no `.gitignore` leaves out.
 pub fn list_scripts(folder: &Path) -> Result<Vec<String>> {
     Ok(Folder::list(folder)?.files.into_iter().filter(|name| is_script(name)).collect())
+}
+
+/// Returns the size of the files of the mod in `folder`. What cannot be read counts as empty.
+pub(super) fn size(folder: &Path) -> u64 {
+    let names = Folder::list(folder).map(|found| found.files).unwrap_or_default();
+    names
+        .iter()
+        .filter_map(|name| folder.join(name).metadata().ok())
+        .map(|file| file.len())
+        .fold(0, u64::saturating_add)
+}
+
+/// Returns whether `folder` holds nothing but dotfiles and the like, as after `git init`.
+pub(super) fn is_empty(folder: &Path) -> bool {
+    folder.is_dir()
+        && Folder::list(folder).is_ok_and(|found| found.files.is_empty() && found.ignored.is_empty())
 }
 
 /// Calls `visit` for each file and folder below `root`, except for links and clutter.
@@ -176,75 +171,4 @@ impl Package for Folder {
         }
         self.has_ignored(name).then(|| gitignore::why_missing(name))
     }
-}
-
-/// Makes a mod in `folder`, which must be new or empty, and returns its name.
-///
-/// It is a copy of `from`, or else of the template, with the files that let editors check it.
-pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
-    refuse_to_overwrite(folder)?;
-    let original = from.map(|module| module.files.with_all()).transpose()?;
-    let mut files: BTreeMap<&str, &[u8]> = match &original {
-        Some(files) => files.iter().collect(),
-        None => TEMPLATE.map(|(name, text)| (name, text.as_bytes())).into(),
-    };
-    let title = file_name(folder);
-    let name = Manifest::name_from(&title);
-    let manifest = renamed_manifest(&Source::new(MANIFEST, files[MANIFEST]), &name, &title)?;
-    let readme = README.replace("{title}", &title);
-    files.insert(MANIFEST, manifest.as_bytes());
-    if !files.keys().any(|name| name.eq_ignore_ascii_case("README.md")) {
-        files.insert("README.md", readme.as_bytes());
-    }
-    files.extend(EDITOR_FILES.map(|(name, text)| (name, text.as_bytes())));
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        write_new(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    Ok(name)
-}
-
-fn refuse_to_overwrite(folder: &Path) -> Result<()> {
-    let is_free = |path: &Path| fs::symlink_metadata(path).is_err();
-    if is_free(folder)
-        || (is_empty(folder) && EDITOR_FILES.iter().all(|(name, _)| is_free(&folder.join(name))))
-    {
-        return Ok(());
-    }
-    bail!(
-        Diagnostic::new(format!("{} already exists", folder.display()))
-            .help("name a folder that is new or empty")
-    )
-}
-
-/// Returns whether `folder` holds nothing but dotfiles and the like, as after `git init`.
-fn is_empty(folder: &Path) -> bool {
-    folder.is_dir()
-        && Folder::list(folder).is_ok_and(|found| found.files.is_empty() && found.ignored.is_empty())
-}
-
-/// Returns the manifest with another name and title, and all else as its author wrote it.
-///
-/// It also gets the newest `api`, since its new author may use anything that this release offers.
-fn renamed_manifest(source: &Source, name: &str, title: &str) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Names {
-        api: Spanned<i64>,
-        name: Option<Spanned<String>>,
-        title: Option<Spanned<String>>,
-    }
-    let old: Names = toml_file::parse(source)?;
-    // Without `name` the folder gives it, and without `title` the name does.
-    let mut edits: Vec<_> = [(old.name, name), (old.title, title)]
-        .into_iter()
-        .filter_map(|(old, new)| Some((old?.span(), toml::Value::from(new).to_string())))
-        .collect();
-    edits.push((old.api.span(), API.to_string()));
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    let mut text = source.text.clone();
-    for (span, value) in edits {
-        text.replace_range(span, &value);
-    }
-    let rest = text.split_once('\n').filter(|(first, _)| first.starts_with("#:schema"));
-    Ok(format!("{SCHEMA_LINE}\n{}", rest.map_or(text.as_str(), |(_, rest)| rest)))
 }

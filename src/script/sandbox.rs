@@ -148,8 +148,8 @@ impl Sandbox {
             .help("copy the file into the mod"));
         }
         let (files, places) = (self.sources.files(), [format!("{stem}.lua"), format!("{stem}/init.lua")]);
-        if let Some(file) = places.iter().find(|file| files.contains(file)) {
-            return Ok(file.clone());
+        if let Some(file) = places.iter().find_map(|file| files.spelling_of(file)) {
+            return Ok(file.to_owned());
         }
         let help = places.iter().find_map(|file| files.why_missing(file));
         let help =

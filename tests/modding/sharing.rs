@@ -2,17 +2,16 @@
 
 use std::fs;
 use std::io::{Cursor, Write};
-use std::process::Command;
 
 use zip::write::SimpleFileOptions;
 
 use crate::common::Scratch;
 use crate::read;
 
-const MANIFEST: &str = "api = 1";
-const RULES: &str = "return { spawn = function() return 2 end }";
+pub const MANIFEST: &str = "api = 1";
+pub const RULES: &str = "return { spawn = function() return 2 end }";
 
-fn with_folder(folder: &str) -> Scratch {
+pub fn with_folder(folder: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.write(&format!("{folder}/mod.toml"), MANIFEST);
     scratch.write(&format!("{folder}/rules.lua"), RULES);
@@ -20,17 +19,23 @@ fn with_folder(folder: &str) -> Scratch {
 }
 
 /// A zip with a mod in the folder `root`, and the `other` files.
-fn zip(root: &str, other: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+pub fn zip(root: &str, other: &[(&str, &str)]) -> Vec<u8> {
     let own = [(format!("{root}mod.toml"), MANIFEST), (format!("{root}rules.lua"), RULES)];
-    for (name, text) in own.into_iter().chain(other.iter().map(|&(name, text)| (name.to_owned(), text))) {
+    let files = own.into_iter().chain(other.iter().map(|&(name, text)| (name.to_owned(), text)));
+    zip_of(&Vec::from_iter(files.map(|(name, text)| (name, text.to_owned()))))
+}
+
+/// A zip with just these files.
+pub fn zip_of(files: &[(String, String)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
 
-fn entries(scratch: &Scratch, folder: &str) -> Vec<String> {
+pub fn entries(scratch: &Scratch, folder: &str) -> Vec<String> {
     let found = fs::read_dir(scratch.path(folder)).into_iter().flatten();
     let mut names: Vec<String> =
         found.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
@@ -189,7 +194,7 @@ fn a_bad_zip_leaves_nothing() {
         ),
         (zip("thing/", &many.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()), "too big"),
         (zip("thing/", &[("thing/a", "x"), ("thing/a/b", "x")]), "cannot copy bad.zip"),
-        (zip("thing/", &[("other/mod.toml", MANIFEST)]), "several mods: other/, thing/"),
+        (zip("thing/", &[("thing/a/b", "x"), ("thing\\a\\b", "y")]), "two files of the same name"),
         (zip("thing/", &[("thing/tests.toml", "[[case]]\nwon = true")]), "tilemod check bad.zip"),
         (zip("thing/", &[])[..100].to_vec(), "not a zip"),
     ] {
@@ -210,89 +215,6 @@ fn a_file_that_is_no_mod_is_not_called_a_broken_zip() {
             scratch.run(&format!("{command} thing.tar.gz")).exits(1).says(&["thing.tar.gz is not a mod"]);
         assert!(!said.err.contains("not a zip"));
         scratch.run(&format!("{command} ./download")).exits(1).says(&["not a zip, or not all of one"]);
-    }
-}
-
-fn git(scratch: &Scratch, arguments: &str) {
-    let settings = "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false";
-    let arguments = settings.split(' ').chain(arguments.split(' '));
-    assert!(
-        Command::new("git")
-            .args(arguments)
-            .current_dir(scratch.path("thing.git"))
-            .status()
-            .unwrap()
-            .success()
-    );
-}
-
-fn commit(scratch: &Scratch) {
-    for arguments in ["init -q", "add .", "commit -qm a"] {
-        git(scratch, arguments);
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn a_host_and_a_path_are_fetched_by_the_users_own_ssh_command() {
-    let scratch = with_folder("thing.git/game");
-    commit(&scratch);
-    // In place of ssh: it runs here what it is asked to run there.
-    scratch.write("ssh.sh", "for last; do :; done; exec sh -c \"$last\"");
-    scratch.write(
-        "gitconfig",
-        format!("[core]\nsshCommand = sh {}\n[ssh]\nvariant = simple", scratch.path("ssh.sh").display()),
-    );
-    let mut install = scratch.command(&format!("install localhost:{}", scratch.path("thing.git").display()));
-    install
-        .env("GIT_CONFIG_GLOBAL", scratch.path("gitconfig"))
-        .env_remove("GIT_SSH")
-        .env_remove("GIT_SSH_COMMAND");
-    let output = install.output().unwrap();
-    assert_eq!(entries(&scratch, "home/mods"), ["game"], "{output:?}");
-}
-
-#[test]
-fn a_submodule_that_was_left_out_is_named() {
-    let scratch = with_folder("thing.git/game");
-    let install = format!("install --force 'file://{}'", scratch.path("thing.git").display());
-    for (rules, status) in [(RULES, 0), ("require 'lib.deck'", 1)] {
-        scratch.write("thing.git/game/rules.lua", rules);
-        commit(&scratch);
-        git(&scratch, &format!("update-index --add --cacheinfo 160000,{},game/lib", "1".repeat(40)));
-        git(&scratch, "commit -qm a");
-        scratch
-            .run(&install)
-            .exits(status)
-            .says(&["submodules (`game/lib`) were left out", "--recurse-submodules"]);
-    }
-}
-
-#[test]
-fn a_repository_installs_by_its_url() {
-    let scratch = with_folder("thing.git/game");
-    let install = format!("install --force 'file://{}'", scratch.path("thing.git").display());
-    commit(&scratch);
-    scratch.run(&install).succeeds().says(&["Installed `game`"]);
-    scratch.write("thing.git/game/rules.lua", "not Lua");
-    commit(&scratch);
-    scratch.run(&install).exits(1).says(&["--> thing/game/rules.lua:1", "not installed"]);
-    assert_eq!(read(&scratch, "home/mods/game/rules.lua"), RULES);
-    scratch.run(&install.replace("thing.git", "missing")).exits(1).says(&["cannot fetch"]);
-}
-
-#[test]
-fn a_url_is_never_an_option_or_a_command() {
-    let scratch = Scratch::new();
-    for source in [
-        "--upload-pack=true",
-        "ext::true",
-        "ext::true file://x",
-        "-oProxyCommand=true@x:y",
-        "C:/mods",
-        "https:/x",
-    ] {
-        scratch.run(&format!("install -- '{source}'")).exits(1).says(&["there is no folder or zip"]);
     }
 }
 
@@ -375,7 +297,7 @@ fn a_local_folder_with_a_built_in_name_is_pointed_out_if_it_plays_differently() 
 }
 
 #[test]
-fn a_zip_and_a_repository_are_installed_without_what_they_ignore() {
+fn a_zip_is_installed_without_what_it_ignores() {
     let other = [
         ("a/.gitignore", "*.env\n*.lua\nbig/"),
         ("a/thing/.gitignore", "!sample.env"),
@@ -384,17 +306,10 @@ fn a_zip_and_a_repository_are_installed_without_what_they_ignore() {
         ("a/thing/notes.lua", "x"),
         ("a/thing/big/film", &"0".repeat(33 << 20)),
     ];
-    let scratch = with_folder("thing.git/game");
+    let scratch = Scratch::new();
     scratch.write("a.zip", zip("a/thing/", &other));
     scratch.run("install a.zip").succeeds().says(&["Left out by .gitignore: big/film, notes.lua, prod.env"]);
     assert_eq!(entries(&scratch, "home/mods/thing"), [".installed", "mod.toml", "rules.lua", "sample.env"]);
-
-    scratch.write("thing.git/game/id_rsa", "committed by mistake");
-    commit(&scratch);
-    scratch.write("thing.git/.gitignore", "id_rsa");
-    commit(&scratch);
-    scratch.run(&format!("install 'file://{}'", scratch.path("thing.git").display())).succeeds();
-    assert_eq!(entries(&scratch, "home/mods/game"), [".installed", "mod.toml", "rules.lua"]);
 }
 
 #[cfg(unix)]
@@ -405,7 +320,7 @@ fn a_pack_that_cannot_be_written_leaves_the_earlier_one_whole() {
     let before = fs::read(scratch.path("thing.zip")).unwrap();
     scratch.write("thing/picture", vec![b'x'; 100_000]);
     let limited = "trap '' XFSZ; ulimit -f 20; exec \"$0\" pack thing";
-    let mut pack = Command::new("sh");
+    let mut pack = std::process::Command::new("sh");
     pack.args(["-c", limited, crate::common::BINARY]).current_dir(scratch.path(""));
     let output = pack.env("TILEMOD_HOME", scratch.path("home")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write thing.zip"), "{output:?}");

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Direction;
 use crate::mods::{Mod, Variant};
 use crate::native::config::{Control, Key};
-use crate::native::lookup::{self, Listing, Origin};
+use crate::native::lookup::{self, Listing};
 use crate::native::player_files;
 use crate::play::{Fit, SavedGames};
 use crate::session::{Lobby, Request};
@@ -340,17 +340,11 @@ fn title(listing: &Listing) -> &str {
 impl Catalogue {
     /// Lists every mod, and selects the one that was played or looked at last.
     fn new(games: &SavedGames, shared: &Shared) -> Self {
-        let mut listings = lookup::available(&shared.folders.mods());
         let last = shared.selected.as_ref().map(|variant| &variant.module);
-        // A mod that was played by its path is in none of the usual places.
-        if let Some(module) = last
-            && let Some(folder) = module.folder.as_deref()
-            && !listings.iter().any(|listing| listing.origin.folder() == Some(folder))
-        {
-            let (name, origin) = (module.manifest.name.clone(), Origin::Local(folder.to_owned()));
-            listings.retain(|listing| listing.name != name);
-            listings.push(Listing { name, origin, manifest: Ok(module.manifest.clone()) });
-        }
+        let mut listings = match last {
+            Some(module) => lookup::available_with(module, &shared.folders.mods()),
+            None => lookup::available(&shared.folders.mods()),
+        };
         listings.sort_by_cached_key(|listing| title(listing).to_lowercase());
         let is_last = |listing: &Listing| last.is_some_and(|last| last.manifest.name == listing.name);
         let played: FxHashSet<&String> = games.summaries.iter().map(|game| &game.mod_name).collect();
