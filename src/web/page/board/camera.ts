@@ -24,7 +24,7 @@ const LARGEST_ZOOMED_PITCH = 88;
 const AMPLE_PITCH = 56;
 /** The largest unit of the margins, in CSS pixels, and the most of the canvas's width or height that they take. */
 const LARGEST_MARGIN_UNIT = 34;
-const MOST_FOR_MARGINS = 0.4;
+const MOST_FOR_MARGINS = 0.32;
 /** A cell that is brought into view gets this many others between it and the edge, if there is room. */
 const LOOK_AHEAD = 2.5;
 

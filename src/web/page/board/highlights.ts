@@ -24,7 +24,7 @@ import type { SpriteRenderer } from "./sprites.ts";
 import { write } from "./text.ts";
 
 /** These are in CSS pixels. The ripple of a long press is wide enough to show round a finger. */
-const ARROW_BADGE_RADIUS = 24;
+const ARROW_BADGE_RADIUS = 21;
 const RIPPLE_RADIUS = 56;
 const SCROLL_BAR_WIDTH = 3;
 
@@ -167,7 +167,7 @@ export class Highlighter {
     const { context } = this;
     const { palette, ratio } = this.renderer;
     const [way, radius] = [heading(this.grid.shape, direction), ARROW_BADGE_RADIUS * ratio];
-    const edge = this.atEdge(way, radius / 3, false);
+    const edge = this.atEdge(way, radius * 0.6, false);
     const room = radius + 3 * ratio;
     const [x, y] = [
       clamp(edge.x, room, context.canvas.width - room),

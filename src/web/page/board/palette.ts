@@ -29,7 +29,7 @@ export class Palette {
   constructor(readonly theme: Theme) {
     this.isLight = isLight(theme.background);
     this.bareCell = this.isLight ? mix(theme.background, WHITE, 0.7) : theme.empty;
-    this.gridLine = mix(this.bareCell, theme.text, this.isLight ? 0.24 : 0.1);
+    this.gridLine = mix(this.bareCell, theme.text, this.isLight ? 0.24 : 0.15);
     this.border = mix(this.bareCell, theme.text, this.isLight ? 0.9 : 0.6);
     this.hint = this.isLight ? "#0a9648" : "#3ee08f";
     this.otherButtonHint = this.isLight ? "#d81e5b" : "#ff5c93";

@@ -3,7 +3,7 @@
 // Which gestures there are depends only on the kinds of input that the game takes. The session decides what they mean.
 
 import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
-import { between, DIRECTIONS, distance, heading, isSame, type Point } from "./grid.ts";
+import { between, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
@@ -108,7 +108,14 @@ export class Pointer {
     this.viewport.camera?.stop();
     const spot = hasCursor(inputs) ? this.viewport.spotAt(point) : null;
     const meant = this.tapButton === "right" && inputs.clicks ? otherButton(button) : button;
-    const stroke: Stroke = { start: point, spot, button: meant, phase: "pressed", reached: null, trail: [] };
+    const stroke: Stroke = {
+      start: point,
+      spot,
+      button: meant,
+      phase: "pressed",
+      reached: null,
+      trail: [],
+    };
     this.stroke = stroke;
     this.listener.onPoint(spot, true);
     if (spot !== null && inputs.clicks && event.pointerType !== "mouse") {
@@ -203,7 +210,7 @@ export class Pointer {
   private release(event: PointerEvent): void {
     const [point, inputs, { stroke }] = [this.pointOf(event), this.listener.inputs(), this];
     if (!this.down.delete(event.pointerId) || stroke === null || inputs === null) return;
-    const { phase, spot, button, reached, start } = stroke;
+    const { phase, button, reached } = stroke;
     // The finger that is left from a pinch goes on panning.
     this.enter(this.down.size > 0 ? "panning" : "spent");
     if (phase === "dragging" && reached !== null) {
@@ -214,11 +221,30 @@ export class Pointer {
       if (since && time > 0)
         this.listener.onFling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
     } else if (phase === "pressed") {
-      if (inputs.arrows && !this.canDrag(stroke, inputs) && distance(start, point) >= SWIPE_LENGTH) {
-        this.listener.onGesture({ swipe: nearestDirection(inputs.shape, start, point).direction });
-      } else if (spot !== null && (button !== "middle" || inputs.middle_button)) {
-        this.listener.onGesture({ tap: [spot, button] });
-      }
+      this.endPress(stroke, point, inputs);
+    }
+  }
+
+  /** A stroke has ended at `point` before it was clear what it was for. */
+  private endPress(stroke: Stroke, point: Point, inputs: InputKinds): void {
+    const { spot, button, start } = stroke;
+    const isFlick = distance(start, point) >= SWIPE_LENGTH;
+    const { direction } = nearestDirection(inputs.shape, start, point);
+    if (isFlick && inputs.arrows && !this.canDrag(stroke, inputs)) {
+      this.listener.onGesture({ swipe: direction });
+    } else if (spot === null || (button === "middle" && !inputs.middle_button)) {
+      return;
+    } else if (
+      isFlick &&
+      !inputs.clicks &&
+      this.canDrag(stroke, inputs) &&
+      this.viewport.isCell(neighbour(spot, direction))
+    ) {
+      // In a game without clicks, a flick that has not left its cell can only be meant for the next one.
+      this.listener.onGesture({ press: spot });
+      this.listener.onGesture({ release: [neighbour(spot, direction), button] });
+    } else {
+      this.listener.onGesture({ tap: [spot, button] });
     }
   }
 
