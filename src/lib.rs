@@ -14,6 +14,8 @@
 //! `docs/architecture.md` explains how the parts work together.
 
 pub mod bot;
+#[cfg(target_family = "wasm")]
+mod browser;
 pub mod check;
 #[cfg(feature = "native")]
 pub mod cli;

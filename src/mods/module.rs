@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry};
 use serde::{Deserialize, Serialize};
 
 use super::file_names::{is_same_name, is_script, why_unportable};
@@ -15,7 +15,11 @@ use super::options::PlayerFile;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{decode, shorten};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+#[cfg(not(target_family = "wasm"))]
+static BUILT_IN: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/mods");
+/// A web page has only the games that were put into it.
+#[cfg(target_family = "wasm")]
+static BUILT_IN: Dir = Dir::new("", &[]);
 
 /// A mod. All that its rules can use is in memory, so later edits to its folder do not affect it.
 #[derive(Clone, Debug)]

@@ -189,7 +189,11 @@ impl Summary {
 
     /// When it began, in local time.
     pub fn local_start(&self) -> jiff::civil::DateTime {
-        jiff::tz::TimeZone::system().to_datetime(self.started_at)
+        #[cfg(not(target_family = "wasm"))]
+        let zone = jiff::tz::TimeZone::system();
+        #[cfg(target_family = "wasm")]
+        let zone = crate::browser::time_zone_at(self.started_at);
+        zone.to_datetime(self.started_at)
     }
 
     /// When it began, as text, to the minute.

@@ -3,7 +3,7 @@
 //! Lua calls us after every thousand instructions, and we count them. That is the limit that a script normally
 //! meets, and it is the same on every machine. Library functions that can loop for long pay for their work in
 //! instructions too. Time that cannot be counted, such as comparing huge strings, is left to the watchdog in
-//! `threads`. Without the feature `native` there is no watchdog.
+//! `threads`, or in a browser to the one in `watchdog`. Any other build without the feature `native` has none.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
@@ -17,6 +17,8 @@ use mlua::{Function, Lua};
 use super::hook::Hook;
 #[cfg(feature = "native")]
 use super::threads::Watchdog;
+#[cfg(target_family = "wasm")]
+use super::watchdog::Watchdog;
 use crate::diagnostic::{Diagnostic, Result};
 
 const MAX_INSTRUCTIONS: i64 = 200_000_000;
@@ -79,18 +81,18 @@ thread_local! {
 }
 
 /// Without threads or a clock, only instructions are limited.
-#[cfg(not(feature = "native"))]
+#[cfg(not(any(feature = "native", target_family = "wasm")))]
 #[derive(Default)]
 struct Watchdog {}
 
-#[cfg(not(feature = "native"))]
+#[cfg(not(any(feature = "native", target_family = "wasm")))]
 impl Watchdog {
     fn set_mod_name(&self, _: &str) {}
     fn set_hook(&self, _: Hook) {}
     fn begin(&self) {}
     fn resume(&self) {}
     fn pause(&self) {}
-    fn is_out_of_time(&self) -> bool {
+    fn is_out_of_time(&self, _: i64) -> bool {
         false
     }
 }
@@ -100,6 +102,12 @@ impl Watchdog {
 #[cfg(feature = "native")]
 pub fn when_stuck(handler: impl Fn(Diagnostic) + Send + Sync + 'static) {
     METER.with(|meter| meter.watchdog.set_handler(Box::new(handler)));
+}
+
+/// Tells the watchdog that the page has sent another message.
+#[cfg(target_family = "wasm")]
+pub(crate) fn reset_watchdog() {
+    METER.with(|meter| meter.watchdog.reset());
 }
 
 /// One allowance of instructions and time, which lasts until it is dropped.
@@ -133,7 +141,7 @@ impl Drop for Budget {
 #[inline]
 pub(super) fn spend(instructions: i64) -> bool {
     METER.with(|meter| {
-        let is_out_of_time = meter.watchdog.is_out_of_time();
+        let is_out_of_time = meter.watchdog.is_out_of_time(instructions);
         meter.instructions_left.update(|left| left - instructions);
         if meter.stop.get().is_some() {
             return false;
@@ -245,6 +253,12 @@ pub(super) fn off_budget(lua: &Lua) -> mlua::Result<Function> {
 #[inline]
 pub(super) fn now_running(hook: Hook) {
     METER.with(|meter| meter.watchdog.set_hook(hook));
+}
+
+/// Tells the watchdog that a mod's files are about to run. The native one assumes this until it is told of a hook.
+pub(super) fn now_loading() {
+    #[cfg(target_family = "wasm")]
+    METER.with(|meter| meter.watchdog.set_loading());
 }
 
 /// A number that differs for each budget of this thread.

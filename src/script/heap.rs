@@ -81,7 +81,7 @@ impl Heap {
     /// Runs `work`, and raises the limit by the memory that it takes.
     pub fn for_the_host<T>(&self, work: impl FnOnce() -> T) -> T {
         let (overhead, before) = (self.overhead.get(), self.used.get());
-        self.overhead.set(overhead + 8 * MAX_MEMORY);
+        self.overhead.set(overhead.saturating_add(8 * MAX_MEMORY));
         // If the mod's garbage were freed meanwhile, the host's data would seem smaller than it is.
         self.lua.gc_stop();
         let result = work();
@@ -107,8 +107,9 @@ impl Heap {
     /// again, but its library asks only once for the buffer in which it builds a string. So the limit is enforced
     /// on new objects, one of which precedes each buffer. Other blocks may exceed it by one largest string.
     fn has_room(&self, is_object: bool, old_size: usize, size: usize) -> bool {
-        let (used, limit) = (self.used.get(), MAX_MEMORY + self.overhead.get());
-        let fits = size <= limit && used - old_size + size <= limit + MAX_MEMORY;
+        let (used, limit) = (self.used.get(), self.overhead.get().saturating_add(MAX_MEMORY));
+        let fits =
+            size <= limit && (used - old_size).saturating_add(size) <= limit.saturating_add(MAX_MEMORY);
         fits && !(is_object && used > limit)
     }
 }

@@ -15,6 +15,11 @@ use super::stack::{closure, run_original, text, wrap};
 /// The cost, in instructions, of each item of a `table.move`.
 const COST_OF_A_MOVE: i64 = 4;
 
+unsafe extern "C-unwind" {
+    /// mlua declares this only if it has compiled Lua itself.
+    fn lua_closethread(coroutine: *mut lua_State, from: *mut lua_State) -> c_int;
+}
+
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let globals = lua.globals();
     let (string, table): (Table, Table) = (globals.get("string")?, globals.get("table")?);
@@ -207,7 +212,7 @@ unsafe extern "C-unwind" fn resume_wrapped(state: *mut lua_State) -> c_int {
         let coroutine = ffi::lua_tothread(state, COROUTINE);
         let mut status = ffi::lua_status(coroutine);
         if status != ffi::LUA_OK && status != ffi::LUA_YIELD {
-            status = ffi::lua_closethread(coroutine, state);
+            status = lua_closethread(coroutine, state);
             ffi::lua_xmove(coroutine, state, 1);
             budget::pay(state, 0);
         }

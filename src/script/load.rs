@@ -8,7 +8,7 @@ use super::errors::code_lines;
 use super::hook::Hook;
 use super::runtime::{Loaded, Mode, Script};
 use super::values::{self, describe, key_name};
-use super::{game, globals};
+use super::{budget, game, globals};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::{Board, Button, Dice, InputKinds, Position, Purpose};
 use crate::mods::{RULES, Variant};
@@ -40,6 +40,7 @@ impl Script {
         let script = Rc::new(Self::new(variant, mode)?);
         globals::install(&script)?;
         game::install(&script)?;
+        budget::now_loading();
         script.on_budget(Purpose::Play, || run_rules(&script)).map_err(|error| script.with_log(error))?;
         Ok(script)
     }

@@ -9,7 +9,7 @@
 //! | What each hook is given, and what its answer means | `rules`, `appearance`, `values` |
 //! | Calling a hook | `runtime`, `calls`, `cache`, `state`, `audit`, `errors` |
 //! | A Lua that is safe and repeatable | `sandbox`, `library`, `order`, `pattern`, `proxy` |
-//! | Limits | `budget`, `heap`, `threads` |
+//! | Limits | `budget`, `heap`, `threads`, `watchdog` |
 //!
 //! Several files use Lua's C interface, for speed or because mlua has no other way. `stack` has the rules for that.
 
@@ -37,8 +37,12 @@ mod state;
 #[cfg(feature = "native")]
 mod threads;
 mod values;
+#[cfg(any(feature = "native", target_family = "wasm"))]
+mod watchdog;
 
 pub use appearance::{Appearance, Clues, PanelBox};
+#[cfg(target_family = "wasm")]
+pub(crate) use budget::reset_watchdog;
 #[cfg(feature = "native")]
 pub use budget::when_stuck;
 pub use budget::{Cancel, instructions_used};

@@ -149,9 +149,10 @@ fn may_be_slow(text: &[u8], pattern: &[u8]) -> bool {
 
 /// The index at which Lua's argument `init` starts a search: it counts from 1, or back from the end.
 fn start(text: &[u8], init: Option<i64>) -> usize {
+    let distance = |init: i64| usize::try_from(init.unsigned_abs()).unwrap_or(usize::MAX);
     match init {
-        Some(init @ 1..) => init as usize - 1,
-        Some(init @ ..=-1) => text.len().saturating_sub(init.unsigned_abs() as usize),
+        Some(init @ 1..) => distance(init) - 1,
+        Some(init @ ..=-1) => text.len().saturating_sub(distance(init)),
         _ => 0,
     }
 }

@@ -15,12 +15,12 @@ use std::time::Duration;
 use cpu_time::{ProcessTime, ThreadTime};
 
 use super::hook::Hook;
+use super::watchdog::{Activity, MAX_TIME, stuck};
 use crate::diagnostic::{Diagnostic, Result};
 
 /// The stack size for a thread that runs scripts. Lua's deepest recursion fits in it.
 pub const STACK_SIZE: usize = 8 << 20;
 
-const MAX_TIME: Duration = Duration::from_secs(5);
 const INTERVAL: Duration = Duration::from_millis(100);
 const NO_HOOK: usize = usize::MAX;
 
@@ -131,7 +131,7 @@ impl Watchdog {
 
     /// Answers the watchdog, if it has asked.
     #[inline]
-    pub fn is_out_of_time(&self) -> bool {
+    pub fn is_out_of_time(&self, _instructions: i64) -> bool {
         self.shared.is_asked.load(Relaxed) && self.answer() > MAX_TIME
     }
 
@@ -187,15 +187,8 @@ fn keep_watch(shared: &Weak<Shared>) {
 }
 
 fn give_up(shared: &Shared) {
-    let doing = match Hook::all().find(|&hook| hook as usize == shared.hook.load(Relaxed)) {
-        Some(hook) => format!("in `{}`", hook.name()),
-        None => "while loading".to_owned(),
-    };
-    let name = locked(&shared.mod_name).clone();
-    let error = Diagnostic::new(format!(
-        "the mod `{name}` ran for over 5 seconds {doing} and could not be interrupted"
-    ))
-    .help("look for a library call on a huge string or range");
+    let hook = Hook::all().find(|&hook| hook as usize == shared.hook.load(Relaxed));
+    let error = stuck(&locked(&shared.mod_name), Some(hook.map_or(Activity::Loading, Activity::Hook)));
     if let Some(handler) = &*locked(&shared.handler) {
         return handler(error);
     }

@@ -8,6 +8,8 @@ mod menu;
 mod server;
 mod store;
 mod update;
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 pub use choice::PageGame;
 pub use server::Server;

@@ -23,6 +23,9 @@ const SIGN_OF_LIFE_INTERVAL_MS = 200;
 /** Lua's errors travel as this exception, which is how C's `longjmp` is done without WebAssembly's own exceptions. */
 const LUA_ERROR = Symbol("Lua error");
 
+/** The C library refers to these for a message on `stderr` that Lua never causes. Each answers "bad file". */
+const NO_FILES = { fd_close: (): number => 8, fd_seek: (): number => 8, fd_write: (): number => 8 };
+
 function post(message: FromWorker): void {
   postMessage(message);
 }
@@ -71,7 +74,8 @@ async function instantiate(module: WebAssembly.Module): Promise<(message: string
       throw LUA_ERROR;
     },
   };
-  const wasm = (await WebAssembly.instantiate(module, { browser })).exports as unknown as Exports;
+  const imports = { browser, wasi_snapshot_preview1: NO_FILES };
+  const wasm = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
 
   return (message: string): void => {
     const encoded = new TextEncoder().encode(message);

@@ -1,0 +1,1 @@
+/* Lua includes this header, which wasi-libc lacks. lua.c replaces all that Lua would use from it. */
