@@ -9,6 +9,7 @@ use clap::{Parser, ValueEnum};
 use jiff::civil::Date;
 
 use super::choice::{GameArgs, VariantArgs};
+use super::web::WebArgs;
 use crate::bot::sim::{MOST_GAMES, Strategy};
 use crate::engine::MAX_NUMBER;
 use crate::play::GameId;
@@ -94,6 +95,8 @@ pub enum Subcommand {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Write games as one web page, which plays offline in any browser
+    Web(WebArgs),
     /// List the saved games, newest first
     History {
         /// Only the games of this mod

@@ -18,7 +18,7 @@ use crate::play::Fit;
 const DEFAULT_MOD: &str = "classic";
 
 /// The arguments that choose a mod, its size and its options.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct VariantArgs {
     /// The mod: a name from `tilemod mods`, a folder or a zip
     #[arg(long = "mod", value_name = "NAME|PATH")]

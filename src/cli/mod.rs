@@ -14,6 +14,7 @@ mod sim;
 mod solve;
 mod threads;
 mod train;
+mod web;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -103,6 +104,7 @@ fn run() -> Result<ExitCode> {
         Subcommand::Install { source, force } => install::install(&source, force, &folders),
         Subcommand::Remove { name } => install::remove(&name, &folders),
         Subcommand::Pack { module, output } => mods::pack(&module, output.as_deref(), &folders),
+        Subcommand::Web(args) => web::run(&args, &folders),
         Subcommand::History { mod_name, json } => games::history(mod_name.as_deref(), json, &folders, &store),
         Subcommand::Forget { id } => games::forget(id, &store),
         Subcommand::Replay { game, verify } => games::replay(&game, verify, &folders, store),

@@ -15,5 +15,6 @@ pub mod nets;
 pub mod new_mod;
 pub mod player_files;
 pub mod store;
+pub mod web_page;
 
 pub use disk::Folders;

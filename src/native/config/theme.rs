@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
@@ -22,7 +22,7 @@ const BUILT_IN: [(&str, &str); 5] = [
 ];
 
 /// The colours of the screen. The colours of labels are computed from them.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Theme {
     #[serde(skip)]
     pub name: String,

@@ -1,0 +1,138 @@
+//! The command `web`, which writes games as one web page.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::choice::VariantArgs;
+use super::mods::require_pass;
+use super::output::say;
+use super::threads::on_thread;
+use crate::diagnostic::Diagnostic;
+use crate::mods::{self, Portable, Variant};
+use crate::native::{Folders, disk, install, web_page};
+use crate::play::Fit;
+use crate::script::{Mode, Script};
+use crate::session::{Host, Lobby};
+use crate::text::{count, grouped, printable};
+use crate::web::PageGame;
+
+/// The title, and the usual file name, of a page with several games.
+const COLLECTION: &str = "tilemod";
+
+/// The arguments of `tilemod web`.
+#[derive(clap::Args)]
+pub struct WebArgs {
+    /// Each mod's name, folder or zip [default: all the built-in games]
+    #[arg(value_name = "MOD")]
+    mods: Vec<PathBuf>,
+    /// Where to write the page [default: NAME.html, or tilemod.html for several games]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    choice: VariantArgs,
+}
+
+/// One game of the page.
+struct Chosen {
+    /// Its name or path, as the user gave it.
+    called: String,
+    variant: Variant,
+    fit: Fit,
+}
+
+/// Runs `tilemod web`.
+pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
+    let chosen = choose(args, folders)?;
+    let (name, title) = match &chosen[..] {
+        [only] => (only.variant.manifest().name.as_str(), only.variant.manifest().title.as_str()),
+        _ => (COLLECTION, COLLECTION),
+    };
+    let path = destination(args.output.as_deref(), name)?;
+    chosen.iter().try_for_each(check)?;
+
+    let games: Vec<PageGame> =
+        chosen.iter().map(|game| PageGame { variant: Portable::new(&game.variant), fit: game.fit }).collect();
+    let page = web_page::write(title, &games)?;
+    disk::write_atomically(&path, page.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))?;
+
+    let size = count(grouped(page.len() as i64), "byte");
+    say(printable(&format!("Wrote {} ({size}), with:", path.display())))?;
+    for Chosen { variant, .. } in &chosen {
+        let own = variant.module.files.iter().map(|(name, _)| name.to_owned());
+        let files: Vec<String> = own.chain(variant.player_files().map(|(_, file)| file.name())).collect();
+        say(printable(&format!("  {}: {}", variant.manifest().name, files.join(", "))))?;
+    }
+    say("Open it in a browser, send it to a friend, or put it on any website.")
+}
+
+fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
+    let wanted: Vec<&PathBuf> = args.mods.iter().chain(&args.choice.module).collect();
+    if args.choice.has_choices() && wanted.len() != 1 {
+        bail!(
+            Diagnostic::new("--preset, --size and --set are for a page with one game")
+                .help("name exactly one mod, or leave them out")
+                .wrong_usage()
+        );
+    }
+    if wanted.is_empty() {
+        return Ok(mods::built_in_names().filter_map(built_in).collect());
+    }
+    let mut chosen: Vec<Chosen> = Vec::new();
+    for path in wanted {
+        let mut choice = args.choice.clone();
+        choice.module = Some(path.clone());
+        let (variant, called) = (choice.variant(folders)?, path.to_string_lossy().into_owned());
+        let name = &variant.manifest().name;
+        if let Some(other) = chosen.iter().find(|other| other.variant.manifest().name == *name) {
+            bail!(
+                Diagnostic::new(format!("`{}` and `{called}` are both named `{name}`", other.called))
+                    .help("leave one out, or set another `name` in its mod.toml")
+            );
+        }
+        chosen.push(Chosen { called, fit: choice.fit(&variant), variant });
+    }
+    Ok(chosen)
+}
+
+fn built_in(name: &str) -> Option<Chosen> {
+    let variant = Variant::usual(mods::built_in(name)?.into());
+    Some(Chosen { called: name.to_owned(), variant, fit: Fit::AnyGame })
+}
+
+fn destination(output: Option<&Path>, name: &str) -> Result<PathBuf> {
+    let usual = PathBuf::from(format!("{name}.html"));
+    let path = match output {
+        Some(folder) if folder.is_dir() => folder.join(usual),
+        Some(file) => file.to_owned(),
+        None => usual,
+    };
+    let is_replaceable = |file: fs::Metadata| file.is_file() && (file.len() == 0 || web_page::is_page(&path));
+    if !path.symlink_metadata().map_or(true, is_replaceable) {
+        bail!(
+            Diagnostic::new(format!("{} exists, and is not a page that tilemod wrote", path.display()))
+                .help("move it away, or name another file with -o")
+        );
+    }
+    Ok(path)
+}
+
+/// Checks the mod as `pack` does, and then that a game starts with the chosen settings.
+fn check(Chosen { called, variant, fit }: &Chosen) -> Result<()> {
+    let module = &variant.module;
+    // The built-in games passed before they were released.
+    if !module.provenance().is_some_and(|provenance| provenance.is_built_in) || module.folder.is_some() {
+        install::files_to_share(module)?;
+        require_pass(module, called, "put into a page")?;
+    }
+    if *fit != Fit::AnyGame {
+        on_thread(|| {
+            Script::load(variant, Mode::Play)?;
+            let lobby = Lobby::new(Host::default(), false);
+            lobby.preview(lobby.offer(variant.clone(), *fit)).scene
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Games as one web page: writing such a page, and reading its games back out of it.
+//!
+//! A page is `web/dist/page.html` with its slots filled. `npm run build` rebuilds the files in that folder.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Deserialize, Serialize};
+
+use super::config::Theme;
+use super::disk;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::mods::Variant;
+use crate::play::Fit;
+use crate::text;
+use crate::web::PageGame;
+
+const TEMPLATE: &str = include_str!("../web/dist/page.html");
+const RUNTIME: &[u8] = include_bytes!("../web/dist/runtime.wasm.gz");
+const NOTICES: &str = include_str!("../web/dist/notices.txt");
+
+/// The version of the data block. Every later release has to read the games of this one.
+const FORMAT: u32 = 1;
+const MAX_MIB: u64 = 128;
+
+/// What `PageData` in `web/page/protocol.ts` describes.
+#[derive(Serialize)]
+struct Data<'a> {
+    format: u32,
+    games: &'a [PageGame],
+    themes: BTreeMap<&'static str, Option<Theme>>,
+}
+
+/// Returns a page with these games.
+pub fn write(title: &str, games: &[PageGame]) -> Result<String> {
+    let themes = Theme::built_in_names().map(|name| (name, Theme::built_in(name))).into();
+    let data = serde_json::to_string(&Data { format: FORMAT, games, themes }).map_err(Diagnostic::new)?;
+    // Without a `<`, no text can end the element that it stands in.
+    let page = fill_slots([
+        ("{{title}}", &title.replace('&', "&amp;").replace('<', "&lt;")),
+        ("{{data}}", &data.replace('<', "\\u003c")),
+        ("{{runtime}}", &BASE64_STANDARD.encode(RUNTIME)),
+        ("{{notices}}", NOTICES),
+    ]);
+    if page.len() as u64 > MAX_MIB << 20 {
+        return Err(Diagnostic::new(format!("the page would be larger than {MAX_MIB} MiB"))
+            .help("put these games into several pages"));
+    }
+    Ok(page)
+}
+
+/// Goes through the template once, so that a mod's text is never taken for a slot.
+fn fill_slots(slots: [(&str, &str); 4]) -> String {
+    let (mut page, mut rest) = (String::new(), TEMPLATE);
+    for (slot, content) in slots {
+        let (before, after) = rest.split_once(slot).expect("the template has these slots, in this order");
+        page.extend([before, content]);
+        rest = after;
+    }
+    page + rest
+}
+
+/// Returns whether the file at `path` is a page that [`write()`] made, whatever its name.
+pub fn is_page(path: &Path) -> bool {
+    disk::read(path, MAX_MIB).is_ok_and(|bytes| data_block(&text::decode(&bytes)).is_some())
+}
+
+/// Reads the games of the page at `path`, with the settings that the page gives them. This runs none of their Lua.
+pub fn read(path: &Path) -> Result<Vec<(Variant, Fit)>> {
+    let html = text::decode(&disk::read(path, MAX_MIB)?);
+    let Some(data) = data_block(&html) else {
+        return Err(Diagnostic::new(format!("{} is not a page that `tilemod web` wrote", path.display()))
+            .help("if the game is on a website, open it there and save the page as HTML"));
+    };
+    games_in(data).map_err(|error| error.context(path.display()))
+}
+
+fn games_in(data: &str) -> Result<Vec<(Variant, Fit)>> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    if serde_json::from_str(data).is_ok_and(|Version { format }| format > FORMAT) {
+        return Err(Diagnostic::new("this page was made by a newer tilemod").help("update tilemod"));
+    }
+    PageGame::all_in(data)?.iter().map(|game| Ok((game.variant.variant()?, game.fit))).collect()
+}
+
+/// A browser's Save As writes the document anew, and may change anything but the text of a script.
+fn data_block(html: &str) -> Option<&str> {
+    html.split("<script").skip(1).find_map(|element| {
+        let (attributes, rest) = element.split_once('>')?;
+        attributes.contains("id=\"tilemod-data\"").then(|| rest.split('<').next())?
+    })
+}
