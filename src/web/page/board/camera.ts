@@ -150,9 +150,11 @@ export class Camera {
     if (this.isZoomed) this.glideBy(by, 1, lag);
   }
 
-  /** Stays where it is now. */
-  stop(): void {
+  /** Stays where it is now, and returns how far it still had to go. */
+  stop(): number {
+    const left = distance(this.goal.centre, this.pose.centre) * this.pose.pitch;
     this.glide = null;
+    return left;
   }
 
   /** Lets `time` milliseconds of a glide pass. */

@@ -90,12 +90,15 @@ export class Pointer {
   }
 
   private press(event: PointerEvent): void {
-    const [point, button, inputs] = [
-      this.pointOf(event),
-      MOUSE_BUTTONS[event.button],
-      this.listener.inputs(),
-    ];
+    const [point, inputs] = [this.pointOf(event), this.listener.inputs()];
+    // Ctrl and a click is how a Mac right-clicks.
+    const button = event.ctrlKey ? "right" : MOUSE_BUTTONS[event.button];
     if (button === undefined || inputs === null) return;
+    if (event.isPrimary) {
+      // No other finger is down, whatever a dialog may have kept us from hearing.
+      this.cancel();
+      this.down.clear();
+    }
     this.viewport.canvas.setPointerCapture(event.pointerId);
     this.down.set(event.pointerId, point);
     if (this.down.size > 1) {
@@ -104,18 +107,11 @@ export class Pointer {
     }
     // The middle button would otherwise start the browser's own scrolling.
     if (button === "middle") event.preventDefault();
-    // A touch stops a board that is gliding.
-    this.viewport.camera?.stop();
-    const spot = hasCursor(inputs) ? this.viewport.spotAt(point) : null;
+    // A touch that catches a gliding board is not meant for the cell that happens to pass by.
+    const wasGliding = this.viewport.stop() > SWIPE_LENGTH;
+    const spot = hasCursor(inputs) && !wasGliding ? this.viewport.spotAt(point) : null;
     const meant = this.tapButton === "right" && inputs.clicks ? otherButton(button) : button;
-    const stroke: Stroke = {
-      start: point,
-      spot,
-      button: meant,
-      phase: "pressed",
-      reached: null,
-      trail: [],
-    };
+    const stroke: Stroke = { start: point, spot, button: meant, phase: "pressed", reached: null, trail: [] };
     this.stroke = stroke;
     this.listener.onPoint(spot, true);
     if (spot !== null && inputs.clicks && event.pointerType !== "mouse") {
@@ -163,12 +159,17 @@ export class Pointer {
     if (this.canDrag(stroke, inputs)) {
       if (length > SLOP) clearTimeout(this.longPressTimer);
       this.dragTo(stroke, point);
-    } else if (length <= SLOP) {
-      return;
-    } else if (inputs.arrows && stroke.button !== "middle") {
+    } else if (length > SLOP) {
+      this.followFreely(stroke, point, inputs);
+    }
+  }
+
+  /** A stroke that is no drag has moved, so it is a swipe, a pan, or a tap that may have slipped off its cell. */
+  private followFreely(stroke: Stroke, point: Point, inputs: InputKinds): void {
+    if (inputs.arrows && stroke.button !== "middle") {
       clearTimeout(this.longPressTimer);
       const { direction, isClear } = nearestDirection(inputs.shape, stroke.start, point);
-      if (length < (isClear ? SWIPE_LENGTH : UNCLEAR_SWIPE_LENGTH)) return;
+      if (distance(stroke.start, point) < (isClear ? SWIPE_LENGTH : UNCLEAR_SWIPE_LENGTH)) return;
       this.enter("spent");
       this.listener.onGesture({ swipe: direction });
     } else if (this.viewport.zoom.canZoomOut) {
@@ -230,20 +231,14 @@ export class Pointer {
     const { spot, button, start } = stroke;
     const isFlick = distance(start, point) >= SWIPE_LENGTH;
     const { direction } = nearestDirection(inputs.shape, start, point);
-    if (isFlick && inputs.arrows && !this.canDrag(stroke, inputs)) {
+    const [canDrag, next] = [this.canDrag(stroke, inputs), spot && neighbour(spot, direction)];
+    if (isFlick && !canDrag && inputs.arrows) {
       this.listener.onGesture({ swipe: direction });
-    } else if (spot === null || (button === "middle" && !inputs.middle_button)) {
-      return;
-    } else if (
-      isFlick &&
-      !inputs.clicks &&
-      this.canDrag(stroke, inputs) &&
-      this.viewport.isCell(neighbour(spot, direction))
-    ) {
+    } else if (isFlick && canDrag && !inputs.clicks && next !== null && this.viewport.isCell(next)) {
       // In a game without clicks, a flick that has not left its cell can only be meant for the next one.
       this.listener.onGesture({ press: spot });
-      this.listener.onGesture({ release: [neighbour(spot, direction), button] });
-    } else {
+      this.listener.onGesture({ release: [next, button] });
+    } else if (spot !== null && (button !== "middle" || inputs.middle_button)) {
       this.listener.onGesture({ tap: [spot, button] });
     }
   }
@@ -264,7 +259,8 @@ export class Pointer {
         Math.exp((-Math.sign(y) * Math.min(Math.abs(y), MOST_WHEEL_ZOOM)) / 100),
       );
     } else if (this.viewport.zoom.canZoomOut) {
-      const to = event.shiftKey ? { x: point.x - x - y, y: point.y } : { x: point.x - x, y: point.y - y };
+      const isSideways = event.shiftKey || this.viewport.showsAllRows;
+      const to = isSideways ? { x: point.x - x - y, y: point.y } : { x: point.x - x, y: point.y - y };
       this.viewport.drag(point, to, 1);
     } else {
       return;

@@ -128,6 +128,16 @@ export class Viewport {
     this.listener.onMove();
   }
 
+  /** Ends a glide, and returns how far the board still had to go. */
+  stop(): number {
+    return (this.camera?.stop() ?? 0) / this.ratio;
+  }
+
+  /** Whether all rows are in view, so that the board can only scroll sideways. */
+  get showsAllRows(): boolean {
+    return this.camera === null || this.camera.board.height <= this.camera.view.height + 1;
+  }
+
   /** Starts to bring `cell` into view. */
   glideTo(cell: Cell): void {
     this.camera?.glideTo(cell, SCROLL_LAG);
