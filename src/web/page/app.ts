@@ -100,7 +100,7 @@ export class Screens implements App {
   }
 
   private showUpdate(update: Update): void {
-    const { view, choice } = update;
+    const { view, choice, reopen } = update;
     if (view.is_left) {
       void this.afterLeaving?.();
       this.afterLeaving = null;
@@ -114,7 +114,7 @@ export class Screens implements App {
     }
     // The address names no more than the game, so that a bookmark goes on wherever the player has got to.
     const fragment = this.hasMenu ? fragmentOf({ game: choice.game }) : "";
-    this.navigation.show({ launch: launchOf(update), fragment });
+    if (reopen) this.navigation.show({ launch: reopen, fragment });
   }
 
   private showMenu(): void {
@@ -147,12 +147,6 @@ export class Screens implements App {
     this.root.replaceChildren();
     document.title = title;
   }
-}
-
-/** A game without a turn is not saved, but its seed deals it again. */
-function launchOf({ view, choice }: Update): Launch {
-  if (view.id !== null) return { saved: view.id };
-  return view.is_daily ? { daily: choice.game } : { play: { choice, seed: String(view.seed) } };
 }
 
 function alertOf(error: unknown): Alert {

@@ -58,7 +58,6 @@ export class Navigation {
 
   /** Notes the game that is on the screen, or with `null` that there is none. */
   show(bookmark: Bookmark | null): void {
-    if (JSON.stringify(bookmark) === JSON.stringify(this.bookmark) && currentEntry()) return;
     this.bookmark = bookmark;
     this.synchronise();
   }
