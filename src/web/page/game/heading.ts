@@ -20,6 +20,7 @@ export class Header {
 
   constructor({ view }: Update, actions: Actions, { back, showSetup, showMore }: HeaderActions) {
     const name = element("span", { class: "name" }, element("span", {}, view.variant.title), icon("down"));
+    name.style.setProperty("--length", String(view.variant.title.length));
     const title = button(
       { class: "title", "aria-haspopup": "dialog" },
       view.has_levels ? actions.showLevels : showSetup,
@@ -33,8 +34,9 @@ export class Header {
       {},
       back && iconButton("back", "All games", back),
       element("h1", {}, title),
-      view.variant.best === "time" && iconButton("pause", "Pause", () => actions.command(this.pauseCommand)),
-      help,
+      view.variant.best === "time"
+        ? iconButton("pause", "Pause", () => actions.command(this.pauseCommand))
+        : help,
       iconButton("more", "More", showMore),
     );
   }

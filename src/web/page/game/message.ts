@@ -28,7 +28,7 @@ export class Message {
 
   /** `isResultPutAway` means that the game has an ending, whose card the player has closed. */
   show(update: Update, isResultPutAway: boolean): void {
-    const { bot, save_failure: failure, variant, moves } = update.view;
+    const { bot, save_failure: failure, variant, inputs, moves } = update.view;
     if (typeof bot === "object" && "playing" in bot) {
       setText(this.pace, bot.playing.pace);
       this.say("bot", "", () => this.botControls());
@@ -48,9 +48,10 @@ export class Message {
         textButton("Download", this.actions.download),
       ]);
     } else {
-      this.say(moves === 0 ? "rules" : "rules known", variant.description, () => [
-        element("p", {}, variant.description),
-      ]);
+      // Nothing on a board shows that it can be swiped.
+      const how = usesTouch() ? "Swipe to move." : "Use the arrow keys.";
+      const rules = inputs.arrows && !inputs.drags ? `${variant.description} ${how}` : variant.description;
+      this.say(moves === 0 ? "rules" : "rules known", rules, () => [element("p", {}, rules)]);
     }
   }
 

@@ -9,7 +9,7 @@ import type { App } from "../navigation.ts";
 import type { Command, Request, Update, View } from "../protocol.ts";
 import { showAlert } from "../ui/alert.ts";
 import { askQuestion, type Dialog, hasDialog, watchDialogs } from "../ui/dialog.ts";
-import { button, capitalised, element, setText, textButton } from "../ui/dom.ts";
+import { button, capitalised, element, fill, textButton } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { downloadGame, share } from "../ui/share.ts";
 import { type Actions, offers } from "./actions.ts";
@@ -102,12 +102,15 @@ export class GameScreen {
       isFirst || before.game_number !== view.game_number || (update.is_scene_new && view.moves === 0);
     this.update = update;
     for (const part of [this.header, this.figures, this.keypad, this.toolbar, this.speech]) part.show(update);
-    setText(this.status, view.scene.status ?? "");
+    this.showStatus(view.scene.status ?? "");
     this.resume.hidden = !view.is_hidden || view.question !== null || this.isPausedForDialog;
     this.result.show(view);
     this.showMessage();
     this.board.show(update);
-    if (isNewGame) this.element.style.setProperty("--aspect", String(this.board.aspectRatio));
+    if (isNewGame) {
+      this.element.style.setProperty("--aspect", String(this.board.aspectRatio));
+      this.element.style.setProperty("--rows", String(view.scene.size.height));
+    }
     if (update.is_scene_new || isFirst || before.is_hidden !== view.is_hidden) this.drawPanel();
     markHinted(this.element, update);
     this.log = [...this.log, ...update.log].slice(-KEPT_LOG_LINES);
@@ -244,6 +247,14 @@ export class GameScreen {
       const labelled = { ...question, yes: capitalised(question.yes), no: capitalised(question.no) };
       this.question = askQuestion(labelled, (answer) => this.question && this.actions.command({ answer }));
     }
+  }
+
+  private showStatus(text: string): void {
+    if (this.status.textContent === text) return;
+    fill(
+      this.status,
+      text.split(/(?<=\. )/).map((sentence) => element("span", {}, sentence)),
+    );
   }
 
   private showMessage(): void {

@@ -144,5 +144,5 @@ function progressInWords({ saved, levels, record }: Offer): string {
 function dayInWords({ games, streak }: Day): string {
   const finished = games.filter((game) => game.is_finished).length;
   const done = finished > 0 && `${finished} of ${games.length} played today`;
-  return joined(done, streakInWords(streak)) || "The same games for everyone, new each day";
+  return joined(done, streakInWords(streak)) || "New deals every day";
 }
