@@ -16,7 +16,7 @@ export interface Started {
 }
 
 async function main(root: HTMLElement): Promise<void> {
-  root.replaceChildren();
+  document.documentElement.classList.add("running");
   // Whatever the player asks for can be refused, and all refusals are shown alike.
   window.addEventListener("unhandledrejection", (event) => {
     if (!(event.reason instanceof AlertError)) return;

@@ -3,6 +3,7 @@
 
 import type { Client } from "./client.ts";
 import type { Launch } from "./protocol.ts";
+import { pageDataText } from "./runtime.ts";
 import { closeTopDialog, hasDialog, watchDialogs } from "./ui/dialog.ts";
 import type { Themes } from "./ui/theme.ts";
 
@@ -29,6 +30,8 @@ type Layer = "menu" | "game" | "dialog";
 
 /** The state of an entry. One that the page has not seen yet, such as a link's, has none. */
 interface Entry {
+  /** The checksum of the page's games. */
+  edition: number;
   layers: Layer[];
   bookmark: Bookmark | null;
 }
@@ -41,6 +44,7 @@ export class Navigation {
   /** `undefined` until the first screen is shown. */
   private bookmark: Bookmark | null | undefined;
   private isGoingBack = false;
+  private readonly edition = checksum(pageDataText());
 
   constructor(
     private readonly hasMenu: boolean,
@@ -52,7 +56,7 @@ export class Navigation {
 
   /** Where the browser is now. */
   get arrival(): Arrival {
-    const bookmark = currentEntry()?.bookmark;
+    const bookmark = this.entry?.bookmark;
     return bookmark ? { bookmark } : { fragment: location.hash };
   }
 
@@ -62,8 +66,14 @@ export class Navigation {
     this.synchronise();
   }
 
+  /** An entry outlives a reload. If that has brought other games or newer rules, its bookmark would hide them. */
+  private get entry(): Entry | null {
+    const entry: Entry | null = history.state;
+    return entry?.edition === this.edition ? entry : null;
+  }
+
   private follow(): void {
-    const entry = currentEntry();
+    const entry = this.entry;
     const isOwnStep = this.isGoingBack;
     this.isGoingBack = false;
     if (entry && (isOwnStep || entry.layers.includes("dialog"))) this.synchronise();
@@ -77,7 +87,7 @@ export class Navigation {
     const wanted: Layer[] = this.hasMenu ? ["menu"] : [];
     if (this.bookmark || !this.hasMenu) wanted.push("game");
     if (hasDialog()) wanted.push("dialog");
-    const present = currentEntry()?.layers ?? [];
+    const present = this.entry?.layers ?? [];
     if (present.length > 1 && present.some((layer, index) => layer !== wanted[index])) {
       this.isGoingBack = true;
       history.back();
@@ -86,7 +96,11 @@ export class Navigation {
     const kept = Math.max(present.length, 1);
     for (let depth = kept; depth <= wanted.length; depth++) {
       const layers = wanted.slice(0, depth);
-      const entry: Entry = { layers, bookmark: layers.includes("game") ? this.bookmark : null };
+      const entry: Entry = {
+        edition: this.edition,
+        layers,
+        bookmark: layers.includes("game") ? this.bookmark : null,
+      };
       const address = new URL(location.href);
       address.hash = entry.bookmark?.fragment ?? "";
       history[depth === kept ? "replaceState" : "pushState"](entry, "", address);
@@ -94,6 +108,9 @@ export class Navigation {
   }
 }
 
-function currentEntry(): Entry | null {
-  return history.state;
+/** FNV-1a. */
+function checksum(text: string): number {
+  let sum = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) sum = Math.imul(sum ^ text.charCodeAt(index), 0x01000193);
+  return sum;
 }

@@ -4,21 +4,17 @@ import type { Listing, View, Word } from "../protocol.ts";
 import { Dialog } from "../ui/dialog.ts";
 import { type Child, capitalised, element, joined, usesTouch } from "../ui/dom.ts";
 import { hasRightClick } from "./actions.ts";
-import type { Binding } from "./keys.ts";
+import type { KeyHelp } from "./keys.ts";
 
 /** Opens the help. */
-export function showHelp(view: View, bindings: Binding[], listing: Listing | undefined): void {
+export function showHelp(view: View, keyHelp: KeyHelp[], listing: Listing | undefined): void {
   const pointer = pointing(view).map(([how, what]) => row([how], what));
-  const keys = bindings.flatMap(({ help, labels, keys }) => {
-    const names =
-      labels ?? keys.map(([key]) => (key.length > 1 ? capitalised(key.replace("escape", "esc")) : key));
-    return help
-      ? row(
-          names.map((name) => element("kbd", {}, name)),
-          help,
-        )
-      : [];
-  });
+  const keys = keyHelp.map(({ keys, help }) =>
+    row(
+      keys.map((key) => element("kbd", {}, key)),
+      help,
+    ),
+  );
   new Dialog({
     title: "How to play",
     body: [

@@ -1,10 +1,17 @@
 // What the keys mean in a game. They are the terminal's, but for those that a browser keeps: Tab, Ctrl-R and F5.
 
 import type { Command, Direction, Gesture, View } from "../protocol.ts";
+import { capitalised } from "../ui/dom.ts";
 import { type Actions, asDrawn, directions, hasCursor, hasRightClick, offers } from "./actions.ts";
 
-/** A line of the help, and what each of its keys does. Keys are named as `keyName` names them. */
-export interface Binding {
+/** A line of the help. */
+export interface KeyHelp {
+  keys: string[];
+  help: string;
+}
+
+/** Keys that belong together, and what each does. They are named as `keyNames` names them. */
+interface Binding {
   /** Without this, the help leaves it out. */
   help?: string;
   /** How the help writes the keys, if not one by one. */
@@ -28,26 +35,35 @@ export class Keyboard {
 
   constructor(private readonly actions: Actions) {}
 
-  /** Does what the key means, and returns whether it means anything. */
-  press(event: KeyboardEvent, view: View): boolean {
-    const keys = this.bindings(view).flatMap((binding) => binding.keys);
-    for (const name of keyNames(event)) {
-      const run = keys.find(([key]) => key === name)?.[1];
-      run?.();
-      if (run) return true;
-    }
-    return false;
+  /** What the key does now. A mod's own keys go before the page's, or the mod could not be played. */
+  meaningOf(event: KeyboardEvent, view: View): (() => void) | undefined {
+    const names = keyNames(event);
+    const among = (bindings: Binding[]): (() => void) | undefined => {
+      const keys = bindings.flatMap((binding) => binding.keys);
+      return names.flatMap((name) => keys.filter(([key]) => key === name))[0]?.[1];
+    };
+    return among(this.forTheMoment(view)) ?? among(this.modsKeys(view)) ?? among(this.pagesKeys(view));
   }
 
-  /** The keys that work now, in the order of the help. Where two want the same key, the earlier one gets it. */
-  bindings(view: View): Binding[] {
+  /** The keys as the help lists them. The page's own are left out where the mod has taken them. */
+  help(view: View): KeyHelp[] {
+    const mods = this.modsKeys(view);
+    const taken = mods.flatMap(({ keys }) => keys.map(([key]) => key));
+    const lines = (bindings: Binding[], isFree: (label: string) => boolean): KeyHelp[] =>
+      bindings.flatMap(({ help, labels, keys }) => {
+        const free = (labels ?? keys.map(([key]) => labelOf(key))).filter(isFree);
+        return help && free.length > 0 ? [{ keys: free, help }] : [];
+      });
+    const lettersOf = (label: string): string[] =>
+      /^[a-z]+$/.test(label) ? [...label] : label.split("Shift+");
     return [
-      ...this.forTheMoment(view),
-      ...this.ownKeys(view),
-      ...this.arrows(view),
-      ...this.clicks(view),
-      ...this.commands(view),
+      ...lines(mods, () => true),
+      ...lines(this.pagesKeys(view), (label) => !lettersOf(label).some((letter) => taken.includes(letter))),
     ];
+  }
+
+  private pagesKeys(view: View): Binding[] {
+    return [...this.arrows(view), ...this.clicks(view), ...this.commands(view)];
   }
 
   private command(keys: string[], command: Command, help?: string): Binding {
@@ -76,8 +92,7 @@ export class Keyboard {
     return bindings;
   }
 
-  /** A mod's own keys go before the page's, or the mod could not be played. */
-  private ownKeys({ inputs: { symbols }, variant }: View): Binding[] {
+  private modsKeys({ inputs: { symbols }, variant }: View): Binding[] {
     const bindings = variant.actions.map(({ name, key, help }) =>
       this.command([key], { input: `action ${name}` }, help || name),
     );
@@ -179,6 +194,10 @@ function bind(keys: string[], run: () => void, help?: string): Binding {
   return { help: keys.length > 0 ? help : undefined, keys: keys.map((key) => [key, run]) };
 }
 
+function labelOf(key: string): string {
+  return key.length > 1 ? capitalised(key.replace("escape", "esc")) : key;
+}
+
 /** The names under which a key may be bound, the most exact first. A shortcut with Alt is the browser's. */
 function keyNames(event: KeyboardEvent): string[] {
   const typed = event.key === " " ? "space" : event.key.toLowerCase();
@@ -188,7 +207,8 @@ function keyNames(event: KeyboardEvent): string[] {
   const keys = latin ? [typed, latin.toLowerCase()] : [typed];
   const shift = event.shiftKey ? "shift+" : "";
   if (event.getModifierState("AltGraph")) return keys;
-  if (event.altKey) return [];
+  // On a Mac, only undo and redo are the same with Command.
+  if (event.altKey || (event.metaKey && !keys.includes("z"))) return [];
   if (event.ctrlKey || event.metaKey) return keys.map((key) => `ctrl+${shift}${key}`);
   return keys.flatMap((key) => [shift + key, key]);
 }

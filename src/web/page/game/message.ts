@@ -8,7 +8,6 @@ import {
   element,
   fill,
   iconButton,
-  joined,
   setText,
   textButton,
   usesTouch,
@@ -76,11 +75,12 @@ type BotHint = Extract<View["bot"], { hint: unknown }>["hint"];
 
 /** What to do, and then why. */
 function hintInWords({ hint, view }: Update, { why, grades }: BotHint): [advice: string, reason: string] {
-  const others = grades.filter(([, grade]) => grade !== "best");
-  const graded = joined(
-    ...others.map(([way, grade]) => `${capitalised(asDrawn(way, view.inputs))} is ${grade}`),
-  );
-  return [hint ? `${capitalised(advice(hint, view))}.` : "", [why, graded].filter(Boolean).join(" ")];
+  const graded = (["good", "doubtful", "bad"] as const).map((grade) => {
+    const ways = grades.filter(([, it]) => it === grade).map(([way]) => asDrawn(way, view.inputs));
+    const list = capitalised(new Intl.ListFormat("en-GB").format(ways));
+    return list && `${list} ${ways.length === 1 ? "is" : "are"} ${grade}.`;
+  });
+  return [hint ? `${capitalised(advice(hint, view))}.` : "", [why, ...graded].filter(Boolean).join(" ")];
 }
 
 function advice(hint: Hint, { inputs, variant }: View): string {

@@ -55,6 +55,7 @@ export class GameScreen {
   private readonly lifetime = new AbortController();
   private question: Dialog | null = null;
   private isPausedForDialog = false;
+  private movesUnderWay = 0;
   private log: string[] = [];
 
   /** Puts the screen into `root`, with the first `update` of its game. */
@@ -186,7 +187,7 @@ export class GameScreen {
         const { view, choice } = this.update;
         showHelp(
           view,
-          this.keyboard.bindings(view),
+          this.keyboard.help(view),
           this.app.client.games.find(({ name }) => name === choice.game),
         );
       },
@@ -206,16 +207,22 @@ export class GameScreen {
 
   /** A move fails only once its session has gone, and the player is told of that in another way. */
   private async send(request: Request<"command" | "gesture">): Promise<void> {
+    this.movesUnderWay += 1;
     await this.app.waitFor(this.app.client.ask(request)).catch(() => {});
+    this.movesUnderWay -= 1;
   }
 
   private pressKey(event: KeyboardEvent): void {
     const target = event.target instanceof Element ? event.target : document.body;
     const isElsewhere = target !== document.body && !this.element.contains(target);
     const isForButton = target.matches("button") && (event.key === "Enter" || event.key === " ");
+    this.stage.classList.toggle("is-tabbed-to", event.key === "Tab");
     if (hasDialog() || isElsewhere || isForButton || event.defaultPrevented) return;
-    if (!this.keyboard.press(event, this.update.view)) return;
+    const run = this.keyboard.meaningOf(event, this.update.view);
+    if (!run) return;
     event.preventDefault();
+    // A key that is held down must not pile up moves that a slow mod would play long after.
+    if (!event.repeat || this.movesUnderWay === 0) run();
     if (event.key.startsWith("Arrow")) this.stage.focus({ preventScroll: true });
   }
 

@@ -1,4 +1,4 @@
-// The earlier games of one mod, to resume, download or forget.
+// The earlier games of one mod, to resume, download or delete.
 
 import type { App } from "../navigation.ts";
 import type { SavedGame } from "../protocol.ts";
@@ -11,7 +11,7 @@ const PAGE_LENGTH = 50;
 
 const DATE_FORMAT: Intl.DateTimeFormatOptions = { dateStyle: "medium", timeStyle: "short" };
 
-/** Opens the history of the mod `game`. `openId` is the game on the screen, which cannot be forgotten. */
+/** Opens the history of the mod `game`. `openId` is the game on the screen, which cannot be deleted. */
 export async function showHistory(app: App, game: string, openId: number | null): Promise<void> {
   const games = await app.waitFor(app.client.ask({ type: "history", game }));
   const list = element("ul", { class: "list history" });
@@ -41,9 +41,9 @@ function row(app: App, saved: SavedGame, isOpen: boolean): HTMLElement {
     element("span", { class: "note" }, note),
   );
   const question = {
-    title: "Forget this game?",
+    title: "Delete this game?",
     text: `${joined(progress, date)}. This cannot be undone.`,
-    yes: "Forget",
+    yes: "Delete",
     no: "Keep it",
   };
   const forget = async (isYes: boolean): Promise<void> => {
@@ -55,7 +55,7 @@ function row(app: App, saved: SavedGame, isOpen: boolean): HTMLElement {
     "li",
     {},
     button({}, () => app.go({ saved: id }), text),
-    !isOpen && iconButton("forget", "Forget", () => askQuestion(question, forget)),
+    !isOpen && iconButton("delete", "Delete", () => askQuestion(question, forget)),
     iconButton("download", "Download", () => downloadGame(app.client, id)),
   );
   return item;

@@ -58,6 +58,7 @@ class Setup {
     setText(this.record, joined(record && `Best: ${record}`, saved && `Unfinished: ${saved.progress}`));
     fill(this.problem, ["Err" in scene && explanation(scene.Err)]);
     this.resume.hidden = saved === null;
+    setText(this.start, saved ? "New game" : "Play");
     setEnabled(this.start, !("Err" in scene && scene.Err.kind === "refusal"));
     for (const [index, field] of fields.entries()) {
       const isSet = typeof field.id === "object" && Object.hasOwn(choice.options ?? {}, field.id.option);

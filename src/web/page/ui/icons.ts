@@ -30,7 +30,7 @@ const PATHS = {
   history: `${circle(12, 12, 9)}M12 7v5l3.5 2`,
   share: "M12 15V4M8 7.5l4-4 4 4M5 12v6a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2v-6",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
-  forget: "M4.5 7h15M9.5 7V4h5v3M6.5 7l1 13h9l1-13",
+  delete: "M4.5 7h15M9.5 7V4h5v3M6.5 7l1 13h9l1-13",
   theme: `${circle(12, 12, 9)}M12 3v18M12 9l4.5-4.5M12 14l7.5-7.5M12 19l8.8-8.8`,
   log: "M5 7l5 5-5 5M13 17h6",
   pencil: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
