@@ -70,7 +70,10 @@ impl Manifest {
 
     /// Makes a mod's name from that of its folder: "My Café" gives "my-cafe".
     pub fn name_from(folder: &str) -> String {
-        let plain = deunicode::deunicode(folder).to_lowercase();
+        // The mods of a web page have their names already, and the tables would make the page a sixth larger.
+        #[cfg(feature = "native")]
+        let folder = deunicode::deunicode(folder);
+        let plain = folder.to_lowercase();
         let words: Vec<&str> =
             plain.split(|c| !is_name_character(c)).filter(|word| !word.is_empty()).collect();
         if words.is_empty() { "mod".to_owned() } else { words.join("-") }
