@@ -136,7 +136,8 @@ export class Client {
 
   /** Brings the wasm up to date, or starts a new one. Returns whether there was anything to tell. */
   private async tellNews(): Promise<boolean> {
-    if (this.runtime.isDead) {
+    // If a session has died with the runtime, its next call fails, and that recovers it.
+    if (this.runtime.isDead && !this.session) {
       this.runtime = new Runtime();
       this.saves.repeatNews();
       await startGames(this.runtime);
@@ -203,6 +204,7 @@ export class Client {
   }
 
   private async reopen(session: OpenSession, launch: Launch): Promise<void> {
+    this.endSession();
     try {
       await this.tellNews();
       await this.open(launch, session.isAnimated);

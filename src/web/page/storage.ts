@@ -14,6 +14,9 @@ const PLACEMENTS = "placements";
 /** A transaction that has not begun after this long is given up, so that the game can go on without being saved. */
 const PATIENCE_MS = 5000;
 
+/** The errors that a new connection may cure. A browser that clears the storage also ends connections being made. */
+const LOST_CONNECTION = ["AbortError", "InvalidStateError", "UnknownError"];
+
 type Tables = Record<(typeof TABLES)[number], IDBObjectStore>;
 
 /** A game to be stored. */
@@ -37,7 +40,7 @@ export interface Contents {
 export class Database {
   private connection: Promise<IDBDatabase> | null = null;
 
-  /** `onLost` is called if the database is cleared, evicted or upgraded by something else. */
+  /** `onLost` is called if the database may have been cleared, evicted or upgraded: it has gone, or is new. */
   constructor(private readonly onLost: () => void) {}
 
   /** The rows of all games of these mods, and the cached placements. */
@@ -87,7 +90,17 @@ export class Database {
   }
 
   /** Runs `work`, which may wait for nothing but its own requests, and waits until that is committed. */
-  private async transact<T>(mode: IDBTransactionMode, work: (tables: Tables) => Promise<T>): Promise<T> {
+  private transact<T>(mode: IDBTransactionMode, work: (tables: Tables) => Promise<T>): Promise<T> {
+    return this.tryTransaction(mode, work).catch((error: unknown) => {
+      if (!(error instanceof DOMException && LOST_CONNECTION.includes(error.name))) throw error;
+      return this.tryTransaction(mode, work);
+    });
+  }
+
+  private async tryTransaction<T>(
+    mode: IDBTransactionMode,
+    work: (tables: Tables) => Promise<T>,
+  ): Promise<T> {
     let timer: number | undefined;
     const timeout = new Promise<never>((_, reject) => {
       timer = window.setTimeout(reject, PATIENCE_MS, new DOMException("it does not answer", "TimeoutError"));
@@ -112,7 +125,10 @@ export class Database {
 
   private async connect(): Promise<IDBDatabase> {
     const request = indexedDB.open(NAME, VERSION);
-    request.onupgradeneeded = (): void => createTables(request.result);
+    request.onupgradeneeded = (): void => {
+      createTables(request.result);
+      this.onLost();
+    };
     const database = await result(request);
     const lose = (): void => {
       database.close();
