@@ -127,7 +127,9 @@ test("fingers swipe, tap and press long in a game with moves and clicks", async 
   // A swipe is played before the finger lifts, and only once.
   await game.plays("move 1 0", () => game.touches(["touchStart", cell], ["touchMove", moved(cell, 30, 4)]));
   await game.plays(null, () => game.touches(["touchMove", moved(cell, 30, 150)], ["touchEnd"]));
-  // One that could be either of two directions waits for its end.
+  // A thumb may rest first.
+  await game.plays("move -1 0", () => tab.stroke(cell, moved(cell, -60, 0), "right"));
+  // A swipe that could be either of two directions waits for its end.
   await game.plays(null, () => game.touches(["touchStart", cell], ["touchMove", moved(cell, -24, -26)]));
   await game.plays("move 0 -1", () => game.touches(["touchEnd"]));
   const corner = moved(box, 3, 3);

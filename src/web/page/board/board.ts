@@ -88,7 +88,9 @@ export class Board {
     );
     this.reportedZoom = this.zoom;
     this.usesKeys = !this.viewport.isTouchScreen;
-    window.addEventListener("keydown", () => this.setUsesKeys(true), { signal, capture: true });
+    // Ctrl is also held down to zoom with the wheel.
+    const onKey = (event: KeyboardEvent): void => this.setUsesKeys(this.usesKeys || !event.ctrlKey);
+    window.addEventListener("keydown", onKey, { signal, capture: true });
     this.viewport.canvas.addEventListener("pointerdown", () => this.setUsesKeys(false), { signal });
   }
 
@@ -101,7 +103,9 @@ export class Board {
     } else {
       const scene = new SceneReader(view.scene, view.scene.style);
       const needs = measure(scene);
-      const isKept = old !== null && (isSameGame ? holds(old.layout, needs) : isEqual(old.layout, needs));
+      const isKept =
+        old?.scene.hasSameGrid(scene) === true &&
+        (isSameGame ? holds(old.layout, needs) : isEqual(old.layout, needs));
       this.shown = { view, scene, hint, layout: isKept ? old.layout : needs };
       if (!isEqual(old?.scene.style, scene.style)) this.stamps = null;
       this.viewport.lookAt({ ...this.shown, inputs: view.inputs, focus: cellOf(view.cursor.spot) });

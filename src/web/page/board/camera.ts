@@ -39,6 +39,8 @@ export class Camera {
   /** The pitch at which the whole board is in view. */
   readonly leastPitch: number;
   readonly mostPitch: number;
+  /** The largest pitch at which the board only scrolls along one axis. */
+  readonly oneAxisPitch: number;
   private readonly largestMarginUnit: number;
   private pose: Pose;
   /** Where it is gliding to, and the milliseconds in which it covers two thirds of the way that is left. */
@@ -48,7 +50,7 @@ export class Camera {
   constructor(
     private readonly shape: Shape,
     readonly layout: Layout,
-    readonly area: Rect,
+    private readonly area: Rect,
     readonly ratio: number,
   ) {
     const { bounds, margins } = layout;
@@ -57,9 +59,10 @@ export class Camera {
     const unit = Math.min(LARGEST_MARGIN_UNIT * ratio, roomiest);
     const fit = (room: number, cells: number, depth: number): number =>
       Math.max(room / (cells + depth), (room - depth * unit) / cells);
-    const fitting = Math.min(fit(area.width, bounds.width, across), fit(area.height, bounds.height, down));
+    const fitting = [fit(area.width, bounds.width, across), fit(area.height, bounds.height, down)];
+    this.oneAxisPitch = Math.floor(Math.max(...fitting));
     this.largestMarginUnit = unit;
-    this.leastPitch = Math.max(2, Math.floor(Math.min(fitting, LARGEST_PITCH * ratio)));
+    this.leastPitch = Math.max(2, Math.floor(Math.min(...fitting, LARGEST_PITCH * ratio)));
     this.mostPitch = this.leastPitch < AMPLE_PITCH * ratio ? LARGEST_ZOOMED_PITCH * ratio : this.leastPitch;
     this.pose = { pitch: this.leastPitch, centre: middle(bounds) };
   }
@@ -88,11 +91,9 @@ export class Camera {
   }
 
   get grid(): Grid {
-    const [pitch, { centre }, eye] = [
-      Math.round(this.pose.pitch),
-      this.pose,
-      middle(this.window(this.pose.pitch)),
-    ];
+    const pitch = Math.round(this.pose.pitch);
+    const { centre } = this.pose;
+    const eye = middle(this.window(this.pose.pitch));
     const origin = {
       x: Math.round(eye.x - (centre.x + 0.5) * pitch),
       y: Math.round(eye.y - (centre.y + 0.5) * pitch),
@@ -102,8 +103,10 @@ export class Camera {
 
   /** What the whole board would cover, in view or not. */
   get board(): Rect {
-    const [{ grid }, { x, y, width, height }] = [this, this.layout.bounds];
-    const [first, { pitch }] = [grid.centre({ x: 0, y: 0 }), grid];
+    const { grid } = this;
+    const { pitch } = grid;
+    const { x, y, width, height } = this.layout.bounds;
+    const first = grid.centre({ x: 0, y: 0 });
     return { x: first.x + x * pitch, y: first.y + y * pitch, width: width * pitch, height: height * pitch };
   }
 
@@ -114,13 +117,15 @@ export class Camera {
 
   /** Goes to that zoom and place at once, or as near as the board allows. */
   jumpTo(pitch: number, centre: Point): void {
-    [this.pose, this.glide] = [this.confined({ pitch, centre }), null];
+    this.pose = this.confined({ pitch, centre });
+    this.glide = null;
   }
 
   /** Zooms by `factor`, and moves the point of the board that was at `from` to `to`. */
   drag(from: Point, to: Point, factor: number): void {
     const pitch = clamp(this.pose.pitch * factor, this.leastPitch, this.mostPitch);
-    const [eye, nextEye] = [middle(this.window(this.pose.pitch)), middle(this.window(pitch))];
+    const eye = middle(this.window(this.pose.pitch));
+    const nextEye = middle(this.window(pitch));
     const moved = (axis: "x" | "y"): number =>
       this.pose.centre[axis] +
       (from[axis] - eye[axis]) / Math.round(this.pose.pitch) -
@@ -132,7 +137,8 @@ export class Camera {
   glideBy(by: Point, factor: number, lag: number): void {
     const { pitch, centre } = this.goal;
     const goal = {
-      pitch: pitch * factor,
+      // A pitch halfway between two whole ones might be approached for ever.
+      pitch: Math.round(pitch * factor),
       centre: { x: centre.x + by.x / pitch, y: centre.y + by.y / pitch },
     };
     this.glide = { goal: this.confined(goal), lag };
@@ -140,7 +146,8 @@ export class Camera {
 
   /** Starts to move just so far that `cell` and its surroundings are in view. */
   glideTo(cell: Cell, lag: number): void {
-    const [{ pitch, centre }, target] = [this.goal, position(this.shape, cell)];
+    const { pitch, centre } = this.goal;
+    const target = position(this.shape, cell);
     const { width, height } = this.window(pitch);
     const beyond = (offset: number, room: number): number => {
       const reach = Math.max(0, room / 2 - LOOK_AHEAD * pitch);
@@ -160,7 +167,8 @@ export class Camera {
   /** Lets `time` milliseconds of a glide pass. */
   advance(time: number): void {
     if (this.glide === null) return;
-    const [{ goal, lag }, { pitch, centre }] = [this.glide, this.pose];
+    const { goal, lag } = this.glide;
+    const { pitch, centre } = this.pose;
     const part = 1 - Math.exp(-time / lag);
     this.pose = this.confined({
       pitch: pitch + (goal.pitch - pitch) * part,
@@ -177,7 +185,8 @@ export class Camera {
 
   /** The area less the margins. */
   private window(pitch: number): Rect {
-    const [{ x, y, width, height }, { left, right, up, down }] = [this.area, this.layout.margins];
+    const { x, y, width, height } = this.area;
+    const { left, right, up, down } = this.layout.margins;
     const unit = Math.min(pitch, this.largestMarginUnit);
     return {
       x: x + left * unit,
@@ -190,7 +199,8 @@ export class Camera {
   /** A board that is larger than the window leaves no part of it empty, and a smaller one is centred. */
   private confined(pose: Pose): Pose {
     const pitch = clamp(pose.pitch, this.leastPitch, this.mostPitch);
-    const [window, { bounds }] = [this.window(pitch), this.layout];
+    const window = this.window(pitch);
+    const { bounds } = this.layout;
     const confine = (axis: "x" | "y", length: "width" | "height"): number => {
       const play = Math.max(0, bounds[length] - window[length] / Math.round(pitch)) / 2;
       return clamp(pose.centre[axis], middle(bounds)[axis] - play, middle(bounds)[axis] + play);

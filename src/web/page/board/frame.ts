@@ -2,7 +2,7 @@
 
 import type { Spot } from "../protocol.ts";
 import type { Camera } from "./camera.ts";
-import { grown, isSame, type Point, type Rect } from "./grid.ts";
+import { grown, isSame, type Point, type Rect, spotOf } from "./grid.ts";
 import { Highlighter, type Highlights } from "./highlights.ts";
 import { MarginPainter, margins } from "./margins.ts";
 import { type Motion, Painter } from "./painter.ts";
@@ -51,7 +51,7 @@ export function drawFrame(context: CanvasRenderingContext2D, stamps: Stamps, fra
   highlighter.draw(highlights, true);
   context.restore();
 
-  const dragEnd = highlights.drag && { x: highlights.drag[1].x + 1, y: highlights.drag[1].y + 1 };
+  const dragEnd = highlights.drag && spotOf(highlights.drag[1]);
   const pointedAt = dragEnd ?? highlights.pointer?.spot ?? highlights.cursor;
   for (const margin of shownMargins) marginPainter.draw(margin, pointedAt);
   highlighter.drawScrollBars();

@@ -109,7 +109,8 @@ export function grown({ x, y, width, height }: Rect, by: number): Rect {
 /** What two rectangles share. Its width or height is zero or less if that is nothing. */
 export function intersection(a: Rect, b: Rect): Rect {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const [right, bottom] = [Math.min(a.x + a.width, b.x + b.width), Math.min(a.y + a.height, b.y + b.height)];
+  const right = Math.min(a.x + a.width, b.x + b.width);
+  const bottom = Math.min(a.y + a.height, b.y + b.height);
   return { x, y, width: right - x, height: bottom - y };
 }
 
@@ -184,7 +185,8 @@ export class Grid {
 
   /** The ends of one side of `cell`. */
   edge(cell: Cell, direction: Direction): [Point, Point] {
-    const [centre, out] = [this.centre(cell), heading(this.shape, direction)];
+    const centre = this.centre(cell);
+    const out = heading(this.shape, direction);
     const half = (this.pitch / 2) * Math.tan(Math.PI / DIRECTIONS[this.shape].length);
     const end = (along: number): Point => ({
       x: centre.x + (out.x * this.pitch) / 2 - out.y * along,
@@ -215,10 +217,8 @@ export class Grid {
   private corner(first: Edge, second: Edge, growth: number): Point {
     // A line is the points whose distance along its normal is `offset`.
     const line = ({ cell, nth }: Edge): Point & { offset: number } => {
-      const [{ x, y }, centre] = [
-        heading(this.shape, DIRECTIONS[this.shape][nth] ?? "right"),
-        this.centre(cell),
-      ];
+      const { x, y } = heading(this.shape, DIRECTIONS[this.shape][nth] ?? "right");
+      const centre = this.centre(cell);
       return { x, y, offset: x * centre.x + y * centre.y + this.pitch / 2 + growth };
     };
     const [a, b] = [line(first), line(second)];

@@ -82,7 +82,8 @@ export class Highlighter {
       view[axis] + ((view[axis] - board[axis]) / board[length]) * view[length],
       view[length] ** 2 / board[length],
     ];
-    const [[x, width], [y, height]] = [thumb("x", "width"), thumb("y", "height")];
+    const [x, width] = thumb("x", "width");
+    const [y, height] = thumb("y", "height");
     if (board.width > view.width + 2)
       bars.roundRect(x, view.y + view.height + ratio, width, thickness, thickness);
     if (board.height > view.height + 2)
@@ -138,7 +139,9 @@ export class Highlighter {
   /** Lightly tints the row and the column of `cell`, which guides the eye in a grid of symbols. */
   private drawCrosshair(cell: Cell): void {
     const inLine = this.scene.cells.filter(({ x, y }) => (x === cell.x) !== (y === cell.y));
-    this.fill(this.shapeOf(inLine, 0), translucent(this.renderer.palette.theme.accent, 0.08));
+    // On a dark ground, a faint tint of a bright colour looks muddy.
+    const { isLight, theme } = this.renderer.palette;
+    this.fill(this.shapeOf(inLine, 0), translucent(isLight ? theme.accent : theme.text, 0.08));
   }
 
   /** Highlights the piece at `from` and the cell at `to`, and lightly tints the cells between them. */
@@ -166,13 +169,12 @@ export class Highlighter {
   private drawMove(direction: Direction): void {
     const { context } = this;
     const { palette, ratio } = this.renderer;
-    const [way, radius] = [heading(this.grid.shape, direction), ARROW_BADGE_RADIUS * ratio];
+    const way = heading(this.grid.shape, direction);
+    const radius = ARROW_BADGE_RADIUS * ratio;
     const edge = this.atEdge(way, radius * 0.6, false);
     const room = radius + 3 * ratio;
-    const [x, y] = [
-      clamp(edge.x, room, context.canvas.width - room),
-      clamp(edge.y, room, context.canvas.height - room),
-    ];
+    const x = clamp(edge.x, room, context.canvas.width - room);
+    const y = clamp(edge.y, room, context.canvas.height - room);
     const badge = new Path2D();
     badge.arc(x, y, radius, 0, 2 * Math.PI);
     this.drawRing(badge, palette.hint, 1);
@@ -197,9 +199,11 @@ export class Highlighter {
   /** Draws an arrow that leaves the middles of both cells clear. */
   private drawArrow(from: Point, to: Point, colour: Colour): void {
     const { context } = this;
-    const [apart, clearance] = [distance(from, to), 0.2 * this.grid.pitch];
+    const apart = distance(from, to);
+    const clearance = 0.2 * this.grid.pitch;
     const way = { x: (to.x - from.x) / apart, y: (to.y - from.y) / apart };
-    const [tip, head] = [between(to, from, clearance / apart), 0.22 * this.grid.pitch];
+    const tip = between(to, from, clearance / apart);
+    const head = 0.22 * this.grid.pitch;
     context.save();
     context.strokeStyle = this.halo();
     this.strokeArrow(tip, way, apart - 2 * clearance, head, 2);
@@ -244,7 +248,8 @@ export class Highlighter {
     // Where there is a gap, a ring lies in it.
     const growth = this.scene.style.gap ? -this.renderer.gap / 4 : -this.ringWidth / 2;
     if (this.scene.has(cell)) return this.shapeOf(isPiece ? this.scene.piece(cell) : [cell], growth);
-    const [shape, rect] = [new Path2D(), this.marginAt(spot)];
+    const shape = new Path2D();
+    const rect = this.marginAt(spot);
     if (rect !== undefined)
       shape.roundRect(rect.x, rect.y, rect.width, rect.height, 0.2 * this.camera.marginUnit);
     return shape;

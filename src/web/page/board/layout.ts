@@ -51,7 +51,9 @@ export function bounds({ cells, style }: SceneReader): Rect {
 
 /** Whether a scene that `needs` that much can be drawn in `layout`. */
 export function holds(layout: Layout, needs: Layout): boolean {
-  const [outer, inner, slack] = [layout.bounds, needs.bounds, 0.01];
+  const outer = layout.bounds;
+  const inner = needs.bounds;
+  const slack = 0.01;
   return (
     inner.x > outer.x - slack &&
     inner.y > outer.y - slack &&

@@ -124,7 +124,8 @@ export class MarginPainter {
     let used = CLUE_INSET * this.unit + spare;
     for (const clue of side === "left" || side === "up" ? clues.toReversed() : clues) {
       const length = clueLength(clue, side) * unit;
-      const [place, fill] = [slice(margin, used, length), this.palette.fill(clue)];
+      const place = slice(margin, used, length);
+      const fill = this.palette.fill(clue);
       if (fill !== null) this.fill(grown(place, -0.03 * unit), fill);
       const colour = fill === null ? this.clueColour(clue, ground) : foreground(clue, fill);
       const type = { colour, weight: CLUE_WEIGHT, size: CLUE_SIZE * unit, legibleSize: 0.3 * unit };

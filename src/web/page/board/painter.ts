@@ -1,7 +1,17 @@
 // Draws the cells of a board, at rest or during a step of an animation.
 
 import type { BoardStyle, Cell, Colour, Sprite, Step } from "../protocol.ts";
-import { between, contains, DIRECTIONS, type Grid, grown, listSides, type Point, type Rect } from "./grid.ts";
+import {
+  between,
+  contains,
+  DIRECTIONS,
+  type Grid,
+  grown,
+  listSides,
+  outline,
+  type Point,
+  type Rect,
+} from "./grid.ts";
 import { identity, isMarked, isSeeThrough, type Layer, SceneReader } from "./scene.ts";
 import type { Setting, SpriteRenderer } from "./sprites.ts";
 import type { Stamps } from "./stamps.ts";
@@ -185,7 +195,8 @@ export class Painter {
   /** The text in a floor's corner shows over any tile that has none of its own. */
   private drawFloorCorners(resting: Layer): void {
     for (const cell of this.cells) {
-      const [corner, tile] = [this.scene.floor(cell)?.corner ?? null, this.scene.tile(cell, resting)];
+      const corner = this.scene.floor(cell)?.corner ?? null;
+      const tile = this.scene.tile(cell, resting);
       if (corner === null || tile.corner !== null) continue;
       const setting = this.setting(cell, false);
       const ground = this.renderer.palette.fill(tile) ?? setting.ground;
@@ -213,19 +224,26 @@ export class Painter {
 
   private drawBorders(): void {
     const { context } = this;
-    context.save();
-    context.beginPath();
+    const { gap, radius, style } = this.renderer;
+    const path = new Path2D();
     for (const cell of this.cells) {
-      for (const side of this.scene.borders(cell)) {
+      const sides = this.scene.borders(cell);
+      if (style.gap && sides.length === DIRECTIONS[style.shape].length) {
+        // A border all round a tile follows its corners.
+        path.addPath(this.grid.path(outline(style.shape, [cell]), 0, radius + gap / 2));
+        continue;
+      }
+      for (const side of sides) {
         const [from, to] = this.grid.edge(cell, side);
-        context.moveTo(from.x, from.y);
-        context.lineTo(to.x, to.y);
+        path.moveTo(from.x, from.y);
+        path.lineTo(to.x, to.y);
       }
     }
+    context.save();
     context.strokeStyle = this.renderer.palette.border;
     context.lineWidth = this.borderWidth();
     context.lineCap = "round";
-    context.stroke();
+    context.stroke(path);
     context.restore();
   }
 

@@ -3,7 +3,7 @@
 // Which gestures there are depends only on the kinds of input that the game takes. The session decides what they mean.
 
 import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
-import { between, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
+import { between, clamp, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
@@ -18,8 +18,9 @@ const UNCLEAR_SWIPE_LENGTH = 60;
 const CLEAR_ANGLE = 0.36;
 /** The speed of a pan is that of its last milliseconds. */
 const SPEED_WINDOW = 80;
-/** A line of the wheel is this many pixels. One turn of it zooms by at most that many pixels' worth. */
+/** The pixels in a line of the wheel. */
 const WHEEL_LINE = 32;
+/** The wheel zooms by a percent for each pixel, but by no more than this at a time. */
 const MOST_WHEEL_ZOOM = 25;
 
 const MOUSE_BUTTONS: Button[] = ["left", "middle", "right"];
@@ -65,7 +66,8 @@ export class Pointer {
     private readonly listener: PointerListener,
     signal: AbortSignal,
   ) {
-    const [element, options] = [viewport.canvas, { signal, passive: false }];
+    const element = viewport.canvas;
+    const options = { signal, passive: false };
     // The browser must neither scroll, zoom nor select.
     element.style.cssText +=
       "touch-action: none; user-select: none; -webkit-user-select: none; -webkit-touch-callout: none";
@@ -90,7 +92,8 @@ export class Pointer {
   }
 
   private press(event: PointerEvent): void {
-    const [point, inputs] = [this.pointOf(event), this.listener.inputs()];
+    const point = this.pointOf(event);
+    const inputs = this.listener.inputs();
     // Ctrl and a click is how a Mac right-clicks.
     const button = event.ctrlKey ? "right" : MOUSE_BUTTONS[event.button];
     if (button === undefined || inputs === null) return;
@@ -123,23 +126,21 @@ export class Pointer {
     stroke.button = otherButton(stroke.button);
     this.listener.onLongPress(stroke.start);
     if ("vibrate" in navigator) navigator.vibrate(VIBRATION_TIME);
-    // It may still become a drag with that button.
-    if (this.canDrag(stroke, inputs)) return;
+    // It may still become a drag with that button, or be a thumb that rests before it swipes.
+    if (this.canDrag(stroke, inputs) || inputs.arrows) return;
     this.enter("spent");
     this.listener.onGesture({ tap: [spot, stroke.button] });
   }
 
   private move(event: PointerEvent): void {
-    const [point, last, inputs] = [
-      this.pointOf(event),
-      this.down.get(event.pointerId),
-      this.listener.inputs(),
-    ];
+    const point = this.pointOf(event);
+    const last = this.down.get(event.pointerId);
+    const inputs = this.listener.inputs();
     const { stroke } = this;
     if (inputs === null) return;
     if (last === undefined) {
-      if (this.down.size === 0 && hasCursor(inputs))
-        this.listener.onPoint(this.viewport.spotAt(point), false);
+      const isHovering = this.down.size === 0 && hasCursor(inputs);
+      if (isHovering) this.listener.onPoint(this.viewport.spotAt(point), false);
       return;
     }
     this.down.set(event.pointerId, point);
@@ -200,16 +201,16 @@ export class Pointer {
   }
 
   private pinch(id: number, from: Point, to: Point): void {
-    const [first, second] = this.down.keys();
-    const other =
-      id === first || id === second ? this.down.get((id === first ? second : first) ?? id) : undefined;
-    if (other === undefined) return;
+    const other = [...this.down].find(([otherId]) => otherId !== id)?.[1];
+    if (other === undefined || this.down.size > 2) return;
     const factor = Math.max(distance(to, other), 1) / Math.max(distance(from, other), 1);
     this.viewport.drag(between(from, other, 0.5), between(to, other, 0.5), factor);
   }
 
   private release(event: PointerEvent): void {
-    const [point, inputs, { stroke }] = [this.pointOf(event), this.listener.inputs(), this];
+    const point = this.pointOf(event);
+    const inputs = this.listener.inputs();
+    const { stroke } = this;
     if (!this.down.delete(event.pointerId) || stroke === null || inputs === null) return;
     const { phase, button, reached } = stroke;
     // The finger that is left from a pinch goes on panning.
@@ -219,8 +220,8 @@ export class Pointer {
     } else if (phase === "panning") {
       const [since] = recent(stroke.trail, event.timeStamp);
       const time = event.timeStamp - (since?.time ?? event.timeStamp);
-      if (since && time > 0)
-        this.listener.onFling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
+      if (since === undefined || time <= 0) return;
+      this.listener.onFling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
     } else if (phase === "pressed") {
       this.endPress(stroke, point, inputs);
     }
@@ -231,7 +232,8 @@ export class Pointer {
     const { spot, button, start } = stroke;
     const isFlick = distance(start, point) >= SWIPE_LENGTH;
     const { direction } = nearestDirection(inputs.shape, start, point);
-    const [canDrag, next] = [this.canDrag(stroke, inputs), spot && neighbour(spot, direction)];
+    const canDrag = this.canDrag(stroke, inputs);
+    const next = spot && neighbour(spot, direction);
     if (isFlick && !canDrag && inputs.arrows) {
       this.listener.onGesture({ swipe: direction });
     } else if (isFlick && canDrag && !inputs.clicks && next !== null && this.viewport.isCell(next)) {
@@ -253,11 +255,8 @@ export class Pointer {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
     const [x, y] = [event.deltaX * unit, event.deltaY * unit];
     if (event.ctrlKey || event.metaKey) {
-      this.viewport.drag(
-        point,
-        point,
-        Math.exp((-Math.sign(y) * Math.min(Math.abs(y), MOST_WHEEL_ZOOM)) / 100),
-      );
+      const percent = clamp(-y, -MOST_WHEEL_ZOOM, MOST_WHEEL_ZOOM);
+      this.viewport.drag(point, point, Math.exp(percent / 100));
     } else if (this.viewport.zoom.canZoomOut) {
       const isSideways = event.shiftKey || this.viewport.showsAllRows;
       const to = isSideways ? { x: point.x - x - y, y: point.y } : { x: point.x - x, y: point.y - y };

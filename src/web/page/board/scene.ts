@@ -53,6 +53,13 @@ export class SceneReader {
     return this.knownOutline;
   }
 
+  /** Whether `other` has the same size and shape. */
+  hasSameGrid(other: SceneReader): boolean {
+    return (
+      this.width === other.width && this.height === other.height && this.style.shape === other.style.shape
+    );
+  }
+
   /** Whether `cell` is within the board's rows and columns. It may be a hole. */
   spans({ x, y }: Cell): boolean {
     return x >= 0 && x < this.width && y >= 0 && y < this.height;

@@ -48,13 +48,15 @@ export class SpriteRenderer {
   ) {
     const hairline = pitch < 8 * ratio ? 1 : Math.ceil(ratio / 1.5);
     this.gap = style.gap ? Math.max(1, 2 * Math.round((pitch * GAP) / 2)) : hairline;
-    const [inset, side] = [Math.floor(this.gap / 2), pitch - this.gap];
+    const inset = Math.floor(this.gap / 2);
+    const side = pitch - this.gap;
     this.tile = { x: inset, y: inset, width: side, height: side };
     this.radius = style.gap ? side * RADIUS : 0;
     this.lip = style.gap && pitch >= 20 * ratio ? Math.round(side * LIP) : 0;
     this.shapes = { parted: new Path2D(), whole: new Path2D() };
     if (style.shape === "hex") {
-      const [grid, edges] = [new Grid("hex", pitch, { x: 0, y: 0 }), outline("hex", [{ x: 0, y: 0 }])];
+      const grid = new Grid("hex", pitch, { x: 0, y: 0 });
+      const edges = outline("hex", [{ x: 0, y: 0 }]);
       // Slanting edges are blurred, so hexagons that touch have to overlap, or a seam would show.
       this.shapes = { parted: grid.path(edges, -this.gap / 2, this.radius), whole: grid.path(edges, 1, 0) };
     } else {
@@ -100,7 +102,10 @@ export class SpriteRenderer {
   private fillSquare(context: CanvasRenderingContext2D, joins: Side[], lip: number, setting: Setting): void {
     const { x, y, width, height } = this.tile;
     const reach = (side: Side): number => (joins.includes(side) ? this.gap : 0);
-    const [left, right, up, down] = [reach("left"), reach("right"), reach("up"), reach("down")];
+    const left = reach("left");
+    const right = reach("right");
+    const up = reach("up");
+    const down = reach("down");
     const radii = [left + up, up + right, right + down, down + left].map((sum) =>
       sum > 0 ? 0 : this.radius,
     );
@@ -178,11 +183,10 @@ export class SpriteRenderer {
     const square = this.style.gap || setting.isRuled ? this.tile : whole;
     const room = isHex ? grown(square, Math.round(square.width * hexGrowth)) : square;
     const scale = room.width / Math.max(picture.width, picture.height);
-    const [width, height] = [Math.round(picture.width * scale), Math.round(picture.height * scale)];
-    const [x, y] = [
-      room.x + Math.floor((room.width - width) / 2),
-      room.y + Math.floor((room.height - height) / 2),
-    ];
+    const width = Math.round(picture.width * scale);
+    const height = Math.round(picture.height * scale);
+    const x = room.x + Math.floor((room.width - width) / 2);
+    const y = room.y + Math.floor((room.height - height) / 2);
     context.save();
     if (isHex || this.style.gap) context.clip(this.shape(setting));
     context.imageSmoothingEnabled = scale < 1;
@@ -235,9 +239,11 @@ export class SpriteRenderer {
   ): void {
     const { symbols } = this.style;
     const columns = Math.ceil(Math.sqrt(symbols.length));
-    const [width, height] = [room.width / columns, room.height / Math.ceil(symbols.length / columns)];
+    const width = room.width / columns;
+    const height = room.height / Math.ceil(symbols.length / columns);
     for (const mark of marks) {
-      const [x, y] = [room.x + (mark % columns) * width, room.y + Math.floor(mark / columns) * height];
+      const x = room.x + (mark % columns) * width;
+      const y = room.y + Math.floor(mark / columns) * height;
       write(context, symbols[mark] ?? "", { x, y, width, height }, type);
     }
   }

@@ -35,10 +35,8 @@ export function drawBox(canvas: HTMLCanvasElement, { rows }: TileBox, style: Boa
     pitch,
     devicePixelRatio,
   );
-  const [left, top] = [
-    Math.floor((width - columns * pitch) / 2),
-    Math.floor((height - rows.length * pitch) / 2),
-  ];
+  const left = Math.floor((width - columns * pitch) / 2);
+  const top = Math.floor((height - rows.length * pitch) / 2);
   const setting = { ground: theme.background, isRuled: true, hasCorners: false, endsBlock: false };
   rows.forEach((row, y) => {
     row.forEach((sprite, x) => {

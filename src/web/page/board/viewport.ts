@@ -17,6 +17,8 @@ const START_PITCHES = {
   // Where the player moves, seeing all of the board matters more than hitting a cell.
   arrows: { least: 11, zoomed: 26 },
 };
+/** A cell that has this part of the zoomed width is still easy to hit. */
+const NEARLY = 0.8;
 /** A cell also needs this much for each character of its label, up to that many. */
 const PITCH_PER_CHARACTER = 5.5;
 const MOST_CHARACTERS = 5;
@@ -101,7 +103,7 @@ export class Viewport {
     const { camera } = this;
     if (camera === null) return { isUseful: false, canZoomIn: false, canZoomOut: false };
     return {
-      isUseful: camera.isZoomed || camera.leastPitch < 0.8 * this.startPitches().zoomed * this.ratio,
+      isUseful: camera.isZoomed || camera.leastPitch < NEARLY * this.startPitches().zoomed * this.ratio,
       canZoomIn: camera.pitch < camera.mostPitch,
       canZoomOut: camera.isZoomed,
     };
@@ -225,7 +227,10 @@ export class Viewport {
     if (old !== null && this.isZoomChosen) {
       if (old.isZoomed) this.camera.jumpTo((old.pitch / old.ratio) * ratio, centre);
     } else if (this.camera.leastPitch < least * ratio) {
-      this.camera.jumpTo(zoomed * ratio, centre);
+      // Somewhat smaller cells are worth it, if the player then has to scroll along only one axis.
+      const { oneAxisPitch } = this.camera;
+      const isNear = oneAxisPitch > NEARLY * zoomed * ratio;
+      this.camera.jumpTo(Math.min(zoomed * ratio, isNear ? oneAxisPitch : Infinity), centre);
     }
   }
 
