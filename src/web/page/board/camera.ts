@@ -22,9 +22,12 @@ const LARGEST_PITCH = 140;
 const LARGEST_ZOOMED_PITCH = 88;
 /** A board whose cells are this large needs no zoom, and a stray second finger should not move it. */
 const AMPLE_PITCH = 56;
-/** The largest unit of the margins, in CSS pixels, and the most of the canvas's width or height that they take. */
+/** The largest unit of the margins, and the least at which clues are easy to read, in CSS pixels. */
 const LARGEST_MARGIN_UNIT = 34;
-const MOST_FOR_MARGINS = 0.32;
+const LEGIBLE_MARGIN_UNIT = 18;
+/** The part of the canvas's width or height that margins may take, and the part if that keeps them legible. */
+const USUAL_MARGIN_SHARE = 0.32;
+const MOST_MARGIN_SHARE = 0.55;
 /** A cell that is brought into view gets this many others between it and the edge, if there is room. */
 const LOOK_AHEAD = 2.5;
 
@@ -55,8 +58,9 @@ export class Camera {
   ) {
     const { bounds, margins } = layout;
     const [across, down] = [margins.left + margins.right, margins.up + margins.down];
-    const roomiest = MOST_FOR_MARGINS * Math.min(area.width / across, area.height / down);
-    const unit = Math.min(LARGEST_MARGIN_UNIT * ratio, roomiest);
+    const fillingUnit = Math.min(area.width / across, area.height / down);
+    const leastUnit = Math.min(LEGIBLE_MARGIN_UNIT * ratio, MOST_MARGIN_SHARE * fillingUnit);
+    const unit = clamp(USUAL_MARGIN_SHARE * fillingUnit, leastUnit, LARGEST_MARGIN_UNIT * ratio);
     const fit = (room: number, cells: number, depth: number): number =>
       Math.max(room / (cells + depth), (room - depth * unit) / cells);
     const fitting = [fit(area.width, bounds.width, across), fit(area.height, bounds.height, down)];

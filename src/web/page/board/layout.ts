@@ -18,13 +18,15 @@ const CLUE_SPACE = 0.3;
 const BUTTON_DEPTH = 1.1;
 /** Clues shrink when they no longer fit. If they would shrink by more than this, the margin grows instead. */
 const MOST_SHRINKING = 1.5;
+/** The digits that numbers will soon have, in a game where tiles merge. */
+const MERGED_LENGTH = 3;
 
 export interface Layout {
   /** What the cells and the frame cover, in cell widths from the centre of the first cell. */
   bounds: Rect;
   /** The depth of each margin. */
   margins: Record<Side, number>;
-  /** The number of characters in the longest label. */
+  /** The number of characters in the longest label that is there or to be expected. */
   labelLength: number;
 }
 
@@ -35,7 +37,8 @@ export function measure(scene: SceneReader): Layout {
     const longest = Math.max(0, ...scene.clues(side).map((clues) => cluesLength(clues, side)));
     margins[side] = Math.max(longest && longest + CLUE_INSET, scene.style.click_margin ? BUTTON_DEPTH : 0);
   }
-  const labelLength = Math.max(...scene.tiles.map(({ label }) => String(label ?? "").length));
+  const lengths = scene.tiles.map(({ label }) => String(label ?? "").length);
+  const labelLength = Math.max(...lengths, scene.style.merges ? MERGED_LENGTH : 0);
   return { bounds: bounds(scene), margins, labelLength };
 }
 
