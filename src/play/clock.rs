@@ -82,6 +82,11 @@ impl Clock {
         (self.is_started, self.this_turn) = (!position.over && !has_won_race, Duration::ZERO);
     }
 
+    /// Whether it has yet to be told the time from which it counts, as it has after a deal.
+    pub fn awaits_time(&self) -> bool {
+        self.last_uptime.is_none()
+    }
+
     /// Whether the game's time goes up while it is not paused.
     pub fn runs(&self) -> bool {
         self.is_started && self.before_deal.is_none() && self.this_turn < self.longest_turn

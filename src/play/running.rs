@@ -311,6 +311,11 @@ impl Play {
         self.clock.runs()
     }
 
+    /// Whether the clock will only start at the next tick.
+    pub(crate) fn awaits_time(&self) -> bool {
+        self.clock.awaits_time()
+    }
+
     /// The game's number in the history, once it has been saved.
     pub fn id(&self) -> Option<GameId> {
         self.saving.claim.as_ref().map(|claim| claim.id())

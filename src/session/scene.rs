@@ -99,13 +99,14 @@ impl Scene {
         let (manifest, board) = (script.variant().manifest(), position.board.tiles());
         let Appearance { looks, floor, clues, panel, status, drawn } = appearance;
         let without_number = |look: &Look| Sprite::new(EMPTY, look, manifest);
+        let as_floor = |look: &Look| Sprite { is_floor: true, ..without_number(look) };
         let (mut tiles, mut cells) = (Vec::new(), Vec::new());
         for ((&tile, look), floor) in board.iter().zip(looks).zip(floor) {
             let layers = || floor.iter().chain([look]);
             let is_hole = layers().any(|look| look.hole == Some(true));
             tiles.push(if is_hole { Sprite::default() } else { Sprite::new(tile, look, manifest) });
             cells.push(FixedParts {
-                floor: floor.as_ref().filter(|_| !is_hole).map(without_number),
+                floor: floor.as_ref().filter(|_| !is_hole).map(as_floor),
                 border: layers().filter_map(|look| look.border).flat_map(Sides::iter).collect(),
                 is_hole,
                 is_empty: tile == EMPTY,
@@ -270,7 +271,7 @@ impl BoardStyle {
 }
 
 /// A look with every default filled in: what is drawn for a tile, a floor or a clue. If the look gives a label, the
-/// tile's number is not kept. The label and background behind a picture, and a label in the colour of its background,
+/// tile's number is not kept. The label and background behind a tile's picture, and a label in the colour of its background,
 /// are only a fallback for terminals that cannot do better, so they are neither compared nor serialized.
 #[derive(Clone, Debug, Default)]
 pub struct Sprite {
@@ -292,6 +293,8 @@ pub struct Sprite {
     pub join: Sides,
     /// Whether it is the top left of four joined tiles, whose shared corner is filled too.
     pub starts_block: bool,
+    /// Whether it is a floor, which keeps its background behind a picture.
+    pub is_floor: bool,
 }
 
 /// What a sprite is filled with.
@@ -345,6 +348,7 @@ impl Sprite {
             lines: look.lines.unwrap_or_default(),
             join: look.join.unwrap_or_default(),
             starts_block: false,
+            is_floor: false,
         }
     }
 
@@ -382,7 +386,7 @@ impl Sprite {
         let has_label = self.art.is_none() && !self.label.is_blank() && !self.is_label_invisible();
         Visible {
             label: has_label.then_some(&self.label),
-            background: self.art.is_none().then_some(self.background),
+            background: (self.art.is_none() || self.is_floor).then_some(self.background),
             fg: self.fg,
             art: self.art.as_ref().map(|(name, _)| name.as_str()),
             note: Some(self.note.as_str()).filter(|note| !note.is_empty()),

@@ -136,8 +136,8 @@ impl Session {
         session
     }
 
-    /// Tells the session the time. Call it before and after each command or gesture, so that the time that a deal
-    /// takes can be left out, and whenever [`next_tick`](Self::next_tick) says.
+    /// Tells the session the time. Call it before each command or gesture, and whenever [`next_tick`](Self::next_tick)
+    /// says. The time from a deal to the next tick is not counted, since the mod took it.
     pub fn tick(&mut self, time: Time) -> Result<(), Alert> {
         let second = self.play.game().played.as_secs();
         self.play.tick(time, self.is_clock_stopped());
@@ -158,6 +158,7 @@ impl Session {
         let due = self.presenter.due().into_iter().chain(self.assistant.due());
         due.map(|due| due.saturating_sub(self.time.uptime))
             .chain(clock.map(ClockView::until_next_change))
+            .chain(self.play.awaits_time().then_some(Duration::ZERO))
             .min()
     }
 

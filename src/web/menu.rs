@@ -39,7 +39,7 @@ impl<'a> Listing<'a> {
             version: &manifest.version,
             authors: &manifest.authors,
             license: &manifest.license,
-            homepage: None,
+            homepage: manifest.homepage.as_deref(),
             has_daily: manifest.daily.is_some(),
         }
     }

@@ -123,7 +123,7 @@ impl Server {
                     Session::open(launch.launch(today, catalogue, host)?, host.clone(), settings, time)?;
                 let readable = store.check_readable(&session.play().variant().manifest().name);
                 let readable = readable.map_err(|error| Alert { title: "A game is left out", error });
-                json(self.game.insert(OpenGame::new(session)).update(time, catalogue, |_| readable))
+                json(self.game.insert(OpenGame::new(session)).report(catalogue, readable.err()))
             }
             Request::Command { command } => json(game?.update(time, catalogue, |it| it.apply(command))),
             Request::Gesture { gesture } => json(game?.update(time, catalogue, |it| it.gesture(gesture))),

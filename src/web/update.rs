@@ -70,8 +70,13 @@ impl OpenGame {
         catalogue: &mut Catalogue,
         request: impl FnOnce(&mut Session) -> Result<(), Alert>,
     ) -> Update {
+        let outcomes = [self.session.tick(time), request(&mut self.session)];
+        self.report(catalogue, outcomes.into_iter().filter_map(Result::err))
+    }
+
+    /// The session as it stands, after these `failures`.
+    pub fn report(&mut self, catalogue: &mut Catalogue, failures: impl IntoIterator<Item = Alert>) -> Update {
         let session = &mut self.session;
-        let outcomes = [session.tick(time), request(session), session.tick(time)];
         let view = session.view();
         let numbers = (view.game_number, view.id);
         let is_another_game = self.numbers.replace(numbers) != Some(numbers);
@@ -86,7 +91,7 @@ impl OpenGame {
             },
             choice: catalogue.choice_of(&view.variant),
             reopen: is_another_game.then(|| Wish::for_game(session.play(), catalogue)),
-            alerts: outcomes.into_iter().filter_map(Result::err).chain(session.take_warnings()).collect(),
+            alerts: failures.into_iter().chain(session.take_warnings()).collect(),
             log: session.take_log(),
             next_tick: session.next_tick().map(|wait| wait.as_secs_f64() * 1000.0),
             bot_job: session.take_bot_request().map(bot::write_job),

@@ -25,7 +25,11 @@ impl Page {
     }
 
     fn tries(&mut self, request: Value) -> Value {
-        let time = json!({ "now": 1_800_000_000_000_i64, "uptime": 0.5, "today": "2027-01-15" });
+        self.tries_at(0, request)
+    }
+
+    fn tries_at(&mut self, uptime: u32, request: Value) -> Value {
+        let time = json!({ "now": 1_800_000_000_000_i64, "uptime": uptime, "today": "2027-01-15" });
         serde_json::from_str(&self.0.answer(&json!({ "request": request, "time": time }).to_string()))
             .unwrap()
     }
@@ -126,4 +130,30 @@ fn an_update_of_the_largest_board_is_small_and_says_what_is_new() {
         [&moved, &ticked].map(|it| it["is_step_new"] == true && it["is_scene_new"] == true),
         [true, false]
     );
+}
+
+#[test]
+fn the_time_that_a_deal_takes_is_not_counted() {
+    let mut page = Page::with_built_in_games();
+    assert_eq!(page.opens(&json!({ "game": "sudoku" }), &json!("7"))["next_tick"], 0.0);
+    let shown = [3000, 5000].map(|uptime| {
+        page.tries_at(uptime, json!({ "type": "tick" }))["reply"]["figures"][0]["value"].take()
+    });
+    assert_eq!(shown, ["0:00.0", "0:02.0"]);
+}
+
+#[test]
+fn a_floor_keeps_its_background_behind_a_picture_and_a_tile_does_not() {
+    let update = Page::with_built_in_games().opens(&json!({ "game": "sokoban" }), &Value::Null);
+    let scene = &update["view"]["scene"];
+    let have_backgrounds = |layer: &str| {
+        let sprites = scene[layer]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(Value::as_u64)
+            .map(|at| &scene["sprites"][at as usize]);
+        sprites.filter(|it| !it["art"].is_null()).any(|it| !it["background"].is_null())
+    };
+    assert_eq!(["floors", "tiles"].map(have_backgrounds), [true, false]);
 }

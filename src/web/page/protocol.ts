@@ -501,7 +501,7 @@ export interface Picture {
 export interface Sprite {
   /** A number is the tile's own, and may be abbreviated. */
   label: number | string | null;
-  /** Shade 0 is transparent, and so is a sprite with art. */
+  /** Shade 0 is transparent, and so is a tile with art. */
   background: { shade: number } | { colour: Colour } | null;
   fg: Colour | null;
   art: string | null;
