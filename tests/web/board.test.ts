@@ -331,6 +331,17 @@ test("a large board starts at a size for fingers, pans and pinches, and keeps it
   await game.plays("click 64 64 left", () => tab.stroke(last, last));
 });
 
+test("a drag that comes to the edge of a large board scrolls it", async (t) => {
+  const game = await Game.open(t, PHONE, "width = 24\nheight = 24", HOOKS.drag);
+  const [from, box] = [await game.at(12, 12), await game.box()];
+  assert.ok((await game.at(24, 12)).x > box.x + box.width);
+  await game.plays("drag 12 12 24 12 left", async () => {
+    await game.touches(["touchStart", from], ["touchMove", { x: box.x + box.width - 8, y: from.y }]);
+    while ((await game.tab.update()).view.cursor.spot.x < 24);
+    await game.touches(["touchEnd"]);
+  });
+});
+
 test("the view follows the cursor and the tile that moves, and the wheel scrolls and zooms", async (t) => {
   const slide = "function rules.move(game, dx, dy) game:slide(dx, dy) end";
   const game = await Game.open(t, DESKTOP, "width = 64\nheight = 64", slide, HOOKS.click);

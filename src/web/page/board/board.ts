@@ -108,7 +108,7 @@ export class Board {
         (isSameGame ? holds(old.layout, needs) : isEqual(old.layout, needs));
       this.shown = { view, scene, hint, layout: isKept ? old.layout : needs };
       if (!isEqual(old?.scene.style, scene.style)) this.stamps = null;
-      this.viewport.lookAt({ ...this.shown, inputs: view.inputs, focus: cellOf(view.cursor.spot) });
+      this.viewport.lookAt({ ...this.shown, inputs: view.inputs, cursor: view.cursor.spot });
     }
     if (!isSameGame) this.pointer.cancel();
 

@@ -4,7 +4,7 @@
 
 import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
 import { between, clamp, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
-import type { Viewport } from "./viewport.ts";
+import { hasCursor, type Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
 const LONG_PRESS_TIME = 400;
@@ -18,6 +18,9 @@ const UNCLEAR_SWIPE_LENGTH = 60;
 const CLEAR_ANGLE = 0.36;
 /** The speed of a pan is that of its last milliseconds. */
 const SPEED_WINDOW = 80;
+/** A drag at the edge of the view scrolls by this many pixels, once in that many milliseconds. */
+const SCROLL_STEP = 4;
+const SCROLL_INTERVAL = 16;
 /** The pixels in a line of the wheel. */
 const WHEEL_LINE = 32;
 /** The wheel zooms by a percent for each pixel, but by no more than this at a time. */
@@ -59,6 +62,7 @@ export class Pointer {
   private readonly down = new Map<number, Point>();
   private stroke: Stroke | null = null;
   private longPressTimer = 0;
+  private scrollTimer = 0;
 
   /** It listens until `signal` is aborted. */
   constructor(
@@ -82,7 +86,7 @@ export class Pointer {
     for (const type of ["touchstart", "contextmenu"]) {
       element.addEventListener(type, (event) => event.cancelable && event.preventDefault(), options);
     }
-    signal.addEventListener("abort", () => clearTimeout(this.longPressTimer));
+    signal.addEventListener("abort", () => this.stopTimers());
   }
 
   /** Makes sure that the stroke that is under way plays nothing. */
@@ -194,10 +198,28 @@ export class Pointer {
       // A finger that goes down near the edge of a cell should not leave it by trembling.
       if (distance(stroke.start, point) <= SLOP) return;
       this.enter("dragging");
+      this.scrollTimer = window.setInterval(() => this.scrollWithDrag(stroke), SCROLL_INTERVAL);
       this.listener.onGesture({ press: stroke.spot });
     }
     stroke.reached = spot;
     this.listener.onGesture({ move: spot });
+  }
+
+  /** A drag that has come to an edge of the view scrolls the board, and goes on over the cells that appear. */
+  private scrollWithDrag(stroke: Stroke): void {
+    const [point] = this.down.values();
+    if (point === undefined || !this.viewport.zoom.canZoomOut) return;
+    const edges = this.viewport.edgesAt(point);
+    // A drag that only runs along an edge has not come to it.
+    const way = (axis: "x" | "y"): number =>
+      edges[axis] * (point[axis] - stroke.start[axis]) > SWIPE_LENGTH ? edges[axis] : 0;
+    if (way("x") === 0 && way("y") === 0) return;
+    this.viewport.drag(
+      point,
+      { x: point.x - way("x") * SCROLL_STEP, y: point.y - way("y") * SCROLL_STEP },
+      1,
+    );
+    this.dragTo(stroke, point);
   }
 
   private pinch(id: number, from: Point, to: Point): void {
@@ -267,8 +289,13 @@ export class Pointer {
     event.preventDefault();
   }
 
-  private enter(phase: Stroke["phase"]): void {
+  private stopTimers(): void {
     clearTimeout(this.longPressTimer);
+    clearInterval(this.scrollTimer);
+  }
+
+  private enter(phase: Stroke["phase"]): void {
+    this.stopTimers();
     if (this.stroke !== null) this.stroke.phase = phase;
     this.listener.onPoint(null, false);
   }
@@ -277,11 +304,6 @@ export class Pointer {
     const { left, top } = this.viewport.canvas.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   }
-}
-
-/** Whether any input is about a cell. */
-function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
-  return clicks || drags || symbols.length > 0;
 }
 
 function otherButton(button: Button): Button {

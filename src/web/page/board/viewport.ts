@@ -1,7 +1,7 @@
 // The canvas that a board is seen through. It follows its container's size and the screen's pixels, chooses the zoom,
 // and finds what is at a point. All that it takes and gives is in CSS pixels.
 
-import type { Cell, InputKinds, Spot } from "../protocol.ts";
+import type { Cell, InputKinds, Spot, Sprite } from "../protocol.ts";
 import { Camera } from "./camera.ts";
 import { PADDING, SWIPE_RIM } from "./frame.ts";
 import { cellOf, clamp, contains, distance, grown, type Point, position, spotOf } from "./grid.ts";
@@ -10,7 +10,10 @@ import { margins } from "./margins.ts";
 import type { SceneReader } from "./scene.ts";
 import { newContext } from "./sprites.ts";
 
-/** The widths of a cell: the least at which a board starts whole, and what it is zoomed to otherwise. */
+/**
+ * The widths of a cell: the least at which a board starts whole, and what it is zoomed to otherwise. A game without a
+ * cursor always starts whole, since no cell has to be hit, and nothing says where to look.
+ */
 const START_PITCHES = {
   finger: { least: 17, zoomed: 34 },
   mouse: { least: 14, zoomed: 24 },
@@ -22,6 +25,8 @@ const NEARLY = 0.8;
 /** A cell also needs this much for each character of its label, up to that many. */
 const PITCH_PER_CHARACTER = 5.5;
 const MOST_CHARACTERS = 5;
+/** A finger cannot always get past the edge of the view, so this much within it counts as the edge too. */
+const EDGE_WIDTH = 12;
 /** The milliseconds in which the view covers two thirds of its way, when it scrolls and when it has been flung. */
 const SCROLL_LAG = 70;
 const FLING_LAG = 250;
@@ -39,8 +44,7 @@ export interface Subject {
   scene: SceneReader;
   layout: Layout;
   inputs: InputKinds;
-  /** A board that does not fit starts with this cell in the middle. */
-  focus: Cell;
+  cursor: Spot;
 }
 
 /** What a viewport asks of its owner. */
@@ -161,6 +165,17 @@ export class Viewport {
     return margins(subject.scene, camera).find(({ rect }) => contains(rect, at))?.spot ?? null;
   }
 
+  /** Which edges of the view `point` is at or beyond: -1, 0 or 1 along each axis. */
+  edgesAt(point: Point): Point {
+    if (this.camera === null) return { x: 0, y: 0 };
+    const inner = grown(this.camera.view, -EDGE_WIDTH * this.ratio);
+    const { x, y } = this.onCanvas(point);
+    return {
+      x: Math.sign(x - clamp(x, inner.x, inner.x + inner.width)),
+      y: Math.sign(y - clamp(y, inner.y, inner.y + inner.height)),
+    };
+  }
+
   /** Whether `spot` is a cell, and not in the margin. */
   isCell(spot: Spot): boolean {
     return this.subject?.scene.has(cellOf(spot)) ?? false;
@@ -222,11 +237,11 @@ export class Viewport {
     if (subject === null || area.width <= 0 || area.height <= 0) return;
     const { shape } = subject.scene.style;
     const { least, zoomed } = this.startPitches();
-    const centre = old?.isZoomed ? old.centre : position(shape, subject.focus);
+    const centre = old?.isZoomed ? old.centre : position(shape, focus(subject));
     this.camera = new Camera(shape, subject.layout, area, ratio);
     if (old !== null && this.isZoomChosen) {
       if (old.isZoomed) this.camera.jumpTo((old.pitch / old.ratio) * ratio, centre);
-    } else if (this.camera.leastPitch < least * ratio) {
+    } else if (this.camera.leastPitch < least * ratio && hasCursor(subject.inputs)) {
       // Somewhat smaller cells are worth it, if the player then has to scroll along only one axis.
       const { oneAxisPitch } = this.camera;
       const isNear = oneAxisPitch > NEARLY * zoomed * ratio;
@@ -240,6 +255,20 @@ export class Viewport {
     const forLabels = Math.min(this.subject?.layout.labelLength ?? 0, MOST_CHARACTERS) * PITCH_PER_CHARACTER;
     return { least: Math.max(least, forLabels), zoomed: Math.max(zoomed, 1.6 * forLabels) };
   }
+}
+
+/** The cell that a zoomed board starts on. Where the player moves, the rarest tile is most likely theirs. */
+function focus({ scene, inputs, cursor }: Subject): Cell {
+  if (!inputs.arrows) return cellOf(cursor);
+  const counts = new Map<Sprite, number>();
+  for (const tile of scene.tiles) counts.set(tile, (counts.get(tile) ?? 0) + 1);
+  const least = Math.min(...counts.values());
+  return scene.cells.find((cell) => counts.get(scene.tile(cell)) === least) ?? cellOf(cursor);
+}
+
+/** Whether any input is about a cell. */
+export function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
+  return clicks || drags || symbols.length > 0;
 }
 
 function needsSwipeRim({ inputs }: Subject): boolean {
