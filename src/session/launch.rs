@@ -252,6 +252,12 @@ impl Launcher {
         Ok((!is_same_rules(&edited, play.variant())).then_some(edited))
     }
 
+    /// Plays the games after `play` under `module`. Returns the variant of `play` under it, unless that is unchanged.
+    pub fn switch_to(&mut self, module: Arc<Mod>, play: &Play) -> Option<Variant> {
+        self.newer_mod = Some(module.clone());
+        Some(play.variant().carried_to(module)).filter(|edited| !is_same_rules(edited, play.variant()))
+    }
+
     /// The variant of `play` under the mod that is on disk now. If that cannot be read, the last good version is used.
     fn with_latest_mod(&self, play: &Play) -> Variant {
         let known = self.newer_mod.as_ref().unwrap_or(&play.variant().module);

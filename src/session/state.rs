@@ -16,10 +16,12 @@ use crate::bot::{Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Direction, Input, Motion, Rules};
+use crate::mods::{Mod, Variant};
 use crate::play::{Game, GameId, Play, Report, SavedGames, has_levels};
 use crate::script::{Hook, Script};
 
 const MOD_FAILED: &str = "The mod failed, and the game is as it was";
+const NOT_RELOADED: &str = "Not reloaded: the old rules still run";
 const CANNOT_START: &str = "The next game cannot start";
 
 /// How a session treats its player. The default suits a script: it asks nothing and animates nothing.
@@ -245,7 +247,8 @@ impl Session {
             }
             Command::Resume => self.is_paused = false,
             Command::Reload => {
-                self.reload().map_err(Alert::titled("Not reloaded: the old rules still run"))?
+                let edited = self.launcher.edited_variant(&self.play);
+                edited.and_then(|edited| self.reload(edited)).map_err(Alert::titled(NOT_RELOADED))?
             }
             Command::Leave => self.is_left = true,
         }
@@ -338,8 +341,14 @@ impl Session {
         self.begin_game();
     }
 
-    fn reload(&mut self) -> Result<()> {
-        if let Some(edited) = self.launcher.edited_variant(&self.play)? {
+    /// Does what [`Command::Reload`] does, for a front end whose edited mod is in no folder.
+    pub fn reload_with(&mut self, module: Arc<Mod>) -> Result<(), Alert> {
+        let edited = self.launcher.switch_to(module, &self.play);
+        self.reload(edited).map_err(Alert::titled(NOT_RELOADED))
+    }
+
+    fn reload(&mut self, edited: Option<Variant>) -> Result<()> {
+        if let Some(edited) = edited {
             self.play.reload(&edited)?;
             self.pending.take_if(|pending| matches!(pending, Pending::Command(_)));
             self.begin_game();
