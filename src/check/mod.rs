@@ -15,7 +15,7 @@ use crate::engine::{Board, Dice, Draft, Position, Purpose, Rules};
 use crate::mods::{MANIFEST, Mod, RULES, Variant};
 use crate::play::{Level, has_levels};
 use crate::script::{Hook, Mode, Script, code_lines, instructions_used};
-use crate::text::shell_word;
+use crate::text::{count, shell_word};
 use cases::Cases;
 
 /// What was tried, and what failed.
@@ -33,6 +33,17 @@ pub struct Findings {
     pub warnings: Vec<Diagnostic>,
     /// What the mod printed during its cases.
     pub log: Vec<String>,
+}
+
+impl Findings {
+    /// The outcome in a few words.
+    pub fn summary(&self) -> String {
+        if !self.failures.is_empty() {
+            return count(self.failures.len(), "problem");
+        }
+        let (cases, games) = (count(self.cases, "case"), count(self.games, "test game"));
+        format!("ok, {cases} and {games} ({})", count(self.turns, "turn"))
+    }
 }
 
 /// How far a check has got.

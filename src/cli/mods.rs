@@ -102,25 +102,19 @@ pub fn check(mods: &[PathBuf], folders: &Folders) -> Result<ExitCode> {
     let mut all_pass = true;
     for wanted in mods {
         let called = printable(&wanted.to_string_lossy());
-        let Findings { cases, games, turns, failures, warnings, log } = match find_mod(wanted, folders) {
+        let findings = match find_mod(wanted, folders) {
             Ok(module) => with_progress(|progress| check::check(Arc::new(module), &called, progress)),
             Err(error) => Findings { failures: vec![error.into()], ..Findings::default() },
         };
+        let summary = findings.summary();
+        let Findings { turns, failures, warnings, log, .. } = findings;
         log.into_iter().for_each(warn);
         report_all(&failures);
         warn_of(&warnings);
         if failures.is_empty() && turns == 0 {
             warn("warning: no test game made a turn; does `setup` or `spawn` put anything on the board?");
         }
-        match failures.len() {
-            0 => say(format_args!(
-                "{called}: ok, {} and {} ({})",
-                count(cases, "case"),
-                count(games, "test game"),
-                count(turns, "turn")
-            ))?,
-            failed => say(format_args!("{called}: {}", count(failed, "problem")))?,
-        }
+        say(format_args!("{called}: {summary}"))?;
         all_pass &= failures.is_empty();
     }
     Ok(exit_code(all_pass))
