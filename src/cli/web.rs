@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::choice::VariantArgs;
-use super::mods::require_pass;
+use super::mods::{require_pass, tell_ignored};
 use super::output::say;
 use super::threads::on_thread;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{self, Portable, Variant};
-use crate::native::{Folders, disk, install, web_page};
+use crate::native::{Folders, disk, install, new_mod, web_page};
 use crate::play::Fit;
 use crate::script::{Mode, Script};
 use crate::session::{Host, Lobby};
 use crate::text::{count, grouped, printable};
-use crate::web::PageGame;
+use crate::web::{EditorData, PageGame};
 
 /// The title, and the usual file name, of a page with several games.
 const COLLECTION: &str = "tilemod";
@@ -30,6 +30,9 @@ pub struct WebArgs {
     /// Where to write the page [default: NAME.html, or tilemod.html for several games]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Put the mod's files beside the game, to edit in the browser; without a MOD, start a new one
+    #[arg(long)]
+    editor: bool,
     #[command(flatten)]
     choice: VariantArgs,
 }
@@ -54,16 +57,24 @@ pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
 
     let games: Vec<PageGame> =
         chosen.iter().map(|game| PageGame { variant: Portable::new(&game.variant), fit: game.fit }).collect();
-    let page = web_page::write(title, &games)?;
+    let editable = args.editor.then(|| install::files_to_share(&chosen[0].variant.module)).transpose()?;
+    let editor = editable.as_ref().map(|files| EditorData::new(&games[0], files));
+    let page = web_page::write(title, &games, editor.as_ref())?;
     disk::write_atomically(&path, page.as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))?;
 
     let size = count(grouped(page.len() as i64), "byte");
     say(printable(&format!("Wrote {} ({size}), with:", path.display())))?;
     for Chosen { variant, .. } in &chosen {
-        let own = variant.module.files.iter().map(|(name, _)| name.to_owned());
+        let own = editable.as_ref().unwrap_or(&variant.module.files).iter().map(|(name, _)| name.to_owned());
         let files: Vec<String> = own.chain(variant.player_files().map(|(_, file)| file.name())).collect();
         say(printable(&format!("  {}: {}", variant.manifest().name, files.join(", "))))?;
+    }
+    if args.editor {
+        tell_ignored(&chosen[0].variant.module)?;
+        return say(
+            "Open it in a browser to edit and play. Whoever gets the page can read all of these files.",
+        );
     }
     say("Open it in a browser, send it to a friend, or put it on any website.")
 }
@@ -76,6 +87,17 @@ fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
                 .help("name exactly one mod, or leave them out")
                 .wrong_usage()
         );
+    }
+    if args.editor && wanted.len() > 1 {
+        bail!(
+            Diagnostic::new("--editor is for a page with one game")
+                .help("make a page for each mod, or leave it out")
+                .wrong_usage()
+        );
+    }
+    if args.editor && wanted.is_empty() {
+        let variant = Variant::usual(new_mod::template()?.into());
+        return Ok(vec![Chosen { called: variant.manifest().name.clone(), variant, fit: Fit::AnyGame }]);
     }
     if wanted.is_empty() {
         return Ok(mods::built_in_names().filter_map(built_in).collect());

@@ -11,9 +11,10 @@ mod options;
 mod portable;
 mod variant;
 
-pub use file_names::is_script;
 #[cfg(feature = "native")]
-pub(crate) use file_names::{check_name, is_backup, is_clutter, is_meant_as, why_unportable};
+pub(crate) use file_names::is_meant_as;
+pub use file_names::is_script;
+pub(crate) use file_names::{check_name, is_backup, is_clutter, unportable_names, why_unportable};
 pub use files::{Files, MANIFEST, Package, RULES, TESTS};
 #[cfg(feature = "native")]
 pub(crate) use files::{MAX_BYTES, WHAT_A_MOD_IS};

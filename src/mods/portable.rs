@@ -77,14 +77,14 @@ impl Portable {
 }
 
 impl PortableFile {
-    fn new(bytes: &[u8]) -> Self {
+    pub(crate) fn new(bytes: &[u8]) -> Self {
         match str::from_utf8(bytes) {
             Ok(text) => Self::Text(text.to_owned()),
             Err(_) => Self::Bytes { base64: BASE64_STANDARD.encode(bytes) },
         }
     }
 
-    fn bytes(&self) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
         match self {
             Self::Text(text) => Ok(text.clone().into_bytes()),
             Self::Bytes { base64 } => BASE64_STANDARD.decode(base64).map_err(Diagnostic::new),

@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::disk::{file_name, write_new};
 use super::mod_folder::is_empty;
 use crate::diagnostic::{Diagnostic, Source};
-use crate::mods::{API, MANIFEST, Manifest, Mod, RULES, TESTS, why_unportable};
+use crate::mods::{API, Files, MANIFEST, Manifest, Mod, RULES, TESTS, why_unportable};
 use crate::toml_file;
 
 const TEMPLATE: [(&str, &str); 3] = [
@@ -46,6 +46,7 @@ pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
         None => TEMPLATE.map(|(name, text)| (name, text.as_bytes())).into(),
     };
     let manifest = renamed_manifest(&Source::new(MANIFEST, files[MANIFEST]), &name, &title)?;
+    let manifest = format!("{SCHEMA_LINE}\n{manifest}");
     let readme = README.replace("{title}", &title);
     files.insert(MANIFEST, manifest.as_bytes());
     if !files.keys().any(|name| name.eq_ignore_ascii_case("README.md")) {
@@ -57,6 +58,16 @@ pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
         write_new(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(name)
+}
+
+/// Returns the mod that [`create`] would make in a folder called `my-game`, without the files for editors.
+pub fn template() -> Result<Mod> {
+    let (name, title) = ("my-game", "My game");
+    let mut files = BTreeMap::from(TEMPLATE.map(|(name, text)| (name.to_owned(), Vec::from(text))));
+    let manifest = renamed_manifest(&Source::new(MANIFEST, &files[MANIFEST]), name, title)?;
+    files.insert(MANIFEST.to_owned(), manifest.into());
+    files.insert("README.md".to_owned(), README.replace("{title}", title).into());
+    Mod::new(Files::stored(name, files)?, name)
 }
 
 /// Looks at the mod's name, and at that of each folder that would be made for it.
@@ -83,7 +94,7 @@ fn refuse_to_overwrite(folder: &Path) -> Result<()> {
     )
 }
 
-/// Returns the manifest with another name and title, and all else as its author wrote it.
+/// Returns the manifest with another name and title, no schema line, and all else as its author wrote it.
 ///
 /// It also gets the newest `api`, since its new author may use anything that this release offers.
 fn renamed_manifest(source: &Source, name: &str, title: &str) -> Result<String> {
@@ -106,5 +117,5 @@ fn renamed_manifest(source: &Source, name: &str, title: &str) -> Result<String> 
         text.replace_range(span, &value);
     }
     let rest = text.split_once('\n').filter(|(first, _)| first.starts_with("#:schema"));
-    Ok(format!("{SCHEMA_LINE}\n{}", rest.map_or(text.as_str(), |(_, rest)| rest)))
+    Ok(rest.map_or(text.as_str(), |(_, rest)| rest).to_owned())
 }

@@ -14,9 +14,10 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::Variant;
 use crate::play::Fit;
 use crate::text;
-use crate::web::PageGame;
+use crate::web::{EditorData, PageGame};
 
 const TEMPLATE: &str = include_str!("../web/dist/page.html");
+const EDITOR: &str = include_str!("../web/dist/editor.html");
 const RUNTIME: &[u8] = include_bytes!("../web/dist/runtime.wasm.gz");
 const NOTICES: &str = include_str!("../web/dist/notices.txt");
 
@@ -30,18 +31,22 @@ struct Data<'a> {
     format: u32,
     games: &'a [PageGame],
     themes: BTreeMap<&'static str, Option<Theme>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    editor: Option<&'a EditorData>,
 }
 
-/// Returns a page with these games.
-pub fn write(title: &str, games: &[PageGame]) -> Result<String> {
+/// Returns a page with these games, and perhaps an editor for its only one.
+pub fn write(title: &str, games: &[PageGame], editor: Option<&EditorData>) -> Result<String> {
     let themes = Theme::built_in_names().map(|name| (name, Theme::built_in(name))).into();
-    let data = serde_json::to_string(&Data { format: FORMAT, games, themes }).map_err(Diagnostic::new)?;
+    let data =
+        serde_json::to_string(&Data { format: FORMAT, games, themes, editor }).map_err(Diagnostic::new)?;
     // Without a `<`, no text can end the element that it stands in.
     let page = fill_slots([
         ("{{title}}", &title.replace('&', "&amp;").replace('<', "&lt;")),
         ("{{data}}", &data.replace('<', "\\u003c")),
         ("{{runtime}}", &BASE64_STANDARD.encode(RUNTIME)),
         ("{{notices}}", NOTICES),
+        ("{{editor}}", editor.map_or("", |_| EDITOR)),
     ]);
     if page.len() as u64 > MAX_MIB << 20 {
         return Err(Diagnostic::new(format!("the page would be larger than {MAX_MIB} MiB"))
@@ -51,7 +56,7 @@ pub fn write(title: &str, games: &[PageGame]) -> Result<String> {
 }
 
 /// Goes through the template once, so that a mod's text is never taken for a slot.
-fn fill_slots(slots: [(&str, &str); 4]) -> String {
+fn fill_slots(slots: [(&str, &str); 5]) -> String {
     let (mut page, mut rest) = (String::new(), TEMPLATE);
     for (slot, content) in slots {
         let (before, after) = rest.split_once(slot).expect("the template has these slots, in this order");

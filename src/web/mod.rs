@@ -4,6 +4,7 @@
 
 mod bot;
 mod choice;
+mod editor;
 mod menu;
 mod server;
 mod store;
@@ -12,4 +13,5 @@ mod update;
 mod wasm;
 
 pub use choice::PageGame;
+pub use editor::EditorData;
 pub use server::Server;

@@ -10,6 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::bot::{self, Thinker};
 use super::choice::{Catalogue, Change, Choice, PageGame, PageMods};
+use super::editor::{self, Draft};
 use super::menu::{self, Wish};
 use super::store::{BrowserStore, Changes, News};
 use super::update::OpenGame;
@@ -57,12 +58,16 @@ enum Request {
     Command { command: Command },
     Gesture { gesture: Gesture },
     Tick,
+    Reload,
     Advice { advice: Result<String> },
     Describe,
     Share,
     Close,
     Export { id: Option<GameId> },
     Think { job: String },
+    Build { draft: Draft, has_editor: bool },
+    Check { draft: Draft },
+    CheckName { name: String, others: Vec<String> },
 }
 
 #[derive(Serialize)]
@@ -94,7 +99,7 @@ impl Server {
             Request::Start { games } => {
                 *catalogue = Catalogue::new(&PageGame::all_in(&games)?)?;
                 let mods: Vec<_> = catalogue.variants().map(|variant| variant.module.clone()).collect();
-                self.store = BrowserStore::new(mods.clone());
+                store.set_mods(mods.clone());
                 self.host.store = Some(Arc::new(self.store.clone()));
                 self.host.files = Some(Arc::new(PageMods(mods)));
                 json(menu::listings(catalogue))
@@ -128,6 +133,13 @@ impl Server {
             Request::Command { command } => json(game?.update(time, catalogue, |it| it.apply(command))),
             Request::Gesture { gesture } => json(game?.update(time, catalogue, |it| it.gesture(gesture))),
             Request::Tick => json(game?.update(time, catalogue, |_| Ok(()))),
+            Request::Reload => {
+                let edited = catalogue.variants().next().map(|variant| variant.module.clone());
+                json(
+                    game?
+                        .update(time, catalogue, |it| edited.map_or(Ok(()), |module| it.reload_with(module))),
+                )
+            }
             Request::Advice { advice } => {
                 let suggestion = advice.and_then(|advice| bot::read_advice(&advice));
                 json(game?.update(time, catalogue, |it| it.receive(suggestion)))
@@ -143,6 +155,9 @@ impl Server {
                 json(Download::of(&store.load(id).map_err(Diagnostic::from)?)?)
             }
             Request::Think { job } => json(self.thinker.think(&job)?),
+            Request::Build { draft, has_editor } => json(draft.build(has_editor, time)?),
+            Request::Check { draft } => json(draft.check()?),
+            Request::CheckName { name, others } => json(editor::check_new_name(&name, &others)?),
         }
     }
 }

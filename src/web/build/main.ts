@@ -16,10 +16,12 @@ try {
     recordSources("runtime", [...sources, `${DIST}/runtime.wasm.gz`, `${DIST}/notices.txt`]);
     console.log(`The runtime has ${gzip.length} bytes, compressed.`);
   }
-  const { html, sources } = buildPage();
+  const { html, editor, sources } = buildPage();
   writeFileSync(`${DIST}/page.html`, html);
+  writeFileSync(`${DIST}/editor.html`, editor);
   recordSources("page", sources);
   console.log(`The page has ${Buffer.byteLength(html)} bytes, without the runtime and the games.`);
+  console.log(`The editor adds ${Buffer.byteLength(editor)} bytes.`);
 } catch (error) {
   if (!(error instanceof BuildError)) throw error;
   console.error(`error: ${error.message}`);

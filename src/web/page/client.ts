@@ -7,7 +7,7 @@ import { pageDataText, Runtime, RuntimeError } from "./runtime.ts";
 import { Saves } from "./saves.ts";
 
 /** The kinds of request that a screen may make. The client makes the others. */
-export type Asked = Exclude<keyof Calls, "start" | "news" | "tick" | "advice" | "think">;
+export type Asked = Exclude<keyof Calls, "start" | "news" | "tick" | "reload" | "advice" | "think">;
 
 /** What a screen can be told without asking. */
 export interface Listener {
@@ -27,7 +27,7 @@ export class AlertError extends Error {
 }
 
 /** The requests that play in the open session. */
-type Move = "command" | "gesture" | "tick" | "advice";
+type Move = "command" | "gesture" | "tick" | "reload" | "advice";
 
 interface OpenSession {
   isAnimated: boolean;
@@ -49,8 +49,10 @@ export class Client {
 
   private constructor(
     private runtime: Runtime,
+    /** The data block that the games come from. */
+    private data: string,
     /** The page's games. */
-    readonly games: Listing[],
+    public games: Listing[],
   ) {
     const refresh = (): void => this.inBackground(() => this.refresh());
     const names = games.map((game) => game.name);
@@ -62,10 +64,10 @@ export class Client {
   }
 
   /** Starts the wasm with the page's games. It rejects with an `AlertError`. */
-  static async start(): Promise<Client> {
+  static async start(data = pageDataText()): Promise<Client> {
     try {
       const runtime = new Runtime();
-      return new Client(runtime, await startGames(runtime));
+      return new Client(runtime, data, await startGames(runtime, data));
     } catch (error) {
       throw new AlertError(alertOf(error));
     }
@@ -87,6 +89,23 @@ export class Client {
         this.session.isJustRecovered = false;
       }
       return (await this.carryOut(request as Request)) as Reply<Kind>;
+    });
+  }
+
+  /** Switches to the edited game in the data block `data`. Returns the update of the open session, if there is one. */
+  replaceGame(data: string): Promise<Update | null> {
+    return this.enqueue(async () => {
+      this.data = data;
+      await this.tellNews();
+      this.games = await startGames(this.runtime, data);
+      this.saves.addMods(this.games.map((game) => game.name));
+      await this.refresh();
+      if (this.session) {
+        this.session.isJustRecovered = false;
+        // If this loses the session, the listeners have been told.
+        await this.carryOut({ type: "reload" }).catch(alertOf);
+      }
+      return this.session?.update ?? null;
     });
   }
 
@@ -140,7 +159,7 @@ export class Client {
     if (this.runtime.isDead && !this.session) {
       this.runtime = new Runtime();
       this.saves.repeatNews();
-      await startGames(this.runtime);
+      await startGames(this.runtime, this.data);
     }
     const news = this.saves.takeNews();
     if (news) await this.runtime.call<"news">({ type: "news", news });
@@ -247,14 +266,14 @@ export class Client {
   }
 }
 
-async function startGames(runtime: Runtime): Promise<Listing[]> {
-  const response = await runtime.call<"start">({ type: "start", games: pageDataText() });
+async function startGames(runtime: Runtime, games: string): Promise<Listing[]> {
+  const response = await runtime.call<"start">({ type: "start", games });
   if ("error" in response) throw new AlertError(response.error);
   return response.reply;
 }
 
 function isMove(kind: keyof Calls): kind is Move {
-  return kind === "command" || kind === "gesture" || kind === "tick" || kind === "advice";
+  return ["command", "gesture", "tick", "reload", "advice"].includes(kind);
 }
 
 function alertOf(error: unknown): Alert {

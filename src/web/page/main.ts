@@ -2,8 +2,9 @@
 
 import { Screens } from "./app.ts";
 import { AlertError, Client } from "./client.ts";
-import { pageData } from "./runtime.ts";
-import { failureScreen, showAlert } from "./ui/alert.ts";
+import type { Alert } from "./protocol.ts";
+import { pageData, Runtime } from "./runtime.ts";
+import { divertAlerts, failureScreen, showAlert } from "./ui/alert.ts";
 import { element } from "./ui/dom.ts";
 import { Themes } from "./ui/theme.ts";
 
@@ -15,6 +16,19 @@ export interface Started {
   screens: Screens;
 }
 
+/** What the page needs of its editor. */
+export interface Editor {
+  /** The data block to start with, if that is not the page's own. */
+  firstGames: Promise<string | undefined>;
+  /** Returns whether the editor shows `alert`, so that it needs no dialog. */
+  takeAlert(alert: Alert): boolean;
+}
+
+declare global {
+  /** The editor's script defines this, if the page has one. */
+  var startEditor: ((newRuntime: () => Runtime) => Editor) | undefined;
+}
+
 async function main(root: HTMLElement): Promise<void> {
   document.documentElement.classList.add("running");
   // Whatever the player asks for can be refused, and all refusals are shown alike.
@@ -24,7 +38,9 @@ async function main(root: HTMLElement): Promise<void> {
     showAlert(event.reason.alert);
   });
   try {
-    const starting = Client.start();
+    const editor = globalThis.startEditor?.(() => new Runtime());
+    if (editor) divertAlerts((alert) => editor.takeAlert(alert));
+    const starting = editor ? editor.firstGames.then(Client.start) : Client.start();
     const themes = new Themes(pageData().themes);
     const client = await starting;
     const screens = new Screens(root, client, themes);

@@ -3,7 +3,7 @@
 
 /** Each kind of request, with what it takes and what it gives. */
 export interface Calls {
-  /** Comes first. `games` is the text of the page's data block. */
+  /** Comes first, and again when the games have been edited. `games` is the text of a page's data block. */
   start: { takes: { games: string }; gives: Listing[] };
   /** Hands over saved games, and says whether saving works. An open session shows that in its next update. */
   news: { takes: { news: News }; gives: null };
@@ -24,6 +24,8 @@ export interface Calls {
   command: { takes: { command: Command }; gives: Update };
   gesture: { takes: { gesture: Gesture }; gives: Update };
   tick: { takes: object; gives: Update };
+  /** Goes on with the open game under the rules of the latest `start`. */
+  reload: { takes: object; gives: Update };
   /** Hands the session the outcome of `think`. */
   advice: { takes: { advice: { Ok: string } | { Err: Diagnostic } }; gives: Update };
   /** What a screen reader should say. It is not in every update, so that it never delays a frame. */
@@ -35,6 +37,12 @@ export interface Calls {
 
   /** Answers an update's `bot_job`. It needs no `start`, so that another worker can do it. */
   think: { takes: { job: string }; gives: string };
+
+  /** These are for the editor, and need no `start` either. `build` fails unless a game of the draft starts. */
+  build: { takes: { draft: Draft; has_editor: boolean }; gives: Build };
+  check: { takes: { draft: Draft }; gives: Verdict };
+  /** Fails if a file cannot have this name beside the `others`. */
+  check_name: { takes: { name: string; others: string[] }; gives: null };
 }
 
 export type Request<Kind extends keyof Calls = keyof Calls> = {
@@ -66,10 +74,14 @@ export interface Time {
 
 export interface PageData {
   format: number;
-  /** Only the wasm reads these. */
-  games: unknown[];
+  /** The wasm reads more of these. */
+  games: { variant: { mod: string; files: Record<string, FileContent> } }[];
   themes: Record<string, Theme>;
+  editor?: { fingerprint: string; other_files: Record<string, FileContent> };
 }
+
+/** A file that is not UTF-8 is in base64. */
+export type FileContent = string | { base64: string };
 
 /** Written as #rrggbb. */
 export type Colour = string;
@@ -100,6 +112,28 @@ export interface Diagnostic {
   help: string | null;
   printed: string[];
   kind: "mistake" | "interruption" | "refusal" | "wrong_usage";
+}
+
+// Editing.
+
+export interface Draft {
+  /** The text of the page's data block. */
+  page: string;
+  files: Record<string, FileContent>;
+}
+
+export interface Build {
+  name: string;
+  title: string;
+  /** The data block of a page with this game. */
+  data: string;
+}
+
+export interface Verdict {
+  summary: string;
+  failures: Diagnostic[];
+  warnings: Diagnostic[];
+  log: string[];
 }
 
 // Saving.

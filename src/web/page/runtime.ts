@@ -109,7 +109,8 @@ export function pageData(): PageData {
   return JSON.parse(pageDataText());
 }
 
-function blockText(id: string): string {
+/** The text in one of the page's elements. */
+export function blockText(id: string): string {
   return document.getElementById(id)?.textContent ?? "";
 }
 

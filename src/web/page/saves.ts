@@ -53,7 +53,7 @@ export class Saves {
 
   /** `onLost` is called when it is time for a `refresh`, because the database has been taken away. */
   constructor(
-    private readonly mods: string[],
+    private mods: string[],
     onLost: () => void,
   ) {
     this.database = new Database(() => {
@@ -65,6 +65,11 @@ export class Saves {
   /** Whether closing the page would lose something, and not just for the moment that a write takes. */
   get isBehind(): boolean {
     return this.failure !== null && this.unsaved.size > 0;
+  }
+
+  /** From the next `refresh` on, it has the games of these mods too. */
+  addMods(names: string[]): void {
+    this.mods = [...new Set([...this.mods, ...names])];
   }
 
   /** Hands out what the wasm should be told, if anything. */

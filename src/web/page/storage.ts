@@ -238,14 +238,16 @@ function tablesOf(transaction: IDBTransaction): Tables {
   return Object.fromEntries(TABLES.map((name) => [name, transaction.objectStore(name)])) as Tables;
 }
 
-function result<T>(request: IDBRequest<T>): Promise<T> {
+/** What `request` gives. */
+export function result<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = (): void => resolve(request.result);
     request.onerror = (): void => reject(request.error);
   });
 }
 
-function completion(transaction: IDBTransaction): Promise<void> {
+/** Waits until `transaction` is committed. */
+export function completion(transaction: IDBTransaction): Promise<void> {
   return new Promise((resolve, reject) => {
     transaction.oncomplete = (): void => resolve();
     transaction.onabort = (): void => reject(transaction.error);

@@ -86,9 +86,9 @@ struct Write {
 }
 
 impl BrowserStore {
-    /// An empty store for the games of `mods`.
-    pub fn new(mods: Vec<Arc<Mod>>) -> Self {
-        Self(Arc::new(Mutex::new(State { mods, ..State::default() })))
+    /// Says whose games these are.
+    pub fn set_mods(&self, mods: Vec<Arc<Mod>>) {
+        self.state().mods = mods;
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -6,11 +6,17 @@ import { type Child, capitalised, element, textButton } from "./dom.ts";
 
 /** The alerts that are on the screen, so that a fault that comes again does not pile up. */
 const shown = new Set<string>();
+let isTakenElsewhere = (_: Alert): boolean => false;
+
+/** Offers every alert to `take` first. If that returns true, it has shown the alert in its own way. */
+export function divertAlerts(take: (alert: Alert) => boolean): void {
+  isTakenElsewhere = take;
+}
 
 /** Shows `alert` over the page, with any more `buttons` beside the one that closes it. */
 export function showAlert(alert: Alert, ...buttons: Child[]): void {
   const key = JSON.stringify(alert);
-  if (shown.has(key)) return;
+  if (shown.has(key) || isTakenElsewhere(alert)) return;
   shown.add(key);
   const close = textButton("OK", () => dialog.close(), "primary");
   close.autofocus = true;
@@ -48,7 +54,7 @@ export function explanation({ cause, place, notes, help, printed }: Diagnostic):
 }
 
 /** Diagnostics begin in lower case, and quote code in backticks. A file's name at the start keeps its case. */
-function sentence(text: string): Child[] {
+export function sentence(text: string): Child[] {
   const parts = (/^[a-z]+[ ,]/.test(text) && !text.startsWith("tilemod") ? capitalised(text) : text).split(
     /`([^`]+)`/,
   );

@@ -34,7 +34,12 @@ function showMessage(title: string, advice: string, message: string): HTMLTextAr
 /** Downloads the JSON export of a saved game, or without `id` of the open one. */
 export async function downloadGame(client: Client, id?: number): Promise<void> {
   const { name, text } = await client.ask({ type: "export", id });
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  saveFile(name, new Blob([text], { type: "application/json" }));
+}
+
+/** Has the browser download `content`. */
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFE_MS);
 }
