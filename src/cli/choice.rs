@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Size};
 use crate::mods::{MANIFEST, Manifest, Mod, Variant};
 use crate::native::Folders;
+use crate::native::download::{self, Download, FileKind};
 use crate::native::{lookup, player_files};
 use crate::play::Fit;
 
@@ -20,7 +21,7 @@ const DEFAULT_MOD: &str = "classic";
 /// The arguments that choose a mod, its size and its options.
 #[derive(Clone, clap::Args)]
 pub struct VariantArgs {
-    /// The mod: a name from `tilemod mods`, a folder or a zip
+    /// The mod: a name from `tilemod mods`, a folder, a zip or a page
     #[arg(long = "mod", value_name = "NAME|PATH")]
     pub module: Option<PathBuf>,
     /// One of the mod's presets; --size and --set go over it
@@ -72,7 +73,7 @@ impl VariantArgs {
     pub fn fit(&self, variant: &Variant) -> Fit {
         let names_level = |setting: &String| variant.manifest().next.as_deref() == Some(option_name(setting));
         if !self.has_choices() {
-            Fit::AnyGame
+            self.game_of_page().map_or(Fit::AnyGame, |(_, fit)| fit)
         } else if self.set.iter().any(|setting| is_file(variant, setting))
             && !self.set.iter().any(names_level)
         {
@@ -86,10 +87,11 @@ impl VariantArgs {
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
         let module = Arc::new(find_mod(wanted, folders)?);
-        if !self.has_choices() {
-            return Ok(Variant::usual(module));
-        }
-        let mut variant = Variant::new(module);
+        let mut variant = match self.game_of_page() {
+            Some((game, _)) => Variant::chosen(module, game.size, &game.options)?,
+            None if self.has_choices() => Variant::new(module),
+            None => Variant::usual(module),
+        };
         if let Some(name) = &self.preset {
             let preset =
                 variant.manifest().preset(name).with_context(|| WrongUsage(format!("--preset {name}")))?;
@@ -105,6 +107,13 @@ impl VariantArgs {
             set_option(&mut variant, setting).with_context(|| WrongUsage(format!("--set {setting}")))?;
         }
         Ok(variant)
+    }
+
+    /// Returns what the page's maker has chosen, if the mod is given as a page. The arguments go over that.
+    fn game_of_page(&self) -> Option<(Variant, Fit)> {
+        let path = self.module.as_deref().filter(|path| !Manifest::is_name(&path.to_string_lossy()))?;
+        download::file_of(path).filter(|file| FileKind::of(file) == Some(FileKind::Page))?;
+        Download::open(path).ok()?.chosen_games().pop().cloned()
     }
 }
 

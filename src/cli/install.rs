@@ -30,6 +30,7 @@ pub fn install(source: &Path, force: bool, folders: &Folders) -> Result<()> {
     let set_aside = install::install(&home, &checked)?;
     mods.iter().try_for_each(|module| tell_installed(module, &home))?;
     tell_set_aside(&set_aside)?;
+    tell_settings(&download, source)?;
     if !submodules.is_empty() {
         warn(left_out(&submodules).summary());
     }
@@ -94,6 +95,14 @@ fn tell_installed(module: &Mod, home: &Path) -> Result<()> {
         ))),
         Origin::BuiltIn => say(format_args!("It hides the built-in `{name}` until you remove it.")),
         Origin::Installed(_) | Origin::Given(_) => Ok(()),
+    })
+}
+
+fn tell_settings(download: &Download, source: &Path) -> Result<()> {
+    let settings = download.chosen_games().into_iter().map(|(game, _)| game.choices());
+    settings.filter(|settings| !settings.is_empty()).try_for_each(|settings| {
+        let page = shell_word(&path_argument(source));
+        say(printable(&format!("The page's own settings ({settings}) stay in the page: tilemod {page}")))
     })
 }
 

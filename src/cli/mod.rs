@@ -22,13 +22,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand as _};
 
 use crate::diagnostic::Diagnostic;
 use crate::native::store::SaveFile;
 use crate::native::{Folders, lookup};
-use crate::text::nearest;
+use crate::text::{nearest, printable};
 use args::{Args, Subcommand};
 use choice::WrongUsage;
 use output::report;
@@ -52,38 +52,44 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Parses the arguments. A mistyped command would pass for the name of a game, and lose its suggestion.
+/// Parses the arguments. To clap, a mistyped command is the name of a mod, so that is looked at first.
 fn parse_args(folders: &Folders) -> Result<Args> {
     let parsed = Args::try_parse();
     let word = match &parsed {
         Ok(args) => args.play.target.clone(),
         Err(_) => std::env::args_os().nth(1).map(PathBuf::from),
     };
-    if let Some(word) = word.as_deref().and_then(Path::to_str).filter(|word| is_bare_word(word)) {
-        let mods: Vec<String> = lookup::available(&folders.mods()).into_iter().map(|it| it.name).collect();
-        let commands = Subcommand::augment_subcommands(clap::Command::new("tilemod"));
-        let names =
-            commands.get_subcommands().map(clap::Command::get_name).chain(mods.iter().map(String::as_str));
-        let is_nearest_a_mod =
-            nearest(word, &Vec::from_iter(names)).is_some_and(|near| mods.iter().any(|it| it == near));
-        match commands.try_get_matches_from(["tilemod", word]) {
-            _ if mods.iter().any(|name| name == word) => {}
-            _ if is_nearest_a_mod => bail!(Diagnostic::unknown("mod", word, &mods).wrong_usage()),
-            Err(error) if error.kind() == ErrorKind::InvalidSubcommand => error.exit(),
-            _ if parsed.is_ok() => bail!(
-                Diagnostic::new(format!("the command `{word}` comes before its options"))
-                    .help(format!("start with `tilemod {word}`"))
-                    .wrong_usage()
-            ),
-            _ => {}
-        }
+    let is_bare = |word: &&str| !word.starts_with('-') && !word.contains(['.', '/', '\\']);
+    match word.as_deref().and_then(Path::to_str).filter(is_bare) {
+        Some(word) if word != "help" && !Subcommand::has_subcommand(word) => refuse_unknown(word, folders)?,
+        Some(command) if parsed.is_ok() => bail!(
+            Diagnostic::new(format!("the command `{command}` comes before its options"))
+                .help(format!("start with `tilemod {command}`"))
+                .wrong_usage()
+        ),
+        _ => {}
     }
     Ok(parsed.unwrap_or_else(|error| error.exit()))
 }
 
-/// Returns whether an argument is neither an option nor a path.
-fn is_bare_word(word: &str) -> bool {
-    !word.starts_with('-') && !word.contains(['.', '/', '\\']) && !Path::new(word).exists()
+/// Fails if a word that is no command is no mod or path either, and suggests the command or the mod that was meant.
+fn refuse_unknown(word: &str, folders: &Folders) -> Result<()> {
+    if Path::new(word).exists() || lookup::named(word, &folders.mods()).next().is_some() {
+        return Ok(());
+    }
+    let mods: Vec<String> =
+        lookup::available(&folders.mods()).into_iter().map(|listing| listing.name).collect();
+    let commands = Subcommand::augment_subcommands(clap::Command::new("tilemod"));
+    let names =
+        commands.get_subcommands().map(clap::Command::get_name).chain(mods.iter().map(String::as_str));
+    if nearest(word, &Vec::from_iter(names)).is_some_and(|near| !Subcommand::has_subcommand(near)) {
+        bail!(Diagnostic::unknown("mod", word, &mods).wrong_usage());
+    }
+    let Err(mut error) = commands.try_get_matches_from(["tilemod", &printable(word)]) else { return Ok(()) };
+    let tip = "no mod has that name either; `tilemod mods` lists them";
+    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    error.insert(ContextKind::Usage, ContextValue::StyledStr(Args::command().render_usage()));
+    error.exit()
 }
 
 fn run() -> Result<ExitCode> {

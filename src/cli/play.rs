@@ -14,7 +14,7 @@ use crate::native::Folders;
 use crate::native::download::FileKind;
 use crate::native::host::host;
 use crate::native::store::SaveFile;
-use crate::play::{GameId, Store};
+use crate::play::{Fit, GameId, Store};
 use crate::session::{Launch, Request};
 use crate::tui::{self, FirstScreen};
 
@@ -55,10 +55,10 @@ fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode>
         return show(menu, &args.front, folders, store);
     }
     let mut variant = game.variant(folders)?;
-    if full_screen && !game.choice.has_choices() && game.seed.is_none() && game.board.is_none() {
+    let (fit, board) = (game.choice.fit(&variant), game.board()?);
+    if full_screen && fit == Fit::AnyGame && game.seed.is_none() && game.board.is_none() {
         variant = store.games().unwrap_or_default().first_offer(variant.module);
     }
-    let (fit, board) = (game.choice.fit(&variant), game.board()?);
     let notice = game.size_notice(board.as_ref());
     let launch = Launch::Request(Request { variant, fit, new: args.new, seed: game.seed, board });
     if full_screen {

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::{canonical_combining_class, decompose_canonical};
 
 use crate::diagnostic::Diagnostic;
 use crate::text::shorten;
@@ -32,7 +32,17 @@ pub fn check_name(root: &Path, name: &str) -> Result<(), Diagnostic> {
 /// Returns whether two names differ at most in Unicode normalisation. macOS stores `ü` as `u` and a combining mark,
 /// while a keyboard gives one character.
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.nfd().eq(other.nfd())
+    if one.is_ascii() || other.is_ascii() { one == other } else { decomposed(one) == decomposed(other) }
+}
+
+/// Returns the normal form NFD. The crate's own `nfd` brings the tables of NFKD too, which add 30 kB to the wasm.
+fn decomposed(name: &str) -> Vec<char> {
+    let mut characters = Vec::new();
+    name.chars().for_each(|whole| decompose_canonical(whole, |part| characters.push(part)));
+    for marks in characters.split_mut(|&character| canonical_combining_class(character) == 0) {
+        marks.sort_by_key(|&mark| canonical_combining_class(mark));
+    }
+    characters
 }
 
 /// Returns whether `written` is `name`, if letter case and the `.txt` that Notepad adds are ignored.
@@ -120,6 +130,6 @@ fn is_device(stem: &str) -> bool {
 }
 
 /// Returns a name as a disk that ignores case compares it. Going through both cases unites `ß`, `ẞ` and `ss` too.
-fn case_folded(name: &str) -> String {
-    name.to_lowercase().to_uppercase().nfd().collect()
+fn case_folded(name: &str) -> Vec<char> {
+    decomposed(&name.to_lowercase().to_uppercase())
 }

@@ -2,7 +2,7 @@
 //!
 //! A path may go on inside a file, as errors show it: `games.zip/puzzles/ferry` is one of the mods in `games.zip`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
@@ -12,9 +12,12 @@ use anyhow::{Result, bail};
 use super::archive::Archive;
 use super::disk::file_name;
 use super::gitignore::{GITIGNORE, IgnoreRules};
-use super::mod_folder;
+use super::{mod_folder, web_page};
 use crate::diagnostic::Diagnostic;
-use crate::mods::{MANIFEST, Manifest, Mod, WHAT_A_MOD_IS, is_clutter, is_meant_as, parse_manifest};
+use crate::mods::{
+    Files, MANIFEST, Manifest, Mod, Variant, WHAT_A_MOD_IS, is_clutter, is_meant_as, parse_manifest,
+};
+use crate::play::Fit;
 use crate::text::{decode, shell_word, shorten};
 
 /// The limits on all the mods of a download together. Each has its own limits too.
@@ -28,6 +31,8 @@ const START_BYTES: u64 = 256;
 #[derive(Clone, Copy, PartialEq)]
 pub enum FileKind {
     Zip,
+    /// A page that `tilemod web` wrote.
+    Page,
     /// A game that `tilemod export` wrote.
     Export,
     /// A file in a mod's folder. Shells readily complete a path to one of those.
@@ -49,7 +54,12 @@ impl FileKind {
             _ if start.starts_with(b"PK\x03\x04") => Some(Self::Zip),
             "zip" => Some(Self::Zip),
             "json" => Some(Self::Export),
-            _ => decode(&start).trim_start().starts_with('{').then_some(Self::Export),
+            "html" | "htm" => Some(Self::Page),
+            _ => match decode(&start).trim_start().chars().next()? {
+                '{' => Some(Self::Export),
+                '<' => Some(Self::Page),
+                _ => None,
+            },
         }
     }
 }
@@ -67,6 +77,8 @@ enum Contents {
     Zip(Archive),
     /// A zip that git made, which is nowhere on the disk.
     Commit(Archive),
+    /// The games of a page, each by its root, which is the name of its mod.
+    Page(BTreeMap<String, (Variant, Fit)>),
 }
 
 /// Returns the regular file that `path` names, or goes on inside of.
@@ -86,6 +98,7 @@ impl Download {
         let mut download = match FileKind::of(file) {
             Some(FileKind::PartOfMod) => return Self::of_folder(folder_around(file)),
             Some(FileKind::Zip) => Self::of_archive(file, Archive::open(file)?, Contents::Zip),
+            Some(FileKind::Page) => Self::of_page(file)?,
             Some(FileKind::Export) => {
                 bail!(Diagnostic::new(format!("{} is not a mod", file.display())).help(format!(
                     "if it is an exported game, watch it with: tilemod replay {}",
@@ -94,7 +107,7 @@ impl Download {
             }
             None => {
                 bail!(Diagnostic::new(format!("{} is not a mod", file.display())).note(WHAT_A_MOD_IS).help(
-                    "give the mod's folder, or a zip of it; any other archive has to be unpacked first"
+                    "give the mod's folder, its zip or its page; any other archive has to be unpacked first"
                 ))
             }
         };
@@ -113,6 +126,13 @@ impl Download {
     fn of_archive(path: &Path, archive: Archive, contents: fn(Archive) -> Contents) -> Self {
         let roots = mod_roots(archive.names(), archive.ignore_rules());
         Self { path: path.to_owned(), contents: contents(archive), roots }
+    }
+
+    fn of_page(path: &Path) -> Result<Self> {
+        let games = web_page::read(path)?;
+        let roots: Vec<String> = games.iter().map(|(game, _)| format!("{}/", game.manifest().name)).collect();
+        let contents = Contents::Page(roots.iter().cloned().zip(games).collect());
+        Ok(Self { path: path.to_owned(), contents, roots })
     }
 
     fn of_folder(path: &Path) -> Result<Self> {
@@ -139,6 +159,8 @@ impl Download {
         let size = |root: &String| match &self.contents {
             Contents::Folder => mod_folder::size(&path_in(&self.path, root)),
             Contents::Zip(archive) | Contents::Commit(archive) => archive.size(root),
+            // A page is not compressed, so the limit on its own size is enough.
+            Contents::Page(_) => 0,
         };
         let total = || self.roots.iter().map(size).fold(0, u64::saturating_add);
         if self.roots.len() > MAX_MODS || (self.roots.len() > 1 && total() > MAX_TOTAL_BYTES) {
@@ -205,6 +227,12 @@ impl Download {
         mods.find(|module| module.manifest.name == name)
     }
 
+    /// Lists the games that the maker of a page has given a preset, a size or options.
+    pub fn chosen_games(&self) -> Vec<&(Variant, Fit)> {
+        let Contents::Page(games) = &self.contents else { return Vec::new() };
+        self.roots.iter().map(|root| &games[root]).filter(|(_, fit)| *fit != Fit::AnyGame).collect()
+    }
+
     /// Lists the path, the name and the manifest of each mod. Of a zip it reads no more than that.
     pub fn manifests(&self) -> Vec<(PathBuf, String, Result<Manifest, Diagnostic>)> {
         let entry = |root: &String| {
@@ -241,6 +269,11 @@ impl Download {
                 Ok(Mod::new(archive.files(root, &folder)?, &name)?.with_path(self.path.canonicalize().ok()))
             }
             Contents::Commit(archive) => Mod::new(archive.files(root, &folder)?, &name),
+            Contents::Page(games) => {
+                let all = games[root].0.module.files.with_all()?;
+                let files = all.iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
+                Ok(Mod::new(Files::stored(folder, files)?, &name)?.with_path(self.path.canonicalize().ok()))
+            }
         }
     }
 
@@ -248,6 +281,7 @@ impl Download {
         let name = file_name(&path_in(&self.path, root));
         match &self.contents {
             Contents::Zip(archive) if archive.is_pack() => name,
+            Contents::Page(_) => name,
             _ => plain_name(&name).to_owned(),
         }
     }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
 use super::disk::{file_name, write_new};
-use super::{archive, gitignore, lookup, mod_folder};
+use super::{archive, gitignore, lookup, mod_folder, web_page};
 use crate::diagnostic::Diagnostic;
 use crate::mods::{Files, Mod};
 
@@ -20,10 +20,14 @@ const RECEIPT: &str = ".installed";
 /// The folder that edited mods are moved to.
 const SET_ASIDE: &str = ".removed";
 
-/// Loads the files that `pack` and `install` pass on: all but earlier packs and what `.gitignore` leaves out.
+/// Loads the files that `pack` and `install` pass on: all but earlier packs and pages, and what `.gitignore` leaves out.
 pub fn files_to_share(module: &Mod) -> Result<Files> {
     let (mut shared, ignored) = (Files::new(module.files.root()), module.files.package().ignored());
-    for (name, bytes) in module.files.with_all()?.iter().filter(|(_, bytes)| !archive::is_pack(bytes)) {
+    let is_output = |name: &str, bytes| {
+        archive::is_pack(bytes) || (name.ends_with(".html") && web_page::has_games(bytes))
+    };
+    let all = module.files.with_all()?;
+    for (name, bytes) in all.iter().filter(|(name, bytes)| !is_output(name, bytes)) {
         // Whoever made a zip or a commit has already decided to send the files that the rules need.
         if module.folder.is_some() && gitignore::is_listed(name, &ignored) {
             bail!(

@@ -68,7 +68,12 @@ fn fill_slots(slots: [(&str, &str); 5]) -> String {
 
 /// Returns whether the file at `path` is a page that [`write()`] made, whatever its name.
 pub fn is_page(path: &Path) -> bool {
-    disk::read(path, MAX_MIB).is_ok_and(|bytes| data_block(&text::decode(&bytes)).is_some())
+    disk::read(path, MAX_MIB).is_ok_and(|bytes| has_games(&bytes))
+}
+
+/// Returns whether these are the bytes of a page that [`write()`] made.
+pub fn has_games(html: &[u8]) -> bool {
+    data_block(&text::decode(html)).is_some()
 }
 
 /// Reads the games of the page at `path`, with the settings that the page gives them. This runs none of their Lua.

@@ -1,6 +1,7 @@
 //! What a friend does with a file: opens it, drops it into the mods folder, or installs the mods in it.
 
 use std::fs::{self, File};
+use std::io::Cursor;
 use std::time::{Duration, SystemTime};
 
 use crate::common::{ARROWS, Scratch};
@@ -58,12 +59,15 @@ fn an_export_is_watched() {
 fn a_wrong_word_or_file_gets_its_fix() {
     let scratch = Scratch::new();
     scratch.write("notes.txt", "hello");
+    scratch.write("other.html", "<p>hello");
     for (args, status, words) in [
         ("instal", 2, "'install'"),
         ("instal ferry.zip --force", 2, "'install'"),
         ("hist", 2, "'history'"),
         ("clasic", 2, "did you mean `classic`?"),
+        ("zzzz", 2, "`tilemod mods` lists them"),
         ("--json history", 2, "start with `tilemod history`"),
+        ("other.html", 1, "not a page that `tilemod web` wrote"),
         ("pack", 2, "<MOD>"),
         ("help pack", 0, "--output"),
         ("ferry.zip", 1, "there is no folder or file ferry.zip"),
@@ -106,8 +110,6 @@ fn if_one_mod_cannot_be_installed_none_is() {
             .concat()
     };
     let many = Vec::from_iter((0..101).map(|number| number.to_string()));
-    let film = "0".repeat(26 << 20);
-    let films = ["a", "b", "c", "d", "e"].map(|root| (format!("{root}/film"), film.clone()));
     for (files, cause) in [
         (with(&[("two/tests.toml", "[[case]]\nwon = true")]), "not installed, nor were the others"),
         (with(&[("z/mod.toml", "api = 'x'")]), "mod.toml:1"),
@@ -115,7 +117,6 @@ fn if_one_mod_cannot_be_installed_none_is() {
         (with(&[("taken/mod.toml", MANIFEST), ("taken/rules.lua", RULES)]), "in the way"),
         (mods(&["v1/one", "v2/one"], ""), "both called `one`"),
         (mods(&Vec::from_iter(many.iter().map(String::as_str)), ""), "more than 100 mods"),
-        ([mods(&["a", "b", "c", "d", "e"], ""), films.into()].concat(), "128 MiB"),
     ] {
         let scratch = with_folder("home/mods/one");
         scratch.write("home/mods/taken", "mine");
@@ -124,6 +125,58 @@ fn if_one_mod_cannot_be_installed_none_is() {
         assert_eq!(entries(&scratch, "home/mods"), ["one", "taken"]);
         assert_eq!(read(&scratch, "home/mods/one/rules.lua"), RULES);
     }
+}
+
+#[test]
+fn the_limit_on_size_holds_for_all_the_mods_together() {
+    let (scratch, files) = (Scratch::new(), mods(&["0", "1", "2", "3", "4"], ""));
+    files.iter().for_each(|(name, text)| scratch.write(&format!("all/{name}"), text));
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(zip_of(&files))).unwrap();
+    // Compressing a file once and copying it is much quicker.
+    let mut film =
+        zip::ZipArchive::new(Cursor::new(zip_of(&[("film".into(), "0".repeat(1 << 20))]))).unwrap();
+    for name in (0..130).map(|number| format!("{}/{number}.mp4", number % 5)) {
+        File::create(scratch.path(&format!("all/{name}"))).unwrap().set_len(1 << 20).unwrap();
+        zip.raw_copy_file_rename(film.by_index(0).unwrap(), name).unwrap();
+    }
+    scratch.write("all.zip", zip.finish().unwrap().into_inner());
+    for source in ["all", "all.zip"] {
+        scratch.run(&format!("install {source}")).exits(1).says(&["128 MiB of them"]);
+        scratch.run(&format!("{source}/3")).succeeds();
+    }
+}
+
+#[test]
+fn a_page_plays_with_its_settings_and_installs_without_them() {
+    let scratch = Scratch::new();
+    let option = "[options]\npack = { default = 'a.txt', file = true }";
+    scratch.write_mod(option, "function rules.status() return options.pack end");
+    scratch.write("mods/mine/a.txt", "usual");
+    scratch.write("own.txt", "sent");
+    scratch.run("web mine --set pack=own.txt -o mods/mine/game.html").succeeds();
+    scratch.run("install mods/mine").succeeds();
+    assert_eq!(entries(&scratch, "home/mods/mine"), [".installed", "a.txt", "mod.toml", "rules.lua"]);
+    scratch.play("mine --save", &ARROWS);
+    fs::rename(scratch.path("mods/mine/game.html"), scratch.path("game.html")).unwrap();
+    fs::remove_dir_all(scratch.path("mods")).unwrap();
+    fs::remove_file(scratch.path("own.txt")).unwrap();
+
+    assert_eq!(scratch.json("game.html --save")["status"], "sent");
+    let resized = scratch.json("--mod game.html --size 3x1");
+    assert_eq!((&resized["status"], resized["board"].as_array().unwrap().len()), (&"sent".into(), 1));
+    scratch.run("install game.html --force").succeeds().says(&["(pack=own.txt) stay in the page"]);
+    assert_eq!(scratch.json("mine")["status"], "usual");
+}
+
+#[test]
+fn a_page_of_several_games_installs_them_all() {
+    let scratch = Scratch::new();
+    mods(&["one-main", "two"], "").iter().for_each(|(name, text)| scratch.write(name, text));
+    scratch.run("web one-main two -o download").succeeds();
+    scratch.run("download").exits(1).says(&["several mods: one-main/, two/"]);
+    assert_eq!(scratch.json("download/two")["mod"], "two");
+    scratch.run("install download").succeeds();
+    assert_eq!(entries(&scratch, "home/mods"), ["one-main", "two"]);
 }
 
 /// Drops a zip into the mods folder, as if it had been downloaded on the given day.

@@ -58,6 +58,7 @@ fn names_that_only_look_wrong_travel() {
 fn a_mods_own_name_has_to_travel_too() {
     let scratch = with_mod("name = 'con'", "");
     scratch.run("pack con -o out.zip").exits(1).says(&["mod.toml:2", "another `name`"]);
+    scratch.run("web con -o out.html").exits(1).says(&["another `name`"]);
     scratch.run("--mod con").succeeds();
     for folder in ["aux", "Nul!", "why?", "'game.'", "prn/game"] {
         scratch.run(&format!("new games/{folder}")).exits(1).says(&["could not be shared"]);

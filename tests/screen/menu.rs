@@ -17,6 +17,18 @@ fn it_opens_on_the_default_mod_and_carries_the_seed() {
 }
 
 #[test]
+fn it_lists_a_zip_that_was_opened_or_dropped_in() {
+    let scratch = Scratch::new();
+    scratch.write_mod("description = 'All my own.'\nhomepage = 'https://a.example'", "");
+    scratch.run("pack mine").succeeds();
+    std::fs::remove_dir_all(scratch.path("mods")).unwrap();
+    let mut opened = open_80x24(&scratch, "mine.zip");
+    opened.shows("SCORE").press(ESC).shows("Fibonacci").shows("All my own.").press("q").exits(0);
+    scratch.write("home/mods/mine (1).zip", std::fs::read(scratch.path("mine.zip")).unwrap());
+    open_80x24(&scratch, "").press("/mine\r").shows("https://a.example").press(ENTER).shows("SCORE");
+}
+
+#[test]
 fn a_size_or_an_option_skips_it() {
     open_80x24(&Scratch::new(), "--size 3x3").shows("SCORE").shows("3x3");
 }
