@@ -6,6 +6,7 @@ mod games;
 mod install;
 mod line;
 mod mods;
+mod open;
 mod output;
 mod play;
 mod progress;
@@ -17,18 +18,15 @@ mod train;
 mod web;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, Parser, Subcommand as _};
+use anyhow::Result;
+use clap::CommandFactory;
 
 use crate::diagnostic::Diagnostic;
+use crate::native::Folders;
 use crate::native::store::SaveFile;
-use crate::native::{Folders, lookup};
-use crate::text::{nearest, printable};
 use args::{Args, Subcommand};
 use choice::WrongUsage;
 use output::report;
@@ -52,51 +50,11 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Parses the arguments. To clap, a mistyped command is the name of a mod, so that is looked at first.
-fn parse_args(folders: &Folders) -> Result<Args> {
-    let parsed = Args::try_parse();
-    let word = match &parsed {
-        Ok(args) => args.play.target.clone(),
-        Err(_) => std::env::args_os().nth(1).map(PathBuf::from),
-    };
-    let is_bare = |word: &&str| !word.starts_with('-') && !word.contains(['.', '/', '\\']);
-    match word.as_deref().and_then(Path::to_str).filter(is_bare) {
-        Some(word) if word != "help" && !Subcommand::has_subcommand(word) => refuse_unknown(word, folders)?,
-        Some(command) if parsed.is_ok() => bail!(
-            Diagnostic::new(format!("the command `{command}` comes before its options"))
-                .help(format!("start with `tilemod {command}`"))
-                .wrong_usage()
-        ),
-        _ => {}
-    }
-    Ok(parsed.unwrap_or_else(|error| error.exit()))
-}
-
-/// Fails if a word that is no command is no mod or path either, and suggests the command or the mod that was meant.
-fn refuse_unknown(word: &str, folders: &Folders) -> Result<()> {
-    if Path::new(word).exists() || lookup::named(word, &folders.mods()).next().is_some() {
-        return Ok(());
-    }
-    let mods: Vec<String> =
-        lookup::available(&folders.mods()).into_iter().map(|listing| listing.name).collect();
-    let commands = Subcommand::augment_subcommands(clap::Command::new("tilemod"));
-    let names =
-        commands.get_subcommands().map(clap::Command::get_name).chain(mods.iter().map(String::as_str));
-    if nearest(word, &Vec::from_iter(names)).is_some_and(|near| !Subcommand::has_subcommand(near)) {
-        bail!(Diagnostic::unknown("mod", word, &mods).wrong_usage());
-    }
-    let Err(mut error) = commands.try_get_matches_from(["tilemod", &printable(word)]) else { return Ok(()) };
-    let tip = "no mod has that name either; `tilemod mods` lists them";
-    error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
-    error.insert(ContextKind::Usage, ContextValue::StyledStr(Args::command().render_usage()));
-    error.exit()
-}
-
 fn run() -> Result<ExitCode> {
     let folders = Folders::find();
-    let args = parse_args(&folders)?;
+    let args = open::parse_args(&folders)?;
     let store = SaveFile::in_folder(&folders.data);
-    let Some(subcommand) = args.subcommand else { return play::open(args.play, &folders, store) };
+    let Some(subcommand) = args.subcommand else { return open::run(args.play, &folders, store) };
     match subcommand {
         Subcommand::Resume { id, front } => return play::resume(id, &front, &folders, store),
         Subcommand::Check { mods } => return mods::check(&mods, &folders),

@@ -1,52 +1,22 @@
 //! `tilemod` and `tilemod resume`: which game to play, and on which front end.
 
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::args::{FrontArgs, PlayArgs};
+use super::line;
 use super::output::warn;
-use super::{games, line};
-use crate::diagnostic::Diagnostic;
 use crate::native::Folders;
-use crate::native::download::FileKind;
 use crate::native::host::host;
 use crate::native::store::SaveFile;
 use crate::play::{Fit, GameId, Store};
 use crate::session::{Launch, Request};
 use crate::tui::{self, FirstScreen};
 
-/// Runs `tilemod` without a command.
-pub fn open(mut args: PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
-    match args.target.take() {
-        Some(export) if FileKind::of(&export) == Some(FileKind::Export) => {
-            watch(&export, &args, folders, store)
-        }
-        target => {
-            args.game.choice.module = target.or(args.game.choice.module);
-            play(&args, folders, store)
-        }
-    }
-}
-
-fn watch(export: &Path, args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
-    let game = &args.game;
-    let sets_up = game.choice.has_choices() || game.seed.is_some() || game.board.is_some() || args.new;
-    if sets_up || args.save || args.play.is_some() || args.front.json {
-        bail!(
-            Diagnostic::new(format!("{} is an exported game, which can only be watched", export.display()))
-                .help(
-                    "give no option but --plain or --theme; `tilemod review` and `tilemod replay` have more"
-                )
-                .wrong_usage()
-        );
-    }
-    games::watch(games::read_export(export)?.game, &args.front, folders, store).map(|()| ExitCode::SUCCESS)
-}
-
-fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
+/// Plays the game that the arguments choose, or opens the menu.
+pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
     let (game, store): (_, Arc<dyn Store>) = (&args.game, Arc::new(store));
     let full_screen = args.front.wants_full_screen() && args.play.is_none();
     if full_screen && game.choice.module.is_none() && !game.choice.has_choices() && game.board.is_none() {
