@@ -40,7 +40,6 @@ impl Script {
         let script = Rc::new(Self::new(variant, mode)?);
         globals::install(&script)?;
         game::install(&script)?;
-        budget::now_loading();
         script.on_budget(Purpose::Play, || run_rules(&script)).map_err(|error| script.with_log(error))?;
         Ok(script)
     }
@@ -127,6 +126,7 @@ impl Script {
 }
 
 fn run_rules(script: &Rc<Script>) -> Result<()> {
+    budget::now_loading();
     for library in &script.sandbox.libraries {
         script.audit.trust(library)?;
     }
