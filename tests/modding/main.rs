@@ -22,6 +22,7 @@ mod safety;
 mod sharing;
 mod sliding;
 mod speech;
+mod web;
 
 use common::Scratch;
 
