@@ -53,6 +53,10 @@ export class Scratch {
     return join(this.folder, name);
   }
 
+  read(name: string): string {
+    return readFileSync(this.path(name), "utf8");
+  }
+
   write(name: string, content: string): void {
     mkdirSync(dirname(this.path(name)), { recursive: true });
     writeFileSync(this.path(name), content);
@@ -83,6 +87,18 @@ export class Scratch {
     return ran.stdout;
   }
 
+  /** The inputs that the binary's hints suggest, one after another, until there are `turns` or the game is won. */
+  hintedInputs(game: string, seed: string, turns: number): string[] {
+    const inputs: string[] = [];
+    const replyAfter = (...commands: string[]): { hint: string; won: boolean } => {
+      const replies = this.run(["--mod", game, "--seed", seed, "--json"], commands.join("\n"));
+      return JSON.parse(replies.trim().split("\n").at(-1) ?? "");
+    };
+    while (inputs.length < turns && !replyAfter(...inputs).won)
+      inputs.push(replyAfter(...inputs, "hint").hint);
+    return inputs;
+  }
+
   /** Runs `tilemod web` with these arguments, and returns the page's file:// address. Each call replaces the page. */
   page(...args: string[]): string {
     this.run(["web", ...args, "-o", "page.html"]);
@@ -92,7 +108,7 @@ export class Scratch {
   /** Serves the page as a static host would, and returns its address. */
   async serve(): Promise<string> {
     const server = createServer((_, response) => {
-      response.writeHead(200, { "content-type": "text/html" }).end(readFileSync(this.path("page.html")));
+      response.writeHead(200, { "content-type": "text/html" }).end(this.read("page.html"));
     });
     await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
     this.owner.after(() => server.close().closeAllConnections());

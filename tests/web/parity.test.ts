@@ -3,22 +3,22 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { BUNDLED_GAMES, Chromium, DESKTOP, PHONE, Scratch } from "./harness.ts";
+import type { Tab } from "./tab.ts";
 
 const SEED = "20481";
 const TURNS = 5;
 
 const chromium = new Chromium({ after });
 
-/** The inputs that the binary's hints suggest, one after another. */
-function hintedInputs(scratch: Scratch, game: string): string[] {
-  const inputs: string[] = [];
-  while (inputs.length < TURNS) {
-    const replies = scratch.run(["--mod", game, "--seed", SEED, "--json"], [...inputs, "hint"].join("\n"));
-    const { hint, won } = JSON.parse(replies.trim().split("\n").at(-1) ?? "");
-    if (won) break;
-    inputs.push(hint);
-  }
-  return inputs;
+/** Asks for a hint, and agrees that it counts as help. */
+async function hintIn(tab: Tab): Promise<string | null> {
+  await tab.key("i");
+  if ((await tab.update()).view.question) await tab.key("Enter");
+  const hint = await tab.page.waitForFunction(() => {
+    const { bot } = tilemod.update.view;
+    return typeof bot === "object" && "hint" in bot && bot.hint.input;
+  });
+  return (await hint.jsonValue()) || null;
 }
 
 function withoutTimes(exported: string): unknown {
@@ -26,9 +26,9 @@ function withoutTimes(exported: string): unknown {
 }
 
 for (const game of BUNDLED_GAMES) {
-  test(`${game} gives the binary's export`, async (t) => {
+  test(`${game} gives the binary's export and hint`, async (t) => {
     const scratch = new Scratch(t);
-    const inputs = hintedInputs(scratch, game);
+    const inputs = scratch.hintedInputs(game, SEED, TURNS);
     scratch.run(["--mod", game, "--seed", SEED, "--json", "--save"], inputs.join("\n"));
     const expected = withoutTimes(scratch.run(["export", "1"]));
     const file = scratch.page(game);
@@ -44,6 +44,10 @@ for (const game of BUNDLED_GAMES) {
         assert.deepEqual(withoutTimes(exported), expected);
         scratch.write("game.json", exported);
         scratch.run(["replay", "game.json", "--verify"]);
+        if (options === DESKTOP) {
+          await tab.key("u");
+          assert.equal(await hintIn(tab), inputs.at(-1));
+        }
       });
     }
   });
