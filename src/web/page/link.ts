@@ -12,7 +12,7 @@ const OPTION_PREFIX = "set.";
 /** What `fragment` asks for, or `null` if it is empty. It throws an `AlertError`. The wasm checks the values. */
 export function launchOfFragment(fragment: string, games: Listing[]): Launch | null {
   const fields = new URLSearchParams(fragment.replace(/^#/, ""));
-  if (fields.size === 0) return null;
+  if (String(fields) === "") return null;
   const choice: Choice = { game: fields.get("game") ?? "" };
   for (const [key, value] of fields) {
     const setting = SETTINGS.find((it) => it === key);

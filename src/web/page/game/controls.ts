@@ -6,8 +6,9 @@ import { button, capitalised, element, fill, setAttribute, setEnabled } from "..
 import { type IconName, icon } from "../ui/icons.ts";
 import { type Actions, offers } from "./actions.ts";
 
-/** A keypad with more keys than this gets a second row on a phone. */
-const KEYS_IN_A_ROW = 7;
+/** A keypad gets another row after this many keys. Once it has all its rows, the keys get narrower. */
+const KEYS_IN_A_ROW = 5;
+const MOST_ROWS = 3;
 
 /** The boxes that the mod shows beside the board, and those of its actions that have no box. */
 export class Panel {
@@ -83,7 +84,7 @@ export class Keypad {
       const keys = inputs.symbols.map((symbol) => write(symbol, symbol));
       keys.push(write(null, icon("erase"), { "aria-label": "Erase", title: "Erase" }));
       const symbols = element("div", { class: "symbols" }, ...keys);
-      const rows = Math.ceil(keys.length / KEYS_IN_A_ROW);
+      const rows = Math.min(MOST_ROWS, Math.ceil(keys.length / KEYS_IN_A_ROW));
       symbols.style.setProperty("--columns", String(Math.ceil(keys.length / rows)));
       this.element.append(symbols);
     }

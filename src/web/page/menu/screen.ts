@@ -44,7 +44,7 @@ export class MenuScreen {
       iconButton("theme", "Theme", () => app.themes.showPicker()),
     );
     const content = element("div", {}, header, games.some((game) => game.has_daily) && daily, grid);
-    this.element = element("main", { class: "menu" }, content);
+    this.element = element("main", { class: "menu", tabindex: -1 }, content);
     this.element.addEventListener("click", ({ target }) => {
       this.lastPressed = target instanceof Element ? target.closest("button") : null;
       this.scrollTop = this.element.scrollTop;
@@ -56,7 +56,7 @@ export class MenuScreen {
   showIn(root: HTMLElement): void {
     root.append(this.element);
     this.element.scrollTop = this.scrollTop;
-    this.lastPressed?.focus({ preventScroll: true });
+    (this.lastPressed ?? this.element).focus({ preventScroll: true });
     this.refresh();
   }
 
@@ -97,9 +97,9 @@ export class MenuScreen {
       ArrowDown: columns,
     };
     const [step, at] = [steps[event.key], buttons.indexOf(event.target as HTMLElement)];
-    if (!step || at < 0 || event.altKey || event.metaKey) return;
+    if (!step || event.altKey || event.metaKey) return;
     event.preventDefault();
-    buttons[at + step]?.focus();
+    buttons[at < 0 ? 0 : at + step]?.focus();
   }
 }
 

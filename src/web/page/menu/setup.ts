@@ -38,12 +38,13 @@ class Setup {
         pickLevel: () => showLevels(app, this.offer.choice),
       }),
     );
+    const shown = this.controls.slice(arePresetsRepeated(offer.fields) ? 1 : 0);
     const about = element("div", {}, this.description, this.record);
     new Dialog({
       title: "Options",
       body: [
         element("div", { class: "preview" }, this.thumbnail.element, about),
-        element("div", { class: "fields" }, ...this.controls.map((control) => control.element)),
+        element("div", { class: "fields" }, ...shown.map((control) => control.element)),
       ],
       footer: [this.problem, this.resume, this.start],
       onClose: () => this.thumbnail.destroy(),
@@ -101,4 +102,10 @@ class Setup {
     this.changes = Promise.resolve(true);
     if (isAccepted) this.app.go({ play: { choice: this.offer.choice, is_new: isNew } });
   }
+}
+
+/** Whether the first field is the preset, and an option such as the difficulty offers the very same words. */
+function arePresetsRepeated([first, ...others]: Field[]): boolean {
+  const words = ({ choices }: Field): string => choices.map(({ label }) => label.toLowerCase()).join();
+  return first?.id === "preset" && others.some((field) => words(field) === words(first));
 }
