@@ -76,10 +76,12 @@ test("the keypad, the panel and the switch for taps send their inputs, and fit t
     board = { symbols = "12345", pencil = "m" }
     words = { click = "dig", right_click = "flag" }
     actions = { boxed = { key = "b" }, loose = { key = "o", help = "${trap}" } }`,
-    `${ECHO}\nfunction rules.panel() return { { title = "Next", action = "boxed", tiles = { { 2, 4 } } } } end`,
+    `${ECHO}\nfunction rules.hint() return "click 1 1 right" end
+ function rules.panel() return { { title = "Next", action = "boxed", tiles = { { 2, 4 } } } } end`,
   );
   const tab = await chromium.open(t, scratch.page("mine"), {
     ...PHONE,
+    reducedMotion: "reduce",
     viewport: { width: 320, height: 568 },
   });
   const { page } = tab;
@@ -91,7 +93,11 @@ test("the keypad, the panel and the switch for taps send their inputs, and fit t
   assert.equal(await pressed("Pencil", "4"), "write 4 pencil");
   assert.equal(await pressed("Pencil", "Erase"), "write ");
   assert.equal(await pressed("Next"), "action boxed");
-  assert.equal(await pressed("Flag"), "action boxed");
+  await tab.press("Hint");
+  await page.getByRole("dialog").getByRole("button", { name: "Hint" }).tap();
+  await page.getByText("Hold the marked cell to flag.").waitFor();
+  await tab.press("Flag");
+  await page.getByText("Tap the marked cell to flag.").waitFor();
   await tab.click({ x: 2, y: 2 });
   assert.equal(await status(tab), "click right");
   await page.getByRole("group", { name: "Panel" }).getByRole("button", { name: trap }).tap();

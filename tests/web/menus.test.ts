@@ -8,6 +8,9 @@ import type { Tab } from "./tab.ts";
 
 const chromium = new Chromium({ after });
 
+/** Sheets that do not slide in can be pressed at once. */
+const STILL = { ...DESKTOP, reducedMotion: "reduce" } as const;
+
 function dialog({ page }: Tab, name: string): Locator {
   return page.getByRole("dialog", { name, exact: true });
 }
@@ -24,7 +27,10 @@ async function follow(tab: Tab, fragment: string): Promise<void> {
 }
 
 test("the menu opens a game, Back undoes each step, and a reload stays in the game", async (t) => {
-  const tab = await chromium.open(t, new Scratch(t).page("classic", "sokoban"), PHONE);
+  const tab = await chromium.open(t, new Scratch(t).page("classic", "sokoban"), {
+    ...PHONE,
+    reducedMotion: "reduce",
+  });
   const { page } = tab;
   await page.locator(".thumbnail.drawn").nth(1).waitFor();
   await tab.press("Sokoban");
@@ -71,7 +77,7 @@ test("options are checked as they are set, and a shared link deals the same game
   const scratch = new Scratch(t);
   scratch.page("minesweeper");
   const address = await scratch.serve();
-  const tab = await chromium.open(t, `${address}#preset=expert`);
+  const tab = await chromium.open(t, `${address}#preset=expert`, STILL);
   const { page } = tab;
   await tab.press("Minesweeper Expert");
   await page.getByRole("radio", { name: "Beginner" }).check();
@@ -95,7 +101,7 @@ test("options are checked as they are set, and a shared link deals the same game
 });
 
 test("a player's own level file is played, and earlier games are resumed and deleted", async (t) => {
-  const tab = await chromium.open(t, new Scratch(t).page("sokoban"));
+  const tab = await chromium.open(t, new Scratch(t).page("sokoban"), STILL);
   const { page } = tab;
   await tab.play("right");
   await tab.press("More");
@@ -129,7 +135,7 @@ test("the daily game starts a streak, a theme is remembered, and a reload notice
   const hooks = (last: number): string => `function rules.setup(game) game:set(1, 1, 2) end
     function rules.lose(game) return game.moves >= ${last} end`;
   scratch.writeMod('title = "Mine"\ngoal = { daily = true }', hooks(2));
-  const tab = await chromium.open(t, `${scratch.page("mine")}#daily`, { ...DESKTOP, colorScheme: "dark" });
+  const tab = await chromium.open(t, `${scratch.page("mine")}#daily`, { ...STILL, colorScheme: "dark" });
   const { page } = tab;
   await tab.play("right");
   await tab.play("down");

@@ -1,7 +1,16 @@
 // What stands above the board: the title with its buttons, and the score, the moves and the clock.
 
 import type { Figure, Update } from "../protocol.ts";
-import { button, element, fill, iconButton, joined, prefersStillness, setText } from "../ui/dom.ts";
+import {
+  button,
+  capitalised,
+  element,
+  fill,
+  iconButton,
+  joined,
+  prefersStillness,
+  setText,
+} from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { type Actions, offers } from "./actions.ts";
 
@@ -43,7 +52,10 @@ export class Header {
 
   show({ view, badges }: Update): void {
     this.pauseCommand = offers(view, "resume") ? "resume" : "pause";
-    setText(this.subtitle, joined(view.variant.setting, ...badges.filter((badge) => badge !== "pencil")));
+    setText(
+      this.subtitle,
+      capitalised(joined(view.variant.setting, ...badges.filter((badge) => badge !== "pencil"))),
+    );
   }
 }
 

@@ -17,6 +17,8 @@ import { type Actions, asDrawn } from "./actions.ts";
 /** The place for the message. Its size does not depend on what it holds. */
 export class Message {
   readonly element = element("div", { class: "message" });
+  /** The button of a mouse that a tap or a plain click stands for. */
+  tapButton: Button = "left";
   private readonly pace = element("span", { class: "pace" });
   private shown = "";
 
@@ -34,7 +36,8 @@ export class Message {
     } else if (bot === "thinking") {
       this.say("thinking", "", () => [element("p", {}, "Thinking…")]);
     } else if (typeof bot === "object") {
-      const [advice, reason] = "hint" in bot ? hintInWords(update, bot.hint) : ["", bot.no_hint.why];
+      const [advice, reason] =
+        "hint" in bot ? hintInWords(update, bot.hint, this.tapButton) : ["", bot.no_hint.why];
       const paragraph = (): Child[] => [
         element("p", {}, advice && element("strong", {}, advice), " ", reason),
       ];
@@ -74,18 +77,25 @@ export class Message {
 type BotHint = Extract<View["bot"], { hint: unknown }>["hint"];
 
 /** What to do, and then why. */
-function hintInWords({ hint, view }: Update, { why, grades }: BotHint): [advice: string, reason: string] {
+function hintInWords(
+  { hint, view }: Update,
+  { why, grades }: BotHint,
+  tapButton: Button,
+): [advice: string, reason: string] {
   const graded = (["good", "doubtful", "bad"] as const).map((grade) => {
     const ways = grades.filter(([, it]) => it === grade).map(([way]) => asDrawn(way, view.inputs));
     const list = capitalised(new Intl.ListFormat("en-GB").format(ways));
     return list && `${list} ${ways.length === 1 ? "is" : "are"} ${grade}.`;
   });
-  return [hint ? `${capitalised(advice(hint, view))}.` : "", [why, ...graded].filter(Boolean).join(" ")];
+  return [
+    hint ? `${capitalised(advice(hint, view, tapButton))}.` : "",
+    [why, ...graded].filter(Boolean).join(" "),
+  ];
 }
 
-function advice(hint: Hint, { inputs, variant }: View): string {
+function advice(hint: Hint, { inputs, variant }: View, tapButton: Button): string {
   const { words } = variant;
-  const withButton = (button: Button): string => (button === "left" ? "" : ` with the ${button} button`);
+
   if ("move" in hint)
     return `${usesTouch() && !inputs.drags ? "swipe" : "move"} ${asDrawn(hint.move, inputs)}`;
   if ("action" in hint) {
@@ -98,10 +108,13 @@ function advice(hint: Hint, { inputs, variant }: View): string {
       : `${pencil ? "pencil" : "write"} ${symbol} in the marked cell`;
   }
   const button = "click" in hint ? hint.click[1] : hint.drag[2];
-  const purpose = button === "right" && words.right_click?.short ? ` to ${words.right_click.short}` : "";
-  if ("drag" in hint) return `drag as marked${purpose || withButton(button)}`;
-  const verbs = usesTouch()
-    ? { left: "tap", right: "hold", middle: "middle-click" }
-    : { left: "click", right: "right-click", middle: "middle-click" };
-  return `${verbs[button]} the marked cell${purpose}`;
+  const word = { left: "click" in hint ? words.click : null, right: words.right_click, middle: null }[button];
+  const purpose = word?.short ? ` to ${word.short}` : "";
+  // The switch may have swapped the buttons, and the wrong one may well lose the game.
+  const isPlain = button === tapButton;
+  if ("drag" in hint) {
+    return `${isPlain ? "drag" : usesTouch() ? "hold, then drag" : "right-drag"} as marked${purpose}`;
+  }
+  const [plain, other] = usesTouch() ? ["tap", "hold"] : ["click", "right-click"];
+  return `${button === "middle" ? "middle-click" : isPlain ? plain : other} the marked cell${purpose}`;
 }

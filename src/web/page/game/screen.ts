@@ -70,7 +70,11 @@ export class GameScreen {
       showSetup: () => showSetup(app, this.update.choice),
       showMore: () => this.showMore(),
     });
-    this.keypad = new Keypad(view, this.actions, (side) => this.board.setTapButton(side));
+    this.keypad = new Keypad(view, this.actions, (side) => {
+      this.board.setTapButton(side);
+      this.message.tapButton = side;
+      this.showMessage();
+    });
     this.toolbar = new Toolbar(view, this.actions);
     this.speech = new Speech(app.client, view, this.actions);
     this.result = new ResultCard(
