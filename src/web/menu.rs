@@ -64,10 +64,17 @@ struct Progress {
     all: usize,
 }
 
-pub(super) fn offer(choice: &Choice, catalogue: &mut Catalogue, host: &Host) -> Result<Offer> {
+pub(super) fn offer(
+    choice: &Choice,
+    catalogue: &mut Catalogue,
+    host: &Host,
+    store: &BrowserStore,
+) -> Result<Offer> {
     let lobby = Lobby::new(host.clone(), true);
     let (variant, fit) = catalogue.request(choice, lobby.games())?;
-    let preview = lobby.preview(lobby.offer(variant, fit));
+    let offer = lobby.offer(variant, fit);
+    offer.saved.iter().try_for_each(|game| store.check_handed_over(game.id))?;
+    let preview = lobby.preview(offer);
     let (variant, manifest) = (&preview.offer.variant, preview.offer.variant.manifest());
     let has_picker = preview.levels.is_some();
     Ok(Offer {
@@ -304,7 +311,7 @@ impl Wish {
         }
     }
 
-    pub fn launch(self, today: Date, catalogue: &mut Catalogue, host: &Host) -> Result<Launch> {
+    pub fn launch(self, today: Date, catalogue: &mut Catalogue, store: &BrowserStore) -> Result<Launch> {
         match self {
             Self::Saved(id) => Ok(Launch::Saved(id)),
             Self::Daily(name) => {
@@ -317,9 +324,12 @@ impl Wish {
                 for (name, text) in files {
                     catalogue.keep_file(PlayerFile::new(&name, &text));
                 }
-                let (saved, seed) = (host.saved_games(), seed.as_deref().map(parse_seed).transpose()?);
+                let (saved, seed) = (store.games()?, seed.as_deref().map(parse_seed).transpose()?);
                 choice.is_exact |= seed.is_some();
                 let (variant, fit) = catalogue.request(&choice, &saved)?;
+                if let Some(game) = saved.unfinished(&variant, fit).filter(|_| !is_new && seed.is_none()) {
+                    store.check_handed_over(game.id)?;
+                }
                 // Reloading a link must not deal its game again.
                 let is_begun = |game: &&Summary| {
                     Some(game.seed) == seed && game.is_unfinished() && game.fits(&variant, Fit::Exact)

@@ -106,9 +106,12 @@ impl Server {
             }
             Request::News { news } => {
                 store.receive(news);
-                json(game.map_or((), OpenGame::reread_store))
+                if let Ok(game) = game {
+                    game.reread_store();
+                }
+                json(())
             }
-            Request::Offer { choice } => json(menu::offer(&choice, catalogue, host)?),
+            Request::Offer { choice } => json(menu::offer(&choice, catalogue, host, store)?),
             Request::Change { choice, field, change } => json(catalogue.change(&choice, &field, change)?),
             Request::Levels { choice } => json(menu::levels(&choice, catalogue, host)?),
             Request::Statistics { game } => json(menu::statistics(&game, catalogue, host)?),
@@ -125,7 +128,7 @@ impl Server {
                     reviewed: Vec::new(),
                 };
                 let session =
-                    Session::open(launch.launch(today, catalogue, host)?, host.clone(), settings, time)?;
+                    Session::open(launch.launch(today, catalogue, store)?, host.clone(), settings, time)?;
                 let readable = store.check_readable(&session.play().variant().manifest().name);
                 let readable = readable.map_err(|error| Alert { title: "A game is left out", error });
                 json(self.game.insert(OpenGame::new(session)).report(catalogue, readable.err()))

@@ -2,7 +2,7 @@
 // the bot's thinking, saving, and starting again if the wasm dies.
 
 import { Bot } from "./bot.ts";
-import type { Alert, Calls, Launch, Listing, Reply, Request, Update } from "./protocol.ts";
+import type { Alert, Calls, Launch, Listing, PageData, Reply, Request, Update } from "./protocol.ts";
 import { pageDataText, Runtime, RuntimeError } from "./runtime.ts";
 import { Saves } from "./saves.ts";
 
@@ -39,6 +39,9 @@ interface OpenSession {
 
 /** The page's games, and the one session in which they are played. */
 export class Client {
+  /** The page's games. */
+  games: Listing[] = [];
+  private runtime = new Runtime();
   private readonly saves: Saves;
   private readonly bot = new Bot();
   private readonly listeners = new Set<Listener>();
@@ -47,16 +50,12 @@ export class Client {
   private deaths = 0;
   private tickTimer: number | undefined;
 
-  private constructor(
-    private runtime: Runtime,
-    /** The data block that the games come from. */
-    private data: string,
-    /** The page's games. */
-    public games: Listing[],
-  ) {
+  /** `data` is the data block that the games come from. */
+  private constructor(private data: string) {
     const refresh = (): void => this.inBackground(() => this.refresh());
-    const names = games.map((game) => game.name);
+    const names = (JSON.parse(data) as PageData).games.map((game) => game.variant.mod);
     this.saves = new Saves(names, refresh);
+    // The saved games are read while the wasm is still being compiled.
     refresh();
     window.addEventListener("focus", refresh);
     document.addEventListener("visibilitychange", () => document.hidden || refresh());
@@ -66,8 +65,9 @@ export class Client {
   /** Starts the wasm with the page's games. It rejects with an `AlertError`. */
   static async start(data = pageDataText()): Promise<Client> {
     try {
-      const runtime = new Runtime();
-      return new Client(runtime, data, await startGames(runtime, data));
+      const client = new Client(data);
+      client.games = await startGames(client.runtime, data);
+      return client;
     } catch (error) {
       throw new AlertError(alertOf(error));
     }

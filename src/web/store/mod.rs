@@ -121,6 +121,11 @@ impl BrowserStore {
         std::mem::take(&mut self.state().changes)
     }
 
+    /// Asks for a game's turns if they are missing, and then fails. This saves the work of a reply that would be dropped.
+    pub fn check_handed_over(&self, id: GameId) -> Result<(), Diagnostic> {
+        self.state().check_handed_over(id)
+    }
+
     /// Fails if a game of this mod is left out because it cannot be read.
     pub fn check_readable(&self, mod_name: &str) -> Result<(), Diagnostic> {
         let state = self.state();
@@ -168,6 +173,14 @@ impl State {
         self.unreadable.remove(&id);
     }
 
+    fn check_handed_over(&mut self, id: GameId) -> Result<(), Diagnostic> {
+        if self.games.get(&id).is_some_and(|entry| entry.turns.is_none()) {
+            self.changes.wanted.insert(id);
+            return Err(not_handed_over());
+        }
+        Ok(())
+    }
+
     /// Stores a game whose first `stored` turns have not changed.
     fn write(&mut self, id: GameId, game: &Game, summary: &Summary, stored: usize) {
         let (mut turns, rules) = match self.games.remove(&id) {
@@ -209,14 +222,11 @@ impl Store for BrowserStore {
     }
 
     fn load(&self, id: GameId) -> Result<Game> {
-        let state = &mut *self.state();
-        let Some(Entry { header, turns }) = state.games.get(&id) else {
+        let mut state = self.state();
+        state.check_handed_over(id)?;
+        let Some(Entry { header, turns: Some(turns) }) = state.games.get(&id) else {
             let unreadable = state.unreadable.get(&id).map(|(_, why)| why.explain());
             bail!(unreadable.or(state.failure.clone()).unwrap_or_else(no_such_game));
-        };
-        let Some(turns) = turns else {
-            state.changes.wanted.insert(id);
-            bail!(not_handed_over());
         };
         let rules = state.rules.get(&header.rules).map_or("", String::as_str);
         Ok(header.game(turns, rules)?)
