@@ -231,7 +231,7 @@ test("each part of a look is drawn in its place, and the board stays where it is
       for x = 1, 4 do game:set(x, 1, x + 1) end
       game:set(2, 3, 6)
     end
-    function rules.floor(x, y) if x == 4 then return { bg = "#0f0" } end end
+    function rules.floor(x, y) if x == 4 then return { bg = "#0f0", art = y == 3 and "half" } end end
     function rules.clue(side, index, game)
       if side == "left" and index == 2 then return { label = ("8"):rep(3 + game.score), bg = "#0ff" } end
     end
@@ -244,6 +244,8 @@ test("each part of a look is drawn in its place, and the board stays where it is
     [3.8, 1, "#ff00ff"],
     [4.2, 1, "#00ff00"],
     [4, 2, "#00ff00"],
+    [3.8, 3, "#ff00ff"],
+    [4.2, 3, "#00ff00"],
     [1.57, 3, "#ffff00"],
     [0.2, 2.4, "#00ffff"],
     [0.2, 3, NOTHING],
