@@ -129,6 +129,11 @@ impl Ran {
     }
 }
 
+/// A text file of this repository, whichever line ends it was checked out with.
+pub fn source(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap().replace("\r\n", "\n")
+}
+
 /// A reply's board in text form, like "2 . / . 4".
 pub fn rows(board: &Value) -> String {
     let cell = |tile: &Value| if tile == 0 { ".".to_owned() } else { tile.to_string() };

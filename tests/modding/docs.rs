@@ -1,21 +1,19 @@
 //! The examples in the manual work.
 
+use std::sync::LazyLock;
+
 use toml::{Table, Value};
 
-use crate::common::Scratch;
+use crate::common::{Scratch, source};
 use crate::read;
 
-pub const GUIDE: &str = include_str!("../../docs/modding.md");
-const RECIPES: &str = include_str!("../../docs/recipes.md");
-const SHARING: &str = include_str!("../../docs/sharing.md");
 /// The pages with the complete examples of `mod.toml` and `tests.toml` come first, where other tests look for them.
-pub const REFERENCE: &str = concat!(
-    include_str!("../../docs/manifest.md"),
-    include_str!("../../docs/testing.md"),
-    include_str!("../../docs/api.md"),
-    include_str!("../../docs/drawing.md"),
-    include_str!("../../docs/sandbox.md"),
-);
+pub static REFERENCE: LazyLock<String> =
+    LazyLock::new(|| ["manifest", "testing", "api", "drawing", "sandbox"].map(page).concat());
+
+fn page(name: &str) -> String {
+    source(&format!("docs/{name}.md"))
+}
 
 /// The language and the text of each code block.
 pub fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -96,7 +94,9 @@ fn sections_with_code(page: &str) -> Vec<&str> {
 
 #[test]
 fn the_guides_and_recipes_work() {
-    for section in [GUIDE, RECIPES, SHARING].into_iter().flat_map(sections_with_code) {
+    for section in
+        ["modding", "recipes", "sharing"].map(page).iter().flat_map(|page| sections_with_code(page))
+    {
         follow(section, true);
     }
 }
@@ -104,7 +104,7 @@ fn the_guides_and_recipes_work() {
 /// These examples stand alone, so they need not keep the cases of a new mod passing.
 #[test]
 fn the_examples_in_the_reference_work() {
-    for section in sections_with_code(REFERENCE) {
+    for section in sections_with_code(&REFERENCE) {
         follow(section, false);
     }
 }
@@ -117,6 +117,8 @@ fn the_error_in_the_guide_is_the_real_one() {
         "my-game/rules.lua",
         "local rules = {}\nlocal streak = 0\nfunction rules.after(game)\n  streak = streak + 1\nend\nreturn rules",
     );
-    let (_, shown) = blocks(GUIDE).find(|(language, _)| *language == "text").unwrap();
-    assert_eq!(scratch.run_with("--mod ./my-game --board '. 2'", "left").exits(1).err, shown);
+    let guide = page("modding");
+    let (_, shown) = blocks(&guide).find(|(language, _)| *language == "text").unwrap();
+    let error = scratch.run_with("--mod ./my-game --board '. 2'", "left").exits(1).err;
+    assert_eq!(error.replace(std::path::MAIN_SEPARATOR, "/"), shown);
 }

@@ -63,7 +63,7 @@ fn edited(text: &str, edits: &[(Index, &str)]) -> String {
 
 /// The reference's example of a file, without its comments.
 fn example(file: &str) -> String {
-    let (_, text) = blocks(REFERENCE).find(|(_, text)| text.starts_with(&format!("# {file}"))).unwrap();
+    let (_, text) = blocks(&REFERENCE).find(|(_, text)| text.starts_with(&format!("# {file}"))).unwrap();
     text.parse::<toml::Table>().unwrap().to_string()
 }
 
