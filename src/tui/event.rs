@@ -20,6 +20,8 @@ const ROW_HEIGHT: i32 = 2;
 /// The steepest slope that still counts as sideways. It is halfway to the next direction: 45°, or 30° on a hex board.
 const SQUARE_SLOPE: f32 = 1.0;
 const HEX_SLOPE: f32 = 0.577;
+/// What dead keys stand for, apart from the accents of ASCII.
+const ACCENTS: &str = "´¨¸¯°ˇ˘˙˚˛˝΄΅";
 
 /// A process has one terminal and one loop, so it has one queue.
 static QUEUE: LazyLock<(Sender<Message>, Mutex<Receiver<Message>>)> = LazyLock::new(|| {
@@ -171,7 +173,7 @@ pub fn listen() -> io::Result<()> {
     // crossterm notices resizes from its first call on, which must come before the first frame.
     crossterm::event::poll(Duration::ZERO)?;
     thread::Builder::new().name("input".into()).spawn(move || {
-        let mut held = None;
+        let mut held = Held::default();
         while let Ok(event) = crossterm::event::read() {
             if let Some(message) = message(event, &mut held) {
                 post(message);
@@ -182,24 +184,55 @@ pub fn listen() -> io::Result<()> {
     Ok(())
 }
 
-/// `held` is the mouse button that is down, and where it went down.
-fn message(event: Report, held: &mut Option<(Point, Button)>) -> Option<Message> {
+/// What the player is holding down.
+#[derive(Default)]
+struct Held {
+    /// The mouse button, and where it went down.
+    button: Option<(Point, Button)>,
+    /// The keys. Only Windows reports that a key has come up.
+    keys: Vec<KeyCode>,
+}
+
+impl Held {
+    /// Passes on a key that goes down. An Alt code is reported only as the release of a key that was never pressed.
+    fn key(&mut self, event: KeyEvent) -> Option<Event> {
+        let place = self.keys.iter().position(|&held| held == event.code);
+        if event.kind != KeyEventKind::Release {
+            self.keys.extend(place.is_none().then_some(event.code));
+            return key(event);
+        }
+        if !self.keys.is_empty() {
+            // A key comes up as another character if Shift has come up first.
+            self.keys.remove(place.unwrap_or(0));
+            return None;
+        }
+        // A dead key has no press either, and nor has a key that went down while the shell was still reading.
+        let can_be_alt_code = |character: &char| !character.is_ascii() && !ACCENTS.contains(*character);
+        event.code.as_char().filter(can_be_alt_code).and(key(event))
+    }
+}
+
+fn message(event: Report, held: &mut Held) -> Option<Message> {
     Some(match event {
-        Report::Key(event) => Message::Input(key(event)?),
-        Report::Mouse(event) => Message::Input(Event::Mouse(mouse(event, held)?)),
+        Report::Key(event) => Message::Input(held.key(event)?),
+        Report::Mouse(event) => Message::Input(Event::Mouse(mouse(event, &mut held.button)?)),
         Report::Paste(text) => Message::Input(Event::Paste(text)),
         Report::Resize(..) => Message::Redraw,
         Report::FocusGained => Message::Input(Event::Focus(true)),
-        Report::FocusLost => Message::Input(Event::Focus(false)),
+        Report::FocusLost => {
+            // Their releases go to another window.
+            held.keys.clear();
+            Message::Input(Event::Focus(false))
+        }
     })
 }
 
-fn key(KeyEvent { code, modifiers, kind, .. }: KeyEvent) -> Option<Event> {
+fn key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Event> {
     let [shift, ctrl, alt] =
         [KeyModifiers::SHIFT, KeyModifiers::CONTROL, KeyModifiers::ALT].map(|held| modifiers.contains(held));
     let arrow = if shift { Key::ShiftArrow } else { Key::Arrow };
     // Ctrl with Alt is how Windows reports AltGr.
-    if kind == KeyEventKind::Release || (alt && !ctrl) {
+    if alt && !ctrl {
         return None;
     }
     Some(Event::Key(match code {
@@ -250,4 +283,31 @@ fn mouse(event: MouseEvent, held: &mut Option<(Point, Button)>) -> Option<Mouse>
         MouseEventKind::ScrollLeft => Mouse::Wheel(Direction::Left),
         MouseEventKind::ScrollRight => Mouse::Wheel(Direction::Right),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The text that Windows's reports amount to. In `reports`, `+a` is a press and `-a` a release.
+    fn typed(reports: &str) -> String {
+        let mut held = Held::default();
+        let character = |report: &str| {
+            let kind = if report.starts_with('+') { KeyEventKind::Press } else { KeyEventKind::Release };
+            let code = KeyCode::Char(report.chars().last()?);
+            match held.key(KeyEvent::new_with_kind(code, KeyModifiers::NONE, kind))? {
+                Event::Character(character) => Some(character),
+                _ => None,
+            }
+        };
+        reports.split(' ').filter_map(character).collect()
+    }
+
+    #[test]
+    fn an_alt_code_is_typed_once_and_no_other_release_is() {
+        assert_eq!(typed("+a -a -é -é +ö +ö -ö -ñ"), "aééööñ");
+        assert_eq!(typed("+ф +ы -ф -ы"), "фы");
+        assert_eq!(typed("+2 -é +Ä -ä -€"), "2Ä€");
+        assert_eq!(typed("-d -´ +é -e"), "é");
+    }
 }

@@ -57,7 +57,17 @@ pub struct Capabilities {
 impl Capabilities {
     /// Reads the environment. The terminal itself is not asked, since its answer would have to be waited for.
     pub fn detect() -> Self {
-        Self { depth: depth(), unicode: supports_unicode::supports_unicode() }
+        Self { depth: depth(), unicode: has_unicode() }
+    }
+}
+
+/// Every Windows console takes Unicode. The crate would look for a variable that Windows Terminal does not set when
+/// it opens as the default terminal.
+fn has_unicode() -> bool {
+    if cfg!(windows) {
+        env::var_os("LC_ALL").is_none_or(|locale| locale != "C")
+    } else {
+        supports_unicode::supports_unicode()
     }
 }
 
