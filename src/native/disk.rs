@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use etcetera::{AppStrategy, AppStrategyArgs, app_strategy};
+use tempfile::{NamedTempFile, PersistError};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 
@@ -81,8 +82,24 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A temporary file as the library makes it could be read only by its owner.
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
+    put_in_place(file, path)
+}
+
+/// Flushes a finished file to the disk, and moves it to `path`. Another process may be reading the file that is there.
+pub fn put_in_place(file: NamedTempFile, path: &Path) -> io::Result<()> {
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    let Err(PersistError { file, error }) = file.persist(path) else { return Ok(()) };
+    if !(cfg!(windows) && path.is_file()) {
+        return Err(error);
+    }
+    // Windows cannot replace a file that is open, but it can move it away.
+    let aside = file.path().with_file_name(format!("{}.old", file_name(file.path())));
+    fs::rename(path, &aside)?;
+    if let Err(failure) = file.persist(path) {
+        fs::rename(&aside, path)?;
+        return Err(failure.error);
+    }
+    fs::remove_file(aside).ok();
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
+use super::disk;
 use crate::bot::learn::{BadNet, Net, NetUse};
 use crate::bot::{FoundNet, Nets};
 use crate::diagnostic::{Diagnostic, Result};
@@ -68,8 +69,7 @@ impl NetCache {
         let path = self.path(variant);
         let written = self.new_file().and_then(|mut file| {
             net.write(&rules_hash(variant), BufWriter::new(file.as_file_mut()))?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(&path)?)
+            disk::put_in_place(file, &path)
         });
         written.map_err(|error| self.unwritable(&error))?;
         self.remove_abandoned_files();
@@ -94,7 +94,7 @@ impl NetCache {
     fn remove_abandoned_files(&self) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             let age = entry.metadata().and_then(|file| file.modified()).ok().and_then(|it| it.elapsed().ok());
-            if entry.file_name().to_string_lossy().ends_with(UNFINISHED) && age > Some(ABANDONED_AFTER) {
+            if entry.file_name().to_string_lossy().contains(UNFINISHED) && age > Some(ABANDONED_AFTER) {
                 fs::remove_file(entry.path()).ok();
             }
         }

@@ -293,3 +293,18 @@ fn a_note_beside_the_rules_keeps_the_net() {
     train(&scratch, 1000);
     assert_eq!(only_net(&scratch), net);
 }
+
+#[test]
+fn a_net_is_replaced_while_another_process_reads_it() {
+    let scratch = with_mod(SMALLEST, "");
+    train(&scratch, 1000);
+    let (net, before) = (only_net(&scratch), fs::read(only_net(&scratch)).unwrap());
+    let mut reader = fs::File::open(&net).unwrap();
+    train(&scratch, 1000);
+    assert_ne!(fs::read(&net).unwrap(), before);
+    let mut read = Vec::new();
+    std::io::copy(&mut reader, &mut read).unwrap();
+    assert_eq!(read, before);
+    drop(reader);
+    assert_eq!(only_net(&scratch), net);
+}
