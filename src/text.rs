@@ -184,8 +184,38 @@ pub fn precise_clock(time: std::time::Duration, decimals: usize) -> String {
 pub fn shell_word(word: &str) -> String {
     let word = printable(word);
     let quoted = shlex::try_quote(&word).map(String::from).unwrap_or_default();
-    let expands: &[char] = if cfg!(windows) { &['"', '$', '`'] } else { &['"', '$', '`', '\\', '!'] };
-    if quoted == word || word.contains(expands) { quoted } else { format!("\"{word}\"") }
+    if quoted == word {
+        word
+    } else if cfg!(windows) {
+        windows_quoted(&word)
+    } else if word.contains(['"', '$', '`', '\\', '!']) {
+        quoted
+    } else {
+        format!("\"{word}\"")
+    }
+}
+
+/// Quotes `word` for both `cmd` and PowerShell if it can, and otherwise for PowerShell.
+fn windows_quoted(word: &str) -> String {
+    // PowerShell takes curly quotes for straight ones.
+    if word.contains(['"', '“', '”', '„', '$', '`', '%']) {
+        let doubled = |c: char| std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 });
+        return format!("'{}'", word.chars().flat_map(doubled).collect::<String>());
+    }
+    // Backslashes at the end are doubled, or the last would escape the quote.
+    format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_stays_one_word_in_the_shells_of_windows() {
+        assert_eq!(windows_quoted(r"C:\Bob's mods\a&b"), r#""C:\Bob's mods\a&b""#);
+        assert_eq!(windows_quoted(r".\my mod\"), r#"".\my mod\\""#);
+        assert_eq!(windows_quoted(r"C:\Bob's\$(calc)"), r"'C:\Bob''s\$(calc)'");
+    }
 }
 
 #[cfg(all(test, feature = "native"))]
