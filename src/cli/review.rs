@@ -11,7 +11,6 @@ use super::args::has_terminal;
 use super::games;
 use super::output::{say, say_json, warn};
 use super::progress::Progress;
-use super::threads::on_thread;
 use crate::bot::review::{Basis, Mistake, Review};
 use crate::native::Folders;
 use crate::native::nets::NetCache;
@@ -27,13 +26,13 @@ pub fn run(wanted: &Path, plain: bool, json: bool, folders: &Folders, store: Sav
         let first = FirstScreen::Review(Box::new(subject));
         return tui::run(first, None, folders, Arc::new(store));
     }
-    let review = on_thread(|| {
+    let review = {
         let (progress, shown) = (Progress::new("per cent of the review", Some(100)), Cell::new(0));
         subject.review(&NetCache::in_folder(&folders.cache), &|share| {
             let per_cent = (100.0 * share) as u64;
             progress.add(per_cent.saturating_sub(shown.replace(per_cent)));
-        })
-    })?;
+        })?
+    };
     review.notice.iter().for_each(warn);
     if json { say_json(&to_json(&subject, &review)) } else { print(&subject, &review) }
 }

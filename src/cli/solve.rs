@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::args::SolveArgs;
 use super::output::{exit_code, report, say, say_json, say_table, warn};
 use super::progress::Progress;
-use super::threads::on_thread;
 use crate::bot::solve::{Answer, Solution, solve};
 use crate::check::first_results;
 use crate::diagnostic::Diagnostic;
@@ -37,7 +36,7 @@ pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
         return all_levels(args, &variant, &opening);
     }
     let progress = Progress::message("Searching...");
-    let answer = on_thread(|| solve(&variant, &opening, args.effort.into()))?;
+    let answer = solve(&variant, &opening, args.effort.into())?;
     drop(progress);
     if args.json {
         say_json(&to_json(&variant, opening.seed, &Ok(answer.clone())))?;

@@ -10,18 +10,12 @@ use anyhow::{Context, Result};
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-use crate::diagnostic::Diagnostic;
 use crate::script::Cancel;
 pub use crate::script::{cores, on_threads};
 
 /// The exit status that shells give a command which Ctrl-C has ended.
 pub const INTERRUPTED: u8 = 130;
 const POLLING_INTERVAL: Duration = Duration::from_millis(10);
-
-/// Runs `work` on one thread with a large stack. The main thread's stack is too small for Lua on some systems.
-pub fn on_thread<T: Send>(work: impl Fn() -> Result<T, Diagnostic> + Sync) -> Result<T, Diagnostic> {
-    on_threads(1, work)?.remove(0)
-}
 
 /// Listens for the first Ctrl-C. A second one ends the process at once.
 pub struct Interrupt(Arc<AtomicBool>);

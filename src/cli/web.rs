@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail};
 use super::choice::VariantArgs;
 use super::mods::{require_pass, tell_ignored};
 use super::output::say;
-use super::threads::on_thread;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{self, Portable, Variant};
 use crate::native::{Folders, disk, install, new_mod, web_page};
@@ -150,11 +149,9 @@ fn check(Chosen { called, variant, fit }: &Chosen) -> Result<()> {
         require_pass(module, called, "put into a page")?;
     }
     if *fit != Fit::AnyGame {
-        on_thread(|| {
-            Script::load(variant, Mode::Play)?;
-            let lobby = Lobby::new(Host::default(), false);
-            lobby.preview(lobby.offer(variant.clone(), *fit)).scene
-        })?;
+        Script::load(variant, Mode::Play)?;
+        let lobby = Lobby::new(Host::default(), false);
+        lobby.preview(lobby.offer(variant.clone(), *fit)).scene?;
     }
     Ok(())
 }

@@ -265,9 +265,8 @@ impl Download {
         let (folder, name) = (path_in(&self.path, root), self.default_name(root));
         match &self.contents {
             Contents::Folder => mod_folder::read_as(&folder, &name),
-            Contents::Zip(archive) => {
-                Ok(Mod::new(archive.files(root, &folder)?, &name)?.with_path(self.path.canonicalize().ok()))
-            }
+            Contents::Zip(archive) => Ok(Mod::new(archive.files(root, &folder)?, &name)?
+                .with_path(dunce::canonicalize(&self.path).ok())),
             Contents::Commit(archive) => Mod::new(archive.files(root, &folder)?, &name),
             Contents::Page(games) => {
                 let all = games[root].0.module.files.with_all()?;

@@ -35,7 +35,7 @@ impl IgnoreRules {
     ///
     /// Returns `None` if there is no repository, or if it ignores the whole mod, as one in a home folder often does.
     pub fn of_repository_around(folder: &Path) -> Result<Option<(Self, String)>> {
-        let Ok(folder) = folder.canonicalize() else { return Ok(None) };
+        let Ok(folder) = dunce::canonicalize(folder) else { return Ok(None) };
         let Some(top) = folder.ancestors().find(|outer| outer.join(".git").exists()) else { return Ok(None) };
         let (mut rules, mut base, mut outer) = (Self::default(), String::new(), top.to_owned());
         rules.add_file("", &top.join(".git/info/exclude"))?;

@@ -25,7 +25,7 @@ pub fn read(folder: &Path) -> Result<Mod> {
 
 /// Reads the mod in `folder`, which is called `default_name` unless its manifest gives a name.
 pub(super) fn read_as(folder: &Path, default_name: &str) -> Result<Mod> {
-    let mut module = Mod::new(open(folder)?, default_name)?.with_path(folder.canonicalize().ok());
+    let mut module = Mod::new(open(folder)?, default_name)?.with_path(dunce::canonicalize(folder).ok());
     module.folder = Some(folder.to_owned());
     Ok(module)
 }

@@ -8,7 +8,7 @@
 //! | What a mod can call | `game`, `globals`, `binding` |
 //! | What each hook is given, and what its answer means | `rules`, `appearance`, `values` |
 //! | Calling a hook | `runtime`, `calls`, `cache`, `state`, `audit`, `errors` |
-//! | A Lua that is safe and repeatable | `sandbox`, `library`, `order`, `pattern`, `proxy` |
+//! | A Lua that is safe and repeatable | `sandbox`, `library`, `order`, `pattern`, `portable`, `proxy` |
 //! | Limits | `budget`, `heap`, `threads`, `watchdog` |
 //!
 //! Several files use Lua's C interface, for speed or because mlua has no other way. `stack` has the rules for that.
@@ -28,6 +28,7 @@ mod library;
 mod load;
 mod order;
 mod pattern;
+mod portable;
 mod proxy;
 mod rules;
 mod runtime;

@@ -12,7 +12,7 @@ use mlua::{
 use super::errors::{HOST_CHUNK, Sources};
 use super::heap::{self, Heap, Maker};
 use super::stack::closure;
-use super::{budget, library, order, pattern, proxy};
+use super::{budget, library, order, pattern, portable, proxy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::RULES;
 
@@ -74,7 +74,8 @@ impl Sandbox {
         let proxies: Table = run_host_code(&lua, &host, include_str!("lua/proxies.lua"), arguments)?;
         let audit = run_host_code(&lua, &host, include_str!("lua/audit.lua"), (&proxies, &off_budget))?;
 
-        for install in [library::install, proxy::install, order::install, pattern::install] {
+        for install in [library::install, portable::install, proxy::install, order::install, pattern::install]
+        {
             install(&lua)?;
         }
         for name in REMOVED {

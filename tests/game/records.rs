@@ -161,14 +161,14 @@ fn a_mod_by_other_authors_in_the_same_folder_is_another() {
 
 #[test]
 fn a_built_in_game_is_one_with_its_copy_and_not_with_a_changed_one() {
-    let (scratch, classic) = (Scratch::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/mods/classic"));
+    let (scratch, classic) = (Scratch::new(), &std::path::absolute("mods/classic").unwrap());
     let left = scratch.end("--save --seed 1", &ARROWS);
     copy_mod(&scratch, classic, "mods/classic", "local function _() end\n");
     let changed = scratch.run_with("--save --json", "left\nright").succeeds();
     assert!(changed.replies()[0]["moves"] == 0 && !changed.err.contains("has changed"));
     let resumed = scratch.play("resume 1", &["new"]);
     assert_eq!(resumed[0]["board"], left["board"]);
-    assert_eq!(scratch.json(&format!("--mod '{classic}' --save"))["board"], left["board"]);
+    assert_eq!(scratch.json(&format!("--mod '{}' --save", classic.display()))["board"], left["board"]);
 }
 
 #[test]

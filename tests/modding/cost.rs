@@ -1,7 +1,5 @@
 //! Much data changes nothing about a game. Where the time would grow with it, these tests never end well.
 
-use serde_json::json;
-
 use crate::common::ARROWS;
 use crate::with_mod;
 
@@ -140,5 +138,5 @@ fn time_spent_waiting_for_the_processor_does_not_count() {
         }
     }
     let output = child.wait_with_output().unwrap();
-    assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["score"], json!(7));
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()["score"], 7);
 }

@@ -247,7 +247,9 @@ fn in_the_name_of_a_file() {
     {
         let scratch = with_mod("", "");
         scratch.write("mods/mine/tests.toml", "");
-        std::fs::rename(scratch.path("mods/mine").join(name), scratch.path("mods/mine").join(wrong)).unwrap();
+        // Where letter case does not count, renaming a file to the same name may do nothing.
+        std::fs::rename(scratch.path("mods/mine").join(name), scratch.path("aside")).unwrap();
+        std::fs::rename(scratch.path("aside"), scratch.path("mods/mine").join(wrong)).unwrap();
         scratch.run("check mine").exits(1).says(&[&format!("rename `{wrong}` to `{name}`")]);
     }
 }

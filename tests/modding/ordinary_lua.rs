@@ -1,5 +1,6 @@
 //! Lua as people write it, and as libraries do, works in the sandbox.
 
+use crate::common::source;
 use crate::{eval, rows_of, with_mod};
 
 /// What the snippets of `corpus.txt` can use.
@@ -15,7 +16,8 @@ const PRELUDE: &str = "
 
 #[test]
 fn snippets_give_what_a_plain_lua_gives() {
-    let snippets: Vec<&str> = include_str!("corpus.txt").split("\n---\n").collect();
+    let corpus = source("tests/modding/corpus.txt");
+    let snippets: Vec<&str> = corpus.split("\n---\n").collect();
     let functions: String = snippets.iter().map(|body| format!("function()\n{body}\nend,\n")).collect();
     // The audit tracks `big` only if it is.
     for size in ["3", "3000"] {
@@ -37,6 +39,13 @@ fn snippets_give_what_a_plain_lua_gives() {
         let compared = snippets.iter().zip(printed.lines().zip(&expected));
         assert_eq!(compared.filter(|(_, (ours, plain))| ours != plain).collect::<Vec<_>>(), []);
     }
+}
+
+#[test]
+fn numbers_are_written_read_and_packed_alike_on_every_system() {
+    let scratch = with_mod("", "");
+    scratch.write("mods/mine/rules.lua", include_str!("portable.lua"));
+    scratch.run("--mod mine --json").succeeds();
 }
 
 #[test]

@@ -62,7 +62,7 @@ function findToolchain(): string {
 /** Returns the object file. It is named after its contents, so that Cargo links again whenever they change. */
 function compileLua(luaSources: string, output: string): string {
   const object = join(output, "lua.o");
-  const includes = ["-Isrc/web/lua", `-I${luaSources}`];
+  const includes = ["-Isrc/web/lua", "-Isrc/script/lua", `-I${luaSources}`];
   run("clang", [C_TARGET, "-O2", ...includes, "-MMD", "-c", "src/web/lua/lua.c", "-o", object]);
   const named = join(output, `lua-${createHash("sha256").update(readFileSync(object)).digest("hex")}.o`);
   renameSync(object, named);

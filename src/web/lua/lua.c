@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* The native build has this setting too. */
+/* The native build has these settings too. */
 #define LUA_COMPAT_5_3
+#define LUA_USER_H "portable.h"
 
 #define IMPORT(name) __attribute__((import_module("browser"), import_name(name)))
 
