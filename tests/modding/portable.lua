@@ -63,7 +63,7 @@ local cases = {
   { tostring({}):gsub("0x%x+$", "0x") .. format(" %p", print):gsub("0x%x+$", "0x"), "table: 0x 0x" },
 
   -- Reading numbers
-  { format("%a %a", tonumber("0x.8p1"), tonumber("0x1.00000000000008000001p0")), "0x1p+0 0x1.0000000000001p+0" },
+  { format("%a %a", tonumber("0x.8p1"), tonumber("0x1.00000000000008000001p0")), "0x1p+0 0x1p+0" },
   {
     format("%a %a", tonumber("9007199254740993.0"), tonumber("9007199254740993.000001")),
     "0x1p+53 0x1.0000000000001p+53",

@@ -29,8 +29,10 @@ double log10(double), log2(double), pow(double, double), sin(double), sinh(doubl
 
 /* On Windows, Lua keeps to C89. Without log2, math.log(2^29, 2) is not 29 there. */
 #undef LUA_USE_C89
+
+/* Without this, Lua reads hexadecimal numbers itself. Libraries disagree on how to round those with too many digits. */
 #undef lua_strx2number
-#define lua_strx2number(text, end) strtod(text, end)
+
 #undef lua_number2strx
 #define lua_number2strx(L, out, size, format, number) ((void)L, portable_sprintf(out, size, format, number))
 #undef l_sprintf
