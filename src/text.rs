@@ -206,23 +206,11 @@ fn windows_quoted(word: &str) -> String {
     format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..])
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_word_stays_one_word_in_the_shells_of_windows() {
-        assert_eq!(windows_quoted(r"C:\Bob's mods\a&b"), r#""C:\Bob's mods\a&b""#);
-        assert_eq!(windows_quoted(r".\my mod\"), r#"".\my mod\\""#);
-        assert_eq!(windows_quoted(r"C:\Bob's\$(calc)"), r"'C:\Bob''s\$(calc)'");
-    }
-}
-
 #[cfg(all(test, feature = "native"))]
 mod tests {
     use encoding_rs::{UTF_8, WINDOWS_1252};
 
-    use super::{decode_unicode, decode_windows_1252};
+    use super::{decode_unicode, decode_windows_1252, windows_quoted};
 
     #[test]
     fn decoding_agrees_with_encoding_rs() {
@@ -241,5 +229,12 @@ mod tests {
             String::from_iter(all.iter().copied().map(decode_windows_1252)),
             WINDOWS_1252.decode(&all).0
         );
+    }
+
+    #[test]
+    fn a_word_stays_one_word_in_the_shells_of_windows() {
+        assert_eq!(windows_quoted(r"C:\Bob's mods\a&b"), r#""C:\Bob's mods\a&b""#);
+        assert_eq!(windows_quoted(r".\my mod\"), r#"".\my mod\\""#);
+        assert_eq!(windows_quoted(r"C:\Bob's\$(calc)"), r"'C:\Bob''s\$(calc)'");
     }
 }
