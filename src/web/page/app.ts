@@ -20,6 +20,8 @@ export class Screens implements App {
   private waits = 0;
   private menu: MenuScreen | null = null;
   private game: GameScreen | null = null;
+  /** A game that has been left stays on the screen until the next screen is ready. */
+  private isPlaying = false;
   /** What to do once the session has agreed to be left. */
   private afterLeaving: (() => Promise<void>) | null = null;
 
@@ -59,8 +61,8 @@ export class Screens implements App {
 
   private leaveFor(next: () => Promise<void>): void {
     closeDialogs();
-    this.afterLeaving = this.game && next;
-    if (this.game) void this.waitFor(this.client.ask({ type: "command", command: "leave" }));
+    this.afterLeaving = this.isPlaying ? next : null;
+    if (this.isPlaying) void this.waitFor(this.client.ask({ type: "command", command: "leave" }));
     else void next();
   }
 
@@ -101,6 +103,7 @@ export class Screens implements App {
 
   private showUpdate(update: Update): void {
     const { view, choice, reopen } = update;
+    this.isPlaying = !view.is_left;
     if (view.is_left) {
       void this.afterLeaving?.();
       this.afterLeaving = null;
@@ -125,6 +128,7 @@ export class Screens implements App {
   }
 
   private showFailure(alert: Alert): void {
+    this.isPlaying = false;
     closeDialogs();
     if (this.hasMenu) {
       this.showMenu();
