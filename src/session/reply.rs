@@ -131,7 +131,8 @@ fn panel_box(PanelBox { title, tiles, action }: &PanelBox) -> Json {
 }
 
 /// The same answer in words. Sentences come before the board, because a screen reader may be speaking them.
-/// `now` describes the position, and `before` the one in the previous answer.
+/// `now` describes the position, and `before` the one in the previous answer. Only a player who `types_commands` is
+/// told what to type.
 pub(super) fn in_words(
     play: &Play,
     command: Option<&Command>,
@@ -139,15 +140,20 @@ pub(super) fn in_words(
     suggestion: Option<&Suggestion>,
     now: &Description,
     before: Option<&Description>,
+    types_commands: bool,
 ) -> String {
     let is_over = play.position().over;
     let Some((command, before)) = command.zip(before) else {
-        return format!("{}\n{}\n{}", heading(play), instructions(play.script()), now.board(None));
+        let commands = types_commands.then(|| commands(play.script()));
+        let parts = [heading(play)].into_iter().chain(instructions(play.script())).chain(commands);
+        return parts.chain([now.board(None)]).collect::<Vec<_>>().join("\n");
     };
     match command {
         Command::Hint if is_over => "No hint. The game is over.".to_owned(),
         Command::Hint => suggestion.map_or_else(|| "No hint. This game allows none.".to_owned(), hint),
-        Command::Input(_) if !report.changed && is_over => "The game is over. Type new or undo.".to_owned(),
+        Command::Input(_) if !report.changed && is_over => {
+            format!("The game is over.{}", if types_commands { " Type new or undo." } else { "" })
+        }
         Command::Input(input) if !report.changed => format!("{input}: nothing changes."),
         Command::Input(input) => {
             format!("{input}: {}\n{}", now.changes(report, before), now.board(Some(before)))
@@ -186,7 +192,7 @@ fn heading(play: &Play) -> String {
     format!("{}.{setting}{resumed}", parts.join(", "))
 }
 
-fn instructions(script: &Script) -> String {
+fn commands(script: &Script) -> String {
     let (manifest, kinds) = (script.variant().manifest(), script.input_kinds());
     let mut commands: Vec<String> = kinds.keys().map(|input| input.to_string()).collect();
     let words = &manifest.words;
@@ -204,7 +210,12 @@ fn instructions(script: &Script) -> String {
         commands.push(format!("write COLUMN ROW [one of {}]{pencil}", String::from_iter(&kinds.symbols)));
     }
     commands.extend(script.offers_hints().then(|| "hint".to_owned()));
-    let mut lines = vec![script.variant().description()];
+    format!("Commands: {}, undo, redo, restart, new, quit.", commands.join(", "))
+}
+
+fn instructions(script: &Script) -> Vec<String> {
+    let (kinds, words) = (script.input_kinds(), &script.variant().manifest().words);
+    let mut lines = Vec::from_iter(Some(script.variant().description()).filter(|text| !text.is_empty()));
     if kinds.shape == Shape::Hex {
         lines.push(
             "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."
@@ -225,6 +236,5 @@ fn instructions(script: &Script) -> String {
     ] {
         lines.extend(word.as_ref().and_then(Word::in_full).map(|what| format!("{input}: {what}.")));
     }
-    lines.push(format!("Commands: {}, undo, redo, restart, new, quit.", commands.join(", ")));
-    lines.join("\n").trim_start().to_owned()
+    lines
 }

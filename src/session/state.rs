@@ -494,8 +494,15 @@ impl Session {
         let before = self.described.take();
         let (command, report) = &self.last;
         let suggestion = self.assistant.suggestion.as_ref();
-        let text =
-            reply::in_words(&self.play, command.as_ref(), report, suggestion, &description, before.as_ref());
+        let text = reply::in_words(
+            &self.play,
+            command.as_ref(),
+            report,
+            suggestion,
+            &description,
+            before.as_ref(),
+            !self.settings.is_interactive,
+        );
         self.described = Some(description);
         (text, drawn)
     }

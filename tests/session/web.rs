@@ -157,3 +157,13 @@ fn a_floor_keeps_its_background_behind_a_picture_and_a_tile_does_not() {
     };
     assert_eq!(["floors", "tiles"].map(have_backgrounds), [true, false]);
 }
+
+#[test]
+fn a_screen_reader_hears_the_rules_and_the_board_but_nothing_to_type() {
+    let mut page = Page::with_built_in_games();
+    page.opens(&json!({ "game": "lights-out" }), &json!("7"));
+    let words = page.asks(json!({ "type": "describe" }));
+    let (text, at_cursor) = (words["text"].as_str().unwrap(), words["at_cursor"].as_str().unwrap());
+    assert!(text.starts_with("Lights Out, 5x5, seed 7.") && !text.contains("Commands:"), "{text}");
+    assert!(at_cursor.ends_with(", column 3 row 3"), "{at_cursor}");
+}
