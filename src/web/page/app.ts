@@ -105,6 +105,7 @@ export class Screens implements App {
     const { view, choice, reopen } = update;
     this.isPlaying = !view.is_left;
     if (view.is_left) {
+      this.game?.freeze();
       void this.afterLeaving?.();
       this.afterLeaving = null;
       return;

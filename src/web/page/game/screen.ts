@@ -56,6 +56,7 @@ export class GameScreen {
   private question: Dialog | null = null;
   private isPausedForDialog = false;
   private movesUnderWay = 0;
+  private isFrozen = false;
   private log: string[] = [];
 
   /** Puts the screen into `root`, with the first `update` of its game. */
@@ -106,6 +107,7 @@ export class GameScreen {
     const isNewGame =
       isFirst || before.game_number !== view.game_number || (update.is_scene_new && view.moves === 0);
     this.update = update;
+    this.isFrozen = false;
     for (const part of [this.header, this.figures, this.keypad, this.toolbar, this.speech]) part.show(update);
     this.showStatus(view.scene.status ?? "");
     this.resume.hidden = !view.is_hidden || view.question !== null || this.isPausedForDialog;
@@ -123,6 +125,11 @@ export class GameScreen {
     for (const alert of update.alerts) {
       showAlert(alert, view.save_failure && textButton("Download", this.actions.download));
     }
+  }
+
+  /** Sends nothing until the next update, so that a late key is not played in the game that comes next. */
+  freeze(): void {
+    this.isFrozen = true;
   }
 
   /** Stops listening. The caller takes the screen out of the page. */
@@ -211,6 +218,7 @@ export class GameScreen {
 
   /** A move fails only once its session has gone, and the player is told of that in another way. */
   private async send(request: Request<"command" | "gesture">): Promise<void> {
+    if (this.isFrozen) return;
     this.movesUnderWay += 1;
     await this.app.waitFor(this.app.client.ask(request)).catch(() => {});
     this.movesUnderWay -= 1;
