@@ -157,7 +157,7 @@ fn set_option(variant: &mut Variant, setting: &str) -> Result<(), Diagnostic> {
 /// Loads a mod by name or path. Warns if the name has led to another mod than the user may have meant.
 pub fn find_mod(wanted: &Path, folders: &Folders) -> Result<Mod> {
     let module = lookup::find(wanted, &folders.mods())?;
-    let real = |folder: &Path| folder.canonicalize().ok();
+    let real = |folder: &Path| dunce::canonicalize(folder).ok();
     if wanted.join(MANIFEST).is_file() && module.folder.as_deref().and_then(real) != real(wanted) {
         let name = &module.manifest.name;
         warn(format_args!(

@@ -85,7 +85,8 @@ pub fn new(folder: &Path, from: Option<&Path>, folders: &Folders) -> Result<()> 
          Zip it for a friend:                     tilemod pack {word}"
     ))?;
     let is_other = |listing: &Listing| {
-        listing.origin.path().and_then(|other| other.canonicalize().ok()) != folder.canonicalize().ok()
+        listing.origin.path().and_then(|other| dunce::canonicalize(other).ok())
+            != dunce::canonicalize(folder).ok()
     };
     match lookup::named(&name, &folders.mods()).find(is_other) {
         Some(other) => say(format_args!(

@@ -114,5 +114,5 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
 /// Returns the last part of a path, even if the path is written as `.`.
 pub fn file_name(path: &Path) -> String {
     let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
-    name(path).or_else(|| name(&path.canonicalize().ok()?)).unwrap_or_default()
+    name(path).or_else(|| name(&dunce::canonicalize(path).ok()?)).unwrap_or_default()
 }

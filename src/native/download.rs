@@ -271,7 +271,8 @@ impl Download {
             Contents::Page(games) => {
                 let all = games[root].0.module.files.with_all()?;
                 let files = all.iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
-                Ok(Mod::new(Files::stored(folder, files)?, &name)?.with_path(self.path.canonicalize().ok()))
+                Ok(Mod::new(Files::stored(folder, files)?, &name)?
+                    .with_path(dunce::canonicalize(&self.path).ok()))
             }
         }
     }

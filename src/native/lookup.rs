@@ -79,7 +79,7 @@ impl Listing {
         }
         // Saved games know a mod by its path. That of the folder it would be installed in stays the same when the zip
         // makes way for a newer download, or for that folder.
-        let parent = zip.parent().and_then(|parent| parent.canonicalize().ok());
+        let parent = zip.parent().and_then(|parent| dunce::canonicalize(parent).ok());
         Ok(module.with_path(parent.map(|parent| parent.join(&self.name))))
     }
 }

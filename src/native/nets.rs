@@ -79,7 +79,7 @@ impl NetCache {
     /// The name outlasts an edit to the mod, so a new net replaces the outdated one. It includes the mod's folder,
     /// so that two mods of the same name keep their own nets.
     fn path(&self, variant: &Variant) -> PathBuf {
-        let folder = variant.module.folder.as_ref().map(|it| it.canonicalize().unwrap_or(it.clone()));
+        let folder = variant.module.folder.as_ref().map(|it| dunce::canonicalize(it).unwrap_or(it.clone()));
         let name = &variant.manifest().name;
         let hash = hash(&json!([folder.unwrap_or_default().to_string_lossy(), name, variant.choices()]));
         let letters = name.chars().filter(|&letter| letter.is_ascii_alphanumeric() || letter == '-');

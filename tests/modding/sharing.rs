@@ -195,7 +195,10 @@ fn a_bad_zip_leaves_nothing() {
         (zip("thing/", &many.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>()), "too big"),
         (zip("thing/", &[("thing/a", "x"), ("thing/a/b", "x")]), "cannot copy bad.zip"),
         (zip("thing/", &[("thing/a/b", "x"), ("thing\\a\\b", "y")]), "two files of the same name"),
-        (zip("thing/", &[("thing/tests.toml", "[[case]]\nwon = true")]), "tilemod check bad.zip"),
+        (
+            zip("thing/", &[("thing/tests.toml", "[[case]]\nwon = true")]),
+            if cfg!(windows) { r#"tilemod check "bad.zip\thing""# } else { "tilemod check bad.zip/thing" },
+        ),
         (zip("thing/", &[])[..100].to_vec(), "not a zip"),
     ] {
         let scratch = Scratch::new();
