@@ -198,6 +198,7 @@ impl Summary {
 
     /// When it began, as text, to the minute.
     pub fn date(&self) -> String {
-        self.local_start().strftime("%Y-%m-%d %H:%M").to_string()
+        let start = self.local_start();
+        format!("{} {:02}:{:02}", start.date(), start.hour(), start.minute())
     }
 }

@@ -75,6 +75,8 @@ function compileLibrary(lua: string, libc: string, crates: string): void {
   const forLinking = [
     `-Clink-arg=${lua}`,
     `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+    "-Clink-arg=--compress-relocations",
+    "-Clink-arg=--strip-all",
     `-Lnative=${dirname(libc)}`,
     "-lstatic=c",
   ];
