@@ -19,7 +19,7 @@ try {
   const { html, editor, sources } = buildPage();
   writeFileSync(`${DIST}/page.html`, html);
   writeFileSync(`${DIST}/editor.html`, editor);
-  recordSources("page", sources);
+  recordSources("page", [...sources, `${DIST}/page.html`, `${DIST}/editor.html`]);
   console.log(`The page has ${Buffer.byteLength(html)} bytes, without the runtime and the games.`);
   console.log(`The editor adds ${Buffer.byteLength(editor)} bytes.`);
 } catch (error) {
