@@ -68,6 +68,8 @@ export class Code {
     // In a shadow root, CodeMirror's styles need no <style> element, which the page's policy would forbid.
     const root = this.element.attachShadow({ mode: "open" });
     this.view = new EditorView({ root, parent: root });
+    // Neither a new error nor a phone's keyboard may cover the line that is being typed.
+    new ResizeObserver(() => this.view.hasFocus && this.scrollToCursor("nearest")).observe(this.element);
   }
 
   /** Shows a file. `text` counts only if the file has not been shown before, and is `null` if it is not text. */
@@ -106,9 +108,9 @@ export class Code {
     this.view.focus();
   }
 
-  private scrollToCursor(): void {
+  private scrollToCursor(y: "center" | "nearest" = "center"): void {
     const { head } = this.view.state.selection.main;
-    this.view.dispatch({ effects: EditorView.scrollIntoView(head, { y: "center" }) });
+    this.view.dispatch({ effects: EditorView.scrollIntoView(head, { y, yMargin: 24 }) });
   }
 
   private newState(name: string, text: string | null): EditorState {

@@ -73,12 +73,13 @@ export class Drafts {
 
   /** Makes later edits go into `draft`. That of another page is left as it is, and they go into a new one. */
   goOnWith(draft: StoredDraft): void {
+    this.wanted = this.written = filesOf(draft);
     this.place = this.isOfThisPage(draft) ? { id: draft.id, revision: draft.revision } : newPlace();
   }
 
   /** Stores `files`. Of the edits that come while a write is under way, only the last is written. */
   keep(files: Files): void {
-    if (!this.wanted) askForPersistence();
+    if (!this.written) askForPersistence();
     this.wanted = files;
     this.queue = this.queue.then(() => this.write());
   }

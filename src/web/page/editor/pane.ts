@@ -57,6 +57,9 @@ export class Pane {
     const bar = element("header", { class: "editor-bar", tabindex: -1 }, element("strong"), sides, tools);
     document.body.prepend(bar, this.element);
     this.turnTo("code");
+    // A phone's keyboard then pushes the output up, and does not cover it.
+    const viewport = document.querySelector<HTMLMetaElement>("meta[name=viewport]");
+    if (viewport) viewport.content += ", interactive-widget=resizes-content";
   }
 
   /** Whether it can be seen. */
