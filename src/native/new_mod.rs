@@ -27,6 +27,9 @@ const EDITOR_FILES: [(&str, &str); 3] = [
     (".tilemod/api.lua", include_str!("../mods/template/api.lua")),
     (".tilemod/mod.schema.json", include_str!("../mods/template/mod.schema.json")),
 ];
+/// The template's own introduction speaks of saving and of those files, and a web page has neither.
+const PAGE_INTRODUCTION: &str = "-- The rules of your game. Each function is a hook, and every hook is optional.\n\
+                                 -- Type `function rules.` to see all hooks, or `game:` for what they can do.";
 const SCHEMA_LINE: &str = "#:schema ./.tilemod/mod.schema.json";
 
 /// Makes a mod in `folder`, which must be new or empty, and returns its name.
@@ -60,12 +63,15 @@ pub fn create(folder: &Path, from: Option<&Mod>) -> Result<String> {
     Ok(name)
 }
 
-/// Returns the mod that [`create`] would make in a folder called `my-game`, without the files for editors.
+/// Returns the template as the mod `my-game`, for the editor in a web page.
 pub fn template() -> Result<Mod> {
     let (name, title) = ("my-game", "My game");
     let mut files = BTreeMap::from(TEMPLATE.map(|(name, text)| (name.to_owned(), Vec::from(text))));
     let manifest = renamed_manifest(&Source::new(MANIFEST, &files[MANIFEST]), name, title)?;
     files.insert(MANIFEST.to_owned(), manifest.into());
+    let rules = Source::new(RULES, &files[RULES]).text;
+    let hooks = rules.split_once("\n\n").map_or(rules.as_str(), |(_introduction, hooks)| hooks);
+    files.insert(RULES.to_owned(), format!("{PAGE_INTRODUCTION}\n\n{hooks}").into());
     files.insert("README.md".to_owned(), README.replace("{title}", title).into());
     Mod::new(Files::stored(name, files)?, name)
 }

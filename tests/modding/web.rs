@@ -157,3 +157,31 @@ fn a_page_is_read_after_a_change_of_encoding_and_refused_if_damaged() {
         assert!(error.cause().contains(says) && error.cause().contains("other.html"), "{error}");
     }
 }
+
+#[test]
+fn an_editor_gets_the_files_that_pack_would_pass_on() {
+    let scratch = with_mod("", "");
+    for name in ["README.md", "diary.txt", ".env"] {
+        scratch.write(&format!("mods/mine/{name}"), "text");
+    }
+    scratch.write("mods/mine/.gitignore", "diary.txt");
+    // The second run finds the first page in the mod's folder.
+    for _ in 0..2 {
+        let run = scratch.run("web mine --editor -o mods/mine").succeeds();
+        run.says(&["mine: README.md, mod.toml, rules.lua\n", "Left out by .gitignore: diary.txt"]);
+    }
+    assert_eq!(
+        data_of(&scratch, "mods/mine/mine.html")["editor"]["other_files"],
+        json!({ "README.md": "text" })
+    );
+    scratch.run("web mine classic --editor").exits(2).says(&["--editor is for a page with one game"]);
+}
+
+#[test]
+fn an_editor_without_a_mod_starts_from_the_template() {
+    let scratch = Scratch::new();
+    scratch.run("web --editor").succeeds().says(&["my-game: README.md, mod.toml, rules.lua, tests.toml"]);
+    assert_eq!(names_in(&scratch, "my-game.html"), ["my-game"]);
+    let files = data_of(&scratch, "my-game.html")["games"][0]["variant"]["files"].to_string();
+    assert!(!files.contains(".tilemod"), "a page has no such folder: {files}");
+}
