@@ -1,9 +1,9 @@
-// Where the editor's script starts. It ties the files in the pane to the stored draft and to the running game.
+// Where the editor's script starts. It carries out what is asked for in the pane.
 //
 // Only a page that was written with `--editor` has this script. It runs before the page's own, which then calls it.
 
-import type { Editor, Started } from "../main.ts";
-import type { Alert, Build, Diagnostic, FileContent } from "../protocol.ts";
+import type { Editor } from "../main.ts";
+import type { Alert, Diagnostic, FileContent } from "../protocol.ts";
 import { button, capitalised, element } from "../ui/dom.ts";
 import { Compiler } from "./compiler.ts";
 import { askForName, confirmLoss, type Item, showMenu } from "./dialogs.ts";
@@ -11,10 +11,7 @@ import { downloadPage, downloadZip } from "./downloads.ts";
 import { Drafts, filesOf, type StoredDraft } from "./drafts.ts";
 import { ESSENTIAL_FILES, type Files, isSame, ownMod } from "./files.ts";
 import { Pane } from "./pane.ts";
-
-/** How long typing has to stop before the game is reloaded. */
-const PAUSE_MS = 600;
-const NOT_RELOADED = "Not reloaded: the old rules still run";
+import { Runner } from "./runner.ts";
 
 class ModEditor implements Editor {
   private readonly own = ownMod();
@@ -25,42 +22,27 @@ class ModEditor implements Editor {
     showDownloads: () => this.showDownloads(),
     showMore: () => this.showMore(),
   });
-  private readonly output = this.pane.output;
   private readonly drafts = new Drafts(this.own, {
     onOutcome: (failure) => this.showSaving(failure),
     onFork: () => this.pointToDrafts("This mod was also edited in another tab. Both versions are kept."),
   });
-  private files = this.own.files;
-  /** The mod's name when it last worked. */
-  private name = this.own.name;
-  /** An edit aborts the work on the files before it. */
-  private work = new AbortController();
-  private reloadTimer: number | undefined;
-  private readonly page = new Promise<Started>((resolve) => {
-    document.addEventListener("tilemod-start", (event) => resolve((event as CustomEvent<Started>).detail));
-  });
+  private readonly runner: Runner;
   readonly firstGames: Promise<string | undefined>;
 
   constructor(private readonly compiler: Compiler) {
-    this.pane.setTitle(document.title);
+    this.runner = new Runner(this.own, compiler, this.pane.output);
     this.firstGames = this.openNewestDraft();
-    void this.page.then(({ client }) => {
-      client.listen({
-        onUpdate: ({ log }) => this.output.print(log),
-        onSessionLost: ({ title, error }) => this.output.add(title, error),
-      });
-    });
     // Saving is a habit, and the browser would save the page without the edits.
     window.addEventListener("keydown", (event) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      void this.reload();
+      void this.runner.reload();
     });
   }
 
   takeAlert({ title, error }: Alert): boolean {
-    const isTaken = error.place !== null || this.pane.hasFocus;
-    if (isTaken) this.output.add(title, error);
+    const isTaken = error.place !== null || error.kind === "interruption" || this.pane.hasFocus;
+    if (isTaken) this.pane.output.add(title, error);
     return isTaken && this.pane.isShown;
   }
 
@@ -68,86 +50,26 @@ class ModEditor implements Editor {
     const all = await this.drafts.others();
     const draft = all.find((it) => this.drafts.isOfThisPage(it) && filesOf(it));
     if (draft) this.drafts.goOnWith(draft);
-    this.files = (draft && filesOf(draft)) ?? this.files;
+    const games = this.runner.start(draft ? filesOf(draft) : null);
     this.pane.open(this.files);
     if (all[0] && all[0] !== draft && this.differs(all[0])) {
       this.pointToDrafts("This browser has edits that were made in another page of this mod.");
     }
-    this.output.report(
-      "good",
-      draft ? "Running your draft" : "Edit a file, and the game follows as you type",
-    );
-    return draft && (await this.build("Your draft does not load, so older rules run"))?.data;
+    return games;
   }
 
-  // Running the files.
+  private get files(): Files {
+    return this.runner.files;
+  }
 
   private change(files: Files): void {
-    this.files = files;
     this.drafts.keep(files);
-    this.reloadSoon();
+    this.runner.take(files);
   }
 
-  private reloadSoon(): void {
-    this.work.abort();
-    this.work = new AbortController();
-    clearTimeout(this.reloadTimer);
-    this.reloadTimer = window.setTimeout(() => this.reload(), PAUSE_MS);
-    this.output.say("busy", "Editing…");
-  }
-
-  private async reload(): Promise<void> {
-    clearTimeout(this.reloadTimer);
-    const { signal } = this.work;
-    const build = await this.build(NOT_RELOADED);
-    const { client, screens } = await this.page;
-    if (!build || signal.aborted) return;
-    this.output.report("busy", "Reloading…");
-    const update = await client.replaceGame(build.data);
-    if (!update) screens.go({ play: { choice: { game: build.name } } });
-    if (signal.aborted || this.output.problems.length > 0) return;
-    const isKept = update !== null && update.view.moves > 0;
-    this.output.say("good", isKept ? "Reloaded. A new size or setup shows in the next game" : "Reloaded");
-  }
-
-  /** Gives `null` if the files have changed in the meantime, or have a problem, which is then shown. */
-  private async build(ifBroken: string): Promise<Build | null> {
-    const { signal } = this.work;
-    const outcome = await this.compiler.build(this.files, false, signal);
-    if (signal.aborted) return null;
-    if ("error" in outcome) {
-      this.output.report("bad", ifBroken, [outcome.error]);
-      return null;
-    }
-    this.name = outcome.reply.name;
-    this.pane.setTitle(outcome.reply.title);
-    return outcome.reply;
-  }
-
-  /** Returns whether the files pass, and are still the ones in the pane. */
-  private async check(ifFailed = "Check"): Promise<boolean> {
-    const { signal } = this.work;
+  private check(): void {
     this.pane.turnTo("code");
-    // A reload that came later would wipe out the findings.
-    await this.reload();
-    if (signal.aborted) return false;
-    this.output.report("busy", "Running tests.toml and some test games…");
-    const outcome = await this.compiler.check(this.files, signal);
-    if (signal.aborted) return false;
-    if ("error" in outcome) {
-      this.output.report("bad", `${ifFailed}: the mod does not load`, [outcome.error]);
-      return false;
-    }
-    const { summary, failures, warnings, log } = outcome.reply;
-    const isPassed = failures.length === 0;
-    this.output.report(
-      isPassed ? "good" : "bad",
-      `${isPassed ? "Check" : ifFailed}: ${summary}`,
-      failures,
-      warnings,
-    );
-    this.output.print(log);
-    return isPassed;
+    void this.runner.check();
   }
 
   // Downloads.
@@ -170,17 +92,15 @@ class ModEditor implements Editor {
         icon: "download",
         label: "The mod as a zip",
         note: "Every file, also while the mod is broken. For tilemod in a terminal.",
-        onPick: () => downloadZip(this.name, this.files),
+        onPick: () => downloadZip(this.runner.name, this.files),
       },
     ]);
   }
 
   private async makePage(hasEditor: boolean): Promise<void> {
-    const refusal = "No page was made";
-    if (!(await this.check(refusal))) return;
-    const outcome = await this.compiler.build(this.files, hasEditor);
-    if ("error" in outcome) this.output.report("bad", refusal, [outcome.error]);
-    else downloadPage(outcome.reply, hasEditor);
+    this.pane.turnTo("code");
+    const build = await this.runner.publish(hasEditor);
+    if (build) downloadPage(build, hasEditor);
   }
 
   // Files.
@@ -233,9 +153,8 @@ class ModEditor implements Editor {
     const text = "All your edits are deleted. To keep a copy, download the zip first.";
     if (!(await confirmLoss("Go back to the page's own files?", text, "Delete my edits"))) return;
     await this.drafts.discard();
-    this.files = this.own.files;
+    this.runner.take(this.own.files);
     this.pane.open(this.files);
-    this.reloadSoon();
   }
 
   private async showDrafts(): Promise<void> {
@@ -295,7 +214,11 @@ class ModEditor implements Editor {
       return;
     }
     const text = `Edits are not being kept. ${capitalised(failure)}.`;
-    const download = button({ class: "small" }, () => downloadZip(this.name, this.files), "Download the zip");
+    const download = button(
+      { class: "small" },
+      () => downloadZip(this.runner.name, this.files),
+      "Download the zip",
+    );
     this.pane.notify("storage", element("p", {}, text), download);
   }
 }

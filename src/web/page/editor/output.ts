@@ -21,7 +21,7 @@ export class Output {
   private readonly headline = element("p", { class: "headline", role: "status" });
   private readonly list = element("ul", { class: "problems", "aria-label": "Problems" });
   private readonly log = element("pre", { class: "log", role: "log", "aria-label": "Printed", tabindex: 0 });
-  private readonly clear = button({ class: "small" }, () => this.showLines([]), "Clear");
+  private readonly clear = button({ class: "small" }, () => this.showLines([]), "Clear log");
   readonly element = element(
     "section",
     { class: "output", "aria-label": "Output" },
@@ -91,8 +91,9 @@ export class Output {
   }
 }
 
-/** An error names a file with the mod's folder in front, and a page has no such folder. */
+/** Leaves out the mod's folder and the command that repeats a check, since a page has neither. */
 function problemOf(error: Diagnostic, isWarning: boolean): Problem {
   const place = error.place && { ...error.place, file: error.place.file.replace(/^[^/]*\//, "") };
-  return { error: { ...error, place }, isWarning };
+  const notes = error.notes.filter((note) => !note.startsWith("repeat it with: tilemod check"));
+  return { error: { ...error, place, notes }, isWarning };
 }

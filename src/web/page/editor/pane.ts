@@ -43,8 +43,8 @@ export class Pane {
       { class: "tools" },
       tool("check", "Check", actions.check),
       tool("download", "Download", actions.showDownloads),
-      iconButton("help", "Reference", showReference),
-      iconButton("more", "Files and drafts", actions.showMore),
+      iconButton("book", "Reference", showReference),
+      iconButton("folder", "Files and drafts", actions.showMore),
     );
     const files = element(
       "div",
@@ -54,9 +54,15 @@ export class Pane {
     );
     fill(this.element, [files, ...Object.values(this.notices), this.code.element, this.output.element]);
     const sides = element("div", { class: "sides" }, ...Object.values(this.sides));
-    const bar = element("header", { class: "editor-bar", tabindex: -1 }, element("strong"), sides, tools);
+    const bar = element(
+      "header",
+      { class: "editor-bar", tabindex: -1 },
+      element("strong", {}, "Editor"),
+      sides,
+      tools,
+    );
     document.body.prepend(bar, this.element);
-    this.turnTo("code");
+    this.turnTo("game");
     // A phone's keyboard then pushes the output up, and does not cover it.
     const viewport = document.querySelector<HTMLMetaElement>("meta[name=viewport]");
     if (viewport) viewport.content += ", interactive-widget=resizes-content";
@@ -70,11 +76,6 @@ export class Pane {
   /** Whether keys go to it. */
   get hasFocus(): boolean {
     return this.element.contains(document.activeElement);
-  }
-
-  /** Names the mod that is being edited. */
-  setTitle(title: string): void {
-    document.querySelector(".editor-bar strong")?.replaceChildren(title);
   }
 
   /** Shows other files in place of all that it has. */

@@ -19,7 +19,8 @@ const parts = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: MONOSPACE, lineHeight: "1.6", overscrollBehavior: "contain" },
   ".cm-content": { padding: "0.625rem 0 3rem", caretColor: "var(--accent)" },
-  ".cm-line": { padding: "0 0.75rem 0 0.25rem" },
+  // The rest of a line that is too long hangs, so that it is not taken for a line of its own.
+  ".cm-line": { padding: "0 0.5rem 0 calc(0.25rem + 3ch)", textIndent: "-3ch" },
   ".cm-content ::selection": { background: "color-mix(in srgb, var(--accent) 28%, transparent)" },
   ".cm-gutters": { border: "none", background: "none", color: "var(--comment)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "2.5em", padding: "0" },
