@@ -137,6 +137,15 @@ fn destination(output: Option<&Path>, name: &str) -> Result<PathBuf> {
                 .help("move it away, or name another file with -o")
         );
     }
+    if web_page::is_from_editor(&path) {
+        bail!(
+            Diagnostic::new(format!(
+                "{} came from the editor, and may be the only copy of its mod",
+                path.display()
+            ))
+            .help("move it away, or name another file with -o")
+        );
+    }
     Ok(path)
 }
 

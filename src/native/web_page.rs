@@ -71,6 +71,17 @@ pub fn is_page(path: &Path) -> bool {
     disk::read(path, MAX_MIB).is_ok_and(|bytes| has_games(&bytes))
 }
 
+/// Returns whether the file at `path` is a page that was downloaded from the editor in another page.
+pub fn is_from_editor(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    struct Origin {
+        is_from_editor: bool,
+    }
+    let html = disk::read(path, MAX_MIB).map(|bytes| text::decode(&bytes)).unwrap_or_default();
+    let origin = data_block(&html).and_then(|data| serde_json::from_str(data).ok());
+    origin.is_some_and(|Origin { is_from_editor }| is_from_editor)
+}
+
 /// Returns whether these are the bytes of a page that [`write()`] made.
 pub fn has_games(html: &[u8]) -> bool {
     data_block(&text::decode(html)).is_some()

@@ -52,6 +52,9 @@ struct PageData {
     themes: Box<RawValue>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     editor: Option<EditorData>,
+    /// Such a page may be the only copy of its mod, so `tilemod web` does not write over it.
+    #[serde(default)]
+    is_from_editor: bool,
 }
 
 /// A draft whose game starts.
@@ -89,7 +92,8 @@ impl Draft {
         let game = PageGame { variant: Portable::new(&variant), fit };
         let all_files = has_editor.then(|| variant.module.files.with_all()).transpose()?;
         let editor = all_files.map(|files| EditorData::new(&game, &files));
-        let data = serde_json::to_string(&PageData { games: vec![game], editor, ..page });
+        let data =
+            serde_json::to_string(&PageData { games: vec![game], editor, is_from_editor: true, ..page });
         let manifest = variant.manifest();
         Ok(Build {
             name: manifest.name.clone(),

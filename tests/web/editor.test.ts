@@ -180,7 +180,11 @@ test("downloads are what the commands write, and a mod's text stays text", async
   ] as const) {
     await download(tab, form, scratch, "made.html");
     scratch.page("mine", "--size", "3x5", ...flags);
-    assert.ok(readFileSync(scratch.path("made.html")).equals(readFileSync(scratch.path("page.html"))), form);
+    const [made, written] = ["made.html", "page.html"].map((name) =>
+      readFileSync(scratch.path(name), "utf8"),
+    );
+    assert.ok(made?.replace(',"is_from_editor":true', "") === written, form);
+    assert.throws(() => scratch.run(["web", "mine", "-o", "made.html"]), /may be the only copy/);
   }
   const made = await chromium.open(t, pathToFileURL(scratch.path("made.html")).href);
   assert.equal(await textOf(made), hostile);
