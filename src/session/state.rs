@@ -547,6 +547,7 @@ impl Session {
     pub fn reread_store(&mut self) {
         self.play.reread_store();
         self.launcher.reread_store();
+        self.ending = None;
     }
 
     /// The lines that the mod has printed since the last call.

@@ -61,7 +61,8 @@ impl Page {
         let turns: Vec<_> = wanted.iter().map(|id| json!([id, self.database.games[id].1])).collect();
         self.asks(json!({ "type": "news", "news": { "turns": turns, "rules": self.database.rules } }));
         self.read.extend(wanted);
-        self.tries(request)
+        // A command cannot be given twice.
+        self.tries(&if request["type"] == "command" { json!({ "type": "tick" }) } else { request.clone() })
     }
 
     fn asks(&mut self, request: Value) -> Value {
@@ -133,13 +134,13 @@ fn counter(authors: &str, points: i64) -> Portable {
     )
 }
 
-/// A mod whose levels each open with one tile, and are won by any input.
+/// A mod whose levels each open with one tile, and are won by moving left.
 fn levels(tiles: &str) -> Portable {
     let manifest =
         "[options]\nlevel = { default = 1, min = 1, max = 3 }\n[goal]\nbest = 'moves'\nnext = 'level'";
     let rules = format!(
         "function rules.setup(game) game:set(1, 1, ({{{tiles}}})[options.level]) end
-         function rules.move(game) game.score = 1 end
+         function rules.move(game, dx) game.score = dx < 0 and 1 or 2 end
          function rules.win(game) return game.score == 1 end"
     );
     Portable {
@@ -264,6 +265,27 @@ fn solved_levels_follow_their_levels_and_are_worked_out_once() {
         let solved: Vec<_> = page.lists("levels").iter().map(|level| level["is_solved"] == true).collect();
         assert_eq!((solved, page.read.len()), (vec![false, false, true], games_read));
     }
+}
+
+#[test]
+fn a_record_is_right_even_if_its_game_had_not_been_read_when_it_was_first_needed() {
+    let first_level = json!({ "play": { "choice": { "game": "mine", "level": "1" } } });
+    let mut page = Page::new(levels("2, 4, 8"), Database::default());
+    page.opens();
+    page.plays("left");
+    let mut page = page.reloaded_as(levels("2, 4, 16"));
+    let record = page.deals(1)["view"]["records"].take();
+    assert!(record["unassisted"].as_array().unwrap().contains(&json!(1)), "{record}");
+    page.plays("right");
+
+    // The second page finds the first game's level in the cache, and has to read it only for the old rules.
+    let mut page = page.reloaded_as(levels("2, 4, 32"));
+    page.launches(first_level.clone());
+    let mut page = page.reloaded_as(levels("2, 4, 32"));
+    page.launches(first_level);
+    assert_eq!(page.read.len(), 1);
+    assert_eq!(page.applies(json!({ "answer": false }))["view"]["records"], record);
+    assert_eq!(page.read.len(), 2);
 }
 
 #[test]

@@ -173,7 +173,7 @@ export function failureOf(error: unknown): Failure {
     default:
       return {
         cause: `the browser's storage fails: ${error instanceof Error ? error.message : error}`,
-        help: `close other tabs, and allow cookies and site data for this page; ${download}`,
+        help: `allow cookies and site data for this page, or close other tabs; ${download}`,
       };
   }
 }
