@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Records the pictures in this folder from the real program.
 
-    pip install pillow pyte        # and have the DejaVu fonts installed
+    pip install pillow pyte && npm ci        # and have Chromium and the DejaVu fonts installed
     cargo build --release && python3 docs/record.py target/release/tilemod
 """
 
@@ -159,11 +159,37 @@ def review(program, home):
     return list(session.frames())[-1][1]
 
 
+def framed(picture, border, radius):
+    """`picture` with round corners, in a dark frame."""
+    size = (picture.width + 2 * border, picture.height + 2 * border)
+    frame, inside = Image.new("RGBA", size), Image.new("L", picture.size)
+    ImageDraw.Draw(frame).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), radius + border, "#2b2a33")
+    ImageDraw.Draw(inside).rounded_rectangle((0, 0, picture.width - 1, picture.height - 1), radius, 255)
+    frame.paste(picture, (border, border), inside)
+    return frame
+
+
+def terminal_and_phone(program, home):
+    """The game in `home` on both."""
+    export, picture = pathlib.Path(home, "game.json"), pathlib.Path(home, "phone.png")
+    export.write_bytes(subprocess.check_output([program, "export", "1"], env={"TILEMOD_HOME": home}))
+    subprocess.run(["npx", "tsx", "docs/phone.ts", export, picture], env={**os.environ, "TILEMOD": program}, check=True)
+    screen = list(Session([program, "--mod", "classic"], home, columns=100, rows=30).frames())[-1][1]
+    terminal = framed(ImageOps.expand(screen, CELL_HEIGHT, screen.getpixel((0, 0))), 6, 8)
+    phone = framed(Image.open(picture), 26, 72)
+    phone = ImageOps.contain(phone, (terminal.width, terminal.height + 120), Image.Resampling.LANCZOS)
+    sheet = Image.new("RGBA", (terminal.width + 50 + phone.width, phone.height))
+    sheet.paste(terminal, (0, (sheet.height - terminal.height) // 2))
+    sheet.paste(phone, (sheet.width - phone.width, 0))
+    return sheet
+
+
 def main(program):
     folder = pathlib.Path(__file__).parent
     with tempfile.TemporaryDirectory() as home:
         play_until(program, home, 512)
         pathlib.Path(home, "config.toml").write_text("ask_before_help = false")
+        terminal_and_phone(program, home).save(folder / "terminal-and-phone.png", optimize=True)
         still = lambda *args: list(Session([program, *args], home).frames())[-1][1]
         still().save(folder / "menu.png", optimize=True)
         themes = [still("--mod", "classic", "--theme", name) for name in ("original", "dark", "light", "colour-blind")]
