@@ -269,6 +269,11 @@ impl PlayerFile {
         printable(&self.name)
     }
 
+    /// Returns the hash of its text, in hex.
+    pub fn sha256(&self) -> &str {
+        &self.sha256
+    }
+
     /// Returns its text. The summary of a game does not have that.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()

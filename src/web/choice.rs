@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::store::from_a_page;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
-use crate::mods::{Mod, PlayerFile, Portable, Variant};
+use crate::mods::{Mod, OptionValue, PlayerFile, Portable, Variant};
 use crate::play::{Fit, SavedGames, Summary};
 use crate::session::{Field, ModFiles};
 
@@ -112,12 +112,12 @@ impl Catalogue {
             variant.resize(size.parse::<Size>()?)?;
         }
         for (name, text) in &choice.options {
-            match self
-                .player_files
-                .get(text)
-                .filter(|_| variant.manifest().option(name).is_ok_and(|it| it.file))
-            {
+            let is_file = variant.manifest().option(name)?.file;
+            match self.player_files.get(text).filter(|_| is_file) {
                 Some(file) => variant.choose_player_file(name, file.clone())?,
+                None if is_file => variant.set_text(name, text).map_err(|error| {
+                    error.help("the page does not hold that file; choose it under Options")
+                })?,
                 None => variant.set_text(name, text)?,
             }
         }
@@ -146,7 +146,7 @@ impl Catalogue {
         choice.size = (variant.size != so_far.size).then(|| variant.size.to_string());
         let differing =
             variant.options.iter().filter(|&(name, value)| so_far.options.get(name) != Some(value));
-        choice.options = differing.map(|(name, value)| (name.clone(), value.to_string())).collect();
+        choice.options = differing.map(|(name, value)| (name.clone(), typed(value))).collect();
         choice
     }
 
@@ -174,8 +174,21 @@ impl Catalogue {
 
     /// Lets choices name one of the player's files.
     pub fn keep_file(&mut self, file: PlayerFile) {
-        self.player_files.insert(file.name(), file);
+        self.player_files.insert(key_of(&file), file);
     }
+}
+
+/// An option's value as a [`Choice`] has it.
+fn typed(value: &OptionValue) -> String {
+    match value {
+        OptionValue::File(file) => key_of(file),
+        other => other.to_string(),
+    }
+}
+
+/// A file's name is not enough, because the player may choose an edited file while a game of the old one is open.
+fn key_of(file: &PlayerFile) -> String {
+    format!("{}@{:.8}", file.name(), file.sha256())
 }
 
 /// The page's mods, so that the games after a saved one are played under the page's rules. Nothing is ever edited.

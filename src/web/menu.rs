@@ -299,13 +299,15 @@ impl Wish {
         let (game, variant) = (play.game(), play.variant());
         let files =
             variant.player_files().filter_map(|(_, file)| Some((file.name(), file.text()?.to_owned())));
+        // Otherwise a timed puzzle could be studied, and then reloaded with its clock at zero.
+        let may_deal_again = play.is_seed_chosen || !variant.manifest().is_timed();
         match play.id() {
             Some(id) => Self::Saved(id),
             None if game.daily.is_some() => Self::Daily(variant.manifest().name.clone()),
             None => Self::Play {
                 choice: catalogue.choice_of(variant),
                 is_new: true,
-                seed: Some(game.seed.to_string()),
+                seed: may_deal_again.then(|| game.seed.to_string()),
                 files: files.collect(),
             },
         }

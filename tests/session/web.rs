@@ -93,14 +93,27 @@ fn a_wrong_link_says_what_is_wrong() {
 }
 
 #[test]
-fn a_players_own_file_can_be_chosen_and_played() {
+fn a_players_file_is_played_as_it_was_last_chosen() {
     let mut page = Page::with_built_in_games();
-    let file = json!({ "name": "mine.xsb", "base64": BASE64_STANDARD.encode("#####\r\n#@$.#\r\n#####\r\n") });
-    let choice = page.asks(json!({
-        "type": "change", "choice": { "game": "sokoban" }, "field": { "option": "collection" }, "change": { "file": file },
-    }));
-    page.opens(&choice, &Value::Null);
-    assert_eq!(page.applies(json!({ "input": "right" }))["view"]["won"], true);
+    let chooses = |page: &mut Page, row: &str| {
+        let file = json!({ "name": "mine.xsb", "base64": BASE64_STANDARD.encode(format!("#####\r\n{row}\r\n#####")) });
+        let (choice, field) = (json!({ "game": "sokoban" }), json!({ "option": "collection" }));
+        page.asks(json!({ "type": "change", "choice": choice, "field": field, "change": { "file": file } }))
+    };
+    let first = chooses(&mut page, "#@$.#");
+    page.opens(&first, &Value::Null);
+    let edited = chooses(&mut page, "#.$@#");
+    page.applies(json!("leave"));
+    page.opens(&edited, &Value::Null);
+    assert_eq!(page.applies(json!({ "input": "left" }))["view"]["won"], true);
+}
+
+#[test]
+fn a_reload_deals_an_untouched_game_again_unless_it_is_timed() {
+    let mut page = Page::with_built_in_games();
+    let keeps_seed =
+        |game| page.opens(&json!({ "game": game }), &Value::Null)["reopen"]["play"]["seed"].is_string();
+    assert_eq!(["classic", "sudoku"].map(keeps_seed), [true, false]);
 }
 
 #[test]

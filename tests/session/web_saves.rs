@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tilemod::mods::{Portable, PortableFile, Variant, built_in};
 use tilemod::play::Fit;
@@ -351,9 +352,11 @@ fn forgetting_a_game_does_not_make_its_deal_unseen() {
 #[test]
 fn a_game_without_a_turn_opens_again_in_a_worker_that_lacks_the_players_file() {
     let mut page = Page::new(bundled("sokoban"), Database::default());
-    let choice = json!({ "game": "sokoban", "options": { "collection": "mine.xsb" } });
-    let first = page
-        .launches(json!({ "play": { "choice": choice, "files": [["mine.xsb", "#####\n#@$.#\n#####"]] } }));
+    let file = json!({ "name": "mine.xsb", "base64": BASE64_STANDARD.encode("#####\n#@$.#\n#####") });
+    let (choice, field) = (json!({ "game": "sokoban" }), json!({ "option": "collection" }));
+    let choice =
+        page.asks(json!({ "type": "change", "choice": choice, "field": field, "change": { "file": file } }));
+    let first = page.launches(json!({ "play": { "choice": choice } }));
     let mut page = page.reloaded_as(bundled("sokoban"));
     assert_eq!(page.launches(first["reopen"].clone())["view"]["scene"], first["view"]["scene"]);
     let id = page.plays("right")["view"]["id"].take();
