@@ -110,7 +110,7 @@ fn a_game_that_would_not_start_makes_no_page() {
     scratch.run("web mine").exits(1).says(&["rules.lua:4", "not put into a page"]);
     scratch.write("two.xsb", LEVELS);
     scratch.write("none.xsb", "no level");
-    scratch.run("web sokoban --set collection=two.xsb --set level=3").exits(2).says(&["2 levels"]);
+    scratch.run("web sokoban --set collection=two.xsb --set level=3").exits(2).says(&["the most is 2"]);
     scratch.run("web sokoban --set collection=none.xsb").exits(1).says(&["no level"]);
     assert!(!scratch.path("mine.html").exists() && !scratch.path("sokoban.html").exists());
 }
