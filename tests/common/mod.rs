@@ -37,7 +37,8 @@ pub struct Ran {
 
 impl Scratch {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        // tilemod shows real paths. The temporary folder is behind a link on macOS, and may have a short name on Windows.
+        Self(TempDir::new_in(dunce::canonicalize(std::env::temp_dir()).unwrap()).unwrap())
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

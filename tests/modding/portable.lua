@@ -96,6 +96,7 @@ local cases = {
     format("%a %a %a %a", math.log(3), math.sinh(1), math.cosh(1), math.tanh(1)),
     "0x1.193ea7aad030bp+0 0x1.2cd9fc44eb982p+0 0x1.8b07551d9f55p+0 0x1.85efab514f394p-1",
   },
+  { format("%a", math.tan(-0x1.ace20244ca4e7p+161)), "-0x1.353971adcfee4p-1" },
   { all_powers(2, 1023, is_exact_in(2)), "all" },
   { all_powers(10, 22, is_exact_in(10)), "all" },
   { format("%d %d %d", 3 ^ 33, 49 ^ 0.5, 2 ^ 60 % 7), "5559060566555523 7 1" },
