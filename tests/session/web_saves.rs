@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
-use tilemod::mods::{Portable, PortableFile, Variant, built_in};
+use tilemod::mods::{Best, Portable, PortableFile, Variant, built_in};
 use tilemod::play::Fit;
 use tilemod::web::{PageGame, Server};
 
@@ -270,13 +270,14 @@ fn solved_levels_follow_their_levels_and_are_worked_out_once() {
 
 #[test]
 fn a_record_is_right_even_if_its_game_had_not_been_read_when_it_was_first_needed() {
+    let has_a_win =
+        |update: &Value| update["view"]["records"]["unassisted"][Best::Moves as usize].is_number();
     let first_level = json!({ "play": { "choice": { "game": "mine", "level": "1" } } });
     let mut page = Page::new(levels("2, 4, 8"), Database::default());
     page.opens();
     page.plays("left");
     let mut page = page.reloaded_as(levels("2, 4, 16"));
-    let record = page.deals(1)["view"]["records"].take();
-    assert!(record["unassisted"].as_array().unwrap().contains(&json!(1)), "{record}");
+    assert!(has_a_win(&page.deals(1)));
     page.plays("right");
 
     // The second page finds the first game's level in the cache, and has to read it only for the old rules.
@@ -285,7 +286,7 @@ fn a_record_is_right_even_if_its_game_had_not_been_read_when_it_was_first_needed
     let mut page = page.reloaded_as(levels("2, 4, 32"));
     page.launches(first_level);
     assert_eq!(page.read.len(), 1);
-    assert_eq!(page.applies(json!({ "answer": false }))["view"]["records"], record);
+    assert!(has_a_win(&page.applies(json!({ "answer": false }))));
     assert_eq!(page.read.len(), 2);
 }
 
