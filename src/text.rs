@@ -1,19 +1,14 @@
 //! Decoding the text that people save, and formatting text that is safe to show.
-//!
-//! Whole files are decoded without `encoding_rs`, whose tables would make every web page a tenth larger.
 
-use std::borrow::Cow;
-#[cfg(feature = "native")]
 use std::io::{self, BufRead};
 
-/// The characters of the bytes 0x80 to 0x9F in Windows-1252. Every other byte is its own code point.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in `\n`.
 ///
 /// Any other encoding could only be guessed, so it is an error. The error holds the text as far as it can be read.
 pub fn try_decode(bytes: &[u8]) -> Result<String, String> {
-    let (text, is_malformed) = decode_unicode(bytes);
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
     // UTF-16 without its mark is often valid UTF-8, but then it has a NUL beside its first letter.
     let is_wrong = is_malformed || text.chars().take(2).any(|c| c == '\0');
     if is_wrong { Err(normalise(&text)) } else { Ok(normalise(&text)) }
@@ -28,7 +23,7 @@ pub fn decode(bytes: &[u8]) -> String {
 ///
 /// A script must not be read this way, since Lua counts that as two line ends.
 pub fn decode_data(bytes: &[u8]) -> String {
-    normalise(&decode_unicode(bytes).0.replace("\r\r\n", "\n"))
+    normalise(&UTF_8.decode(bytes).0.replace("\r\r\n", "\n"))
 }
 
 /// Returns whether decoded text shows signs of another encoding: a NUL, or a character that could not be read.
@@ -38,42 +33,13 @@ pub fn is_garbled(text: &str) -> bool {
 
 /// Decodes a file as the release that stored it did. This is only for migrating saved games and exports.
 pub(crate) fn decode_legacy(bytes: &[u8]) -> String {
-    let has_mark = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..]);
-    normalise(&match bytes {
-        [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes).0,
-        [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes).0,
-        _ if has_mark || str::from_utf8(bytes).is_ok() => decode_unicode(bytes).0,
-        _ => bytes.iter().map(|&byte| decode_windows_1252(byte)).collect(),
-    })
-}
-
-/// Decodes UTF-8, unless a byte order mark says UTF-16. Also returns whether anything had to be replaced.
-fn decode_unicode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-            Ok(text) => (text.into(), false),
-            Err(_) => (String::from_utf8_lossy(rest), true),
-        },
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'static, str>, bool) {
-    const HALF_A_CHARACTER: std::ops::Range<u16> = 0xd800..0xdc00;
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    if !odd_byte.is_empty() && !units.last().is_some_and(|last| HALF_A_CHARACTER.contains(last)) {
-        units.push(HALF_A_CHARACTER.start);
-    }
-    match String::from_utf16(&units) {
-        Ok(text) => (text.into(), false),
-        Err(_) => (String::from_utf16_lossy(&units).into(), true),
-    }
-}
-
-fn decode_windows_1252(byte: u8) -> char {
-    byte.checked_sub(0x80).and_then(|index| WINDOWS_1252.chars().nth(index.into())).unwrap_or(byte.into())
+    let encoding = match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    normalise(&encoding.decode(bytes).0)
 }
 
 /// Converts line ends, and drops a repeated byte order mark and the Ctrl-Z that DOS programs end a file with.
@@ -85,9 +51,8 @@ fn normalise(text: &str) -> String {
 /// Decodes a stream as it arrives, so that a command can be answered before the next one is typed.
 ///
 /// Line ends are left as they are.
-#[cfg(feature = "native")]
 pub fn decode_stream(mut input: impl BufRead) -> impl Iterator<Item = io::Result<char>> {
-    let (mut decoder, mut pending, mut is_at_end) = (encoding_rs::UTF_8.new_decoder(), Vec::new(), false);
+    let (mut decoder, mut pending, mut is_at_end) = (UTF_8.new_decoder(), Vec::new(), false);
     std::iter::from_fn(move || {
         while pending.is_empty() && !is_at_end {
             let bytes = match input.fill_buf() {
@@ -206,30 +171,9 @@ fn windows_quoted(word: &str) -> String {
     format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..])
 }
 
-#[cfg(all(test, feature = "native"))]
+#[cfg(test)]
 mod tests {
-    use encoding_rs::{UTF_8, WINDOWS_1252};
-
-    use super::{decode_unicode, decode_windows_1252, windows_quoted};
-
-    #[test]
-    fn decoding_agrees_with_encoding_rs() {
-        let telling = [0, b'a', 0xbb, 0xbf, 0xd8, 0xdc, 0xef, 0xfe, 0xff];
-        let mut samples = vec![Vec::new()];
-        for _ in 0..6 {
-            samples =
-                samples.iter().flat_map(|start| telling.map(|byte| [&start[..], &[byte]].concat())).collect();
-            for bytes in &samples {
-                let (text, _, is_malformed) = UTF_8.decode(bytes);
-                assert_eq!(decode_unicode(bytes), (text, is_malformed), "{bytes:x?}");
-            }
-        }
-        let all = Vec::from_iter(0..=u8::MAX);
-        assert_eq!(
-            String::from_iter(all.iter().copied().map(decode_windows_1252)),
-            WINDOWS_1252.decode(&all).0
-        );
-    }
+    use super::windows_quoted;
 
     #[test]
     fn a_word_stays_one_word_in_the_shells_of_windows() {
