@@ -4,6 +4,7 @@
 //! Most replacements do their part and then run Lua's own function, so that results and errors are exactly Lua's.
 
 use std::ffi::c_int;
+use std::io::Write;
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, Lua, Table};
@@ -41,9 +42,13 @@ unsafe fn is_object(state: *mut lua_State, index: c_int) -> bool {
     matches!(unsafe { ffi::lua_type(state, index) }, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD)
 }
 
-unsafe fn serial(state: *mut lua_State, index: c_int) -> u64 {
+/// An object's serial number, written like an address, as a C string.
+unsafe fn serial_text(state: *mut lua_State, index: c_int) -> [u8; 19] {
     // SAFETY: the caller runs in a sandbox.
-    unsafe { Heap::of(state).serial(ffi::lua_topointer(state, index)) }
+    let serial = unsafe { Heap::of(state).serial(ffi::lua_topointer(state, index)) };
+    let mut text = [0; 19];
+    write!(&mut text[..], "{serial:#x}").expect("64 bits are 16 digits");
+    text
 }
 
 /// If Lua would show the argument at `index` by its address, replaces it with a text that shows its serial number.
@@ -60,7 +65,7 @@ unsafe fn hide_address(state: *mut lua_State, index: c_int) -> bool {
                 ffi::LUA_TSTRING => ffi::lua_tostring(state, -1),
                 _ => ffi::luaL_typename(state, index),
             };
-            ffi::lua_pushfstring(state, c"%s: %p".as_ptr(), name, serial(state, index) as *const u8);
+            ffi::lua_pushfstring(state, c"%s: %s".as_ptr(), name, serial_text(state, index).as_ptr());
             ffi::lua_replace(state, index);
         }
         ffi::lua_settop(state, top);
@@ -84,27 +89,37 @@ unsafe extern "C-unwind" fn string_format(state: *mut lua_State) -> c_int {
     unsafe {
         let arguments = 2..=ffi::lua_gettop(state);
         if arguments.clone().any(|index| is_object(state, index)) {
-            for (index, conversion) in arguments.zip(conversions(text(state, 1).unwrap_or_default())) {
+            let (format, top) = (text(state, 1).unwrap_or_default(), ffi::lua_gettop(state));
+            // A serial number may not fit in a pointer, so in a copy of the format each `%p` becomes a `%s`.
+            let copy = ffi::lua_newuserdatauv(state, format.len(), 0).cast::<u8>();
+            copy.copy_from(format.as_ptr(), format.len());
+            for (index, (at, conversion)) in arguments.zip(conversions(format)) {
                 if conversion == b's' {
                     hide_address(state, index);
                 } else if conversion == b'p' && is_object(state, index) {
-                    ffi::lua_pushlightuserdata(state, serial(state, index) as *mut _);
+                    ffi::lua_pushstring(state, serial_text(state, index).as_ptr().cast());
                     ffi::lua_replace(state, index);
+                    copy.add(at).write(b's');
                 }
             }
+            if !format.is_empty() {
+                ffi::lua_pushlstring(state, copy.cast(), format.len());
+                ffi::lua_replace(state, 1);
+            }
+            ffi::lua_settop(state, top);
         }
         run_original(state)
     }
 }
 
-/// The letter of each conversion in a format that takes an argument.
-fn conversions(format: &[u8]) -> impl Iterator<Item = u8> {
-    let mut bytes = format.iter().copied();
+/// The place and the letter of each conversion in a format that takes an argument.
+fn conversions(format: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let mut bytes = format.iter().copied().enumerate();
     let next = move || {
-        bytes.find(|&byte| byte == b'%')?;
-        bytes.find(|&byte| byte == b'%' || byte.is_ascii_alphabetic())
+        bytes.find(|&(_, byte)| byte == b'%')?;
+        bytes.find(|&(_, byte)| byte == b'%' || byte.is_ascii_alphabetic())
     };
-    std::iter::from_fn(next).filter(|&letter| letter != b'%')
+    std::iter::from_fn(next).filter(|&(_, letter)| letter != b'%')
 }
 
 /// Lua's own `rep` would loop over an empty string, however large the count.

@@ -20,7 +20,7 @@ const PRELUDE = `
 const OWN_SNIPPETS = [
   "return ('a'):rep(300):find('.-.-a', 1 << 32), ('a'):rep(300):find('.-.-a', -(1 << 32) - 1)",
   "return ('abc'):sub(1 << 32), ('abc'):byte((1 << 32) + 1), ('abc'):find('b', (1 << 32) + 1)",
-  "return tostring({}), tostring(show), ('%p'):format(big)",
+  "return tostring({}), tostring(show), ('%p|%-20p|%%p|%s'):format(big, show, big)",
   // Each error is a JavaScript exception, which must give back all of C's stack.
   "return coroutine.wrap(function() for _ = 1, 50000 do pcall(error) end return 'done' end)()",
 ];

@@ -84,9 +84,20 @@ __attribute__((noinline)) static void try_call(struct Call call) {
 #include "lcorolib.c"
 #include "ldblib.c"
 #include "lmathlib.c"
-#include "lstrlib.c"
 #include "ltablib.c"
 #include "lutf8lib.c"
+
+/* The string library casts a start position to size_t, so with 32 bits `("abc"):sub(1 << 32)` would read before its
+   string. The macro clamps the argument of each call of the function that does so, and leaves its definition alone. */
+
+static lua_Integer clamp(lua_Integer position) { return position > INT_MAX ? INT_MAX : position; }
+
+#define posrelatI(position, length) posrelatI(CLAMPED_##position, length)
+#define CLAMPED_lua_Integer lua_Integer
+#define CLAMPED_luaL_checkinteger(...) clamp(luaL_checkinteger(__VA_ARGS__))
+#define CLAMPED_luaL_optinteger(...) clamp(luaL_optinteger(__VA_ARGS__))
+#define CLAMPED_pi clamp(pi)
+#include "lstrlib.c"
 
 /* mlua refers to these libraries, but the sandbox never opens them. */
 int luaopen_io(lua_State *L) { __builtin_trap(); }
