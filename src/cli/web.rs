@@ -99,7 +99,9 @@ fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
         return Ok(vec![Chosen { called: variant.manifest().name.clone(), variant, fit: Fit::AnyGame }]);
     }
     if wanted.is_empty() {
-        return Ok(mods::built_in_names().filter_map(built_in).collect());
+        let mut all: Vec<Chosen> = mods::built_in_names().filter_map(built_in).collect();
+        all.sort_by_cached_key(|game| game.variant.manifest().title.to_lowercase());
+        return Ok(all);
     }
     let mut chosen: Vec<Chosen> = Vec::new();
     for path in wanted {
