@@ -34,7 +34,7 @@ export const DESKTOP: BrowserContextOptions = { viewport: { width: 1280, height:
 
 const BINARY = resolve(process.env.TILEMOD ?? "target/debug/tilemod");
 /** Nothing should take nearly this long. It leaves room for a busy machine. */
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 60_000;
 
 /** What a test's context offers for cleaning up. */
 export interface Owner {

@@ -10,10 +10,12 @@ const TURNS = 5;
 
 const chromium = new Chromium({ after });
 
-/** Asks for a hint, and agrees that it counts as help. */
-async function hintIn(tab: Tab): Promise<string | null> {
-  await tab.key("i");
-  if ((await tab.update()).view.question) await tab.key("Enter");
+/** Undoes a turn and asks for a hint, agreeing that either counts as help. */
+async function hintAfterUndo(tab: Tab): Promise<string | null> {
+  for (const key of ["u", "i"]) {
+    await tab.key(key);
+    if ((await tab.update()).view.question) await tab.key("Enter");
+  }
   const hint = await tab.page.waitForFunction(() => {
     const { bot } = tilemod.update.view;
     return typeof bot === "object" && "hint" in bot && bot.hint.input;
@@ -44,10 +46,7 @@ for (const game of BUNDLED_GAMES) {
         assert.deepEqual(withoutTimes(exported), expected);
         scratch.write("game.json", exported);
         scratch.run(["replay", "game.json", "--verify"]);
-        if (options === DESKTOP) {
-          await tab.key("u");
-          assert.equal(await hintIn(tab), inputs.at(-1));
-        }
+        if (options === DESKTOP) assert.equal(await hintAfterUndo(tab), inputs.at(-1));
       });
     }
   });
