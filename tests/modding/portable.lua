@@ -42,6 +42,7 @@ local cases = {
     1 / 0 .. " " .. -1 / 0 .. format("|%5.1f|%05g|%+E|%a", 1 / 0, 1 / 0, 1 / 0, -1 / 0),
     "inf -inf|  inf|  inf|+INF|-inf",
   },
+  { table.concat({ math.frexp(1 / 0) }, " ") .. " " .. table.concat({ math.frexp(nan) }, " "), "inf 0 -nan 0" },
 
   -- Writing numbers
   {

@@ -38,6 +38,13 @@ double log10(double), log2(double), pow(double, double), sin(double), sinh(doubl
 #undef l_sprintf
 #define l_sprintf(out, size, format, value) portable_sprintf(out, size, format, value)
 
+/* C does not say what the exponent of an infinity or a NaN is, and musl leaves it unset. */
+static inline double portable_frexp(double number, int *exponent) {
+  *exponent = 0;
+  return isfinite(number) ? frexp(number, exponent) : number;
+}
+#define frexp portable_frexp
+
 /* Writes `text` with the width and the alignment that `format` asks for. */
 static inline int write_padded(char *out, size_t size, const char *format, const char *text) {
   int width = atoi(format + strspn(format, "%-+# 0"));
