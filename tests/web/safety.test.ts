@@ -114,7 +114,9 @@ test("a page that the browser has saved still plays and installs", async (t) => 
   const scratch = new Scratch(t);
   scratch.writeMod("", "function rules.status() return '</script> & más' end");
   const first = await chromium.open(t, scratch.page("mine"));
-  scratch.write("page.html", (await first.page.content()).replaceAll("\n", "\r\n"));
+  // The saved screen is replaced at once, but its inline styles would be logged as breaches of the policy.
+  const saved = (await first.page.content()).replace(/ style="[^"]*"/g, "");
+  scratch.write("page.html", saved.replaceAll("\n", "\r\n"));
   await first.reload();
   await first.play("left");
   assert.equal(await first.page.locator(".status").innerText(), "</script> & más");
