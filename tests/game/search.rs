@@ -6,7 +6,7 @@ use crate::common::{Scratch, WALK};
 
 /// Plays one of the benchmark's mods.
 fn sim_kind(name: &str, bot: &str, more: &str) -> Value {
-    let folder = format!("{}/benches/mods/{name}", env!("CARGO_MANIFEST_DIR"));
+    let folder = std::path::absolute(format!("benches/mods/{name}")).unwrap().display().to_string();
     Scratch::new().json(&format!("sim --mod '{folder}' --seed 1 --bot {bot} {more}"))
 }
 
