@@ -105,7 +105,7 @@ try {
   const slides = each((turn) => (turn % 2 === 0 ? "left" : "right"));
   const clicks = each((turn) => `click ${31 + (turn % 4)} 32`);
   await measureTurns(["classic", "--size", "64x64"], slides, BUDGETS.inputAt64x64);
-  await measureTurns(["pipes", "--size", "64x64"], clicks, BUDGETS.inputAt64x64);
+  await measureTurns(["lights-out", "--size", "64x64"], clicks, BUDGETS.inputAt64x64);
 } finally {
   for (const cleanUp of cleanUps) await cleanUp();
 }
