@@ -12,7 +12,7 @@ use super::choice::{GameArgs, VariantArgs};
 use super::web::WebArgs;
 use crate::bot::sim::{MOST_GAMES, Strategy};
 use crate::engine::MAX_NUMBER;
-use crate::play::GameId;
+use crate::play::{GameId, parse_date};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -282,13 +282,6 @@ pub struct FrontArgs {
 fn parse_seconds(text: &str) -> Result<Duration, String> {
     let time = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or_else(|| "give a number above 0, like 10 or 0.5".to_owned())
-}
-
-fn parse_date(text: &str) -> Result<Date, String> {
-    let date = Date::strptime("%Y-%m-%d", text.trim()).ok().filter(|date| date.year() >= 1000);
-    date.ok_or_else(|| {
-        "there is no such day; write the year, the month and the day, like 2026-03-01".to_owned()
-    })
 }
 
 impl FrontArgs {

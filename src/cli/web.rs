@@ -26,7 +26,7 @@ pub struct WebArgs {
     /// Each mod's name, folder or zip [default: all the built-in games]
     #[arg(value_name = "MOD")]
     mods: Vec<PathBuf>,
-    /// Where to write the page [default: NAME.html, or tilemod.html for several games]
+    /// Where to write the page [default: NAME.html, NAME-editor.html, or tilemod.html for several games]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Put the mod's files beside the game, to edit in the browser; without a MOD, start a new one
@@ -51,11 +51,14 @@ pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
         [only] => (only.variant.manifest().name.as_str(), only.variant.manifest().title.as_str()),
         _ => (COLLECTION, COLLECTION),
     };
-    let path = destination(args.output.as_deref(), name)?;
+    let path =
+        destination(args.output.as_deref(), &format!("{name}{}", if args.editor { "-editor" } else { "" }))?;
     chosen.iter().try_for_each(check)?;
 
-    let games: Vec<PageGame> =
-        chosen.iter().map(|game| PageGame { variant: Portable::new(&game.variant), fit: game.fit }).collect();
+    let games: Vec<PageGame> = chosen
+        .iter()
+        .map(|game| PageGame { variant: Portable::without_unused_scripts(&game.variant), fit: game.fit })
+        .collect();
     let editable = args.editor.then(|| install::files_to_share(&chosen[0].variant.module)).transpose()?;
     let editor = editable.as_ref().map(|files| EditorData::new(&games[0], files));
     let page = web_page::write(title, &games, editor.as_ref())?;
@@ -64,9 +67,12 @@ pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
 
     let size = count(grouped(page.len() as i64), "byte");
     say(printable(&format!("Wrote {} ({size}), with:", path.display())))?;
-    for Chosen { variant, .. } in &chosen {
-        let own = editable.as_ref().unwrap_or(&variant.module.files).iter().map(|(name, _)| name.to_owned());
-        let files: Vec<String> = own.chain(variant.player_files().map(|(_, file)| file.name())).collect();
+    for (Chosen { variant, .. }, game) in chosen.iter().zip(&games) {
+        let mut files: Vec<String> = match &editable {
+            Some(all) => all.iter().map(|(name, _)| name.to_owned()).collect(),
+            None => game.variant.files.keys().cloned().collect(),
+        };
+        files.extend(variant.player_files().map(|(_, file)| file.name()));
         say(printable(&format!("  {}: {}", variant.manifest().name, files.join(", "))))?;
     }
     if args.editor {
@@ -82,7 +88,7 @@ fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
     let wanted: Vec<&PathBuf> = args.mods.iter().chain(&args.choice.module).collect();
     if args.choice.has_choices() && wanted.len() != 1 {
         bail!(
-            Diagnostic::new("--preset, --size and --set are for a page with one game")
+            Diagnostic::new("--preset, --size and --set are for a page with one game that you name")
                 .help("name exactly one mod, or leave them out")
                 .wrong_usage()
         );

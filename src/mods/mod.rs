@@ -9,6 +9,7 @@ mod manifest_parser;
 mod module;
 mod options;
 mod portable;
+mod scripts;
 mod variant;
 
 #[cfg(feature = "native")]
@@ -24,4 +25,5 @@ pub use manifest_parser::{API, parse_manifest};
 pub use module::{Mod, Provenance, built_in, built_in_manifest, built_in_names};
 pub use options::{OptionSpec, OptionValue, Options, PlayerFile};
 pub use portable::{Portable, PortableFile};
+pub use scripts::files_of_module;
 pub use variant::{Setting, Variant};

@@ -12,6 +12,7 @@ use super::files::{Files, MANIFEST, Package};
 use super::manifest::Manifest;
 use super::manifest_parser::parse_manifest;
 use super::options::PlayerFile;
+use super::scripts::lua_tokens;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::text::{decode, shorten};
 
@@ -181,68 +182,5 @@ impl Package for &'static Dir<'static> {
 
     fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
         Ok(self.get_file(self.path().join(name)).map(|file| file.contents().to_vec()))
-    }
-}
-
-/// Splits Lua code into words, strings and single signs. Comments, spaces and a table's trailing comma are left out,
-/// so that running a formatter or mending a comment does not count as a change of the rules.
-fn lua_tokens(mut code: &str) -> Vec<&str> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let mut tokens = Vec::new();
-    while let Some(first) = code.chars().next() {
-        let length = if let Some(comment) = code.strip_prefix("--") {
-            2 + long_bracket_length(comment).or(comment.find('\n')).unwrap_or(comment.len())
-        } else if matches!(first, '"' | '\'') {
-            quoted_length(code)
-        } else if is_word(first) {
-            code.find(|c| !is_word(c)).unwrap_or(code.len())
-        } else {
-            long_bracket_length(code).unwrap_or(first.len_utf8())
-        };
-        let token;
-        (token, code) = code.split_at(length);
-        if token == "}" {
-            tokens.pop_if(|last| *last == ",");
-        }
-        if !first.is_whitespace() && !token.starts_with("--") {
-            tokens.push(token);
-        }
-    }
-    tokens
-}
-
-/// Returns the length of the `[[...]]` or `[==[...]==]` that `code` starts with, if any.
-fn long_bracket_length(code: &str) -> Option<usize> {
-    let after = code.strip_prefix('[')?;
-    let equals = &after[..after.len() - after.trim_start_matches('=').len()];
-    after[equals.len()..].strip_prefix('[')?;
-    let close = format!("]{equals}]");
-    Some(code.find(&close)? + close.len())
-}
-
-/// Returns the length of the quoted string that `code` starts with.
-fn quoted_length(code: &str) -> usize {
-    let (bytes, mut end) = (code.as_bytes(), 1);
-    while end < bytes.len() && bytes[end] != bytes[0] {
-        end += if bytes[end] == b'\\' { 2 } else { 1 };
-    }
-    bytes.len().min(end + 1)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::lua_tokens;
-
-    #[test]
-    fn layout_and_comments_are_no_change_but_the_inside_of_a_string_is() {
-        assert_eq!(
-            lua_tokens("t={1,2} --[=[ a ]]\n b ]=] f(t)"),
-            lua_tokens("-- c\nt = {\n  1,\n  2,\n}\nf(t)\n")
-        );
-        for (old, new) in
-            [("'a b'", "'a  b'"), (r#""\" --a""#, r#""\" --b""#), ("[[--a]]", "[[--b]]"), ("a b", "ab")]
-        {
-            assert_ne!(lua_tokens(old), lua_tokens(new), "{old}");
-        }
     }
 }

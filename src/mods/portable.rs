@@ -6,10 +6,12 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+use super::file_names::is_script;
 use super::files::Files;
 use super::manifest::Manifest;
 use super::module::Mod;
 use super::options::{OptionValue, Options, PlayerFile};
+use super::scripts::required_scripts;
 use super::variant::Variant;
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -50,6 +52,21 @@ impl Portable {
             files: files.collect(),
             option_files: texts.collect(),
         }
+    }
+
+    /// Like [`new`](Self::new), but without the scripts that nothing requires, such as an old draft.
+    pub fn without_unused_scripts(variant: &Variant) -> Self {
+        let mut portable = Self::new(variant);
+        if let Some(mut used) = required_scripts(&variant.module.files) {
+            let chosen = variant.options.values().filter_map(|value| match value {
+                OptionValue::Text(name) => Some(name.as_str()),
+                _ => None,
+            });
+            let named = variant.manifest().own_files().map(|(_, name)| name).chain(chosen);
+            used.extend(named.filter_map(|name| variant.module.files.spelling_of(name)));
+            portable.files.retain(|name, _| !is_script(name) || used.contains(name.as_str()));
+        }
+        portable
     }
 
     /// Opens the mod, and checks the size and options against it. This runs none of its Lua.

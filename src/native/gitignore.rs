@@ -13,7 +13,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Source;
-use crate::mods::{MANIFEST, Package, RULES, TESTS, cases, is_script, parse_manifest};
+use crate::mods::{MANIFEST, Package, RULES, TESTS, cases, files_of_module, is_script, parse_manifest};
 use crate::text::decode;
 
 /// The name of the file that lists what to leave out.
@@ -147,7 +147,5 @@ fn required_by(script: &str) -> Vec<String> {
         let quoted = after.trim_start_matches([' ', '\t', '(', ',']).strip_prefix(['"', '\''])?;
         Some(quoted.split_once(['"', '\''])?.0)
     });
-    let stems =
-        modules.map(|module| module.trim_start_matches("./").trim_end_matches(".lua").replace('.', "/"));
-    stems.flat_map(|stem| [format!("{stem}.lua"), format!("{stem}/init.lua")]).collect()
+    modules.flat_map(files_of_module).collect()
 }

@@ -24,7 +24,8 @@ const SET_ASIDE: &str = ".removed";
 pub fn files_to_share(module: &Mod) -> Result<Files> {
     let (mut shared, ignored) = (Files::new(module.files.root()), module.files.package().ignored());
     let is_output = |name: &str, bytes| {
-        archive::is_pack(bytes) || (name.ends_with(".html") && web_page::has_games(bytes))
+        archive::is_pack(bytes)
+            || ([".html", ".htm"].iter().any(|end| name.ends_with(end)) && web_page::has_games(bytes))
     };
     let all = module.files.with_all()?;
     for (name, bytes) in all.iter().filter(|(name, bytes)| !is_output(name, bytes)) {
@@ -45,7 +46,9 @@ pub fn places_of(installed: &Path, names: &[&str]) -> Vec<PathBuf> {
     let (mut ours, mut others) = (BTreeSet::new(), BTreeSet::new());
     for listing in lookup::installed(installed) {
         let places = if names.contains(&listing.name.as_str()) { &mut ours } else { &mut others };
-        places.extend(listing.origin.place().map(Path::to_owned));
+        let outermost =
+            listing.origin.path().and_then(|path| path.ancestors().find(|it| it.parent() == Some(installed)));
+        places.extend(outermost.map(Path::to_owned));
     }
     ours.difference(&others).cloned().collect()
 }

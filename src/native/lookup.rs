@@ -107,9 +107,17 @@ fn mods_in(parent: &Path, origin: fn(PathBuf) -> Origin) -> impl Iterator<Item =
     let is_zip =
         |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) && path.is_file();
     let (zips, folders): (Vec<_>, Vec<_>) = visible.partition(is_zip);
-    let folders = folders.into_iter().filter(|folder| looks_like_mod(folder));
+    let folders = folders.into_iter().map(unwrapped).filter(|folder| looks_like_mod(folder));
     let zipped = std::iter::once_with(move || mods_in_zips(zips, origin)).flatten();
     folders.map(move |folder| mod_in_folder(folder, origin)).chain(zipped)
+}
+
+/// Windows unpacks `ferry.zip` into a folder `ferry`, even if that is all the zip holds.
+fn unwrapped(folder: PathBuf) -> PathBuf {
+    match &disk::list(&folder)[..] {
+        [only] if only.join(MANIFEST).is_file() => only.clone(),
+        _ => folder,
+    }
 }
 
 fn mod_in_folder(folder: PathBuf, origin: fn(PathBuf) -> Origin) -> Listing {

@@ -191,6 +191,14 @@ pub fn daily_seed(date: Date) -> u64 {
     (i64::from(date.year()) * 10_000 + i64::from(date.month()) * 100 + i64::from(date.day())).cast_unsigned()
 }
 
+/// Reads the date of a daily game, as a player types it.
+pub fn parse_date(text: &str) -> Result<Date, String> {
+    let date = Date::strptime("%Y-%m-%d", text.trim()).ok().filter(|date| date.year() >= 1000);
+    date.ok_or_else(|| {
+        "there is no such day; write the year, the month and the day, like 2026-03-01".to_owned()
+    })
+}
+
 /// A random seed that is short enough to type in again.
 pub fn fresh_seed() -> u64 {
     rand::random_range(0..1_000_000_000)

@@ -19,7 +19,7 @@ mod turns;
 
 pub use clock::Time;
 pub(crate) use clock::is_dealt_by_an_input;
-pub use game::{Daily, Game, Report, Results, Start, daily_seed, fresh_seed};
+pub use game::{Daily, Game, Report, Results, Start, daily_seed, fresh_seed, parse_date};
 pub use history::SavedGames;
 pub use levels::{Level, has_levels, last_level};
 pub use records::{Records, forget, trimmed_average};

@@ -15,6 +15,7 @@ use super::stack::closure;
 use super::{budget, library, order, pattern, portable, proxy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::RULES;
+use crate::mods::files_of_module;
 
 /// The libraries that a mod has.
 pub const LIBRARIES: [&str; 5] = ["coroutine", "math", "string", "table", "utf8"];
@@ -139,16 +140,14 @@ impl Sandbox {
         loaded
     }
 
-    /// As in Lua, `lib.deck` is `lib/deck.lua`, or else `lib/deck/init.lua`.
     fn file_of(&self, name: &str) -> Result<String> {
-        let stem = name.trim_start_matches("./").trim_end_matches(".lua").replace('.', "/");
-        if stem.split('/').any(str::is_empty) {
+        let (files, places) = (self.sources.files(), files_of_module(name));
+        if places[1].split('/').any(str::is_empty) {
             return Err(Diagnostic::new(format!(
                 "cannot require `{name}`: it is not inside the mod's folder"
             ))
             .help("copy the file into the mod"));
         }
-        let (files, places) = (self.sources.files(), [format!("{stem}.lua"), format!("{stem}/init.lua")]);
         if let Some(file) = places.iter().find_map(|file| files.spelling_of(file)) {
             return Ok(file.to_owned());
         }

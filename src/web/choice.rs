@@ -168,6 +168,12 @@ impl Catalogue {
         Ok(self.choice_of(&variant))
     }
 
+    /// Whether every file of the player's that `variant` uses came with the page.
+    pub fn holds_files_of(&self, variant: &Variant) -> bool {
+        let own = || self.variants().flat_map(Variant::player_files);
+        variant.player_files().all(|file| own().any(|own| own == file))
+    }
+
     fn keep_files_of(&mut self, variant: &Variant) {
         variant.player_files().for_each(|(_, file)| self.keep_file(file.clone()));
     }

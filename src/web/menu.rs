@@ -9,7 +9,7 @@ use super::choice::{Catalogue, Choice};
 use super::store::BrowserStore;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{Best, Manifest, OptionValue, PlayerFile, Setting, Variant};
-use crate::play::{Fit, GameId, Play, SavedGames, Store, Summary};
+use crate::play::{Fit, GameId, Play, SavedGames, Store, Summary, parse_date};
 use crate::session::{Field, Host, Launch, Lobby, Request, Scene, Statistics};
 
 /// One of the page's games.
@@ -290,7 +290,11 @@ pub(super) enum Wish {
         files: Vec<(String, String)>,
     },
     Saved(GameId),
-    Daily(String),
+    /// Without a date, it is today's.
+    Daily {
+        game: String,
+        date: Option<String>,
+    },
 }
 
 impl Wish {
@@ -301,10 +305,10 @@ impl Wish {
             variant.player_files().filter_map(|(_, file)| Some((file.name(), file.text()?.to_owned())));
         // Otherwise a timed puzzle could be studied, and then reloaded with its clock at zero.
         let may_deal_again = play.is_seed_chosen || !variant.manifest().is_timed();
-        match play.id() {
-            Some(id) => Self::Saved(id),
-            None if game.daily.is_some() => Self::Daily(variant.manifest().name.clone()),
-            None => Self::Play {
+        match (play.id(), game.daily) {
+            (Some(id), _) => Self::Saved(id),
+            (None, Some(daily)) => Self::daily(variant, daily.date),
+            (None, None) => Self::Play {
                 choice: catalogue.choice_of(variant),
                 is_new: true,
                 seed: may_deal_again.then(|| game.seed.to_string()),
@@ -313,14 +317,22 @@ impl Wish {
         }
     }
 
+    fn daily(variant: &Variant, date: Date) -> Self {
+        Self::Daily { game: variant.manifest().name.clone(), date: Some(date.to_string()) }
+    }
+
     pub fn launch(self, today: Date, catalogue: &mut Catalogue, store: &BrowserStore) -> Result<Launch> {
         match self {
             Self::Saved(id) => Ok(Launch::Saved(id)),
-            Self::Daily(name) => {
+            Self::Daily { game: name, date } => {
                 let variant = Variant::daily(catalogue.game(&name)?.0.module.clone());
                 let variant =
                     variant.ok_or_else(|| Diagnostic::new(format!("`{name}` has no daily game")))?;
-                Ok(Launch::Daily { variant, date: today, today })
+                Ok(Launch::Daily {
+                    variant,
+                    date: date.as_deref().map_or(Ok(today), parse_date).map_err(Diagnostic::new)?,
+                    today,
+                })
             }
             Self::Play { mut choice, is_new, seed, files } => {
                 for (name, text) in files {
@@ -356,8 +368,8 @@ fn parse_seed(text: &str) -> Result<u64> {
 #[derive(Serialize)]
 pub(super) struct Share {
     text: String,
-    choice: Choice,
-    seed: Option<String>,
+    /// `None` if the game uses a file of the player's, which the friend's page would lack.
+    launch: Option<Wish>,
 }
 
 pub(super) fn share(play: &Play, catalogue: &mut Catalogue) -> Share {
@@ -372,8 +384,17 @@ pub(super) fn share(play: &Play, catalogue: &mut Catalogue) -> Share {
     }
     if summary.was_finished() {
         text += &format!(": {}", summary.daily_result());
+    } else if game.has_begun() {
+        text += &format!(": {} so far", progress(&summary));
     }
-    // A game that an input has yet to deal has rolled no dice so far, but will.
-    let has_deal = game.daily.is_none() && !play.is_fixed_level();
-    Share { text, choice: catalogue.choice_of(&game.variant), seed: has_deal.then(|| game.seed.to_string()) }
+    let launch = match game.daily {
+        Some(daily) => Wish::daily(&game.variant, daily.date),
+        None => Wish::Play {
+            choice: catalogue.choice_of(&game.variant),
+            is_new: false,
+            seed: (!play.is_fixed_level()).then(|| game.seed.to_string()),
+            files: Vec::new(),
+        },
+    };
+    Share { text, launch: catalogue.holds_files_of(&game.variant).then_some(launch) }
 }

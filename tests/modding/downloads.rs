@@ -250,3 +250,13 @@ fn a_dropped_zip_of_several_mods_is_not_removed_with_one_of_them() {
     scratch.run("remove one").succeeds();
     assert_eq!(listed(&scratch), ["two"]);
 }
+
+#[test]
+fn a_mod_that_windows_has_unpacked_into_one_more_folder_is_found_and_removed() {
+    let scratch = Scratch::new();
+    scratch.run("new home/mods/ferry/ferry").succeeds();
+    scratch.run("ferry --json").succeeds();
+    scratch.run("remove ferry").succeeds();
+    assert!(scratch.path("home/mods/.removed/ferry/ferry/mod.toml").exists());
+    assert!(!scratch.path("home/mods/ferry").exists());
+}

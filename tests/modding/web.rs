@@ -28,7 +28,6 @@ fn names_in(scratch: &Scratch, page: &str) -> Vec<String> {
 
 /// `src/web/build/sources.ts` writes the record, from the files that the compilers have read.
 #[test]
-#[ignore = "dist is rebuilt last"]
 fn the_committed_runtime_and_page_are_built_from_these_sources() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let record: BTreeMap<String, BTreeMap<String, String>> =
@@ -93,6 +92,21 @@ fn nothing_private_gets_into_a_page() {
 
     scratch.write("mods/mine/.gitignore", "words.txt");
     scratch.run("web mine").exits(1).says(&["a .gitignore leaves it out"]);
+}
+
+#[test]
+fn a_script_travels_only_if_it_may_be_required() {
+    for (require, files) in [
+        ("require('lib.deck')", "cards.lua, lib/deck.lua, mod.toml, rules.lua\n"),
+        ("require('lib.' .. 'deck')", "cards.lua, lib/deck.lua, mod.toml, old.lua, rules.lua\n"),
+    ] {
+        let scratch = with_mod("", require);
+        for (name, code) in [("lib/deck.lua", "require 'cards'"), ("cards.lua", ""), ("old.lua", "")] {
+            scratch.write(&format!("mods/mine/{name}"), code);
+        }
+        scratch.run("web mine").succeeds().says(&[&format!("mine: {files}")]);
+        scratch.run("mine.html --json").succeeds();
+    }
 }
 
 #[test]
@@ -175,7 +189,7 @@ fn an_editor_gets_the_files_that_pack_would_pass_on() {
         run.says(&["mine: README.md, mod.toml, rules.lua\n", "Left out by .gitignore: diary.txt"]);
     }
     assert_eq!(
-        data_of(&scratch, "mods/mine/mine.html")["editor"]["other_files"],
+        data_of(&scratch, "mods/mine/mine-editor.html")["editor"]["other_files"],
         json!({ "README.md": "text" })
     );
     scratch.run("web mine classic --editor").exits(2).says(&["--editor is for a page with one game"]);
@@ -185,7 +199,7 @@ fn an_editor_gets_the_files_that_pack_would_pass_on() {
 fn an_editor_without_a_mod_starts_from_the_template() {
     let scratch = Scratch::new();
     scratch.run("web --editor").succeeds().says(&["my-game: README.md, mod.toml, rules.lua, tests.toml"]);
-    assert_eq!(names_in(&scratch, "my-game.html"), ["my-game"]);
-    let files = data_of(&scratch, "my-game.html")["games"][0]["variant"]["files"].to_string();
+    assert_eq!(names_in(&scratch, "my-game-editor.html"), ["my-game"]);
+    let files = data_of(&scratch, "my-game-editor.html")["games"][0]["variant"]["files"].to_string();
     assert!(!files.contains(".tilemod"), "a page has no such folder: {files}");
 }

@@ -44,6 +44,10 @@ impl Page {
         self.asks(opening(choice, seed))
     }
 
+    fn launches(&mut self, launch: &Value) -> Value {
+        self.asks(json!({ "type": "open", "launch": launch, "is_animated": true }))
+    }
+
     fn applies(&mut self, command: Value) -> Value {
         self.asks(json!({ "type": "command", "command": command }))
     }
@@ -75,7 +79,18 @@ fn a_shared_link_deals_the_same_game() {
     let (mut page, mut friends) = (Page::with_built_in_games(), Page::with_built_in_games());
     let mine = page.opens(&json!({ "game": "fifteen", "size": "5x4" }), &json!("18446744073709551615"));
     let share = page.asks(json!({ "type": "share" }));
-    assert_eq!(friends.opens(&share["choice"], &share["seed"])["view"]["scene"], mine["view"]["scene"]);
+    assert_eq!(friends.launches(&share["launch"])["view"]["scene"], mine["view"]["scene"]);
+}
+
+#[test]
+fn a_shared_daily_game_keeps_its_date() {
+    let mut page = Page::with_built_in_games();
+    let earlier = json!({ "daily": { "game": "classic", "date": "2027-01-14" } });
+    assert_eq!(page.launches(&earlier)["view"]["seed"], 20270114);
+    assert_eq!(
+        page.asks(json!({ "type": "share" })),
+        json!({ "text": "2048 (2027-01-14)", "launch": earlier })
+    );
 }
 
 #[test]
@@ -106,6 +121,7 @@ fn a_players_file_is_played_as_it_was_last_chosen() {
     page.applies(json!("leave"));
     page.opens(&edited, &Value::Null);
     assert_eq!(page.applies(json!({ "input": "left" }))["view"]["won"], true);
+    assert_eq!(page.asks(json!({ "type": "share" }))["launch"], Value::Null, "a friend lacks the file");
 }
 
 #[test]

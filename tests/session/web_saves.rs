@@ -222,11 +222,14 @@ fn records_and_statistics_need_only_the_turns_of_the_game_that_is_resumed() {
 #[test]
 fn a_daily_game_has_one_first_try() {
     let mut page = Page::new(bundled("classic"), Database::default());
-    page.launches(json!({ "daily": "classic" }));
+    page.launches(json!({ "daily": { "game": "classic" } }));
     let played = page.plays("left up");
     let mut page = page.reloaded_as(bundled("classic"));
     assert_eq!(page.asks(json!({ "type": "daily" }))["games"][0]["result"], "begun");
-    assert_eq!(page.launches(json!({ "daily": "classic" }))["view"]["scene"], played["view"]["scene"]);
+    assert_eq!(
+        page.launches(json!({ "daily": { "game": "classic" } }))["view"]["scene"],
+        played["view"]["scene"]
+    );
 }
 
 #[test]

@@ -115,11 +115,11 @@ test("a player's own level file is played, and earlier games are resumed and del
   await page.getByText("All solved!").waitFor();
 
   await tab.press("More");
-  await tab.press("Earlier games");
+  await tab.press("History");
   await page.getByRole("button", { name: "1 move · Unfinished" }).click();
   await page.getByText("First day").first().waitFor();
   await tab.press("More");
-  await tab.press("Earlier games");
+  await tab.press("History");
   await tab.press("Delete");
   await dialog(tab, "Delete this game?").getByRole("button", { name: "Delete" }).click();
   await page.getByText("1 move · Won").waitFor({ state: "detached" });

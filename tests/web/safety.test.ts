@@ -108,16 +108,22 @@ test("a page that was cut short says so", async (t) => {
   scratch.write("page.html", scratch.read("page.html").replace(/(id="tilemod-runtime">.{4000})[^<]*/, "$1"));
   const tab = await chromium.open(t, address);
   assert.match(await tab.page.getByRole("alert").innerText(), /game cannot start/);
+  scratch.write("page.html", scratch.read("page.html").replace(/(id="tilemod-runtime">.{4000}).*/s, "$1"));
+  await tab.page.reload();
+  await tab.page.getByText("the file is incomplete").waitFor();
 });
 
 test("a page that the browser has saved still plays and installs", async (t) => {
   const scratch = new Scratch(t);
   scratch.writeMod("", "function rules.status() return '</script> & más' end");
-  const first = await chromium.open(t, scratch.page("mine"));
+  const first = await chromium.open(t, scratch.page("mine", "--editor"));
+  await first.press("More");
   // The saved screen is replaced at once, but its inline styles would be logged as breaches of the policy.
   const saved = (await first.page.content()).replace(/ style="[^"]*"/g, "");
   scratch.write("page.html", saved.replaceAll("\n", "\r\n"));
-  await first.reload();
+  await first.goTo(`${first.page.url()}?saved`);
+  const counts = [".editor", "dialog"].map((selector) => first.page.locator(selector).count());
+  assert.deepEqual(await Promise.all(counts), [1, 0]);
   await first.play("left");
   assert.equal(await first.page.locator(".status").innerText(), "</script> & más");
   scratch.run(["install", "page.html"]);

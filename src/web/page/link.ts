@@ -1,7 +1,7 @@
 // Links to a game. The fragment names it, as in `#game=sokoban&level=3` or `#seed=7&preset=hard&set.mines=20`.
 
 import { AlertError } from "./client.ts";
-import type { Choice, Launch, Listing } from "./protocol.ts";
+import type { Choice, Launch, Listing, Share } from "./protocol.ts";
 
 /** The title of every alert about a link. */
 export const BAD_LINK = "This link does not work";
@@ -35,7 +35,7 @@ export function launchOfFragment(fragment: string, games: Listing[]): Launch | n
   if ([...fields.keys()].some((key) => key !== "game" && key !== "daily")) {
     throw mistake("the daily game is the same for everyone", "leave out either `daily` or the settings");
   }
-  return { daily: choice.game };
+  return { daily: { game: choice.game, date: fields.get("daily") || undefined } };
 }
 
 /** The fragment that asks for `choice`, dealt by `seed`. */
@@ -45,6 +45,13 @@ export function fragmentOf(choice: Choice, seed: string | null = null): string {
   for (const [name, value] of Object.entries(choice.options ?? {})) fields.set(OPTION_PREFIX + name, value);
   if (seed !== null) fields.set("seed", seed);
   return `#${fields}`;
+}
+
+/** A link to the deal of a shared result, if there can be one. */
+export function linkToDeal({ launch }: Share): string | null {
+  if (launch === null) return null;
+  if ("play" in launch) return linkTo(fragmentOf(launch.play.choice, launch.play.seed));
+  return linkTo(`${fragmentOf({ game: launch.daily.game })}&daily=${launch.daily.date}`);
 }
 
 /** A link to this page for a friend. A file on the player's own disk has none. */

@@ -30,7 +30,8 @@ declare global {
 }
 
 async function main(root: HTMLElement): Promise<void> {
-  document.documentElement.classList.add("running");
+  // A browser's Save As keeps whatever was on the screen.
+  for (const left of document.querySelectorAll("#app > *, body > :not(#app, script, style)")) left.remove();
   // Whatever the player asks for can be refused, and all refusals are shown alike.
   window.addEventListener("unhandledrejection", (event) => {
     if (!(event.reason instanceof AlertError)) return;

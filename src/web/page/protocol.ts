@@ -280,7 +280,7 @@ export interface Day {
 export type Launch =
   | { play: { choice: Choice; is_new?: boolean; seed?: string; files?: [name: string, text: string][] } }
   | { saved: number }
-  | { daily: string };
+  | { daily: { game: string; date?: string } };
 
 // Playing.
 
@@ -337,9 +337,8 @@ export interface Words {
 /** A result for a friend, and what a link needs to deal them the same game. */
 export interface Share {
   text: string;
-  choice: Choice;
-  /** `null` if the game has no dice, or is a daily game. */
-  seed: string | null;
+  /** `null` if no link can do that. */
+  launch: Exclude<Launch, { saved: number }> | null;
 }
 
 export interface View {

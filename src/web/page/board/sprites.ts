@@ -89,7 +89,9 @@ export class SpriteRenderer {
   }
 
   private drawBody(context: CanvasRenderingContext2D, fill: Colour, joins: Side[], setting: Setting): void {
-    const layers: [Colour, number][] = this.lip > 0 ? [[mix(fill, BLACK, 0.14), 0]] : [];
+    // A tile in the board's own colour is meant not to be seen.
+    const hasLip = this.lip > 0 && fill !== this.palette.theme.board;
+    const layers: [Colour, number][] = hasLip ? [[mix(fill, BLACK, 0.14), 0]] : [];
     for (const [colour, lip] of [...layers, [fill, this.lip] as const]) {
       context.fillStyle = colour;
       if (this.style.shape === "hex") this.fillHexagon(context, joins, lip, setting);

@@ -75,7 +75,7 @@ class ModEditor implements Editor {
   // Downloads.
 
   private showDownloads(): void {
-    showMenu("Download", [
+    const items: Item[] = [
       {
         icon: "play",
         label: "A page to play",
@@ -94,7 +94,12 @@ class ModEditor implements Editor {
         note: "Every file, also while the mod is broken. For tilemod in a terminal.",
         onPick: () => downloadZip(this.runner.name, this.files),
       },
-    ]);
+    ];
+    showMenu(
+      "Download",
+      items,
+      `The mod is called ${this.runner.name}. You can set another name in mod.toml.`,
+    );
   }
 
   private async makePage(hasEditor: boolean): Promise<void> {

@@ -97,16 +97,18 @@ export class Runner {
       return false;
     }
     const { summary, failures, warnings, log } = outcome.reply;
+    const hasFailedCase = failures.some(({ place }) => place?.file.endsWith("/tests.toml"));
+    const advice = hasFailedCase ? ". If a case no longer fits your game, change or delete it" : "";
     if (failures.length === 0) this.output.report("good", `Check: ${summary}`, [], warnings);
-    else this.output.report("bad", `${ifFailed}: ${summary}`, failures, warnings);
+    else this.output.report("bad", `${ifFailed}: ${summary}${advice}`, failures, warnings);
     this.output.print(log);
     return failures.length === 0;
   }
 
-  /** Gives what a page of the mod needs, if the mod passes its check. */
+  /** Gives what a page of the mod needs. A page to play has to pass the check, but work in progress need not. */
   async publish(hasEditor: boolean): Promise<Build | null> {
     const refusal = "No page was made";
-    return (await this.check(refusal)) ? this.build(refusal, hasEditor) : null;
+    return hasEditor || (await this.check(refusal)) ? this.build(refusal, hasEditor) : null;
   }
 
   /** Gives `null` if the files have changed in the meantime, or have a problem, which is then shown. */

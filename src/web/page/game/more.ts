@@ -26,7 +26,7 @@ export function showMore(app: App, { view, choice }: Update, actions: Actions, l
     ],
     [
       [true, "records", "Records", () => showStatistics(app, choice.game)],
-      [true, "history", "Earlier games", () => showHistory(app, choice.game, view.id)],
+      [true, "history", "History", () => showHistory(app, choice.game, view.id)],
       [true, "share", "Share", actions.share],
       [true, "download", "Download", actions.download],
     ],

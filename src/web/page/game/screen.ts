@@ -1,7 +1,7 @@
 // The screen on which a game is played. It passes on what the player does, and hands each update to its parts.
 
 import { Board } from "../board/board.ts";
-import { fragmentOf, linkTo } from "../link.ts";
+import { linkToDeal } from "../link.ts";
 import { showDaily } from "../menu/daily.ts";
 import { showLevels } from "../menu/levels.ts";
 import { showSetup } from "../menu/setup.ts";
@@ -204,12 +204,8 @@ export class GameScreen {
       },
       showLevels: () => showLevels(this.app, this.update.choice),
       share: async () => {
-        const { text, choice, seed } = await this.app.client.ask({ type: "share" });
-        const isDaily = this.update.view.is_daily;
-        await share(
-          text,
-          linkTo(isDaily ? `${fragmentOf({ game: choice.game })}&daily` : fragmentOf(choice, seed)),
-        );
+        const result = await this.app.client.ask({ type: "share" });
+        await share(result.text, linkToDeal(result));
       },
       download: () => downloadGame(this.app.client),
       nextTheme: () => this.app.themes.pickNext(),

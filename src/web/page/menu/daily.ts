@@ -15,7 +15,7 @@ export async function showDaily(app: App, first?: string): Promise<void> {
     const title = app.client.games.find(({ name }) => name === game)?.title ?? game;
     return button(
       { class: is_finished && "is-finished" },
-      () => app.go({ daily: game }),
+      () => app.go({ daily: { game } }),
       icon(is_finished ? "check" : "play"),
       element(
         "span",

@@ -25,7 +25,7 @@ export async function showHistory(app: App, game: string, openId: number | null)
       ? [list, more]
       : [element("p", { class: "empty" }, "The games that you play will be here.")];
   showMore();
-  new Dialog({ title: "Earlier games", body });
+  new Dialog({ title: "History", body });
 }
 
 function row(app: App, saved: SavedGame, isOpen: boolean): HTMLElement {

@@ -10,7 +10,9 @@ import { icon } from "../ui/icons.ts";
 export async function showLevels(app: App, choice: Choice): Promise<void> {
   const levels = await app.waitFor(app.client.ask({ type: "levels", choice }));
   const solved = levels.filter((level) => level.is_solved).length;
-  const grid = element("div", { class: levels.some(({ name }) => name) ? "levels named" : "levels" });
+  const grid = element("div", {
+    class: levels.some(({ level, name }) => name && name !== level) ? "levels named" : "levels",
+  });
   for (const level of levels) {
     const play = (): void => app.go({ play: { choice: { ...choice, level: level.level } } });
     grid.append(levelButton(level, level.level === choice.level, play));
@@ -37,7 +39,7 @@ function levelButton(
     },
     play,
     element("b", {}, level, is_solved && icon("check")),
-    name && element("span", { class: "name" }, name),
+    name !== level && name && element("span", { class: "name" }, name),
     element("span", { class: "note" }, state),
   );
 }

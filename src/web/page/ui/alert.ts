@@ -55,9 +55,9 @@ export function explanation({ cause, place, notes, help, printed }: Diagnostic):
 
 /** Diagnostics begin in lower case, and quote code in backticks. A file's name at the start keeps its case. */
 export function sentence(text: string): Child[] {
-  const parts = (/^[a-z]+[ ,]/.test(text) && !text.startsWith("tilemod") ? capitalised(text) : text).split(
-    /`([^`]+)`/,
-  );
+  const parts = (
+    /^(a|[a-z]{2,})[ ,]/.test(text) && !text.startsWith("tilemod") ? capitalised(text) : text
+  ).split(/`([^`]+)`/);
   return parts.map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part));
 }
 
