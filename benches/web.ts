@@ -8,27 +8,33 @@ import type { Tab } from "../tests/web/tab.ts";
 const SEED = "20481";
 const TURNS = 20;
 const LOADS = 5;
+/** The page is left alone for this long before each input, as it would be by a player. */
+const REST_MS = 200;
 const BUDGETS = { bytes: 2_000_000, firstFrame: 500, input: 16, inputAt64x64: 50 };
 
-declare global {
-  /** In milliseconds. `inputs` leaves out the wait for the display's next refresh, and `untilShown` does not. */
-  var timings: { firstFrame: number; inputs: number[]; untilShown: number[] };
+/** In milliseconds. `work` leaves out the wait for the display's next refresh, and `untilShown` does not. */
+interface Turn {
+  work: number;
+  untilShown: number;
 }
 
-/** Runs in the page. A turn lasts from the event that completes its input to the end of the frame that shows it. */
+declare global {
+  /** The times are those of the page's clock. `inputTime` is that of the latest input, until its turn is shown. */
+  var timings: { firstFrame: number; inputTime: number; turns: Turn[] };
+}
+
+/** Runs in the page. A turn lasts from its input to the end of the frame that shows it. */
 function installTimers(): void {
-  globalThis.timings = { firstFrame: 0, inputs: [], untilShown: [] };
-  let [inputTime, frameStart] = [0, 0];
-  for (const type of ["pointermove", "pointerup", "click"]) {
-    addEventListener(type, (event) => (inputTime ||= event.timeStamp), { capture: true });
-  }
-  addEventListener("pointerdown", () => (inputTime = 0), { capture: true });
-  // This is the first callback of every frame, since it always asks first.
-  const noteFrame = (): void => {
-    frameStart = performance.now();
-    requestAnimationFrame(noteFrame);
-  };
-  noteFrame();
+  globalThis.timings = { firstFrame: 0, inputTime: 0, turns: [] };
+  let [frameTime, frameStart] = [0, 0];
+  addEventListener("pointerup", (event) => (timings.inputTime = event.timeStamp), { capture: true });
+  // A frame starts with its first callback.
+  const requestFrame = requestAnimationFrame;
+  globalThis.requestAnimationFrame = (callback): number =>
+    requestFrame((time) => {
+      if (time !== frameTime) [frameTime, frameStart] = [time, performance.now()];
+      callback(time);
+    });
   const frameEnd = async (): Promise<number> => {
     await new Promise(requestAnimationFrame);
     const { port1, port2 } = new MessageChannel();
@@ -40,13 +46,12 @@ function installTimers(): void {
     tilemod.client.listen({
       onUpdate: async ({ is_scene_new }) => {
         if (!is_scene_new) return;
-        const [input, handled] = [inputTime, performance.now()];
-        inputTime = 0;
+        const [input, handled] = [timings.inputTime, performance.now()];
+        timings.inputTime = 0;
         const end = await frameEnd();
         timings.firstFrame ||= end;
-        if (input === 0) return;
-        timings.inputs.push(handled - input + end - frameStart);
-        timings.untilShown.push(end - input);
+        if (input > 0)
+          timings.turns.push({ work: handled - input + end - frameStart, untilShown: end - input });
       },
     });
   });
@@ -65,37 +70,60 @@ const cleanUps: (() => unknown)[] = [];
 const owner = { after: (cleanUp: () => unknown): unknown => cleanUps.unshift(cleanUp) };
 const [chromium, scratch] = [new Chromium(owner), new Scratch(owner)];
 
+type Player = (tab: Tab, input: string) => Promise<void>;
+
+/** Hands the input straight to the page's script, so that only the page's own time counts. */
+const byScript: Player = async (tab, input) => {
+  await tab.page.evaluate(async (input) => {
+    timings.inputTime = performance.now();
+    await tilemod.client.ask({ type: "command", command: { input } });
+  }, input);
+  await tab.idle();
+};
+
+const byTouch: Player = (tab, input) => tab.play(input);
+
 /** Opens a page with a fresh profile, plays it, and returns its timings. */
-async function measure(address: string, play: (tab: Tab) => Promise<void>): Promise<typeof timings> {
+async function measure(address: string, inputs: string[], play: Player): Promise<typeof timings> {
   const tab = await chromium.blankTab(owner, PHONE);
   await tab.page.addInitScript(installTimers);
   await tab.goTo(`${address}#seed=${SEED}`);
-  await play(tab);
+  for (const input of inputs) {
+    await tab.page.waitForTimeout(REST_MS);
+    await play(tab, input);
+  }
   const measured = await tab.page.evaluate(() => timings);
   await tab.page.close();
   return measured;
 }
 
 async function measureTurns(args: string[], inputs: string[], budget: number): Promise<void> {
-  const timed = await measure(scratch.page(...args), async (tab) => {
-    for (const input of inputs) await tab.play(input);
-  });
-  const [median, slow] = [percentile(timed.inputs, 0.5), percentile(timed.inputs, 0.9)];
+  const address = scratch.page(...args);
+  const { firstFrame, turns } = await measure(address, inputs, byScript);
+  const work = turns.map((turn) => turn.work);
+  const touches = (await measure(address, inputs, byTouch)).turns.map((turn) => turn.untilShown);
   const name = args.filter((arg) => arg !== "--size").join(" ");
-  printRow(name, timed.firstFrame, median, slow, percentile(timed.untilShown, 0.5), String(budget));
+  printRow(
+    name,
+    firstFrame,
+    percentile(work, 0.5),
+    percentile(work, 0.9),
+    String(budget),
+    percentile(touches, 0.5),
+  );
 }
 
 try {
   const classic = scratch.page("classic");
   const firstFrames = [];
   for (let load = 0; load < LOADS; load++)
-    firstFrames.push((await measure(classic, async () => {})).firstFrame);
+    firstFrames.push((await measure(classic, [], byScript)).firstFrame);
   printRow("classic", "measured", "budget");
   printRow("bytes", String(statSync(scratch.path("page.html")).size), String(BUDGETS.bytes));
   printRow("first frame, ms", percentile(firstFrames, 0.5), String(BUDGETS.firstFrame));
 
   console.log();
-  printRow("ms", "first frame", "input median", "input 90%", "until shown", "budget");
+  printRow("ms", "first frame", "input median", "input 90%", "budget", "from a touch");
   const named = process.argv.slice(2);
   for (const game of named.length > 0 ? named : BUNDLED_GAMES) {
     await measureTurns([game], scratch.hintedInputs(game, SEED, TURNS), BUDGETS.input);

@@ -77,12 +77,15 @@ impl OpenGame {
     /// The session as it stands, after these `failures`.
     pub fn report(&mut self, catalogue: &mut Catalogue, failures: impl IntoIterator<Item = Alert>) -> Update {
         let session = &mut self.session;
-        let view = session.view();
+        let mut view = session.view();
+        let is_step_new = replace(&mut self.step, view.step.as_ref());
+        // A step is most of an update, and the page still has the last one.
+        view.step.take_if(|_| !is_step_new);
         let numbers = (view.game_number, view.id);
         let is_another_game = self.numbers.replace(numbers) != Some(numbers);
         Update {
             is_scene_new: replace(&mut self.scene, Some(&view.scene)),
-            is_step_new: replace(&mut self.step, view.step.as_ref()),
+            is_step_new,
             figures: view.figures(),
             badges: view.badges(),
             hint: match &view.bot {

@@ -159,6 +159,7 @@ fn an_update_of_the_largest_board_is_small_and_says_what_is_new() {
         [&moved, &ticked].map(|it| it["is_step_new"] == true && it["is_scene_new"] == true),
         [true, false]
     );
+    assert_eq!(ticked["view"]["step"], Value::Null);
 }
 
 #[test]

@@ -78,7 +78,7 @@ export class Tab {
   async idle(): Promise<void> {
     await this.page.evaluate(async () => {
       do await new Promise(requestAnimationFrame);
-      while (document.querySelector(".progress:not([hidden]), main.game canvas[data-moving]"));
+      while (document.querySelector(".progress[data-waiting], main.game canvas[data-moving]"));
     });
   }
 

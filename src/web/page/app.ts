@@ -11,6 +11,8 @@ import { closeDialogs } from "./ui/dialog.ts";
 import { element, prefersStillness, textButton } from "./ui/dom.ts";
 import type { Themes } from "./ui/theme.ts";
 
+const PROGRESS_DELAY_MS = 100;
+
 /** The page's screens, of which one at a time fills `root`. It starts where the browser's address says. */
 export class Screens implements App {
   readonly hasMenu: boolean;
@@ -50,12 +52,16 @@ export class Screens implements App {
 
   async waitFor<T>(work: Promise<T>): Promise<T> {
     this.waits += 1;
-    this.progress.hidden = false;
+    this.progress.toggleAttribute("data-waiting", true);
+    // Showing the bar at once would start a frame, and Chrome holds the worker's answer back until that is over.
+    const timer = setTimeout(() => this.progress.removeAttribute("hidden"), PROGRESS_DELAY_MS);
     try {
       return await work;
     } finally {
+      clearTimeout(timer);
       this.waits -= 1;
-      this.progress.hidden = this.waits === 0;
+      this.progress.toggleAttribute("data-waiting", this.waits > 0);
+      if (this.waits === 0) this.progress.hidden = true;
     }
   }
 

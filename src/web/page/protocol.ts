@@ -286,7 +286,7 @@ export type Launch =
 
 export interface Update {
   view: View;
-  /** Whether `view.scene` and `view.step` differ from those of the last update. A step is played only once. */
+  /** Whether `view.scene` and `view.step` differ from the last ones. A step that does not is left out. */
   is_scene_new: boolean;
   is_step_new: boolean;
   /** Score, moves, time and best, in the order that suits the game. */

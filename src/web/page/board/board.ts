@@ -23,6 +23,7 @@ const SCROLL_STEP = 3;
 /** These are in milliseconds. */
 const FRAME_TIME = 1000 / 60;
 const RIPPLE_TIME = 350;
+const RELEASE_TIME = 50;
 
 /** What a board tells the page. */
 export interface BoardListener {
@@ -112,13 +113,12 @@ export class Board {
     }
     if (!isSameGame) this.pointer.cancel();
 
-    if (view.step === null || view.is_hidden) {
-      this.step = null;
-    } else if (is_step_new) {
+    if (view.is_hidden || !isSameGame || is_step_new) this.step = null;
+    if (view.step !== null && !view.is_hidden) {
       // A step runs one frame ahead, so that its first frame already shows movement.
       this.step = { motion: new Motion(view.step, view.scene.style), start: performance.now() - FRAME_TIME };
     }
-    const target = view.scroll_to ?? (is_step_new ? view.step?.follow : null);
+    const target = view.scroll_to ?? view.step?.follow;
     if (target) this.viewport.glideTo(target);
     // The clock's ticks change nothing on the board.
     const isChanged = old === null || !isEqual(this.highlights(old), this.highlights(this.shown));
@@ -168,7 +168,9 @@ export class Board {
 
   private showPointer(spot: Spot | null, isDown: boolean): void {
     const pointedAt = spot && { spot, isDown };
-    if (!isEqual(pointedAt, this.pointedAt)) this.requestFrame();
+    // A release is drawn with the update that it leads to. Chrome would hold that back for a frame of its own.
+    if (this.pointedAt?.isDown && !isDown) setTimeout(() => this.requestFrame(), RELEASE_TIME);
+    else if (!isEqual(pointedAt, this.pointedAt)) this.requestFrame();
     this.pointedAt = pointedAt;
   }
 
