@@ -132,7 +132,7 @@ async function compile(base64: string): Promise<WebAssembly.Module> {
   const characters = atob(base64);
   const gzip = new Uint8Array(characters.length);
   for (let index = 0; index < gzip.length; index++) gzip[index] = characters.charCodeAt(index);
-  const wasm = new Blob([gzip]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const wasm = new globalThis.Response(gzip).body?.pipeThrough(new DecompressionStream("gzip"));
   return WebAssembly.compile(await new globalThis.Response(wasm).arrayBuffer());
 }
 
