@@ -5,6 +5,8 @@ import { button, type Child, capitalised, element, iconButton, setText } from ".
 
 /** A list with more choices than this drops down. */
 const MOST_CHIPS = 6;
+/** This is more than the wasm accepts, so a huge file is refused without being read whole. */
+const MOST_FILE_BYTES = 5 << 20;
 
 /** A field on the screen. */
 export interface Control {
@@ -150,7 +152,7 @@ function base64Of(chosen: File): Promise<string> {
     const reader = new FileReader();
     // A file that cannot be read counts as empty, which the mod will refuse in its own words.
     reader.onloadend = (): void => resolve(String(reader.result ?? "").split(",")[1] ?? "");
-    reader.readAsDataURL(chosen);
+    reader.readAsDataURL(chosen.slice(0, MOST_FILE_BYTES));
   });
 }
 
