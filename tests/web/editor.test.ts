@@ -212,7 +212,7 @@ test("a mod that fails its check makes a zip, but no page", async (t) => {
   await edit(tab, '[[case]]\nname = "wrong"\nboard = "2 2"\nplay = "left"\nexpect = "8 ."');
   await tab.press("Download");
   await pick(tab, "A page to play");
-  assert.equal(await headline(tab), "No page was made: 1 problem");
+  assert.match(await headline(tab), /^No page was made: 1 problem. If a case no longer fits/);
   await tab.page.locator(".cm-lintRange-error").first().waitFor();
   assert.doesNotMatch(await tab.page.locator(".problems").innerText(), /tilemod check/);
   await edit(tab, "[[");

@@ -171,7 +171,7 @@ test("a browser that cannot run the page says so", async (t) => {
   const old = await chromium.blankTab(t);
   await old.page.addInitScript("delete window.DecompressionStream");
   await old.page.goto(address);
-  assert.match(await old.page.locator(".apology:visible").innerText(), /needs a current browser/);
+  assert.match(await old.page.locator(".apology:visible").innerText(), /the browser is from before 2024/);
   const bare = await chromium.blankTab(t, { javaScriptEnabled: false });
   await bare.page.goto(address);
   assert.match(await bare.page.locator(".apology:visible").innerText(), /needs JavaScript/);

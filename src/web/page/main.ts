@@ -67,5 +67,7 @@ function isBrowserCurrent(): boolean {
   return "WebAssembly" in window && "DecompressionStream" in window && CSS.supports("selector(&:has(a))");
 }
 
-const root = document.getElementById("app");
-if (root && isBrowserCurrent()) void main(root).then(addHomeScreenIcon);
+document.addEventListener("DOMContentLoaded", () => {
+  const root = document.getElementById("app");
+  if (root && isBrowserCurrent()) void main(root).then(addHomeScreenIcon);
+});
