@@ -203,3 +203,13 @@ fn an_editor_without_a_mod_starts_from_the_template() {
     let files = data_of(&scratch, "my-game-editor.html")["games"][0]["variant"]["files"].to_string();
     assert!(!files.contains(".tilemod"), "a page has no such folder: {files}");
 }
+
+/// The fixture is the data block of a page, without its runtime.
+#[test]
+fn a_page_of_format_1_plays_and_installs() {
+    let scratch = Scratch::new();
+    scratch.write("old.html", include_bytes!("../game/fixtures/page-1.html"));
+    scratch.run("old.html --plain").succeeds().says(&["3x2", "würfel"]);
+    scratch.run("install old.html").succeeds();
+    assert_eq!(read(&scratch, "home/mods/ferry/words.txt"), "own\n");
+}
