@@ -260,6 +260,9 @@ test("each part of a look is drawn in its place, and the board stays where it is
   await game.plays("click 2 2 left", () => game.tab.play("click 2 2"));
   await game.tab.press("Hint");
   await game.tab.key("Enter");
+  // The bot answers from a worker of its own, which `idle` does not wait for.
+  await game.tab.page.waitForFunction(() => tilemod.update.hint !== null);
+  await game.tab.idle();
   assert.deepEqual(await game.at(4, 4), place);
   const hinted = Number.parseInt((await game.colourOf(3, 4)).slice(1), 16);
   assert.ok(hinted >> 16 > ((hinted >> 8) & 0xff) + 40, "a hint to right-click is red");
