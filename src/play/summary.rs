@@ -1,12 +1,14 @@
 //! A game's line in the history.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Daily, Game, Results, Start};
+use super::{Daily, Game, Results, Start, Turns};
+use crate::engine::state::TableKey;
 use crate::engine::{Position, Size, Tile};
 use crate::mods::{Best, OptionSpec, Options, Provenance, Variant};
 
@@ -100,6 +102,28 @@ impl Summary {
             is_given_up: game.is_given_up,
             daily: game.daily,
             merges: game.merges,
+        }
+    }
+
+    /// The whole game, given the parts that a store keeps apart from its summary.
+    pub fn game(&self, variant: Variant, turns: Turns, step: usize, former_keys: BTreeSet<TableKey>) -> Game {
+        Game {
+            variant,
+            seed: self.seed,
+            start: self.start,
+            started_at: self.started_at,
+            played: self.played,
+            assisted: self.assisted,
+            earlier: self.earlier,
+            is_seed_seen: self.is_seed_seen,
+            before_repeat: self.before_repeat,
+            is_bot_played: self.is_bot_played,
+            is_given_up: self.is_given_up,
+            daily: self.daily,
+            merges: self.merges,
+            former_keys,
+            turns,
+            step,
         }
     }
 

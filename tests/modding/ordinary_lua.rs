@@ -3,17 +3,6 @@
 use crate::common::source;
 use crate::{eval, rows_of, with_mod};
 
-/// What the snippets of `corpus.txt` can use.
-const PRELUDE: &str = "
-    local big, blank, Class, original_mod = {}, {}, {}, getmetatable('').__mod
-    for i = 1, SIZE do big[i] = i end
-    local instance = setmetatable({}, Class)
-    local function show(...)
-      local values = table.pack(...)
-      for i = 1, values.n do values[i] = tostring(values[i]) end
-      return table.concat(values, ' ')
-    end";
-
 #[test]
 fn snippets_give_what_a_plain_lua_gives() {
     let corpus = source("tests/modding/corpus.txt");
@@ -24,7 +13,7 @@ fn snippets_give_what_a_plain_lua_gives() {
         let code = format!(
             "{} local snippets = {{ {functions} }}
             return {{ setup = function() for i = 1, #snippets do print(show(pcall(snippets[i]))) end end }}",
-            PRELUDE.replace("SIZE", size)
+            source("tests/modding/prelude.lua").replace("SIZE", size)
         );
         let plain = mlua::Lua::new();
         plain.load("lines = {} function print(line) lines[#lines + 1] = line end").exec().unwrap();

@@ -5,17 +5,6 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { Chromium, Scratch } from "./harness.ts";
 
-/** What the snippets of corpus.txt can use, as in tests/modding/ordinary_lua.rs. */
-const PRELUDE = `
-  local big, blank, Class, original_mod = {}, {}, {}, getmetatable('').__mod
-  for i = 1, SIZE do big[i] = i end
-  local instance = setmetatable({}, Class)
-  local function show(...)
-    local values = table.pack(...)
-    for i = 1, values.n do values[i] = tostring(values[i]) end
-    return table.concat(values, ' ')
-  end`;
-
 /** More snippets, for what WebAssembly does in a way of its own. */
 const OWN_SNIPPETS = [
   "return ('a'):rep(300):find('.-.-a', 1 << 32), ('a'):rep(300):find('.-.-a', -(1 << 32) - 1)",
@@ -35,7 +24,7 @@ for (const size of ["3", "3000"]) {
     // The snippets change the file's data, which only a failing hook may do.
     scratch.writeMod(
       "[options]\nrun = { default = 'no' }",
-      `${PRELUDE.replace("SIZE", size)}
+      `${readFileSync("tests/modding/prelude.lua", "utf8").replace("SIZE", size)}
       local snippets = { ${snippets.map((body) => `function()\n${body}\nend,`).join("\n")} }
       function rules.setup(game)
         if options.run ~= 'yes' then return game:spawn() end

@@ -89,24 +89,7 @@ fn load_listed(db: &Connection, id: GameId) -> Result<(Game, GameRow)> {
         Some(hash) => schema::get_value(db, hash)?,
         None => BTreeSet::new(),
     };
-    let game = Game {
-        variant: variant(db, &row, &summary)?,
-        seed: summary.seed,
-        start: summary.start,
-        started_at: summary.started_at,
-        played: summary.played,
-        assisted: summary.assisted,
-        earlier: summary.earlier,
-        is_seed_seen: summary.is_seed_seen,
-        is_given_up: summary.is_given_up,
-        daily: summary.daily,
-        merges: summary.merges,
-        before_repeat: summary.before_repeat,
-        is_bot_played: summary.is_bot_played,
-        former_keys,
-        turns,
-        step: row.step,
-    };
+    let game = summary.game(variant(db, &row, &summary)?, turns, row.step, former_keys);
     Ok((game, row))
 }
 

@@ -1,7 +1,7 @@
 // Links to a game. The fragment names it, as in `#game=sokoban&level=3` or `#seed=7&preset=hard&set.mines=20`.
 
 import { AlertError } from "./client.ts";
-import type { Choice, Launch, Listing, Share } from "./protocol.ts";
+import { type Choice, diagnostic, type Launch, type Listing, type Share } from "./protocol.ts";
 
 /** The title of every alert about a link. */
 export const BAD_LINK = "This link does not work";
@@ -61,6 +61,5 @@ export function linkTo(fragment: string): string | null {
 }
 
 function mistake(cause: string, help: string): AlertError {
-  const error = { cause, help, place: null, notes: [], printed: [], kind: "wrong_usage" as const };
-  return new AlertError({ title: BAD_LINK, error });
+  return new AlertError({ title: BAD_LINK, error: diagnostic("wrong_usage", cause, help) });
 }

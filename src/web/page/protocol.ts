@@ -172,6 +172,11 @@ export interface Changes {
   placements: string | null;
 }
 
+/** An error that the page itself has found. */
+export function diagnostic(kind: Diagnostic["kind"], cause: string, help: string | null): Diagnostic {
+  return { cause, place: null, notes: [], help, printed: [], kind };
+}
+
 // Choosing a game.
 
 /** One of the page's games. */
@@ -397,6 +402,11 @@ export interface InputKinds {
   symbols: string[];
   pencil: boolean;
   actions: string[];
+}
+
+/** Whether any input is about a cell. */
+export function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
+  return clicks || drags || symbols.length > 0;
 }
 
 export interface Cursor {

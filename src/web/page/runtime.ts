@@ -1,6 +1,15 @@
 // The page's side of the wasm. Each instance lives in a worker of its own, so that a mod can never freeze the page.
 
-import type { Calls, Diagnostic, Message, PageData, Request, Response, Time } from "./protocol.ts";
+import {
+  type Calls,
+  type Diagnostic,
+  diagnostic,
+  type Message,
+  type PageData,
+  type Request,
+  type Response,
+  type Time,
+} from "./protocol.ts";
 import type { FromWorker, ToWorker } from "./worker.ts";
 
 /** `worker.ts` as one script. The build defines it. */
@@ -63,7 +72,9 @@ export class Runtime {
 
   /** Stops the worker, whatever it is doing, and rejects the calls that are under way. */
   terminate(): void {
-    this.die(new RuntimeError("terminated", interruption("the answer is no longer needed", null)));
+    this.die(
+      new RuntimeError("terminated", diagnostic("interruption", "the answer is no longer needed", null)),
+    );
   }
 
   private post(message: ToWorker): void {
@@ -144,14 +155,10 @@ function currentTime(): Time {
 
 function crash(why: string): RuntimeError {
   const help = "the browser may be short of memory; if not, this is a bug in tilemod";
-  return new RuntimeError("crashed", interruption(`tilemod has crashed: ${why}`, help));
+  return new RuntimeError("crashed", diagnostic("interruption", `tilemod has crashed: ${why}`, help));
 }
 
 function cannotStart(error: unknown): RuntimeError {
   const help = "open the page in a current browser with WebAssembly switched on, or fetch the page again";
-  return new RuntimeError("crashed", interruption(`the game cannot start: ${error}`, help));
-}
-
-function interruption(cause: string, help: string | null): Diagnostic {
-  return { cause, place: null, notes: [], help, printed: [], kind: "interruption" };
+  return new RuntimeError("crashed", diagnostic("interruption", `the game cannot start: ${error}`, help));
 }

@@ -3,7 +3,7 @@
 // It holds every row, and the turns of the games that this tab has opened. So a change that cannot be stored waits here
 // until it can, and outlives a wasm that dies. It also settles what happens when two tabs change the same game.
 
-import type { Alert, Changes, Failure, News, Row } from "./protocol.ts";
+import { type Alert, type Changes, diagnostic, type Failure, type News, type Row } from "./protocol.ts";
 import { askForPersistence, Database, failureOf, type GameToWrite } from "./storage.ts";
 
 /** After a failure to write, the next try waits this many times as long as that one took, so that play stays quick. */
@@ -256,5 +256,5 @@ function isSameRow(one: Row | undefined, other: Row): boolean {
 }
 
 function notice(title: string, cause: string, help: string): Alert {
-  return { title, error: { cause, place: null, notes: [], help, printed: [], kind: "mistake" } };
+  return { title, error: diagnostic("mistake", cause, help) };
 }

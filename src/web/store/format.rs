@@ -121,24 +121,7 @@ impl Header {
         let Rules { files, option_files } = serde_json::from_str(rules).map_err(Diagnostic::new)?;
         let (mod_name, size) = (summary.mod_name.clone(), summary.chosen_size.to_string());
         let portable = Portable { mod_name, size, options: (*summary.options).clone(), files, option_files };
-        Ok(Game {
-            variant: from_a_page(portable.variant()?),
-            seed: summary.seed,
-            start: summary.start,
-            started_at: summary.started_at,
-            played: summary.played,
-            assisted: summary.assisted,
-            earlier: summary.earlier,
-            is_seed_seen: summary.is_seed_seen,
-            before_repeat: summary.before_repeat,
-            is_bot_played: summary.is_bot_played,
-            is_given_up: summary.is_given_up,
-            daily: summary.daily,
-            merges: summary.merges,
-            former_keys: self.former_keys.clone(),
-            turns: turns.clone(),
-            step: self.step,
-        })
+        Ok(summary.game(from_a_page(portable.variant()?), turns.clone(), self.step, self.former_keys.clone()))
     }
 }
 

@@ -2,9 +2,17 @@
 //
 // Which gestures there are depends only on the kinds of input that the game takes. The session decides what they mean.
 
-import type { Button, Direction, Gesture, InputKinds, Shape, Spot } from "../protocol.ts";
+import {
+  type Button,
+  type Direction,
+  type Gesture,
+  hasCursor,
+  type InputKinds,
+  type Shape,
+  type Spot,
+} from "../protocol.ts";
 import { between, clamp, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
-import { hasCursor, type Viewport } from "./viewport.ts";
+import type { Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
 const LONG_PRESS_TIME = 400;

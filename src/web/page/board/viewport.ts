@@ -1,7 +1,7 @@
 // The canvas that a board is seen through. It follows its container's size and the screen's pixels, chooses the zoom,
 // and finds what is at a point. All that it takes and gives is in CSS pixels.
 
-import type { Cell, InputKinds, Spot, Sprite } from "../protocol.ts";
+import { type Cell, hasCursor, type InputKinds, type Spot, type Sprite } from "../protocol.ts";
 import { Camera } from "./camera.ts";
 import { PADDING, SWIPE_RIM } from "./frame.ts";
 import { cellOf, clamp, contains, distance, grown, type Point, position, spotOf } from "./grid.ts";
@@ -264,11 +264,6 @@ function focus({ scene, inputs, cursor }: Subject): Cell {
   for (const tile of scene.tiles) counts.set(tile, (counts.get(tile) ?? 0) + 1);
   const least = Math.min(...counts.values());
   return scene.cells.find((cell) => counts.get(scene.tile(cell)) === least) ?? cellOf(cursor);
-}
-
-/** Whether any input is about a cell. */
-export function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
-  return clicks || drags || symbols.length > 0;
 }
 
 function needsSwipeRim({ inputs }: Subject): boolean {

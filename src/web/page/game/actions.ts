@@ -23,11 +23,6 @@ export function offers(view: View, command: Command & string): boolean {
   return view.commands.includes(command);
 }
 
-/** Whether any input is about a cell. */
-export function hasCursor({ clicks, drags, symbols }: InputKinds): boolean {
-  return clicks || drags || symbols.length > 0;
-}
-
 /** Whether the right button is worth a mention. A mod says that it is not with an empty word. */
 export function hasRightClick({ inputs, variant }: View): boolean {
   return inputs.clicks && variant.words.right_click?.short !== "";

@@ -1,8 +1,8 @@
 // What the keys mean in a game. They are the terminal's, but for those that a browser keeps: Tab, Ctrl-R and F5.
 
-import type { Command, Direction, Gesture, View } from "../protocol.ts";
+import { type Command, type Direction, type Gesture, hasCursor, type View } from "../protocol.ts";
 import { capitalised } from "../ui/dom.ts";
-import { type Actions, asDrawn, directions, hasCursor, hasRightClick, offers } from "./actions.ts";
+import { type Actions, asDrawn, directions, hasRightClick, offers } from "./actions.ts";
 
 /** A line of the help. */
 export interface KeyHelp {

@@ -1,9 +1,9 @@
 // The game for a screen reader: what `--plain` would print, and buttons for all that is otherwise a swipe or a tap.
 
 import type { Client } from "../client.ts";
-import type { Command, Gesture, Update, View } from "../protocol.ts";
+import { type Command, type Gesture, hasCursor, type Update, type View } from "../protocol.ts";
 import { button, element, fill } from "../ui/dom.ts";
-import { type Actions, asDrawn, directions, hasCursor, hasRightClick } from "./actions.ts";
+import { type Actions, asDrawn, directions, hasRightClick } from "./actions.ts";
 
 /** Words are asked for only when the player has rested this long, so that they never hold up a turn. */
 const REST_MS = 150;
