@@ -13,7 +13,7 @@ use super::search::Searcher;
 use super::secrets::{Secret, Secrets};
 use crate::diagnostic::Result;
 use crate::engine::{Input, Position, Purpose, Rules};
-use crate::mods::Variant;
+use crate::mods::{Opponent, Variant};
 use crate::script::{Hint, Mode, Script};
 
 /// A source of trained nets, such as the cache on disk.
@@ -47,6 +47,8 @@ pub enum Task {
     Hint,
     /// An input that the bot plays itself.
     Play,
+    /// The opponent's input in a game for two. The same level, seed and game always get the same answer.
+    Answer { level: Opponent, seed: u64 },
 }
 
 /// A hint, and what the bot thinks of the other moves if it has compared them.
@@ -126,7 +128,7 @@ impl Bot {
     pub fn advise(&mut self, task: Task, game: &Played) -> Result<Suggestion> {
         let position = game.end()?;
         let input = match task {
-            Task::Play => self.audited(|bot| bot.choose(&position, Some(game)))?,
+            Task::Play | Task::Answer { .. } => self.audited(|bot| bot.choose(&position, Some(game)))?,
             Task::Hint => None,
         };
         // If a secret has stopped the bot's play, the hint says so.

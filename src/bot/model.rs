@@ -422,7 +422,7 @@ impl Model for LuaModel<'_> {
             game.position.dice = dice;
             let odds = match after.effect {
                 Effect::Moved => self.call(|script| script.spawn(&mut game)).flatten(),
-                Effect::BoardUnchanged => None,
+                Effect::MovedWithoutSpawn | Effect::BoardUnchanged | Effect::Ticked => None,
             };
             let empty: Vec<Cell> = game.position.board.find(EMPTY).collect();
             match odds.filter(|_| !empty.is_empty()) {

@@ -131,7 +131,7 @@ impl PositionTable {
             board.put(board.size().cell_at(index), Piece { tile, tag });
         }
         let (state, dice) = (self.keys.states[state].clone(), Dice(dice ^ self.keys.first.dice.0));
-        Position { board, score, moves, state, dice, won, over }
+        Position { board, score, moves, state, dice, won, over, ..self.keys.first }
     }
 
     pub fn add_input(&mut self, input: &Input) -> u32 {

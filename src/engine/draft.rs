@@ -17,6 +17,8 @@ const USUAL_TRAVELS: usize = 16;
 pub struct Draft {
     /// The position as it is so far.
     pub position: Position,
+    /// Whether the rules have asked that this turn runs no `spawn`.
+    pub skips_spawn: bool,
     /// The latest slide of this turn that changed anything.
     slid: Option<(Direction, Vec<Travel>)>,
     recorder: Option<Box<Recorder>>,
@@ -42,7 +44,14 @@ pub struct Travel {
 impl Draft {
     /// A draft that records no animation.
     pub fn new(position: &Position) -> Self {
-        Self { position: position.clone(), slid: None, recorder: None, frames: Some(0), reroll: None }
+        Self {
+            position: position.clone(),
+            skips_spawn: false,
+            slid: None,
+            recorder: None,
+            frames: Some(0),
+            reroll: None,
+        }
     }
 
     /// A draft for the `setup` hook.
@@ -96,6 +105,20 @@ impl Draft {
             recorder.end_frame(Position { state, ..self.position.clone() });
         }
         Ok(())
+    }
+
+    /// Gives the player a message about this input, in place of any earlier one.
+    pub fn say(&mut self, text: String) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.said = Some(text).filter(|text| !text.is_empty());
+        }
+    }
+
+    /// Has the player's cursor put on `cell` after this input.
+    pub fn move_cursor(&mut self, cell: Cell) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.cursor = Some(cell);
+        }
     }
 
     /// The latest slide of this turn that changed anything. Its travels go line by line, from the leading

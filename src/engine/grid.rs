@@ -310,6 +310,34 @@ impl Line {
     }
 }
 
+/// A board whose odd columns and rows are thin, as in dots and boxes. The variant says which cells can be pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lattice {
+    /// The cells that are thin in one direction.
+    Edges,
+    /// The cells that are thin in neither direction.
+    Faces,
+    /// Those, and the corners too.
+    All,
+}
+
+impl Lattice {
+    /// Whether the column or row with this index, counted from 0, is thin.
+    pub fn is_thin(index: usize) -> bool {
+        index.is_multiple_of(2)
+    }
+
+    /// Whether a click can snap to `cell`, and the cursor can visit it.
+    pub fn is_target(self, cell: Cell) -> bool {
+        match self {
+            Self::Edges => Self::is_thin(cell.x) != Self::is_thin(cell.y),
+            Self::Faces => !Self::is_thin(cell.x) && !Self::is_thin(cell.y),
+            Self::All => true,
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

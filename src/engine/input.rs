@@ -25,6 +25,10 @@ pub enum Input {
     Write { cell: Cell, symbol: Option<char>, pencil: bool },
     /// One of the manifest's `[actions]`, by name.
     Action(Arc<str>),
+    /// A symbol that is typed in a game without a cursor. Backspace has no symbol.
+    Type(Option<char>),
+    /// Time passes.
+    Tick,
 }
 
 /// These symbols would split a command or start a comment, so the text form uses a word for each.
@@ -32,8 +36,20 @@ const SYMBOL_NAMES: [(char, &str); 3] = [('#', "hash"), (',', "comma"), (';', "s
 
 impl Input {
     /// The words that an input can start with.
-    pub const VERBS: [&str; 10] =
-        ["left", "right", "up", "down", "up-right", "down-left", "click", "drag", "write", "action"];
+    pub const VERBS: [&str; 12] = [
+        "left",
+        "right",
+        "up",
+        "down",
+        "up-right",
+        "down-left",
+        "click",
+        "drag",
+        "write",
+        "action",
+        "type",
+        "tick",
+    ];
 
     /// A drag, or a click if it ends where it began.
     pub fn drag(from: Cell, to: Cell, button: Button) -> Self {
@@ -45,7 +61,7 @@ impl Input {
         match *self {
             Self::Click(spot, _) => spot.cell(size),
             Self::Drag(_, cell, _) | Self::Write { cell, .. } => Some(cell),
-            Self::Move(_) | Self::Action(_) => None,
+            Self::Move(_) | Self::Action(_) | Self::Type(_) | Self::Tick => None,
         }
     }
 
@@ -77,6 +93,11 @@ impl Input {
             ["action", ..] => {
                 return Err(Diagnostic::new("`action` takes one name").help("write `action NAME`"));
             }
+            ["type", ..] => Self::Type(read_symbol(&words(text)[1..]).ok_or_else(|| {
+                Diagnostic::new("`type` takes one symbol")
+                    .help("write `type a`, with one command for each letter; `type` alone is Backspace")
+            })?),
+            ["tick"] => Self::Tick,
             _ => return Ok(None),
         }))
     }
@@ -97,15 +118,28 @@ fn read_drag(words: &[&str]) -> Option<Input> {
 fn read_write(words: &[&str]) -> Option<Input> {
     let [x, y, rest @ ..] = words else { return None };
     let pencil = rest.last().is_some_and(|last| last.eq_ignore_ascii_case("pencil"));
-    let symbol = match rest[..rest.len() - usize::from(pencil)] {
-        [] => None,
-        [word] => match SYMBOL_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(word)) {
-            Some(&(symbol, _)) => Some(symbol),
-            None => Some(word.parse().ok()?),
-        },
-        _ => return None,
-    };
+    let symbol = read_symbol(&rest[..rest.len() - usize::from(pencil)])?;
     Some(Input::Write { cell: read_cell(x, y)?, symbol, pencil })
+}
+
+/// The outer `None` is a mistake, and the inner one the eraser.
+fn read_symbol(words: &[&str]) -> Option<Option<char>> {
+    match words {
+        [] => Some(None),
+        [word] => match SYMBOL_NAMES.iter().find(|(_, name)| name.eq_ignore_ascii_case(word)) {
+            Some(&(symbol, _)) => Some(Some(symbol)),
+            None => word.parse().ok().map(Some),
+        },
+        _ => None,
+    }
+}
+
+fn write_symbol(symbol: Option<char>, f: &mut fmt::Formatter) -> fmt::Result {
+    let Some(symbol) = symbol else { return Ok(()) };
+    match SYMBOL_NAMES.iter().find(|(named, _)| *named == symbol) {
+        Some((_, name)) => write!(f, " {name}"),
+        None => write!(f, " {symbol}"),
+    }
 }
 
 fn read_number(word: &str, range: RangeInclusive<i64>) -> Option<usize> {
@@ -140,15 +174,12 @@ impl Display for Input {
             }
             Self::Write { cell, symbol, pencil } => {
                 write!(f, "write {}", Spot::from(cell))?;
-                if let Some(symbol) = symbol {
-                    match SYMBOL_NAMES.iter().find(|(named, _)| *named == symbol) {
-                        Some((_, name)) => write!(f, " {name}")?,
-                        None => write!(f, " {symbol}")?,
-                    }
-                }
+                write_symbol(symbol, f)?;
                 f.write_str(if pencil { " pencil" } else { "" })
             }
             Self::Action(ref name) => write!(f, "action {name}"),
+            Self::Type(symbol) => f.write_str("type").and_then(|()| write_symbol(symbol, f)),
+            Self::Tick => f.write_str("tick"),
         }
     }
 }
@@ -203,12 +234,16 @@ pub struct InputKinds {
     pub margin: bool,
     /// Whether the middle button can click too.
     pub middle_button: bool,
-    /// The symbols that can be written.
+    /// The symbols that can be written in a cell.
     pub symbols: Vec<char>,
+    /// The symbols that can be typed, in a game without a cursor.
+    pub typed: Vec<char>,
     /// Whether the symbols can also be written in pencil.
     pub pencil: bool,
     /// The names of the actions.
     pub actions: Vec<Arc<str>>,
+    /// Whether time passes in ticks.
+    pub ticks: bool,
 }
 
 impl InputKinds {
@@ -222,10 +257,17 @@ impl InputKinds {
         self.margin && size.margin().any(|margin| margin == spot)
     }
 
-    /// The inputs that are about no cell: the moves and the actions.
+    /// The inputs that are about no cell: the moves, the actions, what can be typed, and the tick.
     pub fn keys(&self) -> impl Iterator<Item = Input> {
         let arrows = self.shape.directions().iter().copied().filter(|_| self.arrows).map(Input::Move);
-        arrows.chain(self.actions.iter().cloned().map(Input::Action))
+        let backspace = (!self.typed.is_empty()).then_some(None);
+        let typed = self.typed.iter().copied().map(Some).chain(backspace).map(Input::Type);
+        arrows.chain(self.actions.iter().cloned().map(Input::Action)).chain(typed).chain(self.tick())
+    }
+
+    /// The tick, if the game has ticks.
+    pub fn tick(&self) -> Option<Input> {
+        self.ticks.then_some(Input::Tick)
     }
 
     /// Every input that could be a turn on a board of this size. The drags come last, as there may be
@@ -267,7 +309,7 @@ impl InputKinds {
             Input::Click(spot, _) => spot.cell(size).is_some() || self.has_in_margin(spot, size),
             Input::Drag(from, to, _) => size.contains(from) && size.contains(to),
             Input::Write { cell, .. } => size.contains(cell),
-            Input::Move(_) | Input::Action(_) => true,
+            Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => true,
         };
         match *input {
             _ if !is_on_board => Err(Diagnostic::new(format!("`{input}` is off the {size} board"))
@@ -277,7 +319,17 @@ impl InputKinds {
             }
             Input::Move(typed) => self.direction(typed).map(Input::Move),
             Input::Write { cell, symbol: Some(typed), pencil } => {
-                Ok(Input::Write { cell, symbol: Some(self.symbol(typed)?), pencil })
+                Ok(Input::Write { cell, symbol: Some(spelling(typed, &self.symbols)?), pencil })
+            }
+            Input::Type(_) if self.typed.is_empty() => Err(Diagnostic::new("this game has nothing to type")
+                .help(if self.symbols.is_empty() {
+                    "leave it out"
+                } else {
+                    "use `write`, like `write 3 4 5`"
+                })),
+            Input::Type(Some(typed)) => Ok(Input::Type(Some(spelling(typed, &self.typed)?))),
+            Input::Tick if !self.ticks => {
+                Err(Diagnostic::new("no time passes in this game").help("leave out `tick`"))
             }
             Input::Action(ref name) if !self.actions.contains(name) => {
                 Err(Diagnostic::unknown("action", name, &self.actions))
@@ -296,16 +348,16 @@ impl InputKinds {
             },
         )
     }
+}
 
-    /// A symbol may be typed in either letter case.
-    fn symbol(&self, typed: char) -> Result<char> {
-        let symbol = self.symbols.iter().find(|symbol| symbol.to_lowercase().eq(typed.to_lowercase()));
-        symbol.copied().ok_or_else(|| {
-            let help = match String::from_iter(&self.symbols).as_str() {
-                "" => "this game has nothing to write".to_owned(),
-                symbols => format!("use one of: {symbols}"),
-            };
-            Diagnostic::new(format!("unknown symbol `{typed}`")).help(help)
-        })
-    }
+/// A symbol may be typed in either letter case.
+fn spelling(typed: char, symbols: &[char]) -> Result<char> {
+    let symbol = symbols.iter().find(|symbol| symbol.to_lowercase().eq(typed.to_lowercase()));
+    symbol.copied().ok_or_else(|| {
+        let help = match String::from_iter(symbols).as_str() {
+            "" => "this game has nothing to write".to_owned(),
+            symbols => format!("use one of: {symbols}"),
+        };
+        Diagnostic::new(format!("unknown symbol `{typed}`")).help(help)
+    })
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Board, Cell, EMPTY, Position, Size};
 
-/// Everything that is needed to animate one input.
+/// Everything that is needed to animate one input, and what the rules have told the player about it.
 #[derive(Clone, Debug, Default)]
 pub struct Motion {
     /// The net effect of the input. It is empty if the input was no turn.
@@ -14,6 +14,10 @@ pub struct Motion {
     /// The same effect in stages, if the rules called `game:frame()`. The last stage ends in the new
     /// position.
     pub frames: Vec<Frame>,
+    /// The text of the last `game:say`, which is safe to print.
+    pub said: Option<String>,
+    /// Where `game:move_cursor` has put the cursor.
+    pub cursor: Option<Cell>,
 }
 
 /// One stage of an animation.
@@ -53,11 +57,14 @@ pub(super) struct Recorder {
     /// The frames are shared, because a draft is cloned for each slide.
     frames: Arc<Vec<Frame>>,
     state_bytes: usize,
+    pub said: Option<String>,
+    pub cursor: Option<Cell>,
 }
 
 impl Recorder {
     pub fn new(board: &Board) -> Self {
-        Self { whole: Tracker::new(board), stage: None, frames: Arc::default(), state_bytes: 0 }
+        let (stage, frames, said, cursor) = Default::default();
+        Self { whole: Tracker::new(board), stage, frames, state_bytes: 0, said, cursor }
     }
 
     pub fn track(&mut self, change: impl Fn(&mut Tracker)) {
@@ -80,7 +87,12 @@ impl Recorder {
         if self.stage.is_some() {
             self.end_frame(end.clone());
         }
-        Motion { events: self.whole.events(&end.board), frames: Arc::unwrap_or_clone(self.frames) }
+        Motion {
+            events: self.whole.events(&end.board),
+            frames: Arc::unwrap_or_clone(self.frames),
+            said: self.said,
+            cursor: self.cursor,
+        }
     }
 }
 

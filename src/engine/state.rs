@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::Value as Json;
 
-use super::{Board, Dice};
+use super::{Board, Dice, Outcome, Player};
 
 /// Everything that the rest of a game depends on, including the dice. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,16 +24,54 @@ pub struct Position {
     pub state: State,
     /// The state of the random numbers.
     pub dice: Dice,
-    /// Whether the game has been won, now or earlier.
+    /// Whether the game has been won, now or earlier. In a game for two, whether player 1 has won.
     pub won: bool,
     /// Whether no further input can be played.
     pub over: bool,
+    /// In a game for two that is not over: whose turn it is.
+    pub player: Option<Player>,
+    /// In a game for two that is over: how it ended.
+    pub result: Option<Outcome>,
+    /// In a game with ticks: the wait from the last tick, or from the start, to the next.
+    pub pace: Option<TickPace>,
 }
 
 impl Position {
     /// A position with no score, moves or state.
     pub fn new(board: Board, dice: Dice) -> Self {
-        Self { board, score: 0, moves: 0, state: State::default(), dice, won: false, over: false }
+        let (state, player, result, pace) = Default::default();
+        Self { board, score: 0, moves: 0, state, dice, won: false, over: false, player, result, pace }
+    }
+
+    /// Whether this is a position of a game for two.
+    pub fn has_two_players(&self) -> bool {
+        self.player.is_some() || self.result.is_some()
+    }
+}
+
+/// The time between two ticks. It is written as a number of milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "u16")]
+pub struct TickPace(u16);
+
+impl TickPace {
+    /// The pace of a mod without the hook `pace`.
+    pub const USUAL: Self = Self(500);
+
+    /// The nearest pace that is allowed.
+    pub fn from_millis(millis: f64) -> Self {
+        Self(millis.clamp(20.0, 60_000.0).round() as u16)
+    }
+
+    /// How long the wait is.
+    pub fn duration(self) -> Duration {
+        Duration::from_millis(self.0.into())
+    }
+}
+
+impl From<u16> for TickPace {
+    fn from(millis: u16) -> Self {
+        Self::from_millis(millis.into())
     }
 }
 

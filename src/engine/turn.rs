@@ -5,7 +5,10 @@
 
 use std::rc::Rc;
 
-use super::{Board, Dice, Draft, Input, InputKinds, Motion, Odds, Position, Size, Sliding, State};
+use super::{
+    Board, Dice, Draft, Input, InputKinds, Motion, Odds, Outcome, Player, Position, Size, Sliding, State,
+    TickPace,
+};
 use crate::diagnostic::Result;
 
 /// The rules of a game. Most methods stand for the hook of the same name, or for its default.
@@ -16,6 +19,8 @@ pub trait Rules: Sliding {
     fn board_size(&self) -> Size;
     /// Whether the game goes on after a win.
     fn keeps_playing(&self) -> bool;
+    /// Whether two players take turns, so that `player` and `result` stand in for `win` and `lose`.
+    fn has_two_players(&self) -> bool;
 
     /// Runs `work` with a fresh limit on instructions and time. The methods below must be called inside it.
     fn with_budget<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T>;
@@ -33,6 +38,12 @@ pub trait Rules: Sliding {
     fn win(&self, game: &Position) -> Result<bool>;
     /// Whether the position is lost.
     fn lose(&self, game: &Position) -> Result<bool>;
+    /// Whose turn it is.
+    fn player(&self, game: &Position) -> Result<Player>;
+    /// How a game for two has ended, if it has.
+    fn result(&self, game: &Position) -> Result<Option<Outcome>>;
+    /// The wait until the next tick.
+    fn pace(&self, game: &Position) -> Result<TickPace>;
     /// The inputs that are worth trying, or `None` if the rules do not narrow them down.
     fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>>;
 }
@@ -82,8 +93,12 @@ pub struct Opening {
 pub enum Effect {
     /// It changed the board, so a spawn and `after` follow.
     Moved,
+    /// It changed the board and called `game:skip_spawn()`, so only `after` follows.
+    MovedWithoutSpawn,
     /// It changed only the score, the moves or the state.
     BoardUnchanged,
+    /// It was a tick. That is not a move even if it changed the board, and neither a spawn nor `after` follows.
+    Ticked,
 }
 
 /// Test cases turn spawning off, to have a board that they can predict.
@@ -107,11 +122,15 @@ pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
     adopt(rules, position)
 }
 
-/// Works out `won` and `over` for a position that did not come from a turn under these rules.
+/// Works out all that follows from the board and the state, for a position that did not come from a turn under these
+/// rules.
 pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
-    position.won = false;
-    rules.with_budget(Purpose::Play, || judge(rules, &mut position))?;
-    position.over = position.over || is_stuck(rules, &position)?;
+    (position.won, position.player, position.result) = (false, None, None);
+    rules.with_budget(Purpose::Play, || {
+        position.pace = rules.input_kinds().ticks.then(|| rules.pace(&position)).transpose()?;
+        judge(rules, &mut position)
+    })?;
+    end_if_stuck(rules, &mut position)?;
     Ok(position)
 }
 
@@ -137,7 +156,7 @@ pub fn play(
         return Ok((None, Motion { events: Vec::new(), ..game.into_motion(before) }));
     };
     let mut position = game.position.clone();
-    position.over = position.over || is_stuck(rules, &position)?;
+    end_if_stuck(rules, &mut position)?;
     let (gained, motion) = (position.score - before.score, game.into_motion(&position));
     Ok((Some(Turn { input: Some(input), gained, after_move, position }), motion))
 }
@@ -147,10 +166,15 @@ pub fn play(
 pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option<Effect>> {
     let before = game.position.clone();
     rules.act(game, input)?;
+    if matches!(input, Input::Tick) {
+        game.position.pace = Some(rules.pace(&game.position)?);
+        // The dice count too. If they were put back, the next tick would roll the same, for ever.
+        return Ok((game.position != before).then_some(Effect::Ticked));
+    }
     let now = &game.position;
     if now.board != before.board {
         game.count_move()?;
-        return Ok(Some(Effect::Moved));
+        return Ok(Some(if game.skips_spawn { Effect::MovedWithoutSpawn } else { Effect::Moved }));
     }
     let is_turn = (now.score, now.moves, &now.state) != (before.score, before.moves, &before.state);
     Ok(is_turn.then_some(Effect::BoardUnchanged))
@@ -175,16 +199,46 @@ pub fn spawn(rules: &impl Rules, game: &mut Draft) -> Result<()> {
 
 /// The part of [`finish`] that follows the spawn.
 pub fn settle(rules: &impl Rules, game: &mut Draft, effect: Effect) -> Result<()> {
-    if effect == Effect::Moved {
+    if matches!(effect, Effect::Moved | Effect::MovedWithoutSpawn) {
         rules.after(game)?;
     }
     judge(rules, &mut game.position)
 }
 
 fn judge(rules: &impl Rules, position: &mut Position) -> Result<()> {
+    if rules.has_two_players() {
+        match rules.result(position)? {
+            Some(result) => end_with(position, result),
+            None => (position.player, position.over) = (Some(rules.player(position)?), false),
+        }
+        return Ok(());
+    }
     position.won = position.won || rules.win(position)?;
     position.over = (position.won && !rules.keeps_playing()) || rules.lose(position)?;
     Ok(())
+}
+
+fn end_with(position: &mut Position, result: Outcome) {
+    (position.player, position.result) = (None, Some(result));
+    (position.won, position.over) = (result == Outcome::Win(Player::One), true);
+}
+
+fn end_if_stuck(rules: &impl Rules, position: &mut Position) -> Result<()> {
+    if !position.over && is_stuck(rules, position)? {
+        position.over = true;
+        if rules.has_two_players() {
+            end_with(position, Outcome::Draw);
+        }
+    }
+    Ok(())
+}
+
+/// The inputs that the rules list, if they do. Time passes whatever they list, so the tick is always among them.
+pub fn listed_inputs(rules: &impl Rules, position: &Position) -> Result<Option<Vec<Input>>> {
+    let Some(mut listed) = rules.inputs(position)? else { return Ok(None) };
+    let tick = rules.input_kinds().tick().filter(|tick| !listed.contains(tick));
+    listed.extend(tick);
+    Ok(Some(listed))
 }
 
 /// Whether `input` would be a turn.
@@ -203,7 +257,7 @@ fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result
 /// speed of the machine.
 fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
     let mut untried: Box<dyn Iterator<Item = Input>> =
-        match rules.with_budget(Purpose::Play, || rules.inputs(position))? {
+        match rules.with_budget(Purpose::Play, || listed_inputs(rules, position))? {
             Some(listed) => Box::new(listed.into_iter()),
             None => Box::new(rules.input_kinds().inputs(position.board.size())),
         };
@@ -228,13 +282,13 @@ fn is_stuck(rules: &impl Rules, position: &Position) -> Result<bool> {
     }
 }
 
-/// The inputs that would be a turn, or would fail. The candidates are those that the rules list, or else the
-/// moves and actions.
+/// The inputs that would be a turn, or would fail. The candidates are those that the rules list, or else those
+/// that are about no cell.
 pub fn legal(rules: &impl Rules, position: &Position) -> Result<Vec<Input>> {
     if position.over {
         return Ok(Vec::new());
     }
-    let Some(listed) = rules.with_budget(Purpose::Probe, || rules.inputs(position))? else {
+    let Some(listed) = rules.with_budget(Purpose::Probe, || listed_inputs(rules, position))? else {
         let possible = |input: &Input| {
             rules.with_budget(Purpose::Probe, || is_possible(rules, position, input)).unwrap_or(true)
         };

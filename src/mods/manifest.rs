@@ -12,7 +12,7 @@ use super::look::{Art, Look};
 use super::options::{OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state::TableKey;
-use crate::engine::{Board, Shape, Size, Tile};
+use crate::engine::{Board, Lattice, Player, Shape, Size, Tile};
 use crate::text::{count, grouped, precise_clock, printable, shorten};
 
 /// The keys that move up-right and down-left on a hex board. A mod cannot take them, since no arrow key goes there.
@@ -39,10 +39,15 @@ pub struct Manifest {
     pub shape: Shape,
     /// Whether tiles are drawn with a gap between them.
     pub gap: bool,
+    pub lattice: Option<Lattice>,
+    /// Whether the player is shown what a click or a drag would change.
+    pub preview: bool,
     pub click_margin: bool,
     pub middle_click: bool,
     /// The symbols that the player can write. Each is also its own key, in either letter case.
     pub symbols: Vec<char>,
+    /// The same symbols as the rows of the keypad. It is empty if the mod leaves the rows to the front end.
+    pub keypad_rows: Vec<Vec<char>>,
     /// The key that switches between pen and pencil, in lower case.
     pub pencil: Option<char>,
     pub best: Best,
@@ -206,7 +211,7 @@ pub enum DailySetting {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Action {
     pub name: Arc<str>,
-    /// Its key, in lower case. The capital letter works too.
+    /// Its key, in lower case. The capital letter works too. Space is `' '`, and Enter is `'\n'`.
     pub key: char,
     pub help: String,
 }
@@ -220,6 +225,17 @@ pub struct Words {
     pub middle_click: Option<Word>,
     pub drag: Option<Word>,
     pub write: Option<Word>,
+    /// The names of the two sides.
+    pub players: Option<[String; 2]>,
+}
+
+impl Words {
+    /// Returns the mod's name for a side, or else "Player 1" or "Player 2".
+    pub fn player(&self, player: Player) -> String {
+        self.players
+            .as_ref()
+            .map_or_else(|| format!("Player {player}"), |names| printable(&names[player as usize]))
+    }
 }
 
 /// What one button does.

@@ -13,12 +13,12 @@ use super::manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Wo
 use super::options::{OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::TableKey;
-use crate::engine::{EMPTY, MAX_NUMBER, Shape, Size, Tile};
+use crate::engine::{EMPTY, Lattice, MAX_NUMBER, Shape, Size, Tile};
 use crate::text::printable;
 use crate::toml_file;
 
 /// The newest `api` that this release knows. No behaviour depends on it: it lets an older release say "upgrade".
-pub const API: i64 = 2;
+pub const API: i64 = 3;
 
 const MAX_SYMBOLS: usize = 64;
 const MAX_ART: usize = 1_000;
@@ -57,6 +57,8 @@ struct RawBoard {
     walls: Vec<Spanned<Tile>>,
     shape: Shape,
     gap: Option<bool>,
+    lattice: Option<Spanned<Lattice>>,
+    preview: bool,
     click_margin: bool,
     middle_click: bool,
     symbols: Option<Spanned<String>>,
@@ -138,6 +140,9 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         walls: walls(source, &raw.board.walls)?,
         shape: raw.board.shape,
         gap: raw.board.gap.unwrap_or(true),
+        lattice: raw.board.lattice.as_ref().map(|lattice| *lattice.get_ref()),
+        preview: raw.board.preview,
+        keypad_rows: Vec::new(),
         click_margin: raw.board.click_margin,
         middle_click: raw.board.middle_click,
         symbols: symbols(source, &raw.board, &mut keys)?,

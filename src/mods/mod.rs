@@ -11,6 +11,7 @@ mod options;
 mod portable;
 mod scripts;
 mod variant;
+mod versus;
 
 #[cfg(feature = "native")]
 pub(crate) use file_names::is_meant_as;
@@ -27,3 +28,4 @@ pub use options::{OptionSpec, OptionValue, Options, PlayerFile};
 pub use portable::{Portable, PortableFile};
 pub use scripts::files_of_module;
 pub use variant::{Setting, Variant};
+pub use versus::{Opponent, Versus};

@@ -71,13 +71,26 @@ pub struct OptionSpec {
     /// Whether the value names a file, whose text the script gets.
     #[serde(default)]
     pub file: bool,
+    /// Whether only the hooks that draw may read it, so that it can change during a game and splits no records.
+    #[serde(default)]
+    pub cosmetic: bool,
 }
 
 impl OptionSpec {
     /// Makes an option that has nothing but a default.
     pub(super) fn bare(default: OptionValue) -> Self {
         let (help, title, labels) = Default::default();
-        Self { default, min: None, max: None, choices: Vec::new(), help, title, labels, file: false }
+        Self {
+            default,
+            min: None,
+            max: None,
+            choices: Vec::new(),
+            help,
+            title,
+            labels,
+            file: false,
+            cosmetic: false,
+        }
     }
 
     /// Checks that the fields agree with each other, and normalises them.

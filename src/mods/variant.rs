@@ -9,16 +9,18 @@ use super::files::MANIFEST;
 use super::manifest::{DailySetting, Manifest, Preset};
 use super::module::Mod;
 use super::options::{OptionSpec, OptionValue, Options, PlayerFile};
+use super::versus::Versus;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
 use crate::text::decode;
 
-/// A mod with its size and options chosen: all that the rules of a game depend on.
+/// A mod with its size and options chosen: all that the rules of a game depend on. It also says who plays.
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub module: Arc<Mod>,
     pub size: Size,
     pub options: Options,
+    pub versus: Versus,
 }
 
 impl Variant {
@@ -27,7 +29,7 @@ impl Variant {
         let manifest = &module.manifest;
         let options =
             manifest.options.iter().map(|(name, spec)| (name.clone(), spec.default.clone())).collect();
-        Self { size: manifest.size, options, module }
+        Self { size: manifest.size, options, module, versus: Versus::default() }
     }
 
     /// Returns what is played when the player has chosen nothing: the mod's default preset, if it has one.
@@ -153,7 +155,7 @@ impl Variant {
     pub fn with_preset(&self, preset: &Preset) -> Self {
         let mut options = self.options.clone();
         options.extend(preset.options.clone());
-        Self { module: self.module.clone(), size: preset.size, options }
+        Self { module: self.module.clone(), size: preset.size, options, versus: self.versus }
     }
 
     /// Applies a preset in place of the current one. What the player has chosen besides that is kept.

@@ -244,7 +244,7 @@ impl ExportedTurn {
     fn new(turn: Turn) -> Self {
         let rows = |board: &Board| board.rows().into_iter().map(<[Tile]>::to_vec).collect();
         let action = action(&turn);
-        let Position { board, score, moves, state, dice, won, over } = turn.position;
+        let Position { board, score, moves, state, dice, won, over, .. } = turn.position;
         Self {
             action,
             gained: turn.gained,
@@ -284,7 +284,14 @@ impl ExportedTurn {
             input,
             gained,
             after_move,
-            position: Position { board, score, moves, state: self.state, dice: Dice(dice), won, over },
+            position: Position {
+                score,
+                moves,
+                state: self.state,
+                won,
+                over,
+                ..Position::new(board, Dice(dice))
+            },
         })
     }
 }

@@ -225,6 +225,9 @@ impl PackedTurn {
                 dice: Dice(self.dice),
                 won: self.won,
                 over: self.over,
+                player: None,
+                result: None,
+                pace: None,
             },
         })
     }

@@ -135,12 +135,14 @@ fn run_rules(script: &Rc<Script>) -> Result<()> {
     let (manifest, has) = (script.variant.manifest(), |hook| hooks[hook as usize].is_some());
     let kinds = InputKinds {
         shape: manifest.shape,
-        arrows: has(Hook::Move) || ![Hook::Click, Hook::Drag, Hook::Write].into_iter().any(has),
+        arrows: has(Hook::Move) || ![Hook::Click, Hook::Drag, Hook::Write, Hook::Type].into_iter().any(has),
         clicks: has(Hook::Click),
         drags: has(Hook::Drag),
         margin: manifest.click_margin && has(Hook::Click),
         middle_button: manifest.middle_click && has(Hook::Click),
-        symbols: manifest.symbols.clone(),
+        symbols: if has(Hook::Type) { Vec::new() } else { manifest.symbols.clone() },
+        typed: if has(Hook::Type) { manifest.symbols.clone() } else { Vec::new() },
+        ticks: has(Hook::Tick),
         pencil: manifest.pencil.is_some(),
         actions: manifest.actions.iter().map(|action| action.name.clone()).collect(),
     };

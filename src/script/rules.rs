@@ -14,8 +14,8 @@ use super::runtime::{Mode, Script};
 use super::values::{self, wrong};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::{
-    Button, Cell, Draft, Input, InputKinds, Merge, Odds, Piece, Position, Purpose, Rules, Size, Slide,
-    Sliding, Tile, turn,
+    Button, Cell, Draft, Input, InputKinds, Merge, Odds, Outcome, Piece, Player, Position, Purpose, Rules,
+    Size, Slide, Sliding, TickPace, Tile, turn,
 };
 use crate::text::shorten;
 
@@ -72,6 +72,10 @@ impl Rules for Script {
         self.variant.manifest().keep_playing
     }
 
+    fn has_two_players(&self) -> bool {
+        self.has(Hook::Player)
+    }
+
     fn with_budget<T>(&self, purpose: Purpose, work: impl FnOnce() -> Result<T>) -> Result<T> {
         self.on_budget(purpose, work)
     }
@@ -113,6 +117,10 @@ impl Rules for Script {
                 Some(index) => self.command(Hook::Action, game, (GAME, &self.loaded().actions[index])),
                 None => self.command(Hook::Action, game, (GAME, &**name)),
             },
+            Input::Type(symbol) => {
+                self.command(Hook::Type, game, (GAME, symbol.map(String::from).unwrap_or_default()))
+            }
+            Input::Tick => self.command(Hook::Tick, game, GAME),
         }
     }
 
@@ -141,6 +149,22 @@ impl Rules for Script {
 
     fn lose(&self, game: &Position) -> Result<bool> {
         self.cached(&self.caches.lose, (), || game.board.max(), || self.verdict(Hook::Lose, game, GAME))
+    }
+
+    fn player(&self, game: &Position) -> Result<Player> {
+        let player = self.ask_hook(Hook::Player, game, |player| values::player(&self.invoke(player, GAME)?));
+        Ok(player?.unwrap_or_default())
+    }
+
+    fn result(&self, game: &Position) -> Result<Option<Outcome>> {
+        Ok(self
+            .ask_hook(Hook::Result, game, |result| values::outcome(&self.invoke(result, GAME)?))?
+            .flatten())
+    }
+
+    fn pace(&self, game: &Position) -> Result<TickPace> {
+        let pace = self.ask_hook(Hook::Pace, game, |pace| values::pace(&self.invoke(pace, GAME)?));
+        Ok(pace?.unwrap_or(TickPace::USUAL))
     }
 
     fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
@@ -200,6 +224,8 @@ pub struct Hint {
     pub input: Option<Input>,
     /// A printable sentence.
     pub why: Option<String>,
+    /// The cells that the reason rests on.
+    pub cells: Vec<Cell>,
     /// Whether the mod knows that nothing is worth playing, so that no search should say otherwise.
     pub is_hopeless: bool,
 }
@@ -229,6 +255,7 @@ impl Script {
             let command = if is_hopeless { Value::Nil } else { command };
             Ok(Hint {
                 is_hopeless,
+                cells: Vec::new(),
                 input: values::if_given(&command, |command| self.input(command, game.board.size()))?,
                 why: Some(values::line(&why, "the sentence")?).filter(|why| !why.trim().is_empty()),
             })

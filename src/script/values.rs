@@ -6,7 +6,7 @@ use mlua::{Table, Value};
 use super::errors::ZERO_DIVISOR;
 use super::proxy;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Piece, Slide};
+use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Outcome, Piece, Player, Slide, TickPace};
 use crate::text::{printable, shorten};
 
 const LONGEST_STATUS: usize = 1_000;
@@ -195,6 +195,33 @@ pub fn verdict(value: &Value) -> Result<bool> {
         _ => Err(wrong("the answer", "true or false", value)
             .help("compare it with something, like `... ~= nil` or `... >= 2048`")),
     }
+}
+
+/// Reads the answer of `player`.
+pub fn player(value: &Value) -> Result<Player> {
+    integer(value, "the answer").ok().and_then(Player::from_number).ok_or_else(|| {
+        wrong("the answer", "1 or 2", value)
+            .help("set `game.state.turn = 1` in `setup`, switch it with `3 - game.state.turn`, and return it")
+    })
+}
+
+/// Reads the answer of `result`.
+pub fn outcome(value: &Value) -> Result<Option<Outcome>> {
+    if_given(value, |value| match value.as_string() {
+        Some(text) if *text == "draw" => Ok(Outcome::Draw),
+        _ => player(value).map(Outcome::Win).map_err(|_| {
+            wrong("the answer", "1, 2, \"draw\" or nil", value)
+                .help("return the winner's number, and nothing while the game goes on")
+        }),
+    })
+}
+
+/// Reads the answer of `pace`.
+pub fn pace(value: &Value) -> Result<TickPace> {
+    float(value).filter(|millis| !millis.is_nan()).map(TickPace::from_millis).ok_or_else(|| {
+        wrong("the answer", "a number", value)
+            .help("return the milliseconds until the next tick, like `return 200`")
+    })
 }
 
 /// Reads the answer of `evaluate`.

@@ -104,15 +104,18 @@ impl Assistant {
 
     pub fn view(&self) -> BotView {
         match (self.task, &self.suggestion) {
-            (None, _) => BotView::Idle,
+            (None | Some(Task::Answer { .. }), _) => BotView::Idle,
             (Some(Task::Play), _) => BotView::Playing { pace: self.pace },
             (Some(Task::Hint), None) => BotView::Thinking,
             (Some(Task::Hint), Some(empty)) if empty.hint.is_empty() => {
                 BotView::NoHint { why: empty.excuse() }
             }
-            (Some(Task::Hint), Some(Suggestion { hint, grades, .. })) => {
-                BotView::Hint { input: hint.input.clone(), why: hint.why.clone(), grades: grades.clone() }
-            }
+            (Some(Task::Hint), Some(Suggestion { hint, grades, .. })) => BotView::Hint {
+                input: hint.input.clone(),
+                why: hint.why.clone(),
+                grades: grades.clone(),
+                cells: hint.cells.clone(),
+            },
         }
     }
 }

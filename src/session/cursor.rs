@@ -45,7 +45,7 @@ impl Cursor {
         let spot = match *input {
             Input::Click(spot, _) => spot,
             Input::Drag(cell, ..) | Input::Write { cell, .. } => cell.into(),
-            Input::Move(_) | Input::Action(_) => return false,
+            Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => return false,
         };
         (self.spot, self.is_shown) = (grid.nearest(spot), true);
         self.cancel_drag();

@@ -38,4 +38,4 @@ pub use reply::Reply;
 pub use scene::{Background, BoardStyle, Label, Scene, Sprite, TileBox};
 pub use state::{Session, Settings};
 pub use statistics::{Bar, Chart, Statistics};
-pub use view::{BotView, ClockView, Ending, View};
+pub use view::{BotView, ClockView, Ending, PlayersView, View};

@@ -10,7 +10,7 @@ use super::presenter::Presenter;
 use super::prompt::Pending;
 use super::{
     Adviser, Alert, BotRequest, BotView, ClockView, Command, Description, Ending, Gesture, Host, Launch,
-    Reply, Time, View, reply,
+    PlayersView, Reply, Time, View, reply,
 };
 use crate::bot::{Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
@@ -445,6 +445,9 @@ impl Session {
             moves: position.moves,
             won: position.won,
             over: position.over,
+            said: self.last.1.motion.said.clone(),
+            awaits_start: false,
+            players: PlayersView::of(&self.play),
             clock: ClockView::of(&self.play),
             is_paused: self.is_paused,
             is_hidden,

@@ -9,8 +9,8 @@ use serde_json::json;
 use super::{Command, Cursor, Pace, Question, Scene, Step};
 use crate::bot::review::{self, Grades};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Cell, Input, InputKinds};
-use crate::mods::{Best, Variant};
+use crate::engine::{Cell, Input, InputKinds, Player};
+use crate::mods::{Best, Opponent, Variant};
 use crate::play::{GameId, Level, Play, Records, Start, Store, has_levels};
 use crate::text::{clock, count, grouped};
 
@@ -43,6 +43,12 @@ pub struct View {
     pub moves: i64,
     pub won: bool,
     pub over: bool,
+    /// What the mod has said about the player's last input.
+    pub said: Option<String>,
+    /// Whether a game with ticks stands still until the player's next key or touch.
+    pub awaits_start: bool,
+    /// `None` in a game for one.
+    pub players: Option<PlayersView>,
     /// `None` in a game that is played for points, where time does not matter.
     pub clock: Option<ClockView>,
     pub is_paused: bool,
@@ -93,6 +99,31 @@ pub(super) fn describe<S: Serializer>(variant: &Variant, serializer: S) -> Resul
     fields.serialize(serializer)
 }
 
+/// Whose turn it is in a game for two.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlayersView {
+    /// `None` once the game is over.
+    pub to_move: Option<Player>,
+    /// Whether the computer is at its turn, so that the board takes no input.
+    pub is_computers_turn: bool,
+    /// The same in words, like "Your turn (Red)". It is empty once the game is over.
+    pub line: String,
+}
+
+impl PlayersView {
+    pub(super) fn of(play: &Play) -> Option<Self> {
+        let (to_move, versus) = (play.position().player, play.variant().versus);
+        let is_computers_turn = to_move.is_some_and(|player| versus.is_computer(player));
+        let line = match to_move.map(|player| play.variant().manifest().words.player(player)) {
+            None => String::new(),
+            Some(name) if is_computers_turn => format!("{name} is thinking…"),
+            Some(name) if versus.opponent == Opponent::Friend => format!("{name} to play"),
+            Some(name) => format!("Your turn ({name})"),
+        };
+        play.position().has_two_players().then_some(Self { to_move, is_computers_turn, line })
+    }
+}
+
 /// The time that the game has taken.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ClockView {
@@ -124,11 +155,16 @@ pub enum BotView {
     Idle,
     /// A hint has been asked for, and has not come yet.
     Thinking,
+    /// The first step of a hint: only the cells that its reason rests on. Asking again gives the rest.
+    Nudge {
+        cells: Vec<Cell>,
+    },
     /// It has an input, a reason or both. `grades` compares the directions of a sliding game.
     Hint {
         input: Option<Input>,
         why: Option<String>,
         grades: Grades,
+        cells: Vec<Cell>,
     },
     NoHint {
         why: &'static str,

@@ -49,6 +49,8 @@ enum Hint {
     Drag(Cell, Cell, Button),
     Write { cell: Cell, symbol: Option<char>, pencil: bool },
     Action(Arc<str>),
+    Type(Option<char>),
+    Tick,
 }
 
 /// What a screen reader should say.
@@ -132,6 +134,8 @@ impl From<Input> for Hint {
             Input::Drag(from, to, button) => Self::Drag(from, to, button),
             Input::Write { cell, symbol, pencil } => Self::Write { cell, symbol, pencil },
             Input::Action(name) => Self::Action(name),
+            Input::Type(symbol) => Self::Type(symbol),
+            Input::Tick => Self::Tick,
         }
     }
 }

@@ -119,7 +119,7 @@ impl Pruning {
 
 fn kind(input: &Input) -> InputKind {
     match *input {
-        Input::Move(_) | Input::Action(_) => InputKind::Key(input.clone()),
+        Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => InputKind::Key(input.clone()),
         Input::Click(_, button) => InputKind::Click(button),
         Input::Drag(.., button) => InputKind::Drag(button),
         Input::Write { pencil, .. } => InputKind::Write { pencil },

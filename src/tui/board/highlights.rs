@@ -83,7 +83,7 @@ fn draw_hint(canvas: &mut Canvas, painter: Painter, hint: &Input) -> Option<Spot
         _ => Highlight::Hint,
     };
     let spot = match *hint {
-        Input::Action(_) => return None,
+        Input::Action(_) | Input::Type(_) | Input::Tick => return None,
         Input::Move(direction) => {
             draw_move_arrows(canvas, painter.geometry, direction);
             return None;

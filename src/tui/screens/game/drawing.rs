@@ -148,6 +148,8 @@ fn hint_in_words(input: &Input, view: &View, keymap: &Keymap<GameAction>) -> Opt
             let key = gesture_key(Gesture::Symbol(symbol)).filter(|_| symbol.is_none() || switch.is_some());
             (words, vec![switch, key])
         }
+        Input::Type(_) => (input.to_string(), Vec::new()),
+        Input::Tick => ("wait".to_owned(), Vec::new()),
         Input::Action(ref name) => {
             (format!("press {} ({name})", key(GameAction::play(input.clone()))?), Vec::new())
         }

@@ -388,7 +388,7 @@ fn marks_of(input: &Input) -> Highlights {
         Input::Click(spot, _) => (Some(spot), None),
         Input::Drag(from, to, _) => (Some(to.into()), Some((from, to))),
         Input::Write { cell, .. } => (Some(cell.into()), None),
-        Input::Move(_) | Input::Action(_) => (None, None),
+        Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => (None, None),
     };
     Highlights { cursor, selection, hint: None }
 }

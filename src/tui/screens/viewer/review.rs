@@ -230,6 +230,7 @@ fn input_name(input: &Input, shape: Shape) -> String {
             format!("{} {}", arrow(way), way.name())
         }
         Input::Action(name) => name.to_string(),
+        Input::Type(_) | Input::Tick => input.to_string(),
         _ => input.to_string(),
     }
 }
