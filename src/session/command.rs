@@ -120,12 +120,18 @@ pub enum Gesture {
     Tap(Spot, Button),
     /// The pointer goes down, on the board or outside it.
     Press(Option<Spot>),
+    /// The pointer goes down on the panel's box with this index, and carries it. A `Release` on the board plays the
+    /// box's action and a click there. Anywhere else the front end sends `CancelDrag`, and then the action if the
+    /// pointer is still on the box.
+    PressBox(usize),
+    /// The pointer is over this place, or has left the board. In a game with previews, the cursor follows it.
+    Hover(Option<Spot>),
     /// The pointer moves while it is down.
     Move(Spot),
     /// The pointer comes up. That is a drag if it has left the cell where it went down, and otherwise a click.
     Release(Spot, Button),
     Swipe(Direction),
-    /// Writes a symbol at the cursor, or erases with `None`.
+    /// Writes a symbol at the cursor, or types it in a game without one. `None` erases.
     Symbol(Option<char>),
     TogglePencil,
     /// Shows the cursor in a game where it is hidden until it is used.
@@ -141,6 +147,15 @@ pub enum Gesture {
 impl Gesture {
     /// Whether it acts at the cursor, as keys do, and not at a place that the pointer gives.
     pub(super) fn is_at_cursor(self) -> bool {
-        !matches!(self, Self::Tap(..) | Self::Press(_) | Self::Move(_) | Self::Release(..) | Self::Swipe(_))
+        !matches!(
+            self,
+            Self::Tap(..)
+                | Self::Press(_)
+                | Self::PressBox(_)
+                | Self::Hover(_)
+                | Self::Move(_)
+                | Self::Release(..)
+                | Self::Swipe(_)
+        )
     }
 }

@@ -17,6 +17,8 @@ pub struct Cursor {
     pub drag_from: Option<Cell>,
     /// Where the pointer went down, for as long as it stays down.
     pub pressed_at: Option<Spot>,
+    /// The index of the panel's box that the pointer is dragging.
+    pub carried_box: Option<usize>,
 }
 
 impl Cursor {
@@ -28,6 +30,7 @@ impl Cursor {
             has_pencil: false,
             drag_from: None,
             pressed_at: None,
+            carried_box: None,
         }
     }
 
@@ -66,7 +69,8 @@ impl Cursor {
                 self.spot = spot;
                 return self.click(button, grid);
             }
-            Gesture::Tap(..) => {}
+            Gesture::Tap(..) | Gesture::Hover(_) => {}
+            Gesture::PressBox(index) => self.carried_box = Some(index),
             Gesture::Press(spot) => {
                 self.pressed_at = spot.filter(|&spot| grid.allows(spot));
                 self.spot = self.pressed_at.unwrap_or(self.spot);
@@ -78,6 +82,7 @@ impl Cursor {
                 return self.click(button, grid);
             }
             Gesture::Swipe(direction) => return Some(Input::Move(direction)),
+            Gesture::Symbol(symbol) if !grid.inputs.typed.is_empty() => return Some(Input::Type(symbol)),
             Gesture::Symbol(symbol) => {
                 self.drag_from = None;
                 let cell = self.spot.cell(size).filter(|_| grid.allows(self.spot))?;
@@ -103,7 +108,7 @@ impl Cursor {
     }
 
     fn cancel_drag(&mut self) {
-        (self.drag_from, self.pressed_at) = (None, None);
+        (self.drag_from, self.pressed_at, self.carried_box) = (None, None, None);
     }
 
     /// A press becomes a drag once the pointer has left its cell. A drag neither begins nor ends in the margin.

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::Result;
 use crate::engine::Direction::{self, Down, Right};
-use crate::engine::{Cell, EMPTY, Position, Shape, Size, Tile};
+use crate::engine::{Cell, EMPTY, Lattice, Position, Shape, Size, Tile};
 use crate::mods::{Art, Look, Manifest, Rgb, Sides};
 use crate::script::{Appearance, Hook, Script};
 
@@ -27,6 +27,8 @@ pub struct Scene {
     pub tiles: Vec<Sprite>,
     /// The boxes that the mod shows beside the board.
     pub panel: Vec<TileBox>,
+    /// The keys of the keypad to which the mod gives a look. A key's label is its symbol, unless the look has another.
+    pub keypad: IndexMap<char, Sprite>,
     /// The mod's status line. It is `None` if the mod has no `status` hook.
     pub status: Option<String>,
     /// Whether a hook failed, so that the scene lacks that hook's part.
@@ -46,10 +48,16 @@ pub struct BoardStyle {
     pub shape: Shape,
     /// Whether there is a gap between tiles.
     pub gap: bool,
+    /// Whether odd columns and rows are thin, and which cells can then be pointed at.
+    pub lattice: Option<Lattice>,
+    /// Whether views have previews, so that the session wants to know where the pointer [hovers](super::Gesture::Hover).
+    pub has_preview: bool,
     /// Whether the margin round the board can be clicked.
     pub click_margin: bool,
-    /// The symbols that can be written in a cell.
+    /// The symbols that can be written in a cell, or typed.
     pub symbols: Vec<char>,
+    /// The same symbols as the rows of the keypad. It is empty if the mod leaves the rows to the front end.
+    pub keypad_rows: Vec<Vec<char>>,
     /// Whether the player can write notes in pencil.
     pub has_pencil: bool,
     /// The mod's pictures, by name.
@@ -77,6 +85,8 @@ pub struct TileBox {
     pub action: Option<Arc<str>>,
     /// Its rows of tiles, which may differ in length. `None` is a blank.
     pub rows: Vec<Vec<Option<Sprite>>>,
+    /// What it shows in place of tiles, unless it is empty. It may have line breaks, and the front end wraps it.
+    pub text: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -115,6 +125,7 @@ impl Scene {
         let in_box = |&tile: &Tile| (tile != EMPTY).then(|| Sprite::listed(tile, manifest));
         let panel = panel.iter().map(|shown| TileBox {
             rows: shown.tiles.iter().map(|row| row.iter().map(in_box).collect()).collect(),
+            text: String::new(),
             title: shown.title.clone(),
             action: shown.action.clone(),
         });
@@ -124,6 +135,7 @@ impl Scene {
             style: BoardStyle::of(script),
             tiles,
             panel: panel.collect(),
+            keypad: IndexMap::new(),
             status: script.has(Hook::Status).then(|| status.clone()),
             is_incomplete: drawn.is_err(),
             cells,
@@ -144,6 +156,7 @@ impl Scene {
             style: self.style.clone(),
             tiles: vec![Sprite::default(); self.tiles.len()],
             panel: Vec::new(),
+            keypad: IndexMap::new(),
             status: self.status.as_ref().map(|_| String::new()),
             is_incomplete: self.is_incomplete,
             cells: self.cells.iter().map(bare).collect(),
@@ -256,8 +269,11 @@ impl BoardStyle {
         Self {
             shape: manifest.shape,
             gap: manifest.gap,
+            lattice: manifest.lattice,
+            has_preview: manifest.preview,
             click_margin: manifest.click_margin,
             symbols: manifest.symbols.clone(),
+            keypad_rows: manifest.keypad_rows.clone(),
             has_pencil: manifest.pencil.is_some(),
             art: manifest.art.clone(),
             empty: Sprite::listed(EMPTY, manifest),

@@ -3,7 +3,7 @@
 //! A large board has thousands of cells and few kinds of tile. So each distinct sprite is written once, and a cell is
 //! an index into that list.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use serde::{Serialize, Serializer};
 
@@ -36,6 +36,7 @@ struct IndexedScene<'a> {
     holes: Vec<bool>,
     clues: [Vec<Vec<usize>>; 4],
     panel: &'a [TileBox],
+    keypad: &'a IndexMap<char, Sprite>,
     status: Option<&'a str>,
     is_hidden: bool,
     sprites: Sprites<'a>,
@@ -54,6 +55,7 @@ impl<'a> IndexedScene<'a> {
             clues: Direction::STRAIGHT
                 .map(|side| scene.clues(side).iter().map(|line| sprites.indexes_of(line)).collect()),
             panel: &scene.panel,
+            keypad: &scene.keypad,
             status: scene.status.as_deref(),
             is_hidden: scene.is_hidden(),
             sprites,

@@ -440,6 +440,7 @@ impl Session {
             has_more_steps: self.presenter.due().is_some(),
             scroll_to: self.presenter.scroll_to.take(),
             cursor: self.presenter.cursor,
+            preview: Vec::new(),
             score: position.score,
             gained: self.gained.unwrap_or(0),
             moves: position.moves,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Command, Cursor, Pace, Question, Scene, Step};
+use super::{Command, Cursor, Pace, PreviewCell, Question, Scene, Step};
 use crate::bot::review::{self, Grades};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cell, Input, InputKinds, Player};
@@ -37,6 +37,8 @@ pub struct View {
     /// A cell to scroll into view, if the board is larger than the window. It is in one view only.
     pub scroll_to: Option<Cell>,
     pub cursor: Cursor,
+    /// The cells that the click at the cursor, or the drag under way, would change.
+    pub preview: Vec<PreviewCell>,
     pub score: i64,
     /// The points of the last turn.
     pub gained: i64,
@@ -190,6 +192,8 @@ pub struct Ending {
     /// Whether it was the last level, or the last one that was unsolved.
     pub ends_levels: bool,
     pub can_be_reviewed: bool,
+    /// The result as lines of text that the player can pass on, if the mod gives one.
+    pub shared: Option<String>,
 }
 
 impl Ending {
@@ -223,6 +227,7 @@ impl Ending {
             ends_levels: levels.is_some(),
             can_be_reviewed: may_be_reviewed
                 && review::is_possible(play.variant(), &game.so_far()) == Ok(true),
+            shared: None,
         }
     }
 }
