@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 use clap::{Parser, ValueEnum};
 use jiff::civil::Date;
 
-use super::choice::{GameArgs, VariantArgs};
+use super::choice::{GameArgs, VariantArgs, VersusArgs};
 use super::web::WebArgs;
 use crate::bot::sim::{MOST_GAMES, Strategy};
 use crate::engine::MAX_NUMBER;
@@ -172,6 +172,8 @@ pub struct PlayArgs {
     pub target: Option<PathBuf>,
     #[command(flatten)]
     pub game: GameArgs,
+    #[command(flatten)]
+    pub versus: VersusArgs,
     /// Start a new game, even if one is unfinished
     #[arg(long)]
     pub new: bool,

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use super::output::warn;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Board, Size};
-use crate::mods::{MANIFEST, Manifest, Mod, Variant};
+use crate::engine::{Board, Player, Size};
+use crate::mods::{MANIFEST, Manifest, Mod, Opponent, Variant, VersusChoice};
 use crate::native::Folders;
 use crate::native::download::{self, Download, FileKind};
 use crate::native::{lookup, player_files};
 use crate::play::Fit;
+use crate::script::{Hook, Mode, Script};
 
 /// The mod that is played when none is named and there is no menu to ask.
 const DEFAULT_MOD: &str = "classic";
@@ -46,6 +49,37 @@ pub struct GameArgs {
     /// Start from this position: "2 2 . / . 4 .", JSON rows, or one list with --size
     #[arg(long, value_name = "ROWS", allow_hyphen_values = true)]
     pub board: Option<String>,
+}
+
+/// The arguments that say who plays a game for two.
+#[derive(clap::Args)]
+pub struct VersusArgs {
+    /// In a game for two, who plays the other side [default: medium]
+    #[arg(long, value_enum, ignore_case = true)]
+    opponent: Option<Opponent>,
+    /// In a game for two, the side that you play [default: 1]
+    #[arg(long, value_enum)]
+    side: Option<Player>,
+}
+
+impl ValueEnum for Opponent {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Player {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::BOTH
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(if *self == Self::One { "1" } else { "2" }))
+    }
 }
 
 /// An argument that clap cannot know to be wrong. As an error's context, it makes the exit status 2.
@@ -88,7 +122,7 @@ impl VariantArgs {
         let wanted = self.module.as_deref().unwrap_or(Path::new(DEFAULT_MOD));
         let module = Arc::new(find_mod(wanted, folders)?);
         let mut variant = match self.game_of_page() {
-            Some((game, _)) => Variant::chosen(module, game.size, &game.options)?,
+            Some((game, _)) => Variant::chosen(module, game.size, &game.options)?.against(game.versus),
             None if self.has_choices() => Variant::new(module),
             None => Variant::usual(module),
         };
@@ -123,7 +157,7 @@ impl GameArgs {
         let variant = self.choice.variant(folders)?;
         // A default preset is made for its own board, and not for one that was set up.
         let is_only_board = self.board.is_some() && !self.choice.has_choices();
-        Ok(if is_only_board { Variant::new(variant.module) } else { variant })
+        Ok(if is_only_board { Variant::new(variant.module).against(variant.versus) } else { variant })
     }
 
     /// Parses `--board`, if it was given.
@@ -136,6 +170,26 @@ impl GameArgs {
     pub fn size_notice(&self, board: Option<&Board>) -> Option<String> {
         let (asked, real) = (self.choice.size?, board?.size());
         (asked != real).then(|| format!("The board is {real}, as --board has it, and not --size {asked}."))
+    }
+}
+
+impl VersusArgs {
+    /// Returns what the arguments name.
+    pub fn choice(&self) -> VersusChoice {
+        VersusChoice { opponent: self.opponent, side: self.side }
+    }
+
+    /// Gives `variant` the opponent and the side that are named. Fails if its mod is for one player.
+    pub fn apply(&self, variant: Variant) -> Result<Variant> {
+        // A mod that fails to load is reported when it is played, with what it has printed.
+        let is_for_one = || Script::load(&variant, Mode::Bot).is_ok_and(|script| !script.has(Hook::Player));
+        if !self.choice().is_empty() && is_for_one() {
+            let flag = if self.opponent.is_some() { "--opponent" } else { "--side" };
+            let cause = format!("`{}` is a game for one, so it takes no {flag}", variant.manifest().name);
+            let help = "leave it out; a game for two has the hooks `player` and `result`";
+            return Err(Diagnostic::new(cause).help(help).wrong_usage().into());
+        }
+        Ok(Variant { versus: self.choice().over(variant.versus), ..variant })
     }
 }
 

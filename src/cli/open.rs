@@ -72,7 +72,7 @@ pub fn run(mut args: PlayArgs, folders: &Folders, store: SaveFile) -> Result<Exi
 fn watch(export: &Path, args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
     let game = &args.game;
     let sets_up = game.choice.has_choices() || game.seed.is_some() || game.board.is_some() || args.new;
-    if sets_up || args.save || args.play.is_some() || args.front.json {
+    if sets_up || !args.versus.choice().is_empty() || args.save || args.play.is_some() || args.front.json {
         bail!(
             Diagnostic::new(format!("{} is an exported game, which can only be watched", export.display()))
                 .help(

@@ -19,7 +19,8 @@ use crate::tui::{self, FirstScreen};
 pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitCode> {
     let (game, store): (_, Arc<dyn Store>) = (&args.game, Arc::new(store));
     let full_screen = args.front.wants_full_screen() && args.play.is_none();
-    if full_screen && game.choice.module.is_none() && !game.choice.has_choices() && game.board.is_none() {
+    let has_choices = game.choice.has_choices() || !args.versus.choice().is_empty();
+    if full_screen && game.choice.module.is_none() && !has_choices && game.board.is_none() {
         let menu =
             FirstScreen::Menu { selected: game.choice.variant(folders).ok(), new: args.new, seed: game.seed };
         return show(menu, &args.front, folders, store);
@@ -29,6 +30,7 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitC
     if full_screen && fit == Fit::AnyGame && game.seed.is_none() && game.board.is_none() {
         variant = store.games().unwrap_or_default().first_offer(variant.module);
     }
+    let variant = args.versus.apply(variant)?;
     let notice = game.size_notice(board.as_ref());
     let launch = Launch::Request(Request { variant, fit, new: args.new, seed: game.seed, board });
     if full_screen {

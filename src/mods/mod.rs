@@ -28,4 +28,4 @@ pub use options::{OptionSpec, OptionValue, Options, PlayerFile};
 pub use portable::{Portable, PortableFile};
 pub use scripts::files_of_module;
 pub use variant::{Setting, Variant};
-pub use versus::{Opponent, Versus};
+pub use versus::{Opponent, Versus, VersusChoice};

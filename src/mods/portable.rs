@@ -13,6 +13,7 @@ use super::module::Mod;
 use super::options::{OptionValue, Options, PlayerFile};
 use super::scripts::required_scripts;
 use super::variant::Variant;
+use super::versus::Versus;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// A variant as JSON exports and web pages hold it, so its fields are part of those formats. It has no path in it.
@@ -27,6 +28,8 @@ pub struct Portable {
     /// The texts of the player's own files, by their options.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub option_files: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Versus::is_default")]
+    pub versus: Versus,
 }
 
 /// The contents of one of a mod's files.
@@ -51,6 +54,7 @@ impl Portable {
             options: variant.options.clone(),
             files: files.collect(),
             option_files: texts.collect(),
+            versus: variant.versus,
         }
     }
 
@@ -89,7 +93,7 @@ impl Portable {
                 *file = whole.filter(|whole| whole == file).ok_or_else(missing)?;
             }
         }
-        Variant::chosen(module, self.size.parse()?, &options)
+        Ok(Variant::chosen(module, self.size.parse()?, &options)?.against(self.versus))
     }
 }
 

@@ -48,6 +48,11 @@ impl Variant {
         Ok(variant)
     }
 
+    /// Returns this variant with another opponent and side.
+    pub fn against(self, versus: Versus) -> Self {
+        Self { versus, ..self }
+    }
+
     /// Returns the mod's manifest.
     pub fn manifest(&self) -> &Manifest {
         &self.module.manifest
@@ -205,7 +210,8 @@ impl Variant {
 
     /// Returns the very same game in another version of the mod, if that [plays alike](Mod::plays_like).
     pub fn unchanged_in(&self, module: &Arc<Mod>) -> Option<Self> {
-        let same = Self::chosen(module.clone(), self.size, &self.options).ok();
+        let same =
+            Self::chosen(module.clone(), self.size, &self.options).ok().map(|same| same.against(self.versus));
         let has_same_texts =
             |same: &Self| self.options.keys().all(|name| same.file_text(name) == self.file_text(name));
         same.filter(|same| module.plays_like(&self.module) && has_same_texts(same))
@@ -213,7 +219,7 @@ impl Variant {
 
     /// Switches to another version of the mod, and keeps as many of the player's choices as still apply.
     pub fn carried_to(&self, module: Arc<Mod>) -> Self {
-        let mut carried = Self::new(module);
+        let mut carried = Self::new(module).against(self.versus);
         if self.size != self.manifest().size {
             carried.resize(self.size).ok();
         }

@@ -1,9 +1,11 @@
 //! Whom the player takes on in a game for two.
 
 use std::fmt::{self, Display};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostic::Diagnostic;
 use crate::engine::Player;
 
 /// The opponent, and the side that the person plays. A game for one ignores both.
@@ -25,6 +27,42 @@ impl Versus {
     /// The side whose win is a win in the records. Between friends, that is player 1.
     pub fn own_side(self) -> Player {
         if self.opponent == Opponent::Friend { Player::One } else { self.side }
+    }
+
+    /// Whether this is what a player gets who has chosen nothing.
+    pub fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// As much of a [`Versus`] as the player has named.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct VersusChoice {
+    pub opponent: Option<Opponent>,
+    pub side: Option<Player>,
+}
+
+impl VersusChoice {
+    /// Whether nothing is named.
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// `versus` with what is named put over it.
+    pub fn over(self, versus: Versus) -> Versus {
+        Versus { opponent: self.opponent.unwrap_or(versus.opponent), side: self.side.unwrap_or(versus.side) }
+    }
+
+    /// Whether `versus` has all that is named. Between friends, the side makes no difference.
+    pub fn admits(self, versus: Versus) -> bool {
+        let chosen = self.over(versus);
+        (chosen.opponent, chosen.own_side()) == (versus.opponent, versus.own_side())
+    }
+}
+
+impl From<Versus> for VersusChoice {
+    fn from(Versus { opponent, side }: Versus) -> Self {
+        Self { opponent: Some(opponent), side: Some(side) }
     }
 }
 
@@ -48,6 +86,15 @@ impl Opponent {
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         ["random", "easy", "medium", "hard", "friend"][self as usize]
+    }
+}
+
+impl FromStr for Opponent {
+    type Err = Diagnostic;
+
+    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+        let named = Self::ALL.into_iter().find(|opponent| opponent.name().eq_ignore_ascii_case(text.trim()));
+        named.ok_or_else(|| Diagnostic::unknown("opponent", text, Self::ALL.map(Self::name)))
     }
 }
 

@@ -96,7 +96,7 @@ fn not_an_export(error: &serde_json::Error, part: &str, source: &Source) -> Diag
 
 /// Returns the JSON export of a game. Its turns are unpacked one at a time while it is being serialised.
 pub fn to_json(game: &Game) -> Result<impl Serialize> {
-    let Portable { mod_name, size, options, files, option_files } = Portable::new(&game.variant);
+    let Portable { mod_name, size, options, files, option_files, .. } = Portable::new(&game.variant);
     let end = game.position()?;
     Ok(ExportedGame {
         format: FORMAT,
@@ -215,7 +215,7 @@ impl Serialize for TurnsOf<'_> {
 impl ExportedGame<Vec<&RawValue>> {
     fn into_game(self, source: &Source) -> Result<Game> {
         let Self { mod_name, size, options, files, option_files, .. } = self;
-        let variant = Portable { mod_name, size, options, files, option_files }
+        let variant = Portable { mod_name, size, options, files, option_files, versus: Default::default() }
             .variant()
             .map_err(|error| error.context(&source.name))?;
         let in_turn = |step: usize, error: Diagnostic| error.context(format!("{}: turn {step}", source.name));

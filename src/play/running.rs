@@ -178,6 +178,20 @@ impl Play {
         self.game.is_bot_played |= !self.position.won;
     }
 
+    /// Changes an option that only the drawing depends on, to a value as the player typed it.
+    pub(crate) fn set_cosmetic_option(&mut self, name: &str, typed: &str) -> Result<()> {
+        if !self.variant().manifest().option(name)?.cosmetic {
+            return Err(Diagnostic::new(format!("the option `{name}` cannot change during a game"))
+                .help("set it for a new game"));
+        }
+        let mut variant = self.variant().clone();
+        variant.set_text(name, typed)?;
+        self.script = Script::load(&variant, Mode::Play)?;
+        self.game.variant = variant;
+        self.save();
+        Ok(())
+    }
+
     /// Goes on from this position under the rules of `edited`, as another game in the history.
     pub(crate) fn reload(&mut self, edited: &Variant) -> Result<()> {
         let script = Script::load(edited, Mode::Play)?;

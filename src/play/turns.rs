@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state::{self, Table, TableKey, Value};
-use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
+use crate::engine::{Board, Dice, Input, MAX_NUMBER, Outcome, Player, Position, State, TickPace, Tile, Turn};
 
 /// A new snapshot is made once the turns after the last one take this many times its size. Snapshots thus add
 /// about a quarter to a game, and reaching any turn reads about five times the size of its state.
@@ -49,6 +49,12 @@ impl Turns {
         let change = before.and_then(|before| self.pack_change(before, state));
         let mut packed = change.unwrap_or_else(|| to_bytes(&PackedState::whole(state)));
         packed.extend(to_bytes(&PackedTurn::new(turn)));
+        let Position { player, result, pace, .. } = turn.position;
+        if turn.position.has_two_players() || pace.is_some() {
+            let winner =
+                result.map(|result| if let Outcome::Win(player) = result { Some(player) } else { None });
+            packed.extend(to_bytes(&(player, winner, pace)));
+        }
         self.push_packed(&packed);
     }
 
@@ -248,12 +254,19 @@ impl Unpacker {
     }
 
     fn try_unpack(&mut self, packed: &[u8]) -> Option<Turn> {
-        let turn: PackedTurn = postcard::from_bytes(self.follow_state(packed)?).ok()?;
+        let (turn, rest): (PackedTurn, _) = postcard::take_from_bytes(self.follow_state(packed)?).ok()?;
         if self.state.is_none() {
             let Value::Table(table) = self.tree.as_ref()?.to_value() else { return None };
             self.state = Some(State::new(table));
         }
-        turn.with_state(self.state.clone()?)
+        let mut turn = turn.with_state(self.state.clone()?)?;
+        if !rest.is_empty() {
+            let (player, winner, pace): (_, Option<Option<Player>>, Option<TickPace>) =
+                postcard::from_bytes(rest).ok()?;
+            let result = winner.map(|winner| winner.map_or(Outcome::Draw, Outcome::Win));
+            turn.position = Position { player, result, pace, ..turn.position };
+        }
+        Some(turn)
     }
 
     /// Applies only the next turn's state, and returns the rest of its bytes. Returns `None` if it is damaged.

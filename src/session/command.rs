@@ -41,6 +41,8 @@ pub enum Command {
     Resume,
     /// Reads the mod's files and the player's again, and goes on under them if they have changed.
     Reload,
+    /// Changes a cosmetic option, given its name and its value as typed. The game goes on as the same game.
+    SetOption(String, String),
     /// Asks to leave the game. The front end closes the session once the view has `is_left`.
     Leave,
 }
@@ -90,6 +92,7 @@ impl Display for Command {
         f.write_str(match self {
             Self::Input(input) => return input.fmt(f),
             Self::Board(board) => return write!(f, "board {board}"),
+            Self::SetOption(name, value) => return write!(f, "set {name}={value}"),
             Self::Undo => "undo",
             Self::Redo => "redo",
             Self::Hint => "hint",

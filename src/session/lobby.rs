@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::launch::{Host, level_after};
 use super::scene::Scene;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Board, Dice, Direction, EMPTY, Input, InputKinds, Position, Rules, Shape, Size};
-use crate::mods::{Best, OptionSpec, OptionValue, Variant};
+use crate::engine::{Board, Dice, Direction, EMPTY, Input, InputKinds, Player, Position, Rules, Shape, Size};
+use crate::mods::{Best, Opponent, OptionSpec, OptionValue, Variant};
 use crate::play::{Fit, Game, Level, Records, SavedGames, Summary, is_dealt_by_an_input, last_level};
-use crate::script::{Mode, Script};
+use crate::script::{Hook, Mode, Script};
 
 const SAMPLE_SEED: u64 = 0;
 /// A sample game is played for this many turns on a small board, and for fewer on a large one.
@@ -58,6 +58,8 @@ pub struct Preview {
     pub levels: Option<Vec<Level>>,
     /// How many levels the mod's `levels` hook has listed, for [`Variant::check_level`].
     pub listed_levels: Option<usize>,
+    /// Whether the mod is for two, so that its menu has [`Field::versus`] too.
+    pub has_two_players: bool,
 }
 
 impl Lobby {
@@ -116,6 +118,7 @@ impl Lobby {
             record: records.and_then(|records| records.unassisted.by(variant.manifest().best)),
             levels: self.levels_named(variant, names.as_deref()).ok(),
             listed_levels,
+            has_two_players: Script::load(variant, Mode::Bot).is_ok_and(|script| script.has(Hook::Player)),
             offer,
         }
     }
@@ -189,10 +192,24 @@ pub enum Field {
     Size,
     /// The option of this name.
     Option(String),
+    Opponent,
+    Side,
 }
 
 impl Field {
-    /// The fields that the mod of `variant` has.
+    /// The fields that a game for two has before [`all`](Self::all). Friends need not choose a side.
+    pub fn versus(variant: &Variant) -> Vec<Self> {
+        let side = (variant.versus.opponent != Opponent::Friend).then_some(Self::Side);
+        [Self::Opponent].into_iter().chain(side).collect()
+    }
+
+    /// The options that can be changed during a game, with [`Command::SetOption`](super::Command::SetOption).
+    pub fn cosmetic(variant: &Variant) -> Vec<Self> {
+        let cosmetic = variant.manifest().options.iter().filter(|(_, spec)| spec.cosmetic);
+        cosmetic.map(|(name, _)| Self::Option(name.clone())).collect()
+    }
+
+    /// The fields that the manifest of `variant` gives it.
     pub fn all(variant: &Variant) -> Vec<Self> {
         let manifest = variant.manifest();
         let preset = (!manifest.presets.is_empty()).then_some(Self::Preset);
@@ -204,7 +221,7 @@ impl Field {
     pub fn spec<'a>(&self, variant: &'a Variant) -> Option<&'a OptionSpec> {
         match self {
             Self::Option(name) => variant.manifest().options.get(name),
-            Self::Preset | Self::Size => None,
+            Self::Preset | Self::Size | Self::Opponent | Self::Side => None,
         }
     }
 
@@ -215,6 +232,8 @@ impl Field {
                 ("Preset", variant.setting().preset().map_or("your own", |it| &it.name).to_owned())
             }
             Self::Size => ("Size", variant.size.to_string()),
+            Self::Opponent => ("Opponent", variant.versus.opponent.to_string()),
+            Self::Side => ("You play", variant.manifest().words.player(variant.versus.side)),
             Self::Option(name) => {
                 let spec = &variant.manifest().options[name];
                 (&spec.title, spec.label(&variant.options[name]))
@@ -227,6 +246,8 @@ impl Field {
         match self {
             Self::Preset => "Sets the size and the options below",
             Self::Size => "Columns x rows, each 1 to 64",
+            Self::Opponent => "The computer, from random to hard, or a friend at this screen",
+            Self::Side => "Your side; the computer plays the other",
             Self::Option(name) => &variant.manifest().options[name].help,
         }
     }
@@ -241,6 +262,8 @@ impl Field {
             (Self::Preset, _) => next = variant.switched_to(variant.manifest().preset(text)?),
             (Self::Size, Ok(side)) => next.resize(Size::new(side, side)?)?,
             (Self::Size, Err(_)) => next.resize(text.parse()?)?,
+            (Self::Opponent, _) => next.versus.opponent = text.parse()?,
+            (Self::Side, _) => next.versus.side = side_named(text, variant)?,
             (Self::Option(name), _) if is_percentage => next.set_text(name, &format!("{text}%"))?,
             (Self::Option(name), _) => next.set_text(name, text)?,
         }
@@ -258,10 +281,23 @@ impl Field {
             Self::Size => {
                 format!("{}x{}", variant.size.width() as i64 + by, variant.size.height() as i64 + by)
             }
+            Self::Opponent => Opponent::ALL
+                [cycled(Some(variant.versus.opponent as usize), by, Opponent::ALL.len())]
+            .to_string(),
+            Self::Side => variant.versus.side.other().to_string(),
             Self::Option(name) => stepped_value(self.spec(variant)?, &variant.options[name], by),
         };
         self.typed(variant, &text).ok()
     }
+}
+
+/// Reads a side, by its number or by the mod's name for it.
+fn side_named(text: &str, variant: &Variant) -> Result<Player> {
+    let name = |side: Player| variant.manifest().words.player(side).to_lowercase();
+    let by_number = text.trim().parse().ok().and_then(Player::from_number);
+    let side =
+        by_number.or_else(|| Player::BOTH.into_iter().find(|&side| name(side) == text.trim().to_lowercase()));
+    side.ok_or_else(|| Diagnostic::new(format!("there is no side `{text}`")).help("a side is 1 or 2"))
 }
 
 /// The index that is `by` away from `at` in a circular list. From nowhere, it is the first or the last.

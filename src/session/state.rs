@@ -167,9 +167,11 @@ impl Session {
     /// Carries out `command`, or first asks the player about it.
     pub fn apply(&mut self, command: Command) -> Result<(), Alert> {
         match command {
-            Command::Pause | Command::Resume | Command::Reload | Command::Answer(_) => {
-                self.carry_out(command)
-            }
+            Command::Pause
+            | Command::Resume
+            | Command::Reload
+            | Command::SetOption(..)
+            | Command::Answer(_) => self.carry_out(command),
             _ if self.pending.is_some() => Ok(()),
             // A player who cannot see the board does not mean to play on it.
             Command::Input(_) if self.is_hidden() => self.carry_out(Command::Resume),
@@ -249,6 +251,12 @@ impl Session {
             Command::Reload => {
                 let edited = self.launcher.edited_variant(&self.play);
                 edited.and_then(|edited| self.reload(edited)).map_err(Alert::titled(NOT_RELOADED))?
+            }
+            Command::SetOption(name, typed) => {
+                self.play
+                    .set_cosmetic_option(&name, &typed)
+                    .map_err(Alert::titled("This option stays as it is"))?;
+                self.presenter.show(&self.play, &Motion::default(), None, self.time.uptime);
             }
             Command::Leave => self.is_left = true,
         }

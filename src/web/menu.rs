@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::choice::{Catalogue, Choice};
 use super::store::BrowserStore;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{Best, Manifest, OptionValue, PlayerFile, Setting, Variant};
+use crate::engine::Player;
+use crate::mods::{Best, Manifest, Opponent, OptionValue, PlayerFile, Setting, Variant};
 use crate::play::{Fit, GameId, Play, SavedGames, Store, Summary, parse_date};
 use crate::session::{Field, Host, Launch, Lobby, Request, Scene, Statistics};
 
@@ -133,6 +134,18 @@ impl Control {
                 let names = manifest.presets.iter().map(|preset| &preset.name);
                 let items = names.map(|name| Item { text: name.clone(), label: name.clone() });
                 (Kind::List, items.collect(), false)
+            }
+            Field::Opponent => {
+                let items = Opponent::ALL.map(|it| Item { text: it.to_string(), label: it.to_string() });
+                (Kind::List, items.into(), false)
+            }
+            Field::Side => {
+                let label = |side| manifest.words.player(side);
+                (
+                    Kind::List,
+                    Player::BOTH.map(|it| Item { text: it.to_string(), label: label(it) }).into(),
+                    false,
+                )
             }
             Field::Size => (Kind::Number, Vec::new(), false),
             Field::Option(name) => {

@@ -161,6 +161,7 @@ fn made(manifest: &str, rules: &str) -> Portable {
         options: BTreeMap::new(),
         files: files.map(|(name, text)| (name.to_owned(), PortableFile::Text(text))).into(),
         option_files: BTreeMap::new(),
+        versus: Default::default(),
     }
 }
 

@@ -120,7 +120,14 @@ impl Header {
         }
         let Rules { files, option_files } = serde_json::from_str(rules).map_err(Diagnostic::new)?;
         let (mod_name, size) = (summary.mod_name.clone(), summary.chosen_size.to_string());
-        let portable = Portable { mod_name, size, options: (*summary.options).clone(), files, option_files };
+        let portable = Portable {
+            mod_name,
+            size,
+            options: (*summary.options).clone(),
+            files,
+            option_files,
+            versus: Default::default(),
+        };
         Ok(summary.game(from_a_page(portable.variant()?), turns.clone(), self.step, self.former_keys.clone()))
     }
 }
