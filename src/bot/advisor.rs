@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::learn::Net;
 use super::model::{LuaModel, Model, Played};
+use super::opponent::{self, Streak};
 use super::packed::FastPath;
 use super::ratings::{Grades, Ratings, Scale};
 use super::search::Searcher;
@@ -127,6 +128,9 @@ impl Bot {
     /// After an error the bot's memory may be incomplete, so make a new bot.
     pub fn advise(&mut self, task: Task, game: &Played) -> Result<Suggestion> {
         let position = game.end()?;
+        if position.has_two_players() {
+            return self.audited(|bot| bot.advise_for_two(task, game));
+        }
         let input = match task {
             Task::Play | Task::Answer { .. } => self.audited(|bot| bot.choose(&position, Some(game)))?,
             Task::Hint => None,
@@ -138,6 +142,26 @@ impl Bot {
             Suggestion { hint: Hint { input, ..Hint::default() }, ..Suggestion::default() }
         };
         Ok(Suggestion { net_notice: self.net_notice.take(), ..suggestion })
+    }
+
+    /// The opponent always has an input. Hints and the bot's play are those of `hard`, except that they make no guess.
+    fn advise_for_two(&mut self, task: Task, game: &Played) -> Result<Suggestion> {
+        let (mut streak, secret) = (Streak::at_end_of(game)?, self.secret_in(Some(game))?);
+        let (level, seed) = match task {
+            Task::Answer { level, seed } => (level, seed),
+            Task::Play | Task::Hint => {
+                let hint = self.script.with_budget(Purpose::Probe, || self.script.hint(streak.position()))?;
+                let is_known = hint.input.is_some() || hint.is_hopeless;
+                if secret.is_some() || (is_known && task == Task::Hint) {
+                    let is_secret = !is_known && secret != Some(Secret::Declared);
+                    return Ok(Suggestion { hint, is_secret, ..Suggestion::default() });
+                }
+                streak.allow_a_change_of_mind();
+                (Opponent::Hard, 0)
+            }
+        };
+        let input = opponent::answer(&self.script, &mut self.secrets, level, seed, &streak)?;
+        Ok(Suggestion { hint: Hint { input, ..Hint::default() }, ..Suggestion::default() })
     }
 
     /// The secret that keeps the bot from searching, if it has found one.

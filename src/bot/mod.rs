@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | [`Bot`] | Gives hints: the mod's own, a trained net's or the search's. |
 //! | [`sim`], [`solve`], [`learn`], [`review`] | The commands of the same names. |
+//! | `opponent`, `mcts` | The levels of the opponent in a game for two, and its Monte Carlo tree search. |
 //! | `search` | The search algorithms, and the choice among them. |
 //! | `model`, `packed` | The forward models in which the algorithms play: through Lua, or by table look-ups. |
 //! | `heuristic`, `ratings`, `transposition` | How a board is judged, how a move is graded, and when two positions are the same. |
@@ -15,7 +16,9 @@
 mod advisor;
 mod heuristic;
 pub mod learn;
+mod mcts;
 mod model;
+mod opponent;
 mod packed;
 mod ratings;
 pub mod review;

@@ -323,7 +323,8 @@ impl<'a> LuaModel<'a> {
             || self.script.has(Hook::Evaluate)
     }
 
-    fn call<T>(&mut self, work: impl FnOnce(&Script) -> Result<T>) -> Option<T> {
+    /// Runs `work` on a budget of its own. Returns `None` once the model has failed.
+    pub fn call<T>(&mut self, work: impl FnOnce(&Script) -> Result<T>) -> Option<T> {
         if self.error.is_some() {
             return None;
         }

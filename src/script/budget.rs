@@ -114,7 +114,8 @@ pub(crate) fn reset_watchdog() {
 pub(super) struct Budget;
 
 impl Budget {
-    pub fn start(lua: &Lua, mod_name: &Arc<str>) -> Self {
+    /// With `carries_over`, the instructions since Lua's last check count towards this budget. Otherwise they are lost.
+    pub fn start(lua: &Lua, mod_name: &Arc<str>, carries_over: bool) -> Self {
         METER.with(|meter| {
             meter.instructions_left.set(MAX_INSTRUCTIONS);
             meter.budgets_started.update(|count| count + 1);
@@ -126,7 +127,11 @@ impl Budget {
             meter.watchdog.begin();
         });
         // SAFETY: the state is alive and belongs to this thread, and mlua sets no hook of its own.
-        unsafe { check_every(lua.state(), INSTRUCTIONS_PER_CHECK) };
+        unsafe {
+            if !carries_over || ffi::lua_gethookcount(lua.state()) != INSTRUCTIONS_PER_CHECK {
+                check_every(lua.state(), INSTRUCTIONS_PER_CHECK);
+            }
+        }
         Self
     }
 }

@@ -477,7 +477,7 @@ mod tests {
                 (pick(&["a", "a", "b", "1", " ", "(", ")", "]"], 8), pick(&parts, 5) + ".?");
             let init = random.random_range(-3..5);
 
-            let _budget = budget::Budget::start(&lua, &name);
+            let _budget = budget::Budget::start(&lua, &name, false);
             let bytes = text.as_bytes();
             let end =
                 Pattern::anchorable(pattern.as_bytes()).find(bytes, start(bytes, Some(init)), None).unwrap();

@@ -29,6 +29,9 @@ pub enum Mode {
     Play,
     /// For the bot. Only a sample of the calls is audited, and what the script prints is dropped.
     Bot,
+    /// Like `Bot`, but calls of under a thousand instructions add up, and so get counted. The count of one call then
+    /// depends on all the calls before it.
+    Metered,
     /// Like `Bot`, but every call is audited, even in a probe. It finds the hook that left hidden state.
     Strict,
     /// No answer is cached, and nothing is audited. The other modes must give the same games as this one.
@@ -172,7 +175,7 @@ impl Script {
         if !self.audit.is_pending() {
             return Ok(());
         }
-        let _budget = Budget::start(self.lua(), &self.name);
+        let _budget = Budget::start(self.lua(), &self.name, self.mode == Mode::Metered);
         self.audit_now()
     }
 
@@ -206,7 +209,7 @@ impl Script {
         self.purpose.set(purpose);
         self.calls.copies.begin(purpose == Purpose::Probe);
         let result = {
-            let _budget = Budget::start(self.lua(), &self.name);
+            let _budget = Budget::start(self.lua(), &self.name, self.mode == Mode::Metered);
             budget::checkpoint()?;
             self.sandbox.heap.making(Maker::Hook, work)
         };
@@ -301,7 +304,7 @@ impl Script {
         let is_due = match self.mode {
             Mode::Play => self.purpose.get() == Purpose::Play,
             Mode::Strict => true,
-            Mode::Bot => self.audit.takes_sample(),
+            Mode::Bot | Mode::Metered => self.audit.takes_sample(),
             Mode::Reference => false,
         };
         if is_due { self.audit_now() } else { Ok(()) }
