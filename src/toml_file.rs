@@ -50,7 +50,15 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
 pub fn from_text<'de, D: Deserializer<'de>, T: FromStr<Err = Diagnostic>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    String::deserialize(deserializer)?.parse().map_err(|error: Diagnostic| de::Error::custom(error.summary()))
+    parse_text(deserializer, str::parse)
+}
+
+/// Like [`from_text`], with a parser of the caller's.
+pub fn parse_text<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    parse: fn(&str) -> Result<T>,
+) -> Result<T, D::Error> {
+    parse(&String::deserialize(deserializer)?).map_err(|error| de::Error::custom(error.summary()))
 }
 
 /// Returns the offending name and the expected ones, which serde's messages put in backticks.

@@ -366,7 +366,7 @@ struct Observation {
 
 impl Observation {
     fn of(script: &Script, position: &Position) -> Result<Self> {
-        let Appearance { looks, floor, clues, panel, status, drawn } = script.appearance(position);
+        let Appearance { looks, floor, clues, panel, status, drawn, .. } = script.appearance(position);
         if let Some(error) = drawn.err().filter(|error| error.is_interruption()) {
             return Err(error);
         }

@@ -87,6 +87,7 @@ fn run_steps(
     let script = Script::load(variant, Mode::Play)?;
     script.lint()?;
     validate(&script)?;
+    findings.warnings.extend(script.warnings());
     findings.warnings.extend(misnamed_side(&script)?);
     let (cases, games, levels) =
         (Cases::read(variant)?, playtest::games(&script), levels_to_search(&script)?);
@@ -150,8 +151,14 @@ fn validate(script: &Script) -> Result<()> {
     // Each row has a part of the manifest, the key to blame, and the hook that this part needs.
     let needs = [
         manifest.actions.first().map(|action| ("[actions]", &*action.name, Hook::Action)),
-        (!manifest.symbols.is_empty()).then_some(("`symbols`", "symbols", Hook::Write)),
+        (!manifest.symbols.is_empty() && !script.has(Hook::Type)).then_some((
+            "`symbols`",
+            "symbols",
+            Hook::Write,
+        )),
         manifest.click_margin.then_some(("`click_margin`", "click_margin", Hook::Click)),
+        (manifest.preview && !script.has(Hook::Drag)).then_some(("`preview`", "preview", Hook::Click)),
+        manifest.words.players.as_ref().map(|_| ("`players`", "players", Hook::Player)),
     ];
     if let Some((what, key, hook)) = needs.into_iter().flatten().find(|&(.., hook)| !script.has(hook)) {
         return Err(Diagnostic::new(format!(

@@ -17,6 +17,8 @@ pub trait Rules: Sliding {
     fn input_kinds(&self) -> &InputKinds;
     /// The size of the board before `setup`, which may resize it.
     fn board_size(&self) -> Size;
+    /// Fails if no board of these rules can have this size.
+    fn check_size(&self, size: Size) -> Result<()>;
     /// Whether the game goes on after a win.
     fn keeps_playing(&self) -> bool;
     /// Whether two players take turns, so that `player` and `result` stand in for `win` and `lose`.
@@ -125,6 +127,7 @@ pub fn begin(rules: &impl Rules, opening: &Opening) -> Result<Position> {
 /// Works out all that follows from the board and the state, for a position that did not come from a turn under these
 /// rules.
 pub fn adopt(rules: &impl Rules, mut position: Position) -> Result<Position> {
+    rules.check_size(position.board.size())?;
     (position.won, position.player, position.result) = (false, None, None);
     rules.with_budget(Purpose::Play, || {
         position.pace = rules.input_kinds().ticks.then(|| rules.pace(&position)).transpose()?;

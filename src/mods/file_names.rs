@@ -130,6 +130,6 @@ fn is_device(stem: &str) -> bool {
 }
 
 /// Returns a name as a disk that ignores case compares it. Going through both cases unites `ß`, `ẞ` and `ss` too.
-fn case_folded(name: &str) -> Vec<char> {
+pub fn case_folded(name: &str) -> Vec<char> {
     decomposed(&name.to_lowercase().to_uppercase())
 }

@@ -136,6 +136,17 @@ impl Files {
         self.add(name, bytes.as_slice()).map(|()| true)
     }
 
+    /// Like [`load`](Self::load), for a name that the package lists. It skips a file that is not text, such as a picture.
+    pub(super) fn load_if_text(&mut self, name: &str) -> Result<()> {
+        if !self.contents.contains_key(name)
+            && let Some(bytes) = self.package.read(name)?
+            && text::try_decode(&bytes).is_ok()
+        {
+            self.add(name, bytes.as_slice())?;
+        }
+        Ok(())
+    }
+
     /// Returns a copy in which this file is loaded too, if the mod has it.
     pub fn with(&self, name: &str) -> Result<Self> {
         let mut files = self.clone();

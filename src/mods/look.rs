@@ -40,11 +40,13 @@ pub struct Look {
     pub note: Option<String>,
     #[serde(deserialize_with = "text")]
     pub corner: Option<String>,
-    /// The sides that a line is drawn to, from the centre.
+    /// The sides and corners that a line is drawn to, from the centre.
     pub lines: Option<Sides>,
     /// The sides on which the tile forms one piece with its neighbour.
+    #[serde(deserialize_with = "four_sides")]
     pub join: Option<Sides>,
     /// The sides whose edges are marked.
+    #[serde(deserialize_with = "four_sides")]
     pub border: Option<Sides>,
     /// Whether the cell is left out of the board that the player sees.
     pub hole: Option<bool>,
@@ -127,6 +129,10 @@ fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D:
     Ok(Some(Look::clean_text(&String::deserialize(deserializer)?)))
 }
 
+fn four_sides<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Sides>, D::Error> {
+    toml_file::parse_text(deserializer, Sides::parse_straight).map(Some)
+}
+
 /// A colour. Mods and themes write it as a name, or as `#rgb` or `#rrggbb`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rgb(pub u8, pub u8, pub u8);
@@ -190,19 +196,38 @@ impl Serialize for Rgb {
     }
 }
 
-/// A set of the four sides of a cell, written like "up right".
+/// A set of the sides of a cell, written like "up right". Those of `lines` may include the four diagonals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sides(u8);
 
 impl Sides {
+    /// The order in which sides are listed.
+    const ORDER: [Direction; 8] = {
+        use Direction::{Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+        [Left, Right, Up, Down, UpLeft, UpRight, DownLeft, DownRight]
+    };
+
     /// Returns whether `side` is in the set.
     pub fn has(self, side: Direction) -> bool {
         self.0 & 1 << side as u8 != 0
     }
 
-    /// Lists the sides in the order left, right, up, down.
+    /// Lists the sides in the order left, right, up, down, up-left, up-right, down-left, down-right.
     pub fn iter(self) -> impl Iterator<Item = Direction> {
-        Direction::STRAIGHT.into_iter().filter(move |&side| self.has(side))
+        Self::ORDER.into_iter().filter(move |&side| self.has(side))
+    }
+
+    /// Like [`from_str`](Self::from_str), but refuses the diagonals.
+    pub fn parse_straight(text: &str) -> Result<Self> {
+        Self::parse(text, &Direction::STRAIGHT)
+    }
+
+    fn parse(text: &str, known: &[Direction]) -> Result<Self> {
+        let side = |word: &str| {
+            let side = known.iter().copied().find(|side| side.name().eq_ignore_ascii_case(word));
+            side.ok_or_else(|| Diagnostic::unknown("side", word, known.iter().map(|side| side.name())))
+        };
+        words(text).into_iter().map(side).collect()
     }
 }
 
@@ -216,11 +241,7 @@ impl FromStr for Sides {
     type Err = Diagnostic;
 
     fn from_str(text: &str) -> Result<Self> {
-        let side = |word: &str| {
-            let side = Direction::STRAIGHT.into_iter().find(|side| side.name().eq_ignore_ascii_case(word));
-            side.ok_or_else(|| Diagnostic::unknown("side", word, Direction::STRAIGHT.map(Direction::name)))
-        };
-        words(text).into_iter().map(side).collect()
+        Self::parse(text, &Self::ORDER)
     }
 }
 

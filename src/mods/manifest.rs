@@ -1,6 +1,7 @@
 //! What a mod's `mod.toml` says, once it has been checked.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use crate::engine::state::TableKey;
 use crate::engine::{Board, Lattice, Player, Shape, Size, Tile};
 use crate::text::{count, grouped, precise_clock, printable, shorten};
 
-/// The keys that move up-right and down-left on a hex board. A mod cannot take them, since no arrow key goes there.
+/// The keys that move up-right and down-left on a hex board. No arrow key goes there, so a mod that has moves cannot
+/// take them.
 pub const HEX_KEYS: [char; 2] = ['e', 'z'];
 
 /// How many characters of an option's value a description shows.
@@ -52,6 +54,8 @@ pub struct Manifest {
     pub pencil: Option<char>,
     pub best: Best,
     pub keep_playing: bool,
+    /// The first of `best` and `keep_playing` that the file sets, and its span. A game for two can have neither.
+    pub one_player_key: Option<(&'static str, Range<usize>)>,
     pub hints: bool,
     pub free_undo: bool,
     /// The fields of `game.state` that only keep count, and that no rule depends on.
@@ -167,6 +171,19 @@ impl Manifest {
         }
     }
 
+    /// Fails if the board is a lattice, and cannot have this size.
+    pub fn check_size(&self, size: Size) -> Result<()> {
+        let Some(lattice) = self.lattice else { return Ok(()) };
+        let (width, height) = (size.width(), size.height());
+        if width % 2 == 1 && height % 2 == 1 && size.cells().any(|cell| lattice.is_target(cell)) {
+            return Ok(());
+        }
+        let [width, height] = [width, height].map(|side| (side | 1).clamp(3, Size::MAX_SIDE as usize - 1));
+        Err(Diagnostic::new(format!("a board with a `lattice` cannot be {size}")).help(format!(
+            "make the width and the height odd, like {width}x{height}: a row of N faces takes 2N + 1 cells"
+        )))
+    }
+
     /// Returns whether it agrees with `older` on all that the course of a game depends on.
     pub(super) fn plays_like(&self, older: &Self) -> bool {
         let board = |it: &Self| {
@@ -178,7 +195,10 @@ impl Manifest {
             (it.click_margin, it.middle_click, it.symbols.clone(), it.pencil.is_some(), actions)
         };
         let keeps = |(name, old): (&String, &OptionSpec)| {
-            self.options.get(name).is_some_and(|new| (&new.default, new.file) == (&old.default, old.file))
+            self.options.get(name).is_some_and(|new| {
+                (new.file, new.cosmetic) == (old.file, old.cosmetic)
+                    && (new.cosmetic || new.default == old.default)
+            })
         };
         self.name == older.name
             && board(self) == board(older)
@@ -214,6 +234,14 @@ pub struct Action {
     /// Its key, in lower case. The capital letter works too. Space is `' '`, and Enter is `'\n'`.
     pub key: char,
     pub help: String,
+    /// Where the manifest gives its key.
+    #[serde(skip)]
+    pub key_span: Range<usize>,
+}
+
+impl Action {
+    /// The keys that a manifest names by a word.
+    pub const NAMED_KEYS: [(&str, char); 2] = [("enter", '\n'), ("space", ' ')];
 }
 
 /// What the buttons do, in the game's own terms. Where a mod has no word, the front end uses its own.

@@ -1,6 +1,7 @@
 //! Parses `mod.toml`. serde reads it into the `Raw` types, which keep the place of each value for error messages.
 //! Those are then checked, and become a [`Manifest`].
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -9,7 +10,7 @@ use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
 use super::look::{Art, Look, RawArt};
-use super::manifest::{Action, Best, DailySetting, HEX_KEYS, Manifest, Preset, Words};
+use super::manifest::{Action, Best, DailySetting, Manifest, Preset, Words};
 use super::options::{OptionSpec, OptionValue, Options};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::TableKey;
@@ -61,15 +62,15 @@ struct RawBoard {
     preview: bool,
     click_margin: bool,
     middle_click: bool,
-    symbols: Option<Spanned<String>>,
+    symbols: Option<Spanned<RawSymbols>>,
     pencil: Option<Spanned<String>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct RawGoal {
-    best: Best,
-    keep_playing: Option<bool>,
+    best: Option<Spanned<Best>>,
+    keep_playing: Option<Spanned<bool>>,
     hints: Option<bool>,
     free_undo: bool,
     counters: Vec<String>,
@@ -100,6 +101,13 @@ enum RawDaily {
     Preset(String),
 }
 
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`symbols` is text, like \"123\", or a list of rows, like [\"qwe\", \"asd\"]")]
+enum RawSymbols {
+    All(String),
+    Rows(Vec<String>),
+}
+
 /// An option, which is written as a bare default or as a table.
 struct RawOption(OptionSpec);
 
@@ -126,7 +134,8 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         None => Manifest::name_from(default_name),
     };
     let options = options(source, raw.options)?;
-    let mut keys = TakenKeys::new(raw.board.shape);
+    let mut keys = TakenKeys::default();
+    let (symbols, keypad_rows) = symbols(source, &raw.board, &mut keys)?;
     let mut manifest = Manifest {
         title: printable(raw.title.as_ref().unwrap_or(&name)),
         name,
@@ -140,16 +149,17 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         walls: walls(source, &raw.board.walls)?,
         shape: raw.board.shape,
         gap: raw.board.gap.unwrap_or(true),
-        lattice: raw.board.lattice.as_ref().map(|lattice| *lattice.get_ref()),
+        lattice: lattice(source, &raw.board)?,
         preview: raw.board.preview,
-        keypad_rows: Vec::new(),
         click_margin: raw.board.click_margin,
         middle_click: raw.board.middle_click,
-        symbols: symbols(source, &raw.board, &mut keys)?,
+        symbols,
+        keypad_rows,
         pencil: pencil(source, &raw.board, &mut keys)?,
         actions: actions(source, raw.actions, &mut keys)?,
-        best: raw.goal.best,
-        keep_playing: raw.goal.keep_playing.unwrap_or(true),
+        one_player_key: one_player_key(&raw.goal),
+        best: raw.goal.best.map(Spanned::into_inner).unwrap_or_default(),
+        keep_playing: raw.goal.keep_playing.is_none_or(Spanned::into_inner),
         hints: raw.goal.hints.unwrap_or(true),
         free_undo: raw.goal.free_undo,
         counters: raw.goal.counters.into_iter().map(|name| TableKey::Text(name.into())).collect(),
@@ -162,6 +172,7 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         presets: Vec::new(),
         daily: None,
     };
+    manifest.check_size(manifest.size).map_err(|error| error.at(source, lattice_size_span(&raw.board)))?;
     for (key, look) in raw.tiles {
         manifest.tiles.insert(tile(source, &key, &look, &manifest)?, look);
     }
@@ -235,6 +246,28 @@ fn size(source: &Source, board: &RawBoard) -> Result<Size> {
     })
 }
 
+fn lattice(source: &Source, board: &RawBoard) -> Result<Option<Lattice>> {
+    match &board.lattice {
+        Some(lattice) if board.shape == Shape::Hex => {
+            Err(Diagnostic::new("a hex board cannot have a `lattice`")
+                .help("leave out either `lattice` or `shape`")
+                .at(source, lattice.span()))
+        }
+        lattice => Ok(lattice.as_ref().map(|lattice| *lattice.get_ref())),
+    }
+}
+
+/// The place to blame if a lattice has the wrong size: a side that is even, or else the lattice itself.
+fn lattice_size_span(board: &RawBoard) -> Range<usize> {
+    let even = [&board.width, &board.height].into_iter().flatten().find(|side| side.get_ref() % 2 == 0);
+    even.map(Spanned::span).or(board.lattice.as_ref().map(Spanned::span)).unwrap_or_default()
+}
+
+fn one_player_key(goal: &RawGoal) -> Option<(&'static str, Range<usize>)> {
+    let best = goal.best.as_ref().map(|best| ("best", best.span()));
+    best.or(goal.keep_playing.as_ref().map(|keep_playing| ("keep_playing", keep_playing.span())))
+}
+
 fn walls(source: &Source, raw: &[Spanned<Tile>]) -> Result<Vec<Tile>> {
     let wall = |wall: &Spanned<Tile>| match *wall.get_ref() {
         EMPTY => Err(Diagnostic::new("0 is the empty cell, so it cannot be a wall")
@@ -260,6 +293,9 @@ fn next_option(
     options: &IndexMap<String, OptionSpec>,
 ) -> Result<String> {
     let error = match options.get(name.get_ref()) {
+        Some(spec) if spec.cosmetic => {
+            Diagnostic::new("a cosmetic option cannot hold the level").help("leave out its `cosmetic = true`")
+        }
         Some(spec) if spec.is_ordered() => return Ok(name.into_inner()),
         Some(_) => Diagnostic::new("this option has no next value")
             .help("make it a whole number, or give it `choices`"),
@@ -322,6 +358,7 @@ fn preset_size(text: &str, manifest: &Manifest) -> Result<Size> {
     if !manifest.resizable && size != manifest.size {
         return Err(Diagnostic::new("this mod is not resizable").help("leave out `size`"));
     }
+    manifest.check_size(size)?;
     Ok(size)
 }
 
@@ -332,9 +369,17 @@ fn daily(raw: &RawDaily, manifest: &Manifest) -> Result<Option<DailySetting>> {
     })
 }
 
-fn symbols(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Vec<char>> {
-    let Some(raw) = &board.symbols else { return Ok(Vec::new()) };
-    let symbols: Vec<char> = raw.get_ref().chars().filter(|symbol| !symbol.is_whitespace()).collect();
+/// Returns the symbols, and their rows if they are written as a list.
+fn symbols(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<(Vec<char>, Vec<Vec<char>>)> {
+    let Some(raw) = &board.symbols else { return Ok(Default::default()) };
+    let row = |text: &String| text.chars().filter(|symbol| !symbol.is_whitespace()).collect::<Vec<_>>();
+    let (symbols, rows) = match raw.get_ref() {
+        RawSymbols::All(text) => (row(text), Vec::new()),
+        RawSymbols::Rows(texts) => {
+            let rows: Vec<_> = texts.iter().map(row).filter(|row| !row.is_empty()).collect();
+            (rows.concat(), rows)
+        }
+    };
     if symbols.len() > MAX_SYMBOLS {
         return Err(Diagnostic::new(format!("there are more than {MAX_SYMBOLS} symbols"))
             .help("list only those that the game needs")
@@ -343,7 +388,7 @@ fn symbols(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Ve
     for symbol in &symbols {
         keys.take(&symbol.to_string(), "a symbol").map_err(|error| error.at(source, raw.span()))?;
     }
-    Ok(symbols)
+    Ok((symbols, rows))
 }
 
 fn pencil(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Option<char>> {
@@ -358,35 +403,51 @@ fn pencil(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Opt
 fn actions(source: &Source, raw: Section<RawAction>, keys: &mut TakenKeys) -> Result<Vec<Action>> {
     let action = |(name, action): (Spanned<String>, RawAction)| {
         check_word(source, "an action", &name)?;
-        let key = keys.take(action.key.get_ref(), &format!("the action `{}`", name.get_ref()));
+        let key = keys.take_for_action(action.key.get_ref(), &format!("the action `{}`", name.get_ref()));
         let key = key.map_err(|error| error.at(source, action.key.span()))?;
-        Ok(Action { name: name.into_inner().into(), key, help: printable(&action.help) })
+        Ok(Action {
+            name: name.into_inner().into(),
+            key,
+            help: printable(&action.help),
+            key_span: action.key.span(),
+        })
     };
     raw.into_iter().map(action).collect()
 }
 
 /// The keys that are in use, in lower case, each with the name of what uses it.
+#[derive(Default)]
 struct TakenKeys(IndexMap<char, String>);
 
 impl TakenKeys {
-    fn new(shape: Shape) -> Self {
-        let hex = HEX_KEYS.into_iter().filter(|_| shape == Shape::Hex);
-        Self(hex.map(|key| (key, "a hex board".to_owned())).collect())
-    }
+    const HELP: &str = "use a letter, digit or sign that nothing else in the mod uses";
 
     /// Gives a key to `owner` if it is free, and returns it in lower case.
     fn take(&mut self, raw: &str, owner: &str) -> Result<char> {
-        let cause = match raw.to_lowercase().parse::<char>() {
-            Ok(key) if printable(raw) == raw && !key.is_whitespace() => match self.0.get(&key) {
-                Some(other) => format!("{other} already uses the key `{key}`"),
-                None => {
-                    self.0.insert(key, owner.to_owned());
-                    return Ok(key);
-                }
-            },
-            _ if raw.chars().count() == 1 => format!("`{raw}` cannot be the key of {owner}"),
-            _ => format!("the key of {owner} is one character"),
+        let cause = match raw.parse::<char>() {
+            // The Turkish İ is the one letter whose lower case is two characters.
+            Ok(key) if printable(raw) == raw && !key.is_whitespace() => {
+                return self.claim(raw.to_lowercase().parse().unwrap_or(key), raw, owner);
+            }
+            Ok(_) => format!("`{raw}` cannot be the key of {owner}"),
+            Err(_) => format!("the key of {owner} is one character"),
         };
-        Err(Diagnostic::new(cause).help("use a letter, digit or sign that nothing else in the mod uses"))
+        Err(Diagnostic::new(cause).help(Self::HELP))
+    }
+
+    /// Like [`take`](Self::take), but the key may also be one of the [`Action::NAMED_KEYS`].
+    fn take_for_action(&mut self, raw: &str, owner: &str) -> Result<char> {
+        match Action::NAMED_KEYS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(raw)) {
+            Some((name, key)) => self.claim(key, name, owner),
+            None => self
+                .take(raw, owner)
+                .map_err(|error| error.help(format!("{}, or else \"enter\" or \"space\"", Self::HELP))),
+        }
+    }
+
+    fn claim(&mut self, key: char, name: &str, owner: &str) -> Result<char> {
+        let Some(other) = self.0.insert(key, owner.to_owned()) else { return Ok(key) };
+        Err(Diagnostic::new(format!("{other} already uses the key `{}`", name.to_lowercase()))
+            .help(Self::HELP))
     }
 }

@@ -1,6 +1,7 @@
 //! Mods as data: their files, their manifest and their options. Nothing here runs Lua or touches a disk.
 
 pub(crate) mod cases;
+mod data_files;
 mod file_names;
 mod files;
 mod look;
@@ -13,6 +14,8 @@ mod scripts;
 mod variant;
 mod versus;
 
+#[cfg(feature = "native")]
+pub(crate) use data_files::names_read_by;
 #[cfg(feature = "native")]
 pub(crate) use file_names::is_meant_as;
 pub use file_names::is_script;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use include_dir::{Dir, DirEntry};
 use serde::{Deserialize, Serialize};
 
+use super::data_files::DataFiles;
 use super::file_names::{is_same_name, is_script, why_unportable};
 use super::files::{Files, MANIFEST, Package};
 use super::manifest::Manifest;
@@ -32,15 +33,18 @@ pub struct Mod {
     /// The canonical path of its folder or zip.
     path: Option<String>,
     provenance: OnceLock<Option<Provenance>>,
+    data_files: DataFiles,
 }
 
 impl Mod {
-    /// Parses the manifest, and loads the files that it names. `default_name` is used if it gives no name.
+    /// Parses the manifest, and loads the files that it or a script names. `default_name` is used if it gives no name.
     pub fn new(mut files: Files, default_name: &str) -> Result<Self> {
         let source = files.source(MANIFEST)?;
         let manifest = parse_manifest(&source, default_name)?;
         manifest.own_files().try_for_each(|(_, name)| files.load(name))?;
-        let module = Self { manifest, files, folder: None, path: None, provenance: OnceLock::new() };
+        let data_files = DataFiles::load(&mut files)?;
+        let module =
+            Self { manifest, files, folder: None, path: None, provenance: OnceLock::new(), data_files };
         for (option, name) in module.manifest.own_files() {
             let at_name = |error: Diagnostic| error.at(&source, source.quoted(name, 0..source.text.len()));
             module.option_text(option, name).map_err(at_name)?;
@@ -79,16 +83,33 @@ impl Mod {
     /// Returns whether every game of `older` goes the same way in this version of the mod. The two may then differ
     /// only in such things as words, pictures, presets, added options, and the comments and layout of scripts.
     pub fn plays_like(&self, older: &Self) -> bool {
-        let is_option_file = |name: &str| older.manifest.own_files().any(|(_, own)| is_same_name(own, name));
+        let is_data = |name: &str| {
+            older.manifest.own_files().any(|(_, own)| is_same_name(own, name)) || older.may_read(name)
+        };
         let is_same_code =
             |new: &[u8], old: &[u8]| new == old || lua_tokens(&decode(new)) == lua_tokens(&decode(old));
         self.manifest.plays_like(&older.manifest)
-            && self.files.fingerprint_of(is_option_file) == older.files.fingerprint_of(is_option_file)
+            && self.files.fingerprint_of(is_data) == older.files.fingerprint_of(is_data)
             && self.scripts().count() == older.scripts().count()
             && self
                 .scripts()
                 .zip(older.scripts())
                 .all(|((name, new), (old_name, old))| name == old_name && is_same_code(new, old))
+    }
+
+    /// Returns whether its scripts use the global `read`, and do not have something of their own by that name.
+    pub fn uses_read(&self) -> bool {
+        !self.data_files.is_empty()
+    }
+
+    /// Returns whether its scripts may `read` the file of this name.
+    pub fn may_read(&self, name: &str) -> bool {
+        self.data_files.includes(name)
+    }
+
+    /// Returns the text that a script gets from `read(name)`.
+    pub fn read(&self, name: &str) -> Result<String, Diagnostic> {
+        self.data_files.text(&self.files, name)
     }
 
     /// Reports the names that Windows or macOS could not hold. The mod's own name counts, since it is the name of its

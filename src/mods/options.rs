@@ -110,6 +110,10 @@ impl OptionSpec {
             ))
             .help("write `default = \"levels.txt\"`, and offer the mod's other files as [presets]"));
         }
+        if self.file && self.cosmetic {
+            return Err(Diagnostic::new(format!("the option `{name}` is a file, so it cannot be cosmetic"))
+                .help("leave out `cosmetic = true`; or `read` each file, and let an option with `choices` pick one"));
+        }
         if [self.min, self.max].into_iter().flatten().any(f64::is_nan) {
             return Err(Diagnostic::new(format!("a bound of the option `{name}` is not a number"))
                 .help("give `min` and `max` numbers, or leave them out"));

@@ -68,7 +68,9 @@ impl Portable {
             });
             let named = variant.manifest().own_files().map(|(_, name)| name).chain(chosen);
             used.extend(named.filter_map(|name| variant.module.files.spelling_of(name)));
-            portable.files.retain(|name, _| !is_script(name) || used.contains(name.as_str()));
+            portable.files.retain(|name, _| {
+                !is_script(name) || used.contains(name.as_str()) || variant.module.may_read(name)
+            });
         }
         portable
     }

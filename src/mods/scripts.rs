@@ -37,6 +37,61 @@ fn required_modules(code: &str) -> Option<Vec<&str>> {
     mentions.map(module).collect()
 }
 
+/// Finds the tokens that stand for the global variable `name`, and not for a local, a parameter or a field.
+pub(super) fn mentions_of_global(tokens: &[&str], name: &str) -> Vec<usize> {
+    let mut mentions = Vec::new();
+    // The depth of the blocks around a token, and that of the outermost block which declares the name.
+    let (mut depth, mut declared_at) = (0usize, None);
+    for (at, &token) in tokens.iter().enumerate() {
+        match token {
+            "function" | "do" | "if" | "repeat" => depth += 1,
+            "end" | "until" | "else" | "elseif" => {
+                declared_at = declared_at.filter(|&declared_at| declared_at < depth);
+                depth = depth.saturating_sub(usize::from(matches!(token, "end" | "until")));
+            }
+            _ if token != name || declared_at.is_some() => {}
+            _ => match (before_list(&tokens[..at]), &tokens[at + 1..]) {
+                ([.., "local"], ["=", same, ..]) if *same == name => {}
+                ([.., "local"], _) => declared_at = Some(depth),
+                ([.., "local", "function"], _) => declared_at = Some(depth.saturating_sub(1)),
+                ([.., "for"], _) => declared_at = Some(depth + 1),
+                ([head @ .., "("], _) if ends_with_function_name(head) => declared_at = Some(depth),
+                _ if is_field(&tokens[..at], &tokens[at + 1..]) => {}
+                _ => mentions.push(at),
+            },
+        }
+    }
+    mentions
+}
+
+/// Takes the earlier items of a list like `a, b,` off the end of `tokens`.
+fn before_list<'a, 'b>(mut tokens: &'a [&'b str]) -> &'a [&'b str] {
+    // Lua allows a function 200 variables, and a list of values may be very long.
+    for _ in 0..200 {
+        let [rest @ .., _, ","] = tokens else { break };
+        tokens = rest;
+    }
+    tokens
+}
+
+/// Whether `tokens` end in `function`, `function name` or `function a.b:name`.
+fn ends_with_function_name(mut tokens: &[&str]) -> bool {
+    while let [rest @ .., "." | ":", _] = tokens {
+        tokens = rest;
+    }
+    matches!(tokens, [.., "function"] | [.., "function", _])
+}
+
+/// Whether the name between these tokens is a field, a method, a label, or a key in a table's constructor.
+fn is_field(before: &[&str], after: &[&str]) -> bool {
+    match (before, after) {
+        ([.., ".", "."], _) | ([.., "_G", "."], _) => false,
+        ([.., "." | ":" | "goto"], _) => true,
+        ([.., "{" | "," | ";"], ["=", next, ..]) => *next != "=",
+        _ => false,
+    }
+}
+
 /// Splits Lua code into words, strings and single signs. Comments, spaces and a table's trailing comma are left out,
 /// so that running a formatter or mending a comment does not count as a change of the rules.
 pub(super) fn lua_tokens(mut code: &str) -> Vec<&str> {

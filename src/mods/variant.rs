@@ -71,6 +71,7 @@ impl Variant {
                 Diagnostic::new(format!("`{}` sets its own size", manifest.name)).help("leave out --size")
             );
         }
+        manifest.check_size(size)?;
         self.size = size;
         Ok(())
     }

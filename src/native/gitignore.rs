@@ -13,7 +13,9 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Source;
-use crate::mods::{MANIFEST, Package, RULES, TESTS, cases, files_of_module, is_script, parse_manifest};
+use crate::mods::{
+    MANIFEST, Package, RULES, TESTS, cases, files_of_module, is_script, names_read_by, parse_manifest,
+};
 use crate::text::decode;
 
 /// The name of the file that lists what to leave out.
@@ -135,7 +137,7 @@ fn named_in(source: &Source) -> Option<Vec<String>> {
             .flat_map(|case| case.options.values())
             .map(ToString::to_string)
             .collect(),
-        name if is_script(name) => required_by(&source.text),
+        name if is_script(name) => [required_by(&source.text), names_read_by(&source.text)].concat(),
         _ => Vec::new(),
     })
 }

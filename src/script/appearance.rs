@@ -10,13 +10,16 @@ use super::proxy;
 use super::runtime::Script;
 use super::values::{self, fields, if_given, integer, list, number, text, unless_nil, wrong};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Direction, Position, Purpose, Size, Tile};
+use crate::engine::{Cell, Direction, Position, Purpose, Size, Tile};
 use crate::mods::{Look, Manifest, Rgb, Sides};
+use crate::text::printable;
 
 /// The limit on clues on one side of one row or column.
 const MAX_CLUES: usize = 64;
 const MAX_BOXES: usize = 16;
 const MAX_BOX_SIDE: usize = 16;
+/// The text of a box is cut after this many characters.
+const MAX_BOX_TEXT: usize = 1_000;
 
 /// All that is needed to draw a position.
 pub struct Appearance {
@@ -30,6 +33,10 @@ pub struct Appearance {
     pub panel: Vec<PanelBox>,
     /// One printable line, which may be empty.
     pub status: String,
+    /// The symbols that the `keypad` hook has given a look, in the order of `symbols`.
+    pub keypad: Vec<(char, Look)>,
+    /// Whether a hook asked for the cursor, so that the position has to be drawn again when that moves.
+    pub reads_cursor: bool,
     /// The first error of these hooks, if there was one.
     pub drawn: Result<()>,
 }
@@ -56,13 +63,22 @@ pub struct PanelBox {
     pub title: String,
     /// Rows, which may differ in length. 0 is blank.
     pub tiles: Vec<Vec<Tile>>,
+    /// What it shows in place of tiles: printable lines with `\n` between them. It may be empty.
+    pub text: String,
+    /// Whether its text is part of the result that the player can share once the game is over.
+    pub is_shared: bool,
     /// The action that a click on the box plays.
     pub action: Option<Arc<str>>,
 }
 
 impl Script {
-    /// Asks all the hooks that draw. If one fails, its part is left as if the mod had no such hook.
+    /// Like [`appearance_at`](Self::appearance_at), for a player who has no cursor.
     pub fn appearance(&self, game: &Position) -> Appearance {
+        self.appearance_at(game, None)
+    }
+
+    /// Asks all the hooks that draw. If one fails, its part is left as if the mod had no such hook.
+    pub fn appearance_at(&self, game: &Position, cursor: Option<Cell>) -> Appearance {
         fn given<T>(answer: Result<Option<T>>, drawn: &mut Result<()>) -> Option<T> {
             answer.unwrap_or_else(|error| {
                 *drawn = drawn.clone().and(Err(error));
@@ -71,14 +87,20 @@ impl Script {
         }
         let (size, mut drawn) = (game.board.size(), Ok(()));
         let listed = self.variant.manifest().looks(&game.board);
-        Appearance {
+        self.cursor.set(cursor.filter(|&cell| size.contains(cell)));
+        self.is_cursor_read.set(false);
+        let appearance = Appearance {
             looks: given(self.looks(game, &listed), &mut drawn).unwrap_or(listed),
             floor: given(self.floor(game), &mut drawn).unwrap_or_else(|| vec![None; size.area()]),
             clues: given(self.clues(game), &mut drawn).unwrap_or_else(|| Clues::none(size)),
             panel: given(self.panel(game), &mut drawn).unwrap_or_default(),
             status: given(self.status(game).map(Some), &mut drawn).unwrap_or_default(),
+            keypad: given(self.keypad(game), &mut drawn).unwrap_or_default(),
+            reads_cursor: self.is_cursor_read.get(),
             drawn,
-        }
+        };
+        self.cursor.set(None);
+        appearance
     }
 
     /// The answer of `status`, as one printable line.
@@ -135,9 +157,20 @@ impl Script {
     fn panel(&self, game: &Position) -> Result<Option<Vec<PanelBox>>> {
         self.draw(Hook::Panel, game, |panel| read_panel(&self.invoke(panel, GAME)?, self.variant.manifest()))
     }
+
+    fn keypad(&self, game: &Position) -> Result<Option<Vec<(char, Look)>>> {
+        self.draw(Hook::Keypad, game, |keypad| {
+            let (manifest, mut keys) = (self.variant.manifest(), Vec::new());
+            for &symbol in &manifest.symbols {
+                let look = read_look(&self.invoke(keypad, (symbol.to_string(), GAME))?, manifest)?;
+                keys.extend(look.map(|look| (symbol, look)));
+            }
+            Ok(keys)
+        })
+    }
 }
 
-/// Reads the answer of `look` or `floor`.
+/// Reads the answer of `look`, `floor` or `keypad`.
 fn read_look(value: &Value, manifest: &Manifest) -> Result<Option<Look>> {
     let [label, fg, bg, shade, name, art, note, corner, lines, join, border, hole] = match value {
         Value::Nil | Value::Boolean(false) => return Ok(None),
@@ -163,9 +196,9 @@ fn read_look(value: &Value, manifest: &Manifest) -> Result<Option<Look>> {
         art: if_given(&art, |art| text(art, "`art`"))?,
         note: if_given(&note, |note| words(note, "`note`"))?,
         corner: if_given(&corner, |corner| words(corner, "`corner`"))?,
-        lines: if_given(&lines, |lines| sides(lines, "`lines`"))?,
-        join: if_given(&join, |join| sides(join, "`join`"))?,
-        border: if_given(&border, |border| sides(border, "`border`"))?,
+        lines: if_given(&lines, |lines| sides(lines, "`lines`", str::parse))?,
+        join: if_given(&join, |join| sides(join, "`join`", Sides::parse_straight))?,
+        border: if_given(&border, |border| sides(border, "`border`", Sides::parse_straight))?,
         hole: unless_nil(&hole, |hole| values::boolean(hole, "`hole`"))?,
     };
     manifest.check_art(&look)?;
@@ -180,12 +213,12 @@ fn words(value: &Value, what: &str) -> Result<String> {
     }
 }
 
-fn sides(value: &Value, what: &str) -> Result<Sides> {
+fn sides(value: &Value, what: &str, parse: fn(&str) -> Result<Sides>) -> Result<Sides> {
     if !value.is_string() {
         return Err(wrong(what, "a string", value)
             .help("name the sides, like \"up right\"; join a list with `table.concat(sides, \" \")`"));
     }
-    text(value, what)?.parse().map_err(|error: Diagnostic| error.context(what))
+    parse(&text(value, what)?).map_err(|error| error.context(what))
 }
 
 fn read_clues(value: &Value, manifest: &Manifest) -> Result<Vec<Look>> {
@@ -212,12 +245,21 @@ fn read_panel(value: &Value, manifest: &Manifest) -> Result<Vec<PanelBox>> {
     const EXAMPLE: &str = "return a list of boxes, like `{ { title = \"Next\", tiles = { { 2, 4 } } } }`";
     let read_box = |value: &Value| {
         let table = value.as_table().ok_or_else(|| wrong("a box", "a table", value).help(EXAMPLE))?;
-        let [title, tiles, action] = fields(table, "box field", ["title", "tiles", "action"])?;
-        Ok(PanelBox {
+        let [title, tiles, text, share, action] =
+            fields(table, "box field", ["title", "tiles", "text", "share", "action"])?;
+        let shown = PanelBox {
             title: if_given(&title, |title| words(title, "`title`"))?.unwrap_or_default(),
             tiles: if_given(&tiles, box_tiles)?.unwrap_or_default(),
+            text: if_given(&text, box_text)?.unwrap_or_default(),
+            is_shared: unless_nil(&share, |share| values::boolean(share, "`share`"))?.unwrap_or(false),
             action: if_given(&action, |action| action_name(action, manifest))?,
-        })
+        };
+        if !shown.tiles.is_empty() && !shown.text.is_empty() {
+            return Err(
+                Diagnostic::new("a box cannot have both `tiles` and `text`").help("make two boxes of it")
+            );
+        }
+        Ok(shown)
     };
     let boxes = if_given(value, |value| list(value, "the panel", MAX_BOXES, EXAMPLE))?;
     boxes.iter().flatten().map(read_box).collect()
@@ -230,6 +272,11 @@ fn box_tiles(value: &Value) -> Result<Vec<Vec<Tile>>> {
         tiles.iter().map(|tile| number(tile, "a tile")).collect()
     };
     list(value, "`tiles`", MAX_BOX_SIDE, EXAMPLE)?.iter().map(row).collect()
+}
+
+fn box_text(value: &Value) -> Result<String> {
+    let kept: String = text(value, "`text`")?.chars().take(MAX_BOX_TEXT).collect();
+    Ok(kept.lines().map(printable).collect::<Vec<_>>().join("\n"))
 }
 
 fn action_name(value: &Value, manifest: &Manifest) -> Result<Arc<str>> {

@@ -12,6 +12,7 @@ use mlua::ffi::{self, lua_State};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Value};
 
 use super::calls::Access;
+use super::neighbours::{self, COST_OF_A_CELL, Region};
 use super::runtime::Script;
 use super::{budget, errors, stack, values};
 use crate::diagnostic::{Diagnostic, Result};
@@ -85,6 +86,14 @@ pub enum Answer {
     Table(Table),
     /// An iterator over the `x`, `y` and tile of every cell.
     AllCells,
+    /// An iterator over the `x`, `y` and tile of the cells next to this place, which may be off the board.
+    Neighbours {
+        x: i64,
+        y: i64,
+        diagonal: bool,
+    },
+    /// The list of its cells. Its test is called once the [`Body`] has returned.
+    Region(Region),
 }
 
 /// The arguments of a [`fast_function`], counted from 1. The first argument of a method is `game`.
@@ -105,6 +114,15 @@ impl Arguments<'_> {
 
     pub fn text(&self, index: c_int) -> Option<&[u8]> {
         unsafe { stack::text(self.state, index) }
+    }
+
+    /// Whether Lua takes it for true.
+    pub fn is_true(&self, index: c_int) -> bool {
+        unsafe { ffi::lua_toboolean(self.state, index) != 0 }
+    }
+
+    pub fn is_function(&self, index: c_int) -> bool {
+        unsafe { ffi::lua_isfunction(self.state, index) != 0 }
     }
 
     /// Like [`values::integer`].
@@ -138,9 +156,6 @@ const RAISE: c_int = ffi::lua_upvalueindex(2);
 /// An iterator over the cells has the number of steps that it has taken in place of `RAISE`.
 const STEPS: c_int = ffi::lua_upvalueindex(2);
 
-/// The cost, in instructions, of one step of `game:cells()`.
-const COST_OF_A_CELL: i64 = 6;
-
 #[derive(Clone, Copy)]
 struct Context {
     /// The script owns its Lua, and so outlives every call.
@@ -169,8 +184,8 @@ pub fn fast_function(script: &Rc<Script>, method: Option<&'static str>, body: Bo
 }
 
 unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
-    // SAFETY: Lua calls this as the closure that `fast_function` made. In the two places where Lua can raise an
-    // error, the answer owns nothing.
+    // SAFETY: Lua calls this as the closure that `fast_function` made. Wherever Lua can raise an error, the
+    // answer owns nothing.
     unsafe {
         let Context { script, method, body } = *ffi::lua_touserdata(state, CONTEXT).cast();
         let lua = (*script).lua();
@@ -184,7 +199,7 @@ unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
             Ok(Answer::Integer(integer)) => ffi::lua_pushinteger(state, integer),
             Ok(Answer::Float(float)) => ffi::lua_pushnumber(state, float),
             Ok(Answer::Cell(cell)) => {
-                push_cell(state, cell);
+                stack::push_cell(state, cell);
                 return 2;
             }
             Ok(Answer::Table(table)) => stack::push_table(lua, state, &table),
@@ -193,6 +208,10 @@ unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
                 ffi::lua_pushinteger(state, 0);
                 ffi::lua_pushcclosure(state, next_cell, 2);
             }
+            Ok(Answer::Neighbours { x, y, diagonal }) => {
+                neighbours::push_iterator(state, &*script, x, y, diagonal)
+            }
+            Ok(Answer::Region(region)) => region.push_cells(state, &*script),
             Err(error) => {
                 FAILURE.set(Some(error));
                 ffi::lua_pushvalue(state, RAISE);
@@ -219,16 +238,8 @@ unsafe extern "C-unwind" fn next_cell(state: *mut lua_State) -> c_int {
         };
         ffi::lua_pushinteger(state, index as i64 + 1);
         ffi::lua_copy(state, -1, STEPS);
-        push_cell(state, cell);
+        stack::push_cell(state, cell);
         ffi::lua_pushinteger(state, tile);
         3
-    }
-}
-
-unsafe fn push_cell(state: *mut lua_State, cell: engine::Cell) {
-    // SAFETY: the caller has two free slots.
-    unsafe {
-        ffi::lua_pushinteger(state, cell.x as i64 + 1);
-        ffi::lua_pushinteger(state, cell.y as i64 + 1);
     }
 }

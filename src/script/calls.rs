@@ -162,6 +162,15 @@ impl Calls {
         result
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.is_loading.get()
+    }
+
+    /// Whether a hook that draws is running, and not the top level of a file that it has required.
+    pub fn is_drawing(&self) -> bool {
+        !self.is_loading.get() && self.running_hook().is_some_and(Hook::draws)
+    }
+
     pub fn running_hook(&self) -> Option<Hook> {
         self.running.borrow().as_ref().map(|call| call.hook)
     }
@@ -290,10 +299,8 @@ impl Calls {
 
 #[cold]
 fn read_only(doing: &str) -> Diagnostic {
-    let writers: Vec<String> =
-        Hook::all().filter(|hook| hook.changes_game()).map(|hook| format!("`{}`", hook.name())).collect();
     Diagnostic::new(format!("this hook only answers a question, so it cannot {doing}"))
-        .help(format!("do that in one of {}", writers.join(", ")))
+        .help(format!("do that in one of {}", Hook::list(Hook::changes_game)))
 }
 
 #[cold]

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use mlua::{IntoLuaMulti, LightUserData, Table, Value};
 
 use super::binding::{Answer, Arguments, Body, fast_function, function, method};
+use super::budget;
 use super::calls::Access;
 use super::hook::Hook;
+use super::neighbours::Region;
 use super::runtime::Script;
 use super::values::{self, integer, number, wrong};
 use crate::diagnostic::{Diagnostic, Result};
@@ -17,8 +19,11 @@ use crate::text::{nearest, shorten};
 
 const FIELDS: [&str; 5] = ["width", "height", "score", "moves", "state"];
 
+/// The cost, in instructions, of shuffling one item.
+const COST_OF_A_SWAP: i64 = 20;
+
 /// The methods that mods call in their inner loops.
-const FAST_METHODS: [(&str, Body); 10] = [
+const FAST_METHODS: [(&str, Body); 13] = [
     ("get", |script, arguments| read_piece(script, arguments, |piece| piece.tile)),
     ("tag", |script, arguments| read_piece(script, arguments, |piece| piece.tag)),
     ("set", set),
@@ -29,6 +34,9 @@ const FAST_METHODS: [(&str, Body); 10] = [
     ("find", find),
     ("count", count),
     ("max", max),
+    ("neighbours", neighbours),
+    ("region", region),
+    ("cursor", cursor),
 ];
 
 /// `game` is a light userdata, and all of those share one metatable.
@@ -43,6 +51,10 @@ pub fn install(script: &Rc<Script>) -> Result<()> {
         method(script, "empty", empty)?,
         method(script, "resize", resize)?,
         method(script, "add_to", add_to)?,
+        method(script, "shuffle", shuffle)?,
+        method(script, "say", say)?,
+        method(script, "skip_spawn", skip_spawn)?,
+        method(script, "move_cursor", move_cursor)?,
     ])?;
     for (name, body) in FAST_METHODS {
         methods.set(name, fast_function(script, Some(name), body)?)?;
@@ -194,6 +206,85 @@ fn max(script: &Script, _: &Arguments) -> Result<Answer> {
     script.calls.read(Access::MaxTile, |game| Ok(Answer::Integer(game.position.board.max())))
 }
 
+fn neighbours(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    let (x, y) = (arguments.integer(2, "x")?, arguments.integer(3, "y")?);
+    board(script, |_| Answer::Neighbours { x, y, diagonal: arguments.is_true(4) })
+}
+
+fn region(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    const TEST: c_int = 4;
+    let (x, y) = (arguments.integer(2, "x")?, arguments.integer(3, "y")?);
+    let test = arguments.is_true(TEST).then_some(TEST);
+    if test.is_some() && !arguments.is_function(TEST) {
+        return Err(wrong("the test", "a function", &arguments.value(TEST))
+            .help("write one like `function(tile) return tile > 0 end`, or leave it out for equal tiles"));
+    }
+    board(script, |board| {
+        Answer::Region(Region { start: board.size().cell(x, y).map(|cell| (cell, board.get(cell))), test })
+    })
+}
+
+fn cursor(script: &Script, _: &Arguments) -> Result<Answer> {
+    script.calls.touch(Access::Anything);
+    if !script.calls.is_drawing() {
+        return Err(Diagnostic::new("only the hooks that draw may ask for the `cursor`")
+            .note("the cursor is no part of the position, so no rule may depend on it")
+            .help(format!(
+                "ask in one of {}; `click` and `write` get its cell as `x, y`",
+                Hook::list(Hook::draws)
+            )));
+    }
+    script.is_cursor_read.set(true);
+    Ok(script.cursor.get().map_or(Answer::Nil, Answer::Cell))
+}
+
+fn move_cursor(script: &Script, (x, y): (Value, Value)) -> Result<()> {
+    let (x, y) = (integer(&x, "x")?, integer(&y, "y")?);
+    script.calls.write("move the cursor", |game| {
+        let board = &game.position.board;
+        if let Some(cell) = board.size().cell(x, y)
+            && !script.variant.manifest().is_hole(board.get(cell))
+        {
+            game.move_cursor(cell);
+        }
+        Ok(())
+    })
+}
+
+fn say(script: &Script, text: Value) -> Result<()> {
+    let line = values::line(&text, "the message")?;
+    script.calls.write("say anything", |game| {
+        game.say(line);
+        Ok(())
+    })
+}
+
+fn skip_spawn(script: &Script, (): ()) -> Result<()> {
+    script.calls.write("skip the spawn", |game| {
+        game.skips_spawn = true;
+        Ok(())
+    })
+}
+
+/// The Fisher-Yates shuffle. It rolls just as `for i = #list, 2, -1` with `math.random(i)` does.
+fn shuffle(script: &Script, list: Value) -> Result<Table> {
+    let Value::Table(list) = list else {
+        return Err(
+            wrong("what is shuffled", "a list", &list).help("write it like `game:shuffle({ 1, 2, 3 })`")
+        );
+    };
+    script.calls.write("roll dice", |_| Ok(()))?;
+    for last in (2..=list.len()?).rev() {
+        budget::charge(COST_OF_A_SWAP);
+        budget::checkpoint()?;
+        let other = 1 + script.calls.write("roll dice", |game| Ok(game.dice().below(last as u64)))? as i64;
+        let (item, other_item): (Value, Value) = (list.get(last)?, list.get(other)?);
+        list.set(last, other_item)?;
+        list.set(other, item)?;
+    }
+    Ok(list)
+}
+
 fn empty(script: &Script, (): ()) -> Result<Vec<Table>> {
     let to_lua = |cell: Cell| Ok(script.lua().create_table_from([("x", cell.x + 1), ("y", cell.y + 1)])?);
     board(script, Board::clone)?.find(EMPTY).map(to_lua).collect()
@@ -315,10 +406,9 @@ fn resize(script: &Script, (width, height): (Value, Value)) -> Result<()> {
         if !in_setup {
             return Err(Diagnostic::new("the board can be resized only in `setup`"));
         }
-        game.position.board = game
-            .position
-            .board
-            .resized(Size::new(integer(&width, "the width")?, integer(&height, "the height")?)?);
+        let size = Size::new(integer(&width, "the width")?, integer(&height, "the height")?)?;
+        script.variant.manifest().check_size(size)?;
+        game.position.board = game.position.board.resized(size);
         Ok(())
     })
 }

@@ -1,19 +1,22 @@
-//! The globals that tilemod adds or replaces: `options`, `print`, `require` and `math.random`.
+//! The globals that tilemod adds or replaces: `options`, `print`, `read`, `require` and `math.random`.
 
 use std::rc::Rc;
 
 use mlua::{Function, LuaString, ObjectLike, Table, Value, Variadic};
 
 use super::binding::{Answer, Arguments, fast_function, function};
+use super::hook::Hook;
 use super::runtime::Script;
-use super::state;
 use super::values::describe;
+use super::{budget, state};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::State;
 use crate::mods::OptionValue;
 use crate::text::shorten;
 
 const MAX_PRINTED_CHARS: usize = 2_000;
+/// Reading this many bytes of a file counts as one instruction.
+const BYTES_READ_PER_INSTRUCTION: usize = 4;
 
 pub fn install(script: &Rc<Script>) -> Result<()> {
     let globals = script.lua().globals();
@@ -22,6 +25,9 @@ pub fn install(script: &Rc<Script>) -> Result<()> {
     globals.set("print", function(script, move |script, values| print(script, &tostring, values))?)?;
     globals.get::<Table>("math")?.set("random", fast_function(script, None, random)?)?;
     globals.set("require", function(script, require)?)?;
+    if script.variant.module.uses_read() {
+        globals.set("read", function(script, read)?)?;
+    }
     Ok(())
 }
 
@@ -42,9 +48,11 @@ pub fn forbid_new_globals(script: &Rc<Script>) -> Result<()> {
     Ok(lua.globals().set_metatable(Some(metatable))?)
 }
 
+/// Cosmetic options are kept out of the table, so that neither `pairs` nor `rawget` can show one to a rule.
 fn options(script: &Rc<Script>) -> Result<Table> {
-    let values = script.lua().create_table()?;
+    let (plain, cosmetic) = (script.lua().create_table()?, script.lua().create_table()?);
     for (name, value) in &script.variant.options {
+        let values = if script.variant.manifest().options[name].cosmetic { &cosmetic } else { &plain };
         match value {
             OptionValue::Boolean(boolean) => values.set(name.as_str(), *boolean),
             OptionValue::Integer(integer) => values.set(name.as_str(), *integer),
@@ -55,14 +63,25 @@ fn options(script: &Rc<Script>) -> Result<Table> {
             OptionValue::File(file) => values.set(name.as_str(), file.text()),
         }?;
     }
-    let on_unknown = function(script, |script, (_, name): (Value, Value)| -> Result<()> {
-        Err(Diagnostic::unknown("option", &name.to_string()?, script.variant.options.keys())
-            .note("options are declared under [options] in mod.toml"))
+    let on_missing = function(script, move |script, (_, name): (Value, Value)| {
+        match (cosmetic.raw_get(&name)?, name.to_string()?) {
+            (Value::Nil, name) => Err(Diagnostic::unknown("option", &name, script.variant.options.keys())
+                .note("options are declared under [options] in mod.toml")),
+            (value, _) if script.calls.is_drawing() => Ok(value),
+            (_, name) => Err(Diagnostic::new(format!(
+                "only the hooks that draw may read the cosmetic option `{name}`"
+            ))
+            .note("the player can change it during a game, so no rule may depend on it")
+            .help(format!(
+                "read it inside one of {}; or leave out its `cosmetic = true` in mod.toml",
+                Hook::list(Hook::draws)
+            ))),
+        }
     })?;
     let on_write = function(script, |_, ()| -> Result<()> {
         Err(Diagnostic::new("`options` is read-only").help("keep what changes during play in `game.state`"))
     })?;
-    Ok(script.sandbox.proxies.call_function("read_only", (values, on_unknown, on_write))?)
+    Ok(script.sandbox.proxies.call_function("read_only", (plain, on_missing, on_write))?)
 }
 
 /// A table of plain data is printed with its contents. The line is built even if nobody will see it, since a
@@ -102,6 +121,22 @@ fn random(script: &Script, arguments: &Arguments) -> Result<Answer> {
         };
         Ok(Answer::Integer(low.wrapping_add_unsigned(offset)))
     })
+}
+
+fn read(script: &Script, name: Value) -> Result<String> {
+    let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
+        return Err(Diagnostic::new(format!("`read` takes a file's name, not {}", describe(&name)))
+            .help("write it in quotes, like `read(\"words.txt\")`"));
+    };
+    if !script.calls.is_loading() {
+        return Err(Diagnostic::new("a hook cannot call `read`").help(format!(
+            "read the file once, outside all functions: `local text = read(\"{}\")`",
+            shorten(&name, 80)
+        )));
+    }
+    let text = script.variant.module.read(&name)?;
+    budget::charge((text.len() / BYTES_READ_PER_INSTRUCTION) as i64);
+    Ok(text)
 }
 
 fn require(script: &Script, name: Value) -> Result<Value> {

@@ -99,6 +99,18 @@ impl Hook {
         CHANGING.iter().any(|row| row.0 == self)
     }
 
+    /// Whether it only says how a position is drawn, so that the course of a game cannot depend on it.
+    pub(super) fn draws(self) -> bool {
+        matches!(self, Self::Status | Self::Look | Self::Floor | Self::Clue | Self::Panel | Self::Keypad)
+    }
+
+    /// The names of the hooks that pass `test`, for an error's text.
+    pub(super) fn list(test: fn(Self) -> bool) -> String {
+        let names: Vec<String> =
+            Self::all().filter(|&hook| test(hook)).map(|hook| format!("`{}`", hook.name())).collect();
+        names.join(", ")
+    }
+
     /// The first line of its function, like "function rules.win(game)".
     pub fn definition(self) -> String {
         format!("function rules.{}({})", self.name(), self.parameters().join(", "))

@@ -12,7 +12,7 @@ use super::{budget, game, globals};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::{Board, Button, Dice, InputKinds, Position, Purpose};
 use crate::mods::{RULES, Variant};
-use crate::text::{decode, find_word, printable, shorten};
+use crate::text::{find_word, printable, shorten};
 
 /// The limit on the number of levels of one mod.
 pub const MAX_LEVELS: usize = 100_000;
@@ -82,47 +82,6 @@ impl Script {
         }
         Ok(())
     }
-
-    /// Fails if a hook seems to be defined wrongly, so that it would never run or would get the wrong arguments.
-    ///
-    /// This goes by names, so it only guesses. Loading applies it to a mod in a folder, which its author can fix,
-    /// but never to the rules in a saved game.
-    pub fn lint(&self) -> Result<()> {
-        for hook in Hook::all() {
-            self.lint_global(hook, Hook::all().any(|hook| self.has(hook)))?;
-            if let Some(function) = self.function(hook)
-                && let Some(cause) =
-                    wrong_parameters(hook, self.sandbox.first_parameter(function)?.as_deref())
-            {
-                return Err(
-                    self.at_hook(Diagnostic::new(cause).help(format!("write `{}`", hook.definition())), hook)
-                );
-            }
-        }
-        Ok(())
-    }
-
-    /// A global with a hook's name is a helper if the mod uses it, and otherwise a hook that would never run.
-    fn lint_global(&self, hook: Hook, has_hooks: bool) -> Result<()> {
-        let (name, files) = (hook.name(), &self.variant.module.files);
-        let Ok(Value::Function(function)) = self.lua().globals().raw_get(name) else { return Ok(()) };
-        let mentions = |text: String| {
-            let words = code_lines(&text)
-                .flat_map(|(_, code)| code.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            words.filter(|word| *word == name).count()
-        };
-        let scripts = files.iter().filter(|(file, _)| file.ends_with(".lua"));
-        if has_hooks && scripts.map(|(_, bytes)| mentions(decode(bytes))).sum::<usize>() > 1 {
-            return Ok(());
-        }
-        let error = Diagnostic::new(format!(
-            "`{name}` is a global function, and tilemod calls only the hooks that the file returns"
-        ))
-        .help(format!(
-            "start with `local rules = {{}}`, write `function rules.{name}`, and end with `return rules`"
-        ));
-        Err(self.sandbox.sources.at_function(error, &function, name).at_line(&files.source(RULES)?, 1, None))
-    }
 }
 
 fn run_rules(script: &Rc<Script>) -> Result<()> {
@@ -154,11 +113,7 @@ fn run_rules(script: &Rc<Script>) -> Result<()> {
     let has_walls = has(Hook::Wall) || !manifest.walls.is_empty();
     script.loaded.get_or_init(|| Loaded { hooks, kinds, buttons, actions, has_walls });
 
-    if script.has(Hook::Merge) && script.has(Hook::MergeRun) {
-        let error = Diagnostic::new("a mod cannot have both `merge` and `merge_run`")
-            .help("delete `merge`; for a pair, let `merge_run` return 2 and the new tile");
-        return Err(script.at_hook(error, Hook::MergeRun));
-    }
+    script.check_hooks()?;
     if script.variant.module.folder.is_some() {
         script.lint()?;
     }
@@ -170,7 +125,7 @@ fn run_rules(script: &Rc<Script>) -> Result<()> {
 fn read_hooks(script: &Script, returned: &Value) -> Result<[Option<Function>; Hook::COUNT]> {
     let source = script.variant.module.files.source(RULES)?;
     let Some(table) = returned.as_table() else {
-        Hook::all().try_for_each(|hook| script.lint_global(hook, false))?;
+        Hook::all().find_map(|hook| script.global_hook(hook)).map_or(Ok(()), Err)?;
         let cause = format!("rules.lua must return its table of hooks, not {}", describe(returned));
         return Err(Diagnostic::new(cause)
             .help("start the file with `local rules = {}` and end it with `return rules`")
@@ -202,41 +157,8 @@ fn as_hook(name: &str, value: &Value) -> Result<(Hook, Function)> {
     }
 }
 
-/// Lua matches parameters by position, so these mistakes would otherwise go unnoticed.
-fn wrong_parameters(hook: Hook, first: Option<&str>) -> Option<String> {
-    let name = hook.name();
-    Some(match (first?, hook.parameters()) {
-        ("self", _) => format!("`{name}` is defined with a colon, which shifts its arguments by one"),
-        ("game", ["game", ..]) => return None,
-        ("game", [.., "game"]) => format!("`{name}` gets `game` last, not first"),
-        ("game", [_, "game", ..]) => format!("`{name}` gets `game` second, not first"),
-        ("game", _) => format!("`{name}` does not get `game`"),
-        (first, ["game", second, ..]) if first == *second => format!("`{name}` gets `game` before `{first}`"),
-        _ => return None,
-    })
-}
-
 fn first_mention(source: &Source, name: &str) -> usize {
     code_lines(&source.text)
         .find(|(_, code)| find_word(code, name).is_some())
         .map_or(usize::MAX, |(line, _)| line)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::mods::{Files, MANIFEST, Mod};
-
-    #[test]
-    fn rules_without_a_folder_load_despite_a_lint() {
-        for rules in ["function panel() end return { win = next }", "return { wall = function(game) end }"] {
-            let mut files = Files::new("test");
-            files.add(MANIFEST, "api = 1".as_bytes()).unwrap();
-            files.add(RULES, rules.as_bytes()).unwrap();
-            let variant = Variant::new(Arc::new(Mod::new(files, "test").unwrap()));
-            assert!(Script::load(&variant, Mode::Play).unwrap().lint().is_err(), "{rules}");
-        }
-    }
 }

@@ -4,8 +4,8 @@
 //!
 //! | Layer | Files |
 //! | --- | --- |
-//! | Loading a mod | `load` |
-//! | What a mod can call | `game`, `globals`, `binding` |
+//! | Loading a mod | `load`, `lint` |
+//! | What a mod can call | `game`, `globals`, `binding`, `neighbours` |
 //! | What each hook is given, and what its answer means | `rules`, `appearance`, `values` |
 //! | Calling a hook | `runtime`, `calls`, `cache`, `state`, `audit`, `errors` |
 //! | A Lua that is safe and repeatable | `sandbox`, `library`, `order`, `pattern`, `portable`, `proxy` |
@@ -25,7 +25,9 @@ mod globals;
 mod heap;
 mod hook;
 mod library;
+mod lint;
 mod load;
+mod neighbours;
 mod order;
 mod pattern;
 mod portable;

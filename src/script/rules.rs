@@ -68,6 +68,10 @@ impl Rules for Script {
         self.variant.size
     }
 
+    fn check_size(&self, size: Size) -> Result<()> {
+        self.variant.manifest().check_size(size)
+    }
+
     fn keeps_playing(&self) -> bool {
         self.variant.manifest().keep_playing
     }
@@ -248,14 +252,14 @@ impl Script {
     /// The mod's own hint, which is empty if it has none.
     pub fn hint(&self, game: &Position) -> Result<Hint> {
         let hint = self.ask_hook(Hook::Hint, game, |hint| {
-            let (command, why): (Value, Value) = self.invoke(hint, GAME)?;
+            let (command, why, cells): (Value, Value, Value) = self.invoke(hint, GAME)?;
             let is_hopeless = command
                 .as_string()
                 .is_some_and(|command| command.as_bytes().eq_ignore_ascii_case(HOPELESS.as_bytes()));
             let command = if is_hopeless { Value::Nil } else { command };
             Ok(Hint {
                 is_hopeless,
-                cells: Vec::new(),
+                cells: values::cells(&cells, game.board.size())?,
                 input: values::if_given(&command, |command| self.input(command, game.board.size()))?,
                 why: Some(values::line(&why, "the sentence")?).filter(|why| !why.trim().is_empty()),
             })

@@ -16,7 +16,7 @@ use super::heap::Maker;
 use super::hook::Hook;
 use super::sandbox::Sandbox;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Draft, InputKinds, Position, Purpose};
+use crate::engine::{self, Draft, InputKinds, Position, Purpose};
 use crate::mods::Variant;
 use crate::text::{decode, printable};
 
@@ -48,6 +48,9 @@ pub struct Script {
     pub(super) caches: Caches,
     pub(super) loaded: OnceCell<Loaded>,
     pub(super) levels: OnceCell<Vec<String>>,
+    /// The player's cursor while a position is drawn, and whether a hook has asked for it.
+    pub(super) cursor: Cell<Option<engine::Cell>>,
+    pub(super) is_cursor_read: Cell<bool>,
     name: Arc<str>,
     /// The purpose of the running budget.
     purpose: Cell<Purpose>,
@@ -80,6 +83,8 @@ impl Script {
             caches: Caches::default(),
             loaded: OnceCell::new(),
             levels: OnceCell::new(),
+            cursor: Cell::new(None),
+            is_cursor_read: Cell::new(false),
             name: variant.manifest().name.as_str().into(),
             purpose: Cell::new(Purpose::Play),
             may_lower_moves: OnceCell::new(),

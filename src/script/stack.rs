@@ -12,6 +12,8 @@ use std::ffi::c_int;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLuaMulti, Lua, Table, Value};
 
+use crate::engine::Cell;
+
 /// The string at `index`, if there is one. It is valid while Lua holds on to it.
 pub unsafe fn text<'a>(state: *mut lua_State, index: c_int) -> Option<&'a [u8]> {
     let mut length = 0;
@@ -58,6 +60,16 @@ pub unsafe fn push_table(lua: &Lua, state: *mut lua_State, table: &Table) {
     unsafe {
         lua.exec_raw_lua(|raw| raw.push(table)).expect("pushing a table cannot fail");
         ffi::lua_xmove(lua.state(), state, 1);
+    }
+}
+
+/// Pushes a cell's `x` and `y`, counted from 1.
+#[inline]
+pub unsafe fn push_cell(state: *mut lua_State, cell: Cell) {
+    // SAFETY: the caller has two free slots.
+    unsafe {
+        ffi::lua_pushinteger(state, cell.x as i64 + 1);
+        ffi::lua_pushinteger(state, cell.y as i64 + 1);
     }
 }
 

@@ -1,12 +1,14 @@
 //! Checks and converts the values that scripts pass or return. mlua's own conversions are too lenient for that: they
 //! take "4" for 4.
 
+use std::collections::HashSet;
+
 use mlua::{Table, Value};
 
 use super::errors::ZERO_DIVISOR;
 use super::proxy;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{EMPTY, MAX_NUMBER, Merge, Odds, Outcome, Piece, Player, Slide, TickPace};
+use crate::engine::{Cell, EMPTY, MAX_NUMBER, Merge, Odds, Outcome, Piece, Player, Size, Slide, TickPace};
 use crate::text::{printable, shorten};
 
 const LONGEST_STATUS: usize = 1_000;
@@ -248,6 +250,31 @@ pub fn text(value: &Value, what: &str) -> Result<String> {
 pub fn line(value: &Value, what: &str) -> Result<String> {
     let line = if_given(value, |value| text(value, what))?;
     Ok(printable(&shorten(&line.unwrap_or_default(), LONGEST_STATUS)))
+}
+
+/// Reads the third answer of `hint`. Only a table counts, since `return command, why:gsub(...)` gives a number there.
+pub fn cells(value: &Value, size: Size) -> Result<Vec<Cell>> {
+    const EXAMPLE: &str = "list the cells like `{ { x = 1, y = 2 }, { x = 3, y = 2 } }`";
+    const MAX_CELLS: usize = 100_000;
+    if !value.is_table() {
+        return Ok(Vec::new());
+    }
+    let cell = |item: &Value| {
+        let table =
+            proxy::entries(item.as_table().ok_or_else(|| wrong("a cell", "a table", item).help(EXAMPLE))?)?;
+        let place = |name| {
+            integer(&table.raw_get(name)?, &format!("a cell's `{name}`")).map_err(|error| error.help(EXAMPLE))
+        };
+        let (x, y) = (place("x")?, place("y")?);
+        size.cell(x, y).ok_or_else(|| {
+            Diagnostic::new(format!("({x}, {y}) is off the {size} board")).help("x and y count from 1")
+        })
+    };
+    let mut seen = HashSet::new();
+    let mut cells: Vec<Cell> =
+        list(value, "the cells", MAX_CELLS, EXAMPLE)?.iter().map(cell).collect::<Result<_>>()?;
+    cells.retain(|&cell| seen.insert(cell));
+    Ok(cells)
 }
 
 /// Reads the third argument of `game:slide`.

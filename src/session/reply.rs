@@ -122,7 +122,7 @@ impl Drawing {
     }
 }
 
-fn panel_box(PanelBox { title, tiles, action }: &PanelBox) -> Json {
+fn panel_box(PanelBox { title, tiles, action, .. }: &PanelBox) -> Json {
     let mut fields = json!({ "title": title, "tiles": tiles });
     if let Some(action) = action {
         fields["action"] = json!(action);

@@ -107,7 +107,7 @@ impl Scene {
 
     pub(super) fn from_appearance(script: &Script, position: &Position, appearance: &Appearance) -> Self {
         let (manifest, board) = (script.variant().manifest(), position.board.tiles());
-        let Appearance { looks, floor, clues, panel, status, drawn } = appearance;
+        let Appearance { looks, floor, clues, panel, status, drawn, .. } = appearance;
         let without_number = |look: &Look| Sprite::new(EMPTY, look, manifest);
         let as_floor = |look: &Look| Sprite { is_floor: true, ..without_number(look) };
         let (mut tiles, mut cells) = (Vec::new(), Vec::new());
