@@ -2,12 +2,14 @@
 //!
 //! | Part | Measures |
 //! | --- | --- |
-//! | `search [FOLDER [GAMES TURNS]]` | The search beside random play, on each mod in `benches/mods` or that folder |
+//! | `search [FOLDER [GAMES TURNS]]` | The search beside random play, on each mod for one in `benches/mods` or that folder |
+//! | `opponent [GAMES [MOD...]]` | Each level against the one below, in games for two |
+//! | `tic-tac-toe` | Whether any line of play beats `hard` |
 //! | `review` | How long the review of a game of `classic` takes, and which planted blunders it finds |
 //! | `train [MOVES]` | Training `classic`, and the games that it then plays |
 //! | `solve FILE` | The solver on a Sokoban collection |
 //!
-//! Without a part, it runs the first three.
+//! Without a part, it runs all but the last.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -23,6 +25,10 @@ use serde_json::Value;
 const MODS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mods");
 const SEARCH_GAMES: &str = "10";
 const SEARCH_TURNS: &str = "300";
+const GAMES_FOR_TWO: [&str; 5] = ["tic-tac-toe", "reversi", "race", "four", "boxes"];
+const MATCHES: [(&str, &str); 4] =
+    [("easy", "random"), ("medium", "easy"), ("hard", "medium"), ("hard", "random")];
+const MATCH_GAMES: &str = "20";
 const REVIEWED_MOVES: usize = 1000;
 const REVIEWED_GAMES: u64 = 10;
 const TURNS_BETWEEN_BLUNDERS: usize = 50;
@@ -38,18 +44,27 @@ fn main() {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => {
             search(MODS, SEARCH_GAMES, SEARCH_TURNS);
+            opponent(MATCH_GAMES, &GAMES_FOR_TWO);
+            tic_tac_toe();
             review();
             train(TRAINING_MOVES);
         }
         ["search"] => search(MODS, SEARCH_GAMES, SEARCH_TURNS),
         ["search", folder] => search(folder, SEARCH_GAMES, SEARCH_TURNS),
         ["search", folder, games, turns] => search(folder, games, turns),
+        ["opponent"] => opponent(MATCH_GAMES, &GAMES_FOR_TWO),
+        ["opponent", games] => opponent(games, &GAMES_FOR_TWO),
+        ["opponent", games, ref mods @ ..] => opponent(games, mods),
+        ["tic-tac-toe"] => tic_tac_toe(),
         ["review"] => review(),
         ["train"] => train(TRAINING_MOVES),
         ["train", moves] => train(moves),
         ["solve", file] => solve(file),
         _ => {
-            eprintln!("the parts are: search [FOLDER [GAMES TURNS]], review, train [MOVES], solve FILE");
+            eprintln!(
+                "the parts are: search [FOLDER [GAMES TURNS]], opponent [GAMES [MOD...]], tic-tac-toe, review, \
+                 train [MOVES], solve FILE"
+            );
             std::process::exit(2);
         }
     }
@@ -74,12 +89,71 @@ fn search(folder: &str, games: &str, turns: &str) {
     for path in mods_in(folder.as_ref()) {
         let sim = format!("sim --mod {} --seed 1 --threads 1 --max-moves {turns}", quoted(&path));
         let random = Scratch::new().json(&sim);
+        if random.get("opponent").is_some() {
+            continue;
+        }
         let search = Scratch::new().json(&format!("{sim} --bot search --games {games}"));
         let [by_chance, by_search] = [&random, &search].map(|result| {
             format!("{:.0} {:4.0}%", figure(result, "mean_score"), 100.0 * figure(result, "win_rate"))
         });
         let name = path.file_name().unwrap().to_string_lossy();
         println!("{name:12} {by_chance:>20} {by_search:>20} {:10.1}", milliseconds_a_turn(&search));
+    }
+}
+
+/// The value of `--mod` for a mod in `benches/mods`, a folder, or a bundled mod.
+fn mod_argument(name: &str) -> String {
+    let folder = [Path::new(MODS).join(name), name.into()].into_iter().find(|folder| folder.is_dir());
+    folder.map_or(name.to_owned(), |folder| quoted(&folder))
+}
+
+fn opponent(games: &str, mods: &[&str]) {
+    println!("Games won, drawn and lost, and the mean time of an answer of `hard`");
+    let columns = MATCHES.map(|(bot, opponent)| format!("{:>16}", format!("{bot}-{opponent}")));
+    println!("{:12}{}{:>10}", "", columns.concat(), "seconds");
+    for name in mods {
+        let sim = format!("sim --mod {} --seed 1", mod_argument(name));
+        let columns = MATCHES.map(|(bot, opponent)| {
+            let result =
+                Scratch::new().json(&format!("{sim} --games {games} --bot {bot} --opponent {opponent}"));
+            format!("{:>16}", format!("{} {} {}", result["wins"], result["draws"], result["losses"]))
+        });
+        // With `hard` on both sides, every turn is one of its answers.
+        let timed = Scratch::new().json(&format!("{sim} --games 1 --bot hard --opponent hard"));
+        println!("{name:12}{}{:10.2}", columns.concat(), milliseconds_a_turn(&timed) / 1000.0);
+    }
+}
+
+fn tic_tac_toe() {
+    for side in [1, 2] {
+        let command =
+            format!("--mod {} --seed 1 --opponent hard --side {side} --json", mod_argument("tic-tac-toe"));
+        let scratch = Scratch::new();
+        let mut game = scratch.command(&command).spawn().unwrap();
+        let mut replies = BufReader::new(game.stdout.take().unwrap()).lines();
+        let mut read = move || -> Value { serde_json::from_str(&replies.next().unwrap().unwrap()).unwrap() };
+        let (start, mut results) = (read(), Vec::new());
+        let mut ask = |command: &str| {
+            writeln!(game.stdin.as_ref().unwrap(), "{command}").unwrap();
+            read()
+        };
+        play_every_line(&start, &mut ask, &mut results);
+        game.wait().unwrap();
+        let count = |result: Value| results.iter().filter(|it| **it == result).count();
+        let (won, drawn, lost) = (count((3 - side).into()), count("draw".into()), count(side.into()));
+        println!("against every line of player {side}, `hard` won {won}, drew {drawn} and lost {lost}");
+    }
+}
+
+/// Tries each empty cell in turn, to the end of the game, and collects the results.
+fn play_every_line(reply: &Value, ask: &mut dyn FnMut(&str) -> Value, results: &mut Vec<Value>) {
+    if !reply["result"].is_null() {
+        return results.push(reply["result"].clone());
+    }
+    for (x, y) in (0..9).map(|cell| (cell % 3, cell / 3)).filter(|&(x, y)| reply["board"][y][x] == 0) {
+        let next = ask(&format!("click {} {}", x + 1, y + 1));
+        play_every_line(&next, ask, results);
+        ask("undo");
     }
 }
 

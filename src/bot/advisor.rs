@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::learn::Net;
 use super::model::{LuaModel, Model, Played};
-use super::opponent::{self, Streak};
+use super::opponent::{self, Streak, Strength};
 use super::packed::FastPath;
 use super::ratings::{Grades, Ratings, Scale};
 use super::search::Searcher;
@@ -160,7 +160,7 @@ impl Bot {
                 (Opponent::Hard, 0)
             }
         };
-        let input = opponent::answer(&self.script, &mut self.secrets, level, seed, &streak)?;
+        let input = opponent::answer(&self.script, &mut self.secrets, Strength::of(level), seed, &streak)?;
         Ok(Suggestion { hint: Hint { input, ..Hint::default() }, ..Suggestion::default() })
     }
 

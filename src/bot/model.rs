@@ -130,6 +130,8 @@ pub struct GameResult {
     pub(super) turns: u64,
     /// Whether the limit on turns stopped it while it could have gone on.
     pub(super) cut_short: bool,
+    /// Whether it was a game for two that neither has won.
+    pub(super) is_draw: bool,
 }
 
 /// Visits a sample of the possible spawns: the index of an empty cell, the index of a tile, and the probability.
@@ -161,7 +163,7 @@ pub(super) fn play_out<M: Model>(
     }
     let status = M::status(&node);
     let cut_short = turns == max_turns && !status.over && player.act(model, &node).is_some();
-    GameResult { status, top_tile: M::top_tile(&node), turns, cut_short }
+    GameResult { status, top_tile: M::top_tile(&node), turns, cut_short, is_draw: false }
 }
 
 /// Picks uniformly among the inputs that are a turn.

@@ -18,13 +18,30 @@ const FULL_EFFORT: Effort = 70_000_000;
 /// may offer no end of such turns, and a search that sees a loss would play them for ever.
 const MAX_STREAK: usize = 24;
 
-/// How far a level searches, and the chance that it asks for the mod's hint. `None` is for random play.
-fn strength(level: Opponent) -> Option<(Limits, f64)> {
-    match level {
-        Opponent::Random | Opponent::Friend => None,
-        Opponent::Easy => Some((Limits { effort: FULL_EFFORT / 16, iterations: 20, oversight: 0.4 }, 0.3)),
-        Opponent::Medium => Some((Limits { effort: FULL_EFFORT / 5, iterations: 150, oversight: 0.0 }, 0.7)),
-        Opponent::Hard => Some((Limits { effort: FULL_EFFORT, iterations: u32::MAX, oversight: 0.0 }, 1.0)),
+/// How well a player plays.
+#[derive(Clone, Copy)]
+pub(super) struct Strength {
+    /// It is `None` for random play.
+    limits: Option<Limits>,
+    /// The chance that it asks for the mod's hint. If every level did, a perfect hint would leave no easy one.
+    hint_chance: f64,
+}
+
+impl Strength {
+    /// It looks only at its own next turn.
+    pub const GREEDY: Self = Self::new(FULL_EFFORT / 5, 0, 0.0, 0.0);
+
+    pub fn of(level: Opponent) -> Self {
+        match level {
+            Opponent::Random | Opponent::Friend => Self { limits: None, hint_chance: 0.0 },
+            Opponent::Easy => Self::new(FULL_EFFORT / 16, 20, 0.4, 0.3),
+            Opponent::Medium => Self::new(FULL_EFFORT / 5, 150, 0.0, 0.7),
+            Opponent::Hard => Self::new(FULL_EFFORT, u32::MAX, 0.0, 1.0),
+        }
+    }
+
+    const fn new(effort: Effort, iterations: u32, oversight: f64, hint_chance: f64) -> Self {
+        Self { limits: Some(Limits { effort, iterations, oversight }), hint_chance }
     }
 }
 
@@ -84,11 +101,11 @@ impl Streak {
     }
 }
 
-/// The input that `level` plays. It is always a turn, and is `None` only if there is no turn.
+/// The input that a player of this strength plays. It is always a turn, and is `None` only if there is no turn.
 pub(super) fn answer(
     script: &Script,
     secrets: &mut Secrets,
-    level: Opponent,
+    strength: Strength,
     seed: u64,
     streak: &Streak,
 ) -> Result<Option<Input>> {
@@ -99,8 +116,8 @@ pub(super) fn answer(
     // The seed may be the game's own, so it is scrambled.
     let mut dice = Dice(Dice(Dice(!seed).bits() ^ streak.step as u64).bits());
     let (mut model, mut wanted) = (LuaModel::new(script), Vec::new());
-    if let Some((limits, hint_chance)) = strength(level).filter(|_| !streak.is_stalling()) {
-        let hint = if dice.fraction() < hint_chance { model.hint(position).input } else { None };
+    if let Some(limits) = strength.limits.filter(|_| !streak.is_stalling()) {
+        let hint = if dice.fraction() < strength.hint_chance { model.hint(position).input } else { None };
         model.check()?;
         let search = Search { limits, hint: hint.as_ref(), decided: &decided, seed: dice.bits() };
         let mut values = search.rate_fairly(script, secrets, position)?.values;

@@ -10,13 +10,14 @@ use super::advisor::Bot;
 use super::heuristic::Ranks;
 use super::learn::Net;
 pub use super::model::GameResult;
-use super::model::{LuaModel, Model, play_out, with_own_dice};
+use super::model::{LuaModel, Model, Status, play_out, with_own_dice};
+use super::opponent::{self, Streak, Strength};
 use super::secrets::Secret;
 use super::transposition::{Key, Keys};
 use crate::diagnostic::Result;
-use crate::engine::turn::{self, Opening};
-use crate::engine::{Board, Dice, Input, Position, Tile};
-use crate::mods::Variant;
+use crate::engine::turn::{self, Opening, Spawning};
+use crate::engine::{self, Board, Dice, Input, Outcome, Position, Tile};
+use crate::mods::{Opponent, Variant};
 use crate::script::{Hook, Mode, ReadSet, Script};
 
 /// The largest number of games that JSON can count exactly.
@@ -33,12 +34,30 @@ pub enum Strategy {
     Search,
     /// The net that `train` has made, without the mod's own hints.
     Learned,
+    /// A level of the opponent, in a game for two.
+    Level(Opponent),
 }
 
 impl Strategy {
     /// The value of `--bot`.
     pub fn name(self) -> &'static str {
-        ["random", "greedy", "search", "learned"][self as usize]
+        match self {
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Search => "search",
+            Self::Learned => "learned",
+            Self::Level(level) => level.name(),
+        }
+    }
+
+    /// How it plays a game for two.
+    fn strength(self) -> Strength {
+        match self {
+            Self::Random => Strength::of(Opponent::Random),
+            Self::Greedy => Strength::GREEDY,
+            Self::Search | Self::Learned => Strength::of(Opponent::Hard),
+            Self::Level(level) => Strength::of(level),
+        }
     }
 }
 
@@ -51,8 +70,17 @@ pub struct Plan {
     pub board: Option<Board>,
     /// Who plays.
     pub strategy: Strategy,
+    /// Who plays the other side of a game for two.
+    pub opponent: Option<Opponent>,
     /// A game is stopped after this many turns.
     pub max_turns: u64,
+}
+
+impl Plan {
+    /// Whether no one plays but at random.
+    pub fn is_random(&self) -> bool {
+        self.strategy == Strategy::Random && self.opponent.is_none_or(|level| level == Opponent::Random)
+    }
 }
 
 /// Plays the games of a plan. It has its own Lua, so make it on the thread that will use it.
@@ -76,14 +104,16 @@ impl Simulator {
     /// Games on the fast path are audited only here, since an audit takes a third as long as one of them.
     pub fn finish(&mut self) -> Result<Option<Secret>> {
         self.bot.script.audit()?;
-        if self.plan.strategy == Strategy::Random { Ok(None) } else { self.bot.secret() }
+        if self.plan.is_random() { Ok(None) } else { self.bot.secret() }
     }
 }
 
 fn play(bot: &mut Bot, plan: &Plan, seed: u64) -> Result<GameResult> {
     let script = bot.script.clone();
     let start = turn::begin(&*script, &Opening { seed, board: plan.board.clone(), ..Opening::default() })?;
-    if plan.strategy == Strategy::Random
+    if start.has_two_players() {
+        return play_against(plan.opponent.unwrap_or(Opponent::Random), bot, plan, start, seed);
+    } else if plan.strategy == Strategy::Random
         && let Some(result) = bot.fast_path.play_at_random(&start, seed, plan.max_turns)
     {
         return Ok(result);
@@ -101,7 +131,41 @@ fn play(bot: &mut Bot, plan: &Plan, seed: u64) -> Result<GameResult> {
     script.audit().map(|()| result)
 }
 
-/// Chooses the inputs of one game.
+/// Plays a game for two. The bot is player 1 if the seed is odd, so it changes sides with each game.
+fn play_against(
+    opponent: Opponent,
+    Bot { script, secrets, .. }: &mut Bot,
+    plan: &Plan,
+    start: Position,
+    seed: u64,
+) -> Result<GameResult> {
+    let side = if seed % 2 == 1 { engine::Player::One } else { engine::Player::Two };
+    let (mut streak, mut turns) = (Streak::new(start, 0), 0);
+    secrets.new_game();
+    while turns < plan.max_turns {
+        let before = streak.position();
+        let strength =
+            if before.player == Some(side) { plan.strategy.strength() } else { Strength::of(opponent) };
+        let Some(input) = opponent::answer(script, secrets, strength, seed, &streak)? else { break };
+        let (Some(turn), _) = turn::play(&**script, before, &input, Spawning::On)? else { break };
+        if !plan.is_random() {
+            secrets.test_turn(script, before, &input, &turn.position)?;
+        }
+        streak.push(turn.position);
+        turns += 1;
+    }
+    script.audit()?;
+    let end = streak.position();
+    Ok(GameResult {
+        status: Status { won: end.result == Some(Outcome::Win(side)), ..LuaModel::status(end) },
+        top_tile: end.board.max(),
+        turns,
+        cut_short: !end.over,
+        is_draw: end.result == Some(Outcome::Draw),
+    })
+}
+
+/// Chooses the inputs of a game for one.
 struct Player<'a> {
     bot: &'a mut Bot,
     /// It changes to `Random` when the search gives the game up.
@@ -203,6 +267,8 @@ pub struct Tally {
     pub games: u64,
     /// How many were won.
     pub wins: u64,
+    /// How many games for two were drawn.
+    pub draws: u64,
     /// How many were stopped by the limit on turns.
     pub cut_short: u64,
     /// The turns of all the games together.
@@ -222,6 +288,7 @@ impl Tally {
     pub fn add(&mut self, result: &GameResult) {
         self.games += 1;
         self.wins += u64::from(result.status.won);
+        self.draws += u64::from(result.is_draw);
         self.cut_short += u64::from(result.cut_short);
         self.turns += result.turns;
         self.scores.add(result.status.score);
@@ -233,12 +300,18 @@ impl Tally {
     pub fn merge(&mut self, other: &Self) {
         self.games += other.games;
         self.wins += other.wins;
+        self.draws += other.draws;
         self.cut_short += other.cut_short;
         self.turns += other.turns;
         self.scores.merge(&other.scores);
         self.moves.merge(&other.moves);
         merge_counts(&mut self.top_tiles, &other.top_tiles);
         self.secrets.extend(other.secrets.iter().cloned());
+    }
+
+    /// How many games ended in neither a win nor a draw.
+    pub fn losses(&self) -> u64 {
+        self.games.saturating_sub(self.wins + self.draws + self.cut_short)
     }
 
     /// The share of the games that were won.

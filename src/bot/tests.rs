@@ -32,7 +32,7 @@ fn variant(manifest: &str, rules: &str) -> Variant {
 /// Plays with the fast path and the caches, and again without. Returns whether the fast path lasted.
 fn agree(variant: &Variant, strategy: Player, max_turns: u64) -> bool {
     let simulator = |mode| Simulator {
-        plan: Plan { variant: variant.clone(), board: None, strategy, max_turns },
+        plan: Plan { variant: variant.clone(), board: None, strategy, opponent: None, max_turns },
         bot: Bot::load(variant, mode, None).unwrap(),
     };
     let (mut fast, mut reference) = (simulator(Mode::Bot), simulator(Mode::Reference));

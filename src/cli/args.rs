@@ -4,7 +4,7 @@ use std::io::{IsTerminal, stdin, stdout};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Parser, ValueEnum};
 use jiff::civil::Date;
 
@@ -12,6 +12,7 @@ use super::choice::{GameArgs, VariantArgs, VersusArgs};
 use super::web::WebArgs;
 use crate::bot::sim::{MOST_GAMES, Strategy};
 use crate::engine::MAX_NUMBER;
+use crate::mods::Opponent;
 use crate::play::{GameId, parse_date};
 
 const EXAMPLES: &str = "\
@@ -200,9 +201,23 @@ pub struct DailyArgs {
     pub front: FrontArgs,
 }
 
+/// Reads any opponent but a friend.
+fn computer_levels() -> impl TypedValueParser<Value = Opponent> {
+    let levels = Opponent::ALL.into_iter().filter(|&level| level != Opponent::Friend);
+    PossibleValuesParser::new(levels.map(Opponent::name)).try_map(|name| Opponent::from_str(&name, true))
+}
+
 impl ValueEnum for Strategy {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Random, Self::Greedy, Self::Search, Self::Learned]
+        &[
+            Self::Random,
+            Self::Greedy,
+            Self::Search,
+            Self::Learned,
+            Self::Level(Opponent::Easy),
+            Self::Level(Opponent::Medium),
+            Self::Level(Opponent::Hard),
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -216,15 +231,18 @@ impl ValueEnum for Strategy {
 pub struct SimArgs {
     #[command(flatten)]
     pub game: GameArgs,
-    /// How many games [default: 1000; 20 by search or learned; with --seconds, no limit]
+    /// How many games [default: 1000; 20 if anyone searches or has learnt; with --seconds, no limit]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     pub games: Option<u64>,
-    /// Who plays: any input that is a turn, the turn that looks best at once, the bot that gives hints, or what `train` has learnt
+    /// Who plays: any input that is a turn, the turn that looks best at once, the bot that gives hints, what `train` has learnt, or in a game for two a level of the opponent
     #[arg(long, value_enum, default_value_t = Strategy::Random, ignore_case = true)]
     pub bot: Strategy,
-    /// Stop a game after this many turns
-    #[arg(long, value_name = "N", default_value_t = 100_000)]
-    pub max_moves: u64,
+    /// In a game for two, who plays the other side [default: random]
+    #[arg(long, value_parser = computer_levels(), ignore_case = true)]
+    pub opponent: Option<Opponent>,
+    /// Stop a game after this many turns [default: 100000; 1000 if anyone searches a game for two]
+    #[arg(long, value_name = "N")]
+    pub max_moves: Option<u64>,
     /// How many threads; the figures do not depend on it [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

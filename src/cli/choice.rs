@@ -181,16 +181,27 @@ impl VersusArgs {
 
     /// Gives `variant` the opponent and the side that are named. Fails if its mod is for one player.
     pub fn apply(&self, variant: Variant) -> Result<Variant> {
-        // A mod that fails to load is reported when it is played, with what it has printed.
-        let is_for_one = || Script::load(&variant, Mode::Bot).is_ok_and(|script| !script.has(Hook::Player));
-        if !self.choice().is_empty() && is_for_one() {
-            let flag = if self.opponent.is_some() { "--opponent" } else { "--side" };
-            let cause = format!("`{}` is a game for one, so it takes no {flag}", variant.manifest().name);
-            let help = "leave it out; a game for two has the hooks `player` and `result`";
-            return Err(Diagnostic::new(cause).help(help).wrong_usage().into());
+        if !self.choice().is_empty() {
+            require_two_players(&variant, if self.opponent.is_some() { "--opponent" } else { "--side" })?;
         }
         Ok(Variant { versus: self.choice().over(variant.versus), ..variant })
     }
+}
+
+/// Whether the mod is a game for two. It is `None` if the mod fails to load, which is reported when it is played, with
+/// what it has printed.
+pub fn is_for_two(variant: &Variant) -> Option<bool> {
+    Script::load(variant, Mode::Bot).ok().map(|script| script.has(Hook::Player))
+}
+
+/// Fails if the mod is for one player, and so has no use for `flag`.
+pub fn require_two_players(variant: &Variant, flag: &str) -> Result<(), Diagnostic> {
+    if is_for_two(variant) != Some(false) {
+        return Ok(());
+    }
+    let cause = format!("`{}` is a game for one, so it takes no {flag}", variant.manifest().name);
+    let help = "leave it out; a game for two has the hooks `player` and `result`";
+    Err(Diagnostic::new(cause).help(help).wrong_usage())
 }
 
 fn is_file(variant: &Variant, setting: &str) -> bool {

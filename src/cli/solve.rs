@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::args::SolveArgs;
+use super::choice::is_for_two;
 use super::output::{exit_code, report, say, say_json, say_table, warn};
 use super::progress::Progress;
 use crate::bot::solve::{Answer, Solution, solve};
@@ -28,6 +29,13 @@ type Outcome = Result<Answer, Diagnostic>;
 /// Solves one game, or each level. It succeeds only if all are solved.
 pub fn run(args: &SolveArgs, folders: &Folders) -> Result<ExitCode> {
     let (variant, board) = (args.game.variant(folders)?, args.game.board()?);
+    if is_for_two(&variant) == Some(true) {
+        let cause = format!(
+            "cannot solve `{}`: it is a game for two players, so a win depends on the opponent's answers",
+            variant.manifest().name
+        );
+        bail!(Diagnostic::new(cause).help("ask for a hint in a game, or try `tilemod sim --bot search`"));
+    }
     if let Some(notice) = args.game.size_notice(board.as_ref()) {
         warn(notice);
     }

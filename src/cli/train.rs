@@ -92,6 +92,7 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache) -> Result<()> {
 fn cannot_learn(variant: &Variant, why: Unsuited) -> Diagnostic {
     let help = match why {
         Unsuited::Secret(_) => "write a `hint` hook, which `tilemod sim --bot search` then plays",
+        Unsuited::TwoPlayers => "the opponent needs no training; an `evaluate` hook can make it stronger",
         _ => "hints, `tilemod solve` and `tilemod sim --bot search` need no training",
     };
     Diagnostic::new(format!("cannot learn `{}`: {why}", variant.manifest().name))

@@ -43,6 +43,8 @@ const EVALUATIONS_PER_UPDATE: usize = 3;
 pub enum Unsuited {
     /// A net would learn from what the player cannot see.
     Secret(Secret),
+    /// A net knows no opponent.
+    TwoPlayers,
     /// Any other reason, as a clause.
     Other(String),
 }
@@ -51,6 +53,9 @@ impl Display for Unsuited {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Secret(secret) => write!(f, "{secret}, and a net would learn from what is hidden"),
+            Self::TwoPlayers => {
+                f.write_str("it is a game for two players, and a net learns only to score alone")
+            }
             Self::Other(why) => f.write_str(why),
         }
     }

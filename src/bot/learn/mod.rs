@@ -21,6 +21,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Rules;
 use crate::engine::turn::{self, Opening};
 use crate::mods::Variant;
+use crate::script::Hook;
 use design::DICE_SAMPLES;
 use net::Coherence;
 use network::{Codes, Encoder, NTupleNetwork, prefetch};
@@ -57,7 +58,9 @@ impl Trainer {
     /// Starts with a net that knows nothing, or says why the mod cannot be learnt.
     pub fn begin(variant: &Variant) -> Result<Result<Self, Unsuited>> {
         let mut bot = Bot::new(variant)?;
-        if let Some(secret) = bot.secret()? {
+        if bot.script.has(Hook::Player) {
+            return Ok(Err(Unsuited::TwoPlayers));
+        } else if let Some(secret) = bot.secret()? {
             return Ok(Err(Unsuited::Secret(secret)));
         }
         let net = bot.audited(|bot| design::new_net(&bot.script, &mut bot.fast_path))?;
@@ -210,7 +213,13 @@ impl Algorithm for SelfPlay<'_> {
                 last_gain = turns;
             }
         }
-        GameResult { status: M::status(&node), top_tile: M::top_tile(&node), turns, cut_short }
+        GameResult {
+            status: M::status(&node),
+            top_tile: M::top_tile(&node),
+            turns,
+            cut_short,
+            is_draw: false,
+        }
     }
 }
 
@@ -249,7 +258,8 @@ impl Trial {
         let effort = net.moves().saturating_mul(speed.training_move) / Self::EFFORT_DIVISOR;
         let total_turns = (effort / speed.search_move.max(1)).max(Self::MIN_TOTAL_TURNS);
         let max_turns = (total_turns / Self::MIN_GAMES).min(MAX_GAME_LENGTH);
-        let plan = |strategy| Plan { variant: variant.clone(), board: None, strategy, max_turns };
+        let plan =
+            |strategy| Plan { variant: variant.clone(), board: None, strategy, opponent: None, max_turns };
         let mut by_net = Simulator::new(plan(Strategy::Learned), Some(net.clone()))?;
         let mut by_search = Simulator::new(plan(Strategy::Search), None)?;
 

@@ -58,7 +58,7 @@ impl Methods {
 
 /// Whether a review would have a way to judge this game.
 pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
-    if game.last_step == 0 {
+    if game.last_step == 0 || game.end()?.has_two_players() {
         return Ok(false);
     }
     let Methods { by_solver, by_grades, by_ending } = Methods::of(variant, game)?;
@@ -73,6 +73,8 @@ pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
 pub fn review(variant: &Variant, game: &Played, nets: &dyn Nets, listener: Listener) -> Result<Review> {
     if game.last_step == 0 {
         return Ok(Review::without_mistakes(Basis::Empty));
+    } else if game.end()?.has_two_players() {
+        return Ok(Review::without_mistakes(Basis::Unsuited));
     }
     let mut bot = Bot::with_nets(variant, nets)?;
     let (methods, may_search) = (Methods::of(variant, game)?, bot.secret_in(Some(game))?.is_none());

@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::args::SimArgs;
-use super::choice::WrongUsage;
+use super::choice::{WrongUsage, is_for_two, require_two_players};
 use super::output::{say, say_json, warn};
 use super::progress::Progress;
 use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
@@ -19,7 +19,7 @@ use crate::bot::learn::{Net, NetUse};
 use crate::bot::sim::{MOST_GAMES, Plan, Simulator, Strategy, Tally};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Board;
-use crate::mods::Variant;
+use crate::mods::{Opponent, Variant};
 use crate::native::Folders;
 use crate::native::nets::NetCache;
 use crate::native::player_files;
@@ -27,6 +27,9 @@ use crate::play::fresh_seed;
 use crate::script::Cancel;
 use report::Run;
 
+/// The defaults of `--max-moves`. In a game for two, a turn of the search takes up to a second.
+const MAX_TURNS: u64 = 100_000;
+const MAX_SEARCHED_TURNS_FOR_TWO: u64 = 1_000;
 /// How many times its `--seconds` a run may take, to finish the games under way.
 const OVERTIME: u32 = 20;
 /// Threads take random games in batches of about this many turns, so that they seldom touch the shared queue.
@@ -34,8 +37,7 @@ const TURNS_PER_BATCH: u64 = 20_000;
 
 /// Plays the games, once for each value of a sweep, and reports on those that were finished.
 pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
-    let (variant, board) = (args.game.variant(folders)?, args.game.board()?);
-    let plan = Plan { variant, board, strategy: args.bot, max_turns: args.max_moves };
+    let plan = plan(args, folders)?;
     let seed = args.game.seed.unwrap_or_else(fresh_seed);
     if let Some(notice) = args.game.size_notice(plan.board.as_ref()) {
         warn(notice);
@@ -66,7 +68,11 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
             break;
         }
         if let Some(secret) = run.tally.secrets.first() {
-            let instead = if args.bot == Strategy::Search { "the mod's hints, or else " } else { "" };
+            let instead = if args.bot == Strategy::Search || plan.opponent.is_some() {
+                "the mod's hints, or else "
+            } else {
+                ""
+            };
             warn(format!("As {secret}, the bot did not look ahead. It played {instead}at random."));
         }
         if args.json {
@@ -80,6 +86,29 @@ pub fn run(args: &SimArgs, folders: &Folders) -> Result<ExitCode> {
         _ => {}
     }
     Ok(if interrupt.is_pressed() { INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+fn plan(args: &SimArgs, folders: &Folders) -> Result<Plan> {
+    let (variant, board) = (args.game.variant(folders)?, args.game.board()?);
+    if args.opponent.is_some() {
+        require_two_players(&variant, "--opponent")?;
+    } else if let Strategy::Level(level) = args.bot {
+        require_two_players(&variant, &format!("--bot {level}"))?;
+    }
+    let opponent = args.opponent.or((is_for_two(&variant) == Some(true)).then_some(Opponent::Random));
+    if args.bot == Strategy::Learned && opponent.is_some() {
+        let cause = format!("`{}` is a game for two, which cannot be learnt", variant.manifest().name);
+        bail!(Diagnostic::new(cause).help("use --bot search").wrong_usage());
+    }
+    let plan = Plan { variant, board, strategy: args.bot, opponent, max_turns: MAX_TURNS };
+    let usual = if searches(&plan) && opponent.is_some() { MAX_SEARCHED_TURNS_FOR_TWO } else { MAX_TURNS };
+    Ok(Plan { max_turns: args.max_moves.unwrap_or(usual), ..plan })
+}
+
+/// Whether anyone looks further ahead than one turn, which is slow.
+fn searches(plan: &Plan) -> bool {
+    !matches!(plan.strategy, Strategy::Random | Strategy::Greedy)
+        || plan.opponent.is_some_and(|level| level != Opponent::Random)
 }
 
 /// Reads a sweep like "target=64,128" into the option's name and a variant for each value.
@@ -123,10 +152,10 @@ fn trained(variant: &Variant, plan: &Plan, args: &SimArgs, cache: &NetCache) -> 
 
 fn play(plan: Plan, seed: u64, net: Option<Arc<Net>>, args: &SimArgs, interrupt: &Interrupt) -> Result<Run> {
     let began = Instant::now();
-    let games = args.games.unwrap_or(match args.bot {
-        _ if args.seconds.is_some() => MOST_GAMES,
-        Strategy::Random | Strategy::Greedy => 1000,
-        Strategy::Search | Strategy::Learned => 20,
+    let games = args.games.unwrap_or(match args.seconds {
+        Some(_) => MOST_GAMES,
+        None if searches(&plan) => 20,
+        None => 1000,
     });
     // Each thread has its own Lua and tables, so more threads would only take memory.
     let threads = args.threads.map_or(cores(), usize::from).min(4 * cores());
@@ -209,7 +238,10 @@ impl GameQueue<'_> {
                     Ok(result) => tally.add(&result),
                     Err(error) => {
                         self.end.fetch_min(game, Relaxed);
-                        let repeat = format!("--bot {} --seed {seed} --games 1", self.plan.strategy.name());
+                        let (bot, opponent) = (self.plan.strategy.name(), self.plan.opponent);
+                        let opponent =
+                            opponent.map(|level| format!(" --opponent {level}")).unwrap_or_default();
+                        let repeat = format!("--bot {bot}{opponent} --seed {seed} --games 1");
                         return Err((game, error.note(format!("repeat it with: {repeat}"))));
                     }
                 }
@@ -222,7 +254,7 @@ impl GameQueue<'_> {
 
     /// How many games a thread takes next, judging by the games that it has played.
     fn batch_size(&self, played: &Tally) -> u64 {
-        if self.plan.strategy != Strategy::Random {
+        if !self.plan.is_random() {
             return 1;
         }
         let by_length = TURNS_PER_BATCH * played.games / (played.turns + played.games + 1);

@@ -32,7 +32,7 @@ impl Run {
                 (spread.range(), [0.1, 0.5, 0.9].map(|share| spread.quantile(share)));
             json!({ "min": min, "p10": p10, "median": median, "p90": p90, "max": max })
         };
-        json!({
+        let mut json = json!({
             "mod": plan.variant.manifest().name,
             "bot": plan.strategy.name(),
             "seed": seed,
@@ -52,7 +52,12 @@ impl Run {
             "options": plan.variant.options,
             "interrupted": is_interrupted,
             "secret": tally.secrets.first().map(ToString::to_string),
-        })
+        });
+        if let Some(opponent) = plan.opponent {
+            json["opponent"] = json!(opponent);
+            (json["draws"], json["losses"]) = (json!(tally.draws), json!(tally.losses()));
+        }
+        json
     }
 
     pub fn to_text(&self) -> String {
@@ -64,7 +69,7 @@ impl Run {
         let (title, games, (low, high)) =
             (&plan.variant.manifest().title, count(tally.games, "game"), tally.win_rate_range());
         let mut lines = vec![
-            format!("{title}{choices}: {games} by the {} bot, from seed {seed}", plan.strategy.name()),
+            format!("{title}{choices}: {games} by {}, from seed {seed}", players(plan)),
             format!("{} in {:.2} s", count(tally.turns, "turn"), time.as_secs_f64()),
             String::new(),
             format!(
@@ -74,6 +79,10 @@ impl Run {
                 100.0 * high
             ),
         ];
+        if plan.opponent.is_some() {
+            let share = |games: u64| 100.0 * games as f64 / tally.games as f64;
+            lines.push(format!("Drew {:.1}%, lost {:.1}%", share(tally.draws), share(tally.losses())));
+        }
         if *is_interrupted {
             lines.insert(2, "Interrupted: these are the games that were finished".to_owned());
         }
@@ -96,6 +105,9 @@ impl Run {
                 ));
             }
         }
+        if plan.opponent.is_some() {
+            return lines.join("\n");
+        }
         let tiles: Vec<(i64, u64)> = tally.top_tiles.iter().map(|(&tile, &games)| (tile, games)).collect();
         let rows = match tiles.last() {
             Some(&(largest, _)) if tiles.len() > 2 * CHART_ROWS => histogram(&tiles, largest),
@@ -105,6 +117,12 @@ impl Run {
         lines.extend(chart(&rows, tally.games));
         lines.join("\n")
     }
+}
+
+/// Who has played, like "the search bot against easy".
+fn players(plan: &Plan) -> String {
+    let against = plan.opponent.map(|opponent| format!(" against {opponent}"));
+    format!("the {} bot{}", plan.strategy.name(), against.unwrap_or_default())
 }
 
 /// Reads one figure of a run.
@@ -134,7 +152,7 @@ pub fn print_sweep(option: &str, runs: &[Run]) -> Result<()> {
     };
     let Run { plan, seed, .. } = &runs[0];
     let title = &plan.variant.manifest().title;
-    say(format_args!("{title} by the {} bot, from seed {seed}\n", plan.strategy.name()))?;
+    say(format_args!("{title} by {}, from seed {seed}\n", players(plan)))?;
     let header = [option, "GAMES", "WON (95% SURE)", "MEAN SCORE", "MEAN MOVES", charted];
     say_table(header, runs.iter().map(row).collect())?;
     if runs.iter().any(|run| run.tally.cut_short > 0) {
