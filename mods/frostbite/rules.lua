@@ -52,18 +52,17 @@ end
 ---@param game Game
 function rules.action(game)
   local state, thawed = game.state, false
-  if state.matches == 0 then return end
+  if state.matches == 0 then return game:say("You have no matches left.") end
   for x, y in game:cells() do
     if game:tag(x, y) == ICE then
       game:set_tag(x, y, 0)
       thawed = true
     end
   end
-  if thawed then
-    state.matches = state.matches - 1
-    wind_clock(state)
-    state.frost_in = state.frost_in + 1 -- A thaw is a move too, so `after` is about to take one off.
-  end
+  if not thawed then return game:say("Nothing is frozen.") end
+  state.matches = state.matches - 1
+  wind_clock(state)
+  state.frost_in = state.frost_in + 1 -- A thaw is a move too, so `after` is about to take one off.
 end
 
 ---@param game Game
@@ -97,10 +96,8 @@ end
 -- Whether a free tile has an empty cell or a free twin beside it.
 local function can_slide(game)
   for x, y, tile in game:cells() do
-    for _, step in ipairs({ { -1, 0 }, { 1, 0 }, { 0, -1 }, { 0, 1 } }) do
-      local to_x, to_y = x + step[1], y + step[2]
+    for to_x, to_y, other in game:neighbours(x, y) do
       local are_free = game:tag(x, y) ~= ICE and game:tag(to_x, to_y) ~= ICE
-      local other = game:get(to_x, to_y)
       if tile ~= 0 and are_free and (other == 0 or other == tile) then return true end
     end
   end

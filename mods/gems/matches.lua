@@ -45,22 +45,16 @@ end
 -- Every match on the board, each a list of cells. Lines of one gem that cross or touch are one match.
 function matches.all(game)
   local grid, taken, all = matches.grid(game), {}, {}
-
-  local function gather(match, gem, x, y)
-    local key = y * 100 + x
-    if taken[key] or not grid[y] or grid[y][x] ~= gem or not matches.in_line(grid, x, y) then return end
-    taken[key] = true
-    table.insert(match, { x = x, y = y })
-    gather(match, gem, x - 1, y)
-    gather(match, gem, x + 1, y)
-    gather(match, gem, x, y - 1)
-    gather(match, gem, x, y + 1)
-  end
-
-  for x, y, tile in game:cells() do
-    local match = {}
-    gather(match, tile, x, y)
-    if #match > 0 then table.insert(all, match) end
+  for x, y, gem in game:cells() do
+    if not taken[y * 100 + x] and matches.in_line(grid, x, y) then
+      local match = game:region(x, y, function(tile, at_x, at_y)
+        return tile == gem and matches.in_line(grid, at_x, at_y)
+      end)
+      for _, cell in ipairs(match) do
+        taken[cell.y * 100 + cell.x] = true
+      end
+      table.insert(all, match)
+    end
   end
   return all
 end

@@ -176,8 +176,10 @@ function rules.drag(game, x, y, to_x, to_y)
     depth, found = depth + 1, matches.all(game)
   until #found == 0
 
-  game.state.dealt_again = #swaps(game) == 0
-  if game.state.dealt_again then deal(game) end
+  if #swaps(game) == 0 then
+    deal(game)
+    game:say("No moves, so new gems.")
+  end
 end
 
 -- The game is always played to its last swap, and the score then decides.
@@ -196,8 +198,7 @@ end
 function rules.status(game)
   local missing = options.target - game.score
   local goal = missing > 0 and ("Points to go: %d"):format(missing) or "Target reached!"
-  local news = game.state.dealt_again and "No moves, so new gems. " or ""
-  return ("%sSwaps left: %d. %s"):format(news, options.swaps - game.moves, goal)
+  return ("Swaps left: %d. %s"):format(options.swaps - game.moves, goal)
 end
 
 -- One dark floor in every theme, for the gems to shine on.

@@ -5,16 +5,14 @@ local rules = {}
 local OFF, ON = 0, 1
 
 local function flip(game, x, y)
-  local tile = game:get(x, y) -- nil off the board
-  if tile then game:set(x, y, tile == OFF and ON or OFF) end
+  game:set(x, y, game:get(x, y) == OFF and ON or OFF)
 end
 
 local function press(game, x, y)
   flip(game, x, y)
-  flip(game, x - 1, y)
-  flip(game, x + 1, y)
-  flip(game, x, y - 1)
-  flip(game, x, y + 1)
+  for near_x, near_y in game:neighbours(x, y) do
+    flip(game, near_x, near_y)
+  end
 end
 
 local function lit(game)

@@ -18,13 +18,11 @@ end
 
 -- For each cell, a list of the cells that it touches.
 function field.neighbours(game)
-  local width, height, around = game.width, game.height, {}
+  local width, around = game.width, {}
   for x, y in game:cells() do
     local cells = {}
-    for ny = math.max(1, y - 1), math.min(height, y + 1) do
-      for nx = math.max(1, x - 1), math.min(width, x + 1) do
-        if nx ~= x or ny ~= y then table.insert(cells, (ny - 1) * width + nx) end
-      end
+    for nx, ny in game:neighbours(x, y, true) do
+      table.insert(cells, (ny - 1) * width + nx)
     end
     table.insert(around, cells)
   end

@@ -15,20 +15,16 @@ end
 -- The cells next to x, y that hold this tile.
 local function around(game, x, y, tile)
   local cells = {}
-  for ny = y - 1, y + 1 do
-    for nx = x - 1, x + 1 do
-      if game:get(nx, ny) == tile then table.insert(cells, { x = nx, y = ny }) end
-    end
+  for nx, ny, other in game:neighbours(x, y, true) do
+    if other == tile then table.insert(cells, { x = nx, y = ny }) end
   end
   return cells
 end
 
-local function mines_around(mines, x, y)
+local function mines_around(game, mines, x, y)
   local count = 0
-  for ny = y - 1, y + 1 do
-    for nx = x - 1, x + 1 do
-      if mines[key(nx, ny)] then count = count + 1 end
-    end
+  for nx, ny in game:neighbours(x, y, true) do
+    if mines[key(nx, ny)] then count = count + 1 end
   end
   return count
 end
@@ -50,7 +46,7 @@ local function open(game, cells)
     local cell = table.remove(cells)
     local x, y = cell.x, cell.y
     if game:get(x, y) == COVERED then
-      local tile = mines[key(x, y)] and EXPLODED or mines_around(mines, x, y)
+      local tile = mines[key(x, y)] and EXPLODED or mines_around(game, mines, x, y)
       game:set(x, y, tile)
       if tile == 0 then
         for _, neighbour in ipairs(around(game, x, y, COVERED)) do

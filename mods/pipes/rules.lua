@@ -70,7 +70,7 @@ end
 ---@param button "left"|"right"|"middle"
 function rules.click(game, x, y, button)
   if button == "middle" then return rules.write(game, x, y, "x") end
-  if is_locked(game, x, y) then return end
+  if is_locked(game, x, y) then return game:say("That pipe is locked.") end
   local turned = pipe.turn(game:get(x, y), button == "left" and 1 or 3)
   if turned ~= game:get(x, y) then game:set(x, y, turned) end
 end

@@ -82,7 +82,8 @@ function rules.click(game, to_x, to_y, button)
   local way = flood({ { x = to_x, y = to_y } }, function(at_x, at_y)
     return not is_solid(game, at_x, at_y)
   end)
-  for step = 1, way(x, y) or 0 do
+  if not way(x, y) then return game:say("There is no free way there.") end
+  for step = 1, way(x, y) do
     if step > 1 then
       game:frame()
       game:add_to("moves", 1) -- tilemod counts the first step itself.

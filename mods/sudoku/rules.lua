@@ -56,7 +56,7 @@ end
 ---@param symbol string  "" to erase
 ---@param pencil boolean
 function rules.write(game, x, y, symbol, pencil)
-  if is_given(game, x, y) then return end
+  if is_given(game, x, y) then return game:say("That digit is given.") end
   local digit = tonumber(symbol)
   if not digit then
     game:set(x, y, EMPTY)
