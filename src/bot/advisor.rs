@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::learn::Net;
-use super::model::{LuaModel, Model, Played};
+use super::model::{LuaModel, Model, Played, due_tick};
 use super::opponent::{self, Streak, Strength};
 use super::packed::FastPath;
 use super::ratings::{Grades, Ratings, Scale};
@@ -127,7 +127,7 @@ impl Bot {
     ///
     /// After an error the bot's memory may be incomplete, so make a new bot.
     pub fn advise(&mut self, task: Task, game: &Played) -> Result<Suggestion> {
-        let position = game.end()?;
+        let position = game.timed_position_at(&self.script, game.last_step)?;
         if position.has_two_players() {
             return self.audited(|bot| bot.advise_for_two(task, game));
         }
@@ -194,6 +194,12 @@ impl Bot {
 
     /// The hint for a position. `game` is the game that led there, if it should be tested for secrets.
     pub(super) fn suggest(&mut self, position: &Position, game: Option<&Played>) -> Result<Suggestion> {
+        if let Some(tick) = due_tick(&self.script, position) {
+            return Ok(Suggestion {
+                hint: Hint { input: Some(tick), ..Hint::default() },
+                ..Suggestion::default()
+            });
+        }
         self.audited(|bot| {
             let hint = bot.script.with_budget(Purpose::Probe, || bot.script.hint(position))?;
             let mut suggestion = Suggestion { hint, ..Suggestion::default() };
@@ -215,6 +221,9 @@ impl Bot {
     /// The input that the bot itself would play. Unlike a hint, it may be a random move, and is always a turn.
     /// Returns `None` if there is no turn, if no turn can lead to a win, or if a secret blocks the search.
     pub(super) fn choose(&mut self, position: &Position, game: Option<&Played>) -> Result<Option<Input>> {
+        if let Some(tick) = due_tick(&self.script, position) {
+            return Ok(Some(tick));
+        }
         let mut model = LuaModel::new(&self.script);
         let hint = if position.over { Hint::default() } else { model.hint(position) };
         model.check()?;

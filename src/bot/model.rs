@@ -4,13 +4,14 @@
 use std::hash::Hash;
 use std::ops::Deref;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::heuristic::{self, Ranks};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Effect, Spawning};
 use crate::engine::{
     Board, Cell, Dice, Draft, EMPTY, Input, Odds, Piece, Position, Purpose, Rules, Size, Sliding, State,
-    Tile, Turn,
+    TickPace, Tile, Turn,
 };
 use crate::script::{Hint, Hook, Script, instructions_used};
 
@@ -31,6 +32,8 @@ const MAX_SPAWN_CELLS: usize = 8;
 const MAX_SPAWN_TILES: usize = 4;
 /// The limit for a mod that does not list its inputs. Only drags reach it.
 const MAX_INPUTS: usize = 1_000_000;
+/// In a game with ticks the bot must not be quicker than a person, so each of its inputs takes this long.
+const INPUT_TIME: Duration = Duration::from_millis(50);
 
 /// A game that has been played. Its turns are read one at a time, since there may be very many.
 pub struct Played<'a> {
@@ -47,6 +50,21 @@ impl Played<'_> {
 
     pub(super) fn end(&self) -> Result<Position> {
         self.position_at(self.last_step)
+    }
+
+    /// The position at `step`, in which the inputs since the last tick have [taken their time](spend_input_time).
+    pub(super) fn timed_position_at(&self, script: &Script, step: usize) -> Result<Position> {
+        let mut position = self.position_at(step)?;
+        // A tick that is no turn leaves no trace in the game, so the bot would wait for it for ever.
+        if position.pace.is_some() && LuaModel::new(script).act(&position, &Input::Tick).is_some() {
+            for earlier in (1..=step).rev() {
+                if position.pace.is_none() || (self.turn_at)(earlier)?.input == Some(Input::Tick) {
+                    break;
+                }
+                spend_input_time(&mut position);
+            }
+        }
+        Ok(position)
     }
 }
 
@@ -208,6 +226,19 @@ pub(super) fn with_own_dice(position: &Position) -> Position {
     Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() }
 }
 
+/// In the bot's own positions, `pace` is the time that is left until the tick. Once that is too short for another
+/// input, it is `None`. No hook can read it, and the next tick sets it again.
+pub(super) fn spend_input_time(position: &mut Position) {
+    let left = position.pace.map(|pace| pace.duration().saturating_sub(INPUT_TIME));
+    position.pace =
+        left.filter(|&left| left >= INPUT_TIME).map(|left| TickPace::from(left.as_millis() as u16));
+}
+
+/// The tick, if the bot has no time for any other input.
+pub(super) fn due_tick(script: &Script, position: &Position) -> Option<Input> {
+    script.input_kinds().tick().filter(|_| position.pace.is_none() && !position.over)
+}
+
 /// Whether a turn has changed nothing but the state and the dice.
 pub(super) fn is_idle(before: &Position, after: &Position) -> bool {
     (after.score, after.moves, after.won, after.over) == (before.score, before.moves, before.won, false)
@@ -226,6 +257,10 @@ pub(super) struct LuaModel<'a> {
     pub ranks: Rc<Ranks>,
     /// Whether to hide the turns that leave the board as it is.
     board_only: bool,
+    /// Whether to list no inputs but the directions.
+    pub arrows_only: bool,
+    /// Whether inputs [take time](spend_input_time). In a proof they take none, because the rules set no such limit.
+    pub is_timed: bool,
     /// The first error, or a cancellation.
     pub error: Option<Diagnostic>,
     pub spent: Effort,
@@ -249,8 +284,17 @@ impl Afterstate {
 
 impl<'a> LuaModel<'a> {
     pub fn new(script: &'a Script) -> Self {
-        let ranks = Rc::default();
-        Self { script, ranks, board_only: false, error: None, spent: 0, has_rolled: false, all_inputs: None }
+        Self {
+            script,
+            ranks: Rc::default(),
+            board_only: false,
+            arrows_only: false,
+            is_timed: true,
+            error: None,
+            spent: 0,
+            has_rolled: false,
+            all_inputs: None,
+        }
     }
 
     /// A model with only the turns that change the board. A net cannot see the others, and might repeat one for ever.
@@ -275,9 +319,9 @@ impl<'a> LuaModel<'a> {
         hint
     }
 
-    /// Plays the mod's own hint, if that is a turn.
+    /// Plays the mod's own hint, if that is a turn. A tick that is due comes first.
     pub fn follow_hint(&mut self, position: &Position) -> Option<(Input, Position)> {
-        let input = self.call(|script| script.hint(position))?.input?;
+        let input = self.due_tick(position).or_else(|| self.call(|script| script.hint(position))?.input)?;
         if self.script.has(Hook::Inputs) && self.is_stuck(position) {
             return None;
         }
@@ -314,15 +358,25 @@ impl<'a> LuaModel<'a> {
 
     /// Whether the engine's slide is the only input, and the spawn is all that follows it.
     pub fn only_slides(&self) -> bool {
-        let other_hooks = [Hook::Move, Hook::Action, Hook::Inputs];
-        !self.judges_whole_turns() && !other_hooks.into_iter().any(|hook| self.script.has(hook))
+        let has_any = |hooks: &[Hook]| hooks.iter().any(|&hook| self.script.has(hook));
+        !self.judges_whole_turns()
+            && !has_any(&[Hook::Move, Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player])
+            && (self.arrows_only || !self.script.has(Hook::Action))
+    }
+
+    /// Whether any of its inputs is about a cell.
+    pub fn has_cursor(&self) -> bool {
+        self.script.input_kinds().has_cursor() && !self.arrows_only
+    }
+
+    /// The tick, if no other input may be played.
+    pub fn due_tick(&self, position: &Position) -> Option<Input> {
+        due_tick(self.script, position).filter(|_| self.is_timed)
     }
 
     /// Whether an afterstate says too little about its turn to be judged.
     fn judges_whole_turns(&self) -> bool {
-        self.script.input_kinds().has_cursor()
-            || self.script.has(Hook::After)
-            || self.script.has(Hook::Evaluate)
+        self.has_cursor() || self.script.has(Hook::After) || self.script.has(Hook::Evaluate)
     }
 
     /// Runs `work` on a budget of its own. Returns `None` once the model has failed.
@@ -339,6 +393,12 @@ impl<'a> LuaModel<'a> {
 
     fn act_unfiltered(&mut self, node: &Position, input: &Input) -> Option<Afterstate> {
         let mut game = Draft::new(node);
+        if self.is_timed && !matches!(input, Input::Tick) {
+            if self.due_tick(node).is_some() {
+                return None;
+            }
+            spend_input_time(&mut game.position);
+        }
         self.spent += copy_effort(node);
         let effect = self.call(|script| turn::act(script, &mut game, input));
         self.has_rolled |= game.position.dice != node.dice;
@@ -378,13 +438,20 @@ fn all_inputs(script: &Script, size: Size) -> Result<Rc<[Input]>> {
 impl Model for LuaModel<'_> {
     type Node = Position;
     type Afterstate = Afterstate;
-    type Key = (Board, State, bool, Option<i64>, Option<i64>);
+    type Key = (Board, State, bool, Option<i64>, Option<i64>, Option<TickPace>, Effect);
     type Input = Input;
     type Inputs = Rc<[Input]>;
 
     fn inputs(&mut self, node: &Position) -> Rc<[Input]> {
-        if self.script.has(Hook::Inputs) {
-            return self.call(|script| script.inputs(node)).flatten().unwrap_or_default().into();
+        if let Some(tick) = self.due_tick(node) {
+            return Rc::new([tick]);
+        } else if self.script.has(Hook::Inputs) {
+            let mut listed =
+                self.call(|script| turn::listed_inputs(script, node)).flatten().unwrap_or_default();
+            listed.retain(|input| !self.arrows_only || matches!(input, Input::Move(_)));
+            return listed.into();
+        } else if self.arrows_only {
+            return self.script.input_kinds().shape.directions().iter().copied().map(Input::Move).collect();
         }
         if self.all_inputs.is_none() {
             self.all_inputs = self.call(|script| all_inputs(script, node.board.size()));
@@ -393,7 +460,8 @@ impl Model for LuaModel<'_> {
     }
 
     fn act(&mut self, node: &Position, input: &Input) -> Option<Afterstate> {
-        self.act_unfiltered(node, input).filter(|after| !self.board_only || after.effect == Effect::Moved)
+        self.act_unfiltered(node, input)
+            .filter(|after| !self.board_only || after.effect != Effect::BoardUnchanged)
     }
 
     fn resample(
@@ -462,11 +530,11 @@ impl Model for LuaModel<'_> {
     }
 
     fn key(&self, after: &Afterstate) -> Self::Key {
-        let (Position { board, state, won, score, moves, .. }, reads) =
+        let (Position { board, state, won, score, moves, pace, .. }, reads) =
             (after.position(), self.script.reads());
         // The heuristic value of a whole turn includes the score. A net's value does not.
         let score = (reads.score || (self.judges_whole_turns() && !self.board_only)).then_some(*score);
-        (board.clone(), state.clone(), *won, score, reads.moves.then_some(*moves))
+        (board.clone(), state.clone(), *won, score, reads.moves.then_some(*moves), *pace, after.effect)
     }
 
     fn pieces(&self, after: &Afterstate) -> impl Iterator<Item = Piece> {

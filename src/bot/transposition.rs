@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
 use crate::engine::state::TableKey;
-use crate::engine::{Board, Dice, Input, Piece, Position, State, Tile};
+use crate::engine::{Board, Dice, Input, Piece, Position, State, TickPace, Tile};
 use crate::script::{ReadSet, Script};
 
 /// Two positions have the same key exactly if they differ only in counts that the rules do not read. A key is no
@@ -14,8 +14,9 @@ pub(super) struct Key(Box<[u8]>);
 
 /// A cell's index, tile and tag.
 type ChangedCell = (usize, Tile, i64);
-/// What a key encodes: the cells, the state's index, the score and moves if they are read, `won`, `over` and the dice.
-type KeyFields = (Vec<ChangedCell>, usize, (Option<i64>, Option<i64>), bool, bool, u64);
+/// What a key encodes: the cells, the state's index, the score and moves if they are read, `won`, `over`, the
+/// dice and the pace. It has no player, so it suits only games for one.
+type KeyFields = (Vec<ChangedCell>, usize, (Option<i64>, Option<i64>), bool, bool, u64, Option<TickPace>);
 
 /// Makes the keys of one search.
 pub(super) struct Keys {
@@ -43,7 +44,7 @@ impl Keys {
         let state = self.intern(&self.without_counters(&position.state));
         let counts = (self.reads.score.then_some(position.score), self.reads.moves.then_some(position.moves));
         let (cells, dice) = (self.changed_cells(&position.board), position.dice.0 ^ self.first.dice.0);
-        let fields: KeyFields = (cells, state, counts, position.won, position.over, dice);
+        let fields: KeyFields = (cells, state, counts, position.won, position.over, dice, position.pace);
         Key(postcard::to_allocvec(&fields).expect("numbers can always be written").into())
     }
 
@@ -125,13 +126,14 @@ impl PositionTable {
     pub fn position(&self, number: usize) -> Position {
         let (Key(bytes), &Counts { score, moves, state }) =
             self.positions.get_index(number).expect("a number that `add` gave");
-        let (cells, .., won, over, dice): KeyFields = postcard::from_bytes(bytes).expect("written by `Keys`");
+        let (cells, .., won, over, dice, pace): KeyFields =
+            postcard::from_bytes(bytes).expect("written by `Keys`");
         let mut board = self.keys.first.board.clone();
         for (index, tile, tag) in cells {
             board.put(board.size().cell_at(index), Piece { tile, tag });
         }
         let (state, dice) = (self.keys.states[state].clone(), Dice(dice ^ self.keys.first.dice.0));
-        Position { board, score, moves, state, dice, won, over, ..self.keys.first }
+        Position { board, score, moves, state, dice, won, over, pace, ..self.keys.first }
     }
 
     pub fn add_input(&mut self, input: &Input) -> u32 {

@@ -91,7 +91,7 @@ pub struct Opening {
 }
 
 /// What an input did, if it was a turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effect {
     /// It changed the board, so a spawn and `after` follow.
     Moved,

@@ -64,6 +64,9 @@ impl Display for Unsuited {
 /// Makes a net that knows nothing yet.
 pub(super) fn new_net(script: &Script, fast_path: &mut FastPath) -> Result<Result<Net, Unsuited>> {
     let unsuited = |why: &str| Ok(Err(Unsuited::Other(why.to_owned())));
+    if script.input_kinds().ticks {
+        return unsuited("time passes in it, and a net cannot see how much is left until a tick");
+    }
     let games = RandomGames::play(script)?;
     let first = match games.positions.first() {
         _ if games.has_too_large_a_board() => {

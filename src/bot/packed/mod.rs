@@ -43,14 +43,16 @@ macro_rules! in_fitting_model {
 
 impl FastPath {
     pub fn new(script: &Rc<Script>) -> Self {
-        let has_more = [Hook::Move, Hook::After, Hook::Inputs].into_iter().any(|hook| script.has(hook));
-        let kinds = script.input_kinds();
-        let only_slides = kinds.arrows && !kinds.has_cursor() && kinds.actions.is_empty();
-        let allowed = only_slides && !has_more && script.mode() != Mode::Reference;
+        let ruled_out_by = [Hook::Move, Hook::After, Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player];
+        let has_more = ruled_out_by.into_iter().any(|hook| script.has(hook));
+        let allowed = script.input_kinds().arrows && !has_more && script.mode() != Mode::Reference;
         Self { script: allowed.then(|| script.clone()), cache: None }
     }
 
     pub fn play_at_random(&mut self, start: &Position, seed: u64, max_turns: u64) -> Option<GameResult> {
+        if !self.has_every_input() {
+            return None;
+        }
         in_fitting_model!(self, start, |model, node| play_out(model, node, seed, max_turns, |_, _| None))
     }
 
@@ -61,7 +63,7 @@ impl FastPath {
         }
     }
 
-    /// After `None`, the algorithm must forget what it has gathered in this run.
+    /// The algorithm gets no inputs but the directions. After `None`, it must forget what it has gathered in this run.
     pub fn run<A: Algorithm>(&mut self, position: &Position, algorithm: &mut A) -> Option<A::Output> {
         in_fitting_model!(self, position, |model, node| algorithm.run(model, node))
     }
@@ -73,13 +75,20 @@ impl FastPath {
         position: &Position,
         algorithm: &mut A,
     ) -> Result<A::Output> {
-        if let Some(output) = self.run(position, algorithm) {
+        if self.has_every_input()
+            && let Some(output) = self.run(position, algorithm)
+        {
             return Ok(output);
         }
         script.forget_reads();
         let mut model = LuaModel::for_net(script);
         let output = algorithm.run(&mut model, position.clone());
         model.check().map(|()| output)
+    }
+
+    fn has_every_input(&self) -> bool {
+        let kinds = self.script.as_ref().map(|script| script.input_kinds());
+        kinds.is_some_and(|kinds| !kinds.has_cursor() && kinds.actions.is_empty())
     }
 
     fn cache_for(&mut self, size: Size) -> Option<&mut Cache> {

@@ -6,7 +6,7 @@ mod findings;
 pub use findings::{Basis, Mistake, Outlook, Review, Severity};
 
 use super::advisor::{Bot, Nets};
-use super::model::Played;
+use super::model::{Played, spend_input_time};
 use super::ratings::Scale;
 pub use super::ratings::{Grade, Grades};
 use super::solve::{self, Answer, Distances};
@@ -48,9 +48,11 @@ impl Methods {
         let (end, is_puzzle) = (game.end()?, variant.manifest().best.is_puzzle());
         let has_chance = end.dice != game.position_at(0)?.dice;
         let ends_in_a_win = end.won && !game.position_at(game.last_step - 1)?.won;
+        // With ticks, one move is spread over many turns, and most of those are not the player's.
+        let has_ticks = end.pace.is_some();
         Ok(Self {
-            by_solver: is_puzzle && end.won && !has_chance,
-            by_grades: !is_puzzle && has_chance,
+            by_solver: is_puzzle && end.won && !has_chance && !has_ticks,
+            by_grades: !is_puzzle && has_chance && !has_ticks,
             by_ending: end.over && !ends_in_a_win,
         })
     }
@@ -227,7 +229,7 @@ fn by_ending(bot: &mut Bot, game: &Played, is_graded: &[bool], listener: Listene
         if is_graded.get(step) == Some(&true) {
             continue;
         }
-        let start = game.position_at(step - 1)?;
+        let start = game.timed_position_at(&bot.script, step - 1)?;
         let hint = bot.suggest(&start, None)?.hint;
         let (Some(better), Some(played)) = (hint.input, (game.turn_at)(step)?.input) else {
             review.basis = Basis::Ending { remark: hint.why.filter(|_| turns_back == 1) };
@@ -307,6 +309,9 @@ impl Playouts<'_> {
             let (turn, _) = turn::play(&*self.bot.script, position, &input, Spawning::On)?;
             let Some(turn) = turn else { return Ok(Fate::Unknown) };
             *position = turn.position;
+            if input != Input::Tick {
+                spend_input_time(position);
+            }
             if position.won && !self.start.won {
                 return Ok(Fate::Escaped);
             } else if position.over {

@@ -1,8 +1,8 @@
 //! Best-first search. It forgets no position, so it can prove that a win is the shortest, or that there is none.
 //!
 //! The first pass trusts the mod: that `inputs` lists every input that matters, and that no rule depends on a count
-//! that it only seems to update. That is much quicker, but proves nothing. If the pass has relied on either
-//! assumption, a second pass follows the rules exactly as they are written.
+//! that it only seems to update. It also keeps to the bot's limit on the inputs between two ticks. That is much
+//! quicker, but proves nothing. If it has made a difference, a second pass follows the rules exactly as they are written.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -145,8 +145,18 @@ impl BestFirst {
         let per_position = effort / positions.max(1);
         let allowance =
             |expanded| effort.min(effort / HEAD_START_DIVISOR + per_position.saturating_mul(expanded));
+        model.is_timed = false;
         let (proved, _) = Self { order: Order::FewestMoves, ..self }.pass(model, start, true, allowance);
+        model.is_timed = true;
         match (trusting, proved) {
+            // The proof's win may take more inputs between two ticks than the bot gets.
+            (trusting, Outcome::Win(proved)) if model.script.has(Hook::Tick) => match trusting {
+                Outcome::Win(win) => Outcome::Win(Solution {
+                    is_shortest: proved.is_shortest && proved.moves == win.moves,
+                    ..win
+                }),
+                _ => Outcome::GaveUp,
+            },
             (_, Outcome::Win(win)) if win.is_shortest => Outcome::Win(win),
             (Outcome::Win(win), other) => {
                 // An unlisted input that fails spoils the proof, but the win stands.
@@ -188,7 +198,7 @@ impl BestFirst {
 
 /// Whether trusting the mod has made no difference so far.
 pub(in crate::bot) fn is_trust_harmless(script: &Script) -> bool {
-    lists_every_input(script) && are_keys_exact(script)
+    lists_every_input(script) && are_keys_exact(script) && !script.has(Hook::Tick)
 }
 
 /// Whether keys made by [`Script::reads`] include everything that a rule may have read so far.

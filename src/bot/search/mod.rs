@@ -34,7 +34,7 @@ use super::packed::FastPath;
 use super::ratings::{Ratings, Scale};
 use super::transposition::{Key, Keys};
 use crate::diagnostic::Result;
-use crate::engine::{Dice, Input, Position, Rules};
+use crate::engine::{Dice, Input, Position};
 use crate::mods::Best;
 use crate::script::{Hook, Mode, ReadSet, Script};
 use beam::{BeamSearch, Objective, RolledDice};
@@ -225,8 +225,7 @@ impl Memory {
 
         let (model, profile) = (&*generator.model, &*generator.profile);
         let has_evaluate = model.script.has(Hook::Evaluate);
-        let is_like_2048 =
-            model.ranks.merges_climb && !profile.loses_points && !model.script.input_kinds().has_cursor();
+        let is_like_2048 = model.ranks.merges_climb && !profile.loses_points && !model.has_cursor();
         if (has_evaluate || is_like_2048) && profile.branching <= LOW_BRANCHING && profile.max_selections == 0
         {
             return rate_by_expectimax(generator, &moves, here);

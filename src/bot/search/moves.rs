@@ -1,7 +1,8 @@
 //! Generates the moves of any game, and profiles the game by a short random walk.
 //!
-//! A *selection* is a turn that changes only `game.state` and rolls no dice, such as picking a piece up. A *move* is
-//! any other turn, together with the selections that lead up to it. So a search cannot get lost among selections.
+//! A *selection* is a turn that changes only `game.state` and rolls no dice, such as picking a piece up. A tick
+//! is never one. A *move* is any other turn, together with the selections that lead up to it. So a search cannot get
+//! lost among selections.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -116,7 +117,7 @@ impl<'a, 's> MoveGenerator<'a, 's> {
         let moves = self.distinct_moves(start, inputs);
         let Profile { max_selections, pruning, .. } = &mut *self.profile;
         *max_selections = moves.iter().map(|it| it.selections.len()).fold(*max_selections, usize::max);
-        if !self.model.script.has(Hook::Inputs) {
+        if !self.model.script.has(Hook::Inputs) && self.model.due_tick(start).is_none() {
             moves.iter().for_each(|it| pruning.record(&it.before.board, &it.selections, &it.input));
             pruning.update(&self.model.inputs(start));
         }
@@ -165,7 +166,7 @@ impl<'a, 's> MoveGenerator<'a, 's> {
                 let after =
                     self.act(&before, input).filter(|it| is_new(it.position(), !selections.is_empty()));
                 let Some(after) = after.map(|after| self.model.finish(after)) else { continue };
-                if inputs == Inputs::AllTurns || !is_selection(&before, &after) {
+                if inputs == Inputs::AllTurns || !is_selection(&before, input, &after) {
                     let (selections, input, before) = (selections.clone(), input.clone(), before.clone());
                     moves.push(Move { selections, input, before, after });
                 } else if selections.len() < max_selections && queued < MAX_SELECTIONS {
@@ -193,13 +194,12 @@ impl<'a, 's> MoveGenerator<'a, 's> {
         let (inputs, mut later_dice) = (self.list(start, None, Inputs::Pruned), Dice(dice.bits()));
         for input in shuffled(&inputs, dice) {
             let Some(after) = self.play(start, input) else { continue };
-            if !is_selection(start, &after) {
+            if !is_selection(start, input, &after) {
                 results.push(after);
             } else if self.profile.max_selections == 1 && !dead_ends.contains(&after.state) {
                 let later_inputs = self.list(&after, Some(input), Inputs::Pruned);
-                let mut ends =
-                    shuffled(&later_inputs, &mut later_dice).filter_map(|it| self.play(&after, it));
-                match ends.find(|end| !is_selection(&after, end)) {
+                let end = |later| self.play(&after, later).filter(|end| !is_selection(&after, later, end));
+                match shuffled(&later_inputs, &mut later_dice).find_map(end) {
                     Some(end) => results.push(end),
                     None => dead_ends.push(after.state),
                 }
@@ -216,14 +216,18 @@ impl<'a, 's> MoveGenerator<'a, 's> {
             log.push((position.clone(), input.clone()));
         }
         let (after, costs) = (self.model.act(position, input), &self.profile.costs);
-        self.spent +=
-            if after.as_ref().is_some_and(|it| it.effect == Effect::Moved) { costs.turn } else { costs.miss };
+        self.spent += if after.as_ref().is_some_and(|it| it.effect != Effect::BoardUnchanged) {
+            costs.turn
+        } else {
+            costs.miss
+        };
         after
     }
 
     fn list(&mut self, position: &Position, selection: Option<&Input>, inputs: Inputs) -> Rc<[Input]> {
         let Profile { pruning, costs, max_selections, .. } = &*self.profile;
         match inputs {
+            _ if self.model.due_tick(position).is_some() => self.model.inputs(position),
             _ if self.model.script.has(Hook::Inputs) => {
                 self.spent += costs.list;
                 self.model.inputs(position)
@@ -238,8 +242,8 @@ impl<'a, 's> MoveGenerator<'a, 's> {
     }
 }
 
-fn is_selection(before: &Position, after: &Position) -> bool {
-    after.dice == before.dice && is_idle(before, after)
+fn is_selection(before: &Position, input: &Input, after: &Position) -> bool {
+    *input != Input::Tick && after.dice == before.dice && is_idle(before, after)
 }
 
 /// Shuffles only as far as the result is read.
@@ -328,7 +332,7 @@ impl Profile {
 /// a script has cached from earlier games would change the count, and with it the moves.
 #[derive(Default)]
 pub(super) struct Costs {
-    /// An input that leaves the board as it is.
+    /// An input that leaves the board as it is, and is no tick.
     pub miss: Effort,
     /// Any other input, with the rest of its turn.
     pub turn: Effort,
@@ -344,7 +348,7 @@ impl Costs {
         let (turns, misses): (Vec<_>, Vec<_>) =
             spread(tries, 8 * MEASURED_CALLS).partition(|(position, input)| {
                 let act = || turn::act(script, &mut Draft::new(position), input);
-                script.with_budget(Purpose::Probe, act) == Ok(Some(Effect::Moved))
+                matches!(script.with_budget(Purpose::Probe, act), Ok(Some(effect)) if effect != Effect::BoardUnchanged)
             });
         let play = |(position, input): &&(Position, Input)| {
             let mut game = Draft::new(position);

@@ -83,7 +83,9 @@ impl Pruning {
             self.are_offsets_known() && offset(None, input).is_some_and(|it| !self.offsets.contains(&it))
         };
         let of_kinds = |kinds: &FxHashSet<InputKind>| {
-            all.iter().filter(|input| kinds.contains(&kind(input)) && !is_far(input)).cloned().collect()
+            let is_kept =
+                |input: &&Input| **input == Input::Tick || (kinds.contains(&kind(input)) && !is_far(input));
+            all.iter().filter(is_kept).cloned().collect()
         };
         (self.first_inputs, self.later_inputs) = (of_kinds(&self.first_kinds), of_kinds(&self.later_kinds));
     }

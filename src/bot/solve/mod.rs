@@ -17,6 +17,7 @@ use crate::script::{Hook, ReadSet};
 pub(super) use shortcuts::{Distances, distances_to_win};
 
 /// The uniform-cost search gets the lesser effort if a win is already known, or if `evaluate` may lead to one.
+/// So it does in a game with ticks, which are no moves: it may never get past the positions that waiting leads to.
 const UNIFORM_COST_EFFORT: Effort = 800_000_000;
 const GUIDED_UNIFORM_COST_EFFORT: Effort = 50_000_000;
 /// The beam search gets the lesser effort if the greedy search by `evaluate` can follow it.
@@ -67,8 +68,11 @@ fn try_each_method(bot: &mut Bot, model: &mut LuaModel, start: &Position, factor
         known = verify(play_and_backtrack(bot, model, start, factor)?)?;
     }
 
-    let effort =
-        if has_evaluate || known.is_some() { GUIDED_UNIFORM_COST_EFFORT } else { UNIFORM_COST_EFFORT };
+    let effort = if has_evaluate || known.is_some() || script.has(Hook::Tick) {
+        GUIDED_UNIFORM_COST_EFFORT
+    } else {
+        UNIFORM_COST_EFFORT
+    };
     let uniform_cost = BestFirst {
         order: Order::FewestMoves,
         goal: Goal::ShortestWin,
