@@ -32,4 +32,4 @@ mod transposition;
 
 pub use advisor::{Bot, FoundNet, Nets, NoNets, Suggestion, Task};
 pub use model::{Effort, Played};
-pub use secrets::Secret;
+pub use secrets::{Secret, Secrets};

@@ -12,7 +12,9 @@ use super::model::{Effort, LuaModel, Model, Played, random_index};
 use crate::diagnostic::Result;
 use crate::engine::state::{TableKey, Value};
 use crate::engine::turn::{self, Spawning};
-use crate::engine::{Board, Dice, Direction, Draft, EMPTY, Input, Position, Purpose, Rules, State, Tile};
+use crate::engine::{
+    Board, Dice, Direction, Draft, EMPTY, Input, Player, Position, Purpose, Rules, State, Tile,
+};
 use crate::mods::{Look, Sides};
 use crate::script::{Appearance, Hook, PanelBox, Script, instructions_used};
 use crate::text::{given, printable};
@@ -66,7 +68,7 @@ impl Display for Secret {
 
 /// What is known of the secrets of one variant, and of the game at hand.
 #[derive(Default)]
-pub(super) struct Secrets {
+pub struct Secrets {
     /// What the sample games have shown.
     of_variant: Option<Findings>,
     /// That, and what the turns of this game have shown. A secret may be dealt later than random play ever gets.
@@ -85,6 +87,7 @@ struct Findings {
 }
 
 impl Secrets {
+    /// Forgets what only the game at hand has shown.
     pub fn new_game(&mut self) {
         (self.of_game, self.last_tested) = (None, None);
     }
@@ -92,6 +95,11 @@ impl Secrets {
     /// Whether a secret has been found. It counts as one for the rest of the game.
     pub fn exist(&mut self, script: &Script) -> Result<bool> {
         Ok(!self.findings(script)?.secrets.is_empty())
+    }
+
+    /// All the secrets that have been found.
+    pub fn found(&mut self, script: &Script) -> Result<&BTreeSet<Secret>> {
+        Ok(&self.findings(script)?.secrets)
     }
 
     /// A secret that rules out a search. What a sliding game keeps in its state, such as a deck, lies in the future,
@@ -146,6 +154,7 @@ impl Secrets {
         Ok(())
     }
 
+    /// Tests one turn of the game at hand.
     pub fn test_turn(
         &mut self,
         script: &Script,
@@ -356,7 +365,7 @@ fn differences(script: &Script, old: &Position, new: &Position) -> BTreeSet<Secr
 /// All that the screen shows of a position.
 #[derive(PartialEq)]
 struct Observation {
-    figures: (i64, i64, bool, bool),
+    figures: (i64, i64, bool, bool, Option<Player>),
     status: String,
     /// Each cell's tile and floor.
     cells: Vec<[Look; 2]>,
@@ -376,7 +385,7 @@ impl Observation {
             [with_marks(face, look), with_marks(ground, floor)]
         };
         Ok(Self {
-            figures: (position.score, position.moves, position.won, position.over),
+            figures: (position.score, position.moves, position.won, position.over, position.player),
             status,
             cells: position.board.tiles().iter().zip(looks).zip(floor).map(cell).collect(),
             clues: Direction::STRAIGHT

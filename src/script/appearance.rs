@@ -86,21 +86,27 @@ impl Script {
             })
         }
         let (size, mut drawn) = (game.board.size(), Ok(()));
-        let listed = self.variant.manifest().looks(&game.board);
-        self.cursor.set(cursor.filter(|&cell| size.contains(cell)));
-        self.is_cursor_read.set(false);
-        let appearance = Appearance {
-            looks: given(self.looks(game, &listed), &mut drawn).unwrap_or(listed),
-            floor: given(self.floor(game), &mut drawn).unwrap_or_else(|| vec![None; size.area()]),
+        let listed = || self.variant.manifest().looks(&game.board);
+        let cells: Vec<Cell> = size.cells().collect();
+        self.with_cursor(cursor, size, || Appearance {
+            looks: given(self.looks(game, &cells), &mut drawn).unwrap_or_else(listed),
+            floor: given(self.floor(game, &cells), &mut drawn).unwrap_or_else(|| vec![None; size.area()]),
             clues: given(self.clues(game), &mut drawn).unwrap_or_else(|| Clues::none(size)),
             panel: given(self.panel(game), &mut drawn).unwrap_or_default(),
             status: given(self.status(game).map(Some), &mut drawn).unwrap_or_default(),
             keypad: given(self.keypad(game), &mut drawn).unwrap_or_default(),
             reads_cursor: self.is_cursor_read.get(),
             drawn,
-        };
-        self.cursor.set(None);
-        appearance
+        })
+    }
+
+    /// The look and the floor of only these cells, for a player who has no cursor.
+    pub fn looks_of(&self, game: &Position, cells: &[Cell]) -> Result<Vec<(Look, Option<Look>)>> {
+        let listed =
+            || cells.iter().map(|&cell| self.variant.manifest().look(game.board.get(cell))).collect();
+        let looks = self.looks(game, cells)?.unwrap_or_else(listed);
+        let floor = self.floor(game, cells)?.unwrap_or_else(|| vec![None; cells.len()]);
+        Ok(looks.into_iter().zip(floor).collect())
     }
 
     /// The answer of `status`, as one printable line.
@@ -108,6 +114,19 @@ impl Script {
         let line =
             self.draw(Hook::Status, game, |status| values::line(&self.invoke(status, GAME)?, "the answer"));
         Ok(line?.unwrap_or_default())
+    }
+
+    /// Like [`status`](Self::status), for a player whose cursor is on that cell.
+    pub fn status_at(&self, game: &Position, cursor: Option<Cell>) -> Result<String> {
+        self.with_cursor(cursor, game.board.size(), || self.status(game))
+    }
+
+    fn with_cursor<T>(&self, cursor: Option<Cell>, size: Size, draw: impl FnOnce() -> T) -> T {
+        self.cursor.set(cursor.filter(|&cell| size.contains(cell)));
+        self.is_cursor_read.set(false);
+        let drawn = draw();
+        self.cursor.set(None);
+        drawn
     }
 
     /// Asks a hook about a whole position, on a budget of its own. Returns `None` if there is no such hook.
@@ -123,20 +142,21 @@ impl Script {
         self.on_budget(Purpose::Play, || self.ask_hook(hook, game, ask))
     }
 
-    fn looks(&self, game: &Position, listed: &[Look]) -> Result<Option<Vec<Look>>> {
+    fn looks(&self, game: &Position, cells: &[Cell]) -> Result<Option<Vec<Look>>> {
         self.draw(Hook::Look, game, |look| {
-            let cells = game.board.size().cells().zip(listed).map(|(cell, listed)| {
-                let answer = self.invoke(look, (game.board.get(cell), cell.x + 1, cell.y + 1, GAME))?;
-                Ok(read_look(&answer, self.variant.manifest())?.unwrap_or_default().over(listed))
+            let manifest = self.variant.manifest();
+            let looks = cells.iter().map(|&cell| {
+                let tile = game.board.get(cell);
+                let answer = self.invoke(look, (tile, cell.x + 1, cell.y + 1, GAME))?;
+                Ok(read_look(&answer, manifest)?.unwrap_or_default().over(&manifest.look(tile)))
             });
-            cells.collect()
+            looks.collect()
         })
     }
 
-    fn floor(&self, game: &Position) -> Result<Option<Vec<Option<Look>>>> {
+    fn floor(&self, game: &Position, cells: &[Cell]) -> Result<Option<Vec<Option<Look>>>> {
         self.draw(Hook::Floor, game, |floor| {
-            let answers =
-                game.board.size().cells().map(|cell| self.invoke(floor, (cell.x + 1, cell.y + 1, GAME)));
+            let answers = cells.iter().map(|cell| self.invoke(floor, (cell.x + 1, cell.y + 1, GAME)));
             answers.map(|answer| read_look(&answer?, self.variant.manifest())).collect()
         })
     }

@@ -151,6 +151,15 @@ impl Script {
         }
     }
 
+    /// Runs `work`, in which a hook fails if it reads a field that `game.state` does not have. That is for a position
+    /// whose secrets have been taken out, where `nil` would be a wrong answer.
+    pub fn with_strict_state<T>(&self, work: impl FnOnce() -> T) -> T {
+        let was_strict = self.calls.copies.is_strict.replace(true);
+        let result = work();
+        self.calls.copies.is_strict.set(was_strict);
+        result
+    }
+
     /// Runs `work`, and also returns how much of the game its answer depends on.
     pub fn track_access<T>(&self, work: impl FnOnce() -> T) -> (T, Access) {
         self.calls.track_access(work)

@@ -42,6 +42,8 @@ pub struct StateCopies {
     /// What the plain copies of this probe have cost. It is `None` outside a probe.
     spent: Cell<Option<usize>>,
     shared: RefCell<Option<SharedCopy>>,
+    /// Whether it is an error to read a field that a plain copy does not have.
+    pub is_strict: Cell<bool>,
 }
 
 /// A state, and what `share_state` in `lua/proxies.lua` returned for it.
@@ -55,7 +57,7 @@ struct SharedCopy {
 
 impl StateCopies {
     pub fn new(sandbox: Rc<Sandbox>) -> Self {
-        Self { sandbox, spent: Cell::new(None), shared: RefCell::new(None) }
+        Self { sandbox, spent: Cell::new(None), shared: RefCell::new(None), is_strict: Cell::new(false) }
     }
 
     /// Starts a budget. Earlier copies are forgotten, so that the cost of one budget never depends on another.
@@ -66,7 +68,15 @@ impl StateCopies {
 
     /// A new table with the entries of `state`.
     pub fn plain(&self, state: &State) -> Result<Table> {
-        self.sandbox.heap.making(Maker::StateCopy, || to_lua(&self.sandbox.lua, state))
+        let lua = &self.sandbox.lua;
+        let copy = self.sandbox.heap.making(Maker::StateCopy, || to_lua(lua, state))?;
+        if self.is_strict.get() {
+            // It is a proxy that holds its own entries. Looking a missing one up in `true` fails.
+            let metatable = lua.create_table_from([("__index", true)])?;
+            metatable.raw_set(proxy::ENTRIES, &copy)?;
+            copy.set_metatable(Some(metatable))?;
+        }
+        Ok(copy)
     }
 
     /// A copy of `state`, which may be the shared one. Only one may be in use at a time.
