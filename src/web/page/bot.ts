@@ -5,6 +5,9 @@ import { Runtime, RuntimeError } from "./runtime.ts";
 
 export type Advice = Calls["advice"]["takes"]["advice"];
 
+/** A worker that has run out of memory may well succeed when it starts afresh. */
+const MOST_CRASHES = 1;
+
 /** Answers one job at a time. Its worker starts with the first job. */
 export class Bot {
   private runtime: Runtime | null = null;
@@ -15,8 +18,7 @@ export class Bot {
     this.dropJob();
     const job = { isAnswered: false };
     this.job = job;
-    if (!this.runtime || this.runtime.isDead) this.runtime = new Runtime();
-    const advice = await adviceFrom(this.runtime, text);
+    const advice = await this.adviceOn(text, MOST_CRASHES);
     job.isAnswered = true;
     return { advice, isWanted: (): boolean => this.job === job };
   }
@@ -26,14 +28,16 @@ export class Bot {
     if (this.job && !this.job.isAnswered) this.runtime?.terminate();
     this.job = null;
   }
-}
 
-async function adviceFrom(runtime: Runtime, job: string): Promise<Advice> {
-  try {
-    const response = await runtime.call<"think">({ type: "think", job });
-    return "error" in response ? { Err: response.error.error } : { Ok: response.reply };
-  } catch (error) {
-    if (error instanceof RuntimeError) return { Err: error.diagnostic };
-    throw error;
+  private async adviceOn(job: string, crashesLeft: number): Promise<Advice> {
+    if (!this.runtime || this.runtime.isDead) this.runtime = new Runtime();
+    try {
+      const response = await this.runtime.call<"think">({ type: "think", job });
+      return "error" in response ? { Err: response.error.error } : { Ok: response.reply };
+    } catch (error) {
+      if (!(error instanceof RuntimeError)) throw error;
+      const isWorthRetrying = error.reason === "crashed" && crashesLeft > 0;
+      return isWorthRetrying ? this.adviceOn(job, crashesLeft - 1) : { Err: error.diagnostic };
+    }
   }
 }

@@ -2,7 +2,7 @@
 // the bot's thinking, saving, and starting again if the wasm dies.
 
 import { Bot } from "./bot.ts";
-import type { Alert, Calls, Launch, Listing, PageData, Reply, Request, Update } from "./protocol.ts";
+import { type Alert, type Calls, isTicking, type Launch, type Listing, type PageData, type Reply, type Request, type Update } from "./protocol.ts";
 import { pageDataText, Runtime, RuntimeError } from "./runtime.ts";
 import { Saves } from "./saves.ts";
 
@@ -27,7 +27,7 @@ export class AlertError extends Error {
 }
 
 /** The requests that play in the open session. */
-type Move = "command" | "gesture" | "tick" | "reload" | "advice";
+type Move = "command" | "gesture" | "change_cosmetic" | "tick" | "reload" | "advice";
 
 interface OpenSession {
   isAnimated: boolean;
@@ -49,6 +49,8 @@ export class Client {
   private queue: Promise<unknown> = Promise.resolve();
   private deaths = 0;
   private tickTimer: number | undefined;
+  /** When the latest request was made, by `performance.now()`. */
+  private askedAt = 0;
 
   /** `data` is the data block that the games come from. */
   private constructor(private data: string) {
@@ -138,8 +140,12 @@ export class Client {
     }
   }
 
-  /** Has the wasm answer a request, and saves what that has changed. So a turn is saved before it is shown. */
+  /**
+   * Has the wasm answer a request, and saves what that has changed. So a turn is saved before it is shown, except while
+   * ticks are being played: neither those nor the keys between them can wait for a disk.
+   */
   private async call<Kind extends keyof Calls>(request: Request<Kind>): Promise<Reply<Kind>> {
+    this.askedAt = performance.now();
     let response = await this.runtime.call(request);
     await this.saves.accept(response.changes);
     // A move cannot be made twice. All that it can lack is old records, and the next update has those.
@@ -148,7 +154,9 @@ export class Client {
       response = await this.runtime.call(request);
       await this.saves.accept(response.changes);
     }
-    await this.saves.save(this.openId);
+    const update = isMove(request.type) && "reply" in response ? (response.reply as Update) : null;
+    const isUrgent = update !== null && isTicking(update.view);
+    await (isUrgent ? this.saves.saveSoon(this.openId) : this.saves.save(this.openId));
     if ("error" in response) throw new AlertError(response.error);
     return response.reply;
   }
@@ -248,7 +256,8 @@ export class Client {
     clearTimeout(this.tickTimer);
     if (update.next_tick !== null) {
       const tick = (): void => this.moveIf(() => this.session?.update === update, { type: "tick" });
-      this.tickTimer = window.setTimeout(tick, Math.ceil(update.next_tick));
+      // The session counts from the request, and some of that time has gone already.
+      this.tickTimer = window.setTimeout(tick, Math.ceil(this.askedAt + update.next_tick - performance.now()));
     }
     if (!update.is_waiting_for_bot) this.bot.dropJob();
     if (update.bot_job !== null) void this.consultBot(update.bot_job);
@@ -273,7 +282,7 @@ async function startGames(runtime: Runtime, games: string): Promise<Listing[]> {
 }
 
 function isMove(kind: keyof Calls): kind is Move {
-  return ["command", "gesture", "tick", "reload", "advice"].includes(kind);
+  return ["command", "gesture", "change_cosmetic", "tick", "reload", "advice"].includes(kind);
 }
 
 function alertOf(error: unknown): Alert {

@@ -6,7 +6,7 @@ import { type Choice, diagnostic, type Launch, type Listing, type Share } from "
 /** The title of every alert about a link. */
 export const BAD_LINK = "This link does not work";
 
-const SETTINGS = ["preset", "size", "level"] as const;
+const SETTINGS = ["preset", "size", "level", "opponent", "side"] as const;
 const OPTION_PREFIX = "set.";
 
 /** What `fragment` asks for, or `null` if it is empty. It throws an `AlertError`. The wasm checks the values. */
@@ -23,7 +23,7 @@ export function launchOfFragment(fragment: string, games: Listing[]): Launch | n
     } else if (!["game", "seed", "daily"].includes(key)) {
       throw mistake(
         `a link cannot set \`${key.slice(0, 60)}\``,
-        "use game, preset, size, level, seed, daily or set.OPTION",
+        "use game, preset, size, level, opponent, side, seed, daily or set.OPTION",
       );
     }
   }

@@ -23,6 +23,9 @@ export interface Calls {
   open: { takes: { launch: Launch; is_animated: boolean }; gives: Update };
   command: { takes: { command: Command }; gives: Update };
   gesture: { takes: { gesture: Gesture }; gives: Update };
+  /** The options that can be changed during the open game, and a change to one of them. */
+  cosmetics: { takes: object; gives: Field[] };
+  change_cosmetic: { takes: { option: string; change: Change }; gives: Update };
   tick: { takes: object; gives: Update };
   /** Goes on with the open game under the rules of the latest `start`. */
   reload: { takes: object; gives: Update };
@@ -200,6 +203,8 @@ export interface Choice {
   preset?: string;
   size?: string;
   level?: string;
+  opponent?: string;
+  side?: string;
   options?: Record<string, string>;
   /** Whether only a saved game with just these settings is resumed. Any setting above implies this. */
   is_exact?: boolean;
@@ -221,7 +226,7 @@ export interface Offer {
   levels: { solved: number; all: number } | null;
 }
 
-export type FieldId = "preset" | "size" | { option: string };
+export type FieldId = "preset" | "size" | "opponent" | "side" | { option: string };
 
 export interface Field {
   id: FieldId;
@@ -252,7 +257,7 @@ export interface SavedGame {
   /** In milliseconds since 1970. */
   started_at: number;
   setting: string;
-  outcome: "won" | "lost" | "left" | "open";
+  outcome: "won" | "lost" | "drawn" | "left" | "open";
   /** Like "1,024 points" or "31 moves". */
   progress: string;
   is_unfinished: boolean;
@@ -330,7 +335,9 @@ export type Hint =
   | { click: [Spot, Button] }
   | { drag: [Cell, Cell, Button] }
   | { write: { cell: Cell; symbol: string | null; pencil: boolean } }
-  | { action: string };
+  | { action: string }
+  | { type: string | null }
+  | "tick";
 
 export interface Words {
   /** What `--plain` prints: the outcome of the last command, and the board. */
@@ -353,7 +360,8 @@ export interface View {
     description: string;
     setting: string;
     best: Best;
-    actions: { name: string; key: string; help: string }[];
+    actions: Action[];
+    has_cosmetics: boolean;
     /** The key that switches to the pencil. */
     pencil: string | null;
     words: Record<"click" | "right_click" | "middle_click" | "drag" | "write", Word | null>;
@@ -367,11 +375,15 @@ export interface View {
   has_more_steps: boolean;
   scroll_to: Cell | null;
   cursor: Cursor;
+  preview: PreviewCell[];
   score: number;
   gained: number;
   moves: number;
   won: boolean;
   over: boolean;
+  said: string | null;
+  awaits_start: boolean;
+  players: { to_move: 1 | 2 | null; is_computers_turn: boolean; line: string } | null;
   is_paused: boolean;
   is_hidden: boolean;
   is_daily: boolean;
@@ -384,6 +396,25 @@ export interface View {
   has_levels: boolean;
   lists_inputs: boolean;
   is_left: boolean;
+}
+
+/** Whether ticks are being played, so that the game does not wait for the player. */
+export function isTicking(view: View): boolean {
+  return view.inputs.ticks && !view.awaits_start && !view.is_paused && !view.ending && !view.question;
+}
+
+/** Its `key` is " " for Space, and a line feed for Enter. */
+export interface Action {
+  name: string;
+  key: string;
+  help: string;
+}
+
+/** How a cell would look after the click or the drag that the player is about to make. */
+export interface PreviewCell {
+  cell: Cell;
+  tile: Sprite;
+  floor: Sprite | null;
 }
 
 /** What a button does, in the game's own terms. An empty `short` means that the button should not be mentioned. */
@@ -400,8 +431,10 @@ export interface InputKinds {
   margin: boolean;
   middle_button: boolean;
   symbols: string[];
+  typed: string[];
   pencil: boolean;
   actions: string[];
+  ticks: boolean;
 }
 
 /** Whether any input is about a cell. */
@@ -415,12 +448,14 @@ export interface Cursor {
   has_pencil: boolean;
   drag_from: Cell | null;
   pressed_at: Spot | null;
+  carried_box: number | null;
 }
 
 export type BotView =
   | "idle"
   | "thinking"
-  | { hint: { input: string | null; why: string | null; grades: [Direction, Grade][] } }
+  | { nudge: { cells: Cell[] } }
+  | { hint: { input: string | null; why: string | null; grades: [Direction, Grade][]; cells: Cell[] } }
   | { no_hint: { why: string } }
   | { playing: { pace: string } };
 
@@ -434,6 +469,8 @@ export interface Ending {
   is_win: boolean;
   is_fresh_win: boolean;
   ends_levels: boolean;
+  /** The mod's own account of the game, for a friend. */
+  shared: string | null;
 }
 
 /** An `input` is written as in the line mode, like "left" or "action shuffle". */
@@ -460,6 +497,8 @@ export type Command =
 export type Gesture =
   | { tap: [Spot, Button] }
   | { press: Spot | null }
+  | { press_box: number }
+  | { hover: Spot | null }
   | { move: Spot }
   | { release: [Spot, Button] }
   | { swipe: Direction }
@@ -487,10 +526,12 @@ export interface Spot {
 
 export type Button = "left" | "right" | "middle";
 export type Shape = "square" | "hex";
+/** The cells of a lattice that can be pointed at. */
+export type Lattice = "edges" | "faces" | "all";
 export type Side = "left" | "right" | "up" | "down";
 /** On a hex board, `up` is drawn as up-left, and `down` as down-right. */
 export type Direction = Side | "up-right" | "down-left" | "up-left" | "down-right";
-/** Sides with spaces between them, like "right up". */
+/** Directions with spaces between them, like "right up". Only `lines` have slanted ones. */
 export type Sides = string;
 
 export interface Scene extends Contents {
@@ -509,6 +550,8 @@ export interface Contents {
   /** By side (left, right, up, down), then by row or column, then in reading order. */
   clues: [number[][], number[][], number[][], number[][]];
   panel: TileBox[];
+  /** The symbols that have a look of their own. */
+  keypad: Record<string, Sprite>;
   status: string | null;
   is_hidden: boolean;
 }
@@ -517,13 +560,19 @@ export interface TileBox {
   title: string;
   action: string | null;
   rows: (Sprite | null)[][];
+  /** What it shows in place of tiles, if anything. */
+  text: string;
 }
 
 export interface BoardStyle {
   shape: Shape;
   gap: boolean;
+  lattice: Lattice | null;
+  has_preview: boolean;
   click_margin: boolean;
   symbols: string[];
+  /** It is empty if the mod leaves the rows to the page. */
+  keypad_rows: string[][];
   has_pencil: boolean;
   /** Each piece of art has its pictures from the smallest to the largest. */
   art: Record<string, { pictures: Picture[] }>;

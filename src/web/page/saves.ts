@@ -41,6 +41,8 @@ export class Saves {
   private readonly forgotten = new Set<number>();
   private failure: Failure | null = null;
   private retryAt = 0;
+  /** The write that nobody waits for. It stays here if it has failed, until a `save` has dealt with that. */
+  private background: { done: Promise<void>; hasFailed: boolean } | null = null;
   private wasLost = false;
   private hasAskedForPersistence = false;
   /** What the wasm has yet to be told. */
@@ -114,13 +116,30 @@ export class Saves {
 
   /** Stores what has changed. `open` is the game that is being played. */
   async save(open: number | null): Promise<void> {
+    await this.finishBackground();
     if (this.unsaved.size + this.forgotten.size === 0 || performance.now() < this.retryAt) return;
     // While the database could not be used, it may have changed in any way.
     await (this.failure ? this.refresh(open) : this.attempt(() => this.write()));
   }
 
+  /** Starts to store what has changed. It waits as `save` does only after a failure, or a conflict with another tab. */
+  async saveSoon(open: number | null): Promise<void> {
+    if (this.failure || this.background?.hasFailed) return this.save(open);
+    if (this.background || this.unsaved.size === 0) return;
+    const background = { done: Promise.resolve(), hasFailed: false };
+    const work = async (): Promise<void> => {
+      while (this.unsaved.size > 0 && !background.hasFailed) {
+        background.hasFailed = await this.writeGames().then((conflicts) => conflicts.length > 0, () => true);
+      }
+      if (!background.hasFailed) this.background = null;
+    };
+    this.background = background;
+    background.done = work();
+  }
+
   /** Reads what other tabs have saved, and stores what has changed here. Returns whether any row is new or gone. */
   async refresh(open: number | null): Promise<boolean> {
+    await this.finishBackground();
     await this.attempt(async () => {
       const { rows, placements } = await this.database.list(this.mods);
       this.takeRows(rows, open);
@@ -129,6 +148,11 @@ export class Saves {
       await this.write();
     });
     return this.news !== null && this.news.rows.length + this.news.removed.length > 0;
+  }
+
+  private async finishBackground(): Promise<void> {
+    await this.background?.done;
+    this.background = null;
   }
 
   private async attempt(work: () => Promise<void>): Promise<void> {
@@ -165,25 +189,36 @@ export class Saves {
     if (this.forgotten.size > 0) await this.database.forget([...this.forgotten]);
     this.forgotten.clear();
     while (this.unsaved.size > 0) {
-      const games = [...this.games.values()].filter((game) => this.unsaved.has(game.row.id));
-      const conflicts = await this.database.write(games.map((game) => this.whole(game)));
-      this.unsaved.clear();
-      for (const game of games) {
-        const theirs = conflicts.find((row) => row.id === game.row.id);
-        if (theirs) {
-          this.settle(game, theirs);
-        } else {
-          game.storedVersion = game.row.version;
-          game.storedTurns = game.turns?.length ?? 0;
-        }
+      for (const theirs of await this.writeGames()) {
+        const ours = this.games.get(theirs.id);
+        this.unsaved.delete(theirs.id);
+        if (ours) this.settle(ours, theirs);
       }
-      if (!this.hasAskedForPersistence) askForPersistence();
-      this.hasAskedForPersistence = true;
     }
   }
 
+  /** Stores the unsaved games as they are now, though they may change meanwhile. Returns the rows in conflict. */
+  private async writeGames(): Promise<Row[]> {
+    for (const id of this.unsaved) if (!this.games.has(id)) this.unsaved.delete(id);
+    const games = [...this.unsaved].flatMap((id) => this.games.get(id) ?? []);
+    const copies = games.map((game) => this.whole(game));
+    const conflicts = await this.database.write(copies);
+    for (const { row, turns } of copies) {
+      const game = this.games.get(row.id);
+      if (!game || conflicts.some(({ id }) => id === row.id)) continue;
+      game.storedVersion = row.version;
+      while (game.storedTurns < turns.length && game.turns?.[game.storedTurns] === turns[game.storedTurns]) {
+        game.storedTurns += 1;
+      }
+      if (game.row === row) this.unsaved.delete(row.id);
+    }
+    if (!this.hasAskedForPersistence) askForPersistence();
+    this.hasAskedForPersistence = true;
+    return conflicts;
+  }
+
   private whole(game: Game): GameToWrite {
-    return { ...game, turns: game.turns ?? [], rules: this.rules.get(game.row.rules) ?? "" };
+    return { ...game, turns: [...(game.turns ?? [])], rules: this.rules.get(game.row.rules) ?? "" };
   }
 
   /** The other tab was first, so it keeps the number. Turns that only this tab has are saved under a new one. */

@@ -4,9 +4,9 @@
 // `drawFrame` draws it, with a `Painter` for the cells and a `SpriteRenderer` for each sprite. A `Pointer` recognises
 // gestures. Nothing here knows any game, and nothing runs while nothing moves.
 
-import type { Direction, Gesture, Hint, Spot, Theme, Update, View } from "../protocol.ts";
+import type { Cell, Direction, Gesture, Hint, Spot, Theme, Update, View } from "../protocol.ts";
 import { drawFrame } from "./frame.ts";
-import { cellOf, heading, type Point } from "./grid.ts";
+import { cellOf, heading, isSame, type Point } from "./grid.ts";
 import type { Highlights } from "./highlights.ts";
 import { holds, type Layout, measure } from "./layout.ts";
 import { Motion } from "./painter.ts";
@@ -25,9 +25,13 @@ const FRAME_TIME = 1000 / 60;
 const RIPPLE_TIME = 350;
 const RELEASE_TIME = 50;
 
+const NO_HIGHLIGHTS: Highlights = { cursor: null, pointer: null, drag: null, hint: null, reasons: [], preview: [] };
+
 /** What a board tells the page. */
 export interface BoardListener {
   onGesture(gesture: Gesture): void;
+  /** The pointer has come to another spot, in a game with previews. */
+  onHover(spot: Spot): void;
   /** `Board.zoom` has changed. */
   onZoomChange(): void;
 }
@@ -79,7 +83,7 @@ export class Board {
     this.pointer = new Pointer(
       this.viewport,
       {
-        inputs: () => this.shown?.view.inputs ?? null,
+        view: () => this.shown?.view ?? null,
         onGesture: (gesture) => listener.onGesture(gesture),
         onPoint: (spot, isDown) => this.showPointer(spot, isDown),
         onLongPress: (point) => this.showRipple(point),
@@ -161,6 +165,12 @@ export class Board {
     this.viewport.glideBy({ x: x * SCROLL_STEP, y: y * SCROLL_STEP }, 1);
   }
 
+  /** The cell at a point of the window. */
+  cellAt(event: Pick<MouseEvent, "clientX" | "clientY">): Spot | null {
+    const spot = this.viewport.spotAt(this.viewport.pointOf(event));
+    return spot !== null && this.viewport.isCell(spot) ? spot : null;
+  }
+
   /** Takes the board off the page, and stops listening. */
   destroy(): void {
     this.listening.abort();
@@ -168,6 +178,8 @@ export class Board {
 
   private showPointer(spot: Spot | null, isDown: boolean): void {
     const pointedAt = spot && { spot, isDown };
+    const isNew = spot !== null && !isSame(spot, this.pointedAt?.spot ?? null);
+    if (isNew && this.shown?.scene.style.has_preview) this.listener.onHover(spot);
     // A release is drawn with the update that it leads to. Chrome would hold that back for a frame of its own.
     if (this.pointedAt?.isDown && !isDown) setTimeout(() => this.requestFrame(), RELEASE_TIME);
     else if (!isEqual(pointedAt, this.pointedAt)) this.requestFrame();
@@ -231,15 +243,24 @@ export class Board {
 
   private highlights({ view, hint }: Shown): Highlights {
     const { cursor, inputs, ending, is_hidden } = view;
-    if (ending !== null || is_hidden) return { cursor: null, pointer: null, drag: null, hint: null };
-    const hasCursor = cursor.is_shown && (this.usesKeys || inputs.symbols.length > 0);
+    if (ending !== null || is_hidden) return NO_HIGHLIGHTS;
+    const isCarrying = cursor.carried_box !== null;
+    const hasCursor = cursor.is_shown && (this.usesKeys || inputs.symbols.length > 0) && !isCarrying;
+    const isPointedAt = isSame(this.pointedAt?.spot ?? null, cursor.spot);
     return {
       cursor: hasCursor ? cursor.spot : null,
       pointer: this.pointedAt,
       drag: cursor.drag_from && [cursor.drag_from, cellOf(cursor.spot)],
-      hint,
+      hint: hint === "tick" ? null : hint,
+      reasons: hintedCells(view),
+      preview: hasCursor || isCarrying || isPointedAt || cursor.drag_from ? view.preview : [],
     };
   }
+}
+
+function hintedCells({ bot }: View): Cell[] {
+  if (typeof bot === "string") return [];
+  return "nudge" in bot ? bot.nudge.cells : "hint" in bot ? bot.hint.cells : [];
 }
 
 function isEqual<Data>(a: Data, b: Data): boolean {

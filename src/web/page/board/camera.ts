@@ -2,11 +2,13 @@
 //
 // The cells are seen through a window, and the margins lie round that window. So clues stay in view at any zoom.
 
-import type { Cell, Shape } from "../protocol.ts";
+import type { Cell } from "../protocol.ts";
 import {
   between,
+  cellsPerTarget,
   clamp,
   distance,
+  type Geometry,
   Grid,
   grown,
   intersection,
@@ -51,7 +53,7 @@ export class Camera {
 
   /** Shows the whole board. */
   constructor(
-    private readonly shape: Shape,
+    private readonly geometry: Geometry,
     readonly layout: Layout,
     private readonly area: Rect,
     readonly ratio: number,
@@ -66,8 +68,9 @@ export class Camera {
     const fitting = [fit(area.width, bounds.width, across), fit(area.height, bounds.height, down)];
     this.oneAxisPitch = Math.floor(Math.max(...fitting));
     this.largestMarginUnit = unit;
-    this.leastPitch = Math.max(2, Math.floor(Math.min(...fitting, LARGEST_PITCH * ratio)));
-    this.mostPitch = this.leastPitch < AMPLE_PITCH * ratio ? LARGEST_ZOOMED_PITCH * ratio : this.leastPitch;
+    const scale = ratio / cellsPerTarget(geometry);
+    this.leastPitch = Math.max(2, Math.floor(Math.min(...fitting, LARGEST_PITCH * scale)));
+    this.mostPitch = this.leastPitch < AMPLE_PITCH * scale ? LARGEST_ZOOMED_PITCH * scale : this.leastPitch;
     this.pose = { pitch: this.leastPitch, centre: middle(bounds) };
   }
 
@@ -102,7 +105,7 @@ export class Camera {
       x: Math.round(eye.x - (centre.x + 0.5) * pitch),
       y: Math.round(eye.y - (centre.y + 0.5) * pitch),
     };
-    return new Grid(this.shape, pitch, origin);
+    return new Grid(this.geometry, pitch, origin);
   }
 
   /** What the whole board would cover, in view or not. */
@@ -151,7 +154,7 @@ export class Camera {
   /** Starts to move just so far that `cell` and its surroundings are in view. */
   glideTo(cell: Cell, lag: number): void {
     const { pitch, centre } = this.goal;
-    const target = position(this.shape, cell);
+    const target = position(this.geometry.shape, cell);
     const { width, height } = this.window(pitch);
     const beyond = (offset: number, room: number): number => {
       const reach = Math.max(0, room / 2 - LOOK_AHEAD * pitch);

@@ -48,6 +48,7 @@ export function drawFrame(context: CanvasRenderingContext2D, stamps: Stamps, fra
   const painter = new Painter(context, stamps, scene, camera.grid, window);
   if (step === null) painter.drawScene();
   else painter.drawMotion(step.motion, step.time);
+  if (step === null || step.time >= step.motion.duration) painter.drawPreview(highlights.preview);
   highlighter.draw(highlights, true);
   context.restore();
 

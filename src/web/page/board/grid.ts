@@ -1,16 +1,23 @@
 // The geometry of square and hex cells: where each one is, which are neighbours, and the outline of a group of them.
+//
+// A lattice has the same centres as a plain grid. Its thin rows and columns just give their room to the others.
 
-import type { Cell, Direction, Shape, Side, Sides, Spot } from "../protocol.ts";
+import type { BoardStyle, Cell, Direction, Lattice, Shape, Side, Sides, Spot } from "../protocol.ts";
 
 export interface Point {
   x: number;
   y: number;
 }
 
-export interface Rect extends Point {
+export interface Size {
   width: number;
   height: number;
 }
+
+export interface Rect extends Point, Size {}
+
+/** What decides where cells are, and how large. */
+export type Geometry = Pick<BoardStyle, "shape" | "lattice">;
 
 /** One side of one cell. `nth` is an index into the shape's `DIRECTIONS`. */
 interface Edge {
@@ -47,6 +54,27 @@ const ROW_STEP: Record<Shape, Point> = { square: { x: 0, y: 1 }, hex: { x: 0.5, 
 /** The height of a cell that is 1 wide. A hexagon stands on a corner. */
 export const CELL_HEIGHT: Record<Shape, number> = { square: 1, hex: 2 / Math.sqrt(3) };
 
+/** The width of a lattice's thin columns, where the centres of two columns are 1 apart. */
+const THIN = 0.4;
+
+/** The width of a lattice's column or the height of its row, counted from 0. The first is thin. */
+export function latticeWidth(index: number, pitch: number): number {
+  // It is odd or even as the pitch is, so that all edges fall between pixels.
+  const thin = Math.max(1, pitch - 2 * Math.round((pitch * (1 - THIN)) / 2));
+  return index % 2 === 0 ? thin : 2 * pitch - thin;
+}
+
+/** Whether a pointer snaps to `cell`. */
+export function isTarget(lattice: Lattice | null, { x, y }: Cell): boolean {
+  if (lattice === "edges") return (x + y) % 2 === 1;
+  return lattice !== "faces" || (x % 2 === 1 && y % 2 === 1);
+}
+
+/** The width of the area in which a pointer hits one target, measured in cells. */
+export function cellsPerTarget({ lattice }: Geometry): number {
+  return lattice === "faces" ? 2 : lattice === "edges" ? Math.SQRT2 : 1;
+}
+
 /** The cell next to `cell`, whether or not the board has it. */
 export function neighbour(cell: Cell, direction: Direction): Cell {
   return { x: cell.x + STEPS[direction].x, y: cell.y + STEPS[direction].y };
@@ -65,6 +93,12 @@ export function heading(shape: Shape, direction: Direction): Point {
 /** The sides that are named in `sides`. */
 export function listSides(sides: Sides): Side[] {
   return sides === "" ? [] : (sides.split(" ") as Side[]);
+}
+
+/** The directions that a sprite's lines go in. On a hex board, two of the slanted ones are other names for sides. */
+export function listLines(shape: Shape, lines: Sides): Direction[] {
+  const sides: Partial<Record<Direction, Side>> = { "up-left": "up", "down-right": "down" };
+  return listSides(lines).map((line) => (shape === "hex" && sides[line]) || line);
 }
 
 export function spotOf(cell: Cell): Spot {
@@ -150,28 +184,34 @@ export function outline(shape: Shape, cells: Cell[]): Outline {
 
 /** Cells in their places on a canvas. All lengths are in the canvas's pixels. */
 export class Grid {
+  readonly shape: Shape;
+
   /**
    * `pitch` is the distance between neighbours, and `origin` is the top left of the first cell's box. Both are whole
    * numbers, so that the edges of square cells are sharp.
    */
   constructor(
-    readonly shape: Shape,
+    private readonly geometry: Geometry,
     readonly pitch: number,
     readonly origin: Point,
-  ) {}
+  ) {
+    this.shape = geometry.shape;
+  }
 
-  /** The top left of the square that has the centre and the width of `cell`. */
-  box(cell: Cell): Point {
-    const { x, y } = position(this.shape, cell);
-    return { x: this.origin.x + Math.round(x * this.pitch), y: this.origin.y + Math.round(y * this.pitch) };
+  /** What a square cell covers. A hexagon has the centre and the width of its box. */
+  box(cell: Cell): Rect {
+    const { x, y } = this.centre(cell);
+    const [width, height] = [this.widthOf(cell.x), this.widthOf(cell.y)];
+    return { x: x - width / 2, y: y - height / 2, width, height };
   }
 
   centre(cell: Cell): Point {
-    const { x, y } = this.box(cell);
-    return { x: x + this.pitch / 2, y: y + this.pitch / 2 };
+    const { origin, pitch } = this;
+    const { x, y } = position(this.shape, cell);
+    return { x: origin.x + Math.round(x * pitch) + pitch / 2, y: origin.y + Math.round(y * pitch) + pitch / 2 };
   }
 
-  /** The cell that covers `point`, whether or not the board has it. */
+  /** The cell whose centre is nearest to `point`, whether or not the board has it. */
   cellAt(point: Point): Cell {
     const first = this.centre({ x: 0, y: 0 });
     const inRow = (y: number): Cell => ({
@@ -187,10 +227,11 @@ export class Grid {
   edge(cell: Cell, direction: Direction): [Point, Point] {
     const centre = this.centre(cell);
     const out = heading(this.shape, direction);
-    const half = (this.pitch / 2) * Math.tan(Math.PI / DIRECTIONS[this.shape].length);
+    const { width, height } = this.box(cell);
+    const half = Math.tan(Math.PI / DIRECTIONS[this.shape].length);
     const end = (along: number): Point => ({
-      x: centre.x + (out.x * this.pitch) / 2 - out.y * along,
-      y: centre.y + (out.y * this.pitch) / 2 + out.x * along,
+      x: centre.x + ((out.x - out.y * along) * width) / 2,
+      y: centre.y + ((out.y + out.x * along) * height) / 2,
     });
     return [end(-half), end(half)];
   }
@@ -213,13 +254,18 @@ export class Grid {
     return path;
   }
 
+  private widthOf(index: number): number {
+    return this.geometry.lattice === null ? this.pitch : latticeWidth(index, this.pitch);
+  }
+
   /** Where the lines along two edges cross, once both are moved outwards by `growth`. */
   private corner(first: Edge, second: Edge, growth: number): Point {
     // A line is the points whose distance along its normal is `offset`.
     const line = ({ cell, nth }: Edge): Point & { offset: number } => {
       const { x, y } = heading(this.shape, DIRECTIONS[this.shape][nth] ?? "right");
       const centre = this.centre(cell);
-      return { x, y, offset: x * centre.x + y * centre.y + this.pitch / 2 + growth };
+      const reach = this.widthOf(x === 0 ? cell.y : cell.x) / 2;
+      return { x, y, offset: x * centre.x + y * centre.y + reach + growth };
     };
     const [a, b] = [line(first), line(second)];
     const determinant = a.x * b.y - a.y * b.x;

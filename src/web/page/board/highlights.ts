@@ -1,6 +1,6 @@
 // What the page marks on a board: the cursor, the cell under the pointer, a drag, a hint, and what is out of view.
 
-import type { Button, Cell, Colour, Direction, Hint, Spot } from "../protocol.ts";
+import type { Button, Cell, Colour, Direction, Hint, PreviewCell, Spot } from "../protocol.ts";
 import type { Camera } from "./camera.ts";
 import {
   between,
@@ -35,7 +35,10 @@ export interface Highlights {
   pointer: { spot: Spot; isDown: boolean } | null;
   /** Where a drag began, and where it is now. */
   drag: [Cell, Cell] | null;
-  hint: Hint | null;
+  hint: Exclude<Hint, "tick"> | null;
+  /** The cells that the hint's reason rests on. */
+  reasons: Cell[];
+  preview: PreviewCell[];
 }
 
 /** Draws highlights over a board that has just been drawn. */
@@ -57,10 +60,11 @@ export class Highlighter {
   }
 
   /** Draws those highlights that are on cells, or those that are not. Only the former are clipped to the view. */
-  draw({ cursor, pointer, drag, hint }: Highlights, onCells: boolean): void {
+  draw({ cursor, pointer, drag, hint, reasons }: Highlights, onCells: boolean): void {
     const { palette } = this.renderer;
     const isWanted = (spot: Spot): boolean => this.scene.spans(cellOf(spot)) === onCells;
     if (onCells && cursor !== null && this.scene.style.has_pencil) this.drawCrosshair(cellOf(cursor));
+    if (onCells && reasons.length > 0) this.drawReasons(reasons);
     if (pointer !== null && drag === null && isWanted(pointer.spot)) {
       const style = pointer.isDown ? translucent(BLACK, 0.18) : translucent(palette.theme.accent, 0.16);
       this.fill(this.shapeAt(pointer.spot, true), style);
@@ -110,7 +114,17 @@ export class Highlighter {
     this.fill(ring, translucent(this.renderer.palette.theme.accent, 0.45 * (1 - part)));
   }
 
-  private drawHint(hint: Hint): void {
+  /** Their outline is dashed, so that it is not taken for the move itself. */
+  private drawReasons(cells: Cell[]): void {
+    const { context, ringWidth } = this;
+    const shape = this.shapeOf(cells.filter((cell) => this.scene.spans(cell)), this.ringGrowth());
+    context.save();
+    context.setLineDash([2 * ringWidth, 1.5 * ringWidth]);
+    this.drawRing(shape, this.renderer.palette.reason, 0.2);
+    context.restore();
+  }
+
+  private drawHint(hint: Exclude<Hint, "tick">): void {
     const { palette } = this.renderer;
     const colour = (button: Button): Colour => (button === "left" ? palette.hint : palette.otherButtonHint);
     if ("move" in hint) {
@@ -132,7 +146,7 @@ export class Highlighter {
         size: 0.55 * pitch,
         legibleSize: 0,
       };
-      write(this.context, symbol, { ...this.grid.box(cell), width: pitch, height: pitch }, type);
+      write(this.context, symbol, this.grid.box(cell), type);
     }
   }
 
@@ -245,14 +259,19 @@ export class Highlighter {
   /** The shape of a place in the margin, of a cell, or with `isPiece` of all that is joined to the cell. */
   private shapeAt(spot: Spot, isPiece: boolean): Path2D {
     const cell = cellOf(spot);
-    // Where there is a gap, a ring lies in it.
-    const growth = this.scene.style.gap ? -this.renderer.gap / 4 : -this.ringWidth / 2;
-    if (this.scene.has(cell)) return this.shapeOf(isPiece ? this.scene.piece(cell) : [cell], growth);
+    if (this.scene.has(cell)) return this.shapeOf(isPiece ? this.scene.piece(cell) : [cell], this.ringGrowth());
     const shape = new Path2D();
     const rect = this.marginAt(spot);
     if (rect !== undefined)
       shape.roundRect(rect.x, rect.y, rect.width, rect.height, 0.2 * this.camera.marginUnit);
     return shape;
+  }
+
+  /** Where there is a gap, a ring lies in it. A lattice's thin cells have no room for one inside them. */
+  private ringGrowth(): number {
+    const { gap, lattice } = this.scene.style;
+    if (lattice !== null) return this.ringWidth / 2;
+    return gap ? -this.renderer.gap / 4 : -this.ringWidth / 2;
   }
 
   private shapeOf(cells: Cell[], growth: number): Path2D {
@@ -268,7 +287,7 @@ export class Highlighter {
 }
 
 /** The spot where the input of `hint` starts, if it has one. */
-function hintedSpot(hint: Hint): Spot | null {
+function hintedSpot(hint: Exclude<Hint, "tick">): Spot | null {
   if ("click" in hint) return hint.click[0];
   if ("drag" in hint) return spotOf(hint.drag[0]);
   return "write" in hint ? spotOf(hint.write.cell) : null;

@@ -46,7 +46,8 @@ export function measure(scene: SceneReader): Layout {
 export function bounds({ cells, style }: SceneReader): Rect {
   const centres = (cells.length > 0 ? cells : [{ x: 0, y: 0 }]).map((cell) => position(style.shape, cell));
   const [xs, ys] = [centres.map(({ x }) => x), centres.map(({ y }) => y)];
-  const width = 1 + (style.gap ? 1.5 * GAP : 0);
+  // A lattice ends in thin cells, and has a rim round them.
+  const width = 1 + (style.gap && style.lattice === null ? 1.5 * GAP : 0);
   const height = width * CELL_HEIGHT[style.shape];
   const [x, y] = [Math.min(...xs) - width / 2, Math.min(...ys) - height / 2];
   return { x, y, width: Math.max(...xs) + width / 2 - x, height: Math.max(...ys) + height / 2 - y };

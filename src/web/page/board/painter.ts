@@ -1,13 +1,15 @@
 // Draws the cells of a board, at rest or during a step of an animation.
 
-import type { BoardStyle, Cell, Colour, Sprite, Step } from "../protocol.ts";
+import type { BoardStyle, Cell, Colour, Direction, PreviewCell, Sprite, Step } from "../protocol.ts";
 import {
   between,
   contains,
   DIRECTIONS,
   type Grid,
   grown,
-  listSides,
+  isTarget,
+  latticeWidth,
+  listLines,
   outline,
   type Point,
   type Rect,
@@ -20,6 +22,11 @@ import type { Stamps } from "./stamps.ts";
 const SWELL = 0.17;
 /** The part of its size that a new tile grows from. */
 const FIRST_SIZE = 0.3;
+
+/** How much of a preview shows. */
+const PREVIEW_OPACITY = 0.45;
+/** The directions of lines on a square board, clockwise. */
+const COMPASS: Direction[] = ["right", "down-right", "down", "down-left", "left", "up-left", "up", "up-right"];
 
 /** A step of an animation, with its sprites looked up. */
 export class Motion {
@@ -81,6 +88,22 @@ export class Painter {
     this.drawLayers(this.scene.tiles, () => this.drawTiles(this.scene.tiles));
   }
 
+  /** Faintly shows what these cells are about to become. */
+  drawPreview(preview: PreviewCell[]): void {
+    const { context, stamps } = this;
+    context.globalAlpha = PREVIEW_OPACITY;
+    for (const { cell, tile, floor } of preview) {
+      const box = this.grid.box(cell);
+      const setting = this.setting(cell, false, floor);
+      this.moveTo(box);
+      // The floor fades what is there now, unless the new tile does that.
+      if (this.renderer.palette.fill(tile) === null) stamps.rendererFor(box).drawFloor(context, floor, setting);
+      stamps.stamp(context, tile, box, setting);
+    }
+    context.globalAlpha = 1;
+    context.resetTransform();
+  }
+
   /** Draws `motion` as it stands after `time`. The painter's scene must be the motion's at that time. */
   drawMotion(motion: Motion, time: number): void {
     const { slide_time, change_time, is_eased } = motion.step;
@@ -100,25 +123,40 @@ export class Painter {
   /** Draws all that stays in place, and calls `drawTiles` in between. The `resting` tiles hide the floor's text. */
   private drawLayers(resting: Layer, drawTiles: () => void): void {
     const { context, scene, renderer } = this;
-    const { gap, radius, palette } = renderer;
-    const rounding = scene.hasOuterBorders ? 0 : Math.min(this.grid.pitch * 0.16, 7 * renderer.ratio);
-    const edge = scene.style.gap
-      ? this.grid.path(scene.outline, gap * 0.75, radius + gap)
-      : this.grid.path(scene.outline, 0, rounding);
-    context.fillStyle = scene.style.gap ? palette.theme.board : palette.gridLine;
+    const { palette } = renderer;
+    const { gap, lattice } = scene.style;
+    const edge = this.edge();
+    context.fillStyle = lattice !== null ? this.ground(null, true) : gap ? palette.theme.board : palette.gridLine;
     context.fill(edge);
     for (const cell of this.cells) {
       const floor = scene.floor(cell);
       const isCovered = floor !== null && isMarked(scene.tile(cell, resting));
-      this.moveTo(this.grid.box(cell));
+      const box = this.grid.box(cell);
+      const setting = this.setting(cell, false);
+      const sized = this.stamps.rendererFor(box);
+      this.moveTo(box);
       const shown = floor && (isCovered || floor.corner !== null) ? withoutText(floor, isCovered) : floor;
-      renderer.drawFloor(context, shown, this.setting(cell, false));
+      sized.drawFloor(context, shown, setting);
+      const isBareEdge = lattice !== null && isTarget("edges", cell) && (floor === null || !isMarked(floor));
+      if (isBareEdge && (lattice !== "faces" || !gap)) sized.drawGuide(context, setting.ground);
     }
     drawTiles();
     if (scene.hasCorners) this.drawFloorCorners(resting);
     context.resetTransform();
-    if (!scene.style.gap) this.drawFrame(edge);
+    if (!gap || lattice === "edges") this.drawFrame(edge);
     if (scene.hasBorders) this.drawBorders();
+  }
+
+  /** The outline of the board, with its rim. */
+  private edge(): Path2D {
+    const { scene, grid } = this;
+    const { gap, radius, ratio } = this.renderer;
+    const rounding = Math.min(grid.pitch * 0.16, 7 * ratio);
+    if (scene.style.lattice !== null) {
+      return grid.path(scene.outline, (grid.pitch - latticeWidth(0, grid.pitch)) / 2, 2 * rounding);
+    }
+    if (scene.style.gap) return grid.path(scene.outline, gap * 0.75, radius + gap);
+    return grid.path(scene.outline, 0, scene.hasOuterBorders ? 0 : rounding);
   }
 
   private drawTiles(layer: Layer): void {
@@ -163,13 +201,16 @@ export class Painter {
 
   /** The angle by which the lines of `old` turn into those of `now`, if one step either way does that. Otherwise 0. */
   private turn(old: Sprite, now: Sprite): number {
-    const directions = DIRECTIONS[this.scene.style.shape];
+    const { shape, lattice } = this.scene.style;
+    if (lattice !== null) return 0;
+    const directions = shape === "hex" ? DIRECTIONS.hex : COMPASS;
+    const step = directions.length / DIRECTIONS[shape].length;
     const turned = ({ lines }: Sprite, by: number): string =>
-      listSides(lines)
+      listLines(shape, lines)
         .map((side) => directions.at((directions.indexOf(side) + by) % directions.length))
         .sort()
         .join();
-    const steps = [0, 1, -1].find((by) => turned(old, by) === turned(now, 0)) ?? 0;
+    const steps = [0, step, -step].find((by) => turned(old, by) === turned(now, 0)) ?? 0;
     return (steps * 2 * Math.PI) / directions.length;
   }
 
@@ -178,17 +219,17 @@ export class Painter {
     const { context, scene } = this;
     const sprite = scene.tile(cell, layer);
     if (isSeeThrough(sprite) && !isMarked(sprite) && sprite.corner === null) return;
+    const box = this.grid.box(cell);
     this.moveTo(at);
     if (effect !== undefined) {
       const { scale = 1, angle = 0, opacity = 1 } = effect;
-      const half = this.grid.pitch / 2;
-      context.translate(half, half);
+      context.translate(box.width / 2, box.height / 2);
       context.rotate(angle);
       context.scale(scale, scale);
-      context.translate(-half, -half);
+      context.translate(-box.width / 2, -box.height / 2);
       context.globalAlpha = opacity;
     }
-    this.stamps.drawTile(context, sprite, this.setting(cell, scene.endsBlock(cell, layer)));
+    this.stamps.drawTile(context, sprite, box, this.setting(cell, scene.endsBlock(cell, layer)));
     if (effect !== undefined) context.globalAlpha = 1;
   }
 
@@ -200,15 +241,16 @@ export class Painter {
       if (corner === null || tile.corner !== null) continue;
       const setting = this.setting(cell, false);
       const ground = this.renderer.palette.fill(tile) ?? setting.ground;
-      this.moveTo(this.grid.box(cell));
-      this.renderer.drawTile(this.context, { ...NOTHING, corner }, { ...setting, ground });
+      const box = this.grid.box(cell);
+      this.moveTo(box);
+      this.stamps.rendererFor(box).drawTile(this.context, { ...NOTHING, corner }, { ...setting, ground });
     }
   }
 
   /** Rounds off the corners of a board without gaps, and draws a line round it. */
   private drawFrame(edge: Path2D): void {
     const { context, scene } = this;
-    const { palette, gap } = this.renderer;
+    const { palette, hairline } = this.renderer;
     const outside = new Path2D(edge);
     outside.rect(0, 0, context.canvas.width, context.canvas.height);
     context.save();
@@ -216,9 +258,9 @@ export class Painter {
     context.fill(outside, "evenodd");
     context.restore();
     // The frame matches any borders within it. But it must not look like a wall where the mod has left an opening.
-    const isBold = scene.hasBorders && !scene.hasOuterBorders;
+    const isBold = scene.style.lattice === null && scene.hasBorders && !scene.hasOuterBorders;
     context.strokeStyle = isBold ? palette.border : palette.gridLine;
-    context.lineWidth = isBold ? this.borderWidth() : 2 * Math.ceil(gap / 2);
+    context.lineWidth = isBold ? this.borderWidth() : 2 * Math.ceil(hairline / 2);
     context.stroke(edge);
   }
 
@@ -254,20 +296,27 @@ export class Painter {
     return 2 * Math.max(1, Math.round(width / 2));
   }
 
-  private setting(cell: Cell, endsBlock: boolean): Setting {
-    const floor = this.scene.colouredFloor(cell);
+  private setting(cell: Cell, endsBlock: boolean, anyFloor = this.scene.floor(cell)): Setting {
+    const floor = this.scene.hasColourlessFloor ? null : anyFloor;
     return {
-      ground: this.ground(floor),
+      ground: this.ground(floor, this.scene.style.lattice !== null && !isTarget("faces", cell)),
       isRuled: floor === null,
       hasCorners: this.scene.hasCorners,
       endsBlock,
     };
   }
 
-  private ground(floor: Sprite | null): Colour {
+  private ground(floor: Sprite | null, isThin: boolean): Colour {
     const { palette } = this.renderer;
+    const { gap, lattice } = this.scene.style;
+    if (lattice !== null) {
+      // The edges and corners of a lattice are its gaps, if its faces are what is played on.
+      const hasGaps = gap && lattice !== "edges";
+      const bare = !hasGaps ? palette.bareCell : isThin ? palette.theme.board : palette.theme.empty;
+      return (floor && palette.fill(floor)) ?? bare;
+    }
     if (floor !== null) return palette.fill(floor) ?? palette.theme.empty;
-    return this.scene.style.gap ? palette.theme.empty : palette.bareCell;
+    return gap ? palette.theme.empty : palette.bareCell;
   }
 
   private moveTo({ x, y }: Point): void {

@@ -23,6 +23,8 @@ export class Palette {
   /** The borders that a mod asks for. */
   readonly border: Colour;
   readonly hint: Colour;
+  /** The cells that a hint's reason rests on. */
+  readonly reason: Colour;
   /** A hint for another button than the left one often means the opposite, like a flag, so it is never green. */
   readonly otherButtonHint: Colour;
 
@@ -32,6 +34,7 @@ export class Palette {
     this.gridLine = mix(this.bareCell, theme.text, this.isLight ? 0.24 : 0.15);
     this.border = mix(this.bareCell, theme.text, this.isLight ? 0.9 : 0.6);
     this.hint = this.isLight ? "#0a9648" : "#3ee08f";
+    this.reason = this.isLight ? "#1a6fd4" : "#6cb4ff";
     this.otherButtonHint = this.isLight ? "#d81e5b" : "#ff5c93";
   }
 

@@ -4,26 +4,21 @@
 
 import {
   type Button,
-  type Direction,
   type Gesture,
   hasCursor,
   type InputKinds,
-  type Shape,
   type Spot,
+  type View,
 } from "../protocol.ts";
-import { between, clamp, DIRECTIONS, distance, heading, isSame, neighbour, type Point } from "./grid.ts";
+import { between, clamp, distance, isSame, neighbour, type Point } from "./grid.ts";
+import { nearestDirection, Steering, SWIPE_LENGTH, swipeBetween } from "./swipes.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** The milliseconds after which a resting finger presses the other button, and for which the phone then vibrates. */
 const LONG_PRESS_TIME = 400;
 const VIBRATION_TIME = 12;
-/** These are in CSS pixels. A pointer that stays within the first is resting, and one that covers the second swipes. */
+/** A pointer that stays within this many CSS pixels is resting. */
 const SLOP = 10;
-const SWIPE_LENGTH = 20;
-/** A stroke that is about halfway between two directions has to be this long, or to end, before it counts. */
-const UNCLEAR_SWIPE_LENGTH = 60;
-/** A direction is clear if the stroke is within this part of the angle between two directions. */
-const CLEAR_ANGLE = 0.36;
 /** The speed of a pan is that of its last milliseconds. */
 const SPEED_WINDOW = 80;
 /** A drag at the edge of the view scrolls by this many pixels, once in that many milliseconds. */
@@ -38,8 +33,8 @@ const MOUSE_BUTTONS: Button[] = ["left", "middle", "right"];
 
 /** What a pointer asks and tells its owner. Points are in CSS pixels from the top left of the canvas. */
 export interface PointerListener {
-  /** The kinds of input that the game takes, if there is one. */
-  inputs(): InputKinds | null;
+  /** The game, if there is one. */
+  view(): View | null;
   onGesture(gesture: Gesture): void;
   /** The pointer rests on `spot`, or holds it down. */
   onPoint(spot: Spot | null, isDown: boolean): void;
@@ -51,11 +46,12 @@ export interface PointerListener {
 /** One pointer, from when it goes down until it comes up. */
 interface Stroke {
   start: Point;
-  /** What it went down on. */
+  /** What it went down on. In a game with previews, it is what it has slid to. */
   spot: Spot | null;
   button: Button;
   /** It is `pressed` until it is clear what it is for, and `spent` once it can do nothing more. */
-  phase: "pressed" | "dragging" | "panning" | "spent";
+  phase: "pressed" | "dragging" | "panning" | "spent" | Steering;
+  hasSlid?: boolean;
   /** The cell that a drag has reached. */
   reached: Spot | null;
   /** Where it has been lately, and when. */
@@ -104,11 +100,11 @@ export class Pointer {
   }
 
   private press(event: PointerEvent): void {
-    const point = this.pointOf(event);
-    const inputs = this.listener.inputs();
+    const point = this.viewport.pointOf(event);
+    const inputs = this.listener.view()?.inputs;
     // Ctrl and a click is how a Mac right-clicks.
     const button = event.ctrlKey ? "right" : MOUSE_BUTTONS[event.button];
-    if (button === undefined || inputs === null) return;
+    if (button === undefined || inputs === undefined) return;
     if (event.isPrimary) {
       // No other finger is down, whatever a dialog may have kept us from hearing.
       this.cancel();
@@ -129,7 +125,9 @@ export class Pointer {
     const stroke: Stroke = { start: point, spot, button: meant, phase: "pressed", reached: null, trail: [] };
     this.stroke = stroke;
     this.listener.onPoint(spot, true);
-    if (spot !== null && inputs.clicks && event.pointerType !== "mouse") {
+    // A finger rests to look at a preview, so that is a right click only where the mod has a word for one.
+    const isLooking = this.hasPreview && !this.listener.view()?.variant.words.right_click?.short;
+    if (spot !== null && inputs.clicks && event.pointerType !== "mouse" && !isLooking) {
       this.longPressTimer = window.setTimeout(() => this.pressLong(stroke, spot, inputs), LONG_PRESS_TIME);
     }
   }
@@ -145,11 +143,11 @@ export class Pointer {
   }
 
   private move(event: PointerEvent): void {
-    const point = this.pointOf(event);
+    const point = this.viewport.pointOf(event);
     const last = this.down.get(event.pointerId);
-    const inputs = this.listener.inputs();
+    const inputs = this.listener.view()?.inputs;
     const { stroke } = this;
-    if (inputs === null) return;
+    if (inputs === undefined) return;
     if (last === undefined) {
       const isHovering = this.down.size === 0 && hasCursor(inputs);
       if (isHovering) this.listener.onPoint(this.viewport.spotAt(point), false);
@@ -162,32 +160,39 @@ export class Pointer {
       stroke.trail = [...recent(stroke.trail, event.timeStamp), { ...point, time: event.timeStamp }];
       this.viewport.drag(last, point, 1);
     } else if (stroke?.phase === "pressed" || stroke?.phase === "dragging") {
-      this.follow(stroke, point, inputs);
+      this.follow(stroke, point, inputs, event.timeStamp);
+    } else if (stroke?.phase instanceof Steering) {
+      for (const swipe of stroke.phase.follow(point, event.timeStamp)) this.listener.onGesture({ swipe });
     }
   }
 
   /** Works out what a stroke is for, now that it has reached `point`. */
-  private follow(stroke: Stroke, point: Point, inputs: InputKinds): void {
+  private follow(stroke: Stroke, point: Point, inputs: InputKinds, time: number): void {
     const length = distance(stroke.start, point);
     if (this.canDrag(stroke, inputs)) {
       if (length > SLOP) clearTimeout(this.longPressTimer);
       this.dragTo(stroke, point);
-    } else if (length > SLOP) {
-      this.followFreely(stroke, point, inputs);
+    } else if (length > SLOP || stroke.hasSlid) {
+      this.followFreely(stroke, point, inputs, time);
     }
   }
 
   /** A stroke that is no drag has moved, so it is a swipe, a pan, or a tap that may have slipped off its cell. */
-  private followFreely(stroke: Stroke, point: Point, inputs: InputKinds): void {
+  private followFreely(stroke: Stroke, point: Point, inputs: InputKinds, time: number): void {
     if (inputs.arrows && stroke.button !== "middle") {
       clearTimeout(this.longPressTimer);
-      const { direction, isClear } = nearestDirection(inputs.shape, stroke.start, point);
-      if (distance(stroke.start, point) < (isClear ? SWIPE_LENGTH : UNCLEAR_SWIPE_LENGTH)) return;
-      this.enter("spent");
+      const direction = swipeBetween(inputs.shape, stroke.start, point);
+      if (direction === null) return;
+      const step = Math.max(SWIPE_LENGTH, this.viewport.pitch);
+      this.enter(inputs.ticks ? new Steering(inputs.shape, step, direction, point, time) : "spent");
       this.listener.onGesture({ swipe: direction });
     } else if (this.viewport.zoom.canZoomOut) {
       this.enter("panning");
       this.viewport.drag(stroke.start, point, 1);
+    } else if (this.hasPreview) {
+      clearTimeout(this.longPressTimer);
+      [stroke.spot, stroke.hasSlid] = [this.viewport.spotAt(point), true];
+      this.listener.onPoint(stroke.spot, true);
     } else if (!isSame(this.viewport.spotAt(point), stroke.spot)) {
       this.enter("spent");
     }
@@ -238,10 +243,10 @@ export class Pointer {
   }
 
   private release(event: PointerEvent): void {
-    const point = this.pointOf(event);
-    const inputs = this.listener.inputs();
+    const point = this.viewport.pointOf(event);
+    const inputs = this.listener.view()?.inputs;
     const { stroke } = this;
-    if (!this.down.delete(event.pointerId) || stroke === null || inputs === null) return;
+    if (!this.down.delete(event.pointerId) || stroke === null || inputs === undefined) return;
     const { phase, button, reached } = stroke;
     // The finger that is left from a pinch goes on panning.
     this.enter(this.down.size > 0 ? "panning" : "spent");
@@ -254,6 +259,9 @@ export class Pointer {
       this.listener.onFling({ x: (point.x - since.x) / time, y: (point.y - since.y) / time });
     } else if (phase === "pressed") {
       this.endPress(stroke, point, inputs);
+      if (event.pointerType === "mouse" && hasCursor(inputs)) {
+        this.listener.onPoint(this.viewport.spotAt(point), false);
+      }
     }
   }
 
@@ -261,7 +269,7 @@ export class Pointer {
   private endPress(stroke: Stroke, point: Point, inputs: InputKinds): void {
     const { spot, button, start } = stroke;
     const isFlick = distance(start, point) >= SWIPE_LENGTH;
-    const { direction } = nearestDirection(inputs.shape, start, point);
+    const direction = nearestDirection(inputs.shape, start, point);
     const canDrag = this.canDrag(stroke, inputs);
     const next = spot && neighbour(spot, direction);
     if (isFlick && !canDrag && inputs.arrows) {
@@ -272,6 +280,9 @@ export class Pointer {
       this.listener.onGesture({ release: [next, button] });
     } else if (spot !== null && (button !== "middle" || inputs.middle_button)) {
       this.listener.onGesture({ tap: [spot, button] });
+    } else if (inputs.ticks) {
+      // This starts a game that waits for the player.
+      this.listener.onGesture({ press: null });
     }
   }
 
@@ -281,7 +292,7 @@ export class Pointer {
 
   /** The wheel scrolls, and with Ctrl it zooms. A pinch on a touchpad arrives as the latter. */
   private turnWheel(event: WheelEvent): void {
-    const point = this.pointOf(event);
+    const point = this.viewport.pointOf(event);
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE;
     const [x, y] = [event.deltaX * unit, event.deltaY * unit];
     if (event.ctrlKey || event.metaKey) {
@@ -297,6 +308,10 @@ export class Pointer {
     event.preventDefault();
   }
 
+  private get hasPreview(): boolean {
+    return this.listener.view()?.scene.style.has_preview ?? false;
+  }
+
   private stopTimers(): void {
     clearTimeout(this.longPressTimer);
     clearInterval(this.scrollTimer);
@@ -307,11 +322,6 @@ export class Pointer {
     if (this.stroke !== null) this.stroke.phase = phase;
     this.listener.onPoint(null, false);
   }
-
-  private pointOf({ clientX, clientY }: MouseEvent): Point {
-    const { left, top } = this.viewport.canvas.getBoundingClientRect();
-    return { x: clientX - left, y: clientY - top };
-  }
 }
 
 function otherButton(button: Button): Button {
@@ -320,16 +330,4 @@ function otherButton(button: Button): Button {
 
 function recent(trail: Stroke["trail"], now: number): Stroke["trail"] {
   return trail.filter(({ time }) => now - time <= SPEED_WINDOW);
-}
-
-function nearestDirection(shape: Shape, from: Point, to: Point): { direction: Direction; isClear: boolean } {
-  const cosine = (direction: Direction): number => {
-    const { x, y } = heading(shape, direction);
-    return (x * (to.x - from.x) + y * (to.y - from.y)) / distance(from, to);
-  };
-  const direction = DIRECTIONS[shape].reduce((best, other) => (cosine(other) > cosine(best) ? other : best));
-  return {
-    direction,
-    isClear: cosine(direction) > Math.cos((CLEAR_ANGLE * 2 * Math.PI) / DIRECTIONS[shape].length),
-  };
 }

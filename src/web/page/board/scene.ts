@@ -20,7 +20,7 @@ export class SceneReader {
   /** Whether any border lies on the edge of the board or of a hole. */
   readonly hasOuterBorders: boolean;
   /** Whether the floor only has borders and text, and so leaves the colours of the cells to the theme. */
-  private readonly hasColourlessFloor: boolean;
+  readonly hasColourlessFloor: boolean;
   private knownOutline: Outline | null = null;
 
   constructor(
@@ -78,11 +78,6 @@ export class SceneReader {
   floor(cell: Cell): Sprite | null {
     const floor = this.contents.floors[this.index(cell)] ?? null;
     return floor === null ? null : this.sprite(floor);
-  }
-
-  /** The floor, if it decides the colour of `cell`. */
-  colouredFloor(cell: Cell): Sprite | null {
-    return this.hasColourlessFloor ? null : this.floor(cell);
   }
 
   borders(cell: Cell): Side[] {

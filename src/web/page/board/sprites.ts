@@ -1,7 +1,7 @@
 // Draws one sprite in one cell: its body and joins, its lines, its picture, and its label, note and corner.
 
-import type { BoardStyle, Colour, Picture, Side, Sprite } from "../protocol.ts";
-import { Grid, grown, heading, listSides, outline, type Rect } from "./grid.ts";
+import type { BoardStyle, Colour, Direction, Picture, Side, Sprite } from "../protocol.ts";
+import { Grid, grown, heading, latticeWidth, listLines, listSides, outline, type Rect, type Size } from "./grid.ts";
 import { BLACK, foreground, labelOn, mix, type Palette, readable } from "./palette.ts";
 import { type TextStyle, write } from "./text.ts";
 
@@ -11,6 +11,8 @@ export const GAP = 0.09;
 const RADIUS = 0.11;
 const LIP = 0.04;
 const LINE_WIDTH = 0.24;
+/** The text of a lattice's thin cell may be this large, as a part of the pitch, and so reach into the next cells. */
+const LEAST_TEXT_ROOM = 0.9;
 /** Text under this many CSS pixels is hard to read. */
 const LEGIBLE_SIZE = 9;
 
@@ -28,40 +30,48 @@ export interface Setting {
 
 /** Draws sprites at one size. Each is drawn with the top left of its cell's box at the context's origin. */
 export class SpriteRenderer {
-  /** The room between two tiles. On a board without gaps, it is the width of the thin lines. */
+  /** The width of the lines between the cells of a board without gaps. */
+  readonly hairline: number;
+  /** The room between two tiles. On a board without gaps, it is a hairline. */
   readonly gap: number;
   /** The radius of a tile's corners. */
   readonly radius: number;
-  /** The square that a tile fills, or on a hex board the square of the same width. */
+  /** Whether the cell is an edge or a corner of a lattice. */
+  readonly isThin: boolean;
+  /** What a tile fills, or on a hex board the square of the same width. */
   private readonly tile: Rect;
   /** The darker edge along the bottom of a tile, which makes it look raised. */
   private readonly lip: number;
   /** A cell's shape with the gap taken off, and without. */
   private readonly shapes: { parted: Path2D; whole: Path2D };
 
-  /** `ratio` is the number of the canvas's pixels in a CSS pixel. */
+  /** `ratio` is the number of the canvas's pixels in a CSS pixel. Only a lattice's cells differ in `size`. */
   constructor(
     readonly style: BoardStyle,
     readonly palette: Palette,
     readonly pitch: number,
     readonly ratio: number,
+    readonly size: Size = { width: pitch, height: pitch },
   ) {
-    const hairline = pitch < 8 * ratio ? 1 : Math.ceil(ratio / 1.5);
-    this.gap = style.gap ? Math.max(1, 2 * Math.round((pitch * GAP) / 2)) : hairline;
-    const inset = Math.floor(this.gap / 2);
-    const side = pitch - this.gap;
-    this.tile = { x: inset, y: inset, width: side, height: side };
-    this.radius = style.gap ? side * RADIUS : 0;
-    this.lip = style.gap && pitch >= 20 * ratio ? Math.round(side * LIP) : 0;
+    this.hairline = pitch < 8 * ratio ? 1 : Math.ceil(ratio / 1.5);
+    this.gap = style.gap ? Math.max(1, 2 * Math.round((pitch * GAP) / 2)) : this.hairline;
+    this.isThin = Math.min(size.width, size.height) < pitch;
+    // Thin cells have no room to spare, and need nothing to part them.
+    const parting = style.lattice === null || (style.gap && !this.isThin) ? this.gap : 0;
+    const inset = Math.floor(parting / 2);
+    this.tile = { x: inset, y: inset, width: size.width - parting, height: size.height - parting };
+    const side = Math.min(this.tile.width, this.tile.height);
+    this.radius = style.gap ? side * (this.isThin ? 0.5 : RADIUS) : 0;
+    this.lip = style.gap && pitch >= 20 * ratio && !this.isThin ? Math.round(side * LIP) : 0;
     this.shapes = { parted: new Path2D(), whole: new Path2D() };
     if (style.shape === "hex") {
-      const grid = new Grid("hex", pitch, { x: 0, y: 0 });
+      const grid = new Grid(style, pitch, { x: 0, y: 0 });
       const edges = outline("hex", [{ x: 0, y: 0 }]);
       // Slanting edges are blurred, so hexagons that touch have to overlap, or a seam would show.
       this.shapes = { parted: grid.path(edges, -this.gap / 2, this.radius), whole: grid.path(edges, 1, 0) };
     } else {
-      this.shapes.parted.roundRect(inset, inset, side, side, this.radius);
-      this.shapes.whole.rect(0, 0, pitch, pitch);
+      this.shapes.parted.roundRect(inset, inset, this.tile.width, this.tile.height, this.radius);
+      this.shapes.whole.rect(0, 0, size.width, size.height);
     }
   }
 
@@ -70,6 +80,16 @@ export class SpriteRenderer {
     context.fillStyle = setting.ground;
     context.fill(this.shape(setting));
     if (floor !== null) this.drawMarks(context, floor, setting, 0);
+  }
+
+  /** Draws a faint line along an edge of a lattice, to show that there is something to point at. */
+  drawGuide(context: CanvasRenderingContext2D, ground: Colour): void {
+    const { width, height } = this.size;
+    const guide = grown({ x: 0, y: 0, width, height }, -Math.floor(0.36 * Math.min(width, height)));
+    context.fillStyle = mix(ground, labelOn(ground), 0.14);
+    context.beginPath();
+    context.roundRect(guide.x, guide.y, guide.width, guide.height, width);
+    context.fill();
   }
 
   /** Draws `sprite` as a tile that lies on the floor. */
@@ -128,7 +148,7 @@ export class SpriteRenderer {
     context.restore();
     context.strokeStyle = context.fillStyle;
     context.lineWidth = this.tile.width / Math.sqrt(3) - this.radius;
-    this.strokeSpokes(context, joins, this.pitch / 2 + this.gap);
+    this.strokeSpokes(context, joins, this.gap);
   }
 
   /** Draws all but the body, in the part of the tile that is above a `lip`. */
@@ -137,35 +157,41 @@ export class SpriteRenderer {
     const picture = this.picture(sprite);
     if (sprite.lines !== "") this.drawLines(context, sprite, ground);
     if (picture !== null) this.drawPicture(context, picture, setting);
+    this.drawText(context, sprite, this.textRoom(lip), setting);
+  }
+
+  private textRoom(lip: number): Rect {
     const face = { ...this.tile, height: this.tile.height - lip };
-    this.drawText(
-      context,
-      sprite,
-      this.style.shape === "hex" ? grown(face, -0.06 * face.width) : face,
-      setting,
-    );
+    if (this.style.shape === "hex") return grown(face, -0.06 * face.width);
+    const middle = { x: face.width / 2, y: face.height / 2, width: 0, height: 0 };
+    return this.isThin ? grown(middle, (LEAST_TEXT_ROOM * this.pitch) / 2) : face;
   }
 
   private drawLines(context: CanvasRenderingContext2D, sprite: Sprite, ground: Colour): void {
-    const centre = this.pitch / 2;
+    const { pitch, size, style } = this;
+    const wanted = style.lattice === null ? this.tile.width * LINE_WIDTH : 0.6 * latticeWidth(0, pitch);
     // If the width is odd or even as the pitch is, both edges of a line fall between pixels.
-    const width = Math.max(1, this.pitch - 2 * Math.round((this.pitch - this.tile.width * LINE_WIDTH) / 2));
+    const width = Math.max(1, pitch - 2 * Math.round((pitch - wanted) / 2));
     context.strokeStyle = context.fillStyle = foreground(sprite, ground);
     context.lineWidth = width;
-    this.strokeSpokes(context, listSides(sprite.lines), this.style.shape === "hex" ? centre + 0.5 : centre);
+    this.strokeSpokes(context, listLines(style.shape, sprite.lines), style.shape === "hex" ? 0.5 : 0);
     // A label on lines gets a disc of their colour to stand on.
     context.beginPath();
-    context.arc(centre, centre, sprite.label === null ? width / 2 : 0.36 * this.tile.width, 0, 2 * Math.PI);
+    const radius = sprite.label === null ? width / 2 : 0.36 * (this.isThin ? pitch : this.tile.width);
+    context.arc(size.width / 2, size.height / 2, radius, 0, 2 * Math.PI);
     context.fill();
   }
 
-  private strokeSpokes(context: CanvasRenderingContext2D, sides: Side[], length: number): void {
-    const centre = this.pitch / 2;
+  /** Draws lines from the middle of the cell to its sides and corners, and that much `beyond` them. */
+  private strokeSpokes(context: CanvasRenderingContext2D, sides: Direction[], beyond: number): void {
+    const centre = { x: this.size.width / 2, y: this.size.height / 2 };
     context.beginPath();
     for (const side of sides) {
       const { x, y } = heading(this.style.shape, side);
-      context.moveTo(centre, centre);
-      context.lineTo(centre + x * length, centre + y * length);
+      // Slanted ends are blurred, so two that meet have to overlap, or a seam would show.
+      const more = beyond || (x !== 0 && y !== 0 ? 0.5 : 0);
+      context.moveTo(centre.x, centre.y);
+      context.lineTo(centre.x + x * (centre.x + more), centre.y + y * (centre.y + more));
     }
     context.stroke();
   }
@@ -173,7 +199,7 @@ export class SpriteRenderer {
   /** The most detailed of the sprite's pictures whose pixels all get a pixel of the canvas, or else the smallest. */
   private picture({ art }: Sprite): Picture | null {
     const pictures = (art !== null && this.style.art[art]?.pictures) || [];
-    const fits = ({ width, height }: Picture): boolean => Math.max(width, height) <= this.tile.width;
+    const fits = ({ width, height }: Picture): boolean => width <= this.tile.width && height <= this.tile.height;
     return pictures.findLast(fits) ?? pictures[0] ?? null;
   }
 
@@ -181,10 +207,10 @@ export class SpriteRenderer {
     const isHex = this.style.shape === "hex";
     // A picture that fills a square has to fill a hexagon too. Any other should not lose its corners.
     const hexGrowth = picture.pixels.includes(null) ? -0.1 : 0.08;
-    const whole = { x: 0, y: 0, width: this.pitch, height: this.pitch };
+    const whole = { x: 0, y: 0, ...this.size };
     const square = this.style.gap || setting.isRuled ? this.tile : whole;
     const room = isHex ? grown(square, Math.round(square.width * hexGrowth)) : square;
-    const scale = room.width / Math.max(picture.width, picture.height);
+    const scale = Math.min(room.width / picture.width, room.height / picture.height);
     const width = Math.round(picture.width * scale);
     const height = Math.round(picture.height * scale);
     const x = room.x + Math.floor((room.width - width) / 2);

@@ -18,7 +18,7 @@ export function drawScene(canvas: HTMLCanvasElement, scene: Scene, theme: Theme)
   if (area.width === 0 || area.height === 0) return;
   const reader = new SceneReader(scene, scene.style);
   const layout = { bounds: bounds(reader), margins: { left: 0, right: 0, up: 0, down: 0 }, labelLength: 0 };
-  const { grid } = new Camera(scene.style.shape, layout, grown(area, -devicePixelRatio), devicePixelRatio);
+  const { grid } = new Camera(scene.style, layout, grown(area, -devicePixelRatio), devicePixelRatio);
   const renderer = new SpriteRenderer(scene.style, new Palette(theme), grid.pitch, devicePixelRatio);
   new Painter(context, new Stamps(renderer), reader, grid, area).drawScene();
 }
@@ -30,7 +30,7 @@ export function drawBox(canvas: HTMLCanvasElement, { rows }: TileBox, style: Boa
   const pitch = Math.floor(Math.min(width / columns, height / rows.length));
   if (columns === 0 || pitch < 2) return;
   const renderer = new SpriteRenderer(
-    { ...style, shape: "square" },
+    { ...style, shape: "square", lattice: null },
     new Palette(theme),
     pitch,
     devicePixelRatio,

@@ -4,7 +4,7 @@
 import { type Cell, hasCursor, type InputKinds, type Spot, type Sprite } from "../protocol.ts";
 import { Camera } from "./camera.ts";
 import { PADDING, SWIPE_RIM } from "./frame.ts";
-import { cellOf, clamp, contains, distance, grown, type Point, position, spotOf } from "./grid.ts";
+import { cellOf, cellsPerTarget, clamp, contains, distance, grown, isTarget, type Point, position, spotOf } from "./grid.ts";
 import type { Layout } from "./layout.ts";
 import { margins } from "./margins.ts";
 import type { SceneReader } from "./scene.ts";
@@ -150,14 +150,14 @@ export class Viewport {
     this.listener.onMove();
   }
 
-  /** The cell, or the place in the margin that can be clicked, at `point`. It is never a hole. */
+  /** The cell, or the place in the margin that can be clicked, at `point`. A lattice gives its nearest target. */
   spotAt(point: Point): Spot | null {
     const { subject, camera } = this;
     if (subject === null || camera === null) return null;
     const at = this.onCanvas(point);
     if (contains(camera.view, at)) {
       const cell = camera.grid.cellAt(at);
-      if (subject.scene.has(cell)) return spotOf(cell);
+      if (subject.scene.has(cell)) return subject.scene.style.lattice ? this.nearestCell(point) : spotOf(cell);
       // The frame round a board counts as a part of the cells along it.
       return camera.grid.shape === "square" && !subject.scene.spans(cell) ? this.nearestCell(point) : null;
     }
@@ -181,15 +181,28 @@ export class Viewport {
     return this.subject?.scene.has(cellOf(spot)) ?? false;
   }
 
-  /** The cell in view that is nearest to `point`. */
+  /** The distance from one cell to the next. */
+  get pitch(): number {
+    return (this.camera?.pitch ?? 0) / this.ratio;
+  }
+
+  /** Where `event` is, from the top left of the canvas. */
+  pointOf({ clientX, clientY }: Pick<MouseEvent, "clientX" | "clientY">): Point {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  /** The cell in view that is nearest to `point`, of those that can be pointed at. */
   nearestCell(point: Point): Spot | null {
     const { subject, camera } = this;
-    if (subject === null || camera === null || subject.scene.cells.length === 0) return null;
+    if (subject === null || camera === null) return null;
+    const targets = subject.scene.cells.filter((cell) => isTarget(subject.scene.style.lattice, cell));
+    if (targets.length === 0) return null;
     const { grid, view } = camera;
     const { x, y } = this.onCanvas(point);
     const inView = { x: clamp(x, view.x, view.x + view.width), y: clamp(y, view.y, view.y + view.height) };
     const away = (cell: Cell): number => distance(grid.centre(cell), inView);
-    return spotOf(subject.scene.cells.reduce((best, cell) => (away(cell) < away(best) ? cell : best)));
+    return spotOf(targets.reduce((best, cell) => (away(cell) < away(best) ? cell : best)));
   }
 
   /** The CSS matrix that maps a spot to its centre. */
@@ -238,7 +251,7 @@ export class Viewport {
     const { shape } = subject.scene.style;
     const { least, zoomed } = this.startPitches();
     const centre = old?.isZoomed ? old.centre : position(shape, focus(subject));
-    this.camera = new Camera(shape, subject.layout, area, ratio);
+    this.camera = new Camera(subject.scene.style, subject.layout, area, ratio);
     if (old !== null && this.isZoomChosen) {
       if (old.isZoomed) this.camera.jumpTo((old.pitch / old.ratio) * ratio, centre);
     } else if (this.camera.leastPitch < least * ratio && hasCursor(subject.inputs)) {
@@ -253,7 +266,8 @@ export class Viewport {
     const pointer = this.isTouchScreen ? START_PITCHES.finger : START_PITCHES.mouse;
     const { least, zoomed } = this.subject?.inputs.arrows ? START_PITCHES.arrows : pointer;
     const forLabels = Math.min(this.subject?.layout.labelLength ?? 0, MOST_CHARACTERS) * PITCH_PER_CHARACTER;
-    return { least: Math.max(least, forLabels), zoomed: Math.max(zoomed, 1.6 * forLabels) };
+    const cells = this.subject === null ? 1 : cellsPerTarget(this.subject.scene.style);
+    return { least: Math.max(least, forLabels) / cells, zoomed: Math.max(zoomed, 1.6 * forLabels) / cells };
   }
 }
 

@@ -6,6 +6,10 @@ import type { Command, Direction, Gesture, InputKinds, View } from "../protocol.
 export interface Actions {
   command(command: Command): void;
   gesture(gesture: Gesture): void;
+  /** Whether an earlier command or gesture has yet to be answered. */
+  isBusy(): boolean;
+  /** Stops the clock or the ticks, or lets them go on. */
+  togglePause(): void;
   /** Moves the view of a board that is zoomed in. */
   scroll(direction: Direction): void;
   zoom(way: "in" | "out"): void;
@@ -13,6 +17,7 @@ export interface Actions {
   leave(): void;
   showHelp(): void;
   showLevels(): void;
+  showCosmetics(): void;
   share(): void;
   download(): void;
   nextTheme(): void;
@@ -23,9 +28,10 @@ export function offers(view: View, command: Command & string): boolean {
   return view.commands.includes(command);
 }
 
-/** Whether the right button is worth a mention. A mod says that it is not with an empty word. */
-export function hasRightClick({ inputs, variant }: View): boolean {
-  return inputs.clicks && variant.words.right_click?.short !== "";
+/** Whether the right button is worth a mention. It is not if its word is empty, nor beside previews without one. */
+export function hasRightClick({ inputs, variant, scene }: View): boolean {
+  const word = variant.words.right_click;
+  return inputs.clicks && (word ? word.short !== "" : !scene.style.has_preview);
 }
 
 /** The directions of the board. */

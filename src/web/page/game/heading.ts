@@ -1,4 +1,4 @@
-// What stands above the board: the title with its buttons, and the score, the moves and the clock.
+// What stands above the board: the title with its buttons, the score, the moves and the clock, and the status.
 
 import type { Figure, Update } from "../protocol.ts";
 import {
@@ -12,7 +12,7 @@ import {
   setText,
 } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
-import { type Actions, offers } from "./actions.ts";
+import type { Actions } from "./actions.ts";
 
 /** What the buttons of the header open. */
 export interface HeaderActions {
@@ -25,7 +25,6 @@ export interface HeaderActions {
 export class Header {
   readonly element: HTMLElement;
   private readonly subtitle = element("span", { class: "subtitle" });
-  private pauseCommand: "pause" | "resume" = "pause";
 
   constructor({ view }: Update, actions: Actions, { back, showSetup, showMore }: HeaderActions) {
     const name = element("span", { class: "name" }, element("span", {}, view.variant.title), icon("down"));
@@ -36,6 +35,7 @@ export class Header {
       name,
       this.subtitle,
     );
+    const hasPause = view.variant.best === "time" || view.inputs.ticks;
     const help = iconButton("help", "How to play", actions.showHelp);
     help.classList.add("spare");
     this.element = element(
@@ -43,19 +43,32 @@ export class Header {
       {},
       back && iconButton("back", "All games", back),
       element("h1", {}, title),
-      view.variant.best === "time"
-        ? iconButton("pause", "Pause", () => actions.command(this.pauseCommand))
-        : help,
+      hasPause ? iconButton("pause", "Pause", actions.togglePause) : help,
       iconButton("more", "More", showMore),
     );
   }
 
   show({ view, badges }: Update): void {
-    this.pauseCommand = offers(view, "resume") ? "resume" : "pause";
     setText(
       this.subtitle,
       capitalised(joined(view.variant.setting, ...badges.filter((badge) => badge !== "pencil"))),
     );
+  }
+}
+
+/** Whose turn it is, and the mod's own status. */
+export class Status {
+  readonly element = element("p", { class: "status" });
+  private shown: string | null = null;
+
+  show({ view: { players, scene } }: Update): void {
+    const shown = JSON.stringify([players, scene.status]);
+    if (shown === this.shown) return;
+    this.shown = shown;
+    this.element.hidden = players === null && scene.status === null;
+    const turn = players?.line && element("b", { class: players.is_computers_turn ? "turn waits" : "turn" }, players.line);
+    const sentences = scene.status ? scene.status.split(/(?<=\. )/) : [];
+    fill(this.element, [turn, ...sentences.map((sentence) => element("span", {}, sentence))]);
   }
 }
 

@@ -36,7 +36,7 @@ function pointing(view: View): [how: string, what: string][] {
   const { inputs, variant } = view;
   const [isTouch, { words }] = [usesTouch(), variant];
   const rows: [applies: boolean, how: string, word: Word | null, usual: string][] = [
-    [inputs.arrows && !inputs.drags, "Swipe", null, "Move"],
+    [inputs.arrows && !inputs.drags, "Swipe", null, inputs.ticks ? "Move. Keep going to steer on" : "Move"],
     [inputs.clicks, isTouch ? "Tap" : "Click", words.click, "Play a cell"],
     [
       hasRightClick(view),
@@ -47,6 +47,9 @@ function pointing(view: View): [how: string, what: string][] {
     [inputs.middle_button && !isTouch, "Middle click", words.middle_click, ""],
     [inputs.drags, "Drag", words.drag, "Play from one cell to another"],
     [inputs.symbols.length > 0, "Keypad", words.write, "Choose a cell, and then what to write in it"],
+    [inputs.typed.length > 0, "Keypad", words.write, "Type"],
+    [inputs.clicks && view.scene.panel.some((box) => box.action), "Drag a box", null, "Play it on a cell"],
+    [isTouch && view.scene.style.has_preview, "Hold and slide", null, "See what a move would do"],
     [inputs.pencil, "Pencil", null, "Write notes instead"],
     [isTouch, "Two fingers", null, "Zoom and move a large board"],
   ];

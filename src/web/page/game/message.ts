@@ -1,6 +1,6 @@
-// The one thing that the game has to say under the board: a hint, what the bot is doing, or the rules.
+// The one thing that the game has to say under the board: a hint, what the mod says, or the rules.
 
-import type { Button, Hint, Update, View } from "../protocol.ts";
+import { type Button, type Hint, isTicking, type Update, type View } from "../protocol.ts";
 import {
   button,
   type Child,
@@ -29,12 +29,15 @@ export class Message {
 
   /** `isResultPutAway` means that the game has an ending, whose card the player has closed. */
   show(update: Update, isResultPutAway: boolean): void {
-    const { bot, save_failure: failure, variant, inputs, moves } = update.view;
+    const { bot, save_failure: failure, variant, inputs, moves, said } = update.view;
     if (typeof bot === "object" && "playing" in bot) {
       setText(this.pace, bot.playing.pace);
       this.say("bot", "", () => this.botControls());
     } else if (bot === "thinking") {
       this.say("thinking", "", () => [element("p", {}, "Thinking…")]);
+    } else if (typeof bot === "object" && "nudge" in bot) {
+      const advice = element("strong", {}, "Look at the marked cells.");
+      this.say("hint", "", () => [element("p", {}, advice, " Ask again for the move.")]);
     } else if (typeof bot === "object") {
       const [advice, reason] =
         "hint" in bot ? hintInWords(update, bot.hint, this.tapButton) : ["", bot.no_hint.why];
@@ -42,6 +45,8 @@ export class Message {
         element("p", {}, advice && element("strong", {}, advice), " ", reason),
       ];
       this.say("hint", advice + reason, paragraph);
+    } else if (said && !update.view.ending) {
+      this.say("said", said, () => [element("p", {}, said)]);
     } else if (isResultPutAway) {
       this.say("ended", "", () => [textButton("Show the result", this.showResult)]);
     } else if (failure) {
@@ -53,7 +58,7 @@ export class Message {
       // Nothing on a board shows that it can be swiped.
       const how = usesTouch() ? "Swipe to move." : "Use the arrow keys.";
       const rules = inputs.arrows && !inputs.drags ? `${variant.description} ${how}` : variant.description;
-      this.say(moves === 0 ? "rules" : "rules known", rules, () => [element("p", {}, rules)]);
+      this.say(moves === 0 && !isTicking(update.view) ? "rules" : "rules known", rules, () => [element("p", {}, rules)]);
     }
   }
 
@@ -95,7 +100,8 @@ function hintInWords(
 
 function advice(hint: Hint, { inputs, variant }: View, tapButton: Button): string {
   const { words } = variant;
-
+  if (hint === "tick") return "wait";
+  if ("type" in hint) return hint.type === null ? "erase" : `type ${hint.type}`;
   if ("move" in hint)
     return `${usesTouch() && !inputs.drags ? "swipe" : "move"} ${asDrawn(hint.move, inputs)}`;
   if ("action" in hint) {

@@ -32,6 +32,7 @@ export function showMore(app: App, { view, choice }: Update, actions: Actions, l
     ],
     [
       [true, "help", "How to play", actions.showHelp],
+      [view.variant.has_cosmetics, "eye", "Appearance", actions.showCosmetics],
       [true, "theme", "Theme", () => app.themes.showPicker()],
       [log.length > 0, "log", "What the mod has printed", () => showLog(log)],
     ],

@@ -1,7 +1,7 @@
 // The card that says how a game went, and the confetti for a win. The card leaves the board in view.
 
 import type { Ending, View } from "../protocol.ts";
-import { button, element, fill, iconButton, prefersStillness, textButton } from "../ui/dom.ts";
+import { element, fill, iconButton, prefersStillness, textButton } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { type Actions, offers } from "./actions.ts";
 
@@ -49,6 +49,7 @@ export class ResultCard {
       [offers(view, "keep_playing"), "Keep playing", () => command("keep_playing")],
       [ending.ends_levels, "Levels", showLevels],
       [view.is_daily, "Daily games", this.showDaily],
+      [ending.shared !== null, "Share", share],
       [true, offers(view, "restart") ? "New game" : "Play again", () => command("new")],
       [!ending.is_win && offers(view, "undo"), "Undo", () => command("undo")],
     ];
@@ -65,13 +66,19 @@ export class ResultCard {
       element(
         "header",
         {},
-        button({ class: "icon-button", "aria-label": "Share", title: "Share" }, share, icon("share")),
+        ending.shared === null ? iconButton("share", "Share", share) : element("span", { class: "icon-button" }),
         element("h2", {}, ending.title),
         iconButton("close", "Look at the board", () => this.toggle()),
       ),
+      view.said && element("p", { class: "remark" }, view.said),
       ending.remark && element("p", { class: "remark" }, ending.remark),
       records.length > 0 && element("div", { class: "records" }, ...records),
-      element("ul", {}, ...figures),
+      element(
+        "div",
+        { class: "outcome" },
+        ending.shared && element("p", { class: "shared" }, ending.shared),
+        element("ul", {}, ...figures),
+      ),
       element("footer", {}, ...buttons),
     ]);
   }

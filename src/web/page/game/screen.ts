@@ -4,16 +4,19 @@ import { Board } from "../board/board.ts";
 import { linkToDeal } from "../link.ts";
 import { showDaily } from "../menu/daily.ts";
 import { showLevels } from "../menu/levels.ts";
-import { showSetup } from "../menu/setup.ts";
+import { showCosmetics, showSetup } from "../menu/setup.ts";
 import type { App } from "../navigation.ts";
-import type { Command, Request, Update, View } from "../protocol.ts";
+import { type Command, isTicking, type Request, type Spot, type Update, type View } from "../protocol.ts";
 import { showAlert } from "../ui/alert.ts";
 import { askQuestion, type Dialog, hasDialog, watchDialogs } from "../ui/dialog.ts";
-import { button, capitalised, element, fill, textButton } from "../ui/dom.ts";
+import { button, capitalised, element, setText, textButton, usesTouch } from "../ui/dom.ts";
 import { icon } from "../ui/icons.ts";
 import { downloadGame, share } from "../ui/share.ts";
 import { type Actions, offers } from "./actions.ts";
-import { Keypad, markHinted, Panel, Toolbar } from "./controls.ts";
+import { markHinted, Toolbar } from "./controls.ts";
+import { hasActionsInPanel, Keypad } from "./keypad.ts";
+import { Panel } from "./panel.ts";
+import { Status } from "./heading.ts";
 import { Figures, Header } from "./heading.ts";
 import { showHelp } from "./help.ts";
 import { Keyboard } from "./keys.ts";
@@ -23,6 +26,8 @@ import { ResultCard } from "./result.ts";
 import { Speech } from "./speech.ts";
 
 const KEPT_LOG_LINES = 500;
+/** On a phone, a board whose width is less than this part of its height has the panel beside it. */
+const TALL = 0.7;
 
 /** One mod's game screen. It lasts through new games, for as long as they need the same controls. */
 export class GameScreen {
@@ -36,7 +41,9 @@ export class GameScreen {
     "aria-label": "Board",
     tabindex: 0,
   });
-  private readonly status = element("p", { class: "status" });
+  private readonly status = new Status();
+  /** It lies over a game with ticks that stands still, and lets touches through. */
+  private readonly prompt = element("p", { class: "prompt", hidden: true });
   private readonly resume = button(
     { class: "resume", hidden: true },
     () => this.actions.command("resume"),
@@ -44,7 +51,7 @@ export class GameScreen {
     "Resume",
   );
   private readonly figures = new Figures();
-  private readonly panel = new Panel(this.actions);
+  private readonly panel = new Panel(this.actions, (point) => this.board.cellAt(point));
   private readonly message = new Message(this.actions, () => this.result.toggle());
   private readonly result: ResultCard;
   private readonly header: Header;
@@ -56,7 +63,10 @@ export class GameScreen {
   private question: Dialog | null = null;
   private isPausedForDialog = false;
   private movesUnderWay = 0;
+  private wasTickingAtPress = false;
   private isFrozen = false;
+  /** Where the pointer has got to, while the session is still busy with where it was. */
+  private hovered: { spot: Spot | null } | null = null;
   private log: string[] = [];
 
   /** Puts the screen into `root`, with the first `update` of its game. */
@@ -86,6 +96,7 @@ export class GameScreen {
     this.layOut(root, view);
     this.board = new Board(this.stage, app.themes.current, {
       onGesture: this.actions.gesture,
+      onHover: (spot) => this.hover(spot),
       onZoomChange: () => this.toolbar.showZoom(this.board.zoom),
     });
     this.listen();
@@ -108,8 +119,9 @@ export class GameScreen {
       isFirst || before.game_number !== view.game_number || (update.is_scene_new && view.moves === 0);
     this.update = update;
     this.isFrozen = false;
-    for (const part of [this.header, this.figures, this.keypad, this.toolbar, this.speech]) part.show(update);
-    this.showStatus(view.scene.status ?? "");
+    const parts = [this.header, this.figures, this.status, this.keypad, this.toolbar, this.speech];
+    for (const part of parts) part.show(update);
+    this.showPrompt(view);
     this.resume.hidden = !view.is_hidden || view.question !== null || this.isPausedForDialog;
     this.result.show(view);
     this.showMessage();
@@ -117,11 +129,13 @@ export class GameScreen {
     if (isNewGame) {
       this.element.style.setProperty("--aspect", String(this.board.aspectRatio));
       this.element.style.setProperty("--rows", String(view.scene.size.height));
+      this.element.classList.toggle("is-tall", this.board.aspectRatio < TALL && !hasActionsInPanel(view));
     }
-    if (update.is_scene_new || isFirst || before.is_hidden !== view.is_hidden) this.drawPanel();
+    if (update.is_scene_new || isFirst || before.is_hidden !== view.is_hidden) this.drawLooks();
     markHinted(this.element, update);
     this.log = [...this.log, ...update.log].slice(-KEPT_LOG_LINES);
     this.showQuestion(view);
+    if (update.alerts.length > 0 && isTicking(view)) this.actions.command("pause");
     for (const alert of update.alerts) {
       showAlert(alert, view.save_failure && textButton("Download", this.actions.download));
     }
@@ -139,16 +153,17 @@ export class GameScreen {
     this.board.destroy();
   }
 
-  private layOut(root: HTMLElement, { scene, inputs }: View): void {
-    this.status.hidden = scene.status === null;
+  private layOut(root: HTMLElement, view: View): void {
+    const { scene, inputs } = view;
     this.panel.element.hidden = !scene.style.has_panel;
     // Boxes that can be pressed belong where the thumb is, and others where it does not cover them.
-    this.panel.element.classList.toggle("pressable", inputs.actions.length > 0);
+    this.panel.element.classList.toggle("pressable", inputs.actions.length > 0 && hasActionsInPanel(view));
     this.element.append(
       this.header.element,
       this.figures.element,
-      this.status,
+      this.status.element,
       this.stage,
+      this.prompt,
       this.resume,
       this.speech.element,
       this.result.element,
@@ -164,6 +179,11 @@ export class GameScreen {
     const { signal } = this.lifetime;
     document.addEventListener("keydown", (event) => this.pressKey(event), { signal });
     document.addEventListener("visibilitychange", () => this.followVisibility(), { signal });
+    window.addEventListener("blur", () => this.pauseTicks(), { signal });
+    // The focus may go to the editor.
+    this.element.addEventListener("focusout", ({ relatedTarget }) => {
+      if (relatedTarget instanceof Node && !this.element.contains(relatedTarget)) this.pauseTicks();
+    });
     // A button that is clicked leaves the focus on the board, so that space goes on playing there.
     this.element.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -171,14 +191,14 @@ export class GameScreen {
     });
     // Safari zooms the page on a pinch, whatever `touch-action` says.
     this.element.addEventListener("gesturestart", (event) => event.preventDefault());
-    const sizes = new ResizeObserver(() => this.drawPanel());
+    const sizes = new ResizeObserver(() => this.drawLooks(true));
     sizes.observe(this.panel.element);
     const stops = [
       () => sizes.disconnect(),
       watchDialogs(() => this.followDialogs()),
       this.app.themes.watch((theme) => {
         this.board.setTheme(theme);
-        this.drawPanel();
+        this.drawLooks();
       }),
     ];
     for (const stop of stops) signal.addEventListener("abort", stop);
@@ -190,7 +210,16 @@ export class GameScreen {
         void this.send({ type: "command", command });
         if (isAlwaysAnswered(command)) this.speech.say("board");
       },
-      gesture: (gesture) => void this.send({ type: "gesture", gesture }),
+      gesture: (gesture) => {
+        if (this.hovered) this.hovered.spot = null;
+        void this.send({ type: "gesture", gesture });
+      },
+      isBusy: () => this.movesUnderWay > 0,
+      togglePause: () => {
+        const { view } = this.update;
+        if (view.inputs.ticks && !isTicking(view)) this.actions.gesture({ press: null });
+        else this.actions.command(view.is_paused ? "resume" : "pause");
+      },
       scroll: (direction) => this.board.scroll(direction),
       zoom: (way) => (way === "in" ? this.board.zoomIn() : this.board.zoomOut()),
       leave: () => (this.app.hasMenu ? this.app.go(null) : this.showMore()),
@@ -203,6 +232,7 @@ export class GameScreen {
         );
       },
       showLevels: () => showLevels(this.app, this.update.choice),
+      showCosmetics: () => showCosmetics(this.app),
       share: async () => {
         const result = await this.app.client.ask({ type: "share" });
         await share(result.text, linkToDeal(result));
@@ -220,6 +250,19 @@ export class GameScreen {
     this.movesUnderWay -= 1;
   }
 
+  /** A mouse crosses cells faster than a slow mod makes previews, so only the latest is asked for. */
+  private async hover(spot: Spot): Promise<void> {
+    const isUnderWay = this.hovered !== null;
+    this.hovered ??= { spot };
+    this.hovered.spot = spot;
+    if (isUnderWay) return;
+    for (let hover = this.hovered.spot as Spot | null; hover !== null; hover = this.hovered.spot) {
+      this.hovered.spot = null;
+      await this.send({ type: "gesture", gesture: { hover } });
+    }
+    this.hovered = null;
+  }
+
   private pressKey(event: KeyboardEvent): void {
     const target = event.target instanceof Element ? event.target : document.body;
     const isElsewhere = target !== document.body && !this.element.contains(target);
@@ -229,8 +272,10 @@ export class GameScreen {
     const run = this.keyboard.meaningOf(event, this.update.view);
     if (!run) return;
     event.preventDefault();
-    // A key that is held down must not pile up moves that a slow mod would play long after.
-    if (!event.repeat || this.movesUnderWay === 0) run();
+    // A key that is held down must not pile up moves that a slow mod would play long after, nor end a pause.
+    const isStill = this.update.view.inputs.ticks && !isTicking(this.update.view);
+    if (!event.repeat || (this.movesUnderWay === 0 && !(isStill && this.wasTickingAtPress))) run();
+    if (!event.repeat) this.wasTickingAtPress = !isStill;
     if (event.key.startsWith("Arrow")) this.stage.focus({ preventScroll: true });
   }
 
@@ -238,6 +283,10 @@ export class GameScreen {
   private followVisibility(): void {
     if (document.hidden) this.actions.command("pause");
     else if (!this.update.view.is_hidden && !hasDialog()) this.actions.command("resume");
+  }
+
+  private pauseTicks(): void {
+    if (isTicking(this.update.view)) this.actions.command("pause");
   }
 
   /** A question stops the clock by itself. */
@@ -264,12 +313,11 @@ export class GameScreen {
     }
   }
 
-  private showStatus(text: string): void {
-    if (this.status.textContent === text) return;
-    fill(
-      this.status,
-      text.split(/(?<=\. )/).map((sentence) => element("span", {}, sentence)),
-    );
+  private showPrompt(view: View): void {
+    const isCovered = view.is_hidden || view.question !== null || view.ending !== null || hasDialog();
+    this.prompt.hidden = !view.inputs.ticks || isTicking(view) || isCovered;
+    const how = usesTouch() ? "Tap" : "Press a key";
+    setText(this.prompt, view.is_paused ? `Paused. ${how} to go on` : `${how} to start`);
   }
 
   private showMessage(): void {
@@ -281,9 +329,10 @@ export class GameScreen {
     showMore(this.app, this.update, this.actions, this.log);
   }
 
-  private drawPanel(): void {
-    const { view } = this.update;
-    if (view.scene.style.has_panel) this.panel.draw(view, this.app.themes.current);
+  private drawLooks(isResized = false): void {
+    const [{ view }, theme] = [this.update, this.app.themes.current];
+    if (view.scene.style.has_panel) this.panel.draw(view, theme, isResized);
+    this.keypad.draw(view, theme);
   }
 }
 
@@ -297,6 +346,7 @@ function layoutOf(view: View): string {
     offers(view, "restart"),
     scene.style.has_panel,
     scene.status === null,
+    scene.style.keypad_rows,
   ];
   return JSON.stringify([name, title, best, actions, words, inputs, parts]);
 }

@@ -1,7 +1,7 @@
 // The game for a screen reader: what `--plain` would print, and buttons for all that is otherwise a swipe or a tap.
 
 import type { Client } from "../client.ts";
-import { type Command, type Gesture, hasCursor, type Update, type View } from "../protocol.ts";
+import { type Command, type Gesture, hasCursor, isTicking, type Update, type View } from "../protocol.ts";
 import { button, element, fill } from "../ui/dom.ts";
 import { type Actions, asDrawn, directions, hasRightClick } from "./actions.ts";
 
@@ -31,15 +31,18 @@ export class Speech {
     this.element = element("div", { class: "unseen" }, this.board, this.cursor, controls);
   }
 
-  /** Says what has changed since the last update. The bot's moves would come too fast to follow. */
+  /** Says what has changed since the last update. The bot's moves and ticks would come too fast to follow. */
   show({ view, is_scene_new }: Update): void {
     const last = this.last;
     this.last = view;
     if (isBotPlaying(view) || view.question) {
       this.stop();
-    } else if (!last || is_scene_new || isBotPlaying(last) || last.is_hidden !== view.is_hidden) {
+    } else if (isTicking(view)) {
+      this.stop();
+      if (view.said !== last?.said) fill(this.cursor, [view.said]);
+    } else if (!last || is_scene_new || isTicking(last) || view.said !== last.said || isBotPlaying(last) || last.is_hidden !== view.is_hidden) {
       this.say("board");
-    } else if (hasHint(view) && !hasHint(last)) {
+    } else if (hasHint(view) && JSON.stringify(view.bot) !== JSON.stringify(last.bot)) {
       this.say("board");
     } else if (view.cursor.spot.x !== last.cursor.spot.x || view.cursor.spot.y !== last.cursor.spot.y) {
       this.say("cursor");
@@ -48,6 +51,7 @@ export class Speech {
 
   /** Says the outcome of the last command, or what is at the cursor. */
   say(what: "board" | "cursor"): void {
+    if (this.last && isTicking(this.last)) return;
     if (this.wanted !== "board") this.wanted = what;
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.speak(), REST_MS);

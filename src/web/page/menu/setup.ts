@@ -1,4 +1,4 @@
-// Sets up a game: its preset, size and options. The wasm checks each change, and says what the fields hold then.
+// Sets up a game: its opponent, preset, size and options. The wasm checks each change, and says what the fields hold then.
 
 import { AlertError } from "../client.ts";
 import type { App } from "../navigation.ts";
@@ -15,6 +15,26 @@ export async function showSetup(app: App, choice: Choice): Promise<void> {
   new Setup(app, await app.waitFor(app.client.ask({ type: "offer", choice })));
 }
 
+/** Opens the options that can be changed during the open game. Each change is made at once. */
+export async function showCosmetics({ client }: App): Promise<void> {
+  const fields = await client.ask({ type: "cosmetics" });
+  const show = (fields: Field[]): void => {
+    for (const [index, field] of fields.entries()) controls[index]?.show(field, false);
+  };
+  const controls = fields.map((field) => {
+    const change = async (change: Change): Promise<void> => {
+      if (typeof field.id !== "object") return;
+      await client.ask({ type: "change_cosmetic", option: field.id.option, change });
+      show(await client.ask({ type: "cosmetics" }));
+    };
+    // Neither a file nor the level can be cosmetic.
+    return controlFor(field, { change, reset: () => {}, pickLevel: () => {} });
+  });
+  show(fields);
+  const body = [element("div", { class: "fields" }, ...controls.map((control) => control.element))];
+  new Dialog({ title: "Appearance", body });
+}
+
 class Setup {
   private readonly thumbnail: Thumbnail;
   private readonly description = element("p");
@@ -22,7 +42,9 @@ class Setup {
   private readonly problem = element("div", { class: "problem", role: "alert" });
   private readonly resume = textButton("Continue", () => this.play(false));
   private readonly start = textButton("New game", () => this.play(true), "primary");
-  private readonly controls: Control[];
+  private readonly fields = element("div", { class: "fields" });
+  /** By the field's id, as JSON. A control is kept while its field is gone, as the side is between friends. */
+  private readonly controls = new Map<string, Control>();
   /** The changes so far, one after another. It says whether the last was accepted. */
   private changes = Promise.resolve(true);
 
@@ -31,20 +53,12 @@ class Setup {
     private offer: Offer,
   ) {
     this.thumbnail = new Thumbnail(app.themes);
-    this.controls = offer.fields.map((field) =>
-      controlFor(field, {
-        change: (change) => this.change(field, change),
-        reset: () => this.reset(field),
-        pickLevel: () => showLevels(app, this.offer.choice),
-      }),
-    );
-    const shown = this.controls.slice(arePresetsRepeated(offer.fields) ? 1 : 0);
     const about = element("div", {}, this.description, this.record);
     new Dialog({
       title: "Options",
       body: [
         element("div", { class: "preview" }, this.thumbnail.element, about),
-        element("div", { class: "fields" }, ...shown.map((control) => control.element)),
+        this.fields,
       ],
       footer: [this.problem, this.resume, this.start],
       onClose: () => this.thumbnail.destroy(),
@@ -61,10 +75,28 @@ class Setup {
     this.resume.hidden = saved === null;
     setText(this.start, saved ? "New game" : "Play");
     setEnabled(this.start, !("Err" in scene && scene.Err.kind === "refusal"));
-    for (const [index, field] of fields.entries()) {
-      const isSet = typeof field.id === "object" && Object.hasOwn(choice.options ?? {}, field.id.option);
-      this.controls[index]?.show(field, isSet);
+    const shown = fields.filter((field) => !isRepeatedPreset(field, fields)).map((field) => {
+      const control = this.controlFor(field);
+      control.show(field, typeof field.id === "object" && Object.hasOwn(choice.options ?? {}, field.id.option));
+      return control.element;
+    });
+    // An element that is moved loses the focus, so only those that come or go are touched.
+    for (const { element } of this.controls.values()) if (!shown.includes(element)) element.remove();
+    for (const [index, it] of shown.entries()) {
+      if (!it.parentElement) this.fields.insertBefore(it, this.fields.children[index] ?? null);
     }
+  }
+
+  private controlFor(field: Field): Control {
+    const control =
+      this.controls.get(JSON.stringify(field.id)) ??
+      controlFor(field, {
+        change: (change) => this.change(field, change),
+        reset: () => this.reset(field),
+        pickLevel: () => showLevels(this.app, this.offer.choice),
+      });
+    this.controls.set(JSON.stringify(field.id), control);
+    return control;
   }
 
   private change({ id }: Field, change: Change): void {
@@ -104,8 +136,8 @@ class Setup {
   }
 }
 
-/** Whether the first field is the preset, and an option such as the difficulty offers the very same words. */
-function arePresetsRepeated([first, ...others]: Field[]): boolean {
+/** Whether `field` is the preset, and an option such as the difficulty offers the very same words. */
+function isRepeatedPreset(field: Field, all: Field[]): boolean {
   const words = ({ choices }: Field): string => choices.map(({ label }) => label.toLowerCase()).join();
-  return first?.id === "preset" && others.some((field) => words(field) === words(first));
+  return field.id === "preset" && all.some((other) => other !== field && words(other) === words(field));
 }

@@ -41,6 +41,24 @@ export function button(
   return made;
 }
 
+/** A button that acts as soon as a finger is down, and so also while another finger is. */
+export function quickButton(
+  attributes: Attributes,
+  onPress: () => unknown,
+  ...children: Child[]
+): HTMLButtonElement {
+  const made = button(attributes, onPress, ...children);
+  made.addEventListener("pointerdown", ({ pointerType }) => {
+    if (pointerType !== "touch") return;
+    made.classList.add("is-down");
+    onPress();
+  });
+  made.addEventListener("lostpointercapture", () => made.classList.remove("is-down"));
+  // Then no click follows.
+  made.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+  return made;
+}
+
 /** A button that shows only an icon. */
 export function iconButton(name: IconName, label: string, onPress: () => unknown): HTMLButtonElement {
   return button({ class: "icon-button", "aria-label": label, title: label }, onPress, icon(name));
