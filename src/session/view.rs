@@ -95,6 +95,7 @@ pub(super) fn describe<S: Serializer>(variant: &Variant, serializer: S) -> Resul
         "setting": variant.setting().words(),
         "best": manifest.best,
         "actions": manifest.actions,
+        "has_cosmetics": manifest.options.values().any(|option| option.cosmetic),
         "pencil": manifest.pencil,
         "words": manifest.words,
     });

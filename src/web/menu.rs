@@ -98,7 +98,7 @@ pub(super) fn offer(
 
 /// A [`Field`], with all that a form needs to show it.
 #[derive(Serialize)]
-struct Control {
+pub(super) struct Control {
     title: String,
     help: String,
     value: String,
@@ -166,6 +166,11 @@ impl Control {
         let (title, help) = (title.to_owned(), field.help(variant).to_owned());
         Self { title, help, value, kind, is_on, choices, id: field }
     }
+}
+
+/// The options that can be changed during a game of `variant`.
+pub(super) fn cosmetics(variant: &Variant) -> Vec<Control> {
+    Field::cosmetic(variant).into_iter().map(|field| Control::new(field, variant, false)).collect()
 }
 
 /// One entry of the level picker.

@@ -57,6 +57,8 @@ enum Request {
     Open { launch: Wish, is_animated: bool },
     Command { command: Command },
     Gesture { gesture: Gesture },
+    Cosmetics,
+    ChangeCosmetic { option: String, change: Change },
     Tick,
     Reload,
     Advice { advice: Result<String> },
@@ -135,6 +137,10 @@ impl Server {
             }
             Request::Command { command } => json(game?.update(time, catalogue, |it| it.apply(command))),
             Request::Gesture { gesture } => json(game?.update(time, catalogue, |it| it.gesture(gesture))),
+            Request::Cosmetics => json(menu::cosmetics(game?.play().variant())),
+            Request::ChangeCosmetic { option, change } => {
+                json(game?.update(time, catalogue, |it| change_cosmetic(it, option, change)))
+            }
             Request::Tick => json(game?.update(time, catalogue, |_| Ok(()))),
             Request::Reload => {
                 let edited = catalogue.variants().next().map(|variant| variant.module.clone());
@@ -163,6 +169,19 @@ impl Server {
             Request::CheckName { name, others } => json(editor::check_new_name(&name, &others)?),
         }
     }
+}
+
+/// A step past the end of a range changes nothing.
+fn change_cosmetic(session: &mut Session, option: String, change: Change) -> Result<(), Alert> {
+    let (variant, field) = (session.play().variant(), Field::Option(option.clone()));
+    variant.manifest().option(&option)?;
+    let changed = match change {
+        Change::Text(text) => Some(field.typed(variant, &text)?),
+        Change::Step(by) => field.stepped(variant, by),
+        Change::File { .. } => None,
+    };
+    let value = changed.as_ref().unwrap_or(variant).options[&option].to_string();
+    session.apply(Command::SetOption(option, value))
 }
 
 fn json(reply: impl Serialize) -> Result<Box<RawValue>, Alert> {

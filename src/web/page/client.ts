@@ -2,7 +2,17 @@
 // the bot's thinking, saving, and starting again if the wasm dies.
 
 import { Bot } from "./bot.ts";
-import { type Alert, type Calls, isTicking, type Launch, type Listing, type PageData, type Reply, type Request, type Update } from "./protocol.ts";
+import {
+  type Alert,
+  type Calls,
+  isTicking,
+  type Launch,
+  type Listing,
+  type PageData,
+  type Reply,
+  type Request,
+  type Update,
+} from "./protocol.ts";
 import { pageDataText, Runtime, RuntimeError } from "./runtime.ts";
 import { Saves } from "./saves.ts";
 
@@ -257,7 +267,10 @@ export class Client {
     if (update.next_tick !== null) {
       const tick = (): void => this.moveIf(() => this.session?.update === update, { type: "tick" });
       // The session counts from the request, and some of that time has gone already.
-      this.tickTimer = window.setTimeout(tick, Math.ceil(this.askedAt + update.next_tick - performance.now()));
+      this.tickTimer = window.setTimeout(
+        tick,
+        Math.ceil(this.askedAt + update.next_tick - performance.now()),
+      );
     }
     if (!update.is_waiting_for_bot) this.bot.dropJob();
     if (update.bot_job !== null) void this.consultBot(update.bot_job);

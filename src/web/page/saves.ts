@@ -129,7 +129,10 @@ export class Saves {
     const background = { done: Promise.resolve(), hasFailed: false };
     const work = async (): Promise<void> => {
       while (this.unsaved.size > 0 && !background.hasFailed) {
-        background.hasFailed = await this.writeGames().then((conflicts) => conflicts.length > 0, () => true);
+        background.hasFailed = await this.writeGames().then(
+          (conflicts) => conflicts.length > 0,
+          () => true,
+        );
       }
       if (!background.hasFailed) this.background = null;
     };

@@ -25,7 +25,14 @@ const FRAME_TIME = 1000 / 60;
 const RIPPLE_TIME = 350;
 const RELEASE_TIME = 50;
 
-const NO_HIGHLIGHTS: Highlights = { cursor: null, pointer: null, drag: null, hint: null, reasons: [], preview: [] };
+const NO_HIGHLIGHTS: Highlights = {
+  cursor: null,
+  pointer: null,
+  drag: null,
+  hint: null,
+  reasons: [],
+  preview: [],
+};
 
 /** What a board tells the page. */
 export interface BoardListener {

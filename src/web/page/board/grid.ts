@@ -208,7 +208,10 @@ export class Grid {
   centre(cell: Cell): Point {
     const { origin, pitch } = this;
     const { x, y } = position(this.shape, cell);
-    return { x: origin.x + Math.round(x * pitch) + pitch / 2, y: origin.y + Math.round(y * pitch) + pitch / 2 };
+    return {
+      x: origin.x + Math.round(x * pitch) + pitch / 2,
+      y: origin.y + Math.round(y * pitch) + pitch / 2,
+    };
   }
 
   /** The cell whose centre is nearest to `point`, whether or not the board has it. */

@@ -117,7 +117,10 @@ export class Highlighter {
   /** Their outline is dashed, so that it is not taken for the move itself. */
   private drawReasons(cells: Cell[]): void {
     const { context, ringWidth } = this;
-    const shape = this.shapeOf(cells.filter((cell) => this.scene.spans(cell)), this.ringGrowth());
+    const shape = this.shapeOf(
+      cells.filter((cell) => this.scene.spans(cell)),
+      this.ringGrowth(),
+    );
     context.save();
     context.setLineDash([2 * ringWidth, 1.5 * ringWidth]);
     this.drawRing(shape, this.renderer.palette.reason, 0.2);
@@ -259,7 +262,8 @@ export class Highlighter {
   /** The shape of a place in the margin, of a cell, or with `isPiece` of all that is joined to the cell. */
   private shapeAt(spot: Spot, isPiece: boolean): Path2D {
     const cell = cellOf(spot);
-    if (this.scene.has(cell)) return this.shapeOf(isPiece ? this.scene.piece(cell) : [cell], this.ringGrowth());
+    if (this.scene.has(cell))
+      return this.shapeOf(isPiece ? this.scene.piece(cell) : [cell], this.ringGrowth());
     const shape = new Path2D();
     const rect = this.marginAt(spot);
     if (rect !== undefined)

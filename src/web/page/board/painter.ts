@@ -26,7 +26,16 @@ const FIRST_SIZE = 0.3;
 /** How much of a preview shows. */
 const PREVIEW_OPACITY = 0.45;
 /** The directions of lines on a square board, clockwise. */
-const COMPASS: Direction[] = ["right", "down-right", "down", "down-left", "left", "up-left", "up", "up-right"];
+const COMPASS: Direction[] = [
+  "right",
+  "down-right",
+  "down",
+  "down-left",
+  "left",
+  "up-left",
+  "up",
+  "up-right",
+];
 
 /** A step of an animation, with its sprites looked up. */
 export class Motion {
@@ -97,7 +106,8 @@ export class Painter {
       const setting = this.setting(cell, false, floor);
       this.moveTo(box);
       // The floor fades what is there now, unless the new tile does that.
-      if (this.renderer.palette.fill(tile) === null) stamps.rendererFor(box).drawFloor(context, floor, setting);
+      if (this.renderer.palette.fill(tile) === null)
+        stamps.rendererFor(box).drawFloor(context, floor, setting);
       stamps.stamp(context, tile, box, setting);
     }
     context.globalAlpha = 1;
@@ -126,7 +136,8 @@ export class Painter {
     const { palette } = renderer;
     const { gap, lattice } = scene.style;
     const edge = this.edge();
-    context.fillStyle = lattice !== null ? this.ground(null, true) : gap ? palette.theme.board : palette.gridLine;
+    context.fillStyle =
+      lattice !== null ? this.ground(null, true) : gap ? palette.theme.board : palette.gridLine;
     context.fill(edge);
     for (const cell of this.cells) {
       const floor = scene.floor(cell);

@@ -2,14 +2,7 @@
 //
 // Which gestures there are depends only on the kinds of input that the game takes. The session decides what they mean.
 
-import {
-  type Button,
-  type Gesture,
-  hasCursor,
-  type InputKinds,
-  type Spot,
-  type View,
-} from "../protocol.ts";
+import { type Button, type Gesture, hasCursor, type InputKinds, type Spot, type View } from "../protocol.ts";
 import { between, clamp, distance, isSame, neighbour, type Point } from "./grid.ts";
 import { nearestDirection, Steering, SWIPE_LENGTH, swipeBetween } from "./swipes.ts";
 import type { Viewport } from "./viewport.ts";

@@ -1,7 +1,17 @@
 // Draws one sprite in one cell: its body and joins, its lines, its picture, and its label, note and corner.
 
 import type { BoardStyle, Colour, Direction, Picture, Side, Sprite } from "../protocol.ts";
-import { Grid, grown, heading, latticeWidth, listLines, listSides, outline, type Rect, type Size } from "./grid.ts";
+import {
+  Grid,
+  grown,
+  heading,
+  latticeWidth,
+  listLines,
+  listSides,
+  outline,
+  type Rect,
+  type Size,
+} from "./grid.ts";
 import { BLACK, foreground, labelOn, mix, type Palette, readable } from "./palette.ts";
 import { type TextStyle, write } from "./text.ts";
 
@@ -199,7 +209,8 @@ export class SpriteRenderer {
   /** The most detailed of the sprite's pictures whose pixels all get a pixel of the canvas, or else the smallest. */
   private picture({ art }: Sprite): Picture | null {
     const pictures = (art !== null && this.style.art[art]?.pictures) || [];
-    const fits = ({ width, height }: Picture): boolean => width <= this.tile.width && height <= this.tile.height;
+    const fits = ({ width, height }: Picture): boolean =>
+      width <= this.tile.width && height <= this.tile.height;
     return pictures.findLast(fits) ?? pictures[0] ?? null;
   }
 

@@ -1,8 +1,8 @@
 // Images of tiles that are drawn many times. On a full 64x64 board, copying them is several times faster than
 // drawing each tile's text anew.
 
-import type { Size } from "./grid.ts";
 import type { Sprite } from "../protocol.ts";
+import type { Size } from "./grid.ts";
 import { identity, isMarked } from "./scene.ts";
 import { newContext, type Setting, SpriteRenderer } from "./sprites.ts";
 
@@ -30,7 +30,8 @@ export class Stamps {
     const { style, palette, pitch, ratio } = this.renderer;
     if (style.lattice === null) return this.renderer;
     const key = `${width} ${height}`;
-    const renderer = this.sized.get(key) ?? new SpriteRenderer(style, palette, pitch, ratio, { width, height });
+    const renderer =
+      this.sized.get(key) ?? new SpriteRenderer(style, palette, pitch, ratio, { width, height });
     this.sized.set(key, renderer);
     return renderer;
   }

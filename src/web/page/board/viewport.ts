@@ -4,7 +4,18 @@
 import { type Cell, hasCursor, type InputKinds, type Spot, type Sprite } from "../protocol.ts";
 import { Camera } from "./camera.ts";
 import { PADDING, SWIPE_RIM } from "./frame.ts";
-import { cellOf, cellsPerTarget, clamp, contains, distance, grown, isTarget, type Point, position, spotOf } from "./grid.ts";
+import {
+  cellOf,
+  cellsPerTarget,
+  clamp,
+  contains,
+  distance,
+  grown,
+  isTarget,
+  type Point,
+  position,
+  spotOf,
+} from "./grid.ts";
 import type { Layout } from "./layout.ts";
 import { margins } from "./margins.ts";
 import type { SceneReader } from "./scene.ts";
@@ -157,7 +168,8 @@ export class Viewport {
     const at = this.onCanvas(point);
     if (contains(camera.view, at)) {
       const cell = camera.grid.cellAt(at);
-      if (subject.scene.has(cell)) return subject.scene.style.lattice ? this.nearestCell(point) : spotOf(cell);
+      if (subject.scene.has(cell))
+        return subject.scene.style.lattice ? this.nearestCell(point) : spotOf(cell);
       // The frame round a board counts as a part of the cells along it.
       return camera.grid.shape === "square" && !subject.scene.spans(cell) ? this.nearestCell(point) : null;
     }

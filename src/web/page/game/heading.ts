@@ -66,7 +66,9 @@ export class Status {
     if (shown === this.shown) return;
     this.shown = shown;
     this.element.hidden = players === null && scene.status === null;
-    const turn = players?.line && element("b", { class: players.is_computers_turn ? "turn waits" : "turn" }, players.line);
+    const turn =
+      players?.line &&
+      element("b", { class: players.is_computers_turn ? "turn waits" : "turn" }, players.line);
     const sentences = scene.status ? scene.status.split(/(?<=\. )/) : [];
     fill(this.element, [turn, ...sentences.map((sentence) => element("span", {}, sentence))]);
   }

@@ -15,7 +15,6 @@ const WIDE_KEY = 1.5;
 const REPEAT_DELAY_MS = 220;
 const REPEAT_INTERVAL_MS = 60;
 
-
 /** The keypad of one game screen. */
 export class Keypad {
   readonly element = element("div", { class: "keypad", role: "group", "aria-label": "Keypad" });
@@ -170,4 +169,3 @@ function tapSwitch(left: string, right: string, onChange: (button: "left" | "rig
   });
   return element("div", { class: "tap-switch", role: "group", "aria-label": "What a tap does" }, ...sides);
 }
-

@@ -44,10 +44,13 @@ export class Keyboard {
       const keys = bindings.flatMap((binding) => binding.keys);
       return names.flatMap((name) => keys.filter(([key]) => key === name))[0]?.[1];
     };
-    const meaning = among(this.forTheMoment(view)) ?? among(this.modsKeys(view)) ?? among(this.pagesKeys(view));
+    const meaning =
+      among(this.forTheMoment(view)) ?? among(this.modsKeys(view)) ?? among(this.pagesKeys(view));
     const isCharacter = /^(.|space|enter)$/u.test(names.at(-1) ?? "");
     // Any key starts a game that waits for the player.
-    return meaning ?? (view.inputs.ticks && !isTicking(view) && isCharacter ? this.actions.togglePause : undefined);
+    return (
+      meaning ?? (view.inputs.ticks && !isTicking(view) && isCharacter ? this.actions.togglePause : undefined)
+    );
   }
 
   /** The keys as the help lists them. Of the page's own, it gives those that the mod has left free. */
@@ -108,8 +111,13 @@ export class Keyboard {
     if (symbols.length === 0) return bindings;
     const sorted = inputs.typed.length > 0 ? symbols.toSorted() : symbols;
     const write: Binding = {
-      help: variant.words.write?.help ?? (variant.words.write?.short || (hasCursor(inputs) ? "Write at the cursor" : "Type")),
-      labels: (symbols.length > 4 ? [`${sorted[0]} … ${sorted.at(-1)}`] : symbols).map((label) => [label, []]),
+      help:
+        variant.words.write?.help ??
+        (variant.words.write?.short || (hasCursor(inputs) ? "Write at the cursor" : "Type")),
+      labels: (symbols.length > 4 ? [`${sorted[0]} … ${sorted.at(-1)}`] : symbols).map((label) => [
+        label,
+        [],
+      ]),
       keys: symbols.flatMap((symbol) => this.gesture([symbol.toLowerCase()], { symbol }).keys),
     };
     return [write, this.gesture(["backspace", "delete"], { symbol: null }, "Erase"), ...bindings];
@@ -140,7 +148,11 @@ export class Keyboard {
     return [
       {
         help: slides ? "Move" : hasUse ? shifted : undefined,
-        labels: [["←↑↓→", []], ["wasd", [..."wasd"]], ["hjkl", [..."hjkl"]]],
+        labels: [
+          ["←↑↓→", []],
+          ["wasd", [..."wasd"]],
+          ["hjkl", [..."hjkl"]],
+        ],
         keys: keysOf(straight, "", plain),
       },
       ...slanted.map((way) => ({ help: `Move ${asDrawn(way, inputs)}`, keys: keysOf([way], "", plain) })),
@@ -157,7 +169,10 @@ export class Keyboard {
     const { inputs, variant, cursor } = view;
     const { click, right_click: rightClick, drag } = variant.words;
     if (cursor.drag_from) {
-      return [this.gesture(["enter", "space", "f9", "ctrl+d"], { click: "left" }), this.gesture(["f", "ctrl+f"], { click: "right" })];
+      return [
+        this.gesture(["enter", "space", "f9", "ctrl+d"], { click: "left" }),
+        this.gesture(["f", "ctrl+f"], { click: "right" }),
+      ];
     }
     const bindings: Binding[] = [];
     if (inputs.clicks) {
@@ -173,7 +188,9 @@ export class Keyboard {
     }
     if (inputs.drags) {
       const help = `${drag?.short || "Drag"}: press at the start and at the end`;
-      bindings.push(this.gesture(inputs.clicks ? ["enter", "ctrl+d"] : ["enter", "space", "ctrl+d"], "toggle_drag", help));
+      bindings.push(
+        this.gesture(inputs.clicks ? ["enter", "ctrl+d"] : ["enter", "space", "ctrl+d"], "toggle_drag", help),
+      );
     }
     return bindings;
   }
@@ -182,13 +199,21 @@ export class Keyboard {
     const { actions } = this;
     const hasDeals = offers(view, "restart");
     return [
-      bind(view.inputs.ticks ? [...(hasCursor(view.inputs) ? [] : ["space", "enter"]), "ctrl+p"] : [], actions.togglePause, "Pause"),
+      bind(
+        view.inputs.ticks ? [...(hasCursor(view.inputs) ? [] : ["space", "enter"]), "ctrl+p"] : [],
+        actions.togglePause,
+        "Pause",
+      ),
       this.command(["u", "ctrl+z", "ctrl+u"], "undo", "Undo"),
       this.command(["r", "ctrl+y", "ctrl+shift+z"], "redo", "Redo"),
       this.command(view.has_hints ? ["i", "ctrl+e"] : [], "hint", "Hint"),
       this.command(view.has_hints ? ["p", "f7"] : [], "start_bot", "Let the bot play"),
       this.command(["n", "ctrl+g"], "new", hasDeals ? "New game" : "Restart the level"),
-      this.command(["shift+r", "ctrl+shift+g"], hasDeals ? "restart" : "new", hasDeals ? "The same deal again" : undefined),
+      this.command(
+        ["shift+r", "ctrl+shift+g"],
+        hasDeals ? "restart" : "new",
+        hasDeals ? "The same deal again" : undefined,
+      ),
       bind(view.has_levels ? ["g", "f4"] : [], () => actions.showLevels(), "Choose a level"),
       bind(["+", "=", "ctrl+arrowup"], () => actions.zoom("in")),
       bind(["-", "ctrl+arrowdown"], () => actions.zoom("out")),

@@ -58,7 +58,9 @@ export class Message {
       // Nothing on a board shows that it can be swiped.
       const how = usesTouch() ? "Swipe to move." : "Use the arrow keys.";
       const rules = inputs.arrows && !inputs.drags ? `${variant.description} ${how}` : variant.description;
-      this.say(moves === 0 && !isTicking(update.view) ? "rules" : "rules known", rules, () => [element("p", {}, rules)]);
+      this.say(moves === 0 && !isTicking(update.view) ? "rules" : "rules known", rules, () => [
+        element("p", {}, rules),
+      ]);
     }
   }
 

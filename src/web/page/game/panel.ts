@@ -111,7 +111,8 @@ class Carry {
   }
 
   private move({ clientX, clientY, pointerType }: PointerEvent): void {
-    if (!this.isLifted && Math.hypot(clientX - this.start.clientX, clientY - this.start.clientY) < SLOP) return;
+    if (!this.isLifted && Math.hypot(clientX - this.start.clientX, clientY - this.start.clientY) < SLOP)
+      return;
     if (!this.isLifted) this.lift();
     const point = { clientX, clientY: clientY - (pointerType === "touch" ? FINGER_LIFT : 0) };
     const spot = this.cellAt(point);

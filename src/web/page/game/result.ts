@@ -66,7 +66,9 @@ export class ResultCard {
       element(
         "header",
         {},
-        ending.shared === null ? iconButton("share", "Share", share) : element("span", { class: "icon-button" }),
+        ending.shared === null
+          ? iconButton("share", "Share", share)
+          : element("span", { class: "icon-button" }),
         element("h2", {}, ending.title),
         iconButton("close", "Look at the board", () => this.toggle()),
       ),

@@ -14,14 +14,13 @@ import { icon } from "../ui/icons.ts";
 import { downloadGame, share } from "../ui/share.ts";
 import { type Actions, offers } from "./actions.ts";
 import { markHinted, Toolbar } from "./controls.ts";
-import { hasActionsInPanel, Keypad } from "./keypad.ts";
-import { Panel } from "./panel.ts";
-import { Status } from "./heading.ts";
-import { Figures, Header } from "./heading.ts";
+import { Figures, Header, Status } from "./heading.ts";
 import { showHelp } from "./help.ts";
+import { hasActionsInPanel, Keypad } from "./keypad.ts";
 import { Keyboard } from "./keys.ts";
 import { Message } from "./message.ts";
 import { showMore } from "./more.ts";
+import { Panel } from "./panel.ts";
 import { ResultCard } from "./result.ts";
 import { Speech } from "./speech.ts";
 

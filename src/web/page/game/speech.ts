@@ -40,7 +40,14 @@ export class Speech {
     } else if (isTicking(view)) {
       this.stop();
       if (view.said !== last?.said) fill(this.cursor, [view.said]);
-    } else if (!last || is_scene_new || isTicking(last) || view.said !== last.said || isBotPlaying(last) || last.is_hidden !== view.is_hidden) {
+    } else if (
+      !last ||
+      is_scene_new ||
+      isTicking(last) ||
+      view.said !== last.said ||
+      isBotPlaying(last) ||
+      last.is_hidden !== view.is_hidden
+    ) {
       this.say("board");
     } else if (hasHint(view) && JSON.stringify(view.bot) !== JSON.stringify(last.bot)) {
       this.say("board");

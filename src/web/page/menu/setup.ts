@@ -56,10 +56,7 @@ class Setup {
     const about = element("div", {}, this.description, this.record);
     new Dialog({
       title: "Options",
-      body: [
-        element("div", { class: "preview" }, this.thumbnail.element, about),
-        this.fields,
-      ],
+      body: [element("div", { class: "preview" }, this.thumbnail.element, about), this.fields],
       footer: [this.problem, this.resume, this.start],
       onClose: () => this.thumbnail.destroy(),
     });
@@ -75,11 +72,16 @@ class Setup {
     this.resume.hidden = saved === null;
     setText(this.start, saved ? "New game" : "Play");
     setEnabled(this.start, !("Err" in scene && scene.Err.kind === "refusal"));
-    const shown = fields.filter((field) => !isRepeatedPreset(field, fields)).map((field) => {
-      const control = this.controlFor(field);
-      control.show(field, typeof field.id === "object" && Object.hasOwn(choice.options ?? {}, field.id.option));
-      return control.element;
-    });
+    const shown = fields
+      .filter((field) => !isRepeatedPreset(field, fields))
+      .map((field) => {
+        const control = this.controlFor(field);
+        control.show(
+          field,
+          typeof field.id === "object" && Object.hasOwn(choice.options ?? {}, field.id.option),
+        );
+        return control.element;
+      });
     // An element that is moved loses the focus, so only those that come or go are touched.
     for (const { element } of this.controls.values()) if (!shown.includes(element)) element.remove();
     for (const [index, it] of shown.entries()) {
