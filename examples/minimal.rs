@@ -17,6 +17,7 @@ fn main() -> Result<()> {
     let mut session = Session::open(launch, host::host(&folders, None), Settings::default(), host::now())?;
     println!("{}", session.view().variant.description());
     println!("Type commands like `left`, `click 2 3`, `hint`, `undo`, `new` or `quit`.");
+    session.think()?;
     draw(&session.view());
     for line in std::io::stdin().lines() {
         match line?.trim() {

@@ -17,7 +17,9 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 pub fn run(launch: Launch, host: Host, json: bool, commands: Option<&str>) -> Result<ExitCode> {
     let session = Session::open(launch, host, Settings::default(), now()).map_err(|alert| alert.error)?;
     let mut mode = LineMode { session, json, has_failed: false };
-    mode.answer(Ok(()))?;
+    // The computer may have the first turn.
+    let opened = mode.session.think().map_err(|alert| alert.error);
+    mode.answer(opened)?;
     let mut lines = match commands {
         Some(commands) => Lines::new(io::Cursor::new(commands.replace(';', "\n"))),
         None => Lines::new(io::stdin().lock()),

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::Player;
+use crate::engine::{Outcome, Player, Position};
 
 /// The opponent, and the side that the person plays. A game for one ignores both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,9 +24,19 @@ impl Versus {
         self.opponent != Opponent::Friend && player != self.side
     }
 
+    /// Whether the computer is to play at `position`.
+    pub fn is_computers_turn(self, position: &Position) -> bool {
+        position.player.is_some_and(|player| self.is_computer(player))
+    }
+
     /// The side whose win is a win in the records. Between friends, that is player 1.
     pub fn own_side(self) -> Player {
         if self.opponent == Opponent::Friend { Player::One } else { self.side }
+    }
+
+    /// Whether the person has won at `position`, which may also be of a game for one.
+    pub fn has_won(self, position: &Position) -> bool {
+        position.result.map_or(position.won, |result| result == Outcome::Win(self.own_side()))
     }
 
     /// Whether this is what a player gets who has chosen nothing.

@@ -1,4 +1,6 @@
 //! The game's clock. It is told the time, and decides how much of it counts as time played.
+//!
+//! A game with ticks does without it: its time is the sum of its ticks' paces.
 
 use std::time::Duration;
 
@@ -39,6 +41,7 @@ impl Clock {
     pub fn new(script: &Script, game: &Game, opening: &Position, position: &Position) -> Self {
         let manifest = game.variant.manifest();
         let awaits_deal = manifest.is_timed()
+            && position.pace.is_none()
             && game.played.is_zero()
             && !game.is_random(position)
             && is_dealt_by_an_input(script, opening, game.seed);
@@ -78,8 +81,15 @@ impl Clock {
 
     /// Starts timing the next turn, or stops the clock if the game's time is final.
     pub fn start_turn(&mut self, game: &Game, position: &Position) {
-        let has_won_race = position.won && game.variant.manifest().best == Best::Time;
-        (self.is_started, self.this_turn) = (!position.over && !has_won_race, Duration::ZERO);
+        self.is_started = position.pace.is_none() && !is_time_final(game, position);
+        self.this_turn = Duration::ZERO;
+    }
+
+    /// Counts a tick that has been played from `position`.
+    pub fn count_tick(game: &mut Game, position: &Position) {
+        if let Some(pace) = position.pace.filter(|_| !is_time_final(game, position)) {
+            game.played += pace.duration();
+        }
     }
 
     /// Whether it has yet to be told the time from which it counts, as it has after a deal.
@@ -91,6 +101,10 @@ impl Clock {
     pub fn runs(&self) -> bool {
         self.is_started && self.before_deal.is_none() && self.this_turn < self.longest_turn
     }
+}
+
+fn is_time_final(game: &Game, position: &Position) -> bool {
+    position.over || (position.won && game.variant.manifest().best == Best::Time)
 }
 
 /// Whether `setup` has rolled no dice and left nothing to study, and there is an input that does roll them.

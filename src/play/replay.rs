@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Game, Report, Start};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Motion, Position, Turn};
+use crate::engine::{Input, Motion, Position, Turn};
 use crate::script::{Mode, Script};
 
 /// A game that is being watched.
@@ -40,6 +40,11 @@ impl Replay {
     /// Returns the turn that led to the current step.
     pub fn turn(&self) -> &Turn {
         &self.turn
+    }
+
+    /// Returns the inputs that are still to come, as far as they can be read.
+    pub fn next_inputs(&self) -> impl Iterator<Item = Input> {
+        (self.step + 1..=self.last_step()).map_while(|step| self.game.turns.get(step).ok()?.input)
     }
 
     /// Goes to a step, or to the last if it is beyond that. One step forward is played again, to get its motion.

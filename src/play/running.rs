@@ -91,6 +91,9 @@ impl Play {
     /// Plays `input`, which may turn out not to be a turn.
     pub(crate) fn take_turn(&mut self, input: &Input, spawning: Spawning) -> Result<Report> {
         let (turn, motion) = turn::play(&*self.script, &self.position, input, spawning)?;
+        if *input == Input::Tick {
+            Clock::count_tick(&mut self.game, &self.position);
+        }
         let Some(turn) = turn else {
             return Ok(Report { motion, ..Report::jump(&self.position, &self.position) });
         };
@@ -107,8 +110,37 @@ impl Play {
         Ok(report)
     }
 
+    /// Goes back to just before the player's last input, or else to the start.
+    pub(crate) fn undo(&mut self) -> Result<Report> {
+        self.go_to(self.players_last_step().map_or(0, |step| step - 1))
+    }
+
+    /// Goes forward by one turn, and on to just before the player's next input.
+    pub(crate) fn redo(&mut self) -> Result<Report> {
+        let end = self.game.turns.len();
+        let next = (self.game.step + 2..end).find(|&step| self.is_by_player(step));
+        self.go_to(next.unwrap_or(end) - 1)
+    }
+
+    fn players_last_step(&self) -> Option<usize> {
+        (1..=self.game.step).rfind(|&step| self.is_by_player(step))
+    }
+
+    /// Whether the turn that led to `step` was neither a tick nor the computer's. A damaged turn counts too, so that
+    /// its error is shown.
+    fn is_by_player(&self, step: usize) -> bool {
+        let turn = |step| self.game.turns.get(step).ok();
+        if self.position.pace.is_some() {
+            turn(step).is_none_or(|turn| turn.input != Some(Input::Tick))
+        } else if self.position.has_two_players() {
+            turn(step - 1).is_none_or(|before| !self.variant().versus.is_computers_turn(&before.position))
+        } else {
+            true
+        }
+    }
+
     /// Goes back or forward to a turn that has been played.
-    pub(crate) fn go_to(&mut self, step: usize) -> Result<Report> {
+    fn go_to(&mut self, step: usize) -> Result<Report> {
         let position = self.game.turns.get(step)?.position;
         let report = Report::jump(&self.position, &position);
         self.game.keep_result(&self.position);
@@ -299,10 +331,20 @@ impl Play {
         &self.position
     }
 
+    /// Whether the player has won. Against the computer, that depends on their side.
+    pub fn is_won(&self) -> bool {
+        self.variant().versus.has_won(&self.position)
+    }
+
+    /// Whether the computer is to play.
+    pub fn is_computers_turn(&self) -> bool {
+        self.variant().versus.is_computers_turn(&self.position)
+    }
+
     /// Whether the last turn won the game.
     pub fn has_just_won(&self) -> bool {
         let before = || self.game.turns.get(self.game.step.checked_sub(1)?).ok();
-        self.position.won && before().is_none_or(|turn| !turn.position.won)
+        self.is_won() && before().is_none_or(|turn| !turn.position.won)
     }
 
     /// Whether this is a level without dice, where a new game is the same as a restart.
@@ -312,7 +354,7 @@ impl Play {
 
     /// Whether there is a turn to take back.
     pub fn can_undo(&self) -> bool {
-        self.game.step > 0
+        if self.position.has_two_players() { self.players_last_step().is_some() } else { self.game.step > 0 }
     }
 
     /// Whether a turn has been taken back, and no other played since.

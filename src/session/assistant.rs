@@ -9,8 +9,11 @@ use std::time::Duration;
 use super::{BotView, Pace};
 use crate::bot::{Bot, Nets, NoNets, Suggestion, Task};
 use crate::diagnostic::Result;
-use crate::engine::Input;
+use crate::engine::{Input, TickPace};
 use crate::play::Game;
+
+/// In a game with ticks, the bot takes this long over each of its other inputs.
+const INPUT_TIME: Duration = Duration::from_millis(50);
 
 /// A position that a session wants the bot to think about. It can be sent to another thread.
 pub struct BotRequest {
@@ -82,10 +85,12 @@ impl Assistant {
         self.task.filter(|_| is_new)
     }
 
-    pub fn receive(&mut self, suggestion: Suggestion) {
-        // Without an input to play, the bot stops and shows what it has to say.
-        if suggestion.hint.input.is_none() {
-            self.task = Some(Task::Hint);
+    /// Takes the bot's answer, for a game whose ticks come at `ticks`.
+    pub fn receive(&mut self, suggestion: Suggestion, ticks: Option<TickPace>) {
+        match &suggestion.hint.input {
+            Some(input) => self.pace.plan(input, ticks, INPUT_TIME),
+            // Without an input to play, the bot stops and shows what it has to say.
+            None => self.task = Some(Task::Hint),
         }
         self.suggestion = Some(suggestion);
     }

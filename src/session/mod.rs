@@ -5,6 +5,7 @@
 
 mod assistant;
 mod command;
+mod computer;
 mod cursor;
 mod description;
 mod figures;
@@ -20,6 +21,7 @@ mod scene;
 mod serialize;
 mod state;
 mod statistics;
+mod ticker;
 mod view;
 mod words;
 

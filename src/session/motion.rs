@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::scene::{Label, Scene, Sprite};
-use crate::engine::{Cell, Direction, Frame, Motion, TileEvent};
+use crate::engine::{Cell, Direction, Frame, Input, Motion, Rules, TickPace, TileEvent};
 use crate::script::Script;
 
 /// How long tiles slide, and then how long cells change, at the usual speed.
@@ -23,6 +23,8 @@ const LONGEST_ANIMATION: Duration = Duration::from_secs(3);
 const SHORTEST_STEP: Duration = Duration::from_micros(33_334);
 /// The paces to choose from, in turns a second. The last stands for "as fast as possible".
 const TURNS_A_SECOND: [u32; 8] = [1, 2, 4, 8, 15, 30, 60, 1000];
+/// The same for a game with ticks, as multiples of its own speed.
+const SPEED_FACTORS: [f32; TURNS_A_SECOND.len()] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 1000.0];
 const FIRST_PACE: usize = 2;
 
 /// Gives the steps of one input, one at a time. There is one for each `game:frame()`, and one to the end.
@@ -95,8 +97,18 @@ impl Animation {
         }
         let events = self.last_events.take()?;
         let events = if has_skipped { &[][..] } else { &events };
-        Some(Step::new(self.shown.clone(), self.end.clone(), events, self.speed))
+        let mut step = Step::new(self.shown.clone(), self.end.clone(), events, self.speed);
+        // A player who is racing the ticks has to see at once what is where.
+        if script.input_kinds().ticks && !self.has_frames {
+            step.change_time = Duration::ZERO;
+        }
+        Some(step)
     }
+}
+
+/// The player's animation speed, raised so that tiles have slid before the next tick.
+pub(super) fn speed_for_ticks(speed: Option<f32>, pace: TickPace) -> Option<f32> {
+    speed.map(|speed| speed.max(SLIDE_TIME.div_duration_f32(pace.duration())))
 }
 
 /// The way from one scene to the next: first tiles slide, then the cells that look different change.
@@ -240,12 +252,16 @@ pub(super) fn cell_to_follow(events: &[TileEvent]) -> Option<Cell> {
     }
 }
 
-/// How fast the bot or a replay plays. It is displayed like "4/s".
+/// How fast the bot or a replay plays. It is displayed like "4/s", or in a game with ticks like "2x".
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
     /// An index into [`TURNS_A_SECOND`].
     level: usize,
     last_turn: Duration,
+    /// In a game with ticks: the wait before the next turn, at the game's own speed.
+    own_wait: Option<Duration>,
+    /// How much of the wait for the next tick has gone to other inputs.
+    waited: Duration,
 }
 
 impl Pace {
@@ -265,25 +281,46 @@ impl Pace {
         self.last_turn = now;
     }
 
+    /// Times `next`, in a game whose ticks come at `ticks`: a tick at its time, and any other input after `gap`.
+    pub(super) fn plan(&mut self, next: &Input, ticks: Option<TickPace>, gap: Duration) {
+        self.own_wait = ticks.map(|pace| {
+            if *next == Input::Tick {
+                return pace.duration().saturating_sub(std::mem::take(&mut self.waited));
+            }
+            self.waited += gap;
+            gap
+        });
+    }
+
+    /// Forgets what was planned, and says whether the game has `ticks`.
+    pub(super) fn restart(&mut self, ticks: Option<TickPace>) {
+        (self.own_wait, self.waited) = (ticks.map(TickPace::duration), Duration::ZERO);
+    }
+
     /// The player's animation speed, raised so that each turn's animation ends before the next turn.
     pub fn animation(&self, speed: Option<f32>) -> Option<f32> {
-        speed.map(|speed| speed.max((SLIDE_TIME + CHANGE_TIME).div_duration_f32(self.interval())))
+        let interval = self.interval().max(Duration::from_millis(1));
+        speed.map(|speed| speed.max((SLIDE_TIME + CHANGE_TIME).div_duration_f32(interval)))
     }
 
     fn interval(&self) -> Duration {
-        Duration::from_secs(1) / TURNS_A_SECOND[self.level]
+        match self.own_wait {
+            Some(wait) => wait.div_f64(SPEED_FACTORS[self.level].into()),
+            None => Duration::from_secs(1) / TURNS_A_SECOND[self.level],
+        }
     }
 }
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { level: FIRST_PACE, last_turn: Duration::ZERO }
+        Self { level: FIRST_PACE, last_turn: Duration::ZERO, own_wait: None, waited: Duration::ZERO }
     }
 }
 
 impl Display for Pace {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match TURNS_A_SECOND.get(self.level + 1) {
+            Some(_) if self.own_wait.is_some() => write!(f, "{}x", SPEED_FACTORS[self.level]),
             Some(_) => write!(f, "{}/s", TURNS_A_SECOND[self.level]),
             None => f.write_str("max"),
         }

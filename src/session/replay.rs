@@ -16,6 +16,9 @@ use crate::engine::{Cell, Direction, Input, InputKinds, Rules};
 use crate::mods::Variant;
 use crate::play::{Game, Replay};
 
+/// No player makes inputs faster than a key repeats.
+const SHORTEST_GAP: Duration = Duration::from_millis(30);
+
 /// Something that the player asks of a replay. All but the first three pause it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,6 +87,8 @@ pub struct ReplaySession {
     /// The speed of animations, where 1 is usual.
     speed: Option<f32>,
     animation: Option<Animation>,
+    /// In a game with ticks: the time between the inputs that come before the next tick.
+    gap: Duration,
     /// Whether the player has yet to do anything, so that a review may lead to its first mistake.
     is_untouched: bool,
     warning: Option<Alert>,
@@ -116,7 +121,10 @@ impl ReplaySession {
         };
         view.pace.note_turn(now);
         let warning = drawn.err().map(|error| Alert { title: "The mod failed to draw this position", error });
-        Ok(Self { replay, view, speed, animation: None, is_untouched: true, warning })
+        let mut session =
+            Self { replay, view, speed, animation: None, gap: Duration::ZERO, is_untouched: true, warning };
+        session.plan_next_turn(true);
+        Ok(session)
     }
 
     /// Stands at the end of `game`, to wait for its review.
@@ -189,7 +197,9 @@ impl ReplaySession {
                 return;
             }
         };
-        let shown = self.replay.turn();
+        let is_next = self.replay.step() == view.turn + 1;
+        self.plan_next_turn(!is_next || self.replay.turn().input == Some(Input::Tick));
+        let (view, shown) = (&mut self.view, self.replay.turn());
         view.turn = self.replay.step();
         view.is_playing &= view.turn < view.last_turn;
         view.pace.note_turn(now);
@@ -206,6 +216,20 @@ impl ReplaySession {
             .or_else(|| cell_to_follow(&visible_events(&before, &after, &motion.events)));
         self.animation = speed.map(|speed| Animation::new(before, after, &motion, speed, now));
         self.animate(now);
+    }
+
+    /// A game with ticks is shown at its own pace. Its other inputs have no times, so they are spread over the wait.
+    fn plan_next_turn(&mut self, begins_wait: bool) {
+        let Some(pace) = self.replay.turn().position.pace else { return };
+        if begins_wait {
+            let most = pace.duration().div_duration_f32(SHORTEST_GAP) as usize;
+            let inputs = self.replay.next_inputs().take(most).take_while(|input| *input != Input::Tick);
+            self.gap = (pace.duration() / (inputs.count() as u32 + 1)).max(SHORTEST_GAP);
+            self.view.pace.restart(Some(pace));
+        }
+        if let Some(next) = self.replay.next_inputs().next() {
+            self.view.pace.plan(&next, Some(pace), self.gap);
+        }
     }
 
     fn animate(&mut self, now: Duration) {

@@ -7,11 +7,24 @@ use super::{Command, Description};
 use crate::bot::Suggestion;
 use crate::bot::review::Grade;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Direction, Input, Rules, Shape, Size, Tile, turn};
+use crate::engine::{Direction, Input, Outcome, Player, Rules, Shape, Size, TickPace, Tile, turn};
 use crate::mods::{Look, Word};
 use crate::play::export::OPENING_ACTION;
 use crate::play::{Play, Report};
 use crate::script::{Appearance, PanelBox, Script};
+
+/// The last command, and all that has come of it.
+#[derive(Clone, Copy)]
+pub(super) struct Exchange<'a> {
+    pub play: &'a Play,
+    /// `None` at the start.
+    pub command: Option<&'a Command>,
+    pub report: &'a Report,
+    /// The bot's suggestion for this position, if it has given one.
+    pub suggestion: Option<&'a Suggestion>,
+    /// What the computer has played since the command.
+    pub answered: &'a [Input],
+}
 
 /// What a command did, and the position after it.
 #[derive(Serialize)]
@@ -32,6 +45,14 @@ pub struct Reply<'a> {
     over: bool,
     legal: Vec<String>,
     status: String,
+    said: Option<&'a str>,
+    /// Where the rules have put the cursor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<[usize; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pace: Option<TickPace>,
+    #[serde(flatten)]
+    players: Option<Players<'a>>,
     /// This and the three fields below are only in the answer to `hint`, where this one may be null.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<Option<String>>,
@@ -48,6 +69,14 @@ pub struct Reply<'a> {
     pub error: Option<String>,
 }
 
+/// What a game for two adds.
+#[derive(Serialize)]
+struct Players<'a> {
+    player: Option<Player>,
+    result: Option<Outcome>,
+    answered: &'a [Input],
+}
+
 /// What `look` adds.
 #[derive(Serialize)]
 struct Drawing {
@@ -58,13 +87,7 @@ struct Drawing {
 }
 
 impl<'a> Reply<'a> {
-    /// `command` is `None` at the start. `suggestion` is the bot's for this position, if it has given one.
-    pub(super) fn new(
-        play: &'a Play,
-        command: Option<&Command>,
-        report: &'a Report,
-        suggestion: Option<&'a Suggestion>,
-    ) -> Self {
+    pub(super) fn new(Exchange { play, command, report, suggestion, answered }: Exchange<'a>) -> Self {
         let (script, position) = (play.script(), play.position());
         let (status, drawing, drawn) = if command == Some(&Command::Look) {
             let appearance = script.appearance(position);
@@ -89,11 +112,19 @@ impl<'a> Reply<'a> {
             after_move: report.after_move.rows(),
             board: position.board.rows(),
             tags: position.board.tag_rows(),
-            won: position.won,
+            won: play.is_won(),
             over: position.over,
             error: drawn.as_ref().err().or(legal.as_ref().err()).map(Diagnostic::summary),
             legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
             status,
+            said: report.motion.said.as_deref(),
+            cursor: report.motion.cursor.map(|cell| [cell.x + 1, cell.y + 1]),
+            pace: position.pace,
+            players: position.has_two_players().then_some(Players {
+                player: position.player,
+                result: position.result,
+                answered,
+            }),
             hint: is_hint.then(|| suggestion?.hint.input.as_ref().map(Input::to_string)),
             no_win: is_hint.then(|| suggestion.is_some_and(Suggestion::rules_out_a_win)),
             why: suggestion.and_then(|it| it.hint.why.as_deref().or(it.is_secret.then(|| it.excuse()))),
@@ -134,19 +165,19 @@ fn panel_box(PanelBox { title, tiles, action, .. }: &PanelBox) -> Json {
 /// `now` describes the position, and `before` the one in the previous answer. Only a player who `types_commands` is
 /// told what to type.
 pub(super) fn in_words(
-    play: &Play,
-    command: Option<&Command>,
-    report: &Report,
-    suggestion: Option<&Suggestion>,
+    Exchange { play, command, report, suggestion, answered }: Exchange,
     now: &Description,
     before: Option<&Description>,
     types_commands: bool,
 ) -> String {
     let is_over = play.position().over;
+    let said = report.motion.said.as_ref().map(|text| format!("{text}\n")).unwrap_or_default();
+    // On a screen, each of the computer's turns has been told by itself.
+    let answers = if types_commands { answers(play, answered) } else { String::new() };
     let Some((command, before)) = command.zip(before) else {
         let commands = types_commands.then(|| commands(play.script()));
         let parts = [heading(play)].into_iter().chain(instructions(play.script())).chain(commands);
-        return parts.chain([now.board(None)]).collect::<Vec<_>>().join("\n");
+        return parts.chain([answers + &now.board(None)]).collect::<Vec<_>>().join("\n");
     };
     match command {
         Command::Hint if is_over => "No hint. The game is over.".to_owned(),
@@ -154,17 +185,28 @@ pub(super) fn in_words(
         Command::Input(_) if !report.changed && is_over => {
             format!("The game is over.{}", if types_commands { " Type new or undo." } else { "" })
         }
-        Command::Input(input) if !report.changed => format!("{input}: nothing changes."),
+        Command::Input(input) if !report.changed => {
+            format!("{input}: {}", report.motion.said.as_deref().unwrap_or("nothing changes."))
+        }
         Command::Input(input) => {
-            format!("{input}: {}\n{}", now.changes(report, before), now.board(Some(before)))
+            // The board no longer shows what the input did, once the computer has answered it.
+            let changes = if answers.is_empty() { now.changes(report, before) } else { "done.".to_owned() };
+            format!("{input}: {changes}\n{said}{answers}{}", now.board(Some(before)))
         }
         Command::Undo | Command::Redo if !report.changed => format!("Nothing to {command}."),
         Command::Undo | Command::Redo => format!("{command}: done.\n{}", now.board(Some(before))),
         Command::New | Command::Restart | Command::Board(_) | Command::NextLevel => {
-            format!("{}\n{}", heading(play), now.board(None))
+            format!("{}\n{answers}{}", heading(play), now.board(None))
         }
         _ => now.board(None),
     }
+}
+
+/// A line that tells the computer's inputs, if there were any.
+fn answers(play: &Play, answered: &[Input]) -> String {
+    let name = play.variant().manifest().words.player(play.variant().versus.side.other());
+    let inputs: Vec<String> = answered.iter().map(Input::to_string).collect();
+    if inputs.is_empty() { String::new() } else { format!("{name} plays {}.\n", inputs.join(", then ")) }
 }
 
 fn hint(suggestion: &Suggestion) -> String {

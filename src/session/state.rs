@@ -5,9 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::assistant::Assistant;
+use super::computer::{self, Computer};
 use super::launch::{Deal, Launcher, NotResumed};
+use super::motion::speed_for_ticks;
 use super::presenter::Presenter;
 use super::prompt::Pending;
+use super::reply::Exchange;
+use super::ticker::Ticker;
 use super::{
     Adviser, Alert, BotRequest, BotView, ClockView, Command, Description, Ending, Gesture, Host, Launch,
     PlayersView, Reply, Time, View, reply,
@@ -21,13 +25,15 @@ use crate::play::{Game, GameId, Play, Report, SavedGames, has_levels};
 use crate::script::{Hook, Script};
 
 const MOD_FAILED: &str = "The mod failed, and the game is as it was";
+const OPPONENT_FAILED: &str = "The computer cannot play its turn";
 const NOT_RELOADED: &str = "Not reloaded: the old rules still run";
 const CANNOT_START: &str = "The next game cannot start";
 
 /// How a session treats its player. The default suits a script: it asks nothing and animates nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// Whether to ask before a game is dropped, and to hold a win until the player chooses to go on.
+    /// Whether someone plays live. Only then do ticks come by themselves, is the player asked before a game is dropped,
+    /// and is a win held until they choose to go on.
     pub is_interactive: bool,
     /// Whether to ask before a hint, an undo or the bot costs the game its chance of a record.
     pub ask_before_help: bool,
@@ -54,6 +60,10 @@ pub struct Session {
     last: (Option<Command>, Report),
     presenter: Presenter,
     assistant: Assistant,
+    computer: Computer,
+    ticker: Ticker,
+    /// What the mod has said since the player's last command, that included.
+    said: Option<String>,
     /// For a front end that calls [`think`](Self::think).
     adviser: Adviser,
     pending: Option<Pending>,
@@ -121,6 +131,9 @@ impl Session {
             time,
             game_number: 0,
             assistant: Assistant::default(),
+            computer: Computer::default(),
+            ticker: Ticker::AT_START,
+            said: None,
             adviser: Adviser::default(),
             pending: None,
             is_paused: false,
@@ -149,16 +162,29 @@ impl Session {
             self.play.save_time();
         }
         self.presenter.tick(&self.play, time.uptime);
-        let Some(input) = self.assistant.take_due_input(time.uptime) else { return Ok(()) };
-        self.play.mark_bot_move();
-        self.take_turn(&input)
+        if let Some(pace) = self.play.position().pace.filter(|_| self.presenter.due().is_none()) {
+            self.ticker.end_frames(pace, time.uptime);
+        }
+        let is_due = |due: &Duration| *due <= time.uptime;
+        if let Some(due) = self.ticker.due().filter(is_due) {
+            self.play_tick(due)
+        } else if self.answer_due().as_ref().is_some_and(is_due) {
+            self.play_answer()
+        } else if let Some(input) = self.assistant.take_due_input(time.uptime) {
+            self.play.mark_bot_move();
+            self.take_turn(&input)
+        } else {
+            Ok(())
+        }
     }
 
     /// How long after the last tick the next one is due. `None` if nothing happens until the player acts.
     pub fn next_tick(&self) -> Option<Duration> {
         let clock = ClockView::of(&self.play).filter(|_| self.play.clock_runs() && !self.is_clock_stopped());
-        let due = self.presenter.due().into_iter().chain(self.assistant.due());
-        due.map(|due| due.saturating_sub(self.time.uptime))
+        let due = [self.presenter.due(), self.assistant.due(), self.ticker.due(), self.answer_due()];
+        due.into_iter()
+            .flatten()
+            .map(|due| due.saturating_sub(self.time.uptime))
             .chain(clock.map(ClockView::until_next_change))
             .chain(self.play.awaits_time().then_some(Duration::ZERO))
             .min()
@@ -181,6 +207,7 @@ impl Session {
             }),
             _ if self.must_ask_before(&command) => {
                 self.assistant.stop();
+                self.stop_ticks();
                 self.pending = Some(Pending::Command(command));
                 Ok(())
             }
@@ -200,6 +227,13 @@ impl Session {
         if was_hidden || self.pending.is_some() || (self.has_ending() && !only_looks) {
             return Ok(());
         }
+        // The end of a press must not start a game that a button under it has just stopped.
+        if !matches!(
+            gesture,
+            Gesture::Hover(_) | Gesture::Move(_) | Gesture::Release(..) | Gesture::CancelDrag
+        ) {
+            self.start_ticks();
+        }
         let input = self.presenter.follow(gesture, &self.play);
         input.map_or(Ok(()), |input| self.apply(Command::Input(input)))
     }
@@ -208,7 +242,9 @@ impl Session {
         let (game, position) = (self.play.game(), self.play.position());
         let costs_record =
             self.settings.ask_before_help && !self.has_agreed_to_help && game.has_record_at_stake(position);
-        let is_under_way = self.settings.is_interactive && game.has_begun() && !game.is_decided(position);
+        // The computer may have begun the game by itself.
+        let has_played = self.play.can_undo() || self.play.can_redo();
+        let is_under_way = self.settings.is_interactive && has_played && !game.is_decided(position);
         match command {
             Command::Hint | Command::StartBot => costs_record && self.offers_hints(),
             Command::Undo => costs_record && self.play.can_undo() && !self.is_undo_free(),
@@ -219,17 +255,29 @@ impl Session {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<(), Alert> {
-        let (position, step) = (self.play.position(), self.play.game().step);
+        let position = self.play.position();
         self.last = (Some(command.clone()), Report::jump(position, position));
+        self.computer.answered.clear();
         match command {
             // A fast player would never see the win if inputs went on through it.
             Command::Input(_) if self.announces_win => {}
+            // If the computer has failed, this has it try again.
+            Command::Input(_) if self.play.is_computers_turn() => {
+                self.assistant.stop_playing();
+                self.computer.start(self.time.uptime);
+            }
             Command::Input(input) => {
                 self.assistant.stop_playing();
+                self.start_ticks();
                 self.take_turn(&input)?;
             }
-            Command::Undo if self.play.can_undo() => self.go_to(step - 1)?,
-            Command::Redo if self.play.can_redo() => self.go_to(step + 1)?,
+            Command::Undo if self.play.can_undo() => {
+                if self.was_reviewed {
+                    self.play.mark_assisted();
+                }
+                self.jump(Play::undo)?
+            }
+            Command::Redo if self.play.can_redo() => self.jump(Play::redo)?,
             Command::Hint if self.offers_hints() => self.call_bot(Task::Hint),
             Command::StartBot if self.offers_hints() => self.call_bot(Task::Play),
             Command::StopBot | Command::Hint | Command::StartBot => self.assistant.stop(),
@@ -245,6 +293,7 @@ impl Session {
             Command::Answer(is_yes) => self.answer(is_yes)?,
             Command::Pause => {
                 self.is_paused = true;
+                self.stop_ticks();
                 self.play.save_time();
             }
             Command::Resume => self.is_paused = false,
@@ -280,43 +329,114 @@ impl Session {
         }
     }
 
+    /// Plays an input of the player's, or of the bot in the player's place.
     fn take_turn(&mut self, input: &Input) -> Result<(), Alert> {
         let admitted = self.play.script().input_kinds().admit(input, self.play.position().board.size());
         admitted.map_err(Alert::titled("This game has no such input"))?;
-        let (was_won, is_bots) = (self.play.position().won, self.assistant.is_playing());
-        let speed = self.settings.animation;
-        let speed = if is_bots { self.assistant.pace.animation(speed) } else { speed };
-        let report = self.play.take_turn(input, self.spawning);
+        // Whoever decides when the ticks come has all the time in the world.
+        if self.play.position().pace.is_some() && (*input == Input::Tick || !self.settings.is_interactive) {
+            self.play.mark_assisted();
+        }
+        self.said = None;
+        let report = self.advance(input);
         if !report.as_ref().is_ok_and(|report| report.changed) {
             self.assistant.stop_playing();
         }
-        let report = report.map_err(|error| Alert { title: MOD_FAILED, error })?;
-        if report.changed {
-            self.show_position(&report.motion, speed, was_won);
-            self.gained = Some(report.gained);
-            if is_bots && !self.has_ending() {
-                self.assistant.start(Task::Play);
-            }
-        } else if !report.motion.frames.is_empty() {
-            // It was not a turn, but the rules have something to show, such as a swap that springs back.
-            self.presenter.show(&self.play, &report.motion, speed, self.time.uptime);
-        }
-        self.last = (Some(Command::Input(input.clone())), report);
+        self.last = (
+            Some(Command::Input(input.clone())),
+            report.map_err(|error| Alert { title: MOD_FAILED, error })?,
+        );
         Ok(())
     }
 
-    fn go_to(&mut self, step: usize) -> Result<(), Alert> {
-        let was_won = self.play.position().won;
-        if self.was_reviewed && step < self.play.game().step {
-            self.play.mark_assisted();
+    fn play_tick(&mut self, due: Duration) -> Result<(), Alert> {
+        let report = self.advance(&Input::Tick).map_err(|error| Alert { title: MOD_FAILED, error })?;
+        if let Some(pace) = self.play.position().pace.filter(|_| !self.ticker.is_stopped()) {
+            let has_frames = self.presenter.due().is_some() && !report.motion.frames.is_empty();
+            self.ticker = if has_frames {
+                Ticker::ShowingFrames
+            } else {
+                Ticker::after_tick(due, pace, self.time.uptime)
+            };
         }
-        self.last.1 = self.play.go_to(step).map_err(Alert::titled("This turn cannot be read"))?;
+        self.last = (Some(Command::Input(Input::Tick)), report);
+        Ok(())
+    }
+
+    /// When the computer plays what it has chosen. It lets an animation end, and the player answer a question.
+    fn answer_due(&self) -> Option<Duration> {
+        self.computer.due().filter(|_| self.presenter.due().is_none() && self.pending.is_none())
+    }
+
+    fn play_answer(&mut self) -> Result<(), Alert> {
+        let Some(input) = self.computer.take_input() else { return Ok(()) };
+        let report =
+            self.advance(&input).and_then(|it| if it.changed { Ok(it) } else { Err(computer::no_turn()) });
+        let report = report.map_err(|error| Alert { title: OPPONENT_FAILED, error })?;
+        // A script gets one reply, about its own command, when all the answers are in.
+        if self.settings.is_interactive {
+            self.last = (Some(Command::Input(input.clone())), report);
+        }
+        self.computer.answered.push(input);
+        Ok(())
+    }
+
+    /// Plays `input`, whoever it comes from, and shows what it has done.
+    fn advance(&mut self, input: &Input) -> Result<Report> {
+        let (was_won, is_bot_playing) = (self.play.position().won, self.assistant.is_playing());
+        let is_answer = self.play.is_computers_turn();
+        let mut report = self.play.take_turn(input, self.spawning).inspect_err(|_| self.stop_ticks())?;
+        report.motion.cursor.take_if(|_| is_answer);
+        self.said = report.motion.said.clone().or(self.said.take());
+        let has_frames = !report.motion.frames.is_empty();
+        let speed = match self.play.position().pace {
+            _ if is_bot_playing => self.assistant.pace.animation(self.settings.animation),
+            Some(pace) if !has_frames => speed_for_ticks(self.settings.animation, pace),
+            _ => self.settings.animation,
+        };
+        if report.changed {
+            self.show_position(&report.motion, speed, was_won);
+            self.gained = Some(report.gained);
+            if is_bot_playing && !self.has_ending() {
+                self.assistant.start(Task::Play);
+            }
+        } else if has_frames {
+            // It was not a turn, but the rules have something to show, such as a swap that springs back.
+            self.presenter.show(&self.play, &report.motion, speed, self.time.uptime);
+        }
+        // The key has cut the last tick's frames short, and its own frames do not hold up the next tick.
+        if let Some(pace) = self.play.position().pace.filter(|_| report.changed || has_frames) {
+            self.ticker.end_frames(pace, self.time.uptime);
+        }
+        Ok(report)
+    }
+
+    /// Undoes or redoes.
+    fn jump(&mut self, go: fn(&mut Play) -> Result<Report>) -> Result<(), Alert> {
+        let was_won = self.play.position().won;
+        self.last.1 = go(&mut self.play).map_err(Alert::titled("This turn cannot be read"))?;
+        (self.ticker, self.said) = (Ticker::AT_START, None);
         self.show_position(&Motion::default(), self.settings.animation, was_won);
         Ok(())
     }
 
+    fn start_ticks(&mut self) {
+        if let Some(pace) = self.play.position().pace.filter(|_| self.awaits_start()) {
+            self.ticker.start(pace, self.time.uptime);
+        }
+    }
+
+    fn stop_ticks(&mut self) {
+        if let Some(pace) = self.play.position().pace {
+            self.ticker.stop(pace, self.time.uptime);
+        }
+    }
+
+    /// The bot plays the ticks itself, so that the game waits for it.
     fn call_bot(&mut self, task: Task) {
         self.announces_win = false;
+        self.stop_ticks();
+        self.assistant.pace.restart(self.play.position().pace);
         self.assistant.start(task);
     }
 
@@ -368,6 +488,7 @@ impl Session {
     fn begin_game(&mut self) {
         self.game_number += 1;
         self.has_agreed_to_help = false;
+        (self.ticker, self.said) = (Ticker::AT_START, None);
         self.was_reviewed = self.play.id().is_some_and(|id| self.settings.reviewed.contains(&id));
         self.show_position(&Motion::default(), self.settings.animation, true);
         self.presenter.scroll_to_cursor(&self.play);
@@ -381,25 +502,43 @@ impl Session {
         self.assistant.stop();
         (self.gained, self.ending) = (None, None);
         self.announces_win = self.settings.is_interactive && !was_won && self.play.position().won;
+        if self.has_ending() {
+            self.ticker = Ticker::AT_START;
+        }
+        self.computer.stop();
+        if self.play.is_computers_turn() {
+            self.computer.start(self.time.uptime);
+        }
         self.presenter.show(&self.play, motion, speed, self.time.uptime);
     }
 
     /// What the bot should think about, if there is something new. Give the answer to [`receive`](Self::receive),
     /// unless another request has come since or the session [is no longer waiting](Self::is_waiting_for_bot).
     pub fn take_bot_request(&mut self) -> Option<BotRequest> {
-        let task = self.assistant.take_request()?;
+        let task = self.take_task()?;
         Some(BotRequest { task, game: self.play.game().clone(), nets: self.launcher.host.nets.clone() })
+    }
+
+    fn take_task(&mut self) -> Option<Task> {
+        if self.play.is_computers_turn() {
+            self.computer.take_request(self.play.game())
+        } else {
+            self.assistant.take_request()
+        }
     }
 
     /// Whether the answer to the last [`BotRequest`] is still wanted.
     pub fn is_waiting_for_bot(&self) -> bool {
-        self.assistant.is_thinking()
+        if self.play.is_computers_turn() { self.computer.is_thinking() } else { self.assistant.is_thinking() }
     }
 
     /// Takes the answer to the last [`BotRequest`].
     pub fn receive(&mut self, advice: Result<Suggestion>) -> Result<(), Alert> {
         if !self.is_waiting_for_bot() {
             return Ok(());
+        } else if self.play.is_computers_turn() {
+            let received = self.computer.receive(advice.map(|suggestion| suggestion.hint.input));
+            return received.inspect_err(|_| self.assistant.stop()).map_err(Alert::titled(OPPONENT_FAILED));
         }
         let mut suggestion =
             advice.inspect_err(|_| self.assistant.stop()).map_err(Alert::titled("The bot failed"))?;
@@ -415,15 +554,21 @@ impl Session {
         if let Some(input) = &suggestion.hint.input {
             self.presenter.point_to(input, &self.play);
         }
-        self.assistant.receive(suggestion);
+        self.assistant.receive(suggestion, self.play.position().pace);
         Ok(())
     }
 
     /// Answers the bot's request on this thread, if there is one. This is for a front end that can afford to wait.
+    /// Unless the session is interactive, the computer then plays at once, for as long as it is its turn.
     pub fn think(&mut self) -> Result<(), Alert> {
-        let Some(task) = self.assistant.take_request() else { return Ok(()) };
-        let advice = self.adviser.think(task, self.play.game(), self.launcher.host.nets.as_deref());
-        self.receive(advice)
+        while let Some(task) = self.take_task() {
+            let advice = self.adviser.think(task, self.play.game(), self.launcher.host.nets.as_deref());
+            self.receive(advice)?;
+            if !self.settings.is_interactive {
+                self.play_answer()?;
+            }
+        }
+        Ok(())
     }
 
     /// Everything that there is to draw.
@@ -452,10 +597,10 @@ impl Session {
             score: position.score,
             gained: self.gained.unwrap_or(0),
             moves: position.moves,
-            won: position.won,
+            won: self.play.is_won(),
             over: position.over,
-            said: self.last.1.motion.said.clone(),
-            awaits_start: false,
+            said: self.said.clone().filter(|_| !is_hidden),
+            awaits_start: self.awaits_start() && !self.is_paused && self.pending.is_none(),
             players: PlayersView::of(&self.play),
             clock: ClockView::of(&self.play),
             is_paused: self.is_paused,
@@ -504,17 +649,8 @@ impl Session {
         }
         let (description, drawn) = Description::new(self.play.script(), self.play.position());
         let before = self.described.take();
-        let (command, report) = &self.last;
-        let suggestion = self.assistant.suggestion.as_ref();
-        let text = reply::in_words(
-            &self.play,
-            command.as_ref(),
-            report,
-            suggestion,
-            &description,
-            before.as_ref(),
-            !self.settings.is_interactive,
-        );
+        let text =
+            reply::in_words(self.exchange(), &description, before.as_ref(), !self.settings.is_interactive);
         self.described = Some(description);
         (text, drawn)
     }
@@ -528,7 +664,17 @@ impl Session {
 
     /// The last command's outcome and the whole position, for a program. Unlike the view, it hides nothing.
     pub fn reply(&self) -> Reply<'_> {
-        Reply::new(&self.play, self.last.0.as_ref(), &self.last.1, self.assistant.suggestion.as_ref())
+        Reply::new(self.exchange())
+    }
+
+    fn exchange(&self) -> Exchange<'_> {
+        Exchange {
+            play: &self.play,
+            command: self.last.0.as_ref(),
+            report: &self.last.1,
+            suggestion: self.assistant.suggestion.as_ref(),
+            answered: &self.computer.answered,
+        }
     }
 
     /// The faults that have come up since the last call without stopping a command, such as a failure to save.
@@ -587,6 +733,11 @@ impl Session {
         self.pending.is_some() || (self.is_paused && !self.assistant.is_playing())
     }
 
+    fn awaits_start(&self) -> bool {
+        let is_live = self.settings.is_interactive && self.play.position().pace.is_some();
+        is_live && self.ticker.is_stopped() && !self.has_ending() && !self.assistant.is_playing()
+    }
+
     fn is_hidden(&self) -> bool {
         self.is_clock_stopped() && self.play.game().is_hidden_while_paused(self.play.position())
     }
@@ -600,7 +751,7 @@ impl Session {
     }
 
     fn offers_next_level(&self) -> bool {
-        self.has_ending() && self.play.position().won && self.play.script().next_level().is_some()
+        self.has_ending() && self.play.is_won() && self.play.script().next_level().is_some()
     }
 
     fn is_undo_free(&self) -> bool {

@@ -116,7 +116,7 @@ pub struct PlayersView {
 impl PlayersView {
     pub(super) fn of(play: &Play) -> Option<Self> {
         let (to_move, versus) = (play.position().player, play.variant().versus);
-        let is_computers_turn = to_move.is_some_and(|player| versus.is_computer(player));
+        let is_computers_turn = play.is_computers_turn();
         let line = match to_move.map(|player| play.variant().manifest().words.player(player)) {
             None => String::new(),
             Some(name) if is_computers_turn => format!("{name} is thinking…"),

@@ -11,6 +11,8 @@ mod lobby;
 mod records;
 mod reloading;
 mod replays;
+mod ticks;
+mod two_players;
 mod web;
 mod web_saves;
 
