@@ -17,7 +17,7 @@ impl Player {
     }
 
     fn next_tick_millis(&mut self) -> Option<u128> {
-        self.session().next_tick().map(|wait| wait.as_millis())
+        self.session().next_tick().map(|wait| (wait.as_micros() + 500) / 1000)
     }
 }
 
