@@ -2,13 +2,14 @@
 
 use std::fmt::Debug;
 
-use serde_json::Value as Json;
+use serde::Serialize;
+use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::cases::{self, Case};
-use crate::mods::{Look, Sides, TESTS, Variant};
+use crate::mods::{Look, Sides, TESTS, Variant, Versus};
 use crate::play::Play;
 use crate::script::{Mode, Script};
 use crate::session::{Command, Session};
@@ -54,8 +55,11 @@ impl Cases {
 
 fn run_case(variant: &Variant, case: &Case, source: &Source, log: &mut Vec<String>) -> Result<()> {
     let at = |key| move |error: Diagnostic| error.at_key(source, case.span.start, key);
-    let script =
-        Script::load(&variant.clone().with_options(&case.options).map_err(at("options"))?, Mode::Play)?;
+    let variant = Variant { versus: Versus::FRIENDS, ..variant.clone() };
+    let script = Script::load(&variant.with_options(&case.options).map_err(at("options"))?, Mode::Play)?;
+    if let Some(board) = &case.board {
+        script.variant().manifest().check_size(board.size()).map_err(at("board"))?;
+    }
     let opening = Opening { seed: case.seed, board: case.board.clone(), state: case.state.clone() };
     let spawning = if case.spawn { Spawning::On } else { Spawning::Off };
     let outcome = Session::for_case(script.clone(), &opening, spawning).and_then(|mut session| {
@@ -63,17 +67,28 @@ fn run_case(variant: &Variant, case: &Case, source: &Source, log: &mut Vec<Strin
             let command = text.parse().map_err(at("play"))?;
             session.apply(command).and_then(|()| session.think()).map_err(|alert| at("play")(alert.error))?;
         }
-        compare(case, session.play(), source)
+        compare(case, &session, source)
     });
     log.extend(script.take_log());
     outcome
 }
 
-fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
+fn compare(case: &Case, session: &Session, source: &Source) -> Result<()> {
     fn differs<T: Debug + PartialEq>(key: &str, expected: Option<T>, actual: T) -> Option<(&str, String)> {
         let expected = expected.filter(|expected| *expected != actual)?;
         Some((key, format!("`{key}` is {actual:?}, not {expected:?}")))
     }
+    /// Likewise, for something that a game need not have. It is shown as a case would write it.
+    fn differs_or_lacks<T: Serialize>(
+        key: &str,
+        expected: Option<T>,
+        actual: Option<T>,
+    ) -> Option<(&str, String)> {
+        let (expected, actual) = (json!(expected?), json!(actual));
+        let shown = if actual.is_null() { "not set".to_owned() } else { actual.to_string() };
+        (expected != actual).then(|| (key, format!("`{key}` is {shown}, not {expected}")))
+    }
+    let (play, motion) = (session.play(), &session.last_report().motion);
     let position = play.position();
     let wrong_board = case.expect.as_ref().filter(|expected| **expected != position.board);
     let differences = [
@@ -83,6 +98,11 @@ fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
         differs("won", case.won, position.won),
         differs("over", case.over, position.over),
         differs("status", case.status.clone(), play.script().status(position)?),
+        differs_or_lacks("player", case.player, position.player),
+        differs_or_lacks("result", case.result, position.result),
+        differs_or_lacks("pace", case.pace, position.pace.map(|pace| pace.duration().as_millis() as u64)),
+        differs("said", case.said.as_deref(), motion.said.as_deref().unwrap_or_default()),
+        differs_or_lacks("cursor", case.cursor, motion.cursor.map(|cell| [cell.x + 1, cell.y + 1])),
     ];
     let in_state = case.expect_state.table().iter().filter_map(|(key, expected)| {
         let actual = position.state.table().get(key);
@@ -90,7 +110,7 @@ fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
         (actual != Some(expected))
             .then(|| ("expect_state", format!("`{key}` in the state is {shown}, not {expected}")))
     });
-    let in_looks = wrong_looks(case, play)?.into_iter().map(|difference| ("looks", difference));
+    let in_looks = wrong_looks(case, play)?;
     let (keys, differences): (Vec<&str>, Vec<String>) =
         differences.into_iter().flatten().chain(in_state).chain(in_looks).unzip();
     let Some(key) = keys.first() else { return Ok(()) };
@@ -101,8 +121,9 @@ fn compare(case: &Case, play: &Play, source: &Source) -> Result<()> {
     }
 }
 
-fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<String>> {
-    if case.looks.is_empty() {
+/// Each difference comes with the key of the case that it is about.
+fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<(&'static str, String)>> {
+    if case.looks.is_empty() && case.keypad.is_empty() {
         return Ok(Vec::new());
     }
     let (board, appearance) = (&play.position().board, play.script().appearance(play.position()));
@@ -110,20 +131,34 @@ fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<String>> {
     let mut differences = Vec::new();
     for (spot, expected) in &case.looks {
         let Some(cell) = spot.cell(board.size()) else {
-            differences.push(format!("the cell \"{spot}\" is off the {} board", board.size()));
+            differences.push(("looks", format!("the cell \"{spot}\" is off the {} board", board.size())));
             continue;
         };
-        let look = appearance.looks[board.size().index(cell)].clone();
-        let actual = look.over(&unset(board.get(cell))).fields();
-        for (field, expected) in expected.fields() {
-            let actual = actual.get(&field);
-            if actual != Some(&expected) {
-                let actual = actual.map_or("not set".to_owned(), Json::to_string);
-                differences.push(format!("`{field}` of the cell \"{spot}\" is {actual}, not {expected}"));
-            }
+        let actual = appearance.looks[board.size().index(cell)].clone().over(&unset(board.get(cell)));
+        let wrong = wrong_fields(expected, &actual, &format!("the cell \"{spot}\""));
+        differences.extend(wrong.into_iter().map(|difference| ("looks", difference)));
+    }
+    for (symbol, expected) in &case.keypad {
+        if !play.variant().manifest().symbols.contains(symbol) {
+            differences.push(("keypad", format!("`{symbol}` is not among the `symbols`")));
+            continue;
         }
+        let look = appearance.keypad.iter().find(|(key, _)| key == symbol).map(|(_, look)| look.clone());
+        let actual = look.unwrap_or_default().over(&Look { label: Some(symbol.to_string()), ..unset(EMPTY) });
+        let wrong = wrong_fields(expected, &actual, &format!("the key `{symbol}`"));
+        differences.extend(wrong.into_iter().map(|difference| ("keypad", difference)));
     }
     Ok(differences)
+}
+
+fn wrong_fields(expected: &Look, actual: &Look, owner: &str) -> Vec<String> {
+    let actual = actual.fields();
+    let wrong = expected.fields().into_iter().filter(|(field, expected)| actual.get(field) != Some(expected));
+    let difference = |(field, expected): (String, Json)| {
+        let actual = actual.get(&field).map_or("not set".to_owned(), Json::to_string);
+        format!("`{field}` of {owner} is {actual}, not {expected}")
+    };
+    wrong.map(difference).collect()
 }
 
 /// The defaults for the fields of a look that the mod has not set.

@@ -11,7 +11,7 @@ use super::look::Look;
 use super::options::Options;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::state::{Table, TableKey, Value};
-use crate::engine::{Board, Size, Spot, State};
+use crate::engine::{Board, Outcome, Player, Size, Spot, State};
 use crate::toml_file;
 
 /// One test case: a position, the commands to play, and what is expected afterwards.
@@ -37,16 +37,43 @@ pub struct Case {
     pub won: Option<bool>,
     pub over: Option<bool>,
     pub status: Option<String>,
+    pub player: Option<Player>,
+    pub result: Option<Outcome>,
+    /// The expected wait until the next tick, in milliseconds.
+    pub pace: Option<u64>,
+    /// What the mod is expected to say about the last command, which is "" for nothing.
+    pub said: Option<String>,
+    /// Where the last command is expected to move the cursor, as `[x, y]`.
+    pub cursor: Option<[usize; 2]>,
     /// The expected state. Only the keys that are given are compared.
     #[serde(deserialize_with = "state")]
     pub expect_state: State,
     /// The expected looks. Only these cells are compared, and of each only the fields that are set.
     #[serde(deserialize_with = "looks")]
     pub looks: Vec<(Spot, Look)>,
+    /// The expected looks of some keys of the keypad, compared in the same way.
+    pub keypad: IndexMap<char, Look>,
 
     /// The span of the case in its file.
     #[serde(skip)]
     pub span: Range<usize>,
+}
+
+impl Case {
+    fn expects_anything(&self) -> bool {
+        let mut looks = self.looks.iter().map(|(_, look)| look).chain(self.keypad.values());
+        self.expect.is_some()
+            || self.score.or(self.moves).is_some()
+            || self.won.or(self.over).is_some()
+            || self.status.is_some()
+            || self.player.is_some()
+            || self.result.is_some()
+            || self.pace.is_some()
+            || self.said.is_some()
+            || self.cursor.is_some()
+            || !self.expect_state.table().is_empty()
+            || looks.any(|look| *look != Look::default())
+    }
 }
 
 #[derive(Deserialize)]
@@ -60,15 +87,9 @@ struct CasesFile {
 pub fn parse(source: &Source) -> Result<Vec<Case>> {
     let checked = |written: Spanned<Case>| {
         let case = Case { span: written.span(), ..written.into_inner() };
-        if case.expect.is_none()
-            && case.score.or(case.moves).is_none()
-            && case.won.or(case.over).is_none()
-            && case.status.is_none()
-            && case.expect_state.table().is_empty()
-            && case.looks.iter().all(|(_, look)| *look == Look::default())
-        {
+        if !case.expects_anything() {
             return Err(Diagnostic::new("this case expects nothing, so it cannot fail")
-                .help("add `expect`, `score`, `moves`, `won`, `over`, `status`, `expect_state` or `looks`")
+                .help("add `expect`, or another such key, like `score`, `won`, `status`, `said` or `expect_state`")
                 .at(source, case.span));
         }
         Ok(case)

@@ -8,11 +8,13 @@ use std::collections::BTreeSet;
 
 use super::file_names::{case_folded, is_clutter, is_script};
 use super::files::{Files, MANIFEST, TESTS};
-use super::scripts::{lua_tokens, mentions_of_global, required_scripts};
+use super::scripts::{is_assignment, lua_tokens, mentions_of_global, required_scripts};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{decode, find_word, nearest, shorten};
 
 const READ: &str = "read";
+/// A longer expression for a name is not looked into.
+const MAX_TOKENS: usize = 100;
 /// These may change without a change of the rules.
 const UNREADABLE: [&str; 2] = ["README.md", TESTS];
 
@@ -147,7 +149,7 @@ fn uses_in(script: &str) -> Vec<Use> {
     let tokens = lua_tokens(script);
     let use_at = |at: usize| match (&tokens[..at], &tokens[at + 1..]) {
         ([.., "function"], _) => Use::Definition,
-        (_, ["=", next, ..]) if *next != "=" => Use::Definition,
+        (_, after) if is_assignment(after) => Use::Definition,
         (_, ["(", rest @ ..]) => use_with(first_argument(rest)),
         ([.., "pcall", "("], [",", rest @ ..]) => use_with(first_argument(rest)),
         (_, rest) => use_with(&rest[..rest.len().min(1)]),
@@ -158,7 +160,7 @@ fn uses_in(script: &str) -> Vec<Use> {
 /// The tokens up to the end of a call's first argument. One that is too long to be understood counts as empty.
 fn first_argument<'a, 'b>(tokens: &'a [&'b str]) -> &'a [&'b str] {
     let mut depth = 0;
-    let end = tokens.iter().take(100).position(|&token| {
+    let end = tokens.iter().take(MAX_TOKENS).position(|&token| {
         depth += i32::from(matches!(token, "(" | "[" | "{")) - i32::from(matches!(token, ")" | "]" | "}"));
         depth < 0 || (depth == 0 && token == ",")
     });
@@ -232,6 +234,11 @@ mod tests {
             "io.read('a') t:read() t = { read = 1, b = 'read' } -- read(a)",
         ] {
             assert_eq!(uses_in(code), [], "{code}");
+        }
+        for code in
+            ["function read() end", "a = 1; read = 2", "a, read = f()", "read, a = f()", "_G.read = f"]
+        {
+            assert_eq!(uses_in(code), [Use::Definition], "{code}");
         }
     }
 }

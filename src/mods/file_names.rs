@@ -47,7 +47,9 @@ fn decomposed(name: &str) -> Vec<char> {
 
 /// Returns whether `written` is `name`, if letter case and the `.txt` that Notepad adds are ignored.
 pub fn is_meant_as(written: &str, name: &str) -> bool {
-    is_same_name(written.to_lowercase().trim_end_matches(".txt"), &name.to_lowercase())
+    let (written, name) = (written.to_lowercase(), name.to_lowercase());
+    let mut shorter = std::iter::successors(Some(written.as_str()), |written| written.strip_suffix(".txt"));
+    shorter.any(|written| is_same_name(written, &name))
 }
 
 /// Returns whether this is a file that editors, version control, operating systems or `tilemod pack` leave behind.

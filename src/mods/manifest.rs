@@ -16,8 +16,7 @@ use crate::engine::state::TableKey;
 use crate::engine::{Board, Lattice, Player, Shape, Size, Tile};
 use crate::text::{count, grouped, precise_clock, printable, shorten};
 
-/// The keys that move up-right and down-left on a hex board. No arrow key goes there, so a mod that has moves cannot
-/// take them.
+/// The keys that move up-right and down-left on a hex board.
 pub const HEX_KEYS: [char; 2] = ['e', 'z'];
 
 /// How many characters of an option's value a description shows.

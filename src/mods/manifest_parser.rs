@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 use toml::Spanned;
 
+use super::keys::{RawSymbols, Symbols, TakenKeys};
 use super::look::{Art, Look, RawArt};
 use super::manifest::{Action, Best, DailySetting, Manifest, Preset, Words};
 use super::options::{OptionSpec, OptionValue, Options};
@@ -21,7 +22,6 @@ use crate::toml_file;
 /// The newest `api` that this release knows. No behaviour depends on it: it lets an older release say "upgrade".
 pub const API: i64 = 3;
 
-const MAX_SYMBOLS: usize = 64;
 const MAX_ART: usize = 1_000;
 
 /// A TOML table, in the order that it was written in.
@@ -101,13 +101,6 @@ enum RawDaily {
     Preset(String),
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "`symbols` is text, like \"123\", or a list of rows, like [\"qwe\", \"asd\"]")]
-enum RawSymbols {
-    All(String),
-    Rows(Vec<String>),
-}
-
 /// An option, which is written as a bare default or as a table.
 struct RawOption(OptionSpec);
 
@@ -135,7 +128,7 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
     };
     let options = options(source, raw.options)?;
     let mut keys = TakenKeys::default();
-    let (symbols, keypad_rows) = symbols(source, &raw.board, &mut keys)?;
+    let symbols = symbols(source, &raw.board, &mut keys)?;
     let mut manifest = Manifest {
         title: printable(raw.title.as_ref().unwrap_or(&name)),
         name,
@@ -153,8 +146,8 @@ pub fn parse_manifest(source: &Source, default_name: &str) -> Result<Manifest> {
         preview: raw.board.preview,
         click_margin: raw.board.click_margin,
         middle_click: raw.board.middle_click,
-        symbols,
-        keypad_rows,
+        symbols: symbols.all,
+        keypad_rows: symbols.rows,
         pencil: pencil(source, &raw.board, &mut keys)?,
         actions: actions(source, raw.actions, &mut keys)?,
         one_player_key: one_player_key(&raw.goal),
@@ -369,26 +362,9 @@ fn daily(raw: &RawDaily, manifest: &Manifest) -> Result<Option<DailySetting>> {
     })
 }
 
-/// Returns the symbols, and their rows if they are written as a list.
-fn symbols(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<(Vec<char>, Vec<Vec<char>>)> {
-    let Some(raw) = &board.symbols else { return Ok(Default::default()) };
-    let row = |text: &String| text.chars().filter(|symbol| !symbol.is_whitespace()).collect::<Vec<_>>();
-    let (symbols, rows) = match raw.get_ref() {
-        RawSymbols::All(text) => (row(text), Vec::new()),
-        RawSymbols::Rows(texts) => {
-            let rows: Vec<_> = texts.iter().map(row).filter(|row| !row.is_empty()).collect();
-            (rows.concat(), rows)
-        }
-    };
-    if symbols.len() > MAX_SYMBOLS {
-        return Err(Diagnostic::new(format!("there are more than {MAX_SYMBOLS} symbols"))
-            .help("list only those that the game needs")
-            .at(source, raw.span()));
-    }
-    for symbol in &symbols {
-        keys.take(&symbol.to_string(), "a symbol").map_err(|error| error.at(source, raw.span()))?;
-    }
-    Ok((symbols, rows))
+fn symbols(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Symbols> {
+    let Some(raw) = &board.symbols else { return Ok(Symbols::default()) };
+    keys.take_symbols(raw.get_ref()).map_err(|error| error.at(source, raw.span()))
 }
 
 fn pencil(source: &Source, board: &RawBoard, keys: &mut TakenKeys) -> Result<Option<char>> {
@@ -413,41 +389,4 @@ fn actions(source: &Source, raw: Section<RawAction>, keys: &mut TakenKeys) -> Re
         })
     };
     raw.into_iter().map(action).collect()
-}
-
-/// The keys that are in use, in lower case, each with the name of what uses it.
-#[derive(Default)]
-struct TakenKeys(IndexMap<char, String>);
-
-impl TakenKeys {
-    const HELP: &str = "use a letter, digit or sign that nothing else in the mod uses";
-
-    /// Gives a key to `owner` if it is free, and returns it in lower case.
-    fn take(&mut self, raw: &str, owner: &str) -> Result<char> {
-        let cause = match raw.parse::<char>() {
-            // The Turkish İ is the one letter whose lower case is two characters.
-            Ok(key) if printable(raw) == raw && !key.is_whitespace() => {
-                return self.claim(raw.to_lowercase().parse().unwrap_or(key), raw, owner);
-            }
-            Ok(_) => format!("`{raw}` cannot be the key of {owner}"),
-            Err(_) => format!("the key of {owner} is one character"),
-        };
-        Err(Diagnostic::new(cause).help(Self::HELP))
-    }
-
-    /// Like [`take`](Self::take), but the key may also be one of the [`Action::NAMED_KEYS`].
-    fn take_for_action(&mut self, raw: &str, owner: &str) -> Result<char> {
-        match Action::NAMED_KEYS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(raw)) {
-            Some((name, key)) => self.claim(key, name, owner),
-            None => self
-                .take(raw, owner)
-                .map_err(|error| error.help(format!("{}, or else \"enter\" or \"space\"", Self::HELP))),
-        }
-    }
-
-    fn claim(&mut self, key: char, name: &str, owner: &str) -> Result<char> {
-        let Some(other) = self.0.insert(key, owner.to_owned()) else { return Ok(key) };
-        Err(Diagnostic::new(format!("{other} already uses the key `{}`", name.to_lowercase()))
-            .help(Self::HELP))
-    }
 }

@@ -4,6 +4,7 @@ pub(crate) mod cases;
 mod data_files;
 mod file_names;
 mod files;
+mod keys;
 mod look;
 mod manifest;
 mod manifest_parser;

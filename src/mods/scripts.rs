@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use super::files::{Files, RULES};
 use crate::text::find_word;
 
+/// Lua allows a function this many variables, so a longer list is one of values.
+const MAX_VARIABLES: usize = 200;
+
 /// The files that `require(module)` may load. As in Lua, `lib.deck` is `lib/deck.lua`, or else `lib/deck/init.lua`.
 pub fn files_of_module(module: &str) -> [String; 2] {
     let stem = module.trim_start_matches("./").trim_end_matches(".lua").replace('.', "/");
@@ -40,23 +43,27 @@ fn required_modules(code: &str) -> Option<Vec<&str>> {
 /// Finds the tokens that stand for the global variable `name`, and not for a local, a parameter or a field.
 pub(super) fn mentions_of_global(tokens: &[&str], name: &str) -> Vec<usize> {
     let mut mentions = Vec::new();
-    // The depth of the blocks around a token, and that of the outermost block which declares the name.
-    let (mut depth, mut declared_at) = (0usize, None);
+    // The blocks and tables around a token, and the depth of the outermost block that declares the name.
+    let (mut around, mut declared_at) = (Vec::new(), None);
     for (at, &token) in tokens.iter().enumerate() {
+        let (before, after, depth) = (&tokens[..at], &tokens[at + 1..], around.len());
         match token {
-            "function" | "do" | "if" | "repeat" => depth += 1,
+            "function" | "do" | "if" | "repeat" | "{" => around.push(token),
+            "}" => drop(around.pop()),
             "end" | "until" | "else" | "elseif" => {
                 declared_at = declared_at.filter(|&declared_at| declared_at < depth);
-                depth = depth.saturating_sub(usize::from(matches!(token, "end" | "until")));
+                around.pop_if(|_| matches!(token, "end" | "until"));
             }
             _ if token != name || declared_at.is_some() => {}
-            _ => match (before_list(&tokens[..at]), &tokens[at + 1..]) {
+            _ => match (before_list(before), after) {
+                // In `local name = name`, the second is still the global.
                 ([.., "local"], ["=", same, ..]) if *same == name => {}
                 ([.., "local"], _) => declared_at = Some(depth),
                 ([.., "local", "function"], _) => declared_at = Some(depth.saturating_sub(1)),
                 ([.., "for"], _) => declared_at = Some(depth + 1),
                 ([head @ .., "("], _) if ends_with_function_name(head) => declared_at = Some(depth),
-                _ if is_field(&tokens[..at], &tokens[at + 1..]) => {}
+                (_, ["=", next, ..]) if *next != "=" && around.last() == Some(&"{") => {}
+                _ if is_field(before) => {}
                 _ => mentions.push(at),
             },
         }
@@ -64,10 +71,18 @@ pub(super) fn mentions_of_global(tokens: &[&str], name: &str) -> Vec<usize> {
     mentions
 }
 
+/// Whether these tokens, which follow a variable, assign to it. It may be one of several, as in `a, b = 1, 2`.
+pub(super) fn is_assignment(mut after: &[&str]) -> bool {
+    for _ in 0..MAX_VARIABLES {
+        let [",", _, rest @ ..] = after else { break };
+        after = rest;
+    }
+    matches!(after, ["=", next, ..] if *next != "=")
+}
+
 /// Takes the earlier items of a list like `a, b,` off the end of `tokens`.
 fn before_list<'a, 'b>(mut tokens: &'a [&'b str]) -> &'a [&'b str] {
-    // Lua allows a function 200 variables, and a list of values may be very long.
-    for _ in 0..200 {
+    for _ in 0..MAX_VARIABLES {
         let [rest @ .., _, ","] = tokens else { break };
         tokens = rest;
     }
@@ -82,14 +97,9 @@ fn ends_with_function_name(mut tokens: &[&str]) -> bool {
     matches!(tokens, [.., "function"] | [.., "function", _])
 }
 
-/// Whether the name between these tokens is a field, a method, a label, or a key in a table's constructor.
-fn is_field(before: &[&str], after: &[&str]) -> bool {
-    match (before, after) {
-        ([.., ".", "."], _) | ([.., "_G", "."], _) => false,
-        ([.., "." | ":" | "goto"], _) => true,
-        ([.., "{" | "," | ";"], ["=", next, ..]) => *next != "=",
-        _ => false,
-    }
+/// Whether a name after these tokens is a field, a method or a label.
+fn is_field(before: &[&str]) -> bool {
+    matches!(before, [.., "." | ":" | "goto"]) && !matches!(before, [.., "." | "_G", "."])
 }
 
 /// Splits Lua code into words, strings and single signs. Comments, spaces and a table's trailing comma are left out,

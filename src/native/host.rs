@@ -13,7 +13,7 @@ use super::disk::Folders;
 use super::nets::NetCache;
 use super::{history, lookup, mod_folder, player_files};
 use crate::diagnostic::Result;
-use crate::mods::{Mod, Variant};
+use crate::mods::{Mod, Variant, is_script};
 use crate::play::{SavedGames, Store, Summary, Time};
 use crate::session::{Host, ModFiles};
 
@@ -60,6 +60,8 @@ impl ModFiles for DiskFiles {
 /// Notices when a file in a mod's folder, or one of the player's level files, is saved. It works by polling.
 pub struct Watcher {
     variant: Variant,
+    /// The mod as it was last saved. It may name files that the game lacks, because it has failed to load.
+    edited: Option<Mod>,
     seen: Vec<(PathBuf, Stamp)>,
     last_poll: Instant,
 }
@@ -72,9 +74,9 @@ impl Watcher {
 
     /// `None` if the game uses no file on the disk.
     pub fn new(variant: &Variant) -> Option<Self> {
-        let seen = stamps(variant);
+        let seen = stamps(variant, None);
         let has_files = variant.module.folder.is_some() || !seen.is_empty();
-        has_files.then(|| Self { variant: variant.clone(), seen, last_poll: Instant::now() })
+        has_files.then(|| Self { variant: variant.clone(), edited: None, seen, last_poll: Instant::now() })
     }
 
     /// How long it is until [`has_changed`](Self::has_changed) will look at the files again.
@@ -88,17 +90,23 @@ impl Watcher {
             return false;
         }
         self.last_poll = Instant::now();
-        std::mem::replace(&mut self.seen, stamps(&self.variant)) != self.seen
+        if stamps(&self.variant, self.edited.as_ref()) == self.seen {
+            return false;
+        }
+        self.edited = self.variant.module.folder.as_deref().and_then(|folder| mod_folder::read(folder).ok());
+        self.seen = stamps(&self.variant, self.edited.as_ref());
+        true
     }
 }
 
-fn stamps(variant: &Variant) -> Vec<(PathBuf, Stamp)> {
+fn stamps(variant: &Variant, edited: Option<&Mod>) -> Vec<(PathBuf, Stamp)> {
     let mut paths: Vec<PathBuf> =
         variant.player_files().filter_map(|(_, file)| Some(file.path()?.into())).collect();
     if let Some(folder) = &variant.module.folder {
         let held = &variant.module.files;
-        let mut added = mod_folder::list_scripts(folder).unwrap_or_default();
-        added.retain(|name| !held.contains(name));
+        let latest = edited.unwrap_or(&variant.module);
+        let mut added = mod_folder::list_files(folder).unwrap_or_default();
+        added.retain(|name| (is_script(name) || latest.may_read(name)) && !held.contains(name));
         let names = held.iter().map(|(name, _)| name).chain(added.iter().map(String::as_str));
         paths.extend(names.map(|name| folder.join(name)));
     }

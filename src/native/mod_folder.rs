@@ -52,9 +52,9 @@ pub(super) fn read_manifest(folder: &Path) -> Result<Source> {
     Ok(Files::open(folder, package)?.source(MANIFEST)?)
 }
 
-/// Lists the scripts in `folder` that no `.gitignore` leaves out.
-pub fn list_scripts(folder: &Path) -> Result<Vec<String>> {
-    Ok(Folder::list(folder)?.files.into_iter().filter(|name| is_script(name)).collect())
+/// Lists the files in `folder` that no `.gitignore` leaves out.
+pub fn list_files(folder: &Path) -> Result<BTreeSet<String>> {
+    Ok(Folder::list(folder)?.files)
 }
 
 /// Returns the size of the files of the mod in `folder`. What cannot be read counts as empty.

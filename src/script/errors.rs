@@ -193,7 +193,7 @@ pub const ZERO_DIVISOR: &str = "check that the divisor is not 0";
 const FIXES: &[(&str, &str)] = &[
     ("(global 'game')", "add `game` to the function's parameters"),
     ("(global 'rules')", "start the file with `local rules = {}`"),
-    ("(global 'io')", "a mod has no files; use `print` to see a value"),
+    ("(global 'io')", "a mod has no `io`; use `print` to see a value, or `read` for one of its files"),
     ("call a nil value (field 'write')", "a mod has no `io.write`; use `print` to see a value"),
     (
         "(global 'os')",

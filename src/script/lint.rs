@@ -6,8 +6,8 @@ use super::errors::code_lines;
 use super::hook::Hook;
 use super::runtime::Script;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Rules, Shape};
-use crate::mods::{Action, HEX_KEYS, MANIFEST};
+use crate::engine::Rules;
+use crate::mods::{Action, MANIFEST};
 use crate::text::decode;
 
 /// A hook, and another one without which it makes no sense.
@@ -67,7 +67,7 @@ impl Script {
 
     /// Fails if the manifest takes a key that the hooks need for something else.
     fn check_keys(&self) -> Result<()> {
-        let (manifest, kinds) = (self.variant.manifest(), self.input_kinds());
+        let manifest = self.variant.manifest();
         let source = || self.variant.module.files.source(MANIFEST);
         let action_on = |key: char| manifest.actions.iter().find(|action| action.key == key);
         if self.has(Hook::Type) && manifest.pencil.is_some() {
@@ -75,22 +75,11 @@ impl Script {
             return Err(error.help("delete this line").at_key(&source()?, 0, "pencil"));
         }
         if let [Some(_), Some(space)] = Action::NAMED_KEYS.map(|(_, key)| action_on(key))
-            && kinds.has_cursor()
+            && self.input_kinds().has_cursor()
         {
             let error = Diagnostic::new("a mod with a cursor cannot take both \"enter\" and \"space\"")
                 .help("give one of the two actions another key, so that the player can still click with the keyboard");
             return Err(error.at(&source()?, space.key_span.clone()));
-        }
-        for key in HEX_KEYS.into_iter().filter(|_| kinds.shape == Shape::Hex && kinds.arrows) {
-            let error = Diagnostic::new(format!("a hex board already uses the key `{key}`"))
-                .help("use another key: no arrow key makes that move");
-            if let Some(action) = action_on(key) {
-                return Err(error.at(&source()?, action.key_span.clone()));
-            } else if manifest.pencil == Some(key) {
-                return Err(error.at_key(&source()?, 0, "pencil"));
-            } else if manifest.symbols.iter().any(|symbol| symbol.eq_ignore_ascii_case(&key)) {
-                return Err(error.at_key(&source()?, 0, "symbols"));
-            }
         }
         Ok(())
     }

@@ -724,6 +724,11 @@ impl Session {
         &self.play
     }
 
+    /// What the last command did.
+    pub(crate) fn last_report(&self) -> &Report {
+        &self.last.1
+    }
+
     fn warn(&mut self, title: &'static str, error: Diagnostic) {
         self.warnings.push(Alert { title, error });
     }

@@ -8,8 +8,11 @@ use crate::common::{Scratch, source};
 use crate::read;
 
 /// The pages with the complete examples of `mod.toml` and `tests.toml` come first, where other tests look for them.
-pub static REFERENCE: LazyLock<String> =
-    LazyLock::new(|| ["manifest", "testing", "api", "drawing", "sandbox"].map(page).concat());
+pub static REFERENCE: LazyLock<String> = LazyLock::new(|| {
+    ["manifest", "testing", "api", "drawing", "real-time", "two-players", "typing", "sandbox"]
+        .map(page)
+        .concat()
+});
 
 fn page(name: &str) -> String {
     source(&format!("docs/{name}.md"))
@@ -65,7 +68,7 @@ fn follow(section: &str, keeps_cases: bool) {
     if section.contains("\n[actions]") {
         paste(&scratch, "-- rules.lua\nfunction rules.action() end");
     }
-    if section.contains("\nsymbols") {
+    if section.contains("\nsymbols") && !section.contains("rules.type(") {
         paste(&scratch, "-- rules.lua\nfunction rules.write() end");
         paste(&scratch, "-- rules.lua\nfunction rules.move(game, dx, dy) game:slide(dx, dy) end");
     }

@@ -80,8 +80,10 @@ fn hooks_members_and_looks_agree() {
 
 #[test]
 fn the_globals_are_those_of_the_reference() {
-    let globals =
-        eval(".", "local t = {} for name in pairs(_G) do t[#t + 1] = name end return table.unpack(t)");
+    let globals = eval(
+        ".",
+        "local t, _ = {}, read for name in pairs(_G) do t[#t + 1] = name end return table.unpack(t)",
+    );
     assert_eq!(names(globals.split(' ')), names(documented("Globals")));
     assert_eq!(eval(".", "return string.dump, math.randomseed"), "nil nil");
 }
@@ -94,10 +96,13 @@ fn the_keys_of_the_manifest_agree() {
         table.as_table().map(|table| names(table.keys().map(String::as_str))).unwrap_or_default()
     };
     let entry_keys = |section: &str| example[section].as_table().unwrap().values().flat_map(keys).collect();
+    // The one example cannot have a lattice.
+    let board_keys = keys(&example["board"]).into_iter().chain(["lattice".to_owned()]).collect();
+    assert_eq!(names(documented("The board")), board_keys);
     let parts = &schema["properties"];
     for (header, in_schema, in_reference) in [
         ("", &schema, keys(&example)),
-        ("[board]", &parts["board"], keys(&example["board"])),
+        ("[board]", &parts["board"], board_keys),
         ("[goal]", &parts["goal"], keys(&example["goal"])),
         ("[options.x]", &parts["options"]["additionalProperties"], entry_keys("options")),
         ("[tiles.2]", &parts["tiles"]["additionalProperties"], entry_keys("tiles")),
@@ -112,10 +117,9 @@ fn the_keys_of_the_manifest_agree() {
 
 #[test]
 fn the_keys_of_a_case_agree() {
-    let example: toml::Value = toml::from_str(blocks(section("tests.toml")).next().unwrap().1).unwrap();
     let scratch = with_mod("", "");
     scratch.write("mods/mine/tests.toml", "[[case]]\nzzzzzzzz = 1");
-    assert_eq!(names(example["case"][0].as_table().unwrap().keys().map(String::as_str)), offered(&scratch));
+    assert_eq!(names(documented("tests.toml")), offered(&scratch));
 }
 
 #[test]

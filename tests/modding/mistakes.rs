@@ -45,7 +45,20 @@ fn in_the_manifest() {
         [options]\nx = { default = 1, max = nan } => x => not a number => leave them out
         [actions]\na = { key = "b" }\nz = { key = "B" } => "B" => the action `a` already uses => nothing else
         [board]\nshape = "hexagon" => "hexagon" => unknown value => square, hex
-        [board]\nshape = "hex"\n[actions]\na = { key = "z" } => "z" => a hex board already uses => nothing else
+        [actions]\na = { key = "tab" } => "tab" => is one character => "enter" or "space"
+        [actions]\na = { key = "space" }\nb = { key = "Space" } => "Space" => already uses the key `space` => nothing else
+        [board]\nsymbols = ["ab", "cA"] => ["ab", "cA"] => a symbol already uses => nothing else
+        [board]\nlattice = "edges" => "edges" => `lattice` cannot be 4x4 => odd, like 5x5
+        [board]\nwidth = 5\nheight = 64\nlattice = "all" => 64 => cannot be 5x64 => 5x63
+        [board]\nwidth = 5\nheight = 1\nlattice = "faces" => "faces" => cannot be 5x1 => 5x3
+        [board]\nwidth = 3\nheight = 3\nlattice = "all"\n[presets]\nBig = { size = "6x7" } => "6x7" => cannot be 6x7 => 7x7
+        [board]\nshape = "hex"\nlattice = "all" => "all" => a hex board cannot => leave out
+        [board]\nlattice = "dots" => "dots" => unknown value => edges, faces, all
+        [board]\npreview = true => preview = true => no `click` hook => rules.click
+        [words]\nplayers = ["a", "b"] => players = ["a", "b"] => no `player` hook => rules.player
+        [options]\nx = { default = "a", file = true, cosmetic = true } => x => cannot be cosmetic => leave out
+        [goal]\nnext = "x"\n[options]\nx = { default = 1, cosmetic = true } => "x" => cannot hold the level => leave out
+        [tiles]\n2 = { border = "up-left" } => "up-left" => unknown side `up-left` => left, right, up, down
         [board]\nsymbols = "xX" => "xX" => a symbol already uses => nothing else
         [board]\nsymbols = "1"\npencil = "1" => "1" => a symbol already uses => nothing else
         [board]\nsymbols = "1\u001b" => "1\u001b" => cannot be the key of a symbol => nothing else
@@ -71,8 +84,8 @@ fn in_the_manifest() {
 #[test]
 fn in_the_api_line() {
     let table = r#"
-        title = "x" => title = "x" => `api` is missing => `api = 2`
-        api = 3\nnovelty = true => 3 => needs api 3 => upgrade tilemod
+        title = "x" => title = "x" => `api` is missing => `api = 3`
+        api = 4\nnovelty = true => 4 => needs api 4 => upgrade tilemod
     "#;
     for row in rows_of(table) {
         let scratch = with_mod("", "");
@@ -143,6 +156,13 @@ fn in_what_is_drawn_listed_or_hinted() {
         panel => { { action = "go" } } => unknown action `go` => no action
         inputs => "left" => must be a list => { "left", "click 2 3" }
         inputs => { { 1, 1 } } => a command must be a string => as it is typed
+        look => { join = "up-left" } => unknown side `up-left` => left, right, up, down
+        panel => { { text = "a", tiles = { { 2 } } } } => both `tiles` and `text` => two boxes
+        panel => { { text = { "a" } } } => `text` must be a string => table.concat
+        hint => "left", "why", { { 1, 2 } } => a cell's `x` must be => { x = 1, y = 2 }
+        hint => "left", "why", { { x = 5, y = 1 } } => (5, 1) is off the 4x4 board => count from 1
+        hint => "tick" => no time passes => leave out
+        inputs => { "type a" } => nothing to type => leave it out
         inputs => { "up-right" } => hex boards only => left, right
         inputs => { "drag 1 1 2 2" } => there is no `drag` hook => rules.drag(game
         look => { shade = -1 } => a small number from 0 => 1 that of a 2
@@ -207,6 +227,61 @@ fn inside_a_hook() {
     }
 }
 
+/// Each row starts with the manifest, which the script's line 2 and those after it do not fit.
+#[test]
+fn in_how_the_hooks_fit_together() {
+    let two = "function rules.player() return 1 end function rules.result() end";
+    let table = r#"
+        # => function rules.player() end => player => `player` needs `result` too => function rules.result(game)
+        # => function rules.result() end => result => `result` needs `player` too => function rules.player(game)
+        # => function rules.pace() end => pace => `pace` needs `tick` too => function rules.tick(game)
+        # => TWO\nfunction rules.win() end => win => both `player` and `win` => let `result` return
+        # => TWO\nfunction rules.lose() end => lose => both `player` and `lose` => let `result` return
+        # => TWO\nfunction rules.tick() end => tick => both `player` and `tick` => delete `tick`
+        # => function rules.type() end => type => needs `symbols` => under [board]
+        # => function rules.keypad() end => keypad => needs `symbols` => under [board]
+        board.symbols = "a" => function rules.click() end\nfunction rules.type() end => type => both `click` and `type` => use `write`
+        board.symbols = "a" => function rules.drag() end\nfunction rules.type() end => type => both `drag` and `type` => use `write`
+        board.symbols = "a" => function rules.write() end\nfunction rules.type() end => type => both `write` and `type` => use `write`
+        # => function rules.tick() end function rules.pace()\nreturn "fast"\nend => return "fast" => must be a number => milliseconds
+        # => function rules.result() end function rules.player()\nreturn 0\nend => return 0 => must be 1 or 2 => game.state.turn
+        # => function rules.player() end function rules.result()\nreturn true\nend => return true => 1, 2, "draw" or nil => the winner's number
+        board = { width = 3, height = 3, lattice = "all" } => function rules.setup(game)\ngame:resize(4, 3)\nend => game:resize(4, 3) => cannot be 4x3 => 5x3
+    "#;
+    let table = table.replace("TWO", two);
+    for [manifest, row @ ..] in rows_of::<5>(&table) {
+        is_told(&with_puzzle(&manifest, &row[0]), "rules.lua", &row);
+    }
+    let table = r#"
+        TWO => [goal]\nbest = "score" => "score" => cannot have `best` => delete this line
+        TWO => [goal]\nkeep_playing = false => false => cannot have `keep_playing` => delete this line
+        function rules.type() end => [board]\nsymbols = "a"\npencil = "m" => pencil = "m" => no cells for the pencil => delete this line
+        function rules.click() end => [actions]\na.key = "enter"\nb.key = "space" => "space" => cannot take both => another key
+    "#;
+    for [hooks, row @ ..] in rows_of::<5>(&table.replace("TWO", two)) {
+        is_told(&with_puzzle(&row[0], &hooks), "mod.toml", &row);
+    }
+}
+
+#[test]
+fn in_what_only_some_hooks_may_do() {
+    let table = r#"
+        local glow = options.glow => glow => only the hooks that draw => `look`
+        function rules.after() return options.glow end => glow => only the hooks that draw => leave out its `cosmetic
+        function rules.win(game) return rules.status(game) end\nfunction rules.status() return options.glow and nil end => glow => in `win` => `status`
+        function rules.evaluate() return options.glow and 1 end => glow => in `evaluate` => `status`
+        function rules.after(game) game:cursor() end => cursor => only the hooks that draw => `look`
+        function rules.win(game) game:say("a") end => function rules.win(game) game:say("a") end => cannot say anything => `move`
+        function rules.win(game) game:shuffle({}) end => function rules.win(game) game:shuffle({}) end => cannot roll dice => `move`
+        function rules.after(game) game:shuffle(5) end => function rules.after(game) game:shuffle(5) end => must be a list => game:shuffle({
+        function rules.after(game) game:region(1, 1, 2) end => function rules.after(game) game:region(1, 1, 2) end => must be a function => function(tile)
+        function rules.after() read("a.txt") end => read => a hook cannot call `read` => outside all functions
+    "#;
+    for row in rows_of(table) {
+        is_told(&with_mod("options.glow = { default = true, cosmetic = true }", &row[0]), "rules.lua", &row);
+    }
+}
+
 #[test]
 fn in_a_required_file() {
     let table = "
@@ -262,4 +337,20 @@ fn a_helper_may_share_a_name_with_a_hook() {
     )
     .run("check mine")
     .succeeds();
+}
+
+/// These names were free for a mod's own use before api 3.
+#[test]
+fn an_older_mod_may_have_globals_with_the_newer_names() {
+    let hooks = "function player() return 1 end
+        read = read or type
+        function rules.status() return player() .. read(1) end
+        function rules.hint() return 'left', ('a b'):gsub(' ', '-') end";
+    let scratch = with_mod("", hooks);
+    assert_eq!(scratch.run("check mine").succeeds().err, "");
+    assert_eq!(scratch.json("--mod mine")["status"], "1number");
+    with_mod("", "function tick() end")
+        .run("check mine")
+        .succeeds()
+        .says(&["warning", "function rules.tick"]);
 }

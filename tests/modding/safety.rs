@@ -27,6 +27,10 @@ macro_rules! runaways {
 
 runaways! {
     a_loop: "while true do end" => "stopped after",
+    regions: "SPEND_BUDGET while true do game:region(1, 1) end" => "200 million instructions",
+    a_test_of_a_region: "SPEND_BUDGET game:region(1, 1, function() while true do end end)" => "200 million instructions",
+    regions_in_regions: "local function f() game:region(1, 1, f) end f()" => "stack overflow",
+    an_endless_shuffle: "SPEND_BUDGET game:shuffle(setmetatable({}, { __len = function() return 1 << 60 end }))" => "200 million instructions",
     a_loop_in_pcall: "SPEND_BUDGET while true do pcall(function() while true do end end) end" => "200 million instructions",
     a_loop_in_a_handler: "SPEND_BUDGET xpcall(error, function() while true do end end)" => "200 million instructions",
     a_loop_in_close: "SPEND_BUDGET local x <close> = setmetatable({}, { __close = function() while true do end end })" => "200 million instructions",

@@ -2,18 +2,23 @@
 -- This file describes tilemod's Lua API to lua-language-server, and to you. tilemod never runs it.
 -- A tile is a whole number, and 0 is an empty cell. x is the column and y is the row, both counted from 1.
 
----The options of mod.toml, as the player has set them. Read-only.
+---The options of mod.toml, as the player has set them. Read-only. Only the hooks that draw may read a cosmetic one.
 ---@type table<string, any>
 options = {}
 
+---Returns the text of one of the mod's files, with "\n" line ends. Call it at the top of a file, not in a hook.
+---@param name string Its path in the mod's folder, like "words.txt".
+---@return string text
+function read(name) end
+
 ---The table of hooks that rules.lua returns. Every hook is optional.
----`setup`, `move`, `click`, `drag`, `write`, `action`, `spawn` and `after` may change the game and call
----`math.random`. The other hooks only answer a question.
+---`setup`, `move`, `click`, `drag`, `write`, `type`, `action`, `tick`, `spawn` and `after` may change the game and
+---call `math.random`. The other hooks only answer a question.
 ---@class (exact) Rules
 ---Makes the starting position, on an empty board. Without this hook, `spawn` is called twice.
 ---@field setup? fun(game: Game)
 ---Called for an arrow key or a swipe. Left is `-1, 0` and up is `0, -1`. Without this hook the tiles
----slide, unless the mod has `click`, `drag` or `write`.
+---slide, unless the mod has `click`, `drag`, `write` or `type`.
 ---@field move? fun(game: Game, dx: integer, dy: integer)
 ---Called when the player clicks a cell. With `click_margin` in mod.toml, x or y may be just off the board.
 ---@field click? fun(game: Game, x: integer, y: integer, button: "left"|"right"|"middle")
@@ -21,8 +26,13 @@ options = {}
 ---@field drag? fun(game: Game, x: integer, y: integer, to_x: integer, to_y: integer, button: "left"|"right")
 ---Called when the player types one of the `symbols` in mod.toml. For Backspace and Delete, `symbol` is "".
 ---@field write? fun(game: Game, x: integer, y: integer, symbol: string, pencil: boolean)
+---Like `write`, for a game with no cursor, such as a word game. For Backspace, `symbol` is "". A mod with this
+---hook cannot have `click`, `drag` or `write`.
+---@field type? fun(game: Game, symbol: string)
 ---Called when the player presses a key from [actions] in mod.toml.
 ---@field action? fun(game: Game, name: string)
+---Called as time passes, as often as `pace` says. It is not a move, so neither `spawn` nor `after` follows.
+---@field tick? fun(game: Game)
 ---Called after an input that changed the board. Return a tile, or a table like `{ [tile] = weight }`, and
 ---tilemod puts one tile on a random empty cell. Or place tiles yourself and return nothing.
 ---@field spawn? fun(game: Game): integer|table<integer, number>|false|nil
@@ -42,6 +52,13 @@ options = {}
 ---@field win? fun(game: Game): boolean?
 ---Return true to end the game. Called after `win`. The game also ends when the player has no move left.
 ---@field lose? fun(game: Game): boolean?
+---In a game for two, return whose turn it is. It may be the same player again. This hook needs `result`.
+---@field player? fun(game: Game): integer
+---In a game for two, return the winner's number or "draw" to end the game, and nothing while it goes on. It takes
+---the place of `win` and `lose`.
+---@field result? fun(game: Game): integer|"draw"|false|nil
+---Return the milliseconds until the next `tick`, from 20 to 60,000. Without this hook it is 500.
+---@field pace? fun(game: Game): number
 ---Return the commands that are worth trying, like "drag 1 1 2 1". The game ends when none of them would
 ---change anything.
 ---@field inputs? fun(game: Game): string[]
@@ -55,9 +72,12 @@ options = {}
 ---@field clue? fun(side: "left"|"right"|"up"|"down", index: integer, game: Game): Clue|Clue[]|false|nil
 ---Return the boxes to show beside the board.
 ---@field panel? fun(game: Game): Box[]|false|nil
----Return a command to play, like "write 3 4 5", and a sentence that explains it. Either may be nil.
----@field hint? fun(game: Game): string|false|nil, string|false|nil
----Return how good this position is, for hints and the bot. Higher is better.
+---Return how to draw the key of one of the `symbols` on the keypad.
+---@field keypad? fun(symbol: string, game: Game): Look|false|nil
+---Return a command to play, like "write 3 4 5", a sentence that explains it, and the cells that the reason rests on.
+---Any of them may be nil.
+---@field hint? fun(game: Game): string|false|nil, string|false|nil, Cell[]|false|nil
+---Return how good this position is, for hints and the bot. Higher is better; in a game for two, better for player 1.
 ---@field evaluate? fun(game: Game): number
 ---Return the name of each level. The level's number is the option that `next` names in mod.toml.
 ---@field levels? fun(): string[]
@@ -68,6 +88,8 @@ options = {}
 ---| "green" | "cyan" | "blue" | "purple" | "magenta" | "pink" | "brown"
 
 ---@alias Sides string # Some of "left", "right", "up" and "down", like "up right".
+
+---@alias Cell { x: integer, y: integer }
 
 ---@alias Clue number|string|Look
 
@@ -81,7 +103,7 @@ options = {}
 ---@field art? string|false A picture from [art]. It replaces the label and `bg` if it fits.
 ---@field note? string|number|false Small, dim text, such as pencil marks.
 ---@field corner? string|number|false Short text at the top left.
----@field lines? Sides|false The sides that get a line from the centre of the cell.
+---@field lines? Sides|false The sides that get a line from the centre of the cell, and corners like "up-left".
 ---@field join? Sides|false The sides on which the tile is drawn as one piece with its neighbour.
 ---@field border? Sides|false The sides that get a border.
 ---@field hole? boolean If true, the cell is not drawn, cannot be clicked, and is skipped by the cursor.
@@ -90,6 +112,8 @@ options = {}
 ---@class (exact) Box
 ---@field title? string|number|false
 ---@field tiles? integer[][]|false Rows of tiles, drawn with their looks from [tiles]. A 0 is left blank.
+---@field text? string|number|false Text to show in place of tiles. It wraps, and "\n" starts a new line.
+---@field share? boolean If true, the text is the result that the player can share once the game is over.
 ---@field action? string|false The name of one of your [actions]. Clicking the box plays it.
 
 ---The game that a hook is called for. Its methods take a colon: `game:get(x, y)`.
@@ -168,8 +192,24 @@ function Game:frame() end
 ---@return fun(): integer, integer, integer
 function Game:cells() end
 
+---Iterates over the cells next to one, row by row: `for nx, ny, tile in game:neighbours(x, y) do`. There are up to
+---four, or eight with `diagonal`, or six on a hex board.
+---@param x integer
+---@param y integer
+---@param diagonal? boolean
+---@return fun(): integer, integer, integer
+function Game:neighbours(x, y, diagonal) end
+
+---Lists a cell and all that are connected to it, row by row. They are those that pass `test`, or without it, those
+---that hold the same tile. The list is empty if the cell is off the board, or fails the test.
+---@param x integer
+---@param y integer
+---@param test? fun(tile: integer, x: integer, y: integer): any
+---@return Cell[]
+function Game:region(x, y, test) end
+
 ---Lists the empty cells, row by row.
----@return { x: integer, y: integer }[]
+---@return Cell[]
 function Game:empty() end
 
 ---Returns the first cell that holds this tile, or nil.
@@ -197,3 +237,26 @@ function Game:max() end
 ---@param width integer
 ---@param height integer
 function Game:resize(width, height) end
+
+---Shuffles a list in place with the game's dice, and returns it.
+---@generic T
+---@param list T[]
+---@return T[]
+function Game:shuffle(list) end
+
+---Shows the player a message about this input, such as "Not a word", even if it changes nothing. The last call wins.
+---@param text string|number
+function Game:say(text) end
+
+---Leaves out the `spawn` hook for this turn. `after` is still called.
+function Game:skip_spawn() end
+
+---Returns the cell of the player's cursor, or nil. Only the hooks that draw can call it.
+---@return integer x
+---@return integer y
+function Game:cursor() end
+
+---Puts the player's cursor on a cell after this input. A hole, or a cell off the board, is ignored.
+---@param x integer
+---@param y integer
+function Game:move_cursor(x, y) end

@@ -38,6 +38,7 @@ const MEMBERS = readLuaApi();
 export const REFERENCE: [title: string, entries: Entry[]][] = [
   ["Hooks", membersOf("rules.")],
   ["The game", [...membersOf("game."), ...membersOf("game:")]],
+  ["Functions", membersOf("")],
   ["The look of a cell", membersOf("look.")],
   ["A box of the panel", membersOf("box.")],
   ["mod.toml", keysBelow(manifestSchema, "")],
@@ -45,7 +46,8 @@ export const REFERENCE: [title: string, entries: Entry[]][] = [
 
 /** Help with hooks and with `game`. */
 export const luaHelp = helpFrom((text, position) => {
-  return membersOf(/\b(rules\.|game[.:])$/.exec(lineBefore(text, position))?.[0] ?? "");
+  const prefix = /\b(rules\.|game[.:])$/.exec(lineBefore(text, position))?.[0];
+  return prefix ? membersOf(prefix) : [];
 });
 
 /** Help with the keys of mod.toml. */
@@ -120,11 +122,11 @@ function readLuaApi(): Map<string, Entry[]> {
     if (/^---(?!@class|@field)/.test(line)) continue;
     const hook = /^---@field (\w+)\? fun\((.*?)\)/.exec(line);
     const field = /^---@field (\w+)\?? \S+ ?(.*)/.exec(line);
-    const method = /^function Game:(\w+)\((.*)\)/.exec(line);
+    const method = /^function (Game:)?(\w+)\((.*)\)/.exec(line);
     owner = /^---@class .*?(\w+)$/.exec(line)?.[1]?.toLowerCase() ?? owner;
     if (hook) add(`${owner}.`, hook[1] ?? "", hook[2]);
     else if (field) add(`${owner}.`, field[1] ?? "", undefined, field[2]);
-    else if (method) add("game:", method[1] ?? "", method[2]);
+    else if (method) add(method[1] ? "game:" : "", method[2] ?? "", method[3]);
     comment = [];
   }
   return members;
