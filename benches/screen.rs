@@ -153,12 +153,26 @@ mod measure {
         }
     }
 
-    /// Milliseconds on a processor in two idle seconds, by Linux's account of every thread.
-    fn idle_time() -> f64 {
+    /// For each tick, the milliseconds by which the time since the frame before exceeds the pace.
+    fn tick_lateness() -> Vec<f64> {
         let scratch = Scratch::new();
-        let mut session = Session::start(command(&scratch, GAME), 80, 24);
+        let rules = "rules.spawn = nil function rules.setup() end function rules.pace() return 100 end
+            function rules.tick(game) game.score = game.score + 1 game:set(1, 1, game.score) end";
+        scratch.write_mod("[board]\nwidth = 20\nheight = 15", rules);
+        let mut session = Session::start(command(&scratch, "--mod mine"), 80, 24);
         first_frame(&mut session);
-        session.press(LEFT);
+        session.press("x").shows("+1").with(Output::clear);
+        sleep(Duration::from_secs(10));
+        let frames = session.with(|output| output.frames.clone());
+        frames.windows(2).map(|pair| milliseconds(pair[0], pair[1]) - 100.0).collect()
+    }
+
+    /// Milliseconds on a processor in the two seconds after `keys`, by Linux's account of every thread.
+    fn idle_time(args: &str, keys: &str) -> f64 {
+        let scratch = Scratch::new();
+        let mut session = Session::start(command(&scratch, args), 80, 24);
+        first_frame(&mut session);
+        session.press(keys);
         sleep(2 * REST);
         let used = || -> Option<f64> {
             let threads = std::fs::read_dir(format!("/proc/{}/task", session.child.process_id()?)).ok()?;
@@ -194,7 +208,11 @@ mod measure {
             let (_, frames) = frames_after(GAME, (200, 55), DOWN);
             milliseconds(frames[0], frames[4]) / 4.0
         });
-        report("processor time in 2 idle seconds", "ms", 3, idle_time);
+        report("processor time in 2 idle seconds", "ms", 3, || idle_time(GAME, LEFT));
+        report("the same, in Snake before its start", "ms", 3, || idle_time("--mod snake", ""));
+        report("the same, in Snake while it is paused", "ms", 3, || idle_time("--mod snake", "w "));
+        let mut lateness = tick_lateness();
+        report("lateness of a tick, 20x15 board", "ms", lateness.len(), || lateness.remove(0));
         let tiles: Vec<String> =
             (0..64).map(|y| (0..64).map(|x| format!("{} ", (x * y + x) % 3 * 2)).collect()).collect();
         let large = format!("--mod classic --board '{}'", tiles.join("/"));

@@ -3,12 +3,12 @@
 //! No mod runs on this thread. While a screen waits for its worker, input is held back, because what a key means
 //! depends on the answer. Drawing, resizing and quitting go on meanwhile.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use cpu_time::ProcessTime;
 
+use super::backlog::Backlog;
 use super::board::FRAME;
 use super::event::{self, Event, Message, Mouse};
 use super::keymap::{KeyCommand, Keymap};
@@ -42,8 +42,7 @@ pub struct App {
     /// This comes first so that it is dropped first: the terminal is restored even if closing a game takes long.
     terminal: Terminal,
     shared: Shared,
-    /// Input that is still to be handled, oldest first.
-    backlog: VecDeque<Message>,
+    backlog: Backlog,
     /// The last one is shown. When there is none, the program ends.
     screens: Vec<Box<dyn AnyScreen>>,
     /// A screen that is being opened. The one that asked for it stays until then.
@@ -71,7 +70,7 @@ impl App {
         Ok(Self {
             terminal: Terminal::open(shared.mouse)?,
             shared,
-            backlog: VecDeque::new(),
+            backlog: Backlog::default(),
             screens: vec![screen],
             is_starting: opening.is_running(),
             opening,
@@ -96,10 +95,9 @@ impl App {
             self.handle_backlog()?;
             let is_settled = !self.is_busy() && self.backlog.is_empty();
             self.show_long_wait();
-            let is_covered = self.shared.popup.as_ref().is_some_and(|popup| popup.is_help());
             let Some(screen) = self.screens.last_mut() else { return Ok(()) };
             if is_settled {
-                screen.set_paused(is_covered || !self.has_focus);
+                screen.set_paused(is_covered(&**screen, &self.shared) || !self.has_focus);
             }
             // A screen that has just been paused is about to look different.
             let is_settled = is_settled && !screen.is_busy();
@@ -165,7 +163,7 @@ impl App {
         match message {
             Message::Wake => {}
             Message::Quit | Message::Input(Event::Key(Key::INTERRUPT)) => self.screens.clear(),
-            Message::Suspend | Message::Input(Event::Key(Key::SUSPEND)) => self.terminal.suspend()?,
+            Message::Suspend | Message::Input(Event::Key(Key::SUSPEND)) => self.suspend()?,
             Message::Redraw | Message::Input(Event::Key(Key::REDRAW)) => self.terminal.forget_frame(),
             Message::Continued => self.terminal.take()?,
             Message::Input(Event::Focus(has_focus)) => self.has_focus = has_focus,
@@ -179,6 +177,20 @@ impl App {
         }
         self.mark_stale();
         Ok(())
+    }
+
+    /// A game with ticks is paused first, or it would go on before the player has found their place again.
+    fn suspend(&mut self) -> Result<()> {
+        if let Some(screen) = self.screens.last_mut().filter(|screen| screen.is_real_time()) {
+            if !screen.is_busy() {
+                screen.set_paused(true);
+            }
+            if screen.is_busy() {
+                self.backlog.push_front(Message::Suspend);
+                return Ok(());
+            }
+        }
+        self.terminal.suspend()
     }
 
     /// A click on a key's label is a press of that key.
@@ -200,13 +212,18 @@ impl App {
             (shared.notice, self.has_focus) = (None, true);
         }
         if let Some(popup) = &mut shared.popup {
-            let reaction = if is_incidental { Reaction::Stay } else { popup.handle(event, &shared.keys) };
+            let quits = screen.will_quit(&mut event.key().into_iter(), &shared.keys);
+            let reaction = match event {
+                _ if is_incidental => Reaction::Stay,
+                _ if quits => Reaction::CloseAndPass,
+                _ => popup.handle(event, &shared.keys),
+            };
             if reaction != Reaction::Stay {
                 shared.popup = None;
             }
             if reaction != Reaction::CloseAndPass {
                 // The game goes on before the next key, which would otherwise only end the pause.
-                screen.set_paused(shared.popup.as_ref().is_some_and(|popup| popup.is_help()));
+                screen.set_paused(is_covered(&**screen, shared));
                 return Flow::Stay;
             }
         }
@@ -276,16 +293,29 @@ impl App {
         let patience = [
             self.screens.last().and_then(|screen| screen.next_tick()),
             self.stale_since.map(|since| FRAME.saturating_sub(since.elapsed())),
-            if self.is_busy() { Some(WAIT_INTERVAL) } else { self.backlog.front().map(|_| Duration::ZERO) },
+            if self.is_busy() {
+                Some(WAIT_INTERVAL)
+            } else {
+                (!self.backlog.is_empty()).then_some(Duration::ZERO)
+            },
         ];
+        let screen = self.screens.last();
+        let is_real_time = screen.is_some_and(|screen| screen.is_real_time());
+        let tracks_pointer = self.shared.popup.is_none() && screen.is_some_and(|it| it.tracks_pointer());
         for message in event::receive(patience.into_iter().flatten().min().unwrap_or(Duration::MAX)) {
             match message {
-                Message::Input(_) | Message::Quit => self.backlog.push_back(message),
+                Message::Input(Event::Mouse(Mouse::Hover(_))) if !tracks_pointer => {}
+                Message::Input(_) | Message::Quit => self.backlog.push(message, is_real_time),
                 _ => self.handle(message)?,
             }
         }
         Ok(())
     }
+}
+
+/// Whether what lies over `screen` pauses it. An error does not stop a puzzle's clock, since that would hide the board.
+fn is_covered(screen: &dyn AnyScreen, shared: &Shared) -> bool {
+    shared.popup.as_ref().is_some_and(|popup| popup.is_help() || screen.is_real_time())
 }
 
 /// Whether `message` ends the program on any screen.

@@ -86,6 +86,8 @@ pub enum Mouse {
     /// The pointer has moved here with a button held.
     Drag(Point),
     Release(Stroke),
+    /// The pointer has moved here with no button held.
+    Hover(Point),
     /// The middle button has gone down. It cannot drag.
     Middle(Point),
     Wheel(Direction),
@@ -136,6 +138,7 @@ impl Mouse {
             self,
             Self::Press(_, Button::Left)
                 | Self::Drag(_)
+                | Self::Hover(_)
                 | Self::Release(Stroke { button: Button::Right, .. })
         )
     }
@@ -277,7 +280,8 @@ fn mouse(event: MouseEvent, held: &mut Option<(Point, Button)>) -> Option<Mouse>
             Mouse::Release(Stroke { from, to: at, button })
         }
         MouseEventKind::Drag(_) if held.is_some() => Mouse::Drag(at),
-        MouseEventKind::Drag(_) | MouseEventKind::Moved => return None,
+        MouseEventKind::Drag(_) => return None,
+        MouseEventKind::Moved => Mouse::Hover(at),
         MouseEventKind::ScrollUp => Mouse::Wheel(wheel(Direction::Up, Direction::Left)),
         MouseEventKind::ScrollDown => Mouse::Wheel(wheel(Direction::Down, Direction::Right)),
         MouseEventKind::ScrollLeft => Mouse::Wheel(Direction::Left),

@@ -12,7 +12,7 @@ pub const SEARCH: Key = Key::Char('/');
 /// See [`SEARCH`].
 pub const TYPE_VALUE: Key = Key::Char('=');
 /// The rank of the key sources that are served last.
-const LAST_RANK: u8 = 2;
+const LAST_RANK: u8 = 3;
 /// At least this many consecutive characters are written as a range, like "1-9".
 const SHORTEST_RANGE: usize = 4;
 /// The most columns that the name of a group of characters may take.
@@ -32,6 +32,8 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
         bindings: &'a Bindings,
         is_text: impl Fn(Key) -> bool,
     ) -> Self {
+        let sources = commands.iter().flat_map(|command| &command.branches).flat_map(|it| &it.sources);
+        let mods_keys: Vec<Key> = sources.filter_map(|source| source.mods_key()).collect();
         let mut taken = Vec::new();
         for rank in 0..=LAST_RANK {
             for branch in commands.iter_mut().flat_map(|command| &mut command.branches) {
@@ -39,7 +41,7 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
                     if matches!(source, KeySource::Fallback(_)) && !branch.keys.is_empty() {
                         continue;
                     }
-                    for key in source.keys(bindings) {
+                    for key in source.keys(bindings, &mods_keys) {
                         if !taken.contains(&key) && !is_text(key) {
                             taken.push(key);
                             branch.keys.push(key);
@@ -95,9 +97,11 @@ impl<'a, A: Clone + PartialEq> Keymap<'a, A> {
 /// Where a command gets its keys from, with the strongest claim first.
 #[derive(Clone, Copy)]
 pub enum KeySource {
-    /// A key that the screen or the mod cannot do without. It overrides the player's bindings.
+    /// The key of one of the mod's symbols or actions, without which it could not be played.
+    Mods(char),
+    /// A key that the screen cannot do without. It overrides the player's bindings.
     Reserved(Key),
-    /// The keys that the player has bound to a control.
+    /// The keys that the player has bound to a control, or its spare key if the mod has taken them all.
     Bound(Control),
     /// A key that is used unless the player has bound it to something else.
     IfFree(Key),
@@ -135,14 +139,23 @@ struct Branch<A> {
 impl KeySource {
     fn rank(self) -> u8 {
         match self {
-            Self::Reserved(_) => 0,
-            Self::Bound(_) => 1,
+            Self::Mods(_) => 0,
+            Self::Reserved(_) => 1,
+            Self::Bound(_) => 2,
             Self::IfFree(_) | Self::Fallback(_) => LAST_RANK,
         }
     }
 
-    fn keys(self, bindings: &Bindings) -> Vec<Key> {
+    fn mods_key(self) -> Option<Key> {
+        if let Self::Mods(character) = self { Some(Key::of_mod(character)) } else { None }
+    }
+
+    fn keys(self, bindings: &Bindings, mods_keys: &[Key]) -> Vec<Key> {
         match self {
+            Self::Mods(character) => vec![Key::of_mod(character)],
+            Self::Bound(control) if bindings.keys(control).all(|key| mods_keys.contains(&key)) => {
+                Vec::from_iter(bindings.spare_key(control))
+            }
             Self::Reserved(key) | Self::IfFree(key) | Self::Fallback(key) => vec![key],
             Self::Bound(control) => bindings.keys(control).collect(),
         }
@@ -169,6 +182,16 @@ impl<A> KeyCommand<A> {
             bound("quit", Control::Quit, KeyEffect::Quit).footer("quit"),
             bound("this help", Control::Help, KeyEffect::Help).footer_if_room("help"),
         ]
+    }
+
+    /// The commands while text is typed. They get no character keys, since those are text.
+    pub fn while_typing(done: A, cancel: A) -> Vec<Self> {
+        let mut commands = vec![
+            Self::new("done").on([KeySource::Reserved(Key::Enter)], done).footer("done"),
+            Self::new("cancel").on([KeySource::Reserved(Key::Esc)], cancel).footer("cancel"),
+        ];
+        commands.extend(Self::global(false));
+        commands
     }
 
     fn branch(mut self, sources: impl IntoIterator<Item = KeySource>, effect: KeyEffect<A>) -> Self {

@@ -1,6 +1,6 @@
 //! The full screen. Each part uses only those after it:
 //!
-//! - `app` is the loop, and `screens` are what it shows.
+//! - `app` is the loop, `backlog` is the input that waits for it, and `screens` are what it shows.
 //! - `board` and `widgets` are what screens are made of. Neither knows the other.
 //! - `worker` runs mods on other threads. No Lua runs on the thread that draws.
 //! - `keymap` turns a screen's table of commands into its keys, its footer and its help.
@@ -8,6 +8,7 @@
 //! - `paint` draws a frame.
 
 mod app;
+mod backlog;
 mod board;
 mod event;
 mod keymap;

@@ -40,6 +40,10 @@ pub enum Control {
     CursorMode,
     Click,
     RightClick,
+    /// Starts a drag at the cursor, or ends it there.
+    Drag,
+    /// Stops a game with ticks, or lets it go on.
+    Pause,
     Undo,
     Redo,
     New,
@@ -48,6 +52,8 @@ pub enum Control {
     Bot,
     Levels,
     Review,
+    Options,
+    Copy,
     Theme,
     Log,
     Help,
@@ -55,8 +61,8 @@ pub enum Control {
     Quit,
 }
 
-/// Each control's name in `config.toml`, and its default keys.
-const CONTROLS: [(&str, Control, &[Key]); 26] = [
+/// Each control's name in `config.toml`, and its default keys. Among those is one that no mod can take.
+const CONTROLS: [(&str, Control, &[Key]); 30] = [
     ("left", Control::Move(Left), &[Key::Arrow(Left), Key::Char('a'), Key::Char('h')]),
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
     ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
@@ -68,21 +74,25 @@ const CONTROLS: [(&str, Control, &[Key]); 26] = [
     ("cursor_up", Control::Cursor(Up), &[Key::ShiftArrow(Up)]),
     ("cursor_down", Control::Cursor(Down), &[Key::ShiftArrow(Down)]),
     ("cursor_mode", Control::CursorMode, &[Key::Ctrl('x'), Key::Function(2)]),
-    ("click", Control::Click, &[Key::Char(' '), Key::Enter]),
-    ("right_click", Control::RightClick, &[Key::Char('f')]),
-    ("undo", Control::Undo, &[Key::Char('u')]),
-    ("redo", Control::Redo, &[Key::Char('r')]),
-    ("new", Control::New, &[Key::Char('n')]),
+    ("click", Control::Click, &[Key::Char(' '), Key::Enter, Key::Function(9)]),
+    ("right_click", Control::RightClick, &[Key::Char('f'), Key::Ctrl('f')]),
+    ("drag", Control::Drag, &[Key::Ctrl('d')]),
+    ("pause", Control::Pause, &[Key::Ctrl('p')]),
+    ("undo", Control::Undo, &[Key::Char('u'), Key::Ctrl('u')]),
+    ("redo", Control::Redo, &[Key::Char('r'), Key::Ctrl('y')]),
+    ("new", Control::New, &[Key::Char('n'), Key::Ctrl('g')]),
     ("restart", Control::Restart, &[Key::Ctrl('r'), Key::Function(5)]),
-    ("hint", Control::Hint, &[Key::Char('i')]),
-    ("bot", Control::Bot, &[Key::Char('p')]),
+    ("hint", Control::Hint, &[Key::Char('i'), Key::Ctrl('e')]),
+    ("bot", Control::Bot, &[Key::Char('p'), Key::Function(7)]),
     ("levels", Control::Levels, &[Key::Char('g'), Key::Function(4)]),
     ("review", Control::Review, &[Key::Char('v'), Key::Function(6)]),
-    ("theme", Control::Theme, &[Key::Char('t')]),
+    ("options", Control::Options, &[Key::Char('o'), Key::Ctrl('o')]),
+    ("copy", Control::Copy, &[Key::Char('c'), Key::Ctrl('k')]),
+    ("theme", Control::Theme, &[Key::Char('t'), Key::Function(8)]),
     ("log", Control::Log, &[Key::Tab]),
-    ("help", Control::Help, &[Key::Char('?')]),
+    ("help", Control::Help, &[Key::Char('?'), Key::Function(1)]),
     ("menu", Control::Menu, &[Key::Esc]),
-    ("quit", Control::Quit, &[Key::Char('q')]),
+    ("quit", Control::Quit, &[Key::Char('q'), Key::Ctrl('q')]),
 ];
 
 impl Key {
@@ -96,6 +106,11 @@ impl Key {
     /// Returns the key that types `character`, in either letter case.
     pub fn of(character: char) -> Self {
         Self::Char(character.to_lowercase().next().unwrap_or(character))
+    }
+
+    /// Returns the key for a mod's symbol, action or pencil. A line feed stands for Enter.
+    pub fn of_mod(character: char) -> Self {
+        if character == '\n' { Self::Enter } else { Self::of(character) }
     }
 
     /// Lists the keys whose names are words.
@@ -208,6 +223,15 @@ impl Bindings {
     /// Lists the keys of `control`, the main one first.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
         self.0.iter().filter(move |(_, bound)| *bound == control).map(|&(key, _)| key)
+    }
+
+    /// Returns the key for `control` in a game whose mod has taken all that the player has bound to it. It is `None`
+    /// if the player wants no key for it, or has another use for this one.
+    pub fn spare_key(&self, control: Control) -> Option<Key> {
+        self.keys(control).next()?;
+        let (_, _, usual) = CONTROLS.into_iter().find(|&(_, known, _)| known == control)?;
+        let is_safe = |key: &Key| !matches!(key, Key::Char(_) | Key::Enter);
+        usual.iter().copied().filter(is_safe).find(|&key| self.control(key).is_none())
     }
 }
 

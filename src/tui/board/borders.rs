@@ -1,7 +1,7 @@
 //! Draws the borders between cells: in the gap if there is one, and otherwise over the edge of a tile.
 
 use super::painter::Painter;
-use super::shapes::{HEAVY_LINES, junction};
+use super::shapes::{ASCII_JOINTS, HEAVY_LINES, junction};
 use super::spacing::{Spacing, TileShape};
 use super::tile::background;
 use crate::engine::Cell;
@@ -9,8 +9,6 @@ use crate::engine::Direction::{self, Down, Left, Right, Up};
 use crate::mods::Rgb;
 use crate::tui::paint::{BLACK, Canvas, PixelRect, ROW, Tone, contrast, mix};
 
-/// The ASCII form of [`HEAVY_LINES`] for borders.
-const ASCII_BORDERS: &str = " ---|+++|+++|+++";
 /// From this height on, a tile can spare a pixel for a border. A tile that may be full of notes has to be higher.
 const HEIGHT_FOR_PIXELS: i32 = 6;
 const HEIGHT_FOR_PIXELS_AND_NOTES: i32 = 10;
@@ -146,7 +144,7 @@ fn draw_bar(canvas: &mut Canvas, bar: PixelRect, sides: &[Direction], fg: Rgb) {
     if !canvas.palette.is_mono() {
         return canvas.fill(if canvas.palette.has_pixels() { bar } else { bar.cells().into() }, fg);
     }
-    let junctions = if canvas.palette.capabilities.unicode { HEAVY_LINES } else { ASCII_BORDERS };
+    let junctions = if canvas.palette.capabilities.unicode { HEAVY_LINES } else { ASCII_JOINTS };
     let line = &junction(junctions, sides.iter().copied());
     for (x, row) in bar.characters() {
         canvas.write(x, row, line, fg, false);

@@ -78,7 +78,9 @@ impl Geometry {
             (lines >= all.min(FEWEST_IN_VIEW)).then_some((lines, margins))
         };
         let [left, right, up, down] = metrics.margins;
-        let (columns, [left, right]) = share(room.width, self.spacing.pitch_x, self.shown.0, [left, right])?;
+        // The columns of a lattice are of two widths.
+        let mean_pitch = (self.spacing.offset(4, 0).0 + 1) / 2;
+        let (columns, [left, right]) = share(room.width, mean_pitch, self.shown.0, [left, right])?;
         let bar = if columns < self.shown.0 { ROW } else { 0 };
         room.height -= bar;
         let (rows, [up, down]) = share(room.height / ROW, 1, self.shown.1, [up, down])?;
@@ -93,10 +95,11 @@ impl Geometry {
     fn centred(self, [left, right, up, down]: [i32; 4], metrics: &Metrics) -> Option<Self> {
         let Self { spacing, gutters, room, shown: (columns, rows), .. } = self;
         let halves = self.bounds.half_cells.min(2 * columns);
-        let width =
-            (halves - 2) * spacing.pitch_x / 2 + spacing.width + 2 * spacing.gap_x + gutters.columns.count();
+        let (across, down_to) = spacing.offset(halves, rows);
+        // The last tile counts with its own size, and not with its pitch.
+        let width = across - spacing.pitch_x + spacing.width + 2 * spacing.gap_x + gutters.columns.count();
         let height =
-            (rows - 1) * spacing.pitch_y + spacing.height + 2 * spacing.rim() + ROW * gutters.rows.count();
+            down_to - spacing.pitch_y + spacing.height + 2 * spacing.rim() + ROW * gutters.rows.count();
         // Every tile starts on a whole row, so a rim of one pixel starts half a row down.
         let offset = spacing.rim() % ROW;
         let (outer_width, outer_height) = (left + width + right, offset + height + ROW * (up + down));
@@ -151,10 +154,11 @@ impl Geometry {
     /// Where `cell` is, which is outside the frame if it is not in view.
     pub fn tile(&self, cell: Cell) -> PixelRect {
         let (spacing, (half, row)) = (self.spacing, self.bounds.place(cell));
-        let x =
-            ((half - 2 * self.first.0) * spacing.pitch_x).div_euclid(2) + self.gutters.columns.before(cell.x);
-        let y = (row - self.first.1) * spacing.pitch_y + ROW * self.gutters.rows.before(cell.y);
-        let (width, height) = (spacing.width, spacing.height);
+        let ((x, y), (left, top)) =
+            (spacing.offset(half, row), spacing.offset(2 * self.first.0, self.first.1));
+        let x = x - left + self.gutters.columns.before(cell.x);
+        let y = y - top + ROW * self.gutters.rows.before(cell.y);
+        let (width, height) = spacing.size_of(cell);
         PixelRect { x: self.frame.x + spacing.gap_x + x, y: self.frame.y + spacing.rim() + y, width, height }
     }
 

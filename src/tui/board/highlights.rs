@@ -1,14 +1,15 @@
-//! What the host marks on a board: the cursor, the selection of a drag, and a hint.
+//! What the host marks on a board: the cursor, the selection of a drag, a preview and a hint.
 //!
 //! Each has to stand out whatever is on the cell, and whatever the terminal can show.
 
 use super::clues;
 use super::geometry::Geometry;
 use super::painter::Painter;
-use super::shapes::{middle_row, picture};
+use super::shapes::{draw_small_label, middle_row, picture};
 use super::tile::foreground;
 use crate::engine::{Button, Cell, Direction, Input, Shape, Spot};
 use crate::mods::Rgb;
+use crate::session::PreviewCell;
 use crate::tui::paint::{BLACK, Canvas, Palette, PixelRect, ROW, WHITE, arrow, contrast, distance, mix};
 
 /// How far the clues in line with the cursor are tinted.
@@ -24,6 +25,8 @@ const CORNER_DISTANCE_DIVISOR: i32 = 8;
 const HINT_COLOURS: [Rgb; 4] = [Rgb::hex(0x0a9648), Rgb::hex(0x4dffa0), Rgb::hex(0x1457e6), WHITE];
 /// A hint for another button than the left one often means the opposite, like a flag, so it is never green.
 const OTHER_BUTTON_COLOURS: [Rgb; 4] = [Rgb::hex(0xd81e5b), Rgb::hex(0xff7ab8), Rgb::hex(0x8a1fd1), BLACK];
+/// The cells that a hint's reason rests on are blue, which is neither a cell to play nor one to avoid.
+const EVIDENCE_COLOURS: [Rgb; 4] = [Rgb::hex(0x2a9df4), Rgb::hex(0x9fdcff), Rgb::hex(0x8a1fd1), WHITE];
 /// The cursor has the theme's accent colour, or one of these where that would be hard to see.
 const SPARE_CURSOR_COLOURS: [Rgb; 3] = [Rgb::hex(0xffd21f), Rgb::hex(0xff4fd8), WHITE];
 /// A colour is hard to see on a background that is closer to it than this.
@@ -46,10 +49,20 @@ pub struct Highlights {
     pub selection: Option<(Cell, Cell)>,
     /// The input that a hint suggests.
     pub hint: Option<Input>,
+    /// The cells that the reason for a hint rests on.
+    pub evidence: Vec<Cell>,
+    /// What the input that the player is about to make would change.
+    pub preview: Vec<PreviewCell>,
 }
 
 impl Highlights {
     pub(super) fn draw(&self, canvas: &mut Canvas, painter: Painter) {
+        for changed in self.preview.iter().filter(|changed| painter.shows(changed.cell)) {
+            painter.draw_preview(canvas, changed);
+        }
+        for &cell in &self.evidence {
+            Highlight::Evidence.draw_on_cell(canvas, painter, cell);
+        }
         let hinted = self.hint.as_ref().and_then(|hint| draw_hint(canvas, painter, hint));
         if let Some((from, to)) = self.selection {
             draw_drag(canvas, painter, Highlight::Selection, from, to);
@@ -186,6 +199,7 @@ enum Highlight {
     Selection,
     Hint,
     OtherButtonHint,
+    Evidence,
 }
 
 impl Highlight {
@@ -195,6 +209,7 @@ impl Highlight {
         let colours = match self {
             Self::Hint => HINT_COLOURS,
             Self::OtherButtonHint => OTHER_BUTTON_COLOURS,
+            Self::Evidence => EVIDENCE_COLOURS,
             Self::Cursor | Self::Selection => [palette.theme.accent, first, second, third],
         };
         let is_lost = |colour: Rgb, bg: Rgb| {
@@ -215,6 +230,7 @@ impl Highlight {
             Self::Selection => ["(", ")"],
             Self::Hint => [">", "<"],
             Self::OtherButtonHint => ["!", "!"],
+            Self::Evidence => ["*", "*"],
         }
     }
 
@@ -258,7 +274,9 @@ impl Highlight {
         let layers = || painter.scene.floor(cell).into_iter().chain([sprite]);
         let bg = painter.colour(sprite, cell, palette);
         canvas.clipped(painter.geometry.clip(), |canvas| {
-            if palette.is_mono() {
+            if spacing.is_thin(cell) {
+                self.draw_on_thin_cell(canvas, tile);
+            } else if palette.is_mono() {
                 self.draw_without_colour(
                     canvas,
                     tile,
@@ -281,6 +299,20 @@ impl Highlight {
                 self.draw_as_tint(canvas, painter, cell);
             }
         });
+    }
+
+    /// An edge or a corner has no room for a ring or for two brackets.
+    fn draw_on_thin_cell(self, canvas: &mut Canvas, tile: PixelRect) {
+        let palette = canvas.palette;
+        if !palette.is_mono() {
+            let colour = self.colour(&[canvas.colour_at(tile.x, tile.y), palette.bare_cell], palette);
+            let part = if palette.has_tints() { STRONG_TINT } else { 1.0 };
+            canvas.recolour(tile, |old| mix(old, colour, part));
+        } else if self == Self::Cursor {
+            canvas.recolour(tile, |_| WHITE);
+        } else {
+            draw_small_label(canvas, self.brackets()[0], tile, WHITE, true);
+        }
     }
 
     /// Draws a frame round a picture. Like a border, it takes the last pixels of this tile and of the tiles left and

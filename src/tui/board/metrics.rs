@@ -21,6 +21,8 @@ const PITCH_FOR_HEXAGONS: i32 = 6;
 const PITCH_FOR_WIDE_GAPS: i32 = 20;
 /// Pixels are a little taller than wide, so a square tile gets one extra column for this many pixels of height.
 const HEIGHT_PER_EXTRA_COLUMN: i32 = 8;
+/// From faces of this many rows on, the edges of a lattice are bars of colour, and not characters.
+const ROWS_FOR_BOLD_EDGES: i32 = 5;
 /// The ratio of the horizontal to the vertical distance between hexagons.
 const HEXAGON_ASPECT: f32 = 1.2;
 /// The columns that spaces, brackets or an outline on both sides of a label take.
@@ -85,12 +87,18 @@ impl Metrics {
 
     /// The spacing for a board that has to scroll anyway: the narrowest single line in which labels do not touch.
     pub fn spacing_when_cropped(&self, palette: &Palette) -> Spacing {
+        if self.style.lattice.is_some() {
+            return self.lattice(1, palette);
+        }
         let width = self.tightest_line(palette).max(self.uncramped_line());
         Spacing { shape: self.style.shape, ..Spacing::new((width, ROW), (0, 0), palette) }
     }
 
     /// The spacings to try, from the largest to the smallest, which is a single line without gaps.
     pub fn spacings(&self, has_cursor: bool, palette: &Palette) -> Vec<Spacing> {
+        if self.style.lattice.is_some() {
+            return (1..=LARGEST_PITCH / ROW).rev().map(|rows| self.lattice(rows, palette)).collect();
+        }
         let has_hexagons = self.style.shape == Shape::Hex && palette.has_pixels();
         let mut spacings = Vec::new();
         for pitch in (SMALLEST_PITCH..=LARGEST_PITCH).rev().step_by(ROW as usize) {
@@ -153,6 +161,17 @@ impl Metrics {
         let usual = if is_square { height } else { height + 1 };
         let widths = [usual.max(whole), height.max(whole.min(SHORTEST_NUMBER + 1 + outline))];
         widths.map(|width| Spacing::new((width, height), (0, 0), palette)).to_vec()
+    }
+
+    /// A lattice whose faces are that many `rows` high, and about square.
+    fn lattice(&self, rows: i32, palette: &Palette) -> Spacing {
+        let is_bold = rows >= ROWS_FOR_BOLD_EDGES && palette.has_pixels();
+        let width = (ROW * rows + 1).max(self.label.max(self.text).min(SHORTEST_NUMBER));
+        Spacing {
+            thin_width: Some(if is_bold { ROW } else { 1 }),
+            has_outlines: false,
+            ..Spacing::new((width, ROW * rows), (0, 0), palette)
+        }
     }
 
     fn hexagons(&self, pitch_y: i32, palette: &Palette) -> Spacing {
@@ -302,7 +321,7 @@ struct BorderScan {
 
 impl Gutters {
     fn of(scene: &Scene) -> Self {
-        if scene.style.gap || scene.style.shape == Shape::Hex {
+        if scene.style.gap || scene.style.lattice.is_some() || scene.style.shape == Shape::Hex {
             return Self::default();
         }
         let scan = |before: Direction, line_of: fn(Cell) -> usize, last: usize| {

@@ -8,6 +8,7 @@ mod borders;
 mod clues;
 mod geometry;
 mod highlights;
+mod lattice;
 mod metrics;
 mod painter;
 mod shapes;
@@ -19,7 +20,7 @@ use std::time::{Duration, Instant};
 
 pub use geometry::Geometry;
 pub use highlights::Highlights;
-pub use tile::{box_size, draw_box_tiles};
+pub use tile::{background, box_size, draw_box_tiles, foreground};
 
 use crate::engine::{Cell, Direction, Spot};
 use crate::session::{Scene, Step};
@@ -157,15 +158,19 @@ impl BoardView {
     }
 
     /// The cell or the place in the margin that the last frame had at `point`. It is never a hole. The gap inside a
-    /// joined piece counts as a part of it.
+    /// joined piece counts as a part of it. On a lattice, it is the nearest cell that can be clicked.
     pub fn spot_at(&self, point: Point) -> Option<Spot> {
         let painter = self.painter()?;
         let (scene, geometry, spacing) = (painter.scene, painter.geometry, painter.geometry.spacing);
         let character = PixelRect { x: point.x.into(), y: ROW * i32::from(point.y), width: 1, height: ROW };
-        if character.intersection(geometry.frame).is_empty() {
-            let margin = clues::margins(painter)
-                .into_iter()
-                .find(|margin| !margin.rect.intersection(character).is_empty());
+        let is_in = |rect: PixelRect| !rect.intersection(character).is_empty();
+        let margin = clues::margins(painter).into_iter().find(|margin| is_in(margin.rect));
+        if let (None, Some(lattice)) = (margin, scene.style.lattice) {
+            // The outermost edges are thin, so a near miss counts for them too.
+            let target = self.nearest_cell(point, |cell| lattice.is_target(cell));
+            return target.filter(|_| is_in(geometry.frame.grown(ROW, ROW))).map(Spot::from);
+        }
+        if !is_in(geometry.frame) {
             return margin.map(|margin| margin.spot(scene));
         }
         let is_on = |tile: PixelRect| {
@@ -180,9 +185,16 @@ impl BoardView {
         found.map(|(cell, _)| cell.into())
     }
 
-    /// The cells that the last frame showed, except for holes.
-    pub fn cells_in_view(&self) -> impl Iterator<Item = Cell> {
-        self.painter().into_iter().flat_map(Painter::tiles).map(|(cell, _)| cell)
+    /// Of the cells in view that `is_wanted` accepts, the one that is nearest to the middle of the character at `point`.
+    pub fn nearest_cell(&self, point: Point, is_wanted: impl Fn(Cell) -> bool) -> Option<Cell> {
+        let (x, y) = (f32::from(point.x) + 0.5, (f32::from(point.y) + 0.5) * ROW as f32);
+        let apart = |at: f32, start: i32, end: i32| at - at.clamp(start as f32, end as f32);
+        let distance =
+            |tile: PixelRect| apart(x, tile.x, tile.right()).hypot(apart(y, tile.y, tile.bottom()));
+        let wanted = self.painter()?.tiles().filter(|&(cell, _)| is_wanted(cell));
+        wanted
+            .min_by(|&(_, one), &(_, other)| distance(one).total_cmp(&distance(other)))
+            .map(|(cell, _)| cell)
     }
 
     /// The text of `cell` that the last frame had no room for, in full: its label, its corner, its note, and the
@@ -219,6 +231,11 @@ impl BoardView {
         canvas.clipped(geometry.clip(), |canvas| borders::draw(canvas, painter));
         clues::draw(canvas, painter);
         draw_scroll_bars(canvas, &geometry);
+    }
+
+    /// Notes that this frame has no room for the board, so that no click can hit it.
+    pub fn leave_out(&mut self) {
+        self.geometry = None;
     }
 
     /// Draws `highlights` on the board that has just been drawn.

@@ -4,11 +4,13 @@ use std::f32::consts::PI;
 use std::time::Duration;
 
 use super::geometry::Geometry;
+use super::lattice::ThinCell;
 use super::shapes::{draw_small_label, picture};
+use super::spacing::Spacing;
 use super::tile::{TileRenderer, background, is_bright};
 use crate::engine::{Cell, Shape};
 use crate::mods::Rgb;
-use crate::session::{Background, Scene, Sprite, Step};
+use crate::session::{Background, PreviewCell, Scene, Sprite, Step};
 use crate::tui::paint::{BLACK, Canvas, Palette, PixelRect, ROW, WHITE, mix};
 
 /// How far every other tile is tinted where tiles touch.
@@ -18,6 +20,8 @@ const GLOW_STEPS: f32 = 4.0;
 const GLOW_PER_STEP: f32 = 0.06;
 /// The fraction of its size that a new tile grows from.
 const FIRST_SIZE: f32 = 0.3;
+/// How much of a preview's colours covers what is on the board.
+const PREVIEW_OPACITY: f32 = 0.45;
 
 /// A scene in its place on the screen.
 #[derive(Clone, Copy)]
@@ -100,8 +104,9 @@ impl<'a> Painter<'a> {
             for (_, tile) in self.tiles().filter(|_| !spacing.touches()) {
                 spacing.tile_shape.fill(canvas, spacing.with_gap(tile), canvas.palette.theme.board);
             }
-            for (cell, tile) in self.tiles() {
-                self.draw_floor(canvas, cell, tile, &sprites[size.index(cell)]);
+            for (cell, _) in self.tiles() {
+                self.draw_floor(canvas, cell, self.scene.floor(cell), &sprites[size.index(cell)]);
+                self.draw_bare_corner(canvas, cell, sprites);
             }
             draw_tiles(canvas);
             for (cell, tile) in self.tiles() {
@@ -110,10 +115,54 @@ impl<'a> Painter<'a> {
         });
     }
 
-    fn draw_floor(self, canvas: &mut Canvas, cell: Cell, tile: PixelRect, sprite: &Sprite) {
-        let (palette, renderer, floor) = (canvas.palette, self.renderer(cell), self.scene.floor(cell));
-        let bg = self.floor_colour(cell, palette);
+    /// Draws what a cell would look like after an input, over what it looks like now.
+    pub fn draw_preview(self, canvas: &mut Canvas, PreviewCell { cell, tile: sprite, floor }: &PreviewCell) {
+        let (palette, cell, tile) = (canvas.palette, *cell, self.geometry.tile(*cell));
+        canvas.faintly(tile.intersection(self.geometry.clip()), PREVIEW_OPACITY, |canvas| {
+            self.draw_floor(canvas, cell, floor.as_ref(), sprite);
+            self.draw_sprite(canvas, sprite, cell, tile);
+            if palette.has_tints() || sprite.is_marked() {
+                return;
+            }
+            // The colours will be taken away again, so a pattern has to stand for them.
+            let fg =
+                background(floor.as_ref().filter(|_| sprite.is_transparent()).unwrap_or(sprite), palette);
+            match self.thin_cell(cell) {
+                Some(thin) => thin.draw_dashes(canvas, fg),
+                None => draw_small_label(canvas, &"░".repeat((tile.width as usize / 2) | 1), tile, fg, false),
+            }
+        });
+    }
+
+    /// `cell` as an edge or a corner, if it is one.
+    fn thin_cell(self, cell: Cell) -> Option<ThinCell<'a>> {
+        let Spacing { thin_width, .. } = Some(self.geometry.spacing).filter(|it| it.is_thin(cell))?;
+        Some(ThinCell {
+            scene: self.scene,
+            cell,
+            rect: self.geometry.tile(cell),
+            is_bold: thin_width > Some(1),
+        })
+    }
+
+    fn draw_bare_corner(self, canvas: &mut Canvas, cell: Cell, sprites: &[Sprite]) {
+        let sprite = &sprites[self.scene.size.index(cell)];
+        if let Some(thin) = self.thin_cell(cell).filter(ThinCell::is_corner)
+            && sprite.is_transparent()
+            && !self.scene.floor(cell).into_iter().chain([sprite]).any(Sprite::is_marked)
+        {
+            thin.draw_bare_corner(canvas, sprites);
+        }
+    }
+
+    /// `sprite` is the tile that lies on `floor`.
+    fn draw_floor(self, canvas: &mut Canvas, cell: Cell, floor: Option<&Sprite>, sprite: &Sprite) {
+        let (palette, renderer, tile) = (canvas.palette, self.renderer(cell), self.geometry.tile(cell));
+        let bg = self.colour_of_floor(floor, cell, palette);
         renderer.spacing.tile_shape.fill(canvas, tile, bg);
+        if let Some(thin) = self.thin_cell(cell) {
+            return floor.into_iter().for_each(|floor| thin.draw_label(canvas, floor, None));
+        }
         if let Some(floor) = floor {
             renderer.draw_lines_and_picture(canvas, floor, tile, tile, bg);
         }
@@ -127,7 +176,9 @@ impl<'a> Painter<'a> {
                 && !self.has_chequer(palette));
         match floor {
             Some(floor) if floor.is_marked() => renderer.draw_text(canvas, floor, tile, bg),
-            _ if is_lost => draw_small_label(canvas, "·", tile, palette.label_on(bg), true),
+            _ if is_lost && self.scene.style.lattice.is_none() => {
+                draw_small_label(canvas, "·", tile, palette.label_on(bg), true)
+            }
             _ => {}
         }
     }
@@ -139,6 +190,9 @@ impl<'a> Painter<'a> {
     }
 
     fn draw_sprite(self, canvas: &mut Canvas, sprite: &Sprite, cell: Cell, body: PixelRect) {
+        if let Some(thin) = self.thin_cell(cell) {
+            return thin.draw(canvas, sprite);
+        }
         let bg = self.colour(sprite, cell, canvas.palette);
         self.renderer(cell).draw(canvas, sprite, self.geometry.tile(cell), body, bg);
     }
@@ -169,7 +223,9 @@ impl<'a> Painter<'a> {
             let [was_picture, is_picture] = [old, new].map(|sprite| picture(sprite, tile, palette).is_some());
             let grown = self.scaled(tile, FIRST_SIZE + (1.0 - FIRST_SIZE) * ease(part), palette);
             let shrunk = self.scaled(tile, 1.0 - ease(part), palette);
-            if old != new && step.merges.contains(&cell) {
+            if self.geometry.spacing.is_thin(cell) {
+                self.draw_sprite(canvas, new, cell, tile);
+            } else if old != new && step.merges.contains(&cell) {
                 merged.push(cell);
             } else if old == new || (was_picture && is_picture) || (old.has_lines() && new.has_lines()) {
                 // A picture or a pipe that only turns or lights up would flicker if it grew again from nothing.
@@ -220,11 +276,18 @@ impl<'a> Painter<'a> {
     }
 
     fn shows_floor(self, sprite: &Sprite, palette: &Palette) -> bool {
-        sprite.is_transparent() || picture(sprite, self.geometry.tile(Cell::default()), palette).is_some()
+        sprite.is_transparent() || picture(sprite, self.geometry.tile(Cell { x: 1, y: 1 }), palette).is_some()
     }
 
     fn floor_colour(self, cell: Cell, palette: &Palette) -> Rgb {
-        match self.coloured_floor(cell) {
+        self.colour_of_floor(self.scene.floor(cell), cell, palette)
+    }
+
+    /// The colour that `cell` would have with `floor`, and nothing on it.
+    fn colour_of_floor(self, floor: Option<&Sprite>, cell: Cell, palette: &Palette) -> Rgb {
+        let is_lattice = self.scene.style.lattice.is_some();
+        match floor.filter(|_| !self.has_colourless_floor) {
+            floor if is_lattice && floor.is_none_or(Sprite::is_transparent) => palette.bare_cell,
             Some(_) if palette.is_mono() && self.has_inverted_floor => BLACK,
             Some(&Sprite { background: Background::Colour(colour), .. })
                 if self.geometry.spacing.touches() && !palette.is_mono() =>
@@ -244,7 +307,8 @@ impl<'a> Painter<'a> {
     /// colours it is so coarse that it helps only the smallest tiles.
     fn has_chequer(self, palette: &Palette) -> bool {
         let spacing = self.geometry.spacing;
-        spacing.touches() && (palette.has_true_colour() || (palette.has_tints() && spacing.is_line()))
+        let is_plain_grid = spacing.touches() && spacing.thin_width.is_none();
+        is_plain_grid && (palette.has_true_colour() || (palette.has_tints() && spacing.is_line()))
     }
 
     fn chequered(self, bg: Rgb, cell: Cell, palette: &Palette) -> Rgb {

@@ -1,10 +1,13 @@
 //! The parts of a sprite that are drawn on their own: its label, its lines and its picture.
 
+use std::cmp::Ordering;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::spacing::{HEIGHT_FOR_LARGE_TYPE, Spacing, TileShape};
-use crate::engine::Direction::{self, Left, Right, Up};
-use crate::mods::{Picture, Rgb};
+use crate::engine::Direction::{self, Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+use crate::engine::Shape;
+use crate::mods::{Picture, Rgb, Sides};
 use crate::session::{Label, Sprite};
 use crate::tui::paint::{Canvas, Lettering, Palette, PixelRect, ROW, abbreviated, ascii, ellipsis, is_grey};
 
@@ -25,6 +28,8 @@ pub const HEAVY_LINES: &str = " ╸╺━╹┛┗┻╻┓┏┳┃┫┣╋";
 const LIGHT_LINES: &str = " ╴╶─╵┘└┴╷┐┌┬│┤├┼";
 /// The same in ASCII. They show whether a line goes up or down; the characters at either side show left and right.
 const ASCII_LINES: &str = " ---''''....|||+";
+/// The same for borders and the edges of a lattice.
+pub const ASCII_JOINTS: &str = " ---|+++|+++|+++";
 /// A picture that scales by a whole number looks as good as one with this many times its resolution.
 const EVEN_SCALING_BONUS: f32 = 1.6;
 /// A picture is stretched to fill its tile if it would otherwise leave at most this many pixels free.
@@ -92,7 +97,12 @@ pub fn draw_lines(canvas: &mut Canvas, sprite: &Sprite, tile: PixelRect, spacing
     // A line ends at the tile's edge, or in the middle of the gap.
     let reach = tile.grown((spacing.gap_x + 1) / 2, (spacing.gap_y + 1) / 2);
     for side in sprite.lines.iter() {
-        let (dx, dy) = spacing.step(side);
+        // On a hex board, the neighbours up and down are at a slant already.
+        let (dx, dy) = spacing.step(match (spacing.shape, side) {
+            (Shape::Hex, UpLeft) => Up,
+            (Shape::Hex, DownRight) => Down,
+            _ => side,
+        });
         let steps = dx.abs().max(dy.abs());
         for step in 0..=(steps + 1) / 2 {
             canvas.fill(centre.moved((dx * step / steps, dy * step / steps)).intersection(reach), fg);
@@ -145,7 +155,9 @@ fn draw_lines_as_text(canvas: &mut Canvas, sprite: &Sprite, tile: PixelRect, spa
     };
     let (x, row, reach) = (tile.x + (tile.width - 1) / 2, middle_row(tile), spacing.with_gap(tile));
     let centre = PixelRect { x, y: ROW * row, width: 1, height: ROW };
-    for side in sprite.lines.iter() {
+    let straight = || sprite.lines.iter().filter(|side| !side.is_diagonal());
+    draw_diagonals_as_text(canvas, sprite.lines, tile, fg, !is_faint);
+    for side in straight() {
         let arm = match side {
             Left => PixelRect { x: reach.x, width: x - reach.x, ..centre },
             Right => PixelRect { width: reach.right() - x, ..centre },
@@ -157,7 +169,38 @@ fn draw_lines_as_text(canvas: &mut Canvas, sprite: &Sprite, tile: PixelRect, spa
             canvas.write(x, row, &line, fg, !is_faint);
         }
     }
-    canvas.write(x, row, &junction(junctions, sprite.lines.iter()), fg, !is_faint);
+    if straight().next().is_some() {
+        canvas.write(x, row, &junction(junctions, straight()), fg, !is_faint);
+    }
+}
+
+/// Draws one slanting stroke in each row. On a single line, a stroke that ends in the middle stands on its own side.
+fn draw_diagonals_as_text(canvas: &mut Canvas, lines: Sides, tile: PixelRect, fg: Rgb, bold: bool) {
+    let mut stroke = |x: i32, row: i32, falls: bool, rises: bool| match (falls, rises) {
+        (true, true) => canvas.write(x, row, "╳", fg, bold),
+        (true, false) => canvas.write(x, row, "╲", fg, bold),
+        (false, true) => canvas.write(x, row, "╱", fg, bold),
+        (false, false) => {}
+    };
+    let [up_left, up_right, down_left, down_right] =
+        [UpLeft, UpRight, DownLeft, DownRight].map(|it| lines.has(it));
+    let (left, right, rows) = (tile.x, tile.right() - 1, (tile.height / ROW).max(1));
+    let is_one_stroke = lines.iter().all(|side| side.is_diagonal() && lines.has(side.opposite()));
+    if rows == 1 && !is_one_stroke {
+        stroke(left, middle_row(tile), up_left, down_left);
+        return stroke(right, middle_row(tile), down_right, up_right);
+    }
+    for nth in 0..rows {
+        let (row, inset) = (tile.y.div_euclid(ROW) + nth, (2 * nth + 1) * (tile.width - 1) / (2 * rows));
+        match (2 * nth + 1).cmp(&rows) {
+            Ordering::Equal => stroke(left + inset, row, up_left || down_right, up_right || down_left),
+            half => {
+                let is_upper = half == Ordering::Less;
+                stroke(left + inset, row, if is_upper { up_left } else { down_right }, false);
+                stroke(right - inset, row, false, if is_upper { up_right } else { down_left });
+            }
+        }
+    }
 }
 
 /// The size of the sprite's picture that suits `tile` best. It is `None` if none fits or there are no colours.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::engine::{Direction, Shape};
+use crate::engine::{Cell, Direction, Lattice, Shape};
 use crate::mods::Rgb;
 use crate::tui::paint::{Canvas, Palette, PixelRect, ROW};
 
@@ -35,6 +35,8 @@ pub struct Spacing {
     pub has_thin_lines: bool,
     /// Whether labels run into each other, or will once they have grown.
     pub is_cramped: bool,
+    /// On a lattice, the width of a thin column. A thin row is one row of text, and the size above is that of a face.
+    pub thin_width: Option<i32>,
 }
 
 impl Spacing {
@@ -52,6 +54,7 @@ impl Spacing {
             has_outlines: palette.is_mono() && height > 2 * ROW,
             has_thin_lines: height <= ROW || !palette.has_pixels(),
             is_cramped: false,
+            thin_width: None,
         }
     }
 
@@ -69,6 +72,29 @@ impl Spacing {
     /// be cut off.
     pub fn rim(self) -> i32 {
         if self.tile_shape == TileShape::Hexagon { 0 } else { self.gap_y }
+    }
+
+    /// How far that many columns and rows reach. Columns are counted in halves, as the rows of a hex board shift by one.
+    pub fn offset(self, half_columns: i32, rows: i32) -> (i32, i32) {
+        let alternating = |lines: i32, thin: i32, thick: i32| (lines + 1) / 2 * thin + lines / 2 * thick;
+        match self.thin_width {
+            Some(thin) => {
+                (alternating(half_columns / 2, thin, self.width), alternating(rows, ROW, self.height))
+            }
+            None => ((half_columns * self.pitch_x).div_euclid(2), rows * self.pitch_y),
+        }
+    }
+
+    /// The width and the height of `cell`.
+    pub fn size_of(self, cell: Cell) -> (i32, i32) {
+        let Some(thin) = self.thin_width else { return (self.width, self.height) };
+        let width = if Lattice::is_thin(cell.x) { thin } else { self.width };
+        (width, if Lattice::is_thin(cell.y) { ROW } else { self.height })
+    }
+
+    /// Whether `cell` is an edge or a corner of a lattice.
+    pub fn is_thin(self, cell: Cell) -> bool {
+        self.thin_width.is_some() && (Lattice::is_thin(cell.x) || Lattice::is_thin(cell.y))
     }
 
     /// The offset from a tile to its neighbour in `direction`.

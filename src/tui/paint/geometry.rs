@@ -180,6 +180,32 @@ pub fn padded(area: Rect, columns: u16) -> Rect {
     area.inset(columns, 0)
 }
 
+/// Lays out boxes of these sizes like the words of a paragraph, from the top of `area` and as far down as it takes.
+/// Neighbours are `gap` columns apart. Each line is centred, and its boxes get the same height.
+pub fn flow(sizes: impl IntoIterator<Item = (u16, u16)>, area: Rect, gap: u16) -> Vec<Rect> {
+    let mut lines: Vec<Vec<Rect>> = Vec::new();
+    for (width, height) in sizes {
+        let after = lines.last().and_then(|line| line.last()).map(|last| (last.right() + gap, last.y));
+        match (after, lines.last_mut()) {
+            (Some((x, y)), Some(line)) if x + width <= area.right() => {
+                line.push(Rect { x, y, width, height })
+            }
+            (_, above) => {
+                let y = above.and_then(|line| line.iter().map(|place| place.bottom()).max());
+                lines.push(vec![Rect { x: area.x, y: y.unwrap_or(area.y), width, height }]);
+            }
+        }
+    }
+    for line in &mut lines {
+        let spare = line.last().map_or(0, |last| area.right().saturating_sub(last.right()));
+        let height = line.iter().map(|place| place.height).max().unwrap_or(0);
+        for place in line {
+            (place.x, place.height) = (place.x + spare / 2, height);
+        }
+    }
+    lines.concat()
+}
+
 /// The thumb of a scroll bar that is `length` long, when `shown` lines out of `all` are in view from `first` on. It
 /// is empty if all lines are in view.
 pub fn thumb(length: i32, first: i32, shown: i32, all: i32) -> Range<i32> {

@@ -12,7 +12,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 pub use geometry::{
-    PixelRect, Point, ROW, Rect, centred, padded, split_bottom, split_left, split_top, thumb,
+    PixelRect, Point, ROW, Rect, centred, flow, padded, split_bottom, split_left, split_top, thumb,
 };
 pub use lettering::Lettering;
 pub use palette::{BLACK, Capabilities, Palette, WHITE, contrast, distance, is_grey, luminance, mix};
@@ -158,6 +158,27 @@ impl<'a> Canvas<'a> {
                     let is_invisible = *fg == old && self.palette.has_tints();
                     *fg = if is_invisible { dots[0] } else { self.palette.readable(*fg, dots[0]) };
                 }
+            }
+        }
+    }
+
+    /// Runs `draw` inside `rect`, and lets only that `part` of its colours cover what was there. Without tints, the
+    /// colours stay as they were, and its text is dim.
+    pub fn faintly(&mut self, rect: PixelRect, part: f32, draw: impl FnOnce(&mut Self)) {
+        let (palette, rect) = (self.palette, rect.intersection(self.clip));
+        let indices = rect.characters().map(|(x, row)| self.index(x, row));
+        let before: Vec<_> = indices.map(|index| (index, self.dots[index])).collect();
+        self.clipped(rect, draw);
+        let part = if palette.has_tints() { part } else { 0.0 };
+        for (index, old) in before {
+            let dots = &mut self.dots[index];
+            *dots = std::array::from_fn(|quarter| mix(old[quarter], dots[quarter], part));
+            match &mut self.text[index] {
+                Some(letter) if palette.has_tints() => letter.fg = mix(dots[0], letter.fg, part),
+                Some(letter) => {
+                    (letter.fg, letter.effects) = (palette.visible(letter.fg, dots[0]), Effects::DIMMED)
+                }
+                None => {}
             }
         }
     }

@@ -206,7 +206,12 @@ pub fn ascii(character: char) -> &'static str {
         '╭' | '╮' | '╰' | '╯' => "+",
         '━' => "=",
         '┃' | '┏' | '┓' | '┗' | '┛' => "#",
-        '░' => ":",
+        '░' | '╎' => ":",
+        '╌' => "~",
+        '●' => "o",
+        '╱' => "/",
+        '╲' => "\\",
+        '╳' => "X",
         _ if character.width() == Some(0) => "",
         _ => deunicode::deunicode_char(character).filter(|text| !text.is_empty()).unwrap_or("?"),
     }

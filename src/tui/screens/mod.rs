@@ -7,6 +7,7 @@ pub mod daily;
 pub mod game;
 pub mod history;
 pub mod menu;
+mod settings;
 pub mod statistics;
 pub mod viewer;
 
@@ -88,6 +89,11 @@ pub trait Screen: Live {
     /// What the mouse asks for, other than by a click on a key's label.
     fn action_for(&self, mouse: Mouse) -> Option<Self::Action>;
 
+    /// What a key asks for that none of the commands has.
+    fn action_for_any_key(&self) -> Option<Self::Action> {
+        None
+    }
+
     /// Does what was asked.
     fn perform(&mut self, action: Self::Action, shared: &mut Shared) -> Flow;
 
@@ -131,6 +137,16 @@ pub trait Live {
     /// Tells it whether the player is away, in the help or in another window. It is not busy when this is called.
     fn set_paused(&mut self, _is_paused: bool) {}
 
+    /// Whether its game goes on without input, so that it has to be paused whenever the player cannot play.
+    fn is_real_time(&self) -> bool {
+        false
+    }
+
+    /// Whether it wants to know where the pointer is while no button is held.
+    fn tracks_pointer(&self) -> bool {
+        false
+    }
+
     /// Does whatever is due, and returns whether that has changed what it draws.
     fn tick(&mut self, _shared: &mut Shared) -> bool {
         false
@@ -167,7 +183,10 @@ impl<S: Screen> AnyScreen for S {
         }
         let effect = match *event {
             Event::Mouse(mouse) => self.action_for(mouse).map(KeyEffect::Screen),
-            _ => event.key().and_then(|key| keymap(self, &shared.keys).effect(key).cloned()),
+            _ => event.key().and_then(|key| {
+                let effect = keymap(self, &shared.keys).effect(key).cloned();
+                effect.or_else(|| self.action_for_any_key().map(KeyEffect::Screen))
+            }),
         };
         carry_out(self, effect, shared, S::perform)
     }

@@ -59,6 +59,8 @@ enum Paragraph {
     Pair(String, String),
     /// Text that is also shown when the card is drawn as a band.
     News(String),
+    /// Text of the mod's own, which the player can copy.
+    Quotation(String),
 }
 
 impl Card {
@@ -96,6 +98,18 @@ impl Card {
         self
     }
 
+    /// Adds text that the player can copy, after a blank line.
+    pub fn quotation(self, text: impl ToString) -> Self {
+        let mut card = self.gap();
+        card.paragraphs.push(Paragraph::Quotation(text.to_string()));
+        card
+    }
+
+    /// Whether it has a [`quotation`](Self::quotation).
+    pub fn has_quotation(&self) -> bool {
+        self.paragraphs.iter().any(|paragraph| matches!(paragraph, Paragraph::Quotation(_)))
+    }
+
     /// Adds a blank line.
     pub fn gap(self) -> Self {
         self.text(Tone::Plain, "")
@@ -118,7 +132,7 @@ impl Card {
     fn all_pairs(&self) -> impl Iterator<Item = (&String, &String)> {
         self.paragraphs.iter().filter_map(|paragraph| match paragraph {
             Paragraph::Pair(term, meaning) => Some((term, meaning)),
-            Paragraph::Text(..) | Paragraph::News(_) => None,
+            Paragraph::Text(..) | Paragraph::News(_) | Paragraph::Quotation(_) => None,
         })
     }
 
@@ -130,6 +144,7 @@ impl Card {
             match paragraph {
                 Paragraph::Text(tone, text) => lines.extend(tone.wrap(text, width)),
                 Paragraph::News(text) => lines.extend(Tone::Accent.wrap(text, width)),
+                Paragraph::Quotation(text) => lines.extend(Tone::Plain.wrap(text, width)),
                 Paragraph::Pair(term, meaning) => {
                     for (index, part) in wrap(meaning, beside).into_iter().enumerate() {
                         let term = if index == 0 { term } else { "" };
@@ -280,11 +295,10 @@ impl Popup {
 
     /// Handles an input before the screen gets it.
     pub fn handle(&mut self, event: &Event, bindings: &Bindings) -> Reaction {
-        let mut commands = vec![
+        let commands = vec![
             KeyCommand::new("close").on([Reserved(CLOSE), Bound(Control::Click)], PopupAction::Close),
             KeyCommand::new("scroll").directions(Control::Move, PopupAction::Scroll),
         ];
-        commands.extend(KeyCommand::global(false));
         let keymap = Keymap::new(commands, bindings, |_| false);
         let effect = match *event {
             Event::Paste(_) | Event::Focus(_) => return Reaction::Stay,
@@ -299,7 +313,6 @@ impl Popup {
                 Reaction::Stay
             }
             Some(KeyEffect::Screen(PopupAction::Close)) => Reaction::Close,
-            Some(KeyEffect::Quit) => Reaction::CloseAndPass,
             _ if self.is_error => Reaction::CloseAndPass,
             _ => Reaction::Close,
         }

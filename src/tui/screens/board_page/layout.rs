@@ -22,6 +22,8 @@ const MOST_HEADER_ROWS: u16 = 2;
 const COLUMN_WIDTH_DIVISOR: u16 = 5;
 const NARROWEST_COLUMN: u16 = 24;
 const WIDEST_COLUMN: u16 = 40;
+/// A keypad gets wide keys if they take at most this much of the window's width.
+const KEYPAD_PERCENT: u16 = 40;
 const FEWEST_COLUMN_ROWS: u16 = 18;
 /// The columns between the board and the side column.
 const GAP: u16 = 3;
@@ -123,6 +125,9 @@ impl<'a> LayoutSearch<'a> {
             return None;
         }
         let usual = (rows.width / COLUMN_WIDTH_DIVISOR).clamp(NARROWEST_COLUMN, WIDEST_COLUMN);
+        let usual = usual.max(
+            self.tools.keypad.map_or(0, |keypad| keypad.unwrapped_width(rows.width * KEYPAD_PERCENT / 100)),
+        );
         let room = Rect { x: rows.x + MARGIN, width: rows.width.saturating_sub(2 * MARGIN), ..self.body };
         let least =
             if self.fits_all_tools { self.tools_width(usual, rows.height - FEWEST_OWN_ROWS)? } else { usual };

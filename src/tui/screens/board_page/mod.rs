@@ -2,13 +2,15 @@
 //!
 //! Those go in a column beside the board if there is room, and otherwise above and below it.
 
+mod keypad;
 mod layout;
 mod tools;
 
-pub use tools::{Keypad, PanelLayout};
+pub use keypad::Keypad;
+pub use tools::PanelLayout;
 
 use self::layout::{HeaderAreas, LayoutSearch, MARGIN, PageLayout, Placement, ROWS_FOR_RULES, footer_rows};
-use self::tools::Tools;
+use self::tools::{PanelBox, Tools};
 use crate::engine::{Cell, Direction, Input};
 use crate::mods::{Setting, Variant};
 use crate::session::Scene;
@@ -60,11 +62,17 @@ pub struct BoardPage<'a> {
     pub highlights: Highlights,
     /// Text that has to be read now, such as the reason for a hint.
     pub message: Option<&'a str>,
+    /// What the mod has said about the last input. It goes under the board, or else it is shown like a message.
+    pub said: Option<&'a str>,
+    /// What the game is waiting for, like "Your turn". It goes under the board, or else before the badges.
+    pub prompt: Option<StyledText>,
     /// Whether the player has not done anything yet. Until then, the rules may cover other things.
     pub is_untouched: bool,
     /// Whether a click on a box of the panel plays its action.
     pub is_playable: bool,
     pub keypad: Option<Keypad>,
+    /// The index of the panel's box that the pointer is dragging.
+    pub carried_box: Option<usize>,
 }
 
 /// Which of the large items the side column or the header has found room for.
@@ -79,25 +87,25 @@ struct Shown {
 impl BoardPage<'_> {
     /// Draws the page with `board`. Returns the row for the footer, which is empty if there is none to spare.
     pub fn draw(
-        &self,
+        mut self,
         canvas: &mut Canvas,
         window: Rect,
         board: &mut BoardView,
         panel: &mut PanelLayout,
     ) -> Rect {
         let [body, footer] = split_bottom(window, footer_rows(window));
-        let mut tools = self.tools(panel);
-        let Some(layout) = self.layout(canvas, window, board, &mut tools) else {
+        let Some(layout) = self.layout(canvas, window, board, panel) else {
+            board.leave_out();
             let lines = Tone::Plain.wrap("Window too small", body.width);
             canvas.print_lines(centred(body, body.width, lines.len() as u16), Alignment::Center, &lines);
             return footer;
         };
         let note = self.draw_board(canvas, board, &layout);
         let message = self.message.or(note.as_deref());
-        let extent = layout.geometry.extent;
+        let (extent, tools) = (layout.geometry.extent, self.tools(window, panel));
         let shown = match layout.placement {
-            Placement::Column(room) => draw_column(self, canvas, room, extent, tools, message),
-            Placement::Header(areas) => draw_header(self, canvas, areas, extent.cells(), tools),
+            Placement::Column(room) => draw_column(&self, canvas, room, extent, tools, message),
+            Placement::Header(areas) => draw_header(&self, canvas, areas, extent.cells(), tools),
         };
 
         let description = self.variant.description();
@@ -123,13 +131,15 @@ impl BoardPage<'_> {
 
     /// Whether all of `board` would be in view, if the page had `window`.
     pub fn fits_whole(&self, canvas: &Canvas, window: Rect, board: &BoardView) -> bool {
-        let layout = self.layout(canvas, window, board, &mut self.tools(&mut PanelLayout::default()));
+        let layout = self.layout(canvas, window, board, &mut PanelLayout::default());
         layout.is_some_and(|layout| layout.geometry.is_whole())
     }
 
-    fn tools<'t>(&'t self, panel: &'t mut PanelLayout) -> Tools<'t> {
+    fn tools<'t>(&'t self, window: Rect, panel: &'t mut PanelLayout) -> Tools<'t> {
         let actions = if self.is_playable { &self.variant.manifest().actions[..] } else { &[] };
-        Tools { scene: self.scene, panel, keypad: self.keypad.as_ref(), actions }
+        let Self { scene, carried_box, .. } = *self;
+        let boxes = PanelBox::all(scene, window);
+        Tools { scene, boxes, panel, keypad: self.keypad.as_ref(), actions, carried_box }
     }
 
     /// Within a game, the board moves only if a box of the panel has become too large for its room.
@@ -138,9 +148,10 @@ impl BoardPage<'_> {
         canvas: &Canvas,
         window: Rect,
         board: &BoardView,
-        tools: &mut Tools,
+        panel: &mut PanelLayout,
     ) -> Option<PageLayout> {
-        let (boxes, rules) = (&self.scene.for_layout().panel, self.variant.description());
+        let (boxes, rules) = (&PanelBox::all(self.scene.for_layout(), window), self.variant.description());
+        let tools = &mut self.tools(window, panel);
         let search = |tools: &Tools| LayoutSearch::new(&rules, board, tools, canvas.palette, window).run();
         tools.panel.measure(boxes, window);
         let layout = search(tools)?;
@@ -151,26 +162,39 @@ impl BoardPage<'_> {
         search(tools)
     }
 
-    /// Draws the board with its highlights and its status line. The row between the two is for a hint's arrows, or
-    /// for text that does not fit in the cursor's cell. Returns that text if it is too long even there.
-    fn draw_board(&self, canvas: &mut Canvas, board: &mut BoardView, layout: &PageLayout) -> Option<String> {
+    /// Draws the board with its highlights and its status line. The row between the two is for a hint's arrows, or for
+    /// a note, or else for the prompt. The note is what the mod has said, or text that does not fit in the cursor's
+    /// cell. Returns the note if it is too long for that row.
+    fn draw_board(
+        &mut self,
+        canvas: &mut Canvas,
+        board: &mut BoardView,
+        layout: &PageLayout,
+    ) -> Option<String> {
         board.draw(canvas, layout.geometry);
         let status = board.status();
-        let row = draw_status(canvas, layout, status);
+        let mut row = draw_status(canvas, layout, status);
         let mut highlights = self.highlights.clone();
+        let points_down = |hint: &Input| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft));
         if row.is_empty() && !status.is_empty() {
-            highlights
-                .hint
-                .take_if(|hint| matches!(hint, Input::Move(Direction::Down | Direction::DownLeft)));
+            highlights.hint.take_if(|hint| points_down(hint));
         }
         board.draw_highlights(canvas, &highlights);
-        let note = board.cut_text(self.cursor_cell()?)?;
-        let phrase = Tone::Accent.text(&note);
-        if row.is_empty() || phrase.width() > row.width {
-            return Some(note);
+        if highlights.hint.as_ref().is_some_and(points_down) {
+            row = Rect::ZERO;
         }
-        canvas.print(row, Alignment::Center, &phrase);
-        None
+        // The row has room for one line, so it is used up by the first that fits.
+        let mut print = |line: &StyledText| {
+            let fits = !row.is_empty() && line.width() <= row.width;
+            if fits {
+                canvas.print(std::mem::take(&mut row), Alignment::Center, line);
+            }
+            fits
+        };
+        let note = self.said.map(str::to_owned).or_else(|| board.cut_text(self.cursor_cell()?));
+        let note = note.filter(|note| !print(&Tone::Accent.text(note)));
+        self.badges.splice(0..0, self.prompt.take().filter(|prompt| !print(prompt)));
+        note
     }
 
     fn cursor_cell(&self) -> Option<Cell> {
@@ -217,10 +241,17 @@ fn draw_column(
     let limits = [above_rules.min(room.height / 2), above_rules, most];
     let tools_rows =
         limits.into_iter().find_map(|rows| tools.height_within(room.width, rows)).unwrap_or(most);
+    // A result to share can only be shown on the card, so the tools give way to that.
+    let card_rows =
+        page.ending.as_ref().filter(|card| card.has_quotation()).map(|card| card.height(room.width));
+    let tools_rows = if card_rows.is_some() { 0 } else { tools_rows };
 
     let wanted = level_with(board, room);
     let is_large = canvas.palette.capabilities.unicode && wanted.height >= ROWS_FOR_LARGE_TYPE;
-    let needed = |style| own_rows(style) + tools_rows + rules.len() as u16;
+    let needed = |style: ColumnStyle| match card_rows {
+        Some(rows) => style.title_rows + SINGLE_ROWS + rows,
+        None => own_rows(style) + tools_rows + rules.len() as u16,
+    };
     let mut styles = COLUMN_STYLES.into_iter().filter(|style| is_large || style.title_rows <= TITLE_ROWS);
     let style = styles.find(|&style| needed(style) <= room.height).unwrap_or(PLAINEST);
     let height = needed(style).clamp(wanted.height, room.height);
@@ -232,7 +263,9 @@ fn draw_column(
     let [tools_area, rest] = split_top(rest, tools_rows);
     draw_title(canvas, title, &page.variant.manifest().title);
     canvas.print(choices, Alignment::Center, &Tone::Muted.text(page.choices()));
-    tools.draw(canvas, tools_area);
+    if card_rows.is_none() {
+        tools.draw(canvas, tools_area);
+    }
     draw_lower_part(page, canvas, rest, style, &rules, message)
 }
 
@@ -389,8 +422,9 @@ fn draw_status(canvas: &mut Canvas, layout: &PageLayout, status: &str) -> Rect {
     if row.y >= board.bottom() {
         canvas.print(row.intersection(all_across), Alignment::Center, &status);
     }
-    Rect { y: board.bottom(), height: (is_apart || status.width() == 0).into(), ..board }
-        .intersection(board_area)
+    let slack = board.x.saturating_sub(board_area.x).min(board_area.right().saturating_sub(board.right()));
+    let height = (is_apart || status.width() == 0).into();
+    Rect::new(board.x - slack, board.bottom(), board.width + 2 * slack, height).intersection(board_area)
 }
 
 /// Draws `text` across the first of `places` that holds it, or else over one end of `body`.

@@ -1,12 +1,17 @@
 //! What a player works with beside the board: the boxes of the mod's panel, and under them the keypad.
 
-use crate::mods::{Action, Manifest};
+use unicode_width::UnicodeWidthStr;
+
+use super::keypad::Keypad;
+use crate::mods::Action;
 use crate::native::config::Key;
 use crate::session::{Scene, TileBox};
 use crate::tui::board::{box_size, draw_box_tiles};
 use crate::tui::keymap::KeySource::Reserved;
 use crate::tui::keymap::{KeyCommand, key_name};
-use crate::tui::paint::{Alignment, Canvas, PixelRect, Rect, StyledText, Tone, split_bottom, split_top};
+use crate::tui::paint::{
+    Alignment, Canvas, PixelRect, Point, Rect, StyledText, Tone, flow, padded, split_bottom, split_top, wrap,
+};
 
 /// The tiles in the boxes grow by one row for this many rows of the window.
 const ROWS_PER_ZOOM: u16 = 12;
@@ -17,19 +22,22 @@ const LONGEST_TITLE: u16 = 16;
 const BOX_GAP: u16 = 1;
 /// The key that shows the boxes that there was no room for.
 const NEXT_PAGE_KEY: Key = Key::Function(3);
-/// The columns that a key of the keypad takes, with the gap after it.
-const KEY_PITCH: u16 = 4;
-/// The same in a keypad that is at least `COLUMNS_FOR_WIDE_KEYS` wide.
-const WIDE_KEY_PITCH: u16 = 6;
-const COLUMNS_FOR_WIDE_KEYS: u16 = 29;
+/// The text of a box is wrapped to the window's width divided by this, less the box's rim.
+const TEXT_WIDTH_DIVISOR: u16 = 4;
+const NARROWEST_TEXT: u16 = 22;
+const WIDEST_TEXT: u16 = 34;
 
 /// The panel and the keypad in one frame.
 pub struct Tools<'a> {
     pub scene: &'a Scene,
+    /// The scene's boxes, [fitted](PanelBox::all) to the window.
+    pub boxes: Vec<PanelBox<'a>>,
     pub panel: &'a mut PanelLayout,
     pub keypad: Option<&'a Keypad>,
     /// A click on a box plays its action only if that is one of these.
     pub actions: &'a [Action],
+    /// The index of the box that the pointer is dragging.
+    pub carried_box: Option<usize>,
 }
 
 impl Tools<'_> {
@@ -52,17 +60,17 @@ impl Tools<'_> {
         let (zoom, rows) = self.best_zoom(area.width, room).unzip();
         let [top, rest] = split_top(area, rows.unwrap_or(room));
         self.panel.next = None;
+        self.panel.buttons.clear();
         let (first, places) = match zoom {
             Some(zoom) => (0, flow(self.panel.largest[usize::from(zoom)].iter().copied(), top, BOX_GAP)),
-            None => self.panel.paginate(canvas, top, &self.scene.panel),
+            None => self.panel.paginate(canvas, top, &self.boxes),
         };
-        for (shown, place) in self.scene.panel[first..].iter().zip(places) {
+        for (shown, place) in self.boxes[first..].iter().zip(places) {
             let place = place.intersection(top);
-            draw_box(canvas, place, shown, zoom.unwrap_or(0), self.scene.style.gap);
-            if let Some(action) =
-                self.actions.iter().find(|action| Some(&action.name) == shown.action.as_ref())
-            {
-                canvas.button(place, Key::Char(action.key));
+            shown.draw(canvas, place, zoom.unwrap_or(0), self.scene.style.gap, self.carried_box);
+            let is_its_action = |action: &Action| Some(&action.name) == shown.source.action.as_ref();
+            if self.actions.iter().any(is_its_action) {
+                self.panel.buttons.push((place, shown.index));
             }
         }
         if let Some(keypad) = self.keypad {
@@ -101,11 +109,13 @@ pub struct PanelLayout {
     /// If the boxes do not all fit: the first one on this page, and the first one on the next.
     first: usize,
     next: Option<usize>,
+    /// Where the last frame had the boxes that have an action, each with its index in the scene.
+    buttons: Vec<(Rect, usize)>,
 }
 
 impl PanelLayout {
     /// Records the sizes of `boxes`. Call it before each frame is laid out.
-    pub fn measure(&mut self, boxes: &[TileBox], window: Rect) {
+    pub fn measure(&mut self, boxes: &[PanelBox], window: Rect) {
         for (zoom, largest) in (0..).zip(&mut self.largest) {
             largest.resize(largest.len().max(boxes.len()), (0, 0));
             for (most, (width, height)) in largest.iter_mut().zip(box_sizes(boxes, zoom)) {
@@ -123,7 +133,7 @@ impl PanelLayout {
     }
 
     /// Whether one of `boxes` is too large for `area`, even on a page of its own.
-    pub fn is_outgrown(boxes: &[TileBox], area: Rect) -> bool {
+    pub fn is_outgrown(boxes: &[PanelBox], area: Rect) -> bool {
         box_sizes(boxes, 0).any(|(width, height)| width > area.width || height > area.height)
     }
 
@@ -133,6 +143,11 @@ impl PanelLayout {
             .map(|_| KeyCommand::new("the other boxes of the panel").on([Reserved(NEXT_PAGE_KEY)], action))
     }
 
+    /// The index of the box that the last frame had at `point`, if that box has an action.
+    pub fn box_at(&self, point: Point) -> Option<usize> {
+        self.buttons.iter().find(|(place, _)| place.contains(point)).map(|&(_, index)| index)
+    }
+
     /// Shows the boxes that the last frame had no room for.
     pub fn next_page(&mut self) {
         self.first = self.next.unwrap_or(0);
@@ -140,7 +155,7 @@ impl PanelLayout {
 
     /// Lays the boxes out at their present sizes. If they still do not all fit, it shows one page of them, and the
     /// key for the next. Returns the first box that is shown, and the places from there on.
-    fn paginate(&mut self, canvas: &mut Canvas, area: Rect, boxes: &[TileBox]) -> (usize, Vec<Rect>) {
+    fn paginate(&mut self, canvas: &mut Canvas, area: Rect, boxes: &[PanelBox]) -> (usize, Vec<Rect>) {
         if flow_height(box_sizes(boxes, 0), area.width).is_some_and(|height| height <= area.height)
             || boxes.len() <= 1
         {
@@ -163,111 +178,61 @@ impl PanelLayout {
     }
 }
 
-fn title(shown: &TileBox) -> StyledText {
-    Tone::Muted.text(&shown.title).fitted(LONGEST_TITLE)
+fn box_sizes(boxes: &[PanelBox], zoom: u16) -> impl Iterator<Item = BoxSize> {
+    boxes.iter().map(move |shown| shown.size(zoom))
 }
 
-fn box_sizes(boxes: &[TileBox], zoom: u16) -> impl Iterator<Item = BoxSize> {
-    boxes.iter().map(move |shown| {
-        let ((width, height), title, rim) = (box_size(shown, zoom.max(1)), title(shown).width(), zoom.min(1));
-        (width.max(title).max(1) + 2 * rim, (height + title.min(1).max(rim)).max(1) + rim)
-    })
+/// A box of the panel as it is drawn. A long text takes several, so that it can be shown page by page.
+pub struct PanelBox<'a> {
+    source: &'a TileBox,
+    /// The index of `source` in the scene.
+    index: usize,
+    /// Its share of the text. It is empty in a box of tiles.
+    lines: Vec<String>,
 }
 
-fn draw_box(canvas: &mut Canvas, place: Rect, shown: &TileBox, zoom: u16, has_gap: bool) {
-    let (title, rim) = (title(shown), zoom.min(1));
-    // Half of the rim's last row is left free, to separate the box from what is below.
-    let mut body = PixelRect::from(place);
-    body.height -= i32::from(rim);
-    canvas.fill(body, canvas.palette.panel);
-    let [heading, tiles] = split_top(split_bottom(place, rim)[0], title.width().min(1).max(rim));
-    canvas.print(heading, Alignment::Center, &title);
-    draw_box_tiles(canvas, tiles, shown, zoom.max(1), has_gap);
-}
-
-/// The keys for the mouse in a game with symbols: each symbol, the eraser, and the pencil if the game has one.
-pub struct Keypad {
-    caps: Vec<KeyCap>,
-}
-
-struct KeyCap {
-    label: StyledText,
-    key: Key,
-    is_down: bool,
-}
-
-impl Keypad {
-    /// Returns `None` if the mod has no symbols. A single symbol with a word of its own can be clicked in the footer
-    /// instead.
-    pub fn new(manifest: &Manifest, has_pencil: bool) -> Option<Self> {
-        let has_word = manifest.words.write.as_ref().is_some_and(|word| !word.short.is_empty());
-        if manifest.symbols.is_empty() || (manifest.symbols.len() == 1 && has_word) {
-            return None;
+impl<'a> PanelBox<'a> {
+    /// The boxes of `scene`, with their text wrapped to suit `window`.
+    pub fn all(scene: &'a Scene, window: Rect) -> Vec<Self> {
+        let width = (window.width / TEXT_WIDTH_DIVISOR).clamp(NARROWEST_TEXT, WIDEST_TEXT).min(window.width);
+        let mut boxes = Vec::new();
+        for (index, source) in scene.panel.iter().enumerate() {
+            if source.text.is_empty() {
+                boxes.push(Self { source, index, lines: Vec::new() });
+            } else {
+                let lines = wrap(&source.text, width.into());
+                let pages = lines.chunks(usize::from(window.height / 2).max(1));
+                boxes.extend(pages.map(|lines| Self { source, index, lines: lines.to_vec() }));
+            }
         }
-        let cap = |label: &str, key| KeyCap { label: Tone::Strong.text(label), key, is_down: false };
-        let mut caps: Vec<KeyCap> =
-            manifest.symbols.iter().map(|&symbol| cap(&symbol.to_string(), Key::of(symbol))).collect();
-        caps.push(cap("del", Key::Backspace));
-        if let Some(key) = manifest.pencil {
-            caps.push(KeyCap { is_down: has_pencil, ..cap(" pencil", Key::Char(key)) });
-        }
-        Some(Self { caps })
+        boxes
     }
 
-    /// If the keys `are_apart`, they are on a grid, with a column between them and two rows each. Otherwise they are
-    /// set like words.
-    fn places(&self, area: Rect, are_apart: bool) -> Vec<Rect> {
-        let pitch = if area.width >= COLUMNS_FOR_WIDE_KEYS { WIDE_KEY_PITCH } else { KEY_PITCH };
-        let size = |cap: &KeyCap| match cap.label.width() {
-            width if are_apart => ((width + 1).next_multiple_of(pitch) - 1, 2),
-            width => (width + 2, 1),
+    fn title(&self) -> StyledText {
+        Tone::Muted.text(&self.source.title).fitted(LONGEST_TITLE)
+    }
+
+    fn size(&self, zoom: u16) -> BoxSize {
+        let (width, height) = match self.lines.iter().map(|line| line.width()).max() {
+            Some(widest) => (widest as u16, self.lines.len() as u16),
+            None => box_size(self.source, zoom.max(1)),
         };
-        flow(self.caps.iter().map(size), area, are_apart.into())
+        let (title, rim) = (self.title().width(), zoom.min(1));
+        (width.max(title).max(1) + 2 * rim, (height + title.min(1).max(rim)).max(1) + rim)
     }
 
-    /// The rows that it takes at this width.
-    fn height(&self, width: u16, are_apart: bool) -> u16 {
-        self.places(Rect { width, ..Rect::ZERO }, are_apart).last().map_or(0, |last| last.bottom())
+    fn draw(&self, canvas: &mut Canvas, place: Rect, zoom: u16, has_gap: bool, carried_box: Option<usize>) {
+        let (title, rim, palette) = (self.title(), zoom.min(1), canvas.palette);
+        // Half of the rim's last row is left free, to separate the box from what is below.
+        let mut body = PixelRect::from(place);
+        body.height -= i32::from(rim);
+        canvas.fill(body, if carried_box == Some(self.index) { palette.theme.accent } else { palette.panel });
+        let [heading, inside] = split_top(split_bottom(place, rim)[0], title.width().min(1).max(rim));
+        canvas.print(heading, Alignment::Center, &title);
+        draw_box_tiles(canvas, inside, self.source, zoom.max(1), has_gap);
+        let lines: Vec<_> = self.lines.iter().map(|line| Tone::Plain.text(line)).collect();
+        canvas.print_lines(padded(inside, rim), Alignment::Left, &lines);
     }
-
-    /// Draws it from the top of `area`, with its keys apart if there is room for that.
-    fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let (palette, are_apart) = (canvas.palette, self.height(area.width, true) <= area.height);
-        for (cap, place) in self.caps.iter().zip(self.places(area, are_apart)) {
-            let place = place.intersection(area);
-            let mut rect = PixelRect::from(Rect { height: place.height.min(1), ..place });
-            rect.height += i32::from(are_apart && palette.has_pixels());
-            canvas.fill(rect, if cap.is_down { palette.theme.accent } else { palette.theme.empty });
-            canvas.print(place, Alignment::Center, &cap.label);
-            canvas.button(place, cap.key);
-        }
-    }
-}
-
-/// Lays out boxes of these sizes like the words of a paragraph, from the top of `area` and as far down as it takes.
-/// Neighbours are `gap` columns apart. Each line is centred, and its boxes get the same height.
-fn flow(sizes: impl IntoIterator<Item = (u16, u16)>, area: Rect, gap: u16) -> Vec<Rect> {
-    let mut lines: Vec<Vec<Rect>> = Vec::new();
-    for (width, height) in sizes {
-        let after = lines.last().and_then(|line| line.last()).map(|last| (last.right() + gap, last.y));
-        match (after, lines.last_mut()) {
-            (Some((x, y)), Some(line)) if x + width <= area.right() => {
-                line.push(Rect { x, y, width, height })
-            }
-            (_, above) => {
-                let y = above.and_then(|line| line.iter().map(|place| place.bottom()).max());
-                lines.push(vec![Rect { x: area.x, y: y.unwrap_or(area.y), width, height }]);
-            }
-        }
-    }
-    for line in &mut lines {
-        let spare = line.last().map_or(0, |last| area.right().saturating_sub(last.right()));
-        let height = line.iter().map(|place| place.height).max().unwrap_or(0);
-        for place in line {
-            (place.x, place.height) = (place.x + spare / 2, height);
-        }
-    }
-    lines.concat()
 }
 
 /// The rows that boxes of these sizes take at this width, or `None` if one of them is wider.

@@ -1,15 +1,16 @@
 //! What the keys and the mouse mean in a game.
 
-use crate::engine::{Button, Cell, Direction, Input, Shape, Spot};
+use crate::engine::{Button, Direction, Input, Shape, Spot};
 use crate::mods::{Action, Word};
 use crate::native::config::{Control, Key};
-use crate::session::{BotView, Command, Gesture, View};
+use crate::session::{BotView, Command, Field, Gesture, View};
 use crate::tui::board::BoardView;
 use crate::tui::event::Mouse;
-use crate::tui::keymap::KeySource::{Bound, Fallback, IfFree, Reserved};
+use crate::tui::keymap::KeySource::{Bound, Fallback, IfFree, Mods, Reserved};
 use crate::tui::keymap::{KeyCommand, Priority, ShiftedArrows};
-use crate::tui::paint::{Point, ROW, arrow, ellipsis};
+use crate::tui::paint::{Point, arrow, ellipsis};
 use crate::tui::screens::board_page::PanelLayout;
+use crate::tui::screens::settings::SettingsAction;
 use GameAction::*;
 
 /// The most columns that the name of a mod's action gets in the footer.
@@ -20,6 +21,14 @@ const LONGEST_ACTION: usize = 15;
 pub enum GameAction {
     Apply(Command),
     Make(Gesture),
+    /// Plays the action of a panel's box that the pointer has picked up and put down again.
+    ClickBox(Input),
+    /// Stops a game with ticks until the next key.
+    Pause,
+    /// Copies the result that the mod gives to share.
+    CopyResult,
+    ToggleOptions,
+    Options(SettingsAction),
     PickLevel,
     Review,
     Scroll(Direction),
@@ -32,6 +41,9 @@ pub enum GameAction {
 }
 
 impl GameAction {
+    /// Lets a waiting game with ticks go on, and plays nothing.
+    pub const START: Self = Make(Gesture::Press(None));
+
     /// Plays `input`.
     pub fn play(input: Input) -> Self {
         Apply(Command::Input(input))
@@ -46,6 +58,8 @@ pub struct Controls<'a> {
     pub are_arrows_switched: bool,
     pub has_log: bool,
     pub is_log_open: bool,
+    /// Where the session was last told that the pointer is.
+    pub hovered: Option<Spot>,
 }
 
 type Keys = Vec<KeyCommand<GameAction>>;
@@ -59,7 +73,9 @@ impl Controls<'_> {
             self.writing(),
             self.actions(),
             self.clicks_and_drags(),
+            self.pause(),
             self.undo_and_hints(),
+            self.options(),
             self.log(),
             Vec::from_iter(self.panel.command(NextPanelPage)),
             self.other_games(),
@@ -96,12 +112,20 @@ impl Controls<'_> {
         if self.view.ending.as_ref().is_some_and(|ending| ending.can_be_reviewed) {
             keys.push(KeyCommand::new("look for the mistakes of this game").bound(Control::Review, Review));
         }
+        if self.view.ending.as_ref().is_some_and(|ending| ending.shared.is_some()) {
+            keys.push(KeyCommand::new("copy the result, to share it").bound(Control::Copy, CopyResult));
+        }
         keys
     }
 
     fn arrows(&self) -> Keys {
         let inputs = &self.view.inputs;
         let step = |direction| Make(Gesture::MoveCursor(direction));
+        if !inputs.arrows && !inputs.has_cursor() {
+            let scroll =
+                KeyCommand::new("scroll").directions(Control::Move, Scroll).footer_essential("scroll");
+            return Vec::from_iter(self.board.is_cropped().then_some(scroll));
+        }
         // A drag has to be steered, so it borrows the arrows.
         if !inputs.arrows || self.view.cursor.drag_from.is_some() {
             let mut keys = vec![
@@ -149,20 +173,30 @@ impl Controls<'_> {
     }
 
     fn writing(&self) -> Keys {
-        let (symbols, manifest) = (&self.view.inputs.symbols, self.view.variant.manifest());
-        if symbols.is_empty() {
+        let (symbols, manifest) = (&self.view.scene.style.symbols, self.view.variant.manifest());
+        let is_typing = !self.view.inputs.typed.is_empty();
+        if self.view.inputs.symbols.is_empty() && !is_typing {
             return Vec::new();
         }
         let (word, has_pencil) = (&manifest.words.write, self.view.cursor.has_pencil);
-        let help = format!("write at the cursor: {}", String::from_iter(symbols));
-        let mut write = in_mods_words(word, "write", &help, "at the cursor");
+        let mut write = if is_typing {
+            in_mods_words(word, "type", "type", "type it")
+        } else {
+            let help = format!("write at the cursor: {}", String::from_iter(symbols));
+            in_mods_words(word, "write", &help, "at the cursor")
+        };
         if has_pencil {
             write = write.footer_essential("note");
         }
-        for &symbol in symbols {
-            write = write.on([Reserved(Key::of(symbol))], Make(Gesture::Symbol(Some(symbol))));
+        // In order, the letters of a keyboard's rows have a short name, like "a-z".
+        let mut sorted = symbols.clone();
+        if is_typing {
+            sorted.sort();
         }
-        let erase = KeyCommand::new("erase there")
+        for symbol in sorted {
+            write = write.on([Mods(symbol)], Make(Gesture::Symbol(Some(symbol))));
+        }
+        let erase = KeyCommand::new(if is_typing { "erase" } else { "erase there" })
             .on(
                 [Reserved(Key::Backspace), IfFree(Key::Delete), IfFree(Key::Ctrl('h'))],
                 Make(Gesture::Symbol(None)),
@@ -171,20 +205,22 @@ impl Controls<'_> {
             .footer_only_if(word.is_none());
         let pencil = manifest.pencil.map(|key| {
             KeyCommand::new("switch between pen and pencil")
-                .on([Reserved(Key::Char(key))], Make(Gesture::TogglePencil))
+                .on([Mods(key)], Make(Gesture::TogglePencil))
                 .footer_essential(if has_pencil { "pen" } else { "pencil" })
         });
         [write, erase].into_iter().chain(pencil).collect()
     }
 
-    /// A mod's own key goes before the player's bindings, or the mod could not be played.
+    /// A mod's own key goes before the player's bindings, or the mod could not be played. After the ending, Enter and
+    /// space are for going on.
     fn actions(&self) -> Keys {
+        let has_key = |action: &&Action| self.view.ending.is_none() || !action.key.is_whitespace();
         let command = |Action { name, key, help, .. }: &Action| {
             KeyCommand::new(if help.is_empty() { &**name } else { help })
-                .on([Reserved(Key::Char(*key))], GameAction::play(Input::Action(name.clone())))
-                .footer_essential(ellipsis(name, LONGEST_ACTION))
+                .on([Mods(*key)], GameAction::play(Input::Action(name.clone())))
+                .footer_essential(ellipsis(&name.replace('_', " "), LONGEST_ACTION))
         };
-        self.view.variant.manifest().actions.iter().map(command).collect()
+        self.view.variant.manifest().actions.iter().filter(has_key).map(command).collect()
     }
 
     fn clicks_and_drags(&self) -> Keys {
@@ -192,7 +228,7 @@ impl Controls<'_> {
         if self.view.cursor.drag_from.is_some() {
             return vec![
                 KeyCommand::new("end the drag at the cursor")
-                    .on([Reserved(Key::Enter), Bound(Control::Click)], click)
+                    .on([Reserved(Key::Enter), Bound(Control::Click), Bound(Control::Drag)], click)
                     .footer_essential("end the drag"),
                 KeyCommand::new("end it as a right drag")
                     .bound(Control::RightClick, right_click)
@@ -224,15 +260,36 @@ impl Controls<'_> {
                 "start a drag, and end it; or drag with the mouse",
                 "press at the start and at the end, or drag with the mouse",
             );
-            keys.push(drag.on([Reserved(Key::Enter), Bound(Control::Click)], Make(Gesture::ToggleDrag)));
+            let sources = [Reserved(Key::Enter), Bound(Control::Click), Bound(Control::Drag)];
+            keys.push(drag.on(sources, Make(Gesture::ToggleDrag)));
         }
         let is_cursor_in_use = !inputs.arrows || self.are_arrows_switched;
         keys.into_iter().map(|key| key.footer_only_if(is_cursor_in_use)).collect()
     }
 
+    /// Space and Enter pause too, unless the game has another use for them.
+    fn pause(&self) -> Keys {
+        if !self.view.inputs.ticks || self.view.ending.is_some() {
+            return Vec::new();
+        }
+        let (action, word) =
+            if self.view.awaits_start { (GameAction::START, "go") } else { (Pause, "pause") };
+        let pause =
+            KeyCommand::new("pause, or go on").on([Bound(Control::Click), Bound(Control::Pause)], action);
+        vec![pause.footer_essential(word)]
+    }
+
+    fn options(&self) -> Keys {
+        let options = KeyCommand::new("change how it looks").bound(Control::Options, ToggleOptions);
+        Vec::from_iter(
+            (!Field::cosmetic(&self.view.variant).is_empty()).then(|| options.footer_if_room("options")),
+        )
+    }
+
     fn undo_and_hints(&self) -> Keys {
+        let priority = if self.view.inputs.ticks { Priority::Normal } else { Priority::Essential };
         let mut keys = vec![
-            KeyCommand::new("undo").bound(Control::Undo, Apply(Command::Undo)).footer_essential("undo"),
+            KeyCommand::new("undo").bound(Control::Undo, Apply(Command::Undo)).footer_with(priority, "undo"),
             KeyCommand::new("redo")
                 .bound(Control::Redo, Apply(Command::Redo))
                 .footer("redo")
@@ -289,8 +346,22 @@ impl Controls<'_> {
     /// What `mouse` asks for.
     pub fn action_for(&self, mouse: Mouse) -> Option<GameAction> {
         let (inputs, cursor) = (&self.view.inputs, &self.view.cursor);
+        if let Some(index) = cursor.carried_box {
+            return self.carrying(index, mouse);
+        }
+        if let Mouse::Press(point, Button::Left) = mouse
+            && let Some(index) = self.panel.box_at(point).filter(|_| inputs.clicks)
+        {
+            return Some(Make(Gesture::PressBox(index)));
+        }
+        if let Some(index) = mouse.left_click().and_then(|point| self.panel.box_at(point)) {
+            return self.action_of_box(index).map(GameAction::play);
+        }
         let gesture = match (mouse, mouse.click()) {
             (Mouse::Wheel(direction), _) => return Some(Scroll(self.board.wheel_direction(direction))),
+            (Mouse::Hover(point), _) => {
+                Gesture::Hover(Some(self.board.spot_at(point)).filter(|&it| it != self.hovered)?)
+            }
             (Mouse::Middle(point), _) if inputs.middle_button && cursor.drag_from.is_none() => {
                 Gesture::Tap(self.board.spot_at(point)?, Button::Middle)
             }
@@ -311,6 +382,23 @@ impl Controls<'_> {
         Some(Make(gesture))
     }
 
+    /// What `mouse` does with the panel's box that it holds.
+    fn carrying(&self, index: usize, mouse: Mouse) -> Option<GameAction> {
+        Some(match mouse {
+            Mouse::Drag(point) => Make(self.board.spot_at(point).map_or(Gesture::Hover(None), Gesture::Move)),
+            Mouse::Release(stroke) => match self.board.spot_at(stroke.to) {
+                Some(spot) => Make(Gesture::Release(spot, Button::Left)),
+                None if self.panel.box_at(stroke.to) == Some(index) => ClickBox(self.action_of_box(index)?),
+                None => Make(Gesture::CancelDrag),
+            },
+            _ => return None,
+        })
+    }
+
+    fn action_of_box(&self, index: usize) -> Option<Input> {
+        self.view.scene.panel.get(index)?.action.clone().map(Input::Action)
+    }
+
     /// Where a drag is when the mouse is at `point`. It stays on the board, and it cannot begin in the margin.
     fn dragged_to(&self, point: Point) -> Option<Spot> {
         let (pressed_at, spot, size) =
@@ -319,19 +407,9 @@ impl Controls<'_> {
             return spot;
         }
         pressed_at.cell(size)?;
-        spot.filter(|spot| spot.cell(size).is_some()).or_else(|| self.nearest_cell(point))
-    }
-
-    /// The nearest of the cells that are in view.
-    fn nearest_cell(&self, point: Point) -> Option<Spot> {
-        let (geometry, x, y) = (self.board.geometry()?, i32::from(point.x), ROW * i32::from(point.y));
-        let distance = |&cell: &Cell| {
-            let tile = geometry.tile(cell);
-            let dx = (tile.x - x).max(x + 1 - tile.right()).max(0);
-            let dy = (tile.y - y).max(y + 1 - tile.bottom()).max(0);
-            dx * dx + dy * dy
-        };
-        self.board.cells_in_view().min_by_key(distance).map(Spot::from)
+        let is_target = |cell| self.view.scene.style.lattice.is_none_or(|lattice| lattice.is_target(cell));
+        let nearest = || self.board.nearest_cell(point, is_target).map(Spot::from);
+        spot.filter(|spot| spot.cell(size).is_some()).or_else(nearest)
     }
 }
 

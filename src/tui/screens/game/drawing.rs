@@ -8,6 +8,7 @@ use super::controls::GameAction;
 use crate::bot::review::Grade;
 use crate::engine::{Button, Cell, Dice, Direction, Input, Shape};
 use crate::mods::{Rgb, Word};
+use crate::native::config::Key;
 use crate::session::{Badge, BotView, Command, Ending, Gesture, View};
 use crate::tui::board::Highlights;
 use crate::tui::keymap::{KeyEffect, KeyLabel, Keymap, key_name};
@@ -19,14 +20,17 @@ use crate::tui::widgets::{self, Card, Stat};
 
 /// The board with everything around it. While `is_untouched`, the page shows the rules too.
 pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool) -> BoardPage<'a> {
-    let (hint, why) = match &view.bot {
-        BotView::Hint { input, why, .. } => (input.clone(), why.as_deref()),
-        _ => (None, None),
+    let (hint, why, evidence) = match &view.bot {
+        BotView::Hint { input, why, cells, .. } => (input.clone(), why.as_deref(), cells.clone()),
+        BotView::Nudge { cells } => (None, None, cells.clone()),
+        _ => (None, None, Vec::new()),
     };
     let highlights = Highlights {
         cursor: view.cursor.is_shown.then_some(view.cursor.spot),
         selection: view.cursor.drag_from.zip(view.cursor.spot.cell(view.scene.size)),
         hint,
+        evidence,
+        preview: view.preview.clone(),
     };
     let is_playing = view.ending.is_none() && !view.is_hidden;
     BoardPage {
@@ -45,10 +49,29 @@ pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool)
         } else {
             why
         },
+        said: view.said.as_deref(),
+        prompt: prompt(view, is_untouched).filter(|_| is_playing),
+        carried_box: view.cursor.carried_box,
         is_untouched: is_untouched && is_playing,
         is_playable: true,
-        keypad: Keypad::new(view.variant.manifest(), view.cursor.has_pencil),
+        keypad: Keypad::new(view.variant.manifest(), &view.scene, view.cursor.has_pencil),
     }
+}
+
+/// What the game is waiting for.
+fn prompt(view: &View, is_untouched: bool) -> Option<StyledText> {
+    if view.inputs.ticks
+        && (view.awaits_start || view.is_paused)
+        && !matches!(view.bot, BotView::Playing { .. })
+    {
+        return Some(Tone::Accent.text(if is_untouched {
+            "Press a key to start"
+        } else {
+            "Paused: press a key"
+        }));
+    }
+    let players = view.players.as_ref()?;
+    Some(if players.is_computers_turn { Tone::Muted } else { Tone::Accent }.text(&players.line))
 }
 
 fn badge(badge: Badge) -> StyledText {
@@ -63,20 +86,23 @@ fn badge(badge: Badge) -> StyledText {
 fn ending_card(view: &View, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {
     let card = ending.remark.iter().fold(Card::new(ending.title), Card::news).pairs(ending.figures.clone());
     let label = |command, what| keymap.label(GameAction::Apply(command), what);
-    // The last key of a click is Enter, which suits going on better than space does.
+    // Enter suits going on better than space does.
     let going_on = |command, what: &str| {
-        Some(KeyLabel::new(*keymap.keys(&KeyEffect::Screen(GameAction::Apply(command))).last()?, what))
+        let keys = keymap.keys(&KeyEffect::Screen(GameAction::Apply(command)));
+        Some(KeyLabel::new(*keys.iter().find(|&&key| key == Key::Enter).or(keys.first())?, what))
     };
     let labels = [
         going_on(Command::NextLevel, "next level"),
         going_on(Command::KeepPlaying, "keep playing"),
         keymap.label(GameAction::PickLevel, "levels").filter(|_| ending.ends_levels),
         label(Command::Undo, "undo").filter(|_| !ending.is_win && view.offers(&Command::Undo)),
+        keymap.label(GameAction::CopyResult, "copy"),
         keymap.label(GameAction::Review, "review"),
         label(Command::Leave, "daily games").filter(|_| view.is_daily),
         label(Command::New, if view.offers(&Command::Restart) { "new game" } else { "play again" }),
     ];
-    ending.new_records.iter().copied().fold(card, Card::news).labels(labels.into_iter().flatten())
+    let card = ending.new_records.iter().copied().fold(card, Card::news);
+    ending.shared.iter().fold(card, Card::quotation).labels(labels.into_iter().flatten())
 }
 
 /// Draws a notice if there is one, or else what the bot has to say, or else the keys.
@@ -91,6 +117,11 @@ pub fn draw_footer(
         BotView::Thinking if notice.is_none() => (Some("Thinking…".to_owned()), &[][..]),
         BotView::Hint { input: Some(input), grades, .. } if notice.is_none() => {
             (hint_in_words(input, view, keymap), &grades[..])
+        }
+        BotView::Nudge { .. } if notice.is_none() => {
+            let again = keymap.label(GameAction::Apply(Command::Hint), "").map(|label| label.name);
+            let more = again.map(|key| format!(", or press {key} for the move")).unwrap_or_default();
+            (Some(format!("Hint: look at the lit cells{more}")), &[][..])
         }
         BotView::NoHint { why } => return widgets::draw_footer(canvas, area, notice.or(Some(why)), &[]),
         _ => (None, &[][..]),
@@ -126,7 +157,8 @@ fn hint_in_words(input: &Input, view: &View, keymap: &Keymap<GameAction>) -> Opt
             (format!("{} {}", arrow(way), way.name()), vec![key])
         }
         Input::Click(spot, button) => {
-            let place = if spot.cell(view.scene.size).is_some() { "cell" } else { "place" };
+            let is_cell = spot.cell(view.scene.size).is_some() && view.scene.style.lattice.is_none();
+            let place = if is_cell { "cell" } else { "place" };
             let keys = vec![gesture_key(Gesture::Click(button))];
             let word = view.variant.manifest().words.right_click.as_ref().map(|word| &word.short);
             match word.filter(|word| button == Button::Right && !word.is_empty()) {
@@ -148,8 +180,9 @@ fn hint_in_words(input: &Input, view: &View, keymap: &Keymap<GameAction>) -> Opt
             let key = gesture_key(Gesture::Symbol(symbol)).filter(|_| symbol.is_none() || switch.is_some());
             (words, vec![switch, key])
         }
-        Input::Type(_) => (input.to_string(), Vec::new()),
-        Input::Tick => ("wait".to_owned(), Vec::new()),
+        Input::Type(Some(symbol)) => (format!("type {symbol}"), Vec::new()),
+        Input::Type(None) => ("erase".to_owned(), vec![gesture_key(Gesture::Symbol(None))]),
+        Input::Tick => ("wait".to_owned(), vec![key(GameAction::START)]),
         Input::Action(ref name) => {
             (format!("press {} ({name})", key(GameAction::play(input.clone()))?), Vec::new())
         }

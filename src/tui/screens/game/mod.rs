@@ -2,24 +2,27 @@
 
 mod controls;
 mod drawing;
+mod options;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::board_page::PanelLayout;
+use super::settings::Settings;
 use super::{Destination, Flow, Live, Opening, Screen, Shared, opened};
 use crate::bot::Suggestion;
 use crate::diagnostic::Result;
+use crate::engine::Spot;
 use crate::native::host::{Watcher, now};
 use crate::native::lookup;
 use crate::native::player_files::RecentFiles;
 use crate::play::{Game, Store};
 use crate::session::{Alert, BotRequest, Command, Gesture, Launch, Question, Session, View};
-use crate::tui::board::BoardView;
+use crate::tui::board::{BoardView, Geometry};
 use crate::tui::event::Mouse;
 use crate::tui::keymap::{KeyCommand, Keymap};
-use crate::tui::paint::Canvas;
-use crate::tui::widgets::{Card, Tab};
+use crate::tui::paint::{Canvas, Rect};
+use crate::tui::widgets::{Card, Edit, Tab};
 use crate::tui::worker::{Task, Worker};
 use controls::{Controls, GameAction};
 use drawing::{Confetti, LogPane};
@@ -43,6 +46,12 @@ pub struct GameScreen {
     board: BoardView,
     panel: PanelLayout,
     log: LogPane,
+    /// The cosmetic options, while the player is changing them.
+    options: Option<Settings>,
+    /// Where the session was last told that the pointer is.
+    hovered: Option<Spot>,
+    /// Whether the last frame has lost the board or a part of it, so that a game with ticks has to stop.
+    has_lost_board: bool,
     /// Whether the player has yet to do anything. Until then the rules are shown.
     is_untouched: bool,
     /// Whether the arrows move the cursor or scroll, in place of making moves.
@@ -117,6 +126,9 @@ impl GameScreen {
             board: BoardView::new(view.scene.clone(), view.inputs.has_cursor()),
             panel: PanelLayout::default(),
             log: LogPane::default(),
+            options: None,
+            hovered: None,
+            has_lost_board: false,
             is_untouched: !view.offers(&Command::Undo) && !view.offers(&Command::Redo),
             are_arrows_switched: false,
             is_confetti_due: false,
@@ -144,6 +156,16 @@ impl GameScreen {
         self.ask(move |session| session.gesture(gesture).map(|()| None));
     }
 
+    /// Makes a game with ticks wait for the player's next key.
+    fn halt(&mut self) {
+        self.ask(|session| {
+            [Command::StopBot, Command::Pause, Command::Resume]
+                .into_iter()
+                .try_for_each(|it| session.apply(it))?;
+            Ok(None)
+        });
+    }
+
     /// Takes in the session's answer to a request.
     fn update(&mut self, update: Update, shared: &mut Shared) -> Flow {
         let before = std::mem::replace(&mut self.view, update.view);
@@ -152,7 +174,7 @@ impl GameScreen {
         let was_reloading = std::mem::take(&mut self.is_reloading);
         if self.view.game_number != before.game_number {
             self.board.measure_again();
-            self.panel = PanelLayout::default();
+            (self.panel, self.options) = (PanelLayout::default(), None);
             self.note_game(shared);
             if was_reloading {
                 shared.notice = Some("Reloaded".to_owned());
@@ -197,7 +219,9 @@ impl GameScreen {
 
     /// Sends the session whatever it needs that does not come from the player.
     fn tend_session(&mut self, shared: &mut Shared) {
-        if let Some(suggestion) = self.thinking.poll() {
+        if std::mem::take(&mut self.has_lost_board) && !self.view.awaits_start && !self.view.is_paused {
+            self.halt();
+        } else if let Some(suggestion) = self.thinking.poll() {
             self.ask(|session| session.receive(suggestion.flatten()).map(|()| None));
         } else if self.watcher.as_mut().is_some_and(Watcher::has_changed) {
             (shared.popup, self.is_reloading) = (None, true);
@@ -227,6 +251,7 @@ impl GameScreen {
             are_arrows_switched: self.are_arrows_switched,
             has_log: !self.log.is_empty(),
             is_log_open: self.log.is_open,
+            hovered: self.hovered,
         }
     }
 }
@@ -236,18 +261,48 @@ impl Screen for GameScreen {
     const CAN_TAKE_TEXT: bool = false;
 
     fn commands(&self) -> Vec<KeyCommand<GameAction>> {
-        self.controls().keys()
+        self.options.as_ref().map_or_else(|| self.controls().keys(), options::commands)
     }
 
     fn action_for(&self, mouse: Mouse) -> Option<GameAction> {
-        self.controls().action_for(mouse)
+        match &self.options {
+            Some(options) => options.action_for(mouse, true).map(GameAction::Options),
+            None => {
+                self.controls().action_for(mouse).or_else(|| mouse.click().and(self.action_for_any_key()))
+            }
+        }
+    }
+
+    fn action_for_any_key(&self) -> Option<GameAction> {
+        (self.view.awaits_start && self.options.is_none()).then_some(GameAction::START)
     }
 
     fn perform(&mut self, action: GameAction, shared: &mut Shared) -> Flow {
-        self.is_untouched = false;
+        match action {
+            GameAction::Make(Gesture::Hover(spot)) => self.hovered = spot,
+            _ => (self.is_untouched, self.hovered) = (false, None),
+        }
         match action {
             GameAction::Apply(command) => self.apply(command),
             GameAction::Make(gesture) => self.make(gesture),
+            GameAction::ClickBox(input) => self.ask(|session| {
+                session.gesture(Gesture::CancelDrag)?;
+                session.apply(Command::Input(input)).map(|()| None)
+            }),
+            GameAction::Pause => self.halt(),
+            GameAction::CopyResult => {
+                shared.clipboard = self.view.ending.as_ref().and_then(|ending| ending.shared.clone());
+                shared.notice = Some("Copied, if your terminal allows it".to_owned());
+            }
+            GameAction::ToggleOptions if self.options.is_some() => self.options = None,
+            GameAction::ToggleOptions => self.options = Some(Settings::cosmetic(self.view.variant.clone())),
+            GameAction::Options(action) => {
+                if let Some(command) =
+                    self.options.as_mut().and_then(|it| options::change(it, action, shared))
+                {
+                    self.apply(command);
+                }
+            }
             GameAction::PickLevel => self.ask(|session| {
                 session.apply(Command::StopBot)?;
                 session.apply(Command::Pause).map(|()| Some(Next::Levels))
@@ -274,7 +329,13 @@ impl Screen for GameScreen {
     fn draw(&mut self, canvas: &mut Canvas, keymap: &Keymap<GameAction>, shared: &Shared) {
         let area = self.log.draw(canvas);
         let page = drawing::page(&self.view, keymap, self.is_untouched);
+        let was_whole = self.board.geometry().is_some_and(Geometry::is_whole);
         let footer = page.draw(canvas, area, &mut self.board, &mut self.panel);
+        let is_lost = self.board.geometry().is_none_or(|geometry| was_whole && !geometry.is_whole());
+        self.has_lost_board |= is_lost && self.is_real_time();
+        if let Some(options) = &mut self.options {
+            options::draw(options, canvas, Rect { height: area.height - footer.height, ..area });
+        }
         drawing::draw_footer(canvas, footer, &self.view, keymap, shared.notice.as_deref());
         if let Some(confetti) = &self.confetti {
             confetti.draw(canvas);
@@ -283,6 +344,14 @@ impl Screen for GameScreen {
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
         drawing::help(&self.view, keys)
+    }
+
+    fn accepts(&self, edit: &Edit) -> bool {
+        self.options.as_ref().is_some_and(|options| options.accepts(edit))
+    }
+
+    fn edit(&mut self, edit: &Edit, _: &mut Shared) {
+        self.options.iter_mut().for_each(|options| options.edit(edit));
     }
 
     fn question(&self) -> Option<Question> {
@@ -308,9 +377,18 @@ impl Live for GameScreen {
     }
 
     fn set_paused(&mut self, is_paused: bool) {
+        let is_paused = is_paused || (self.options.is_some() && self.is_real_time());
         if is_paused != self.view.is_paused {
             self.apply(if is_paused { Command::Pause } else { Command::Resume });
         }
+    }
+
+    fn is_real_time(&self) -> bool {
+        self.view.inputs.ticks && self.view.ending.is_none()
+    }
+
+    fn tracks_pointer(&self) -> bool {
+        self.view.scene.style.has_preview && self.view.ending.is_none()
     }
 
     fn tick(&mut self, shared: &mut Shared) -> bool {
@@ -324,6 +402,7 @@ impl Live for GameScreen {
         let for_session = [
             self.tick_due.map(|due| due.saturating_sub(now().uptime)),
             self.watcher.as_ref().map(Watcher::next_poll),
+            self.has_lost_board.then_some(Duration::ZERO),
         ];
         let for_drawing = [self.board.next_tick(), self.confetti.as_ref().map(|_| Confetti::FRAME)];
         for_session.into_iter().filter(|_| !self.is_busy()).chain(for_drawing).flatten().min()

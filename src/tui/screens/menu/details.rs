@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::settings::{Settings, SettingsAction};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::mods::{Best, Mod, Variant};
 use crate::native::config::Key;
@@ -15,6 +14,7 @@ use crate::tui::paint::{
     Alignment, Canvas, Point, Rect, StyledText, Tone, centred, padded, split_bottom, split_top,
 };
 use crate::tui::screens::Shared;
+use crate::tui::screens::settings::{Settings, SettingsAction};
 use crate::tui::widgets::{Card, Edit};
 use crate::tui::worker::Task;
 
@@ -182,6 +182,9 @@ impl ModDetails {
         self.levels_solved =
             preview.levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
         self.show_offer(&preview.offer, shared);
+        if let (true, Some(Ok(settings))) = (preview.has_two_players, &mut self.subject) {
+            settings.add_versus();
+        }
     }
 
     /// Carries out `action`, and follows any change with the preview.
@@ -196,6 +199,7 @@ impl ModDetails {
         }
         if before.size != settings.variant.size
             || before.options != settings.variant.options
+            || before.versus != settings.variant.versus
             || fit != settings.fit
         {
             self.refresh(shared);

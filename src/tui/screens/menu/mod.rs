@@ -2,7 +2,6 @@
 
 mod details;
 mod levels;
-mod settings;
 
 use std::sync::Arc;
 
@@ -10,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 pub use levels::LevelPicker;
 
+use super::settings::{Settings, SettingsAction};
 use super::{Destination, Flow, Live, Screen, Shared};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Direction;
@@ -21,11 +21,10 @@ use crate::play::{Fit, SavedGames};
 use crate::session::{Lobby, Request};
 use crate::tui::event::Mouse;
 use crate::tui::keymap::KeySource::{Bound, Reserved};
-use crate::tui::keymap::{KeyCommand, Keymap, SEARCH, TYPE_VALUE};
+use crate::tui::keymap::{KeyCommand, Keymap, SEARCH};
 use crate::tui::paint::{Alignment, Canvas, Rect, StyledText, Tone, split_bottom};
 use crate::tui::widgets::{Card, Edit, Jump, Selection, Tab, draw_page, list_and_details};
 use details::{ModDetails, OPTIONS};
-use settings::{Settings, SettingsAction};
 
 /// The spaces in a row of the list: before the name, between it and its remark, and after that.
 const BLANKS_IN_A_ROW: u16 = 3;
@@ -158,61 +157,37 @@ impl Menu {
         commands
     }
 
-    fn settings_commands(&self) -> MenuCommands {
-        let change = |by| MenuAction::Settings(SettingsAction::Step(by));
-        let [choose, page, ends] = Selection::commands("choose a setting", |jump| {
-            MenuAction::Settings(SettingsAction::Select(jump))
-        });
-        let mut commands = vec![
-            choose,
-            KeyCommand::new("change it").left_and_right(change(-1), change(1)).footer_essential("change"),
-            KeyCommand::new("type a value; a number can just be typed")
-                .on([Reserved(TYPE_VALUE)], MenuAction::Settings(SettingsAction::StartTyping))
-                .footer(if self.details.settings().is_some_and(Settings::is_on_file) {
-                    "type a path"
-                } else {
-                    "type a value"
-                }),
+    fn settings_commands(&self, settings: &Settings) -> MenuCommands {
+        let (main, jumps) = settings.commands(MenuAction::Settings);
+        let mut commands = Vec::from(main);
+        commands.extend([
             self.play_command(),
             KeyCommand::new("back to the games")
                 .on([Reserved(Key::Esc), Reserved(OPTIONS)], MenuAction::Focus(Focus::List))
                 .footer_essential("back"),
-        ];
-        let others = [page, ends].into_iter().chain(self.common_commands()).chain(KeyCommand::global(false));
+        ]);
+        let others = jumps.into_iter().chain(self.common_commands()).chain(KeyCommand::global(false));
         commands.extend(others.map(|command| command.footer_only_if(false)));
         commands
     }
-}
-
-/// The commands while text is typed. They get no character keys, since those are text.
-fn typing_commands(done: MenuAction, cancel: MenuAction) -> MenuCommands {
-    let mut commands = vec![
-        KeyCommand::new("done").on([Reserved(Key::Enter)], done).footer("done"),
-        KeyCommand::new("cancel").on([Reserved(Key::Esc)], cancel).footer("cancel"),
-    ];
-    commands.extend(KeyCommand::global(false));
-    commands
 }
 
 impl Screen for Menu {
     type Action = MenuAction;
 
     fn commands(&self) -> MenuCommands {
-        match self.focus {
-            Focus::List => self.list_commands(),
-            Focus::Search => {
+        match (self.focus, self.details.settings()) {
+            (Focus::List, _) | (Focus::Settings, None) => self.list_commands(),
+            (Focus::Search, _) => {
                 let mut commands = Vec::from(Selection::commands("choose a game", MenuAction::Select));
-                commands.extend(typing_commands(MenuAction::Focus(Focus::List), MenuAction::ClearSearch));
+                commands.extend(KeyCommand::while_typing(
+                    MenuAction::Focus(Focus::List),
+                    MenuAction::ClearSearch,
+                ));
                 commands
             }
-            Focus::Settings if self.is_typing_value() => {
-                let select = |jump| MenuAction::Settings(SettingsAction::Select(jump));
-                let [leave, ..] = Selection::commands("done, and on to another setting", select);
-                let [done, cancel] =
-                    [SettingsAction::FinishTyping, SettingsAction::CancelTyping].map(MenuAction::Settings);
-                [leave].into_iter().chain(typing_commands(done, cancel)).collect()
-            }
-            Focus::Settings => self.settings_commands(),
+            (Focus::Settings, _) if self.is_typing_value() => Settings::typing_commands(MenuAction::Settings),
+            (Focus::Settings, Some(settings)) => self.settings_commands(settings),
         }
     }
 

@@ -5,7 +5,7 @@ mod timeline;
 
 use std::time::Duration;
 
-use super::board_page::{BoardPage, PanelLayout};
+use super::board_page::{BoardPage, Keypad, PanelLayout};
 use super::{Destination, Flow, Live, Opening, Screen, Shared, opened};
 use crate::bot::review::{Mistake, Severity};
 use crate::engine::{Button, Direction, Input};
@@ -363,8 +363,10 @@ fn page<'a>(view: &'a ReplayView, mistake: Option<&'a Mistake>) -> BoardPage<'a>
         Stat::all(Figure::of_position(view.score, view.moves, view.gained, view.variant.manifest().best));
     let aside = Tone::Muted.text(format!("of {}", grouped(view.last_turn as i64)));
     stats.insert(1, Stat { aside, ..Stat::new("Turn", grouped(view.turn as i64)) });
-    let last_input = view.input.as_ref().filter(|_| mistake.is_none());
+    let last_input = view.input.as_ref().filter(|&input| mistake.is_none() && *input != Input::Tick);
     let why_hidden = view.is_hidden.then_some("A timed game is hidden until you have finished it.");
+    let keypad =
+        Keypad::new(view.variant.manifest(), &view.scene, false).filter(|_| !view.inputs.typed.is_empty());
     BoardPage {
         variant: &view.variant,
         scene: &view.scene,
@@ -378,7 +380,10 @@ fn page<'a>(view: &'a ReplayView, mistake: Option<&'a Mistake>) -> BoardPage<'a>
         message: why_hidden.or(mistake.and_then(|mistake| mistake.why.as_deref())),
         is_untouched: false,
         is_playable: false,
-        keypad: None,
+        keypad: keypad.map(Keypad::only_shown),
+        carried_box: None,
+        said: None,
+        prompt: None,
     }
 }
 
@@ -390,5 +395,5 @@ fn marks_of(input: &Input) -> Highlights {
         Input::Write { cell, .. } => (Some(cell.into()), None),
         Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => (None, None),
     };
-    Highlights { cursor, selection, hint: None }
+    Highlights { cursor, selection, ..Highlights::default() }
 }

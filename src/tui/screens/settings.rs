@@ -1,4 +1,4 @@
-//! The list of a mod's preset, size and options, where the player changes them.
+//! The list of a mod's settings, where the player changes them: all of them in the menu, the cosmetic ones in a game.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,8 @@ use crate::native::player_files::{self, RecentFiles};
 use crate::play::Fit;
 use crate::session::Field;
 use crate::tui::event::Mouse;
+use crate::tui::keymap::KeySource::Reserved;
+use crate::tui::keymap::{KeyCommand, TYPE_VALUE};
 use crate::tui::paint::{Canvas, Rect, StyledText, Tone, ellipsis};
 use crate::tui::widgets::{Edit, Jump, Selection};
 
@@ -45,10 +47,25 @@ pub enum SettingsAction {
 }
 
 impl Settings {
-    /// Selects the first row.
+    /// All fields of `variant` but those of a game for two, with the first row selected.
     pub fn new(variant: Variant, fit: Fit) -> Self {
         let (levels, selection, typed, recent, between_arrows) = Default::default();
         Self { fields: Field::all(&variant), variant, fit, levels, selection, typed, recent, between_arrows }
+    }
+
+    /// Only the options that can be changed during a game.
+    pub fn cosmetic(variant: Variant) -> Self {
+        Self { fields: Field::cosmetic(&variant), ..Self::new(variant, Fit::Exact) }
+    }
+
+    /// Puts the opponent and the side at the top, for a mod that turns out to be for two.
+    pub fn add_versus(&mut self) {
+        let selected = self.selected().clone();
+        self.fields = [Field::versus(&self.variant), Field::all(&self.variant)].concat();
+        // The selection stays on its field only if the player has begun to use the list.
+        let is_in_use = self.selection.index > 0 || self.is_typing() || self.fit == Fit::Exact;
+        let kept = self.fields.iter().position(|field| *field == selected).filter(|_| is_in_use);
+        self.selection.index = kept.unwrap_or(0);
     }
 
     fn selected(&self) -> &Field {
@@ -88,6 +105,29 @@ impl Settings {
     /// Changes the value that is being typed, or begins one.
     pub fn edit(&mut self, edit: &Edit) {
         edit.apply(self.typed.get_or_insert_default());
+    }
+
+    /// The commands that choose a row, change it and type its value, and the two that jump further in the list.
+    pub fn commands<A>(&self, action: fn(SettingsAction) -> A) -> ([KeyCommand<A>; 3], [KeyCommand<A>; 2]) {
+        let change = |by| action(SettingsAction::Step(by));
+        let [choose, page, ends] =
+            Selection::commands("choose a setting", |jump| action(SettingsAction::Select(jump)));
+        let main = [
+            choose,
+            KeyCommand::new("change it").left_and_right(change(-1), change(1)).footer_essential("change"),
+            KeyCommand::new("type a value; a number can just be typed")
+                .on([Reserved(TYPE_VALUE)], action(SettingsAction::StartTyping))
+                .footer(if self.is_on_file() { "type a path" } else { "type a value" }),
+        ];
+        (main, [page, ends])
+    }
+
+    /// The commands while a value is typed.
+    pub fn typing_commands<A>(action: fn(SettingsAction) -> A) -> Vec<KeyCommand<A>> {
+        let select = |jump| action(SettingsAction::Select(jump));
+        let [leave, ..] = Selection::commands("done, and on to another setting", select);
+        let [done, cancel] = [SettingsAction::FinishTyping, SettingsAction::CancelTyping].map(action);
+        [leave].into_iter().chain(KeyCommand::while_typing(done, cancel)).collect()
     }
 
     /// What `mouse` asks for. A click on the value that has the focus changes it, towards the nearer arrow.
@@ -131,7 +171,13 @@ impl Settings {
     /// Goes on to `variant`, if there is one. At the end of its range, a value just stays.
     fn choose(&mut self, variant: Option<Variant>) {
         if let Some(variant) = variant {
-            (self.variant, self.fit) = (variant, Fit::Exact);
+            // A cosmetic option does not make it another game, so the saved one can still be continued.
+            let differs =
+                |field: &Field| field.title_and_value(&variant) != field.title_and_value(&self.variant);
+            if !Field::cosmetic(&variant).iter().any(|field| field == self.selected() && differs(field)) {
+                self.fit = Fit::Exact;
+            }
+            self.variant = variant;
         }
     }
 

@@ -1,0 +1,52 @@
+//! The pane in which the mod's cosmetic options are changed during a game. It lies in a corner, so that the player
+//! sees each change on the board.
+
+use super::controls::GameAction;
+use crate::native::config::{Control, Key};
+use crate::native::player_files::RecentFiles;
+use crate::session::Command;
+use crate::tui::keymap::KeyCommand;
+use crate::tui::keymap::KeySource::{Bound, Reserved};
+use crate::tui::paint::{Alignment, Canvas, Rect, Tone, split_bottom};
+use crate::tui::screens::Shared;
+use crate::tui::screens::settings::{Settings, SettingsAction};
+use crate::tui::widgets::Card;
+
+const WIDTH: u16 = 32;
+/// The rows of the frame, and the columns of the frame with its margins.
+const FRAME_ROWS: u16 = 2;
+const FRAME_COLUMNS: u16 = 4;
+
+/// The keys while the pane is open.
+pub fn commands(options: &Settings) -> Vec<KeyCommand<GameAction>> {
+    if options.is_typing() {
+        return Settings::typing_commands(GameAction::Options);
+    }
+    let back = KeyCommand::new("back to the game")
+        .on([Reserved(Key::Esc), Reserved(Key::Enter), Bound(Control::Options)], GameAction::ToggleOptions)
+        .footer_essential("back");
+    let (main, _) = options.commands(GameAction::Options);
+    main.into_iter().chain([back]).chain(KeyCommand::global(false)).collect()
+}
+
+/// Carries out `action`. Returns the command that tells the session, if that has changed an option.
+pub fn change(options: &mut Settings, action: SettingsAction, shared: &mut Shared) -> Option<Command> {
+    let before = options.variant.options.clone();
+    if let Err(error) = options.perform(action, &RecentFiles::new(&shared.folders)) {
+        shared.notice = Some(error.summary());
+    }
+    let (name, value) = options.variant.options.iter().find(|&(name, value)| before[name] != *value)?;
+    Some(Command::SetOption(name.clone(), value.to_string()))
+}
+
+/// Draws the pane in the bottom right corner of `area`.
+pub fn draw(options: &mut Settings, canvas: &mut Canvas, area: Rect) {
+    let help = Tone::Muted.wrap(&options.help(), WIDTH - FRAME_COLUMNS);
+    let (width, height) = (WIDTH, (options.fields.len() + help.len()) as u16 + FRAME_ROWS);
+    let pane = Rect { x: area.right(), y: area.bottom(), width, height }.moved_into(area);
+    Card::new("Options").draw_in(canvas, pane, 0);
+    let inside = pane.inset(1, 1);
+    let [list, below] = split_bottom(inside, (help.len() as u16).min(inside.height.saturating_sub(1)));
+    options.draw(canvas, list, true);
+    canvas.print_lines(below.inset(1, 0), Alignment::Left, &help);
+}
