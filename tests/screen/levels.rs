@@ -108,7 +108,7 @@ fn a_mods_words_replace_the_hosts_and_the_middle_button_clicks() {
     );
     let mut game = open_80x24(&scratch, "--mod mine");
     game.shows("space dig u undo").press("\x1b[<1;10;5M\x1b[<1;10;5m").shows("middle");
-    game.press("?").shows("space enter dig a hole").hides("right-click");
+    game.press("?").shows("space enter f9 dig a hole").hides("right-click");
 }
 
 #[test]

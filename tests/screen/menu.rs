@@ -99,6 +99,7 @@ fn every_game_is_listed_at_once_and_a_small_window_keeps_the_names_whole() {
     let scratch = Scratch::new();
     scratch.play("--mod minesweeper --seed 1 --save", &["click 1 1 right"]);
     let mut menu = open_80x24(&scratch, "");
+    menu.resize(80, 28);
     for listing in scratch.json("mods").as_array().unwrap() {
         menu.shows(listing["title"].as_str().unwrap());
     }

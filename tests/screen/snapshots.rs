@@ -160,7 +160,7 @@ fn the_history_and_the_statistics() {
     {
         let mut session = open(environment, size, &scratch, "");
         looks_like(&format!("history_{name}"), session.press("2").press(DOWN));
-        looks_like(&format!("statistics_{name}"), session.press("3"));
+        looks_like(&format!("statistics_{name}"), session.press("3").hides("Counting"));
     }
     looks_like("history_small", open(COLOURS_16, SMALL, &scratch, "").press("2"));
 }
