@@ -23,6 +23,7 @@ use super::screens::{AnyScreen, Destination, Flow, Live, Opening, Screen, Shared
 use super::terminal::Terminal;
 use super::widgets::{Card, Reaction, Tab};
 use super::worker::Task;
+use crate::engine::Button;
 use crate::native::config::Key;
 use crate::session::Alert;
 
@@ -167,6 +168,9 @@ impl App {
             Message::Redraw | Message::Input(Event::Key(Key::REDRAW)) => self.terminal.forget_frame(),
             Message::Continued => self.terminal.take()?,
             Message::Input(Event::Focus(has_focus)) => self.has_focus = has_focus,
+            // A button is pressed as the mouse comes up. Until then, the screen must not change what it stands for.
+            Message::Input(Event::Mouse(Mouse::Press(point, Button::Left)))
+                if self.terminal.shown().button_at(point).is_some() => {}
             Message::Input(event) => {
                 let flow = self.handle_event(&self.as_key(event));
                 self.follow(flow)?;
