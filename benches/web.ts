@@ -7,10 +7,11 @@ import type { Tab } from "../tests/web/tab.ts";
 
 const SEED = "20481";
 const TURNS = 20;
+const TICKS = 60;
 const LOADS = 5;
 /** The page is left alone for this long before each input, as it would be by a player. */
 const REST_MS = 200;
-const BUDGETS = { bytes: 2_000_000, firstFrame: 500, input: 16, inputAt64x64: 50 };
+const BUDGETS = { bytes: 2_000_000, firstFrame: 500, input: 16, inputAt64x64: 50, tick: 1000 / 60 };
 
 /** In milliseconds. `work` leaves out the wait for the display's next refresh, and `untilShown` does not. */
 interface Turn {
@@ -20,14 +21,29 @@ interface Turn {
 
 declare global {
   /** The times are those of the page's clock. `inputTime` is that of the latest input, until its turn is shown. */
-  var timings: { firstFrame: number; inputTime: number; turns: Turn[] };
+  var timings: { firstFrame: number; inputTime: number; turns: Turn[]; ticks: Turn[] };
 }
 
-/** Runs in the page. A turn lasts from its input to the end of the frame that shows it. */
+/** Runs in the page. A turn lasts from its input, or from when its tick is due, to the end of the frame that shows it. */
 function installTimers(): void {
-  globalThis.timings = { firstFrame: 0, inputTime: 0, turns: [] };
+  globalThis.timings = { firstFrame: 0, inputTime: 0, turns: [], ticks: [] };
   let [frameTime, frameStart] = [0, 0];
-  addEventListener("pointerup", (event) => (timings.inputTime = event.timeStamp), { capture: true });
+  // A key of the keypad acts when the finger goes down, and the board when it comes up.
+  for (const [type, selector] of [
+    ["pointerdown", ".key"],
+    ["pointerup", "canvas"],
+  ] as const) {
+    const note = ({ target, timeStamp }: Event): void => {
+      if (target instanceof Element && target.closest(selector)) timings.inputTime = timeStamp;
+    };
+    addEventListener(type, note, { capture: true });
+  }
+  let [askedAt, dueAt] = [0, 0];
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (this: Worker, data: object): void {
+    askedAt = performance.now();
+    post.call(this, data);
+  };
   // A frame starts with its first callback.
   const requestFrame = requestAnimationFrame;
   globalThis.requestAnimationFrame = (callback): number =>
@@ -44,14 +60,20 @@ function installTimers(): void {
   };
   document.addEventListener("tilemod-start", () => {
     tilemod.client.listen({
-      onUpdate: async ({ is_scene_new }) => {
+      onUpdate: async ({ is_scene_new, next_tick }) => {
+        const due = dueAt;
+        dueAt = next_tick === null ? 0 : askedAt + next_tick;
         if (!is_scene_new) return;
         const [input, handled] = [timings.inputTime, performance.now()];
         timings.inputTime = 0;
         const end = await frameEnd();
         timings.firstFrame ||= end;
-        if (input > 0)
-          timings.turns.push({ work: handled - input + end - frameStart, untilShown: end - input });
+        const since = (start: number): Turn => ({
+          work: handled - start + end - frameStart,
+          untilShown: end - start,
+        });
+        if (input > 0) timings.turns.push(since(input));
+        else if (due > 0) timings.ticks.push(since(due));
       },
     });
   });
@@ -78,19 +100,25 @@ const byScript: Player = async (tab, input) => {
     timings.inputTime = performance.now();
     await tilemod.client.ask({ type: "command", command: { input } });
   }, input);
-  await tab.idle();
+  await tab.answered();
 };
 
 const byTouch: Player = (tab, input) => tab.play(input);
 
 /** Opens a page with a fresh profile, plays it, and returns its timings. */
-async function measure(address: string, inputs: string[], play: Player): Promise<typeof timings> {
+async function measure(
+  address: string,
+  inputs: string[],
+  play: Player,
+  hasTicks = false,
+): Promise<typeof timings> {
   const tab = await chromium.blankTab(owner, PHONE);
+  if (hasTicks) await tab.holdTime();
   await tab.page.addInitScript(installTimers);
   await tab.goTo(`${address}#seed=${SEED}`);
   for (const input of inputs) {
     await tab.page.waitForTimeout(REST_MS);
-    await play(tab, input);
+    await (input === "tick" ? tab.play(input) : play(tab, input));
   }
   const measured = await tab.page.evaluate(() => timings);
   await tab.page.close();
@@ -99,9 +127,10 @@ async function measure(address: string, inputs: string[], play: Player): Promise
 
 async function measureTurns(args: string[], inputs: string[], budget: number): Promise<void> {
   const address = scratch.page(...args);
-  const { firstFrame, turns } = await measure(address, inputs, byScript);
+  const hasTicks = typeof scratch.replyAfter(args[0] ?? "", SEED, []).pace === "number";
+  const { firstFrame, turns } = await measure(address, inputs, byScript, hasTicks);
   const work = turns.map((turn) => turn.work);
-  const touches = (await measure(address, inputs, byTouch)).turns.map((turn) => turn.untilShown);
+  const touches = (await measure(address, inputs, byTouch, hasTicks)).turns.map((turn) => turn.untilShown);
   const name = args.filter((arg) => arg !== "--size").join(" ");
   printRow(
     name,
@@ -110,6 +139,26 @@ async function measureTurns(args: string[], inputs: string[], budget: number): P
     percentile(work, 0.9),
     String(budget),
     percentile(touches, 0.5),
+  );
+}
+
+/** Lets a game run by itself, and prints how late its ticks are. */
+async function measureTicks(game: string, settings: string): Promise<void> {
+  const tab = await chromium.blankTab(owner, PHONE);
+  await tab.page.addInitScript(installTimers);
+  await tab.goTo(`${scratch.page(game)}#seed=${SEED}&${settings}`);
+  await tab.page.keyboard.press("Control+p");
+  await tab.page.waitForFunction((count) => timings.ticks.length >= count, TICKS, { polling: 1000 });
+  const { ticks } = await tab.page.evaluate(() => timings);
+  await tab.page.close();
+  const [work, shown] = [ticks.map((tick) => tick.work), ticks.map((tick) => tick.untilShown)];
+  printRow(
+    game,
+    percentile(work, 0.5),
+    percentile(work, 0.9),
+    BUDGETS.tick,
+    percentile(shown, 0.5),
+    percentile(shown, 0.9),
   );
 }
 
@@ -134,6 +183,11 @@ try {
   const clicks = each((turn) => `click ${31 + (turn % 4)} 32`);
   await measureTurns(["classic", "--size", "64x64"], slides, BUDGETS.inputAt64x64);
   await measureTurns(["lights-out", "--size", "64x64"], clicks, BUDGETS.inputAt64x64);
+
+  console.log();
+  printRow("a tick's delay, ms", "work median", "work 90%", "budget", "shown median", "shown 90%");
+  await measureTicks("snake", "set.walls=false");
+  await measureTicks("blocks", "set.level=8");
 } finally {
   for (const cleanUp of cleanUps) await cleanUp();
 }

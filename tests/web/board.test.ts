@@ -78,20 +78,8 @@ class Game {
     return (await this.tab.page.locator(CANVAS).boundingBox()) ?? assert.fail("there is no board");
   }
 
-  /** The colour that is drawn at `point` in the window. */
-  colourAt(point: Point): Promise<string> {
-    return this.tab.page.locator(CANVAS).evaluate((canvas: HTMLCanvasElement, { x, y }) => {
-      const { left, top } = canvas.getBoundingClientRect();
-      const at = [(x - left) * devicePixelRatio, (y - top) * devicePixelRatio] as const;
-      const [red = 0, green = 0, blue = 0, alpha] =
-        canvas.getContext("2d")?.getImageData(...at, 1, 1).data ?? [];
-      const hex = [red, green, blue].map((channel) => channel.toString(16).padStart(2, "0"));
-      return alpha === 0 ? "transparent" : `#${hex.join("")}`;
-    }, point);
-  }
-
   async colourOf(x: number, y: number): Promise<string> {
-    return this.colourAt(await this.at(x, y));
+    return this.tab.colourAt(await this.at(x, y));
   }
 
   /** How often the board is drawn while `act` runs and its effects come to rest. */
@@ -195,7 +183,7 @@ test("a hex board has six directions, and cells in the shape of hexagons", async
   // A square would not reach as high as the first point, and would have the second.
   const pitch = await game.pitch();
   const [peak, corner] = [moved(cell, 0, -0.48 * pitch), moved(cell, 0.42 * pitch, 0.42 * pitch)];
-  assert.deepEqual([await game.colourAt(peak), await game.colourAt(corner)], ["#ff0000", "#0000ff"]);
+  assert.deepEqual([await game.tab.colourAt(peak), await game.tab.colourAt(corner)], ["#ff0000", "#0000ff"]);
   await game.plays("click 2 2 left", () => game.tab.stroke(peak, peak));
   await game.plays("click 2 3 left", () => game.tab.stroke(corner, corner));
 });
@@ -320,7 +308,7 @@ test("a large board starts at a size for fingers, pans and pinches, and keeps it
   await game.plays(null, () => tab.stroke(start, end));
   assertNear(await game.at(32, 32), end, 1);
   await game.plays("click 32 32 left", () => tab.stroke(end, end));
-  assert.equal(await game.colourAt({ x: end.x, y: box.y + 16 }), "#00ffff");
+  assert.equal(await game.tab.colourAt({ x: end.x, y: box.y + 16 }), "#00ffff");
 
   const held = await game.spotAt(start);
   const fingers = (apart: number): Point[] => [moved(start, -apart, 0), moved(start, apart, 0)];
@@ -374,3 +362,68 @@ test("the view follows the cursor and the tile that moves, and the wheel scrolls
   assert.equal(await isInView(31, 32), true);
   assert.equal(await tab.page.evaluate(() => visualViewport?.scale), 1);
 });
+
+test("slanted lines reach the corners, and a hint first marks only the cells of its reason", async (t) => {
+  const game = await Game.open(
+    t,
+    DESKTOP,
+    "gap = false",
+    HOOKS.click,
+    `function rules.look(tile) if tile == 2 then return { lines = "up-right down-right", label = "", fg = "#ff0000", bg = "#ffffff" } end end
+     function rules.hint() return "click 4 4", "Because.", { { x = 3, y = 1 } } end`,
+  );
+  const { tab } = game;
+  const corners = [
+    await game.colourOf(1.35, 0.65),
+    await game.colourOf(1.35, 1.35),
+    await game.colourOf(0.65, 1.35),
+  ];
+  assert.deepEqual(corners, ["#ff0000", "#ff0000", "#ffffff"]);
+
+  const plain = await game.colourOf(3, 1);
+  const marked = async (): Promise<boolean[]> => {
+    await tab.idle();
+    return [(await game.colourOf(3, 1)) !== plain, (await game.colourOf(4, 4)) !== plain];
+  };
+  await tab.key("i");
+  await tab.key("Enter");
+  await tab.page.getByText("Look at the marked cells.").waitFor();
+  assert.deepEqual([await marked(), await tab.page.getByText("Because.").count()], [[true, false], 0]);
+  await tab.key("i");
+  await tab.page.locator(".message").getByText("Because.").waitFor();
+  assert.deepEqual(await marked(), [true, true]);
+});
+
+for (const [name, device, lift] of [
+  ["finger", PHONE, 56],
+  ["mouse", DESKTOP, 0],
+] as const) {
+  test(`a ${name} drags a box to a cell, which is its action and a click`, async (t) => {
+    const game = await Game.open(
+      t,
+      device,
+      'preview = true\n[actions]\ntake = { key = "x" }',
+      `function rules.action(game) game.state.is_taken, game.state.last = true, "taken" end
+       function rules.click(game, x, y)
+         if game.state.is_taken then game:set(x, y, 4) note(game, "placed", x, y) game.state.is_taken = false end
+       end
+       function rules.panel()
+         return { { title = "Piece", action = "take", tiles = { { 4 } } }, { text = ("<b>word "):rep(40) } }
+       end`,
+    );
+    const { tab } = game;
+    const button =
+      (await tab.page.getByRole("button", { name: "Piece" }).boundingBox()) ?? assert.fail("no box");
+    const box = moved(button, button.width / 2, button.height / 2);
+    assert.ok(
+      await tab.page
+        .locator(".panel p", { hasText: "<b>word" })
+        .evaluate((it) => it.scrollWidth <= it.clientWidth),
+    );
+    await game.plays(null, () => tab.stroke(box, { x: box.x, y: 5 }));
+    assert.equal(await tab.status(), "");
+    await game.plays("placed 3 2", async () => tab.stroke(box, moved(await game.at(3, 2), 0, lift)));
+    await tab.press("Piece");
+    assert.equal(await tab.status(), "taken");
+  });
+}

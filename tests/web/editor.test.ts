@@ -134,6 +134,18 @@ test("files are added, renamed and deleted, under names that every system can ho
   assert.deepEqual(await tab.page.locator(".tabs button").allTextContents(), ["rules.lua", "mod.toml"]);
 });
 
+test("a file that the rules read can be edited, and is in the page that is downloaded", async (t) => {
+  const scratch = new Scratch(t);
+  scratch.writeMod('name = "mine"', 'local text = read("word.txt") function rules.status() return text end');
+  scratch.write("mods/mine/word.txt", "first");
+  const tab = await chromium.open(t, scratch.page("mine", "--editor"));
+  await tab.press("word.txt");
+  await edit(tab, "second");
+  assert.equal(await status(tab), "second");
+  await download(tab, "A page to play", scratch, "edited.html");
+  assert.match(scratch.run(["edited.html", "--plain"]), /second/);
+});
+
 test("hooks, methods and keys are completed and explained", async (t) => {
   const tab = await chromium.open(t, editorPage(new Scratch(t)));
   const complete = async (typed: string, explanation: string): Promise<void> => {

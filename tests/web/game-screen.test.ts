@@ -24,10 +24,6 @@ function figure({ page }: Tab, name: string): Promise<string | null> {
   return page.locator(`[data-figure=${name}] .value`).textContent();
 }
 
-function status({ page }: Tab): Promise<string | null> {
-  return page.locator(".status").textContent();
-}
-
 function board({ page }: Tab): Locator {
   return page.getByRole("application", { name: "Board" });
 }
@@ -87,7 +83,7 @@ test("the keypad, the panel and the switch for taps send their inputs, and fit t
   const { page } = tab;
   const pressed = async (...names: string[]): Promise<string | null> => {
     for (const name of names) await tab.press(name);
-    return status(tab);
+    return tab.status();
   };
   assert.equal(await pressed("3"), "write 3");
   assert.equal(await pressed("Pencil", "4"), "write 4 pencil");
@@ -99,19 +95,12 @@ test("the keypad, the panel and the switch for taps send their inputs, and fit t
   await tab.press("Flag");
   await page.getByText("Tap the marked cell to flag.").waitFor();
   await tab.click({ x: 2, y: 2 });
-  assert.equal(await status(tab), "click right");
+  assert.equal(await tab.status(), "click right");
   await page.getByRole("group", { name: "Panel" }).getByRole("button", { name: trap }).tap();
   await tab.idle();
-  assert.equal(await status(tab), "action loose");
+  assert.equal(await tab.status(), "action loose");
 
-  const misfits = await page.locator("main button:not([tabindex]):visible").evaluateAll((buttons) =>
-    buttons.flatMap((button) => {
-      const { left, right, bottom, width, height } = button.getBoundingClientRect();
-      const fits = left >= 0 && right <= innerWidth && bottom <= innerHeight && Math.min(width, height) >= 44;
-      return fits ? [] : button.outerHTML;
-    }),
-  );
-  assert.deepEqual(misfits, []);
+  assert.deepEqual(await tab.misfits(), []);
 
   await tab.press("More");
   await tab.press("How to play");
@@ -132,7 +121,7 @@ test("the terminal's keys work, but not over a mod's, a button's or the browser'
   const { page } = tab;
   const typed = async (...keys: string[]): Promise<string | null> => {
     for (const key of keys) await tab.key(key);
-    return status(tab);
+    return tab.status();
   };
   assert.equal(await typed("Space"), "click left");
   assert.equal(await typed("F"), "click right");

@@ -41,6 +41,13 @@ export interface Owner {
   after(cleanUp: () => unknown): void;
 }
 
+/** What the tests read of a reply of `--json`. */
+interface LineReply {
+  hint?: string | null;
+  won: boolean;
+  pace?: number | null;
+}
+
 /** A folder in which the binary runs, with a home of its own. It is removed when its owner ends. */
 export class Scratch {
   private readonly folder = mkdtempSync(join(tmpdir(), "tilemod-"));
@@ -73,6 +80,15 @@ export class Scratch {
     this.write("mods/mine/rules.lua", [...base, hooks, "return rules\n"].join("\n"));
   }
 
+  /** Writes the mod `mine` with nothing but this manifest and these hooks. Its board starts empty. */
+  writeBareMod(manifest: string, hooks: string): void {
+    this.write("mods/mine/mod.toml", `api = 3\n${manifest}\n`);
+    this.write(
+      "mods/mine/rules.lua",
+      `local rules = {}\nfunction rules.setup() end\n${hooks}\nreturn rules\n`,
+    );
+  }
+
   /** Runs the binary, which has to succeed, and returns its output. */
   run(args: string[], input = ""): string {
     const env = { ...process.env, TILEMOD_HOME: this.path("home") };
@@ -87,15 +103,20 @@ export class Scratch {
     return ran.stdout;
   }
 
-  /** The inputs that the binary's hints suggest, one after another, until there are `turns` or the game is won. */
+  /** The binary's reply to the last of these commands. */
+  replyAfter(game: string, seed: string, commands: string[]): LineReply {
+    const replies = this.run(["--mod", game, "--seed", seed, "--json"], commands.join("\n"));
+    return JSON.parse(replies.trim().split("\n").at(-1) ?? "");
+  }
+
+  /** The inputs that the binary's hints suggest, one after another, until there are `turns` or the game is decided. */
   hintedInputs(game: string, seed: string, turns: number): string[] {
     const inputs: string[] = [];
-    const replyAfter = (...commands: string[]): { hint: string; won: boolean } => {
-      const replies = this.run(["--mod", game, "--seed", seed, "--json"], commands.join("\n"));
-      return JSON.parse(replies.trim().split("\n").at(-1) ?? "");
-    };
-    while (inputs.length < turns && !replyAfter(...inputs).won)
-      inputs.push(replyAfter(...inputs, "hint").hint);
+    while (inputs.length < turns) {
+      const { hint, won } = this.replyAfter(game, seed, [...inputs, "hint"]);
+      if (won || !hint) break;
+      inputs.push(hint);
+    }
     return inputs;
   }
 
@@ -127,6 +148,14 @@ export class Chromium {
   /** Opens `address` with a fresh profile, and waits for its game or menu. */
   async open(owner: Owner, address: string, device = DESKTOP): Promise<Tab> {
     const tab = await this.blankTab(owner, device);
+    await tab.goTo(address);
+    return tab;
+  }
+
+  /** The same for a game with ticks, which then come only when the test plays them. It has no animations. */
+  async openWithTimeHeld(owner: Owner, address: string, device = DESKTOP): Promise<Tab> {
+    const tab = await this.blankTab(owner, { ...device, reducedMotion: "reduce" });
+    await tab.holdTime();
     await tab.goTo(address);
     return tab;
   }

@@ -10,29 +10,33 @@ const TURNS = 5;
 
 const chromium = new Chromium({ after });
 
-/** Undoes a turn and asks for a hint, agreeing that either counts as help. */
+/** Undoes a turn and asks for a hint, agreeing that either counts as help. A hint may take two presses. */
 async function hintAfterUndo(tab: Tab): Promise<string | null> {
-  for (const key of ["u", "i"]) {
+  for (const key of ["Control+z", "Control+e"]) {
     await tab.key(key);
     if ((await tab.update()).view.question) await tab.key("Enter");
   }
-  const hint = await tab.page.waitForFunction(() => {
-    const { bot } = tilemod.update.view;
-    return typeof bot === "object" && "hint" in bot && bot.hint.input;
-  });
-  return (await hint.jsonValue()) || null;
+  await tab.page.waitForFunction(() => typeof tilemod.update.view.bot === "object");
+  if ("nudge" in Object((await tab.update()).view.bot)) await tab.key("Control+e");
+  const { bot } = (await tab.update()).view;
+  return typeof bot === "object" && "hint" in bot ? bot.hint.input : null;
 }
 
-function withoutTimes(exported: string): unknown {
-  return JSON.parse(exported, (key, value) => (key === "date" || key === "seconds" ? undefined : value));
+/** In the line mode the player decides when ticks come, so there such a game counts as assisted. */
+function comparable(exported: string, hasTicks: boolean): unknown {
+  const ignored = hasTicks ? ["date", "assisted"] : ["date", "seconds"];
+  return JSON.parse(exported, (key, value) => (ignored.includes(key) ? undefined : value));
 }
 
 for (const game of BUNDLED_GAMES) {
   test(`${game} gives the binary's export and hint`, async (t) => {
     const scratch = new Scratch(t);
     const inputs = scratch.hintedInputs(game, SEED, TURNS);
+    assert.ok(inputs.length > 0);
+    const { hint, pace } = scratch.replyAfter(game, SEED, [...inputs, "undo", "hint"]);
+    const hasTicks = typeof pace === "number";
     scratch.run(["--mod", game, "--seed", SEED, "--json", "--save"], inputs.join("\n"));
-    const expected = withoutTimes(scratch.run(["export", "1"]));
+    const expected = comparable(scratch.run(["export", "1"]), hasTicks);
     const file = scratch.page(game);
 
     for (const [device, options, address] of [
@@ -40,13 +44,17 @@ for (const game of BUNDLED_GAMES) {
       ["a desktop, from a file", DESKTOP, file],
     ] as const) {
       await t.test(`on ${device}`, async (t) => {
-        const tab = await chromium.open(t, `${address}#seed=${SEED}`, options);
+        const tab = await chromium[hasTicks ? "openWithTimeHeld" : "open"](
+          t,
+          `${address}#seed=${SEED}`,
+          options,
+        );
         for (const input of inputs) await tab.play(input);
         const exported = await tab.download();
-        assert.deepEqual(withoutTimes(exported), expected);
+        assert.deepEqual(comparable(exported, hasTicks), expected);
         scratch.write("game.json", exported);
         scratch.run(["replay", "game.json", "--verify"]);
-        if (options === DESKTOP) assert.equal(await hintAfterUndo(tab), inputs.at(-1));
+        if (options === DESKTOP) assert.equal(await hintAfterUndo(tab), hint);
       });
     }
   });

@@ -5,11 +5,13 @@ import { readFile } from "node:fs/promises";
 import type { BrowserContext, CDPSession, Page } from "playwright-core";
 import type { Client } from "../../src/web/page/client.ts";
 import type { Started } from "../../src/web/page/main.ts";
-import type { Button, Direction, Spot, Update } from "../../src/web/page/protocol.ts";
+import type { Button, Direction, Message, Spot, Update } from "../../src/web/page/protocol.ts";
 
 declare global {
   /** What a test can see of the page's script. `update` is the latest one. */
   var tilemod: { client: Client; update: Update };
+  /** The uptime that a session with held time is told, and the one that it has last been told. */
+  var heldTime: { uptime: number; told: number } | undefined;
 }
 
 /** In the page's CSS pixels. */
@@ -28,6 +30,8 @@ const DIRECTIONS: Partial<Record<string, { key: string; step: Spot }>> = {
 };
 const SWIPE_PIXELS = 70;
 const LONG_PRESS_MS = 500;
+/** This is longer than any pace. */
+const TICK_MS = 61_000;
 const BOARD = "main.game canvas[data-grid]";
 
 export class Tab {
@@ -59,6 +63,24 @@ export class Tab {
     return tab;
   }
 
+  /** From the next page on, time stands still for the session, and a tick comes only when it is played. */
+  async holdTime(): Promise<void> {
+    await this.page.addInitScript(() => {
+      const time = { uptime: 0, told: 0 };
+      const post = Worker.prototype.postMessage;
+      globalThis.heldTime = time;
+      Worker.prototype.postMessage = function (this: Worker, data: { message?: string }): void {
+        if (data.message !== undefined) {
+          const message: Message = JSON.parse(data.message);
+          message.time.uptime = time.uptime;
+          if (message.request.type === "tick") time.told = time.uptime;
+          data.message = JSON.stringify(message);
+        }
+        post.call(this, data);
+      };
+    });
+  }
+
   async goTo(address: string): Promise<void> {
     await this.page.goto(address);
     await this.loaded();
@@ -87,6 +109,35 @@ export class Tab {
     return this.page.evaluate(() => tilemod.update);
   }
 
+  /** The mod's status, as the page shows it. */
+  status(): Promise<string | null> {
+    return this.page.locator(".status").textContent();
+  }
+
+  /** The colour that the board has at `point` in the window. */
+  colourAt(point: Point): Promise<string> {
+    return this.page.locator(BOARD).evaluate((canvas: HTMLCanvasElement, { x, y }) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      const at = [(x - left) * devicePixelRatio, (y - top) * devicePixelRatio] as const;
+      const [red = 0, green = 0, blue = 0, alpha] =
+        canvas.getContext("2d")?.getImageData(...at, 1, 1).data ?? [];
+      const hex = [red, green, blue].map((channel) => channel.toString(16).padStart(2, "0"));
+      return alpha === 0 ? "transparent" : `#${hex.join("")}`;
+    }, point);
+  }
+
+  /** The buttons that are out of the window, or too small for a finger. */
+  misfits(): Promise<string[]> {
+    return this.page.locator("main button:not([tabindex]):visible").evaluateAll((buttons) =>
+      buttons.flatMap((button) => {
+        const { left, right, bottom, width, height } = button.getBoundingClientRect();
+        const fits =
+          left >= 0 && right <= innerWidth && bottom <= innerHeight && Math.min(width, height) >= 44;
+        return fits ? [] : button.outerHTML;
+      }),
+    );
+  }
+
   /** The JSON export of the open game. */
   export(): Promise<string> {
     return this.page.evaluate(async () => (await tilemod.client.ask({ type: "export" })).text);
@@ -111,7 +162,7 @@ export class Tab {
     await this.idle();
   }
 
-  /** Plays a move, click, drag or write, given as in the line mode, in the way that a player would on this device. */
+  /** Plays an input, given as in the line mode, as a player would on this device. It waits for any answers too. */
   async play(input: string): Promise<void> {
     const [verb = "", ...words] = input.split(" ");
     const spot = (index: number): Spot => ({ x: Number(words[index]), y: Number(words[index + 1]) });
@@ -123,9 +174,42 @@ export class Tab {
     } else if (verb === "write") {
       await this.click(spot(0));
       await (this.hasTouch ? this.press(words[2] ?? "Erase") : this.key(words[2] ?? "Backspace"));
+    } else if (verb === "type") {
+      await (this.hasTouch ? this.press(words[0] ?? "Erase") : this.key(words[0] ?? "Backspace"));
+    } else if (verb === "action") {
+      await this.act(words[0] ?? "");
+    } else if (verb === "tick") {
+      await this.tick();
     } else {
       await this.move(verb as Direction);
     }
+    await this.answered();
+  }
+
+  /** Waits until the computer has played its turns. */
+  async answered(): Promise<void> {
+    await this.page.waitForFunction(() => !tilemod.update.view.players?.is_computers_turn);
+    await this.idle();
+  }
+
+  private async act(name: string): Promise<void> {
+    const key = (await this.update()).view.variant.actions.find((action) => action.name === name)?.key ?? "";
+    if (!this.hasTouch) return this.key(key === "\n" ? "Enter" : key);
+    await this.page.locator(`[data-hint="action ${name}"]`).last().tap();
+    await this.idle();
+  }
+
+  /** Starts a game whose time is held, if it waits for that, and lets time pass until the page asks for a tick. */
+  private async tick(): Promise<void> {
+    if ((await this.update()).view.awaits_start)
+      await (this.hasTouch ? this.click({ x: 1, y: 1 }) : this.key("Control+p"));
+    await this.page.evaluate((time) => {
+      if (!globalThis.heldTime) throw new Error("a tick can be played only while time is held");
+      globalThis.heldTime.uptime += time;
+    }, TICK_MS);
+    await this.page.waitForFunction(() => heldTime?.told === heldTime?.uptime);
+    // Requests are answered in order.
+    await this.page.evaluate(() => tilemod.client.ask({ type: "export" }));
   }
 
   /** A swipe across the middle of the board, or an arrow key. */
@@ -191,8 +275,27 @@ export class Tab {
     await this.devTools.send("Input.dispatchTouchEvent", { type, touchPoints });
   }
 
+  /** A finger goes down at the first point, moves to each of the others after `interval` milliseconds, and lifts. */
+  async trace(points: Point[], interval: number): Promise<void> {
+    const start = Date.now();
+    const send = (
+      type: "touchStart" | "touchMove" | "touchEnd",
+      touchPoints: Point[],
+      nth: number,
+    ): Promise<unknown> =>
+      this.devTools.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints,
+        timestamp: (start + nth * interval) / 1000,
+      });
+    for (const [nth, point] of points.entries())
+      await send(nth === 0 ? "touchStart" : "touchMove", [point], nth);
+    await send("touchEnd", [], points.length);
+    await this.idle();
+  }
+
   /** Any shorter timer that the page has already set fires first, however busy the machine is. */
-  private waitInPage(milliseconds: number): Promise<void> {
+  waitInPage(milliseconds: number): Promise<void> {
     return this.page.evaluate((time) => new Promise<void>((done) => setTimeout(done, time)), milliseconds);
   }
 }

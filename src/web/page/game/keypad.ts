@@ -119,7 +119,7 @@ export class Keypad {
 
 /** Whether the actions stand with the panel's boxes. Where thumbs are busy, they are all in the keypad. */
 export function hasActionsInPanel({ scene, inputs }: View): boolean {
-  return scene.style.has_panel && !inputs.ticks && inputs.typed.length === 0;
+  return scene.style.has_panel && !inputs.ticks && inputs.typed.length + scene.style.keypad_rows.length === 0;
 }
 
 /** The button that plays an action. */

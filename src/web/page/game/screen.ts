@@ -25,7 +25,7 @@ import { ResultCard } from "./result.ts";
 import { Speech } from "./speech.ts";
 
 const KEPT_LOG_LINES = 500;
-/** On a phone, a board whose width is less than this part of its height has the panel beside it. */
+/** A board whose width is less than this part of its height has the panel beside it. */
 const TALL = 0.7;
 
 /** One mod's game screen. It lasts through new games, for as long as they need the same controls. */
@@ -62,7 +62,6 @@ export class GameScreen {
   private question: Dialog | null = null;
   private isPausedForDialog = false;
   private movesUnderWay = 0;
-  private wasTickingAtPress = false;
   private isFrozen = false;
   /** Where the pointer has got to, while the session is still busy with where it was. */
   private hovered: { spot: Spot | null } | null = null;
@@ -128,7 +127,8 @@ export class GameScreen {
     if (isNewGame) {
       this.element.style.setProperty("--aspect", String(this.board.aspectRatio));
       this.element.style.setProperty("--rows", String(view.scene.size.height));
-      this.element.classList.toggle("is-tall", this.board.aspectRatio < TALL && !hasActionsInPanel(view));
+      const isTall = this.board.aspectRatio < TALL && !this.panel.element.matches(".pressable");
+      this.element.classList.toggle("is-tall", isTall);
     }
     if (update.is_scene_new || isFirst || before.is_hidden !== view.is_hidden) this.drawLooks();
     markHinted(this.element, update);
@@ -154,7 +154,8 @@ export class GameScreen {
 
   private layOut(root: HTMLElement, view: View): void {
     const { scene, inputs } = view;
-    this.panel.element.hidden = !scene.style.has_panel;
+    // Rows of keys leave no room to keep for boxes that may never come.
+    this.panel.element.hidden = !scene.style.has_panel || scene.style.keypad_rows.length > 0;
     // Boxes that can be pressed belong where the thumb is, and others where it does not cover them.
     this.panel.element.classList.toggle("pressable", inputs.actions.length > 0 && hasActionsInPanel(view));
     this.element.append(
@@ -272,9 +273,9 @@ export class GameScreen {
     if (!run) return;
     event.preventDefault();
     // A key that is held down must not pile up moves that a slow mod would play long after, nor end a pause.
-    const isStill = this.update.view.inputs.ticks && !isTicking(this.update.view);
-    if (!event.repeat || (this.movesUnderWay === 0 && !(isStill && this.wasTickingAtPress))) run();
-    if (!event.repeat) this.wasTickingAtPress = !isStill;
+    const { view } = this.update;
+    const isAboutPause = run === this.actions.togglePause || (view.inputs.ticks && !isTicking(view));
+    if (!event.repeat || (this.movesUnderWay === 0 && !isAboutPause)) run();
     if (event.key.startsWith("Arrow")) this.stage.focus({ preventScroll: true });
   }
 
@@ -285,7 +286,8 @@ export class GameScreen {
   }
 
   private pauseTicks(): void {
-    if (isTicking(this.update.view)) this.actions.command("pause");
+    const { view } = this.update;
+    if (isTicking(view) && !offers(view, "stop_bot")) this.actions.command("pause");
   }
 
   /** A question stops the clock by itself. */
