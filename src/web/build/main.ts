@@ -10,7 +10,7 @@ try {
   if (isUpToDate("runtime")) {
     console.log("The runtime is up to date.");
   } else {
-    const { gzip, notices, sources } = buildRuntime();
+    const { gzip, notices, sources } = await buildRuntime();
     writeFileSync(`${DIST}/runtime.wasm.gz`, gzip);
     writeFileSync(`${DIST}/notices.txt`, notices);
     recordSources("runtime", [...sources, `${DIST}/runtime.wasm.gz`, `${DIST}/notices.txt`]);

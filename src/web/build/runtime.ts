@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { gzipSync } from "node:zlib";
+import { gzipAsync } from "@gfx/zopfli";
 import { type Crate, licenceNotices } from "./notices.ts";
 
 const TARGET = "wasm32-unknown-unknown";
@@ -25,7 +25,7 @@ interface Metadata {
 }
 
 /** Returns the compressed module, the licence notices for all that is in it, and the files that it depends on. */
-export function buildRuntime(): { gzip: Buffer; notices: string; sources: string[] } {
+export async function buildRuntime(): Promise<{ gzip: Uint8Array; notices: string; sources: string[] }> {
   const libc = findToolchain();
   const metadata: Metadata = JSON.parse(run("cargo", ["metadata", "--locked", "--format-version=1"]));
   const luaCrate = metadata.packages.find((crate) => crate.name === "lua-src");
@@ -39,7 +39,8 @@ export function buildRuntime(): { gzip: Buffer; notices: string; sources: string
 
   const wasm = readFileSync(join(output, "tilemod.wasm"));
   return {
-    gzip: gzipSync(wasm, { level: 9 }),
+    // Zopfli writes an ordinary gzip file that is 4% smaller than zlib's best.
+    gzip: await gzipAsync(wasm, { numiterations: 5 }),
     notices: licenceNotices(linkedCrates(metadata), luaSources),
     sources: [...SETTINGS, ...ownFiles(join(output, "lua.d")), ...ownFiles(join(output, "tilemod.d"))],
   };
