@@ -60,12 +60,14 @@ export class Highlighter {
   }
 
   /** Draws those highlights that are on cells, or those that are not. Only the former are clipped to the view. */
-  draw({ cursor, pointer, drag, hint, reasons }: Highlights, onCells: boolean): void {
+  draw({ cursor, pointer, drag, hint, reasons, preview }: Highlights, onCells: boolean): void {
     const { palette } = this.renderer;
     const isWanted = (spot: Spot): boolean => this.scene.spans(cellOf(spot)) === onCells;
     if (onCells && cursor !== null && this.scene.style.has_pencil) this.drawCrosshair(cellOf(cursor));
     if (onCells && reasons.length > 0) this.drawReasons(reasons);
-    if (pointer !== null && drag === null && isWanted(pointer.spot)) {
+    // A preview that includes the cell shows well enough where the pointer is.
+    const isPreviewed = pointer !== null && preview.some(({ cell }) => isSame(spotOf(cell), pointer.spot));
+    if (pointer !== null && drag === null && !isPreviewed && isWanted(pointer.spot)) {
       const style = pointer.isDown ? translucent(BLACK, 0.18) : translucent(palette.theme.accent, 0.16);
       this.fill(this.shapeAt(pointer.spot, true), style);
     }
@@ -280,6 +282,8 @@ export class Highlighter {
 
   private shapeOf(cells: Cell[], growth: number): Path2D {
     const { radius, gap, pitch } = this.renderer;
+    const { lattice } = this.scene.style;
+    if (lattice !== null) return this.grid.path(outline("square", cells), growth, 0.18 * pitch + growth);
     const rounding = this.scene.style.gap ? radius + gap / 2 + growth : growth && 0.08 * pitch;
     return this.grid.path(outline(this.grid.shape, cells), growth, rounding);
   }

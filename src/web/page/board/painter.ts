@@ -90,6 +90,9 @@ export class Painter {
     this.renderer = stamps.renderer;
     const reach = grown(view, grid.pitch);
     this.cells = scene.cells.filter((cell) => contains(reach, grid.centre(cell)));
+    // The edges of a lattice lie over its faces, and its corners over the edges.
+    const thinSides = ({ x, y }: Cell): number => 2 - (x % 2) - (y % 2);
+    if (scene.style.lattice !== null) this.cells.sort((a, b) => thinSides(a) - thinSides(b));
   }
 
   /** Draws the scene at rest. */
@@ -137,7 +140,11 @@ export class Painter {
     const { gap, lattice } = scene.style;
     const edge = this.edge();
     context.fillStyle =
-      lattice !== null ? this.ground(null, true) : gap ? palette.theme.board : palette.gridLine;
+      lattice !== null
+        ? this.setting({ x: 0, y: 0 }, false).ground
+        : gap
+          ? palette.theme.board
+          : palette.gridLine;
     context.fill(edge);
     for (const cell of this.cells) {
       const floor = scene.floor(cell);

@@ -21,6 +21,9 @@ export const GAP = 0.09;
 const RADIUS = 0.11;
 const LIP = 0.04;
 const LINE_WIDTH = 0.24;
+/** These are parts of the width of a lattice's thin column. */
+const DOT_SIZE = 1.1;
+const EDGE_WIDTH = 0.7;
 /** The text of a lattice's thin cell may be this large, as a part of the pitch, and so reach into the next cells. */
 const LEAST_TEXT_ROOM = 0.9;
 /** Text under this many CSS pixels is hard to read. */
@@ -71,7 +74,7 @@ export class SpriteRenderer {
     const inset = Math.floor(parting / 2);
     this.tile = { x: inset, y: inset, width: size.width - parting, height: size.height - parting };
     const side = Math.min(this.tile.width, this.tile.height);
-    this.radius = style.gap ? side * (this.isThin ? 0.5 : RADIUS) : 0;
+    this.radius = style.gap && !this.isThin ? side * RADIUS : 0;
     this.lip = style.gap && pitch >= 20 * ratio && !this.isThin ? Math.round(side * LIP) : 0;
     this.shapes = { parted: new Path2D(), whole: new Path2D() };
     if (style.shape === "hex") {
@@ -119,6 +122,10 @@ export class SpriteRenderer {
   }
 
   private drawBody(context: CanvasRenderingContext2D, fill: Colour, joins: Side[], setting: Setting): void {
+    if (this.isThin) {
+      this.fillThin(context, fill);
+      return;
+    }
     // A tile in the board's own colour is meant not to be seen.
     const hasLip = this.lip > 0 && fill !== this.palette.theme.board;
     const layers: [Colour, number][] = hasLip ? [[mix(fill, BLACK, 0.14), 0]] : [];
@@ -128,6 +135,20 @@ export class SpriteRenderer {
       else if (this.style.gap || setting.isRuled) this.fillSquare(context, joins, lip, setting);
       else context.fill(this.shapes.whole);
     }
+  }
+
+  /** A corner of a lattice is a dot, and an edge is a line that reaches to the middles of its corners. */
+  private fillThin(context: CanvasRenderingContext2D, fill: Colour): void {
+    const { width, height } = this.size;
+    const thin = Math.min(width, height);
+    const [spanX, spanY] = [width > thin ? width + thin : 0, height > thin ? height + thin : 0];
+    const centreLine = { x: (width - spanX) / 2, y: (height - spanY) / 2, width: spanX, height: spanY };
+    const radius = (width === height ? DOT_SIZE : EDGE_WIDTH) * (thin / 2);
+    const shape = grown(centreLine, radius);
+    context.fillStyle = fill;
+    context.beginPath();
+    context.roundRect(shape.x, shape.y, shape.width, shape.height, radius);
+    context.fill();
   }
 
   /** A square tile is a bar that reaches to its neighbours in the row, and one that reaches to those in the column. */

@@ -17,12 +17,12 @@ export class Stamps {
   private readonly uses = new Map<Sprite, number>();
   /** The renderers for the cells of a lattice, by their size. */
   private readonly sized = new Map<string, SpriteRenderer>();
-  /** How far a tile may reach beyond its cell's box, with a hexagon's tips, a slanted line or a thin cell's text. */
+  /** How far a tile may reach beyond its cell's box, with a hexagon's tips, a slanted line or a lattice's edge. */
   private readonly overhang: number;
 
   constructor(readonly renderer: SpriteRenderer) {
     const { style, pitch, gap } = renderer;
-    this.overhang = gap + Math.ceil(pitch / (style.shape === "hex" || style.lattice ? 4 : 10));
+    this.overhang = gap + Math.ceil(pitch / (style.lattice ? 2 : style.shape === "hex" ? 4 : 10));
   }
 
   /** The renderer for a cell of this size. */
