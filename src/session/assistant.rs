@@ -52,12 +52,15 @@ pub(super) struct Assistant {
     is_requested: bool,
     /// The bot's answer for this position, once it has come.
     pub suggestion: Option<Suggestion>,
+    /// Whether a hint that rests on cells gives only those, until it is asked for again.
+    pub holds_back: bool,
     pub pace: Pace,
 }
 
 impl Assistant {
     pub fn start(&mut self, task: Task) {
         (self.task, self.is_requested, self.suggestion) = (Some(task), false, None);
+        self.holds_back = false;
     }
 
     pub fn stop(&mut self) {
@@ -73,6 +76,12 @@ impl Assistant {
 
     pub fn is_playing(&self) -> bool {
         self.task == Some(Task::Play)
+    }
+
+    /// Whether the hint on show is only the first step of one.
+    pub fn is_nudging(&self) -> bool {
+        self.holds_back
+            && self.suggestion.as_ref().is_some_and(|it| !it.hint.is_empty() && !it.hint.cells.is_empty())
     }
 
     pub fn is_thinking(&self) -> bool {
@@ -114,6 +123,9 @@ impl Assistant {
             (Some(Task::Hint), None) => BotView::Thinking,
             (Some(Task::Hint), Some(empty)) if empty.hint.is_empty() => {
                 BotView::NoHint { why: empty.excuse() }
+            }
+            (Some(Task::Hint), Some(whole)) if self.is_nudging() => {
+                BotView::Nudge { cells: whole.hint.cells.clone() }
             }
             (Some(Task::Hint), Some(Suggestion { hint, grades, .. })) => BotView::Hint {
                 input: hint.input.clone(),

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Gesture, Scene};
-use crate::engine::{Button, Cell, Direction, Input, InputKinds, Shape, Size, Spot};
+use super::Gesture;
+use super::targets::Targets;
+use crate::engine::{Button, Cell, Input, Size, Spot};
 
 /// What the player points at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -19,6 +20,21 @@ pub struct Cursor {
     pub pressed_at: Option<Spot>,
     /// The index of the panel's box that the pointer is dragging.
     pub carried_box: Option<usize>,
+    #[serde(skip)]
+    aim: Aim,
+    /// Where the last step up or down has ended, and the column in which that run of steps began.
+    #[serde(skip)]
+    column: Option<(Spot, usize)>,
+}
+
+/// What the player has last aimed with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Aim {
+    Keys,
+    /// A pointer that is over the cursor.
+    Pointer,
+    /// A pointer that is over nothing, like a lifted finger.
+    Nothing,
 }
 
 impl Cursor {
@@ -31,28 +47,39 @@ impl Cursor {
             drag_from: None,
             pressed_at: None,
             carried_box: None,
+            aim: Aim::Keys,
+            column: None,
         }
     }
 
-    /// Fits the cursor to a new position, whose holes and even rules may be different.
-    pub(super) fn settle(&mut self, grid: &Grid) {
-        let is_needed = !grid.inputs.arrows || !grid.inputs.symbols.is_empty();
-        self.is_shown = grid.inputs.has_cursor() && (self.is_shown || is_needed);
-        self.has_pencil &= grid.inputs.pencil;
-        self.spot = grid.nearest(self.spot);
-        self.cancel_drag();
+    /// Fits the cursor to a position whose holes and even rules may be different. A drag goes on if it can, since a
+    /// tick or the computer may play in the middle of it.
+    pub(super) fn settle(&mut self, targets: &Targets) {
+        let inputs = targets.inputs;
+        let is_needed = !inputs.arrows || !inputs.symbols.is_empty();
+        self.is_shown = inputs.has_cursor() && (self.is_shown || is_needed);
+        self.has_pencil &= inputs.pencil;
+        self.spot = targets.nearest(self.spot);
+        if self.drag_from.map(Spot::from).or(self.pressed_at).is_some_and(|start| !targets.contains(start)) {
+            self.cancel_drag();
+        }
     }
 
     /// Shows the cursor at the place where `input` begins. Returns false if the input has no place.
-    pub(super) fn point_to(&mut self, input: &Input, grid: &Grid) -> bool {
+    pub(super) fn point_to(&mut self, input: &Input, targets: &Targets) -> bool {
         let spot = match *input {
             Input::Click(spot, _) => spot,
             Input::Drag(cell, ..) | Input::Write { cell, .. } => cell.into(),
             Input::Move(_) | Input::Action(_) | Input::Type(_) | Input::Tick => return false,
         };
-        (self.spot, self.is_shown) = (grid.nearest(spot), true);
+        (self.spot, self.is_shown) = (targets.nearest(spot), true);
         self.cancel_drag();
         true
+    }
+
+    /// The cell that `game:cursor()` gives.
+    pub(super) fn shown_cell(&self, size: Size) -> Option<Cell> {
+        self.spot.cell(size).filter(|_| self.is_shown)
     }
 
     /// The cell at the cursor, or the nearest one if the cursor is in the margin.
@@ -60,138 +87,113 @@ impl Cursor {
         Cell { x: self.spot.x.clamp(1, size.width()) - 1, y: self.spot.y.clamp(1, size.height()) - 1 }
     }
 
+    /// The input that the left button would make now, if the player is aiming at anything.
+    pub(super) fn aimed_input(&self, targets: &Targets) -> Option<Input> {
+        let is_aiming = match self.aim {
+            Aim::Keys => self.is_shown,
+            Aim::Pointer => true,
+            Aim::Nothing => false,
+        };
+        (is_aiming || self.pressed_at.is_some()).then_some(*self)?.click(Button::Left, targets)
+    }
+
     /// Follows `gesture`, and returns the input that it completes, if any.
-    pub(super) fn follow(&mut self, gesture: Gesture, grid: &Grid) -> Option<Input> {
-        let size = grid.scene.size;
-        self.is_shown |= gesture.is_at_cursor() && grid.inputs.has_cursor();
+    pub(super) fn follow(&mut self, gesture: Gesture, targets: &Targets) -> Option<Input> {
+        let (size, inputs) = (targets.scene.size, targets.inputs);
+        if gesture.is_at_cursor() {
+            self.is_shown |= inputs.has_cursor();
+            (self.aim, self.carried_box) = (Aim::Keys, None);
+        }
         match gesture {
-            Gesture::Tap(spot, button) if grid.allows(spot) => {
-                self.spot = spot;
-                return self.click(button, grid);
+            Gesture::Tap(spot, button) => {
+                self.spot = targets.snap(spot, self.spot)?;
+                return self.click(button, targets);
             }
-            Gesture::Tap(..) | Gesture::Hover(_) => {}
-            Gesture::PressBox(index) => self.carried_box = Some(index),
             Gesture::Press(spot) => {
-                self.pressed_at = spot.filter(|&spot| grid.allows(spot));
-                self.spot = self.pressed_at.unwrap_or(self.spot);
+                self.pressed_at = spot.and_then(|spot| targets.snap(spot, self.spot));
+                (self.spot, self.carried_box) = (self.pressed_at.unwrap_or(self.spot), None);
             }
-            Gesture::Move(spot) => self.move_pointer(spot, grid),
-            Gesture::Release(spot, button) => {
-                self.move_pointer(spot, grid);
-                self.pressed_at.take()?;
-                return self.click(button, grid);
-            }
-            Gesture::Swipe(direction) => return Some(Input::Move(direction)),
-            Gesture::Symbol(symbol) if !grid.inputs.typed.is_empty() => return Some(Input::Type(symbol)),
-            Gesture::Symbol(symbol) => {
-                self.drag_from = None;
-                let cell = self.spot.cell(size).filter(|_| grid.allows(self.spot))?;
-                return Some(Input::Write { cell, symbol, pencil: self.has_pencil });
-            }
-            Gesture::TogglePencil => self.has_pencil = !self.has_pencil && grid.inputs.pencil,
-            Gesture::ShowCursor => {}
-            Gesture::MoveCursor(direction) => {
-                let next = grid.step(self.spot, direction);
-                // A drag stays on the board.
-                if self.drag_from.is_none() || next.cell(size).is_some() {
-                    self.spot = next;
+            Gesture::PressBox(index) => {
+                self.cancel_drag();
+                if inputs.clicks && targets.scene.action_of_box(index).is_some() {
+                    (self.carried_box, self.aim) = (Some(index), Aim::Nothing);
                 }
             }
-            Gesture::Click(button) => return self.click(button, grid),
+            Gesture::Hover(spot) if targets.scene.style.has_preview => self.hover(spot, targets),
+            Gesture::Hover(_) => {}
+            Gesture::Move(spot) if self.carried_box.is_some() => self.hover(Some(spot), targets),
+            Gesture::Move(spot) => self.move_pointer(spot, targets),
+            Gesture::Release(spot, button) if self.carried_box.is_some() => {
+                (self.carried_box, self.aim) = (None, Aim::Nothing);
+                self.spot = targets.snap(spot, self.spot)?;
+                return Some(Input::Click(self.spot, button));
+            }
+            Gesture::Release(spot, button) => {
+                self.move_pointer(spot, targets);
+                self.pressed_at.take()?;
+                return self.click(button, targets);
+            }
+            Gesture::Swipe(direction) => return Some(Input::Move(direction)),
+            Gesture::Symbol(symbol) if !inputs.typed.is_empty() => return Some(Input::Type(symbol)),
+            Gesture::Symbol(symbol) => {
+                self.drag_from = None;
+                let cell = self.spot.cell(size).filter(|_| targets.contains(self.spot))?;
+                return Some(Input::Write { cell, symbol, pencil: self.has_pencil });
+            }
+            Gesture::TogglePencil => self.has_pencil = !self.has_pencil && inputs.pencil,
+            Gesture::ShowCursor => {}
+            Gesture::MoveCursor(direction) => {
+                let column = self.column.filter(|&(end, _)| end == self.spot).map_or(self.spot.x, |(_, x)| x);
+                let next = targets.step(self.spot, direction, column);
+                // A drag stays on the board.
+                if self.drag_from.is_none() || next.cell(size).is_some() {
+                    (self.spot, self.column) = (next, direction.is_vertical().then_some((next, column)));
+                }
+            }
+            Gesture::Click(button) => return self.click(button, targets),
             Gesture::ToggleDrag => match self.spot.cell(size) {
-                Some(cell) if self.drag_from.is_none() && grid.inputs.drags => self.drag_from = Some(cell),
-                _ => return self.click(Button::Left, grid),
+                Some(cell) if self.drag_from.is_none() && inputs.drags => self.drag_from = Some(cell),
+                _ => return self.click(Button::Left, targets),
             },
             Gesture::CancelDrag => self.cancel_drag(),
         }
         None
     }
 
-    fn cancel_drag(&mut self) {
+    pub(super) fn cancel_drag(&mut self) {
         (self.drag_from, self.pressed_at, self.carried_box) = (None, None, None);
     }
 
-    /// A press becomes a drag once the pointer has left its cell. A drag neither begins nor ends in the margin.
-    fn move_pointer(&mut self, spot: Spot, grid: &Grid) {
-        let (Some(pressed_at), size) = (self.pressed_at, grid.scene.size) else { return };
-        if spot == pressed_at {
-            self.spot = spot;
-        } else if let Some(from) = pressed_at.cell(size)
-            && grid.inputs.drags
-            && spot.cell(size).is_some_and(|to| !grid.scene.is_hole(to))
-        {
-            (self.drag_from, self.spot) = (Some(from), spot);
+    fn hover(&mut self, spot: Option<Spot>, targets: &Targets) {
+        let target = spot.and_then(|spot| targets.snap(spot, self.spot));
+        self.aim = if target.is_some() { Aim::Pointer } else { Aim::Nothing };
+        self.spot = target.unwrap_or(self.spot);
+    }
+
+    /// A press becomes a drag once the pointer has left its cell. A drag neither begins nor ends in the margin. In a
+    /// game with previews but no drags, the press moves with the pointer, so that a finger can look before it clicks.
+    fn move_pointer(&mut self, spot: Spot, targets: &Targets) {
+        let (size, inputs) = (targets.scene.size, targets.inputs);
+        let Some((pressed_at, spot)) = self.pressed_at.zip(targets.snap(spot, self.spot)) else { return };
+        if spot == pressed_at || (targets.scene.style.has_preview && !inputs.drags) {
+            (self.spot, self.pressed_at) = (spot, Some(spot));
+        } else if inputs.drags && pressed_at.cell(size).and(spot.cell(size)).is_some() {
+            (self.drag_from, self.spot) = (pressed_at.cell(size), spot);
         }
     }
 
     /// A click ends a drag that is under way. In a game that has drags but no clicks, it starts one.
-    fn click(&mut self, button: Button, grid: &Grid) -> Option<Input> {
-        let cell = self.spot.cell(grid.scene.size);
+    fn click(&mut self, button: Button, targets: &Targets) -> Option<Input> {
+        let cell = self.spot.cell(targets.scene.size);
         match (self.drag_from.take(), cell) {
-            _ if !grid.allows(self.spot) => None,
+            _ if !targets.contains(self.spot) => None,
             (Some(from), Some(to)) if from != to => Some(Input::Drag(from, to, button)),
-            _ if grid.inputs.clicks => Some(Input::Click(self.spot, button)),
-            (None, _) if grid.inputs.drags => {
+            _ if targets.inputs.clicks => Some(Input::Click(self.spot, button)),
+            (None, _) if targets.inputs.drags => {
                 self.drag_from = cell;
                 None
             }
             _ => None,
         }
-    }
-}
-
-/// The places where the cursor can be: every cell that is not a hole, and the margin if that can be clicked.
-pub(super) struct Grid<'a> {
-    pub scene: &'a Scene,
-    pub inputs: &'a InputKinds,
-}
-
-impl Grid<'_> {
-    fn allows(&self, spot: Spot) -> bool {
-        match spot.cell(self.scene.size) {
-            Some(cell) => !self.scene.is_hole(cell),
-            None => self.inputs.has_in_margin(spot, self.scene.size),
-        }
-    }
-
-    /// `spot` itself if it is allowed, and otherwise the nearest cell that is.
-    fn nearest(&self, spot: Spot) -> Spot {
-        if self.allows(spot) {
-            return spot;
-        }
-        let allowed = self.scene.size.cells().map(Spot::from).filter(|&other| self.allows(other));
-        allowed.min_by_key(|other| other.x.abs_diff(spot.x) + other.y.abs_diff(spot.y)).unwrap_or(spot)
-    }
-
-    /// Where an arrow key takes the cursor: straight on, jumping over holes.
-    fn step(&self, from: Spot, direction: Direction) -> Spot {
-        let straight = self.ray(from, direction).find(|&spot| self.allows(spot));
-        let sideways = if direction.is_vertical() { self.nearest_in_next_row(from, direction) } else { None };
-        // Going straight would never reach a row that shares no column with this one. And on a hex board neither
-        // way up is straight, so the other way is just as good.
-        let must_turn = |sideways: &Spot| {
-            !self.row(from.y).any(|spot| self.allows(Spot { y: sideways.y, ..spot }))
-                || (straight.is_none() && self.inputs.shape == Shape::Hex)
-        };
-        sideways.filter(must_turn).or(straight).unwrap_or(from)
-    }
-
-    /// The places beyond `from` in one direction, up to and including the margin.
-    fn ray(&self, from: Spot, direction: Direction) -> impl Iterator<Item = Spot> {
-        let ((dx, dy), size) = (direction.delta(), self.scene.size);
-        let next = move |spot: &Spot| {
-            let (x, y) = (spot.x.checked_add_signed(dx as isize)?, spot.y.checked_add_signed(dy as isize)?);
-            (x <= size.width() + 1 && y <= size.height() + 1).then_some(Spot { x, y })
-        };
-        std::iter::successors(next(&from), next)
-    }
-
-    fn row(&self, y: usize) -> impl Iterator<Item = Spot> {
-        (0..=self.scene.size.width() + 1).map(move |x| Spot { x, y }).filter(|&spot| self.allows(spot))
-    }
-
-    fn nearest_in_next_row(&self, from: Spot, direction: Direction) -> Option<Spot> {
-        self.ray(from, direction)
-            .find_map(|ahead| self.row(ahead.y).min_by_key(|spot| spot.x.abs_diff(from.x)))
     }
 }

@@ -1,12 +1,13 @@
 //! A position in words, and what a turn changed. It is what `--plain` prints, and it suits a screen reader.
 
+use indexmap::IndexMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::Scene;
 use super::motion::visible_events;
 use super::words::{self, Picture, word_for};
 use crate::diagnostic::Result;
-use crate::engine::{Cell, Direction, EMPTY, Position, Shape, Size, Spot, Tile, TileEvent};
+use crate::engine::{Cell, Direction, EMPTY, Lattice, Outcome, Position, Shape, Size, Spot, Tile, TileEvent};
 use crate::mods::{Best, Look, Manifest, Sides, Variant};
 use crate::play::Report;
 use crate::script::{Appearance, PanelBox, Script};
@@ -33,7 +34,16 @@ pub struct Description {
 impl Description {
     /// Asks the mod how `position` looks. If a hook fails, the description does without it, and the error comes second.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
-        let (variant, appearance) = (script.variant().clone(), script.appearance(position));
+        Self::with_cursor(script, position, None)
+    }
+
+    /// Like [`new`](Self::new), for a player whose cursor is on that cell.
+    pub(super) fn with_cursor(
+        script: &Script,
+        position: &Position,
+        cursor: Option<Cell>,
+    ) -> (Self, Result<()>) {
+        let (variant, appearance) = (script.variant().clone(), script.appearance_at(position, cursor));
         let cells = words::of_cells(&position.board, &appearance, variant.manifest());
         let (scene, drawn) =
             (Scene::from_appearance(script, position, &appearance), appearance.drawn.clone());
@@ -74,8 +84,8 @@ impl Description {
         if parts.is_empty() { "done.".to_owned() } else { parts.join("; ") + "." }
     }
 
-    /// The board's rows, then what is on and around them, then the score. Corners, borders, joins and lines seldom
-    /// change, so they are given only where they differ from `before`.
+    /// The board's rows, then what is on and around them, then the score. Corners, borders, joins, lines and keys
+    /// seldom change, so they are given only where they differ from `before`.
     pub fn board(&self, before: Option<&Self>) -> String {
         let before = before.filter(|before| before.position.board.size() == self.position.board.size());
         let mut lines = self.rows();
@@ -87,18 +97,26 @@ impl Description {
         lines.extend(self.by_cell("Notes", |look| given(&look.note), None));
         lines.extend(Direction::STRAIGHT.into_iter().filter_map(|side| self.clues(side)));
         lines.extend(self.appearance.panel.iter().map(|shown| panel_box(shown, self.variant.manifest())));
+        lines.extend(self.keypad().filter(|keys| before.and_then(Self::keypad).as_ref() != Some(keys)));
         lines.push(self.figures());
         lines.extend(Some(self.appearance.status.clone()).filter(|status| !status.is_empty()));
         lines.join("\n")
     }
 
-    /// Like "5, column 3 row 2", with any note that the cell has.
+    /// Like "5, column 3 row 2", with any note that the cell has, and what it is in a lattice.
     pub(super) fn at(&self, spot: Spot) -> String {
         let Some(cell) = spot.cell(self.scene.size) else {
             return format!("margin, column {} row {}", spot.x, spot.y);
         };
         let note = self.field(cell, |look| given(&look.note)).map(|note| format!(", notes {note}"));
-        format!("{}{}, {}", self.word(cell), note.unwrap_or_default(), place(cell))
+        let part = self.scene.style.lattice.map(|_| format!(", {}", part_of_lattice(cell)));
+        format!(
+            "{}{}{}, {}",
+            self.word(cell),
+            note.unwrap_or_default(),
+            part.unwrap_or_default(),
+            place(cell)
+        )
     }
 
     fn word(&self, cell: Cell) -> &str {
@@ -181,12 +199,35 @@ impl Description {
         sentence(title, (1..).zip(self.appearance.clues.on(side)).filter_map(entry).collect())
     }
 
+    /// Like "Keys: right: A E; not in the word: S T.", for the keys that the mod has given a look.
+    fn keypad(&self) -> Option<String> {
+        let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
+        for (symbol, look) in &self.appearance.keypad {
+            if let Some(word) = words::of_key(*symbol, look, self.variant.manifest()) {
+                groups.entry(word).or_default().push(symbol.to_string());
+            }
+        }
+        sentence(
+            "Keys",
+            groups.iter().map(|(word, symbols)| format!("{word}: {}", symbols.join(" "))).collect(),
+        )
+    }
+
     fn figures(&self) -> String {
-        let Position { score, moves, won, over, .. } = self.position;
+        let Position { score, moves, won, over, player, result, .. } = self.position;
+        let name = |player| self.variant.manifest().words.player(player);
         let figures = match self.variant.manifest().best {
-            Best::Moves | Best::Time if score == 0 => format!("{}.", count(moves, "move")),
+            best if score == 0 && (best != Best::Score || self.position.has_two_players()) => {
+                format!("{}.", count(moves, "move"))
+            }
             _ => format!("Score {score}, {}.", count(moves, "move")),
         };
+        match (result, player) {
+            (Some(Outcome::Win(winner)), _) => return format!("{figures} {} won.", name(winner)),
+            (Some(Outcome::Draw), _) => return figures + " It is a draw.",
+            (None, Some(player)) => return format!("{figures} {} to play.", name(player)),
+            (None, None) => {}
+        }
         figures
             + match (won, over) {
                 (true, true) if self.variant.manifest().keep_playing => " You won. Game over.",
@@ -198,7 +239,17 @@ impl Description {
     }
 }
 
-fn place(cell: Cell) -> String {
+fn part_of_lattice(cell: Cell) -> &'static str {
+    match (Lattice::is_thin(cell.x), Lattice::is_thin(cell.y)) {
+        (true, true) => "corner",
+        (true, false) => "vertical edge",
+        (false, true) => "horizontal edge",
+        (false, false) => "face",
+    }
+}
+
+/// Like "column 3 row 2".
+pub(super) fn place(cell: Cell) -> String {
     format!("column {} row {}", cell.x + 1, cell.y + 1)
 }
 
@@ -225,7 +276,9 @@ fn panel_box(shown: &PanelBox, manifest: &Manifest) -> String {
     if let Some(action) = &shown.action {
         text += &format!(" (action {action})");
     }
-    if shown.tiles.iter().flatten().any(|&tile| tile != EMPTY) {
+    if !shown.text.is_empty() {
+        text += &format!(": {}", shown.text);
+    } else if shown.tiles.iter().flatten().any(|&tile| tile != EMPTY) {
         text += &format!(": {}", shown.tiles.iter().map(row).collect::<Vec<_>>().join(" / "));
     }
     text

@@ -10,7 +10,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::scene::{Label, Scene, Sprite};
+use super::{Label, Scene, Sprite};
 use crate::engine::{Cell, Direction, Frame, Input, Motion, Rules, TickPace, TileEvent};
 use crate::script::Script;
 
@@ -84,7 +84,7 @@ impl Animation {
         // The events of a frame only make sense right after the frame before it.
         let mut has_skipped = skipped > 0;
         if let Some(Frame { events, position }) = self.frames.pop_front() {
-            let (scene, drawn) = Scene::new(script, &position);
+            let (scene, drawn) = Scene::with_cursor(script, &position, self.end.cursor);
             // A frame whose hooks have failed could show what they hide.
             if drawn.is_ok() && scene.has_same_grid(&self.shown) {
                 let events = if has_skipped { &[][..] } else { &events };

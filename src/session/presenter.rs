@@ -1,10 +1,12 @@
-//! Keeps the scene, the animation and the cursor up with a game.
+//! Keeps the scene, the animation, the cursor and the preview up with a game.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cursor::Grid;
-use super::{Animation, Cursor, Gesture, Scene, Step, cell_to_follow, visible_events};
+use super::preview::Previewer;
+use super::sprite::Face;
+use super::targets::Targets;
+use super::{Animation, Cursor, Gesture, PreviewCell, Scene, Step, cell_to_follow, trial, visible_events};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cell, Input, Motion, Rules};
 use crate::play::Play;
@@ -14,6 +16,7 @@ use crate::play::Play;
 pub(super) struct Presenter {
     scene: Option<Arc<Scene>>,
     animation: Option<Animation>,
+    previewer: Option<Previewer>,
     /// The step of the animation that is playing, or the last one.
     pub step: Option<Arc<Step>>,
     pub cursor: Cursor,
@@ -25,18 +28,31 @@ pub(super) struct Presenter {
 impl Presenter {
     pub fn new(play: &Play) -> Self {
         let cursor = Cursor::new(play.position().board.size());
-        Self { scene: None, animation: None, step: None, cursor, scroll_to: None, error: None }
+        let (scene, animation, previewer, step, scroll_to, error) = Default::default();
+        Self { scene, animation, previewer, step, cursor, scroll_to, error }
     }
 
-    /// The scene of the current position.
+    /// The scene of the current position. If the mod draws the cursor, it is drawn again when that has moved, though not
+    /// in the middle of the mod's own frames.
     pub fn scene(&mut self, play: &Play) -> Arc<Scene> {
-        let scene = self.scene.get_or_insert_with(|| {
-            let (scene, drawn) = Scene::new(play.script(), play.position());
-            self.cursor.settle(&Grid { scene: &scene, inputs: play.script().input_kinds() });
-            self.error = drawn.err();
-            Arc::new(scene)
-        });
-        scene.clone()
+        let scene = self.scene.clone().unwrap_or_else(|| self.draw(play));
+        self.cursor.settle(&targets(&scene, play));
+        if !scene.reads_cursor || scene.cursor == self.cursor_cell(play) || self.due().is_some() {
+            return scene;
+        }
+        self.stop_animation();
+        self.draw(play)
+    }
+
+    fn draw(&mut self, play: &Play) -> Arc<Scene> {
+        let (scene, drawn) = Scene::with_cursor(play.script(), play.position(), self.cursor_cell(play));
+        self.error = drawn.err();
+        self.scene.insert(Arc::new(scene)).clone()
+    }
+
+    /// The cell that `game:cursor()` gives.
+    pub fn cursor_cell(&self, play: &Play) -> Option<Cell> {
+        self.cursor.shown_cell(play.position().board.size())
     }
 
     /// Goes on to the current position of `play` by way of `motion`: at `speed`, or else at once.
@@ -72,21 +88,56 @@ impl Presenter {
         (self.animation, self.step) = (None, None);
     }
 
-    /// Has the cursor follow `gesture`, and returns the input that it completes.
-    pub fn follow(&mut self, gesture: Gesture, play: &Play) -> Option<Input> {
-        let scene = self.scene(play);
-        let input = self.cursor.follow(gesture, &Grid { scene: &scene, inputs: play.script().input_kinds() });
+    /// Has the cursor follow `gesture`, and returns the inputs that it completes. A box that is dropped makes two.
+    pub fn follow(&mut self, gesture: Gesture, play: &Play) -> Vec<Input> {
+        let (scene, carried_box) = (self.scene(play), self.cursor.carried_box);
+        let input = self.cursor.follow(gesture, &targets(&scene, play));
         // The board must not scroll away from under a pointer.
-        if gesture.is_at_cursor() {
+        if gesture.is_at_cursor() && self.cursor.is_shown {
             self.scroll_to_cursor(play);
         }
-        input
+        let dropped_box = carried_box.filter(|_| input.is_some() && matches!(gesture, Gesture::Release(..)));
+        action_to_choose(dropped_box, &scene, play).into_iter().chain(input).collect()
+    }
+
+    /// What the input that the player is aiming at would change. It waits for the end of the mod's frames.
+    pub fn preview(&mut self, play: &Play) -> Vec<PreviewCell> {
+        let scene = self.scene(play);
+        let is_wanted = scene.style.has_preview && !scene.is_incomplete && self.due().is_none();
+        let Some(input) = self.cursor.aimed_input(&targets(&scene, play)).filter(|_| is_wanted) else {
+            return Vec::new();
+        };
+        let action = action_to_choose(self.cursor.carried_box, &scene, play);
+        self.previewer.get_or_insert_with(|| Previewer::new(play)).preview(play, action, input)
+    }
+
+    /// Forgets what is known of previews, after the game or the way that it is drawn has become another.
+    pub fn forget_previews(&mut self) {
+        self.previewer = None;
+    }
+
+    /// Puts the cursor where `game:move_cursor` has said in `motion`. On a hole, that request is dropped.
+    pub fn move_cursor(&mut self, motion: &mut Motion, play: &Play) {
+        motion.cursor.take_if(|&mut cell| {
+            Face::of_cells(play.script(), play.position(), &[cell]).is_ok_and(|faces| faces[0].is_hole)
+        });
+        if let Some(cell) = motion.cursor {
+            self.cursor.spot = cell.into();
+            self.scroll_to = Some(cell);
+        }
+    }
+
+    /// For a player who types commands, the cursor is on the cell of the last one, or where the rules have put it.
+    pub fn follow_typed(&mut self, input: &Input, motion: &Motion, play: &Play) {
+        if let Some(cell) = motion.cursor.or(input.cell(play.position().board.size())) {
+            (self.cursor.spot, self.cursor.is_shown) = (cell.into(), true);
+        }
     }
 
     /// Brings the cursor to the place where `input` begins, if it has one.
     pub fn point_to(&mut self, input: &Input, play: &Play) {
         if let Some(scene) = &self.scene
-            && self.cursor.point_to(input, &Grid { scene, inputs: play.script().input_kinds() })
+            && self.cursor.point_to(input, &targets(scene, play))
         {
             self.scroll_to_cursor(play);
         }
@@ -95,4 +146,14 @@ impl Presenter {
     pub fn scroll_to_cursor(&mut self, play: &Play) {
         self.scroll_to = Some(self.cursor.nearest_cell(play.position().board.size()));
     }
+}
+
+fn targets<'a>(scene: &'a Scene, play: &'a Play) -> Targets<'a> {
+    Targets { scene, inputs: play.script().input_kinds() }
+}
+
+/// The action of the panel's box with that index, unless the box is chosen already and its action would undo that.
+fn action_to_choose(index: Option<usize>, scene: &Scene, play: &Play) -> Option<Input> {
+    let action = Input::Action(scene.action_of_box(index?)?.clone());
+    (!trial::deselects(play.script(), play.position(), &action)).then_some(action)
 }

@@ -3,15 +3,18 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use super::description::place;
 use super::{Command, Description};
 use crate::bot::Suggestion;
 use crate::bot::review::Grade;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Direction, Input, Outcome, Player, Rules, Shape, Size, TickPace, Tile, turn};
+use crate::engine::{
+    Cell, Direction, Input, Lattice, Outcome, Player, Rules, Shape, Size, TickPace, Tile, turn,
+};
 use crate::mods::{Look, Word};
 use crate::play::export::OPENING_ACTION;
 use crate::play::{Play, Report};
-use crate::script::{Appearance, PanelBox, Script};
+use crate::script::{Appearance, Hook, PanelBox, Script};
 
 /// The last command, and all that has come of it.
 #[derive(Clone, Copy)]
@@ -22,6 +25,10 @@ pub(super) struct Exchange<'a> {
     pub report: &'a Report,
     /// The bot's suggestion for this position, if it has given one.
     pub suggestion: Option<&'a Suggestion>,
+    /// Whether only the cells of that suggestion may be told.
+    pub is_nudge: bool,
+    /// The cell that `game:cursor()` gives.
+    pub cursor: Option<Cell>,
     /// What the computer has played since the command.
     pub answered: &'a [Input],
 }
@@ -53,13 +60,15 @@ pub struct Reply<'a> {
     pace: Option<TickPace>,
     #[serde(flatten)]
     players: Option<Players<'a>>,
-    /// This and the three fields below are only in the answer to `hint`, where this one may be null.
+    /// This and the four fields below are only in the answer to `hint`, where this one may be null.
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<Option<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     no_win: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cells: Vec<[usize; 2]>,
     #[serde(skip_serializing_if = "Map::is_empty")]
     grades: Map<String, Json>,
     #[serde(flatten)]
@@ -84,17 +93,22 @@ struct Drawing {
     floor: Vec<Vec<Map<String, Json>>>,
     clues: Map<String, Json>,
     panel: Vec<Json>,
+    /// Only a mod with the hook `keypad` has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keypad: Option<Map<String, Json>>,
 }
 
 impl<'a> Reply<'a> {
-    pub(super) fn new(Exchange { play, command, report, suggestion, answered }: Exchange<'a>) -> Self {
+    pub(super) fn new(
+        Exchange { play, command, report, suggestion, cursor, answered, .. }: Exchange<'a>,
+    ) -> Self {
         let (script, position) = (play.script(), play.position());
         let (status, drawing, drawn) = if command == Some(&Command::Look) {
-            let appearance = script.appearance(position);
-            let drawing = Drawing::new(&appearance, position.board.size());
+            let appearance = script.appearance_at(position, cursor);
+            let drawing = Drawing::new(&appearance, position.board.size(), script.has(Hook::Keypad));
             (appearance.status, Some(drawing), appearance.drawn)
         } else {
-            let status = script.status(position);
+            let status = script.status_at(position, cursor);
             (status.clone().unwrap_or_default(), None, status.map(drop))
         };
         let legal = turn::legal(&**script, position);
@@ -118,7 +132,7 @@ impl<'a> Reply<'a> {
             legal: legal.unwrap_or_default().iter().map(Input::to_string).collect(),
             status,
             said: report.motion.said.as_deref(),
-            cursor: report.motion.cursor.map(|cell| [cell.x + 1, cell.y + 1]),
+            cursor: report.motion.cursor.map(coordinates),
             pace: position.pace,
             players: position.has_two_players().then_some(Players {
                 player: position.player,
@@ -128,6 +142,7 @@ impl<'a> Reply<'a> {
             hint: is_hint.then(|| suggestion?.hint.input.as_ref().map(Input::to_string)),
             no_win: is_hint.then(|| suggestion.is_some_and(Suggestion::rules_out_a_win)),
             why: suggestion.and_then(|it| it.hint.why.as_deref().or(it.is_secret.then(|| it.excuse()))),
+            cells: suggestion.iter().flat_map(|it| it.hint.cells.iter().copied().map(coordinates)).collect(),
             grades: grades.map(|(way, grade)| (way.name().to_owned(), json!(grade.name()))).collect(),
             drawing,
         }
@@ -135,7 +150,8 @@ impl<'a> Reply<'a> {
 }
 
 impl Drawing {
-    fn new(appearance: &Appearance, size: Size) -> Self {
+    fn new(appearance: &Appearance, size: Size, has_keypad: bool) -> Self {
+        let key = |(symbol, look): &(char, Look)| (symbol.to_string(), look.fields().into());
         let rows = |cells: Vec<Map<String, Json>>| cells.chunks(size.width()).map(<[_]>::to_vec).collect();
         let floor = appearance.floor.iter().map(|floor| floor.as_ref().map(Look::fields).unwrap_or_default());
         let labels = |clues: &Vec<Look>| -> Json {
@@ -149,12 +165,23 @@ impl Drawing {
             floor: rows(floor.collect()),
             clues: Direction::STRAIGHT.into_iter().map(side).collect(),
             panel: appearance.panel.iter().map(panel_box).collect(),
+            keypad: has_keypad.then(|| appearance.keypad.iter().map(key).collect()),
         }
     }
 }
 
-fn panel_box(PanelBox { title, tiles, action, .. }: &PanelBox) -> Json {
+fn coordinates(cell: Cell) -> [usize; 2] {
+    [cell.x + 1, cell.y + 1]
+}
+
+fn panel_box(PanelBox { title, tiles, text, is_shared, action }: &PanelBox) -> Json {
     let mut fields = json!({ "title": title, "tiles": tiles });
+    if !text.is_empty() {
+        fields["text"] = json!(text);
+    }
+    if *is_shared {
+        fields["share"] = json!(true);
+    }
     if let Some(action) = action {
         fields["action"] = json!(action);
     }
@@ -165,7 +192,7 @@ fn panel_box(PanelBox { title, tiles, action, .. }: &PanelBox) -> Json {
 /// `now` describes the position, and `before` the one in the previous answer. Only a player who `types_commands` is
 /// told what to type.
 pub(super) fn in_words(
-    Exchange { play, command, report, suggestion, answered }: Exchange,
+    Exchange { play, command, report, suggestion, is_nudge, answered, .. }: Exchange,
     now: &Description,
     before: Option<&Description>,
     types_commands: bool,
@@ -181,7 +208,12 @@ pub(super) fn in_words(
     };
     match command {
         Command::Hint if is_over => "No hint. The game is over.".to_owned(),
-        Command::Hint => suggestion.map_or_else(|| "No hint. This game allows none.".to_owned(), hint),
+        Command::Hint => match suggestion {
+            None => "No hint. This game allows none.".to_owned(),
+            Some(it) if is_nudge => format!("Hint: look at {}. Ask again for more.", places(&it.hint.cells)),
+            Some(it) if it.hint.cells.is_empty() => hint(it),
+            Some(it) => format!("{}\nLook at {}.", hint(it), places(&it.hint.cells)),
+        },
         Command::Input(_) if !report.changed && is_over => {
             format!("The game is over.{}", if types_commands { " Type new or undo." } else { "" })
         }
@@ -207,6 +239,10 @@ fn answers(play: &Play, answered: &[Input]) -> String {
     let name = play.variant().manifest().words.player(play.variant().versus.side.other());
     let inputs: Vec<String> = answered.iter().map(Input::to_string).collect();
     if inputs.is_empty() { String::new() } else { format!("{name} plays {}.\n", inputs.join(", then ")) }
+}
+
+fn places(cells: &[Cell]) -> String {
+    cells.iter().copied().map(place).collect::<Vec<_>>().join(", ")
 }
 
 fn hint(suggestion: &Suggestion) -> String {
@@ -236,7 +272,14 @@ fn heading(play: &Play) -> String {
 
 fn commands(script: &Script) -> String {
     let (manifest, kinds) = (script.variant().manifest(), script.input_kinds());
-    let mut commands: Vec<String> = kinds.keys().map(|input| input.to_string()).collect();
+    let mut commands: Vec<String> = kinds
+        .keys()
+        .filter(|input| !matches!(input, Input::Type(_)))
+        .map(|input| input.to_string())
+        .collect();
+    if !kinds.typed.is_empty() {
+        commands.insert(0, format!("type [one of {}]", String::from_iter(&kinds.typed)));
+    }
     let words = &manifest.words;
     let buttons =
         match (words.right_click.as_ref().is_none_or(|word| word.in_full().is_some()), kinds.middle_button) {
@@ -263,6 +306,19 @@ fn instructions(script: &Script) -> Vec<String> {
             "Each row is half a cell right of the one above, so up leads up-left, and down leads down-right."
                 .to_owned(),
         );
+    }
+    if let Some(lattice) = script.variant().manifest().lattice {
+        let targets = match lattice {
+            Lattice::Edges => " Play on the edges.",
+            Lattice::Faces => " Play on the faces.",
+            Lattice::All => "",
+        };
+        lines.push(format!(
+            "A cell whose column and row are both odd is a corner, one with both even is a face, and the others are edges.{targets}"
+        ));
+    }
+    if !kinds.typed.is_empty() {
+        lines.push("Each symbol is typed by itself, and typing none erases.".to_owned());
     }
     if kinds.margin {
         lines.push(

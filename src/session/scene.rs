@@ -3,17 +3,16 @@
 //! This is the one rule for what is hidden. A [`Scene`] keeps nothing that a mod's looks cover up, so a front end
 //! can draw or send all of it.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde::{Serialize, Serializer};
-use unicode_width::UnicodeWidthStr;
+use serde::Serialize;
 
+use super::sprite::Sprite;
 use crate::diagnostic::Result;
 use crate::engine::Direction::{self, Down, Right};
 use crate::engine::{Cell, EMPTY, Lattice, Position, Shape, Size, Tile};
-use crate::mods::{Art, Look, Manifest, Rgb, Sides};
+use crate::mods::{Art, Look, Sides};
 use crate::script::{Appearance, Hook, Script};
 
 /// A position as it is drawn. Making one calls the mod's hooks, so make it once and keep it.
@@ -33,6 +32,9 @@ pub struct Scene {
     pub status: Option<String>,
     /// Whether a hook failed, so that the scene lacks that hook's part.
     pub is_incomplete: bool,
+    /// What `game:cursor()` gave the hooks, and whether any of them asked.
+    pub(super) cursor: Option<Cell>,
+    pub(super) reads_cursor: bool,
     /// The parts of each cell that stay in place while tiles slide, row by row.
     cells: Vec<FixedParts>,
     /// The clues by side (left, right, up, down), then by row or column, then in reading order.
@@ -87,6 +89,9 @@ pub struct TileBox {
     pub rows: Vec<Vec<Option<Sprite>>>,
     /// What it shows in place of tiles, unless it is empty. It may have line breaks, and the front end wraps it.
     pub text: String,
+    /// Whether the text is part of the result that can be [shared](super::Ending::shared).
+    #[serde(skip)]
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,22 +106,30 @@ struct FixedParts {
 impl Scene {
     /// Asks the mod how `position` looks. If a hook fails, the scene does without it, and the error comes second.
     pub fn new(script: &Script, position: &Position) -> (Self, Result<()>) {
-        let appearance = script.appearance(position);
-        (Self::from_appearance(script, position, &appearance), appearance.drawn)
+        Self::with_cursor(script, position, None)
+    }
+
+    /// Like [`new`](Self::new), for a player whose cursor is on that cell.
+    pub(super) fn with_cursor(
+        script: &Script,
+        position: &Position,
+        cursor: Option<Cell>,
+    ) -> (Self, Result<()>) {
+        let appearance = script.appearance_at(position, cursor);
+        (Self { cursor, ..Self::from_appearance(script, position, &appearance) }, appearance.drawn)
     }
 
     pub(super) fn from_appearance(script: &Script, position: &Position, appearance: &Appearance) -> Self {
         let (manifest, board) = (script.variant().manifest(), position.board.tiles());
-        let Appearance { looks, floor, clues, panel, status, drawn, .. } = appearance;
+        let Appearance { looks, floor, clues, panel, status, keypad, reads_cursor, drawn } = appearance;
         let without_number = |look: &Look| Sprite::new(EMPTY, look, manifest);
-        let as_floor = |look: &Look| Sprite { is_floor: true, ..without_number(look) };
         let (mut tiles, mut cells) = (Vec::new(), Vec::new());
         for ((&tile, look), floor) in board.iter().zip(looks).zip(floor) {
             let layers = || floor.iter().chain([look]);
             let is_hole = layers().any(|look| look.hole == Some(true));
             tiles.push(if is_hole { Sprite::default() } else { Sprite::new(tile, look, manifest) });
             cells.push(FixedParts {
-                floor: floor.as_ref().filter(|_| !is_hole).map(as_floor),
+                floor: floor.as_ref().filter(|_| !is_hole).map(|floor| Sprite::floor(floor, manifest)),
                 border: layers().filter_map(|look| look.border).flat_map(Sides::iter).collect(),
                 is_hole,
                 is_empty: tile == EMPTY,
@@ -125,7 +138,8 @@ impl Scene {
         let in_box = |&tile: &Tile| (tile != EMPTY).then(|| Sprite::listed(tile, manifest));
         let panel = panel.iter().map(|shown| TileBox {
             rows: shown.tiles.iter().map(|row| row.iter().map(in_box).collect()).collect(),
-            text: String::new(),
+            text: shown.text.clone(),
+            is_shared: shown.is_shared,
             title: shown.title.clone(),
             action: shown.action.clone(),
         });
@@ -135,7 +149,12 @@ impl Scene {
             style: BoardStyle::of(script),
             tiles,
             panel: panel.collect(),
-            keypad: IndexMap::new(),
+            keypad: keypad
+                .iter()
+                .map(|(symbol, look)| (*symbol, Sprite::key(*symbol, look, manifest)))
+                .collect(),
+            cursor: None,
+            reads_cursor: *reads_cursor,
             status: script.has(Hook::Status).then(|| status.clone()),
             is_incomplete: drawn.is_err(),
             cells,
@@ -157,6 +176,8 @@ impl Scene {
             tiles: vec![Sprite::default(); self.tiles.len()],
             panel: Vec::new(),
             keypad: IndexMap::new(),
+            cursor: None,
+            reads_cursor: false,
             status: self.status.as_ref().map(|_| String::new()),
             is_incomplete: self.is_incomplete,
             cells: self.cells.iter().map(bare).collect(),
@@ -193,6 +214,11 @@ impl Scene {
     /// What the mod's `floor` hook draws under the tile at `cell`.
     pub fn floor(&self, cell: Cell) -> Option<&Sprite> {
         self.fixed(cell).floor.as_ref()
+    }
+
+    /// The action of the panel's box with that index.
+    pub(super) fn action_of_box(&self, index: usize) -> Option<&Arc<str>> {
+        self.panel.get(index)?.action.as_ref()
     }
 
     /// The sprites of all tiles and floors.
@@ -283,190 +309,5 @@ impl BoardStyle {
             merges: script.merges(),
             widest_label: widths.max().unwrap_or(0),
         }
-    }
-}
-
-/// A look with every default filled in: what is drawn for a tile, a floor or a clue. If the look gives a label, the
-/// tile's number is not kept. The label and background behind a tile's picture, and a label in the colour of its background,
-/// are only a fallback for terminals that cannot do better, so they are neither compared nor serialized.
-#[derive(Clone, Debug, Default)]
-pub struct Sprite {
-    /// What is written in the middle.
-    pub label: Label,
-    /// What the tile is filled with.
-    pub background: Background,
-    /// The colour of the label and the lines, if the mod chose one.
-    pub fg: Option<Rgb>,
-    /// Its picture, with the name that it has in [`BoardStyle::art`].
-    pub art: Option<(String, Arc<Art>)>,
-    /// Small text, such as pencil marks.
-    pub note: String,
-    /// Small text in the top left corner.
-    pub corner: String,
-    /// The sides that lines lead to from the centre.
-    pub lines: Sides,
-    /// The sides on which the tile is one piece with its neighbour.
-    pub join: Sides,
-    /// Whether it is the top left of four joined tiles, whose shared corner is filled too.
-    pub starts_block: bool,
-    /// Whether it is a floor, which keeps its background behind a picture.
-    pub is_floor: bool,
-}
-
-/// What a sprite is filled with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Background {
-    /// One of the theme's tile colours, from 1. Shade 0 is transparent, so the floor shows.
-    Shade(u32),
-    /// A colour of the mod's own.
-    Colour(Rgb),
-}
-
-/// What is written in the middle of a sprite.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(untagged)]
-pub enum Label {
-    /// The tile's own number, which a front end may abbreviate.
-    Number(Tile),
-    /// The mod's text, which may be empty.
-    Text(String),
-}
-
-/// The parts of a sprite that a player sees on a screen with colours and pictures. Empty text is `None`, since some
-/// processors are very slow to compare two empty strings.
-#[derive(PartialEq, Hash, Serialize)]
-struct Visible<'a> {
-    label: Option<&'a Label>,
-    background: Option<Background>,
-    fg: Option<Rgb>,
-    art: Option<&'a str>,
-    note: Option<&'a str>,
-    corner: Option<&'a str>,
-    lines: Sides,
-    join: Sides,
-}
-
-impl Sprite {
-    /// Where `look` says nothing, a tile shows its number, in the shade of its power of two.
-    fn new(tile: Tile, look: &Look, manifest: &Manifest) -> Self {
-        let trimmed = |text: &Option<String>| text.as_deref().unwrap_or_default().trim().to_owned();
-        Self {
-            label: match &look.label {
-                None if tile != EMPTY => Label::Number(tile),
-                text => Label::Text(trimmed(text)),
-            },
-            background: look.bg.map_or(Background::Shade(look.shade_for(tile)), Background::Colour),
-            fg: look.fg,
-            art: look.art.as_ref().and_then(|name| Some((name.clone(), manifest.art.get(name)?.clone()))),
-            note: trimmed(&look.note),
-            corner: trimmed(&look.corner),
-            lines: look.lines.unwrap_or_default(),
-            join: look.join.unwrap_or_default(),
-            starts_block: false,
-            is_floor: false,
-        }
-    }
-
-    /// The sprite that `[tiles]` alone gives `tile`.
-    fn listed(tile: Tile, manifest: &Manifest) -> Self {
-        Self::new(tile, &manifest.look(tile), manifest)
-    }
-
-    /// Whether it has no background, so that the floor shows.
-    pub fn is_transparent(&self) -> bool {
-        self.background == Background::default()
-    }
-
-    /// Whether lines lead from its centre.
-    pub fn has_lines(&self) -> bool {
-        self.lines != Sides::default()
-    }
-
-    /// Whether it is a part of a larger piece.
-    pub fn is_joined(&self) -> bool {
-        self.join != Sides::default()
-    }
-
-    /// Whether it has a label, a note or lines.
-    pub fn is_marked(&self) -> bool {
-        !self.label.is_blank() || !self.note.is_empty() || self.has_lines()
-    }
-
-    /// Whether the label has the colour of the background, so that only a terminal without colours shows it.
-    pub fn is_label_invisible(&self) -> bool {
-        self.fg.is_some_and(|fg| self.background == Background::Colour(fg))
-    }
-
-    fn visible(&self) -> Visible<'_> {
-        let has_label = self.art.is_none() && !self.label.is_blank() && !self.is_label_invisible();
-        Visible {
-            label: has_label.then_some(&self.label),
-            background: (self.art.is_none() || self.is_floor).then_some(self.background),
-            fg: self.fg,
-            art: self.art.as_ref().map(|(name, _)| name.as_str()),
-            note: Some(self.note.as_str()).filter(|note| !note.is_empty()),
-            corner: Some(self.corner.as_str()).filter(|corner| !corner.is_empty()),
-            lines: self.lines,
-            join: self.join,
-        }
-    }
-}
-
-impl PartialEq for Sprite {
-    fn eq(&self, other: &Self) -> bool {
-        self.visible() == other.visible()
-    }
-}
-
-impl Eq for Sprite {}
-
-impl Hash for Sprite {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.visible().hash(state);
-    }
-}
-
-impl Serialize for Sprite {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.visible().serialize(serializer)
-    }
-}
-
-impl Default for Background {
-    fn default() -> Self {
-        Self::Shade(0)
-    }
-}
-
-impl Label {
-    /// Its width in columns of text.
-    pub fn width(&self) -> usize {
-        match self {
-            Self::Number(number) => {
-                let digits = number.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
-                digits as usize + usize::from(*number < 0)
-            }
-            Self::Text(text) => text.width(),
-        }
-    }
-
-    /// Whether there is nothing to write.
-    pub fn is_blank(&self) -> bool {
-        matches!(self, Self::Text(text) if text.is_empty())
-    }
-
-    /// The label as text, at full length.
-    pub fn text(&self) -> String {
-        match self {
-            Self::Number(number) => number.to_string(),
-            Self::Text(text) => text.clone(),
-        }
-    }
-}
-
-impl Default for Label {
-    fn default() -> Self {
-        Self::Text(String::new())
     }
 }

@@ -218,10 +218,10 @@ impl Session {
         }
     }
 
-    /// Follows a gesture on the board, and plays the input that it completes.
+    /// Follows a gesture on the board, and plays the inputs that it completes.
     pub fn gesture(&mut self, gesture: Gesture) -> Result<(), Alert> {
         let was_hidden = self.is_hidden();
-        self.is_paused = false;
+        self.is_paused &= matches!(gesture, Gesture::Hover(_));
         // After the ending the cursor still moves, because that is how a large board is looked over.
         let only_looks = matches!(gesture, Gesture::MoveCursor(_) | Gesture::ShowCursor);
         if was_hidden || self.pending.is_some() || (self.has_ending() && !only_looks) {
@@ -234,8 +234,8 @@ impl Session {
         ) {
             self.start_ticks();
         }
-        let input = self.presenter.follow(gesture, &self.play);
-        input.map_or(Ok(()), |input| self.apply(Command::Input(input)))
+        let inputs = self.presenter.follow(gesture, &self.play);
+        inputs.into_iter().try_for_each(|input| self.apply(Command::Input(input)))
     }
 
     fn must_ask_before(&self, command: &Command) -> bool {
@@ -278,7 +278,15 @@ impl Session {
                 self.jump(Play::undo)?
             }
             Command::Redo if self.play.can_redo() => self.jump(Play::redo)?,
-            Command::Hint if self.offers_hints() => self.call_bot(Task::Hint),
+            Command::Hint if self.assistant.is_nudging() => {
+                self.stop_ticks();
+                self.assistant.holds_back = false;
+                self.point_to_hint();
+            }
+            Command::Hint if self.offers_hints() => {
+                self.call_bot(Task::Hint);
+                self.assistant.holds_back = self.settings.is_interactive;
+            }
             Command::StartBot if self.offers_hints() => self.call_bot(Task::Play),
             Command::StopBot | Command::Hint | Command::StartBot => self.assistant.stop(),
             Command::Undo | Command::Redo | Command::Look => self.assistant.stop_playing(),
@@ -305,6 +313,8 @@ impl Session {
                 self.play
                     .set_cosmetic_option(&name, &typed)
                     .map_err(Alert::titled("This option stays as it is"))?;
+                self.ending = None;
+                self.presenter.forget_previews();
                 self.presenter.show(&self.play, &Motion::default(), None, self.time.uptime);
             }
             Command::Leave => self.is_left = true,
@@ -338,6 +348,7 @@ impl Session {
             self.play.mark_assisted();
         }
         self.said = None;
+        self.presenter.cursor.cancel_drag();
         let report = self.advance(input);
         if !report.as_ref().is_ok_and(|report| report.changed) {
             self.assistant.stop_playing();
@@ -387,6 +398,10 @@ impl Session {
         let is_answer = self.play.is_computers_turn();
         let mut report = self.play.take_turn(input, self.spawning).inspect_err(|_| self.stop_ticks())?;
         report.motion.cursor.take_if(|_| is_answer);
+        self.presenter.move_cursor(&mut report.motion, &self.play);
+        if !self.settings.is_interactive && !is_answer {
+            self.presenter.follow_typed(input, &report.motion, &self.play);
+        }
         self.said = report.motion.said.clone().or(self.said.take());
         let has_frames = !report.motion.frames.is_empty();
         let speed = match self.play.position().pace {
@@ -416,6 +431,7 @@ impl Session {
         let was_won = self.play.position().won;
         self.last.1 = go(&mut self.play).map_err(Alert::titled("This turn cannot be read"))?;
         (self.ticker, self.said) = (Ticker::AT_START, None);
+        self.presenter.cursor.cancel_drag();
         self.show_position(&Motion::default(), self.settings.animation, was_won);
         Ok(())
     }
@@ -487,6 +503,8 @@ impl Session {
     /// Resets what belongs to one game, after `play` has become another.
     fn begin_game(&mut self) {
         self.game_number += 1;
+        self.presenter.cursor.cancel_drag();
+        self.presenter.forget_previews();
         self.has_agreed_to_help = false;
         (self.ticker, self.said) = (Ticker::AT_START, None);
         self.was_reviewed = self.play.id().is_some_and(|id| self.settings.reviewed.contains(&id));
@@ -551,11 +569,21 @@ impl Session {
         if !suggestion.hint.is_empty() {
             self.play.mark_assisted();
         }
-        if let Some(input) = &suggestion.hint.input {
+        self.assistant.receive(suggestion, self.play.position().pace);
+        self.point_to_hint();
+        Ok(())
+    }
+
+    /// The cursor would give the move away, so the first step of a hint only scrolls to its cells.
+    fn point_to_hint(&mut self) {
+        let Some(hint) = self.assistant.suggestion.as_ref().map(|suggestion| &suggestion.hint) else {
+            return;
+        };
+        if self.assistant.is_nudging() {
+            self.presenter.scroll_to = hint.cells.first().copied();
+        } else if let Some(input) = &hint.input {
             self.presenter.point_to(input, &self.play);
         }
-        self.assistant.receive(suggestion, self.play.position().pace);
-        Ok(())
     }
 
     /// Answers the bot's request on this thread, if there is one. This is for a front end that can afford to wait.
@@ -576,11 +604,14 @@ impl Session {
         let (scene, is_hidden) = (self.presenter.scene(&self.play), self.is_hidden());
         if self.has_ending() && self.ending.is_none() {
             let store = self.launcher.host.store.as_deref();
-            self.ending = Some(Ending::of(&self.play, self.gained.is_some(), store));
+            self.ending = Some(Ending::of(&self.play, &scene, self.gained.is_some(), store));
         }
         if is_hidden {
             self.presenter.stop_animation();
         }
+        let takes_input =
+            !(is_hidden || self.has_ending() || self.play.is_computers_turn() || self.assistant.is_playing());
+        let preview = if takes_input { self.presenter.preview(&self.play) } else { Vec::new() };
         let (script, game, position) = (self.play.script(), self.play.game(), self.play.position());
         View {
             variant: game.variant.clone(),
@@ -593,7 +624,7 @@ impl Session {
             has_more_steps: self.presenter.due().is_some(),
             scroll_to: self.presenter.scroll_to.take(),
             cursor: self.presenter.cursor,
-            preview: Vec::new(),
+            preview,
             score: position.score,
             gained: self.gained.unwrap_or(0),
             moves: position.moves,
@@ -647,7 +678,8 @@ impl Session {
         if self.is_hidden() {
             return ("Paused.".to_owned(), Ok(()));
         }
-        let (description, drawn) = Description::new(self.play.script(), self.play.position());
+        let cursor = self.presenter.cursor_cell(&self.play);
+        let (description, drawn) = Description::with_cursor(self.play.script(), self.play.position(), cursor);
         let before = self.described.take();
         let text =
             reply::in_words(self.exchange(), &description, before.as_ref(), !self.settings.is_interactive);
@@ -673,6 +705,8 @@ impl Session {
             command: self.last.0.as_ref(),
             report: &self.last.1,
             suggestion: self.assistant.suggestion.as_ref(),
+            is_nudge: self.assistant.is_nudging(),
+            cursor: self.presenter.cursor_cell(&self.play),
             answered: &self.computer.answered,
         }
     }

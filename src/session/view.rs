@@ -199,7 +199,7 @@ pub struct Ending {
 
 impl Ending {
     /// This reads the history, so the session works it out only once for each ending.
-    pub(super) fn of(play: &Play, is_fresh: bool, store: Option<&dyn Store>) -> Self {
+    pub(super) fn of(play: &Play, scene: &Scene, is_fresh: bool, store: Option<&dyn Store>) -> Self {
         let (game, is_win) = (play.game(), play.has_just_won());
         let levels = store.filter(|_| is_win).and_then(|store| solved_levels(play, store));
         let (title, remark) = match levels {
@@ -228,7 +228,7 @@ impl Ending {
             ends_levels: levels.is_some(),
             can_be_reviewed: may_be_reviewed
                 && review::is_possible(play.variant(), &game.so_far()) == Ok(true),
-            shared: None,
+            shared: shared_result(play, scene),
         }
     }
 }
@@ -248,6 +248,27 @@ fn figures(play: &Play) -> Vec<(String, &'static str)> {
         Best::Time => [time, moves, points],
     };
     in_order.into_iter().flatten().collect()
+}
+
+/// The text of the boxes that the mod shares, under a line like "Words, 2026-12-31" that tells a friend what to play.
+fn shared_result(play: &Play, scene: &Scene) -> Option<String> {
+    let (game, position) = (play.game(), play.position());
+    let boxes = scene.panel.iter().filter(|shown| shown.is_shared && !shown.text.is_empty());
+    let texts: Vec<&str> = boxes.map(|shown| shown.text.as_str()).collect();
+    let mut heading = vec![game.variant.manifest().title.clone(), game.variant.setting().words()];
+    match game.daily {
+        Some(daily) => heading[1] = daily.date.to_string(),
+        None => heading.extend(game.is_random(position).then(|| format!("seed {}", game.seed))),
+    }
+    heading.retain(|part| !part.is_empty());
+    let remarks = [
+        (game.is_bot_played, " (by the bot)"),
+        (game.is_repeat(position), " (seen before)"),
+        (game.assisted, " (with help)"),
+    ];
+    let remark = remarks.into_iter().find(|&(applies, _)| applies).map_or("", |(_, remark)| remark);
+    (position.over && !texts.is_empty())
+        .then(|| format!("{}{remark}\n{}", heading.join(", "), texts.join("\n")))
 }
 
 /// The rankings that the player is shown in which this game has set a record.

@@ -102,6 +102,22 @@ pub fn of_tile(tile: Tile, manifest: &Manifest) -> String {
     word_for(&named(tile, &look, &look)).unwrap_or_else(|| COLOUR.to_owned())
 }
 
+/// What the look of a key says about `symbol`, if anything. A colour without a name takes that of a tile which has it.
+pub fn of_key(symbol: char, look: &Look, manifest: &Manifest) -> Option<String> {
+    let label = given(&look.label).filter(|label| *label != symbol.to_string());
+    let background = match (look.bg, look.shade) {
+        (Some(colour), _) => Some(colour.to_string()),
+        (None, shade) => shade.map(|shade| format!("shade {shade}")),
+    };
+    let mut namesakes = manifest.tiles.values().filter(|tile| (tile.bg, tile.shade) == (look.bg, look.shade));
+    let colour =
+        background.map(|background| namesakes.find_map(|tile| given(&tile.name)).unwrap_or(background));
+    let word =
+        given(&look.name).or(label).or(given(&look.art)).or(colour).or(look.fg.map(|fg| fg.to_string()));
+    let parts: Vec<String> = [word, given(&look.corner), given(&look.note)].into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
 /// A look's name, or else its label, the name of its art, or the directions of its lines.
 pub fn word_for(look: &Look) -> Option<String> {
     let text = [&look.name, &look.label, &look.art].into_iter().find_map(given);

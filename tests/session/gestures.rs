@@ -158,3 +158,104 @@ fn a_hint_brings_the_cursor_to_where_it_begins() {
         assert_eq!(player.does("hint").view().cursor.spot, start);
     }
 }
+
+#[test]
+fn in_a_game_without_a_cursor_symbols_are_typed() {
+    let mut player = echoing("symbols = ['QW', 'AS']", "echo('type')");
+    assert_eq!(player.makes([Symbol(Some('w'))]).status(), "type W");
+    assert_eq!(player.makes([Symbol(None)]).status(), "type ");
+    assert!(!player.view().cursor.is_shown);
+}
+
+fn lattice(targets: &str) -> Player {
+    echoing(&format!("width = 5\nheight = 5\nlattice = '{targets}'"), "echo('click')")
+}
+
+/// Where the cursor is after each of the keys.
+fn path(player: &mut Player, keys: &str) -> String {
+    let spots = steps(keys).map(|step| player.makes([step]).view().cursor.spot.to_string());
+    spots.collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn among_edges_the_cursor_runs_along_a_row_and_zigzags_down_a_column() {
+    let mut player = lattice("edges");
+    player.makes([Tap(at(2, 1), Left)]);
+    assert_eq!(path(&mut player, "ddsssssw"), "4 1, 4 1, 3 2, 4 3, 3 4, 4 5, 4 5, 3 4");
+    assert_eq!(path(&mut player, "dwwwsaa"), "5 4, 4 3, 5 2, 4 1, 5 2, 3 2, 1 2");
+}
+
+#[test]
+fn the_cursor_visits_the_targets_of_a_lattice_and_nothing_else() {
+    for (targets, count) in [("edges", 12), ("faces", 4), ("all", 25)] {
+        let mut player = lattice(targets);
+        let visited: BTreeSet<_> = steps(&format!("wwww{}", "aaaadddds".repeat(5)))
+            .map(|step| player.makes([step]).view().cursor.spot.to_string())
+            .collect();
+        assert_eq!(visited.len(), count, "{targets}: {visited:?}");
+    }
+}
+
+#[test]
+fn a_pointer_snaps_to_a_lattice_but_a_command_does_not() {
+    let mut player = lattice("edges");
+    assert_eq!(player.makes([Tap(at(5, 4), Left), Tap(at(4, 4), Left)]).status(), "click 5 4 left");
+    assert_eq!(player.makes([Press(Some(at(1, 1))), Release(at(1, 1), Left)]).status(), "click 2 1 left");
+    assert_eq!(player.does("click 3 3").status(), "click 3 3 left");
+    assert_eq!(lattice("faces").makes([Tap(at(5, 1), Left)]).status(), "click 4 2 left");
+}
+
+/// Two boxes, whose actions run `choose`. A click puts the chosen number on an empty cell, or else a 9.
+fn with_boxes(choose: &str) -> Player {
+    let lua = format!(
+        "rules.move = nil function rules.setup() end
+        function rules.panel() return {{ {{ action = 'one' }}, {{ action = 'two' }}, {{ title = 'Idle' }} }} end
+        function rules.action(game, name) local state, number = game.state, name == 'one' and 1 or 2; {choose} end
+        function rules.click(game, x, y) if game:get(x, y) == 0 then game:set(x, y, game.state.chosen or 9) end end"
+    );
+    Player::playing(
+        "[board]\nwidth = 4\nheight = 1\n[actions]\none = { key = '1' }\ntwo = { key = '2' }",
+        &lua,
+    )
+}
+
+fn drop_box(index: usize, x: usize) -> [Gesture; 3] {
+    [PressBox(index), Move(at(1, 1)), Release(at(x, 1), Left)]
+}
+
+fn board(player: &mut Player) -> Vec<i64> {
+    player.session().play().position().board.tiles().to_vec()
+}
+
+#[test]
+fn a_box_that_is_dragged_to_a_cell_is_chosen_and_placed_even_if_its_action_toggles() {
+    for choose in ["state.chosen = number", "state.chosen = state.chosen ~= number and number or nil"] {
+        let mut player = with_boxes(choose);
+        player.makes(drop_box(0, 1)).makes(drop_box(0, 2)).makes(drop_box(1, 2)).makes(drop_box(1, 3));
+        assert_eq!(board(&mut player), [1, 1, 2, 0], "{choose}");
+    }
+}
+
+#[test]
+fn a_box_plays_nothing_until_it_is_dropped_on_the_board() {
+    let mut player = with_boxes("state.chosen = number");
+    assert_eq!(player.makes([PressBox(1), Move(at(3, 1))]).view().cursor.carried_box, Some(1));
+    player.makes([CancelDrag, Release(at(3, 1), Left)]).makes(drop_box(0, 5));
+    player.makes(drop_box(2, 1)).makes(drop_box(7, 1));
+    assert!(!player.session().play().game().has_begun());
+}
+
+#[test]
+fn a_press_and_a_drag_outlast_a_tick() {
+    let mut player = echoing(
+        "",
+        "echo('click') echo('drag') function rules.tick(game) game.state.ticks = (game.state.ticks or 0) + 1 end",
+    );
+    assert_eq!(
+        player.makes([Press(Some(at(1, 1)))]).waits(1).makes([Release(at(1, 1), Left)]).status(),
+        "click 1 1 left"
+    );
+    player.makes([ToggleDrag]).waits(1).makes(steps("d")).makes([ToggleDrag]);
+    assert_eq!(player.status(), "drag 1 1 2 1 left");
+    assert_eq!(player.session().play().game().step, 4);
+}

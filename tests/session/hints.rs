@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use serde_json::json;
+use tilemod::engine::Cell;
 use tilemod::session::{Adviser, BotView, Command, Launch};
 
 use crate::{Player, TIMED, WIN_AT_2};
@@ -96,4 +98,34 @@ fn a_bot_that_fails_stops_and_costs_nothing() {
     let mut player = Player::playing("", "function rules.hint() error('no idea') end");
     assert_eq!(player.attempts("start the bot").unwrap_err().title, "The bot failed");
     assert!(matches!(player.view().bot, BotView::Idle) && !player.view().is_assisted);
+}
+
+const HINT_WITH_CELLS: &str = "function rules.click(game) game.score = game.score + 1 end
+    function rules.hint() return 'click 4 4', 'Trust me.', { { x = 1, y = 2 } } end";
+
+#[test]
+fn a_hint_first_gives_only_its_cells_which_counts_as_help() {
+    let mut player = Player::playing("", HINT_WITH_CELLS);
+    let (start, _) = (player.view().cursor, player.session().describe());
+    let view = player.does("hint").view();
+    assert!(matches!(view.bot, BotView::Nudge { cells } if cells == [Cell { x: 0, y: 1 }]));
+    assert!(view.is_assisted && view.cursor == start);
+    assert_eq!(player.session().describe().0, "Hint: look at column 1 row 2. Ask again for more.");
+
+    let view = player.does("hint").view();
+    assert!(
+        matches!(view.bot, BotView::Hint { input: Some(_), why: Some(_), cells, .. } if cells.len() == 1)
+    );
+    assert_eq!(view.cursor.spot.to_string(), "4 4");
+    assert!(matches!(player.does("left, hint").view().bot, BotView::Nudge { .. }));
+}
+
+#[test]
+fn a_script_gets_the_whole_hint_at_once() {
+    let mut player = Player::new("", HINT_WITH_CELLS);
+    player.settings.is_interactive = false;
+    let _ = player.starts().session().describe();
+    let reply = player.does("hint").reply();
+    assert_eq!((&reply["hint"], &reply["cells"]), (&json!("click 4 4"), &json!([[1, 2]])));
+    assert_eq!(player.session().describe().0, "Hint: click 4 4. Trust me.\nLook at column 1 row 2.");
 }

@@ -4,10 +4,12 @@
 mod common;
 
 mod clock;
+mod drawing;
 mod games;
 mod gestures;
 mod hints;
 mod lobby;
+mod previews;
 mod records;
 mod reloading;
 mod replays;
@@ -170,6 +172,11 @@ impl Player {
 
     fn view(&mut self) -> View {
         self.session().view()
+    }
+
+    /// What `--json` would answer.
+    fn reply(&mut self) -> serde_json::Value {
+        serde_json::to_value(self.session().reply()).unwrap()
     }
 
     fn seconds(&mut self) -> u64 {
