@@ -328,7 +328,8 @@ export interface Figure {
   remark: string | null;
 }
 
-export type Badge = "not saved" | "pencil" | "won" | "daily" | "assisted" | "seen before";
+/** Like "not saved", "pencil", "daily", "assisted", or the opponent. */
+export type Badge = string;
 
 export type Hint =
   | { move: Direction }

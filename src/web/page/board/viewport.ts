@@ -117,8 +117,11 @@ export class Viewport {
   get zoom(): Zoom {
     const { camera } = this;
     if (camera === null) return { isUseful: false, canZoomIn: false, canZoomOut: false };
+    const isSmall = camera.leastPitch < NEARLY * this.startPitches().zoomed * this.ratio;
+    // Where time runs and no cell has to be hit, the player needs all of the board in view.
+    const needsWhole = this.subject?.inputs.ticks && !hasCursor(this.subject.inputs);
     return {
-      isUseful: camera.isZoomed || camera.leastPitch < NEARLY * this.startPitches().zoomed * this.ratio,
+      isUseful: camera.isZoomed || (isSmall && !needsWhole),
       canZoomIn: camera.pitch < camera.mostPitch,
       canZoomOut: camera.isZoomed,
     };
