@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bot::model::{Afterstate, CALL, Effort, LuaModel, Model, copy_effort, random_index};
 use crate::engine::{Board, Dice, Input, Outcome, Player, Position, State};
@@ -157,33 +157,41 @@ impl<'a> Simulation<'a> {
         None
     }
 
-    /// Plays at random from a position that is not over, and returns the value of what comes of it.
-    pub(super) fn roll_out(&mut self, start: &Position) -> f64 {
+    /// Plays at random from a position that is not over, and notes who was the first to play each input. Returns the
+    /// value of what comes of it, unless the effort runs out first.
+    pub(super) fn roll_out(
+        &mut self,
+        start: &Position,
+        first_players: &mut FxHashMap<Input, Player>,
+    ) -> Option<f64> {
         let mut position = self.reroll(start);
         for _ in 0..if self.scale.is_some() { JUDGED_ROLLOUT } else { MAX_ROLLOUT } {
-            match self.random_turn(&position, |_| true) {
-                Some((_, Position { result: Some(outcome), .. })) => return value_of(outcome),
-                Some((_, next)) if !self.must_stop() => position = next,
-                // A game that is stuck is a draw.
-                _ => return 0.0,
+            let turn = self.random_turn(&position, |_| true);
+            if self.must_stop() {
+                return None;
+            }
+            let Some((input, next)) = turn else { return Some(value_of(Outcome::Draw)) };
+            first_players.entry(input).or_insert(position.player?);
+            position = next;
+            if position.over {
+                break;
             }
         }
-        self.estimate(&position).unwrap_or(0.0)
+        Some(self.estimate(&position))
     }
 
-    /// Whether the mod has `evaluate`.
-    pub(super) fn has_estimates(&self) -> bool {
-        self.scale.is_some()
-    }
-
-    /// The value of a position that is not over, by the mod's `evaluate`.
-    pub(super) fn estimate(&mut self, position: &Position) -> Option<f64> {
-        let scale = self.scale?;
-        Some(scale.value(self.evaluate(position)?))
+    /// The value of a position by its result, or by the mod's `evaluate`. Without either it is 0.
+    pub(super) fn estimate(&mut self, position: &Position) -> f64 {
+        match (position.result, self.scale) {
+            (Some(outcome), _) => value_of(outcome),
+            (None, Some(scale)) => self.evaluate(position).map_or(0.0, |evaluation| scale.value(evaluation)),
+            (None, None) => 0.0,
+        }
     }
 
     /// Finds the scale of `evaluate` around `start`, if the mod has that hook.
     pub(super) fn calibrate(&mut self, start: &Position) {
+        let start = &self.reroll(start);
         let Some(origin) = self.evaluate(start) else { return };
         let (mut distances, limit) = (Vec::new(), self.limit);
         self.limit /= 4;
