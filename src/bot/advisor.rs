@@ -150,7 +150,12 @@ impl Bot {
         let (level, seed) = match task {
             Task::Answer { level, seed } => (level, seed),
             Task::Play | Task::Hint => {
-                let hint = self.script.with_budget(Purpose::Probe, || self.script.hint(streak.position()))?;
+                let mut model = LuaModel::new(&self.script);
+                let hint = match task {
+                    Task::Hint => model.call(|script| script.hint(streak.position())).unwrap_or_default(),
+                    _ => model.hint(streak.position()),
+                };
+                model.check()?;
                 let is_known = hint.input.is_some() || hint.is_hopeless;
                 if secret.is_some() || (is_known && task == Task::Hint) {
                     let is_secret = !is_known && secret != Some(Secret::Declared);

@@ -34,8 +34,8 @@ impl Strength {
     pub fn of(level: Opponent) -> Self {
         match level {
             Opponent::Random | Opponent::Friend => Self { limits: None, hint_chance: 0.0 },
-            Opponent::Easy => Self::new(FULL_EFFORT / 16, 20, 0.4, 0.3),
-            Opponent::Medium => Self::new(FULL_EFFORT / 5, 150, 0.0, 0.7),
+            Opponent::Easy => Self::new(FULL_EFFORT / 25, 20, 0.4, 0.5),
+            Opponent::Medium => Self::new(FULL_EFFORT / 5, 150, 0.0, 0.9),
             Opponent::Hard => Self::new(FULL_EFFORT, u32::MAX, 0.0, 1.0),
         }
     }
@@ -162,7 +162,7 @@ impl Search<'_> {
     /// The mod is loaded anew, since all that a script has cached would change the count of effort, and so the answer.
     fn rate(self, script: &Script, mode: Mode, position: &Position) -> Result<Ratings> {
         let fresh = Script::load_without_levels(script.variant(), mode)?;
-        let mut simulation = Simulation::new(LuaModel::new(&fresh), Dice(self.seed), self.limits.effort);
+        let mut simulation = Simulation::new(LuaModel::new(&fresh), Dice(self.seed), FULL_EFFORT);
         let ratings = mcts::rate(&mut simulation, self.limits, position, self.decided, self.hint);
         let checked = simulation.model.check().and_then(|()| fresh.audit());
         if fresh.has_hidden_state() && mode != Mode::Strict {

@@ -11,6 +11,7 @@ mod hints;
 mod levels;
 mod line_mode;
 mod migration;
+mod opponent;
 mod presets;
 mod properties;
 mod records;

@@ -42,6 +42,7 @@ const BYTES_PER_EFFORT: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
     pub effort: Effort,
+    /// The most iterations for every eight moves that there are to choose from.
     pub iterations: u32,
     /// The share of the other player's turns that it does not see.
     pub oversight: f64,
@@ -49,6 +50,8 @@ pub(super) struct Limits {
 
 /// Rates the turns of the player to move, who has just `decided` in those positions. If the mod fails, the error is
 /// left in the simulation's model.
+///
+/// The simulation's own limit holds for listing those turns, so that even a weak player sees all that it can do.
 pub(super) fn rate(
     simulation: &mut Simulation,
     limits: Limits,
@@ -57,10 +60,11 @@ pub(super) fn rate(
     hint: Option<&Input>,
 ) -> Ratings {
     let tree = Tree::new(simulation.reroll(position), simulation.passed_over(decided));
-    simulation.calibrate(position);
+    simulation.calibrate(position, limits.effort / 4);
     let mut search = Search { simulation, tree, oversight: limits.oversight, killers: [None, None] };
     search.expand_root(hint);
-    search.run(limits.iterations);
+    search.simulation.limit = limits.effort;
+    search.run(limits.iterations.saturating_mul(search.tree.nodes[ROOT].edges.len().div_ceil(8) as u32));
     Ratings { scale: Scale::Order, values: search.tree.ratings() }
 }
 

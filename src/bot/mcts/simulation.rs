@@ -190,11 +190,11 @@ impl<'a> Simulation<'a> {
     }
 
     /// Finds the scale of `evaluate` around `start`, if the mod has that hook.
-    pub(super) fn calibrate(&mut self, start: &Position) {
+    pub(super) fn calibrate(&mut self, start: &Position, effort: Effort) {
         let start = &self.reroll(start);
         let Some(origin) = self.evaluate(start) else { return };
         let (mut distances, limit) = (Vec::new(), self.limit);
-        self.limit /= 4;
+        self.limit = self.model.spent + effort;
         for _ in 0..SCALE_ROLLOUTS {
             let mut position = self.reroll(start);
             for _ in 0..JUDGED_ROLLOUT {

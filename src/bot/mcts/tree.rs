@@ -198,11 +198,11 @@ impl Tree {
             let Some(proof) = self.proof(root, edge) else {
                 return self.value(root, edge) - CAUTION / f64::from(edge.visits + 1).sqrt();
             };
-            // Of two draws, the better leaves the other player more ways to go wrong.
+            // Of two draws, the better is the mod's hint, or else leaves the other player more ways to go wrong.
             let child = &self.nodes[edge.children[0].0];
             let traps = if root.hands_over_to(child) { self.losing_edges(child) } else { 0 };
-            proof.rating(root.player())
-                + TIE_BREAK * if edge.bonus > 0.0 { 1.0 } else { traps as f64 / (traps + 1) as f64 }
+            let preference = if edge.bonus > 0.0 { 1.0 } else { traps as f64 / (traps + 1) as f64 };
+            proof.rating(root.player()) + TIE_BREAK * preference
         };
         root.edges.iter().map(|edge| (edge.input.clone(), rating(edge))).collect()
     }
