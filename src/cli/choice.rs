@@ -11,12 +11,12 @@ use clap::builder::PossibleValue;
 use super::output::warn;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Board, Player, Size};
-use crate::mods::{MANIFEST, Manifest, Mod, Opponent, Variant, VersusChoice};
+use crate::mods::{MANIFEST, Manifest, Mod, Opponent, Variant, Versus, VersusChoice};
 use crate::native::Folders;
 use crate::native::download::{self, Download, FileKind};
 use crate::native::{lookup, player_files};
 use crate::play::Fit;
-use crate::script::{Hook, Mode, Script};
+use crate::session::require_two_players;
 
 /// The mod that is played when none is named and there is no menu to ask.
 const DEFAULT_MOD: &str = "classic";
@@ -102,11 +102,24 @@ impl VariantArgs {
         self.preset.is_some() || self.size.is_some() || !self.set.is_empty()
     }
 
+    /// Like [`has_choices`](Self::has_choices), but cosmetic options do not count.
+    fn chooses_rules(&self, manifest: &Manifest) -> bool {
+        let is_rule = |setting: &String| !manifest.is_cosmetic(option_name(setting));
+        self.preset.is_some() || self.size.is_some() || self.set.iter().any(is_rule)
+    }
+
+    /// Returns whether `--set` or `--preset` gives this option of `variant` a value.
+    pub fn names(&self, option: &str, variant: &Variant) -> bool {
+        let preset = self.preset.as_ref().and_then(|name| variant.manifest().preset(name).ok());
+        self.set.iter().any(|setting| option_name(setting) == option)
+            || preset.is_some_and(|preset| preset.options.contains_key(option))
+    }
+
     /// Says how closely a saved game has to match to be resumed. A file that is set without a level resumes at the
     /// level that the player has reached in it.
     pub fn fit(&self, variant: &Variant) -> Fit {
         let names_level = |setting: &String| variant.manifest().next.as_deref() == Some(option_name(setting));
-        if !self.has_choices() {
+        if !self.chooses_rules(variant.manifest()) {
             self.game_of_page().map_or(Fit::AnyGame, |(_, fit)| fit)
         } else if self.set.iter().any(|setting| is_file(variant, setting))
             && !self.set.iter().any(names_level)
@@ -123,7 +136,7 @@ impl VariantArgs {
         let module = Arc::new(find_mod(wanted, folders)?);
         let mut variant = match self.game_of_page() {
             Some((game, _)) => Variant::chosen(module, game.size, &game.options)?.against(game.versus),
-            None if self.has_choices() => Variant::new(module),
+            None if self.chooses_rules(&module.manifest) => Variant::new(module),
             None => Variant::usual(module),
         };
         if let Some(name) = &self.preset {
@@ -156,8 +169,12 @@ impl GameArgs {
     pub fn variant(&self, folders: &Folders) -> Result<Variant> {
         let variant = self.choice.variant(folders)?;
         // A default preset is made for its own board, and not for one that was set up.
-        let is_only_board = self.board.is_some() && !self.choice.has_choices();
-        Ok(if is_only_board { Variant::new(variant.module).against(variant.versus) } else { variant })
+        if self.board.is_none() || self.choice.chooses_rules(variant.manifest()) {
+            return Ok(variant);
+        }
+        let mut plain = Variant::new(variant.module).against(variant.versus);
+        plain.take_cosmetics(&variant.options);
+        Ok(plain)
     }
 
     /// Parses `--board`, if it was given.
@@ -179,29 +196,14 @@ impl VersusArgs {
         VersusChoice { opponent: self.opponent, side: self.side }
     }
 
-    /// Gives `variant` the opponent and the side that are named. Fails if its mod is for one player.
+    /// If an opponent or a side is named, gives `variant` that, and the default for the other.
     pub fn apply(&self, variant: Variant) -> Result<Variant> {
-        if !self.choice().is_empty() {
-            require_two_players(&variant, if self.opponent.is_some() { "--opponent" } else { "--side" })?;
+        if self.choice().is_empty() {
+            return Ok(variant);
         }
-        Ok(Variant { versus: self.choice().over(variant.versus), ..variant })
+        require_two_players(&variant, if self.opponent.is_some() { "--opponent" } else { "--side" })?;
+        Ok(variant.against(self.choice().over(Versus::default())))
     }
-}
-
-/// Whether the mod is a game for two. It is `None` if the mod fails to load, which is reported when it is played, with
-/// what it has printed.
-pub fn is_for_two(variant: &Variant) -> Option<bool> {
-    Script::load(variant, Mode::Bot).ok().map(|script| script.has(Hook::Player))
-}
-
-/// Fails if the mod is for one player, and so has no use for `flag`.
-pub fn require_two_players(variant: &Variant, flag: &str) -> Result<(), Diagnostic> {
-    if is_for_two(variant) != Some(false) {
-        return Ok(());
-    }
-    let cause = format!("`{}` is a game for one, so it takes no {flag}", variant.manifest().name);
-    let help = "leave it out; a game for two has the hooks `player` and `result`";
-    Err(Diagnostic::new(cause).help(help).wrong_usage())
 }
 
 fn is_file(variant: &Variant, setting: &str) -> bool {

@@ -14,8 +14,8 @@ use super::choice::{VariantArgs, find_mod};
 use super::output::{say, say_json, say_table, warn};
 use super::{line, play};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::engine::Tile;
-use crate::mods::{Options, Variant};
+use crate::engine::{Outcome, Player, Tile};
+use crate::mods::{Opponent, Options, Variant};
 use crate::native::history::Names;
 use crate::native::host::{host, today};
 use crate::native::store::SaveFile;
@@ -47,6 +47,16 @@ struct Entry<'a> {
     repeat: bool,
     bot: bool,
     daily: Option<String>,
+    #[serde(flatten)]
+    sides: Option<Sides>,
+}
+
+/// The keys that only a game for two has.
+#[derive(Serialize)]
+struct Sides {
+    opponent: Opponent,
+    side: Player,
+    result: Option<Outcome>,
 }
 
 /// Runs `tilemod history`. Damaged games are named on standard error.
@@ -90,6 +100,11 @@ fn to_entry(game: &Summary) -> Entry<'_> {
         repeat: game.is_repeat,
         bot: game.is_bot_played,
         daily: game.daily.map(|daily| daily.date.to_string()),
+        sides: game.contest.map(|it| Sides {
+            opponent: it.versus.opponent,
+            side: it.versus.side,
+            result: it.result(),
+        }),
     }
 }
 
@@ -100,7 +115,7 @@ fn to_row(game: &Summary, names: &Names) -> [String; 9] {
         (false, true) => ", seen before",
         (false, false) => "",
     };
-    let result = format!("{}{remark}", game.outcome());
+    let result = format!("{}{remark}", game.outcome_in_words(names.manifest(game)));
     let [id, score, moves, top_tile] =
         [game.id, game.score, game.moves, game.top_tile].map(|number| number.to_string());
     [
@@ -205,11 +220,17 @@ fn say_verified(game: &Game) -> Result<()> {
     let turns = count(game.step, "turn");
     // An export brings its own rules, which may differ from those of the mod with that name here.
     let rules = game.variant.module.files.fingerprint();
+    let end = game.position()?;
+    let standing = match end.result {
+        Some(Outcome::Win(side)) => format!("won by {}", game.variant.manifest().words.player(side)),
+        Some(Outcome::Draw) => "a draw".to_owned(),
+        None if end.has_two_players() => "unfinished".to_owned(),
+        None => format!("score {}", end.score),
+    };
     say(format_args!(
-        "Verified: {turns} of {} (rules {}), score {}{}.",
+        "Verified: {turns} of {} (rules {}), {standing}{}.",
         game.variant.manifest().name,
         &rules[..FINGERPRINT_SHOWN],
-        game.position()?.score,
         if game.assisted { ", assisted" } else { "" }
     ))?;
     match game.start {

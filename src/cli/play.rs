@@ -27,12 +27,26 @@ pub fn play(args: &PlayArgs, folders: &Folders, store: SaveFile) -> Result<ExitC
     }
     let mut variant = game.variant(folders)?;
     let (fit, board) = (game.choice.fit(&variant), game.board()?);
-    if full_screen && fit == Fit::AnyGame && game.seed.is_none() && game.board.is_none() {
-        variant = store.games().unwrap_or_default().first_offer(variant.module);
+    let is_offered = full_screen && fit == Fit::AnyGame && game.seed.is_none() && game.board.is_none();
+    let has_cosmetics = variant.manifest().options.values().any(|spec| spec.cosmetic);
+    if is_offered || (has_cosmetics && (full_screen || args.save)) {
+        let games = store.games().unwrap_or_default();
+        let chosen = games.with_last_cosmetics(variant.clone(), |name| game.choice.names(name, &variant));
+        if is_offered {
+            variant = games.first_offer(variant.module);
+        }
+        variant.take_cosmetics(&chosen.options);
     }
     let variant = args.versus.apply(variant)?;
     let notice = game.size_notice(board.as_ref());
-    let launch = Launch::Request(Request { variant, fit, new: args.new, seed: game.seed, board });
+    let launch = Launch::Request(Request {
+        variant,
+        fit,
+        versus: args.versus.choice(),
+        new: args.new,
+        seed: game.seed,
+        board,
+    });
     if full_screen {
         return show(FirstScreen::Game { launch, notice }, &args.front, folders, store);
     }

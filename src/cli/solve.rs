@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::args::SolveArgs;
-use super::choice::is_for_two;
 use super::output::{exit_code, report, say, say_json, say_table, warn};
 use super::progress::Progress;
 use crate::bot::solve::{Answer, Solution, solve};
@@ -18,6 +17,7 @@ use crate::mods::Variant;
 use crate::native::Folders;
 use crate::play::{Level, fresh_seed};
 use crate::script::{Mode, Script};
+use crate::session::is_for_two;
 use crate::text::count;
 
 /// How many later levels are tried if the mod does not load at its first.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::choice::VariantArgs;
+use super::choice::{VariantArgs, VersusArgs};
 use super::mods::{require_pass, tell_ignored};
 use super::output::say;
 use crate::diagnostic::Diagnostic;
@@ -34,6 +34,8 @@ pub struct WebArgs {
     editor: bool,
     #[command(flatten)]
     choice: VariantArgs,
+    #[command(flatten)]
+    versus: VersusArgs,
 }
 
 /// One game of the page.
@@ -86,11 +88,14 @@ pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
 
 fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
     let wanted: Vec<&PathBuf> = args.mods.iter().chain(&args.choice.module).collect();
-    if args.choice.has_choices() && wanted.len() != 1 {
+    let names_versus = !args.versus.choice().is_empty();
+    if (args.choice.has_choices() || names_versus) && wanted.len() != 1 {
         bail!(
-            Diagnostic::new("--preset, --size and --set are for a page with one game that you name")
-                .help("name exactly one mod, or leave them out")
-                .wrong_usage()
+            Diagnostic::new(
+                "--preset, --size, --set, --opponent and --side are for a page with one game that you name"
+            )
+            .help("name exactly one mod, or leave them out")
+            .wrong_usage()
         );
     }
     if args.editor && wanted.len() > 1 {
@@ -113,7 +118,8 @@ fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
     for path in wanted {
         let mut choice = args.choice.clone();
         choice.module = Some(path.clone());
-        let (variant, called) = (choice.variant(folders)?, path.to_string_lossy().into_owned());
+        let (variant, called) =
+            (args.versus.apply(choice.variant(folders)?)?, path.to_string_lossy().into_owned());
         let name = &variant.manifest().name;
         if let Some(other) = chosen.iter().find(|other| other.variant.manifest().name == *name) {
             bail!(
@@ -121,7 +127,11 @@ fn choose(args: &WebArgs, folders: &Folders) -> Result<Vec<Chosen>> {
                     .help("leave one out, or set another `name` in its mod.toml")
             );
         }
-        chosen.push(Chosen { called, fit: choice.fit(&variant), variant });
+        let fit = match choice.fit(&variant) {
+            Fit::AnyGame if names_versus => Fit::AnyLevel,
+            fit => fit,
+        };
+        chosen.push(Chosen { called, fit, variant });
     }
     Ok(chosen)
 }

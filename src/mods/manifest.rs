@@ -110,6 +110,11 @@ impl Manifest {
         self.options.get(name).ok_or_else(|| Diagnostic::unknown("option", name, self.options.keys()))
     }
 
+    /// Returns whether it has a cosmetic option of this name.
+    pub fn is_cosmetic(&self, name: &str) -> bool {
+        self.options.get(name).is_some_and(|spec| spec.cosmetic)
+    }
+
     /// Looks up a preset by its name, in any letter case and with `-` or `_` for a space.
     pub fn preset(&self, name: &str) -> Result<&Preset> {
         let plain = |name: &str| name.trim().to_lowercase().replace(['-', '_'], " ");

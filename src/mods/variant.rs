@@ -192,6 +192,16 @@ impl Variant {
         Ok(self)
     }
 
+    /// Sets those of `options` that are cosmetic. They may be of another version of the mod, so any that it does not
+    /// allow is left out.
+    pub fn take_cosmetics<'a>(&mut self, options: impl IntoIterator<Item = (&'a String, &'a OptionValue)>) {
+        for (name, value) in options {
+            if self.manifest().is_cosmetic(name) {
+                self.set(name, value.clone()).ok();
+            }
+        }
+    }
+
     /// Returns the size and options, in a form that can describe itself to the player.
     pub fn setting(&self) -> Setting<'_> {
         Setting { manifest: self.manifest(), size: self.size, options: &self.options }
@@ -271,7 +281,8 @@ impl Variant {
     }
 }
 
-/// The size and options of a game, for describing it to the player. A missing option counts as its default.
+/// The size and options of a game, for describing it to the player. A missing option counts as its default, and
+/// cosmetic ones make no difference.
 #[derive(Clone, Copy, Serialize)]
 pub struct Setting<'a> {
     #[serde(skip)]
@@ -290,7 +301,8 @@ impl<'a> Setting<'a> {
     pub fn preset(self) -> Option<&'a Preset> {
         let presets = &self.manifest.presets;
         let agrees = |preset: &Preset, name: &String| {
-            self.value(name) == preset.options.get(name).or(Some(&self.manifest.options[name].default))
+            let spec = &self.manifest.options[name];
+            spec.cosmetic || self.value(name) == preset.options.get(name).or(Some(&spec.default))
         };
         let fits = |preset: &&Preset| {
             preset.size == self.size && preset.options.keys().all(|name| agrees(preset, name))
@@ -316,7 +328,7 @@ impl<'a> Setting<'a> {
             Some(preset) => Some(preset.name.clone()),
             None => (self.size != manifest.size).then(|| self.size.to_string()),
         });
-        for (name, spec) in &manifest.options {
+        for (name, spec) in manifest.options.iter().filter(|(_, spec)| !spec.cosmetic) {
             let value = self.options.get(name).unwrap_or(&spec.default);
             let in_preset = preset.and_then(|preset| preset.options.get(name));
             let is_shown = match &manifest.next {

@@ -97,6 +97,11 @@ impl Opponent {
     pub fn name(self) -> &'static str {
         ["random", "easy", "medium", "hard", "friend"][self as usize]
     }
+
+    /// Like "against hard" or "with a friend".
+    pub fn phrase(self) -> &'static str {
+        ["against random", "against easy", "against medium", "against hard", "with a friend"][self as usize]
+    }
 }
 
 impl FromStr for Opponent {

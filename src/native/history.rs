@@ -47,7 +47,9 @@ impl Names {
         match game.start {
             _ if game.daily.is_some() => "daily".to_owned(),
             Start::Board => format!("set-up {}", game.size),
-            Start::Setup | Start::Reload => self.setting(game).map(Setting::words).unwrap_or_default(),
+            Start::Setup | Start::Reload => {
+                game.with_opponent(self.setting(game).map(Setting::words).unwrap_or_default())
+            }
         }
     }
 

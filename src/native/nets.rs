@@ -119,7 +119,7 @@ fn rules_hash(variant: &Variant) -> String {
         "keep_playing": manifest.keep_playing,
         "inputs": [manifest.click_margin, manifest.middle_click, manifest.symbols, manifest.pencil.is_some()],
         "actions": Vec::from_iter(manifest.actions.iter().map(|action| &*action.name)),
-        "options": Value::from_iter(variant.options.iter().map(option)),
+        "options": Value::from_iter(variant.options.iter().filter(|(name, _)| !manifest.is_cosmetic(name)).map(option)),
     }))
 }
 

@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::ser::{Error, SerializeSeq};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::{Game, Start, verify};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::engine::{Board, Dice, Input, MAX_NUMBER, Position, State, Tile, Turn};
-use crate::mods::{Options, Portable, PortableFile};
+use crate::engine::{Board, Dice, Input, MAX_NUMBER, Outcome, Player, Position, State, TickPace, Tile, Turn};
+use crate::mods::{Opponent, Options, Portable, PortableFile, Versus};
 
 /// The action that exports and the line mode give the opening, which no input led to.
 pub const OPENING_ACTION: &str = "start";
@@ -35,6 +35,7 @@ struct Totals {
     moves: i64,
     won: bool,
     over: bool,
+    result: Option<Outcome>,
 }
 
 impl Export {
@@ -56,20 +57,23 @@ impl Export {
             return Err(Diagnostic::new(cause).help("upgrade tilemod"));
         }
         let exported = parsed.map_err(|error| not_an_export(&error, &source.text, source))?;
-        let ExportedGame { score, moves, won, over, .. } = exported;
-        Ok(Self { game: exported.into_game(source)?, totals: Totals { score, moves, won, over } })
+        let ExportedGame { score, moves, won, over, result, .. } = exported;
+        let totals = Totals { score, moves, won, over, result: result.flatten() };
+        Ok(Self { game: exported.into_game(source)?, totals })
     }
 
     /// Runs [`verify()`] on the game, and also checks the totals that the file states.
     pub fn verify(&self) -> Result<()> {
         verify(&self.game)?;
-        let Totals { score, moves, won, over } = self.totals;
+        let Totals { score, moves, won, over, result } = self.totals;
         let end = self.game.position()?;
+        let text = |result: Option<Outcome>| result.map_or("null".to_owned(), |result| result.to_string());
         for (field, stated, real) in [
             ("score", score.to_string(), end.score.to_string()),
             ("moves", moves.to_string(), end.moves.to_string()),
-            ("won", won.to_string(), end.won.to_string()),
+            ("won", won.to_string(), self.game.variant.versus.has_won(&end).to_string()),
             ("over", over.to_string(), end.over.to_string()),
+            ("result", text(result), text(end.result)),
         ] {
             if stated != real {
                 let cause = format!("the file's `{field}` is {stated}, but its turns end with {real}");
@@ -96,8 +100,9 @@ fn not_an_export(error: &serde_json::Error, part: &str, source: &Source) -> Diag
 
 /// Returns the JSON export of a game. Its turns are unpacked one at a time while it is being serialised.
 pub fn to_json(game: &Game) -> Result<impl Serialize> {
-    let Portable { mod_name, size, options, files, option_files, .. } = Portable::new(&game.variant);
+    let Portable { mod_name, size, options, files, option_files, versus } = Portable::new(&game.variant);
     let end = game.position()?;
+    let is_for_two = end.has_two_players();
     Ok(ExportedGame {
         format: FORMAT,
         mod_name,
@@ -110,9 +115,12 @@ pub fn to_json(game: &Game) -> Result<impl Serialize> {
         assisted: game.assisted,
         score: end.score,
         moves: end.moves,
-        won: end.won,
+        won: versus.has_won(&end),
         over: end.over,
-        opening: ExportedTurn::new(game.turns.get(0)?),
+        opponent: is_for_two.then_some(versus.opponent),
+        side: is_for_two.then_some(versus.side),
+        result: is_for_two.then_some(end.result),
+        opening: ExportedTurn::new(game.turns.get(0)?, versus),
         turns: TurnsOf(game),
         files,
         option_files,
@@ -171,6 +179,13 @@ struct ExportedGame<T> {
     moves: i64,
     won: bool,
     over: bool,
+    /// Only a game for two has this, `side` and `result`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opponent: Option<Opponent>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<Player>,
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    result: Option<Option<Outcome>>,
     opening: ExportedTurn,
     turns: T,
     files: BTreeMap<String, PortableFile>,
@@ -187,6 +202,11 @@ struct ExportedTurn {
     moves: i64,
     won: bool,
     over: bool,
+    /// Only a game for two has this, and only a game with ticks has `pace`.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    player: Option<Option<Player>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pace: Option<u64>,
     after_move: Vec<Vec<Tile>>,
     after_spawn: Vec<Vec<Tile>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -198,6 +218,11 @@ struct ExportedTurn {
     dice: String,
 }
 
+/// Reads a key that is there, so that `null` can be told from a missing key.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
+}
+
 /// Serialises as the list of a game's turns after the opening.
 struct TurnsOf<'a>(&'a Game);
 
@@ -206,7 +231,7 @@ impl Serialize for TurnsOf<'_> {
         let mut list = serializer.serialize_seq(None)?;
         for turn in self.0.turns.iter().skip(1).take(self.0.step) {
             let turn = turn.map_err(|error| S::Error::custom(error.summary()))?;
-            list.serialize_element(&ExportedTurn::new(turn))?;
+            list.serialize_element(&ExportedTurn::new(turn, self.0.variant.versus))?;
         }
         list.end()
     }
@@ -214,12 +239,22 @@ impl Serialize for TurnsOf<'_> {
 
 impl ExportedGame<Vec<&RawValue>> {
     fn into_game(self, source: &Source) -> Result<Game> {
+        let sides = match (self.opponent, self.side, self.result) {
+            (Some(opponent), Some(side), Some(result)) => Some((Versus { opponent, side }, result)),
+            (None, None, None) => None,
+            _ => {
+                let cause =
+                    "a game for two has `opponent`, `side` and `result`, and any other has none of them";
+                return Err(Diagnostic::new(cause).context(&source.name));
+            }
+        };
+        let versus = sides.map(|(versus, _)| versus).unwrap_or_default();
         let Self { mod_name, size, options, files, option_files, .. } = self;
-        let variant = Portable { mod_name, size, options, files, option_files, versus: Default::default() }
+        let variant = Portable { mod_name, size, options, files, option_files, versus }
             .variant()
             .map_err(|error| error.context(&source.name))?;
         let in_turn = |step: usize, error: Diagnostic| error.context(format!("{}: turn {step}", source.name));
-        let opening = self.opening.into_turn().map_err(|error| in_turn(0, error))?;
+        let opening = self.opening.into_turn(sides).map_err(|error| in_turn(0, error))?;
         if opening != Turn::opening(opening.position.clone()) {
             let cause = "the opening cannot have an action, a gain or two different boards";
             return Err(in_turn(0, Diagnostic::new(cause)));
@@ -228,23 +263,25 @@ impl ExportedGame<Vec<&RawValue>> {
         let mut game = Game::new(variant, self.seed, self.start, &opening.position, started_at);
         game.played = Duration::try_from_secs_f64(self.seconds).unwrap_or_default();
         game.assisted |= self.assisted;
-        let mut before = opening.position.state;
+        let mut before = opening.position;
         for json in self.turns.into_iter().map(RawValue::get) {
             let turn: ExportedTurn =
                 serde_json::from_str(json).map_err(|error| not_an_export(&error, json, source))?;
-            let turn = turn.into_turn().map_err(|error| in_turn(game.step + 1, error))?;
+            let turn = turn.into_turn(sides).map_err(|error| in_turn(game.step + 1, error))?;
             game.add_turn(&turn, &before);
-            before = turn.position.state;
+            before = turn.position;
         }
         Ok(game)
     }
 }
 
 impl ExportedTurn {
-    fn new(turn: Turn) -> Self {
+    fn new(turn: Turn, versus: Versus) -> Self {
         let rows = |board: &Board| board.rows().into_iter().map(<[Tile]>::to_vec).collect();
         let action = action(&turn);
-        let Position { board, score, moves, state, dice, won, over, .. } = turn.position;
+        let won = versus.has_won(&turn.position);
+        let player = turn.position.has_two_players().then_some(turn.position.player);
+        let Position { board, score, moves, state, dice, over, pace, .. } = turn.position;
         Self {
             action,
             gained: turn.gained,
@@ -252,6 +289,8 @@ impl ExportedTurn {
             moves,
             won,
             over,
+            player,
+            pace: pace.map(|pace| pace.duration().as_millis() as u64),
             after_move: rows(&turn.after_move),
             after_spawn: rows(&board),
             after_move_tags: turn.after_move.tag_rows(),
@@ -261,7 +300,8 @@ impl ExportedTurn {
         }
     }
 
-    fn into_turn(self) -> Result<Turn> {
+    /// `sides` is who plays a game for two, and its result. That belongs to the step at which the game is over.
+    fn into_turn(self, sides: Option<(Versus, Option<Outcome>)>) -> Result<Turn> {
         let read = |rows: &[Vec<Tile>], tags: &[Vec<i64>]| {
             Board::from_numbers(rows.iter().map(Vec::as_slice), &tags.concat())
         };
@@ -279,19 +319,39 @@ impl ExportedTurn {
         if self.score.unsigned_abs().max(self.moves.unsigned_abs()) > MAX_NUMBER as u64 {
             return Err(Diagnostic::new("`score` and `moves` must lie within ±(2^53 - 1)"));
         }
-        let Self { gained, score, moves, won, over, .. } = self;
-        Ok(Turn {
-            input,
-            gained,
-            after_move,
-            position: Position {
-                score,
-                moves,
-                state: self.state,
-                won,
-                over,
-                ..Position::new(board, Dice(dice))
-            },
-        })
+        let pace = self.pace.map(|millis| TickPace::from_millis(millis as f64));
+        if pace.map(TickPace::duration) != self.pace.map(Duration::from_millis) {
+            return Err(Diagnostic::new("`pace` must lie within 20 to 60,000"));
+        }
+        let (player, result) = self.player_and_result(sides)?;
+        let won = result.map_or(self.won, |result| result == Outcome::Win(Player::One));
+        let Self { gained, score, moves, over, state, .. } = self;
+        let position =
+            Position { board, score, moves, state, dice: Dice(dice), won, over, player, result, pace };
+        Ok(Turn { input, gained, after_move, position })
+    }
+
+    fn player_and_result(
+        &self,
+        sides: Option<(Versus, Option<Outcome>)>,
+    ) -> Result<(Option<Player>, Option<Outcome>)> {
+        let refuse = |cause: &str| Err(Diagnostic::new(cause));
+        let Some((versus, result)) = sides else {
+            return if self.player.is_some() {
+                refuse("it has `player`, but the game has no `opponent`")
+            } else {
+                Ok((None, None))
+            };
+        };
+        let (player, result) = (self.player.flatten(), result.filter(|_| self.over));
+        if player.is_none() != self.over {
+            refuse("`player` must be 1 or 2 until the game is over, and then null")
+        } else if result.is_none() && self.over {
+            refuse("the game is over, but its `result` is null")
+        } else if self.won != (result == Some(Outcome::Win(versus.own_side()))) {
+            refuse("`won` does not agree with the game's `result` and `side`")
+        } else {
+            Ok((player, result))
+        }
     }
 }

@@ -7,13 +7,13 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::Turns;
+use super::{Contest, FirstEnding, Turns, Verdict};
 use crate::bot::Played;
 use crate::diagnostic::Result;
 use crate::engine::state::TableKey;
 use crate::engine::turn::{self, Opening};
-use crate::engine::{Board, Dice, Motion, Position, State, Turn};
-use crate::mods::{Best, Variant};
+use crate::engine::{Board, Dice, Motion, Position, Turn};
+use crate::mods::{Best, Opponent, Variant};
 use crate::script::Script;
 
 /// A whole game, with everything that is needed to play it again.
@@ -35,6 +35,10 @@ pub struct Game {
     pub is_bot_played: bool,
     /// Whether the player left it by restarting.
     pub is_given_up: bool,
+    /// For a game for two: how it first ended, once the player has taken that back or asked for help.
+    pub first_ending: Option<FirstEnding>,
+    /// For a game for two: whether the person has played a turn, even if it was undone.
+    pub has_own_turn: bool,
     pub daily: Option<Daily>,
     /// Whether its tiles merge, in which case the largest tile tells how far the game got.
     pub merges: bool,
@@ -62,6 +66,8 @@ impl Game {
             before_repeat: Results::default(),
             is_bot_played: false,
             is_given_up: false,
+            first_ending: None,
+            has_own_turn: false,
             daily: None,
             merges: false,
             former_keys: BTreeSet::new(),
@@ -86,6 +92,8 @@ impl Game {
             earlier: Results::default(),
             before_repeat: Results::default(),
             is_given_up: false,
+            first_ending: None,
+            has_own_turn: false,
             daily: None,
             step,
             ..self
@@ -102,8 +110,10 @@ impl Game {
         Played { last_step: self.step, turn_at: Box::new(|step| self.turns.get(step)) }
     }
 
-    /// Adds a turn that was played from the state `before`. Turns that could have been redone are dropped.
-    pub(super) fn add_turn(&mut self, turn: &Turn, before: &State) {
+    /// Adds a turn that was played from `before`. Turns that could have been redone are dropped.
+    pub(super) fn add_turn(&mut self, turn: &Turn, before: &Position) {
+        let is_own = before.player.is_some_and(|player| !self.variant.versus.is_computer(player));
+        self.has_own_turn |= is_own && !self.is_bot_played;
         self.step += 1;
         self.turns.truncate(self.step);
         self.turns.push(turn, Some(before));
@@ -119,9 +129,10 @@ impl Game {
         self.turns.len() > 1
     }
 
-    /// Whether any dice have been rolled on the way to `position`.
+    /// Whether the seed has played a part on the way to `position`: through the dice, or through a computer opponent.
     pub fn is_random(&self, position: &Position) -> bool {
-        position.dice != Dice(self.seed)
+        let has_computer = position.has_two_players() && self.variant.versus.opponent != Opponent::Friend;
+        position.dice != Dice(self.seed) || has_computer
     }
 
     /// Whether the player already knew how the dice would fall. Such a game cannot set a record.
@@ -146,6 +157,7 @@ impl Game {
 
     /// Keeps the result at `position` if it is final and honest, so that later help or an undo cannot spoil it.
     pub(super) fn keep_result(&mut self, position: &Position) {
+        self.first_ending = self.contest_at(position).and_then(|contest| contest.first_ending);
         if self.is_decided(position) && !self.assisted && !self.is_repeat(position) {
             self.earlier = self.earlier.best_with(self.results_at(position));
         }
@@ -159,8 +171,21 @@ impl Game {
         self.is_seed_seen = true;
     }
 
+    /// How the game stands at `position`, if it is for two.
+    pub fn contest_at(&self, position: &Position) -> Option<Contest> {
+        let (versus, is_honest) = (self.variant.versus, !self.assisted && !self.is_repeat(position));
+        let verdict = Verdict::at(position, versus);
+        let first_ending = self.first_ending.or(verdict.map(|verdict| FirstEnding { verdict, is_honest }));
+        position.has_two_players().then_some(Contest {
+            versus,
+            verdict,
+            first_ending,
+            has_own_turn: self.has_own_turn,
+        })
+    }
+
     fn results_at(&self, position: &Position) -> Results {
-        Results::new(position.score, position.moves, self.played, position.won)
+        Results::new(position.score, position.moves, self.played, self.variant.versus.has_won(position))
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Fit, Game, GameId, Start, Summary};
 use crate::diagnostic::Diagnostic;
-use crate::mods::{Mod, Provenance, Variant};
+use crate::mods::{Mod, Provenance, Variant, VersusChoice};
 use crate::text::count;
 
 /// Every game that a store held when it was asked.
@@ -76,29 +76,45 @@ impl SavedGames {
     }
 
     /// The matching game that was played last. Daily games are left out, since they are resumed from their own page.
-    pub fn latest(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
-        let games =
-            self.of_mod(&variant.module).filter(|game| game.daily.is_none() && game.fits(variant, fit));
+    pub fn latest(&self, variant: &Variant, fit: Fit, versus: VersusChoice) -> Option<&Summary> {
+        let games = self.of_mod(&variant.module).filter(|game| game.daily.is_none());
+        let games = games.filter(|game| game.fits(variant, fit) && game.is_against(versus));
         games.max_by_key(|game| (game.saved_at, game.id))
     }
 
-    /// The [`latest`](Self::latest) game, if it is unfinished.
+    /// The [`latest`](Self::latest) game, if it is unfinished. Unless any game fits, it has the opponent and the side
+    /// of `variant` too.
     pub fn unfinished(&self, variant: &Variant, fit: Fit) -> Option<&Summary> {
-        self.latest(variant, fit).filter(|game| game.is_unfinished())
+        let versus = if fit == Fit::AnyGame { VersusChoice::default() } else { variant.versus.into() };
+        self.latest(variant, fit, versus).filter(|game| game.is_unfinished())
     }
 
     /// What a player gets who has chosen nothing: the preset played last, or else the default one, or the first.
+    /// The opponent, the side and the cosmetic options are the last ones too.
     pub fn first_offer(&self, module: Arc<Mod>) -> Variant {
         let plain = Variant::new(module.clone());
-        let last = self.latest(&plain, Fit::AnyGame);
+        let last = self.latest(&plain, Fit::AnyGame, VersusChoice::default());
         let again =
             last.and_then(|game| Variant::chosen(module.clone(), game.chosen_size, &game.options).ok());
         let preset = module.manifest.default_preset().or(module.manifest.presets.first());
-        match (again.filter(|again| again.setting().preset().is_some()), preset) {
+        let offer = match (again.filter(|again| again.setting().preset().is_some()), preset) {
             (Some(again), _) => again,
             (None, Some(preset)) => plain.with_preset(preset),
             (None, None) => plain,
+        };
+        let versus = last.and_then(|game| game.contest).map(|contest| contest.versus);
+        self.with_last_cosmetics(offer.against(versus.unwrap_or_default()), |_| false)
+    }
+
+    /// Gives `variant` the cosmetic options of the game of its mod that was played last, but for those that the
+    /// player has just chosen.
+    pub fn with_last_cosmetics(&self, mut variant: Variant, is_chosen: impl Fn(&str) -> bool) -> Variant {
+        if variant.manifest().options.values().any(|spec| spec.cosmetic)
+            && let Some(last) = self.of_mod(&variant.module).max_by_key(|game| (game.saved_at, game.id))
+        {
+            variant.take_cosmetics(last.options.iter().filter(|(name, _)| !is_chosen(name)));
         }
+        variant
     }
 
     /// The seeds that have been played with this mod, size and options.

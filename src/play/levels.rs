@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::renumbering::renumbered;
 use super::{Fit, Records, SavedGames, Start, Store, Summary};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::mods::{OptionValue, Variant};
+use crate::mods::{OptionValue, Variant, VersusChoice};
 use crate::script::{MAX_LEVELS, Script};
 
 /// One value of the option that `goal.next` names.
@@ -104,7 +104,7 @@ pub fn last_level(
     fit: Fit,
     store: &dyn Store,
 ) -> Option<(Variant, bool)> {
-    let (manifest, last) = (variant.manifest(), games.latest(variant, fit)?);
+    let (manifest, last) = (variant.manifest(), games.latest(variant, fit, VersusChoice::default())?);
     let option = manifest.next.as_ref()?;
     let mut reached = variant.clone();
     // A level's number means nothing without its file.

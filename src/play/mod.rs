@@ -4,6 +4,7 @@
 //! [`Session`](crate::session::Session).
 
 mod clock;
+mod contest;
 pub mod export;
 mod game;
 mod history;
@@ -19,6 +20,7 @@ mod turns;
 
 pub use clock::Time;
 pub(crate) use clock::is_dealt_by_an_input;
+pub use contest::{Contest, FirstEnding, Tally, Verdict};
 pub use game::{Daily, Game, Report, Results, Start, daily_seed, fresh_seed, parse_date};
 pub use history::SavedGames;
 pub use levels::{Level, has_levels, last_level};

@@ -3,14 +3,16 @@
 use serde::Serialize;
 
 use super::renumbering::renumbered;
-use super::{Fit, GameId, Results, SavedGames, Start, Store, Summary};
-use crate::mods::{Best, Variant};
+use super::{Fit, GameId, Results, SavedGames, Start, Store, Summary, Tally};
+use crate::mods::{Best, Variant, VersusChoice};
 
 /// The best results among some games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Records {
     pub unassisted: Results,
     pub assisted: Results,
+    /// Games for two count here, and have no other records.
+    pub tally: Tally,
 }
 
 impl Records {
@@ -23,10 +25,12 @@ impl Records {
         records
     }
 
-    /// The records in the history for this mod, size and options.
+    /// The records in the history for this mod, size, options and opponent, on either side.
     pub fn saved(games: &SavedGames, variant: &Variant, store: &dyn Store) -> Self {
         let games = renumbered(games, variant, None, store);
-        let games = games.iter().map(AsRef::as_ref).filter(|game| game.fits(variant, Fit::Exact));
+        let opponent = VersusChoice { opponent: Some(variant.versus.opponent), side: None };
+        let games = games.iter().map(AsRef::as_ref);
+        let games = games.filter(|game| game.fits(variant, Fit::Exact) && game.is_against(opponent));
         Self::of(variant.manifest().best, games)
     }
 
@@ -35,6 +39,9 @@ impl Records {
         // A set-up board is a different puzzle, and so is a game from when the mod had another kind of goal.
         if game.start == Start::Board || game.best.is_puzzle() != best.is_puzzle() {
             return;
+        }
+        if let Some(contest) = game.contest {
+            return self.tally.count(contest, game.saved_at, game.is_given_up);
         }
         self.unassisted = self.unassisted.best_with(game.honest_results());
         if game.assisted && !game.is_repeat {
@@ -45,7 +52,8 @@ impl Records {
     /// Whether `game`, as it stands, beats the unassisted record for `ranking` or sets the first one.
     pub(crate) fn is_beaten_by(&self, game: &Summary, ranking: Best) -> bool {
         let old = self.unassisted.best_with(game.earlier);
-        let can_count = !game.assisted && !game.is_repeat && game.start != Start::Board;
+        let can_count =
+            !game.assisted && !game.is_repeat && game.start != Start::Board && game.contest.is_none();
         can_count && old.best_with(game.results()).by(ranking) != old.by(ranking)
     }
 }

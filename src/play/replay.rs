@@ -133,13 +133,16 @@ fn compare(recorded: &Turn, again: &Turn) -> Result<()> {
 }
 
 /// Lists the fields of a turn, under the names that they have in an export.
-fn fields(Turn { gained, after_move, position, .. }: &Turn) -> [(&'static str, String); 9] {
+fn fields(Turn { gained, after_move, position, .. }: &Turn) -> [(&'static str, String); 12] {
     [
         ("after_move", after_move.to_string()),
         ("after_spawn", position.board.to_string()),
         ("gained", gained.to_string()),
         ("score", position.score.to_string()),
         ("moves", position.moves.to_string()),
+        ("player", serde_json::json!(position.player).to_string()),
+        ("result", serde_json::json!(position.result).to_string()),
+        ("pace", serde_json::json!(position.pace).to_string()),
         ("won", position.won.to_string()),
         ("over", position.over.to_string()),
         ("state", serde_json::to_string(&position.state).unwrap_or_default()),

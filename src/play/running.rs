@@ -98,7 +98,7 @@ impl Play {
             return Ok(Report { motion, ..Report::jump(&self.position, &self.position) });
         };
         let report = Report::turn(&self.position, &turn, motion);
-        self.game.add_turn(&turn, &self.position.state);
+        self.game.add_turn(&turn, &self.position);
         // Before a result counts, see whether another process has played the same deal in the meantime.
         let has_result = turn.position.over || (turn.position.won && !self.position.won);
         if let Some(store) = self.saving.store.as_ref().filter(|_| has_result && !self.game.is_seed_seen) {
@@ -220,8 +220,14 @@ impl Play {
         variant.set_text(name, typed)?;
         self.script = Script::load(&variant, Mode::Play)?;
         self.game.variant = variant;
-        self.save();
+        self.save_cosmetics();
         Ok(())
+    }
+
+    /// Saves the game even without a turn, because later games take their cosmetic options from it.
+    pub(crate) fn save_cosmetics(&mut self) {
+        self.saving.is_wanted = true;
+        self.save();
     }
 
     /// Goes on from this position under the rules of `edited`, as another game in the history.

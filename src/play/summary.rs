@@ -7,10 +7,10 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Daily, Game, Results, Start, Turns};
+use super::{Contest, Daily, Game, Results, Start, Turns};
 use crate::engine::state::TableKey;
-use crate::engine::{Position, Size, Tile};
-use crate::mods::{Best, OptionSpec, Options, Provenance, Variant};
+use crate::engine::{Outcome, Position, Size, Tile};
+use crate::mods::{Best, Manifest, OptionSpec, Options, Provenance, Variant, VersusChoice};
 
 /// A game's number in the history, from 1. No number is given out twice.
 pub type GameId = i64;
@@ -42,6 +42,7 @@ pub struct Summary {
     pub score: i64,
     pub moves: i64,
     pub top_tile: Tile,
+    /// In a game for two, whether the person's side has won.
     pub won: bool,
     pub over: bool,
     pub assisted: bool,
@@ -53,6 +54,9 @@ pub struct Summary {
     pub is_given_up: bool,
     pub daily: Option<Daily>,
     pub merges: bool,
+    pub has_ticks: bool,
+    /// `None` in a game for one.
+    pub contest: Option<Contest>,
 }
 
 /// How closely a saved game of a mod has to match a variant of that mod.
@@ -91,7 +95,7 @@ impl Summary {
             score: position.score,
             moves: position.moves,
             top_tile: position.board.max(),
-            won: position.won,
+            won: variant.versus.has_won(position),
             over: position.over,
             assisted: game.assisted,
             earlier: game.earlier,
@@ -102,13 +106,15 @@ impl Summary {
             is_given_up: game.is_given_up,
             daily: game.daily,
             merges: game.merges,
+            has_ticks: position.pace.is_some(),
+            contest: game.contest_at(position),
         }
     }
 
     /// The whole game, given the parts that a store keeps apart from its summary.
     pub fn game(&self, variant: Variant, turns: Turns, step: usize, former_keys: BTreeSet<TableKey>) -> Game {
         Game {
-            variant,
+            variant: variant.against(self.contest.map(|contest| contest.versus).unwrap_or_default()),
             seed: self.seed,
             start: self.start,
             started_at: self.started_at,
@@ -119,6 +125,8 @@ impl Summary {
             before_repeat: self.before_repeat,
             is_bot_played: self.is_bot_played,
             is_given_up: self.is_given_up,
+            first_ending: self.contest.and_then(|contest| contest.first_ending),
+            has_own_turn: self.contest.is_some_and(|contest| contest.has_own_turn),
             daily: self.daily,
             merges: self.merges,
             former_keys,
@@ -128,15 +136,21 @@ impl Summary {
     }
 
     /// Whether this game of `variant`'s mod matches it. An option that the game lacks counts as the default, and an
-    /// option that the mod has dropped is ignored.
+    /// option that the mod has dropped is ignored. So are cosmetic options, the opponent and the side.
     pub fn fits(&self, variant: &Variant, fit: Fit) -> bool {
         let manifest = variant.manifest();
         let agrees = |(name, spec): (&String, &OptionSpec)| {
-            (fit == Fit::AnyLevel && manifest.next.as_ref() == Some(name))
+            spec.cosmetic
+                || (fit == Fit::AnyLevel && manifest.next.as_ref() == Some(name))
                 || *self.options.get(name).unwrap_or(&spec.default) == variant.options[name]
         };
         let is_same_size = self.chosen_size == variant.size || !manifest.resizable;
         fit == Fit::AnyGame || (is_same_size && manifest.options.iter().all(agrees))
+    }
+
+    /// Whether it has the opponent and the side that `choice` names. A game for one has any.
+    pub fn is_against(&self, choice: VersusChoice) -> bool {
+        self.contest.is_none_or(|contest| choice.admits(contest.versus))
     }
 
     /// The results of the game as it stands.
@@ -162,7 +176,8 @@ impl Summary {
 
     /// Whether the game was won or lost at some point.
     pub fn was_finished(&self) -> bool {
-        self.won || self.over || self.earlier != Results::default()
+        let has_ended = self.contest.is_some_and(|contest| contest.first_ending.is_some());
+        self.won || self.over || has_ended || self.earlier != Results::default()
     }
 
     /// Whether the player, and not the bot, won or lost it.
@@ -183,8 +198,11 @@ impl Summary {
         !self.over && !self.is_given_up
     }
 
-    /// "won", "lost", "left" or "open".
+    /// "won", "drawn", "lost", "left" or "open".
     pub fn outcome(&self) -> &'static str {
+        if let Some(verdict) = self.contest.and_then(|contest| contest.verdict) {
+            return verdict.word();
+        }
         match (self.won, self.over) {
             (true, _) => "won",
             (false, true) => "lost",
@@ -193,21 +211,52 @@ impl Summary {
         }
     }
 
+    /// The [`outcome`](Self::outcome), except that between friends it names the winner: "Yellow won".
+    pub fn outcome_in_words(&self, manifest: Option<&Manifest>) -> String {
+        match self.contest.filter(|contest| contest.is_between_friends()).and_then(Contest::result) {
+            Some(Outcome::Win(side)) => {
+                format!("{} won", manifest.map(|it| it.words.clone()).unwrap_or_default().player(side))
+            }
+            _ => self.outcome().to_owned(),
+        }
+    }
+
+    /// Adds the opponent of a game for two to `setting`: "5x5, against hard".
+    pub fn with_opponent(&self, setting: String) -> String {
+        match self.contest.map(|contest| contest.versus.opponent.phrase()) {
+            Some(opponent) if setting.is_empty() => opponent.to_owned(),
+            Some(opponent) => format!("{setting}, {opponent}"),
+            None => setting,
+        }
+    }
+
     /// Its result as a daily game, like "0:41.250" or "lost". A result from before any help takes precedence.
     pub fn daily_result(&self) -> String {
         if !self.was_finished() {
             return "begun".to_owned();
         }
+        if let Some(ending) = self.contest.and_then(|contest| contest.first_ending) {
+            let remark = if ending.is_honest { "" } else { self.why_no_record() };
+            return format!("{}{remark}", ending.verdict.word());
+        }
         let (results, remark) = match self.earlier.by(Best::Score) {
             Some(_) if self.assisted || !self.was_won() => (self.earlier, ""),
-            _ if self.is_bot_played => (self.results(), " (by the bot)"),
-            _ if self.is_repeat => (self.results(), " (seen before)"),
-            _ if self.assisted => (self.results(), " (with help)"),
+            _ if self.is_bot_played || self.is_repeat || self.assisted => {
+                (self.results(), self.why_no_record())
+            }
             _ => (self.honest_results(), ""),
         };
         match results.by(self.best) {
             Some(result) => self.best.phrase(result) + remark,
             None => "lost".to_owned(),
+        }
+    }
+
+    fn why_no_record(&self) -> &'static str {
+        match (self.is_bot_played, self.is_repeat) {
+            (true, _) => " (by the bot)",
+            (false, true) => " (seen before)",
+            (false, false) => " (with help)",
         }
     }
 

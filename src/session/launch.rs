@@ -12,7 +12,7 @@ use crate::bot::Nets;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Board;
 use crate::engine::turn::Opening;
-use crate::mods::{Mod, Variant};
+use crate::mods::{Mod, Variant, VersusChoice};
 use crate::play::{
     Daily, Fit, Game, GameId, Play, SavedGames, Start, Store, Summary, daily_seed, fresh_seed, last_level,
 };
@@ -40,6 +40,8 @@ pub struct Request {
     pub variant: Variant,
     /// Which saved games may be resumed. That depends on how much of the variant the player has chosen.
     pub fit: Fit,
+    /// The opponent and the side that a game for two must have to be resumed. A new game has those of `variant`.
+    pub versus: VersusChoice,
     /// Whether to start a new game even if there is one to resume. A seed or a board implies this.
     pub new: bool,
     pub seed: Option<u64>,
@@ -49,7 +51,7 @@ pub struct Request {
 impl Request {
     /// Asks for a game of exactly this variant.
     pub fn new(variant: Variant) -> Self {
-        Self { variant, fit: Fit::Exact, new: false, seed: None, board: None }
+        Self { versus: variant.versus.into(), variant, fit: Fit::Exact, new: false, seed: None, board: None }
     }
 }
 
@@ -134,10 +136,11 @@ impl Launcher {
     }
 
     fn resume_or_start(&mut self, request: &Request, now: Timestamp) -> Result<(Play, Option<NotResumed>)> {
-        let Request { variant, fit, new, seed, board } = request;
+        let Request { variant, fit, versus, new, seed, board } = request;
         let may_resume = !new && seed.is_none() && board.is_none();
         let games = if may_resume { self.host.saved_games() } else { SavedGames::default() };
-        let not_resumed = match games.unfinished(variant, *fit) {
+        let latest = games.latest(variant, *fit, *versus);
+        let not_resumed = match latest.filter(|game| game.is_unfinished()) {
             Some(saved) if self.is_outdated(saved, &variant.module) => {
                 Some(NotResumed::Outdated(Box::new(saved.clone())))
             }
@@ -148,7 +151,7 @@ impl Launcher {
                 }
             }
             // A damaged game may be the one that the player expects to go on with.
-            None => games.damage_since(games.latest(variant, *fit)).map(NotResumed::Unavailable),
+            None => games.damage_since(latest).map(NotResumed::Unavailable),
         };
         self.next_seed = *seed;
         let store = self.host.store.as_deref().filter(|_| *fit != Fit::Exact);
@@ -173,7 +176,8 @@ impl Launcher {
     }
 
     /// Goes on with a saved game under its own rules. The games after it are played under `current`.
-    /// `requested` is the variant that the player asked for, if any.
+    /// `requested` is the variant that the player asked for, if any. The game gets its cosmetic options, or else
+    /// the last ones.
     pub fn resume(
         &mut self,
         id: GameId,
@@ -190,6 +194,12 @@ impl Launcher {
                 *own = named.clone();
             }
         }
+        let saved_options = game.variant.options.clone();
+        match requested {
+            Some(requested) => game.variant.take_cosmetics(&requested.options),
+            None => game.variant = games.with_last_cosmetics(game.variant, |_| false),
+        }
+        let has_new_cosmetics = requested.is_some() && game.variant.options != saved_options;
         // If the current mod has the same rules, it is the better one to run: it has a folder to watch and to name in
         // errors. But it is checked more strictly as it loads, and that must not keep a saved game from opening.
         let unchanged = current.as_ref().and_then(|current| game.variant.unchanged_in(current));
@@ -198,7 +208,10 @@ impl Launcher {
             _ => (Script::load(&game.variant, Mode::Play)?, current),
         };
         game.variant = script.variant().clone();
-        let play = Play::resume(script, (game, claim), games, store, now)?;
+        let mut play = Play::resume(script, (game, claim), games, store, now)?;
+        if has_new_cosmetics {
+            play.save_cosmetics();
+        }
         self.newer_mod = newer_mod;
         Ok(play)
     }
@@ -208,6 +221,7 @@ impl Launcher {
         if let Some(first) = games.first_try(variant, date) {
             return self.resume(first.id, Some(variant.module.clone()), None, &games, now);
         }
+        let variant = &games.with_last_cosmetics(variant.clone(), |_| false);
         let (script, seed) = (Script::load(variant, Mode::Play)?, daily_seed(date));
         let game = Game::set_up(&script, &Opening { seed, ..Opening::default() }, now);
         let game = Game {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Command;
 use crate::diagnostic::Diagnostic;
-use crate::play::{Play, Summary};
+use crate::play::{Contest, Play, Summary};
 use crate::text::{count, grouped};
 
 /// An error, with a title that says what it means for the player.
@@ -88,8 +88,13 @@ impl Pending {
                 "play on without",
             )
         };
-        let fate =
-            if play.id().is_some() { "This one stays in the history." } else { "This one is not kept." };
+        let fate = match play.id() {
+            Some(_) if play.summary().contest.is_some_and(Contest::is_lost_by_leaving) => {
+                "This one counts as lost."
+            }
+            Some(_) => "This one stays in the history.",
+            None => "This one is not kept.",
+        };
         let about_dropping = |title, yes| ask(title, fate, yes, "keep playing");
         match self {
             Self::Command(Command::Hint) => about_help("Take a hint?", "hint"),

@@ -462,7 +462,7 @@ impl Session {
         self.assistant.stop_playing();
         let next =
             self.launcher.next_game(&self.play, deal, self.time.now).map_err(Alert::titled(CANNOT_START))?;
-        if is_restart {
+        if is_restart || self.play.position().has_two_players() {
             self.play.give_up();
         }
         self.go_on_to(next);

@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::launch::Host;
-use crate::engine::Tile;
+use crate::engine::{Player, Tile};
 use crate::mods::{Best, Manifest, Mod, Setting};
-use crate::play::{self, Level, Records, SavedGames, Start, Summary, trimmed_average};
+use crate::play::{self, Contest, Level, Records, SavedGames, Start, Summary, Tally, trimmed_average};
 use crate::script::Script;
 use crate::text::clock;
 
@@ -23,7 +23,7 @@ pub struct Statistics {
     /// What the games are ranked by, which is also the unit of the chart.
     pub best: Best,
     /// Rows of figures, each with its name. A record that has not been set has no value.
-    pub figures: Vec<Vec<(&'static str, Option<String>)>>,
+    pub figures: Vec<Vec<(String, Option<String>)>>,
     /// If tiles merge: each tile that a game ended with as its largest, in rising order, and the percentage of
     /// games that reached it. Only games without help count.
     pub tiles_reached: Vec<(Tile, usize)>,
@@ -53,12 +53,8 @@ impl Statistics {
     /// If the mod has levels, this runs it to find out what number each level has now.
     pub fn of(games: &SavedGames, module: Option<&Arc<Mod>>, host: &Host) -> Vec<Self> {
         let manifest = module.map(|module| &module.manifest);
-        let mut by_setting = IndexMap::<String, Vec<&Summary>>::new();
-        for game in &games.summaries {
-            by_setting.entry(setting(game, manifest)).or_default().push(game);
-        }
         let (mut statistics, mut all_ranked) = (Vec::new(), Vec::new());
-        for (name, own) in by_setting {
+        for (name, own) in by_setting(&games.summaries, manifest) {
             let mut ranked = module
                 .and_then(|module| renumbered(games, own[0], module, host))
                 .unwrap_or_else(|| own.iter().copied().map(Cow::Borrowed).collect());
@@ -76,11 +72,24 @@ impl Statistics {
     }
 }
 
-/// The size and options, since only games that agree in them compare. Numbered levels are told apart in the chart.
+fn by_setting<'a>(
+    games: impl IntoIterator<Item = &'a Summary>,
+    manifest: Option<&Manifest>,
+) -> IndexMap<String, Vec<&'a Summary>> {
+    let mut groups = IndexMap::<_, Vec<_>>::new();
+    for game in games {
+        groups.entry(setting(game, manifest)).or_default().push(game);
+    }
+    groups
+}
+
+/// The size, options and opponent, since only games that agree in them compare. Numbered levels are told apart in the chart.
 fn setting(game: &Summary, manifest: Option<&Manifest>) -> String {
-    let Some(manifest) = manifest else { return game.chosen_size.to_string() };
+    let Some(manifest) = manifest else { return game.with_opponent(game.chosen_size.to_string()) };
     let setting = Setting { manifest, size: game.chosen_size, options: &game.options };
-    match if manifest.level_option().is_some() { setting.words_without_level() } else { setting.words() } {
+    let words =
+        if manifest.level_option().is_some() { setting.words_without_level() } else { setting.words() };
+    match game.with_opponent(words) {
         words if !words.is_empty() => words,
         _ if manifest.resizable => game.chosen_size.to_string(),
         _ => "usual options".to_owned(),
@@ -122,6 +131,16 @@ impl<'a> Sample<'a> {
     }
 
     fn statistics(&self, setting: Option<String>) -> Statistics {
+        if self.games.last().is_some_and(|game| game.contest.is_some()) {
+            let chart = Chart { title: "", bars: Vec::new(), ends: Default::default() };
+            return Statistics {
+                setting,
+                best: self.best,
+                figures: self.contests(),
+                tiles_reached: Vec::new(),
+                chart,
+            };
+        }
         let (figures, tiles_reached, chart) = match self.by_level() {
             Some(levels) => {
                 let tried = levels.len();
@@ -136,6 +155,41 @@ impl<'a> Sample<'a> {
         Statistics { setting, best: self.best, figures: vec![self.counts(), figures], tiles_reached, chart }
     }
 
+    /// The figures of games for two. A game between friends is no win or loss of the player's, so such games count
+    /// only among themselves.
+    fn contests(&self) -> Vec<Vec<Figure>> {
+        let is_between_friends = |game: &&Summary| game.contest.is_some_and(Contest::is_between_friends);
+        let (with_friends, others): (Vec<_>, Vec<_>) =
+            self.games.iter().copied().partition(is_between_friends);
+        if others.is_empty() {
+            let tally = Records::of(self.best, with_friends).tally;
+            let words = self.manifest.map(|manifest| manifest.words.clone()).unwrap_or_default();
+            let [one, two] = Player::BOTH.map(|side| format!("{} won", words.player(side)));
+            let results =
+                vec![figure(&one, tally.wins), figure("Drawn", tally.draws), figure(&two, tally.losses())];
+            return vec![results, vec![self.time_played()]];
+        }
+        // Each setting may have one open game that is no loss yet.
+        let tallies =
+            by_setting(others, self.manifest).into_values().map(|games| Records::of(self.best, games).tally);
+        let tallies: Vec<Tally> = tallies.collect();
+        let sum = |part: fn(&Tally) -> usize| tallies.iter().map(part).sum::<usize>();
+        let (wins, draws, losses) = (sum(|it| it.wins), sum(|it| it.draws), sum(|it| it.losses()));
+        vec![
+            vec![
+                figure("Won", with_share(wins, wins + draws + losses)),
+                figure("Drawn", draws),
+                figure("Lost", losses),
+            ],
+            vec![figure("Won with help", sum(|it| it.assisted_wins)), self.time_played()],
+        ]
+    }
+
+    fn time_played(&self) -> Figure {
+        let times = self.games.iter().map(|game| game.played);
+        figure("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
+    }
+
     fn records(&self) -> Records {
         Records::of(self.best, self.ranked.iter().copied())
     }
@@ -148,21 +202,16 @@ impl<'a> Sample<'a> {
     fn counts(&self) -> Vec<Figure> {
         let outcomes: Vec<bool> = self.games.iter().filter_map(|game| game.unassisted_outcome()).collect();
         let (finished, wins) = (outcomes.len(), outcomes.iter().filter(|&&won| won).count());
-        let wins = match (100 * wins).checked_div(finished) {
-            Some(share) => format!("{wins} ({share}%)"),
-            None => wins.to_string(),
-        };
         let third = if self.is_timed() {
             record("Best moves", Best::Moves, self.records().unassisted.by(Best::Moves))
         } else {
-            let times = self.games.iter().map(|game| game.played);
-            figure("Played", clock(times.fold(Duration::ZERO, Duration::saturating_add)))
+            self.time_played()
         };
-        vec![figure("Finished", finished), figure("Wins", wins), third]
+        vec![figure("Finished", finished), figure("Wins", with_share(wins, finished)), third]
     }
 
     fn bests(&self) -> Vec<Figure> {
-        let (best, Records { unassisted, assisted }) = (self.best, self.records());
+        let (best, Records { unassisted, assisted, .. }) = (self.best, self.records());
         if !self.is_timed() {
             return vec![
                 record("Best", best, unassisted.by(best)),
@@ -228,12 +277,17 @@ impl<'a> Sample<'a> {
     }
 }
 
-type Figure = (&'static str, Option<String>);
+type Figure = (String, Option<String>);
 
-fn figure(name: &'static str, value: impl ToString) -> Figure {
-    (name, Some(value.to_string()))
+fn figure(name: &str, value: impl ToString) -> Figure {
+    (name.to_owned(), Some(value.to_string()))
 }
 
-fn record(name: &'static str, ranking: Best, result: Option<i64>) -> Figure {
-    (name, result.map(|result| ranking.figure(result)))
+/// Like "3 (75%)".
+fn with_share(part: usize, all: usize) -> String {
+    (100 * part).checked_div(all).map_or_else(|| part.to_string(), |share| format!("{part} ({share}%)"))
+}
+
+fn record(name: &str, ranking: Best, result: Option<i64>) -> Figure {
+    (name.to_owned(), result.map(|result| ranking.figure(result)))
 }

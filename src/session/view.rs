@@ -9,9 +9,9 @@ use serde_json::json;
 use super::{Command, Cursor, Pace, PreviewCell, Question, Scene, Step};
 use crate::bot::review::{self, Grades};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Cell, Input, InputKinds, Player};
+use crate::engine::{Cell, Input, InputKinds, Outcome, Player};
 use crate::mods::{Best, Opponent, Variant};
-use crate::play::{GameId, Level, Play, Records, Start, Store, has_levels};
+use crate::play::{Contest, GameId, Level, Play, Records, Start, Store, has_levels};
 use crate::text::{clock, count, grouped};
 
 /// A game as the player may see it. It shows nothing that the mod hides.
@@ -180,7 +180,7 @@ pub enum BotView {
 /// The card that says how a game went.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Ending {
-    pub title: &'static str,
+    pub title: String,
     pub remark: Option<String>,
     /// Each figure with its unit. The one that the game is ranked by comes first.
     pub figures: Vec<(String, &'static str)>,
@@ -212,6 +212,10 @@ impl Ending {
             None if is_win => ("You win!", None),
             None => ("Game over", play.position().won.then(|| "You won on the way.".to_owned())),
         };
+        let (title, remark) = match play.summary().contest {
+            Some(contest) if levels.is_none() => (contest_title(play, contest), tally_line(play)),
+            _ => (title.to_owned(), remark),
+        };
         let (best, new_records) = (play.variant().manifest().best, new_records(play));
         let record = play.records().unassisted.by(best).filter(|_| !new_records.contains(&best));
         let may_be_reviewed = game.daily.is_none() || !game.has_record_at_stake(play.position());
@@ -233,11 +237,33 @@ impl Ending {
     }
 }
 
+fn contest_title(play: &Play, contest: Contest) -> String {
+    match contest.result() {
+        Some(Outcome::Win(side)) if contest.is_between_friends() || !play.is_won() => {
+            format!("{} wins", play.variant().manifest().words.player(side))
+        }
+        Some(Outcome::Win(_)) => {
+            if play.game().is_bot_played { "The bot wins" } else { "You win!" }.to_owned()
+        }
+        Some(Outcome::Draw) | None => "A draw".to_owned(),
+    }
+}
+
+/// Like "Against hard: 3 won, 1 drawn, 2 lost".
+fn tally_line(play: &Play) -> Option<String> {
+    let words = play.records().tally.words(play.variant())?;
+    Some(match play.variant().versus.opponent {
+        Opponent::Friend => words,
+        opponent => format!("Against {opponent}: {words}"),
+    })
+}
+
 fn figures(play: &Play) -> Vec<(String, &'static str)> {
     let (manifest, position) = (play.variant().manifest(), play.position());
-    let points =
-        (manifest.best == Best::Score || position.score != 0).then(|| (grouped(position.score), "points"));
+    let is_for_points = manifest.best == Best::Score && !position.has_two_players();
+    let points = (is_for_points || position.score != 0).then(|| (grouped(position.score), "points"));
     let moves = Some((grouped(position.moves), if position.moves == 1 { "move" } else { "moves" }));
+    let moves = moves.filter(|_| position.pace.is_none() || manifest.best == Best::Moves);
     let time = Some(match play.summary().results().by(Best::Time) {
         Some(time) if manifest.is_timed() => (Best::Time.figure(time), "played"),
         _ => (clock(play.game().played), "played"),

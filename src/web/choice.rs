@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::store::from_a_page;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Size;
-use crate::mods::{Mod, OptionValue, PlayerFile, Portable, Variant};
+use crate::mods::{Mod, OptionValue, PlayerFile, Portable, Variant, VersusChoice};
 use crate::play::{Fit, SavedGames, Summary};
-use crate::session::{Field, ModFiles};
+use crate::session::{Field, ModFiles, require_two_players};
 
 /// One game in a page's data block.
 #[derive(Serialize, Deserialize)]
@@ -46,9 +46,21 @@ pub(super) struct Choice {
     size: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     level: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opponent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<String>,
     options: BTreeMap<String, String>,
     /// Without this, a choice with no setting means whatever the player was last playing.
     pub is_exact: bool,
+}
+
+impl Choice {
+    /// Leaves out the cosmetic options, so that whoever opens it keeps their own.
+    pub fn without_cosmetics(mut self, variant: &Variant) -> Self {
+        self.options.retain(|name, _| !variant.manifest().is_cosmetic(name));
+        self
+    }
 }
 
 /// A new value for a [`Field`].
@@ -93,14 +105,29 @@ impl Catalogue {
 
     /// What `choice` asks for, and which of the `saved` games it would go on with.
     pub fn request(&self, choice: &Choice, saved: &SavedGames) -> Result<(Variant, Fit)> {
-        let Choice { game, preset, size, level, options, is_exact } = choice;
-        if *is_exact || preset.is_some() || size.is_some() || level.is_some() || !options.is_empty() {
-            return Ok((self.variant(choice)?, Fit::Exact));
+        let Choice { game, preset, size, level, opponent, side, options, is_exact } = choice;
+        let ((own, own_fit), mut variant) = (self.game(game)?, self.variant(choice)?);
+        let named = VersusChoice {
+            opponent: opponent.as_ref().map(|_| variant.versus.opponent),
+            side: side.as_ref().map(|_| variant.versus.side),
+        };
+        if !named.is_empty() {
+            require_two_players(&variant, "opponent or side")?;
         }
-        Ok(match self.game(game)? {
-            (variant, Fit::AnyGame) => (saved.first_offer(variant.module.clone()), Fit::AnyGame),
-            chosen => chosen.clone(),
-        })
+        let sets_rule = options.keys().any(|name| !own.manifest().is_cosmetic(name));
+        let has_setting = *is_exact || preset.is_some() || size.is_some() || level.is_some() || sets_rule;
+        let fit = if has_setting || !named.is_empty() { Fit::Exact } else { *own_fit };
+        let cosmetics = saved.with_last_cosmetics(variant.clone(), |name| options.contains_key(name)).options;
+        if fit == Fit::AnyGame {
+            variant = saved.first_offer(variant.module);
+        } else if !is_exact
+            && own.versus.is_default()
+            && let Some(last) = saved.latest(&variant, fit, named).and_then(|game| game.contest)
+        {
+            variant.versus = last.versus;
+        }
+        variant.take_cosmetics(&cosmetics);
+        Ok((variant, fit))
     }
 
     fn variant(&self, choice: &Choice) -> Result<Variant> {
@@ -110,6 +137,11 @@ impl Catalogue {
         }
         if let Some(size) = &choice.size {
             variant.resize(size.parse::<Size>()?)?;
+        }
+        for (field, text) in [(Field::Opponent, &choice.opponent), (Field::Side, &choice.side)] {
+            if let Some(text) = text {
+                variant = field.typed(&variant, text)?;
+            }
         }
         for (name, text) in &choice.options {
             let is_file = variant.manifest().option(name)?.file;
@@ -144,8 +176,14 @@ impl Catalogue {
         // A game under older rules may have a preset or a level that is gone.
         let so_far = self.variant(&choice).unwrap_or_else(|_| Variant::new(variant.module.clone()));
         choice.size = (variant.size != so_far.size).then(|| variant.size.to_string());
-        let differing =
-            variant.options.iter().filter(|&(name, value)| so_far.options.get(name) != Some(value));
+        let (versus, usual) = (variant.versus, so_far.versus);
+        choice.opponent = (versus.opponent != usual.opponent).then(|| versus.opponent.to_string());
+        choice.side = (versus.side != usual.side).then(|| versus.side.to_string());
+        // A cosmetic option that is left out would be as the player last had it.
+        let differing = variant
+            .options
+            .iter()
+            .filter(|&(name, value)| so_far.options.get(name) != Some(value) || manifest.is_cosmetic(name));
         choice.options = differing.map(|(name, value)| (name.clone(), typed(value))).collect();
         choice
     }

@@ -10,7 +10,7 @@ use super::store::BrowserStore;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Player;
 use crate::mods::{Best, Manifest, Opponent, OptionValue, PlayerFile, Setting, Variant};
-use crate::play::{Fit, GameId, Play, SavedGames, Store, Summary, parse_date};
+use crate::play::{Contest, Fit, GameId, Play, SavedGames, Store, Summary, parse_date};
 use crate::session::{Field, Host, Launch, Lobby, Request, Scene, Statistics};
 
 /// One of the page's games.
@@ -56,6 +56,7 @@ pub(super) struct Offer {
     saved: Option<SavedGame>,
     scene: Result<Arc<Scene>>,
     record: Option<String>,
+    tally: Option<String>,
     levels: Option<Progress>,
 }
 
@@ -78,16 +79,19 @@ pub(super) fn offer(
     let preview = lobby.preview(offer);
     let (variant, manifest) = (&preview.offer.variant, preview.offer.variant.manifest());
     let has_picker = preview.levels.is_some();
+    let versus = if preview.has_two_players { Field::versus(variant) } else { Vec::new() };
     Ok(Offer {
         choice: catalogue.choice_of(variant),
         description: variant.description(),
         setting: variant.setting().words(),
-        fields: Field::all(variant)
+        fields: versus
             .into_iter()
+            .chain(Field::all(variant))
             .map(|field| Control::new(field, variant, has_picker))
             .collect(),
         saved: preview.offer.saved.as_ref().map(|game| SavedGame::new(game, manifest)),
         record: preview.record.map(|record| manifest.best.phrase(record)),
+        tally: preview.tally,
         levels: preview.levels.map(|levels| Progress {
             solved: levels.iter().filter(|level| level.is_solved).count(),
             all: levels.len(),
@@ -203,7 +207,7 @@ pub(super) struct SavedGame {
     id: GameId,
     started_at: i64,
     setting: String,
-    outcome: &'static str,
+    outcome: String,
     progress: String,
     is_unfinished: bool,
     is_assisted: bool,
@@ -215,8 +219,9 @@ impl SavedGame {
         Self {
             id: game.id,
             started_at: game.started_at.as_millisecond(),
-            setting: Setting { manifest, size: game.chosen_size, options: &game.options }.words(),
-            outcome: game.outcome(),
+            setting: game
+                .with_opponent(Setting { manifest, size: game.chosen_size, options: &game.options }.words()),
+            outcome: game.outcome_in_words(Some(manifest)),
             progress: progress(game),
             is_unfinished: game.is_unfinished(),
             is_assisted: game.assisted,
@@ -230,7 +235,7 @@ impl SavedGame {
             id,
             started_at: id,
             setting: String::new(),
-            outcome: "left",
+            outcome: "left".to_owned(),
             progress: "damaged".to_owned(),
             is_unfinished: false,
             is_assisted: false,
@@ -239,9 +244,12 @@ impl SavedGame {
     }
 }
 
-/// The game's result, or its moves if it is a puzzle that has not been solved.
+/// The game's result, or its moves if it is for two or is a puzzle that has not been solved.
 fn progress(game: &Summary) -> String {
-    game.results().by(game.best).map_or_else(|| Best::Moves.phrase(game.moves), |it| game.best.phrase(it))
+    game.results()
+        .by(game.best)
+        .filter(|_| game.contest.is_none())
+        .map_or_else(|| Best::Moves.phrase(game.moves), |it| game.best.phrase(it))
 }
 
 pub(super) fn history(name: &str, catalogue: &Catalogue, store: &BrowserStore) -> Result<Vec<SavedGame>> {
@@ -364,7 +372,10 @@ impl Wish {
                 }
                 // Reloading a link must not deal its game again.
                 let is_begun = |game: &&Summary| {
-                    Some(game.seed) == seed && game.is_unfinished() && game.fits(&variant, Fit::Exact)
+                    Some(game.seed) == seed
+                        && game.is_unfinished()
+                        && game.fits(&variant, Fit::Exact)
+                        && game.is_against(variant.versus.into())
                 };
                 let begun = saved.of_mod(&variant.module).find(is_begun).filter(|_| !is_new);
                 Ok(match begun {
@@ -394,13 +405,15 @@ pub(super) fn share(play: &Play, catalogue: &mut Catalogue) -> Share {
     let (game, summary) = (play.game(), play.summary());
     let about = match game.daily {
         Some(daily) => daily.date.to_string(),
-        None => game.variant.setting().words(),
+        None => summary.with_opponent(game.variant.setting().words()),
     };
     let mut text = game.variant.manifest().title.clone();
     if !about.is_empty() {
         text += &format!(" ({about})");
     }
-    if summary.was_finished() {
+    if summary.over && summary.contest.is_some_and(Contest::is_between_friends) {
+        text += &format!(": {}", summary.outcome_in_words(Some(game.variant.manifest())));
+    } else if summary.was_finished() {
         text += &format!(": {}", summary.daily_result());
     } else if game.has_begun() {
         text += &format!(": {} so far", progress(&summary));
@@ -408,7 +421,7 @@ pub(super) fn share(play: &Play, catalogue: &mut Catalogue) -> Share {
     let launch = match game.daily {
         Some(daily) => Wish::daily(&game.variant, daily.date),
         None => Wish::Play {
-            choice: catalogue.choice_of(&game.variant),
+            choice: catalogue.choice_of(&game.variant).without_cosmetics(&game.variant),
             is_new: false,
             seed: (!play.is_fixed_level()).then(|| game.seed.to_string()),
             files: Vec::new(),

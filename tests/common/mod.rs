@@ -26,6 +26,22 @@ pub const WALK: [&str; 2] = [
     function rules.win(game) return game:get(8, 1) == 2 end",
 ];
 
+/// The manifest and the hooks of a game for two. The side `own` may move left to win, right to lose, or down for a
+/// draw. Either side may move up to play on.
+pub const CONTEST: [&str; 2] = [
+    "[options]\nown = 1\n[words]\nplayers = ['Red', 'Yellow']\n[goal]\ndaily = true",
+    "rules.spawn, rules.merge = nil, nil
+    function rules.setup(game) game.state.turn, game.state.own = 1, options.own end
+    function rules.player(game) return game.state.turn end
+    function rules.result(game) return game.state.result end
+    function rules.move(game, dx, dy)
+      local state = game.state
+      if state.turn ~= state.own and dy >= 0 then return end
+      state.result = dx < 0 and state.own or dx > 0 and 3 - state.own or dy > 0 and 'draw' or nil
+      state.turn = 3 - state.turn
+    end",
+];
+
 pub struct Scratch(TempDir);
 
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod choices;
 mod daily;
 mod damage;
 mod exports;

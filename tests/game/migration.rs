@@ -30,7 +30,7 @@ fn a_migrated_game_exports_as_it_did() {
     let scratch = with_format_1();
     let released: Value = serde_json::from_slice(include_bytes!("fixtures/export-format-1.json")).unwrap();
     assert_eq!(scratch.run("export 3").succeeds().replies()[0].to_string(), released.to_string());
-    assert_eq!(format(&scratch), 4);
+    assert_eq!(format(&scratch), 5);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_game_that_was_damaged_stays_so_and_stops_no_other() {
         let scratch = with_format_1();
         database(&scratch).execute_batch(damage).unwrap();
         scratch.run("resume 1").exits(1).says(&["damaged"]);
-        assert_eq!(format(&scratch), 4, "{damage}");
+        assert_eq!(format(&scratch), 5, "{damage}");
         for command in ["replay 2 --verify", "forget 1", "replay 3 --verify"] {
             scratch.run(command).succeeds();
         }
@@ -119,7 +119,7 @@ fn a_wiped_page_takes_only_its_own_games() {
         }
         let check: String =
             database(&scratch).query_row("PRAGMA integrity_check", [], |row| row.get(0)).unwrap();
-        assert_eq!((format(&scratch), check.as_str()), (4, "ok"));
+        assert_eq!((format(&scratch), check.as_str()), (5, "ok"));
     }
 }
 

@@ -144,6 +144,31 @@ fn a_save_file_of_format_4_opens_whole_with_the_journal_that_a_kill_left() {
 }
 
 #[test]
+fn a_save_file_of_format_5_opens_whole_with_the_journal_that_a_kill_left() {
+    let scratch = Scratch::new();
+    scratch.write("home/saves.db", include_bytes!("fixtures/saves-format-5.db"));
+    scratch.write("home/game-3.journal", include_bytes!("fixtures/saves-format-5.journal"));
+    let history = scratch.json("history");
+    let column = |key: &str| json!([0, 1, 2].map(|game| &history[game][key]));
+    assert_eq!(column("opponent"), json!(["friend", "easy", null]));
+    assert_eq!((column("side"), column("result")), (json!([1, 2, null]), json!(["draw", 2, null])));
+    let resumed = scratch.end("resume 1", &["undo", "redo"]);
+    assert_eq!(json!([resumed["pace"], resumed["status"]]), json!([160, "8 7 6 5 4 3 2 1"]));
+    for id in 1..=3 {
+        scratch.run(&format!("replay {id} --verify")).succeeds();
+    }
+}
+
+#[test]
+fn exports_of_a_game_for_two_and_of_one_with_ticks_verify() {
+    let scratch = Scratch::new();
+    scratch.write("two.json", include_bytes!("fixtures/export-format-1-two-players.json"));
+    scratch.write("ticks.json", include_bytes!("fixtures/export-format-1-ticks.json"));
+    scratch.run("replay two.json --verify").succeeds().says(&["won by Yellow"]);
+    scratch.run("replay ticks.json --verify").succeeds().says(&["9 turns of crawl"]);
+}
+
+#[test]
 fn an_export_with_a_file_of_the_players_verifies() {
     let scratch = Scratch::new();
     scratch.write("game.json", include_bytes!("fixtures/export-format-1-file.json"));

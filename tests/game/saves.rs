@@ -235,7 +235,7 @@ fn forget_gives_space_back_in_a_new_file_and_in_a_migrated_one() {
         scratch.write("mods/mine/data.lua", noise(300 * KB, 1));
         scratch.play("--mod mine --save --size 20x20", &ARROWS.repeat(200));
         scratch.play("--save --new", &ARROWS);
-        assert!(stored(&scratch) > 600 * KB);
+        assert!(stored(&scratch) > 350 * KB);
         scratch.run(&format!("forget {id}")).succeeds();
         assert!(stored(&scratch) < 100 * KB, "{} bytes", stored(&scratch));
         scratch.run(&format!("replay {} --verify", id + 1)).succeeds();

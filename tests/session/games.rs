@@ -100,7 +100,7 @@ fn a_win_waits_to_be_seen_and_a_later_loss_is_game_over() {
     assert_eq!(player.view().score, 2);
     assert_eq!(player.does("keep playing").ending(), "");
     let ending = player.does("left").view().ending.unwrap();
-    assert_eq!((ending.title, ending.remark.as_deref()), ("Game over", Some("You won on the way.")));
+    assert_eq!((ending.title.as_str(), ending.remark.as_deref()), ("Game over", Some("You won on the way.")));
     assert_eq!(player.opens(Launch::Saved(1)).ending(), "Game over");
 }
 

@@ -1,6 +1,6 @@
 //! What a menu shows: the game on offer, its preview and levels, the fields that set it up, and the statistics.
 
-use tilemod::mods::Variant;
+use tilemod::mods::{Variant, built_in};
 use tilemod::native::{Folders, host};
 use tilemod::play::Fit;
 use tilemod::script::Cancel;
@@ -184,4 +184,18 @@ fn the_statistics_of_a_mod_with_levels_go_by_level() {
     let levels = &statistics(player.does("left, left, next level, left"))[0];
     assert!(figures(levels).ends_with("Levels solved 1, Levels tried 2"));
     assert_eq!((levels.chart.bars[0].value, &*levels.chart.ends[0]), (2, "Level 1"));
+}
+
+#[test]
+fn samples_of_the_games_with_ticks_two_players_or_typing_are_under_way() {
+    let lobby = Lobby::new(Host::default(), false);
+    for name in ["snake", "blocks", "words", "four", "boxes"] {
+        let variant = Variant::usual(built_in(name).unwrap().into());
+        let preview = lobby.preview(lobby.offer(variant.clone(), Fit::AnyGame));
+        assert_eq!(preview.has_two_players, ["four", "boxes"].contains(&name));
+        let request = Request { seed: Some(0), ..Request::new(variant) };
+        let opening = Player::new("", "").opens(Launch::Request(request)).view().scene;
+        let sample = preview.scene.unwrap();
+        assert!(!sample.is_hidden() && serde_json::json!(*sample) != serde_json::json!(*opening), "{name}");
+    }
 }

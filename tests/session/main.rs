@@ -4,6 +4,8 @@
 mod common;
 
 mod clock;
+mod contests;
+mod cosmetics;
 mod drawing;
 mod games;
 mod gestures;
@@ -193,8 +195,8 @@ impl Player {
     }
 
     /// The title of the ending, or "".
-    fn ending(&mut self) -> &'static str {
-        self.view().ending.map_or("", |ending| ending.title)
+    fn ending(&mut self) -> String {
+        self.view().ending.map(|ending| ending.title).unwrap_or_default()
     }
 
     fn warnings(&mut self) -> Vec<&'static str> {

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use tilemod::diagnostic::Source;
 use tilemod::mods::{Best, Portable, PortableFile, Variant, built_in};
 use tilemod::play::Fit;
+use tilemod::play::export::Export;
 use tilemod::web::{PageGame, Server};
+
+use crate::common::source;
 
 /// Each game's row and turns, and the rules by their keys.
 #[derive(Clone, Default)]
@@ -322,7 +326,7 @@ fn damage_anywhere_is_reported_and_the_game_can_be_deleted() {
                 row(it)["details"].as_str().unwrap().replace("\"score\":2", "\"score\":3").into()
         },
         |it| row(it)["format"] = 0.into(),
-        |it| it.games.values_mut().for_each(|(_, turns)| turns.swap(1, 2)),
+        |it| it.games.values_mut().for_each(|(_, turns)| turns.swap(0, 2)),
         |it| it.games.values_mut().for_each(|(_, turns)| turns.truncate(2)),
         |it| {
             it.rules.values_mut().for_each(|text| *text = text.as_str().unwrap().replace("+ 1", "+ 2").into())
@@ -366,4 +370,76 @@ fn a_game_without_a_turn_opens_again_in_a_worker_that_lacks_the_players_file() {
     assert_eq!(page.launches(first["reopen"].clone())["view"]["scene"], first["view"]["scene"]);
     let id = page.plays("right")["view"]["id"].take();
     assert_eq!(page.reloaded_as(bundled("sokoban")).launches(json!({ "saved": id }))["view"]["won"], true);
+}
+
+#[test]
+fn a_page_keeps_the_opponent_and_a_link_may_name_one() {
+    let mut page = Page::new(bundled("four"), Database::default());
+    let link = |opponent: Value| json!({ "play": { "choice": { "game": "four", "opponent": opponent } } });
+    page.launches(link("friend".into()));
+    let id = page.applies(json!({ "input": "click 1 1" }))["view"]["id"].take();
+
+    let mut page = page.reloaded_as(bundled("four"));
+    let offer = page.asks(json!({ "type": "offer", "choice": { "game": "four" } }));
+    assert_eq!(
+        json!([offer["choice"]["opponent"], offer["fields"][0]["value"]]),
+        json!(["friend", "friend"])
+    );
+    assert_eq!(
+        page.lists("history")[0]["setting"].as_str().map(|it| it.ends_with("with a friend")),
+        Some(true)
+    );
+    for (opponent, expected) in [(json!(null), &id), (json!("friend"), &id), (json!("hard"), &Value::Null)] {
+        assert_eq!(&page.launches(link(opponent))["view"]["id"], expected);
+    }
+
+    let mut page = Page::new(bundled("classic"), Database::default());
+    let launch = json!({ "play": { "choice": { "game": "classic", "side": "2" } } });
+    let refused = page.tries(&json!({ "type": "open", "launch": launch, "is_animated": false }));
+    assert!(refused["error"].to_string().contains("a game for one"));
+}
+
+#[test]
+fn a_cosmetic_option_stays_with_the_player_and_is_not_shared() {
+    let mut page = Page::new(bundled("words"), Database::default());
+    page.opens();
+    page.applies(json!({ "set_option": ["contrast", "on"] }));
+    assert_eq!(page.asks(json!({ "type": "share" }))["launch"]["play"]["choice"]["options"], json!({}));
+
+    let mut page = page.reloaded_as(bundled("words"));
+    let offer =
+        page.asks(json!({ "type": "offer", "choice": { "game": "words", "options": { "hard": "on" } } }));
+    assert_eq!(offer["choice"]["options"], json!({ "contrast": "true", "hard": "true" }));
+}
+
+#[test]
+fn the_saves_of_format_2_open_whole() {
+    let tables: Value = serde_json::from_str(&source("tests/web/fixtures/saves-2.json")).unwrap();
+    let entries =
+        |table: &str| tables[table].as_array().unwrap().iter().map(|entry| (&entry[0], entry[1].clone()));
+    let mut database = Database::default();
+    database.rules.extend(entries("rules").map(|(key, text)| (key.as_str().unwrap().to_owned(), text)));
+    for (id, row) in entries("games") {
+        let turns = entries("turns").filter(|(key, _)| key[0] == *id).map(|(_, turn)| turn);
+        database.games.insert(id.as_i64().unwrap(), (row, turns.collect()));
+    }
+    for (file, outcome, end) in
+        [("two-players", "Yellow won", json!([2, null])), ("ticks", "open", json!([null, 160]))]
+    {
+        // An export has the keys of a `Portable`, and these are of the same mods.
+        let variant =
+            serde_json::from_str(&source(&format!("tests/game/fixtures/export-format-1-{file}.json")))
+                .unwrap();
+        let mut page = Page::new(variant, database.clone());
+        let game = page.lists("history").remove(0);
+        assert!(game["outcome"] == outcome, "{game}");
+        let download = page.asks(json!({ "type": "export", "id": game["id"] }));
+        let text = download["text"].as_str().unwrap().to_owned();
+        let export: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(
+            json!([export["result"], export["turns"].as_array().unwrap().last().unwrap()["pace"]]),
+            end
+        );
+        Export::parse(&Source { name: file.to_owned(), text }).unwrap().verify().unwrap();
+    }
 }

@@ -217,7 +217,7 @@ test("a game in a newer format is left alone, and the page saves its own", async
   const address = counterPage(new Scratch(t));
   const played = await chromium.open(t, address);
   await play(played, "left");
-  await changeRow(played, { format: 2, details: [1, 2] });
+  await changeRow(played, { format: 3, details: [1, 2] });
   const before = await dump(played);
   const tab = await played.another(address);
   await acknowledge(tab, "A game is left out", /newer page/);

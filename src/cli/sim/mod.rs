@@ -10,7 +10,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::args::SimArgs;
-use super::choice::{WrongUsage, is_for_two, require_two_players};
+use super::choice::WrongUsage;
 use super::output::{say, say_json, warn};
 use super::progress::Progress;
 use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
@@ -25,6 +25,7 @@ use crate::native::nets::NetCache;
 use crate::native::player_files;
 use crate::play::fresh_seed;
 use crate::script::Cancel;
+use crate::session::{is_for_two, require_two_players};
 use report::Run;
 
 /// The defaults of `--max-moves`. In a game for two, a turn of the search takes up to a second.

@@ -218,7 +218,7 @@ fn migrate(path: &Path) -> Result<()> {
         // Copying a converted file over the old one works even if some of its pages are damaged, unlike changing
         // its tables. It also leaves the file no larger than it has to be.
         Format::First => copy(&format1::convert(&db)?, &mut db),
-        Format::SecondOrThird => schema::mark_current(&db),
+        Format::SecondToFourth => schema::mark_current(&db),
         Format::Current => Ok(()),
     }
 }

@@ -18,7 +18,7 @@ use super::damage::{Damaged, unless_damaged};
 use super::games;
 use super::row::{ContentHashes, GameRow, Hash};
 use super::schema::{self, Ledger, NewContents};
-use crate::engine::{State, Turn};
+use crate::engine::{Position, Turn};
 use crate::mods::{Best, Files};
 use crate::play::{GameId, PackedTurn, Results, Summary, Turns};
 use crate::text::{decode_legacy, printable};
@@ -103,13 +103,13 @@ impl Converter<'_> {
         let mut query =
             self.old.prepare_cached("SELECT step, packed FROM turns WHERE game = ?1 ORDER BY step")?;
         let mut rows = query.query([id])?;
-        let mut before: Option<(String, State)> = None;
+        let mut before: Option<(String, Position)> = None;
         while let Some(row) = rows.next()? {
             ensure!(row.get::<_, i64>("step")? == turns.len() as i64, Damaged);
             match unpack(row.get_ref("packed")?.as_blob().unwrap_or_default(), before.as_ref()) {
                 Some((json, turn)) => {
-                    turns.push(&turn, before.as_ref().map(|(_, state)| state));
-                    before = Some((json, turn.position.state));
+                    turns.push(&turn, before.as_ref().map(|(_, position)| position));
+                    before = Some((json, turn.position));
                 }
                 None => {
                     turns.push_packed(&[]);
@@ -138,11 +138,11 @@ impl Converter<'_> {
     }
 }
 
-/// Unpacks a turn, and also returns its state as JSON. `before` has the last state in both forms, to save parsing.
-fn unpack(packed: &[u8], before: Option<&(String, State)>) -> Option<(String, Turn)> {
+/// Unpacks a turn, and also returns its state as JSON. `before` is the same of the last turn, to save parsing.
+fn unpack(packed: &[u8], before: Option<&(String, Position)>) -> Option<(String, Turn)> {
     let (turn, json): (PackedTurn, String) = postcard::from_bytes(packed).ok()?;
     let state = match before {
-        Some((same, state)) if *same == json => state.clone(),
+        Some((same, position)) if *same == json => position.state.clone(),
         _ => serde_json::from_str(&json).ok()?,
     };
     Some((json, turn.with_state(state)?))
@@ -197,6 +197,8 @@ fn summary(id: GameId, row: &Row) -> Result<Summary> {
         provenance: None,
         before_repeat: Results::default(),
         is_bot_played: false,
+        has_ticks: false,
+        contest: None,
     })
 }
 

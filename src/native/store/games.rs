@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
-use super::damage::{Damaged, damaged_game, is_damage, no_such_game, unless_damaged};
-use super::row::{ContentHashes, GameRow, ParsedOptions, Version};
+use super::damage::{Damaged, damaged_game, is_damage, no_such_game, seal, unless_damaged};
+use super::row::{Appendix, ContentHashes, GameRow, ParsedOptions, Version};
 use super::schema::{self, FileList, Ledger, NewContents};
 use crate::mods::{Mod, OptionValue, PlayerFile, Variant};
 use crate::play::{Game, GameId, SavedGames, Summary, Turns};
@@ -154,6 +154,18 @@ impl Change {
             turns: (stored..game.turns.len()).map(|step| game.turns.packed(step).to_vec()).collect(),
             contents,
         })
+    }
+
+    /// Returns the bytes of its entry in a journal.
+    pub fn seal(&self, id: GameId) -> Result<Vec<u8>> {
+        seal(id, &(self, &self.row.appendix))
+    }
+
+    /// Reads an entry of a journal.
+    pub fn unseal(id: GameId, sealed: &[u8]) -> Result<Self> {
+        let (mut change, appendix) = Appendix::unseal::<Self>(id, sealed)?;
+        change.row.appendix = appendix;
+        Ok(change)
     }
 }
 

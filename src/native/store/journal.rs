@@ -18,7 +18,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use rusqlite::Connection;
 
-use super::damage::{cannot_use, seal, unseal};
+use super::damage::cannot_use;
 use super::database::{Database, Lock};
 use super::games::{self, Change};
 use super::row::Version;
@@ -74,7 +74,7 @@ impl Journal {
 
     /// Appends a change, which from then on survives a kill. Returns its place in the file.
     fn append(&self, change: Change) -> Result<Range<u64>> {
-        let sealed = seal(self.id, &change)?;
+        let sealed = change.seal(self.id)?;
         let entry = [&header(sealed.len().try_into()?)[..], &sealed].concat();
         let mut state = self.state();
         let start = state.file_length;
@@ -183,7 +183,7 @@ impl Entries {
                 return Self { is_damaged: true, ..entries };
             }
             let Some((sealed, rest)) = rest.split_at_checked(length as usize) else { break };
-            let Ok(change) = unseal(id, sealed) else { return Self { is_damaged: true, ..entries } };
+            let Ok(change) = Change::unseal(id, sealed) else { return Self { is_damaged: true, ..entries } };
             entries.changes.push(change);
             entries.bytes += (HEADER_BYTES + sealed.len()) as u64;
             bytes = rest;

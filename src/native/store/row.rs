@@ -4,8 +4,7 @@
 //! reads every row: 10,000 rows take 4 ms to decode, and as JSON with named fields they would take 18 ms.
 //!
 //! Every type in a row is thus part of the save format. A new format adds one optional struct at the end of
-//! [`GameRow`], and a byte to `MISSING_FIELDS`. A journal has a row in the middle of each entry, so the journals of
-//! format 4 then have to be read with the old layout.
+//! [`Appendix`], and a byte to `MISSING_FIELDS`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -18,12 +17,13 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use rusqlite::{Connection, OptionalExtension};
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::damage::{Damaged, seal, unless_damaged, verified};
 use crate::engine::{Size, Tile};
 use crate::mods::{Best, OptionValue, Options, Provenance};
-use crate::play::{Checksum, Daily, GameId, Results, Start, Summary};
+use crate::play::{Checksum, Contest, Daily, GameId, Results, Start, Summary};
 
 /// A row of the table `games`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -41,6 +41,25 @@ pub(super) struct GameRow {
     /// The key in `contents` of the text of each of the player's files, by option. Format 3 added this.
     pub player_files: BTreeMap<String, Hash>,
     format_4: Option<Format4Fields>,
+    #[serde(skip)]
+    pub appendix: Appendix,
+}
+
+/// The fields that formats after 4 have added to a row. A journal has a row in the middle of each entry, where it
+/// cannot grow. So these are written apart from it, after the row or the entry.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Appendix {
+    format_5: Option<Format5Fields>,
+}
+
+impl Appendix {
+    /// Reads a sealed row or entry of any format, and the appendix that follows it.
+    pub fn unseal<T: DeserializeOwned>(id: GameId, sealed: &[u8]) -> Result<(T, Self)> {
+        // An older one ends early. These bytes complete it with `None` for `format_3`, no `player_files`, and `None`
+        // for `format_4` and `format_5`. A newer one leaves them unread.
+        const MISSING_FIELDS: &[u8] = &[0; 4];
+        Ok(postcard::from_bytes(&[verified(id, sealed)?, MISSING_FIELDS].concat()).or(Err(Damaged))?)
+    }
 }
 
 /// A SHA-256 hash, which is the key of a value in the table `contents`.
@@ -126,6 +145,13 @@ struct Format4Fields {
     player_paths: BTreeMap<String, String>,
 }
 
+/// The fields that format 5 added to a row.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Format5Fields {
+    has_ticks: bool,
+    contest: Option<Contest>,
+}
+
 impl GameRow {
     /// Makes a row in the current format.
     pub fn new(
@@ -146,9 +172,20 @@ impl GameRow {
             is_early_daily: summary.daily.is_some_and(|daily| daily.is_early),
             player_paths: summary.options.iter().filter_map(path).collect(),
         });
+        let format_5 = Some(Format5Fields { has_ticks: summary.has_ticks, contest: summary.contest });
         let ContentHashes { files, former_keys, player_files } = hashes;
         let summary = PackedSummary::new(summary)?;
-        Ok(Self { revision, step, turns, files, former_keys, summary, player_files, format_4 })
+        Ok(Self {
+            revision,
+            step,
+            turns,
+            files,
+            former_keys,
+            summary,
+            player_files,
+            format_4,
+            appendix: Appendix { format_5 },
+        })
     }
 
     /// Returns what tells this state of the game from its others.
@@ -182,7 +219,7 @@ impl GameRow {
 
     /// Like [`summary`](Self::summary), for many games. Most games share their options, which `parsed` caches.
     pub fn into_summary(self, id: GameId, parsed: &mut ParsedOptions) -> Option<Summary> {
-        self.summary.unpack(id, self.format_4, parsed)
+        self.summary.unpack(id, self.format_4, self.appendix.format_5.unwrap_or_default(), parsed)
     }
 
     /// Reads a row. A missing row counts as damage, so first ask the ledger whether the game should exist.
@@ -208,16 +245,14 @@ impl GameRow {
     }
 
     fn unseal(id: GameId, sealed: &[u8]) -> Result<Self> {
-        // An older row ends early. These bytes complete it with `None` for `format_3`, no `player_files` and `None`
-        // for `format_4`. A newer row leaves them unread.
-        const MISSING_FIELDS: &[u8] = &[0; 3];
-        Ok(postcard::from_bytes(&[verified(id, sealed)?, MISSING_FIELDS].concat()).or(Err(Damaged))?)
+        let (row, appendix) = Appendix::unseal(id, sealed)?;
+        Ok(Self { appendix, ..row })
     }
 
     /// Stores the row, in place of any earlier one.
     pub fn write(&self, db: &Connection, id: GameId) -> Result<()> {
         let upsert = "INSERT INTO games (id, sealed) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET sealed = ?2";
-        db.prepare_cached(upsert)?.execute((id, seal(id, self)?))?;
+        db.prepare_cached(upsert)?.execute((id, seal(id, &(self, &self.appendix))?))?;
         Ok(())
     }
 }
@@ -264,6 +299,7 @@ impl PackedSummary {
         self,
         id: GameId,
         format_4: Option<Format4Fields>,
+        format_5: Format5Fields,
         parsed: &mut ParsedOptions,
     ) -> Option<Summary> {
         let parse = |json: &String| serde_json::from_str(json).ok().map(Arc::new);
@@ -318,6 +354,8 @@ impl PackedSummary {
             provenance: format_4.provenance,
             before_repeat: format_4.before_repeat,
             is_bot_played: format_4.is_bot_played,
+            has_ticks: format_5.has_ticks,
+            contest: format_5.contest,
         })
     }
 }

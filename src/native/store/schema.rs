@@ -22,7 +22,7 @@ use crate::play::GameId;
 const APPLICATION_ID: i32 = 0x746d_6f64;
 
 /// The number of [`Format::Current`], which goes into the header too.
-const CURRENT: i64 = 4;
+const CURRENT: i64 = 5;
 
 /// SQLite notices little damage by itself, so every value here is under a checksum, and no query trusts
 /// a column that is not.
@@ -40,7 +40,7 @@ const TABLES: &str = "
 pub(super) enum Format {
     First,
     /// These formats have the current tables, and their rows can be read as they are.
-    SecondOrThird,
+    SecondToFourth,
     Current,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn format(db: &Connection, path: &Path) -> Result<Format> {
         // A new save file gets its name only once it has its tables, so this one has lost them.
         (0, 0, 0) => bail!(Damaged),
         (APPLICATION_ID, 1, _) => return Ok(Format::First),
-        (APPLICATION_ID, 2 | 3, _) => return Ok(Format::SecondOrThird),
+        (APPLICATION_ID, 2..=4, _) => return Ok(Format::SecondToFourth),
         (APPLICATION_ID, CURRENT, _) => return Ok(Format::Current),
         (APPLICATION_ID, ..=0, _) => bail!(Damaged),
         (APPLICATION_ID, format, _) => Diagnostic::new(format!(

@@ -4,7 +4,7 @@ use super::{Destination, Flow, Live, Screen, Shared};
 use crate::mods::Best;
 use crate::native::config::{Control, Key};
 use crate::native::history::Names;
-use crate::play::{self, Summary};
+use crate::play::{self, Contest, Summary};
 use crate::session::{Launch, Question};
 use crate::text::count;
 use crate::tui::event::Mouse;
@@ -40,7 +40,7 @@ const COLUMNS: [Column; 7] = {
         column("GAME", [0, 0], Left, name),
         column("DATE", [10, 72], Left, |game, _| Tone::Muted.text(game.local_start().date())),
         column("", [6, 90], Left, |game, _| Tone::Muted.text(game.local_start().strftime("%H:%M"))),
-        column("END", [5, 18], Left, |game, _| Tone::Plain.text(game.outcome()).and(Tone::Plain, mark(game))),
+        column("END", [5, 18], Left, |game, _| Tone::Plain.text(outcome(game)).and(Tone::Plain, mark(game))),
         column("RESULT", [12, 30], Right, |game, names| Tone::Strong.text(&figures(game, names)[0])),
         column("", [10, 58], Right, |game, names| Tone::Plain.text(&figures(game, names)[1])),
     ]
@@ -49,6 +49,11 @@ const COLUMNS: [Column; 7] = {
 /// Like "Minesweeper Expert" or "Sokoban Level 3".
 fn name(game: &Summary, names: &Names) -> StyledText {
     Tone::Plain.text(names.title(game)).and(Tone::Muted, format!(" {}", names.kind(game)))
+}
+
+/// The player has neither won nor lost a game between friends. Its result names the winner.
+fn outcome(game: &Summary) -> &'static str {
+    if game.over && game.contest.is_some_and(Contest::is_between_friends) { "over" } else { game.outcome() }
 }
 
 fn mark(game: &Summary) -> &'static str {
@@ -60,6 +65,11 @@ fn figures(game: &Summary, names: &Names) -> [String; 2] {
     let time = names.time(game);
     let moves = count(abbreviated(game.moves, 4), "move");
     match names.manifest(game).map_or(game.best, |manifest| manifest.best) {
+        _ if game.contest.is_some_and(Contest::is_between_friends) && game.over => {
+            [game.outcome_in_words(names.manifest(game)), moves]
+        }
+        _ if game.contest.is_some() => [moves, time],
+        Best::Score if game.has_ticks => [count(abbreviated(game.score, 5), "point"), time],
         Best::Score if game.merges => {
             [count(abbreviated(game.score, 5), "point"), format!("tile {}", abbreviated(game.top_tile, 5))]
         }
@@ -129,7 +139,8 @@ impl History {
 /// Whether a review is likely to have something to say, as far as the summary can tell.
 fn may_be_reviewed(game: &Summary, names: &Names) -> bool {
     let may_search = names.manifest(game).is_none_or(|manifest| manifest.hints);
-    (game.over && !game.won) || (may_search && (game.won || !game.best.is_puzzle()))
+    let is_of_interest = (game.over && !game.won) || (may_search && (game.won || !game.best.is_puzzle()));
+    is_of_interest && game.contest.is_none()
 }
 
 impl Live for History {}

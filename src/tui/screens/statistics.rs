@@ -190,7 +190,7 @@ impl Screen for StatisticsPage {
 }
 
 /// Draws a row of figures at the top of `area`. Returns the room that is left.
-fn draw_figures(canvas: &mut Canvas, area: Rect, figures: &[(&'static str, Option<String>)]) -> Rect {
+fn draw_figures(canvas: &mut Canvas, area: Rect, figures: &[(String, Option<String>)]) -> Rect {
     let stats: Vec<Stat> = figures.iter().map(|(name, value)| Stat::optional(name, value.clone())).collect();
     let has_boxes = area.width >= COLUMNS_FOR_BOXES;
     let [top, rest] = split_top(area, if has_boxes { Stat::ROWS } else { stats.len() as u16 });

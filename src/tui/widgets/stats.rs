@@ -17,7 +17,7 @@ const NO_VALUE: &str = "-";
 
 /// A number with its name, like the score or the time.
 pub struct Stat {
-    pub name: &'static str,
+    pub name: String,
     pub value: String,
     /// What stands beside the value, like the points just gained.
     pub aside: StyledText,
@@ -60,12 +60,12 @@ impl Stat {
     const LARGE_ROWS: u16 = 8;
 
     /// A stat with nothing beside its value.
-    pub fn new(name: &'static str, value: impl ToString) -> Self {
-        Self { name, value: value.to_string(), aside: StyledText::default() }
+    pub fn new(name: &str, value: impl ToString) -> Self {
+        Self { name: name.to_owned(), value: value.to_string(), aside: StyledText::default() }
     }
 
     /// A stat that may have no value yet, such as a record.
-    pub fn optional(name: &'static str, value: Option<String>) -> Self {
+    pub fn optional(name: &str, value: Option<String>) -> Self {
         Self::new(name, value.as_deref().unwrap_or(NO_VALUE))
     }
 
@@ -73,7 +73,7 @@ impl Stat {
     pub fn all(figures: Vec<Figure>) -> Vec<Self> {
         let stat = |Figure { name, value, gain, remark }| {
             let aside = remark.map(|it| Tone::Muted.text(it)).or(gain.map(|it| Tone::Accent.text(it)));
-            Self { aside: aside.unwrap_or_default(), ..Self::optional(name, value) }
+            Self { aside: aside.unwrap_or_default(), ..Self::optional(&name, value) }
         };
         figures.into_iter().map(stat).collect()
     }
@@ -131,7 +131,7 @@ impl Stat {
         draw_box(canvas, area);
         let inside = area.inset(PADDING, 1);
         canvas.print(inside, Alignment::Left, &Tone::Muted.text(name.to_uppercase()));
-        if aside.width() + (name.len() as u16) < inside.width {
+        if aside.width() + Tone::Muted.text(name).width() < inside.width {
             canvas.print(inside, Alignment::Right, aside);
         }
         let below = Rect { y: inside.y + 1, ..inside }.intersection(inside);

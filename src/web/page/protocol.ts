@@ -223,6 +223,8 @@ export interface Offer {
   scene: { Ok: Scene } | { Err: Diagnostic };
   /** Like "1,024 points". */
   record: string | null;
+  /** In a game for two, like "3 won, 1 drawn, 2 lost". */
+  tally: string | null;
   levels: { solved: number; all: number } | null;
 }
 
@@ -257,7 +259,8 @@ export interface SavedGame {
   /** In milliseconds since 1970. */
   started_at: number;
   setting: string;
-  outcome: "won" | "lost" | "drawn" | "left" | "open";
+  /** "won", "drawn", "lost", "left" or "open", or between friends like "Yellow won". */
+  outcome: string;
   /** Like "1,024 points" or "31 moves". */
   progress: string;
   is_unfinished: boolean;

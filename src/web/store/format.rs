@@ -17,10 +17,12 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::Tile;
 use crate::engine::state::TableKey;
 use crate::mods::{Best, Options, Portable, PortableFile, Provenance, Variant};
-use crate::play::{Checksum, Daily, Game, GameId, Results, Start, Summary, Turns};
+use crate::play::{Checksum, Contest, Daily, Game, GameId, Results, Start, Summary, Turns};
 
 /// The format that this release writes. Each game has its own, since pages of any age share one database.
-const FORMAT: i64 = 1;
+///
+/// Format 2 added games for two, games with ticks, and turns that hold only what they changed on the board.
+const FORMAT: i64 = 2;
 
 /// A game without its turns and its rules, as the page handles it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,6 +78,9 @@ struct Details {
     is_given_up: bool,
     daily: Option<StoredDaily>,
     merges: bool,
+    #[serde(default)]
+    has_ticks: bool,
+    contest: Option<Contest>,
     former_keys: BTreeSet<TableKey>,
     step: usize,
     turns: Checksum,
@@ -153,7 +158,7 @@ impl Row {
         if self.format > FORMAT {
             return Err(Unreadable::Newer);
         }
-        let is_intact = self.format == FORMAT && self.checksum == self.right_checksum();
+        let is_intact = self.format >= 1 && self.checksum == self.right_checksum();
         let details = serde_json::from_str::<Details>(&self.details).ok().filter(|_| is_intact);
         details.and_then(|details| details.into_header(self).ok()).ok_or(Unreadable::Damaged)
     }
@@ -206,6 +211,8 @@ impl Details {
                 is_early,
             }),
             merges: summary.merges,
+            has_ticks: summary.has_ticks,
+            contest: summary.contest,
             former_keys: former_keys.clone(),
             step: *step,
             turns: *turns,
@@ -247,6 +254,8 @@ impl Details {
             is_given_up: self.is_given_up,
             daily,
             merges: self.merges,
+            has_ticks: self.has_ticks,
+            contest: self.contest,
         };
         let (rules, former_keys) = (row.rules.clone(), self.former_keys);
         Ok(Header { summary, rules, former_keys, step: self.step, turns: self.turns })

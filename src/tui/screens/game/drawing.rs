@@ -78,13 +78,13 @@ fn badge(badge: Badge) -> StyledText {
     let tone = match badge {
         Badge::NotSaved => Tone::Danger,
         Badge::Pencil | Badge::Won | Badge::Daily => Tone::Accent,
-        Badge::Assisted | Badge::Repeat => Tone::Muted,
+        Badge::Opponent(_) | Badge::Assisted | Badge::Repeat => Tone::Muted,
     };
     tone.text(<&str>::from(badge))
 }
 
 fn ending_card(view: &View, ending: &Ending, keymap: &Keymap<GameAction>) -> Card {
-    let card = ending.remark.iter().fold(Card::new(ending.title), Card::news).pairs(ending.figures.clone());
+    let card = ending.remark.iter().fold(Card::new(&ending.title), Card::news).pairs(ending.figures.clone());
     let label = |command, what| keymap.label(GameAction::Apply(command), what);
     // Enter suits going on better than space does.
     let going_on = |command, what: &str| {

@@ -84,7 +84,8 @@ pub struct ModDetails {
     subject: Option<Result<Settings>>,
     /// The game that playing would continue.
     saved: Option<Summary>,
-    record: Option<i64>,
+    /// The best result, or the tally of a game for two.
+    record: Option<String>,
     /// How many levels are solved, and how many there are, in a mod that has a list of them.
     levels_solved: Option<(usize, usize)>,
     preview: PreviewPane,
@@ -178,7 +179,9 @@ impl ModDetails {
     /// Takes the preview, if it has come.
     pub fn poll(&mut self, shared: &mut Shared) {
         let (Some(preview), Some(Ok(settings))) = (self.preview.poll(), &mut self.subject) else { return };
-        (settings.levels, self.record) = (preview.listed_levels, preview.record);
+        let best =
+            preview.record.map(|record| format!("Best {}", settings.variant.manifest().best.figure(record)));
+        (settings.levels, self.record) = (preview.listed_levels, best.or(preview.tally));
         self.levels_solved =
             preview.levels.map(|all| (all.iter().filter(|level| level.is_solved).count(), all.len()));
         self.show_offer(&preview.offer, shared);
@@ -285,15 +288,19 @@ impl ModDetails {
         let (best, mut parts) = (variant.manifest().best, Vec::new());
         if let Some(saved) = &self.saved {
             let (points, moves) = (Best::Score.phrase(saved.score), Best::Moves.phrase(saved.moves));
-            let in_full = if best == Best::Score { format!("{points}, {moves}") } else { moves.clone() };
+            let (in_full, short) = match best {
+                Best::Score if saved.has_ticks => (points.clone(), points),
+                Best::Score if saved.contest.is_none() => (format!("{points}, {moves}"), moves),
+                _ => (moves.clone(), moves),
+            };
             let say = |text| Tone::Accent.text("Continue ").and(Tone::Plain, text);
-            parts.push(if say(&in_full).width() <= width { say(&in_full) } else { say(&moves) });
+            parts.push(if say(&in_full).width() <= width { say(&in_full) } else { say(&short) });
         }
         if let Some((solved, all)) = self.levels_solved {
             parts.push(Tone::Plain.text(variant.setting().words()));
             parts.push(Tone::Muted.text(format!("{solved} of {all} solved")));
         }
-        parts.extend(self.record.map(|record| Tone::Muted.text(format!("Best {}", best.figure(record)))));
+        parts.extend(self.record.as_ref().map(|record| Tone::Muted.text(record)));
         StyledText::joined(parts, "  ", width)
     }
 }

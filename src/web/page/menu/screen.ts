@@ -136,9 +136,11 @@ class Card {
   }
 }
 
-function progressInWords({ saved, levels, record }: Offer): string {
+function progressInWords({ saved, levels, record, tally }: Offer): string {
   const solved = levels && levels.solved > 0 && `${levels.solved} of ${levels.all} solved`;
-  return saved ? joined("Continue", solved || saved.progress) : solved || (record ? `Best: ${record}` : "");
+  return saved
+    ? joined("Continue", solved || saved.progress)
+    : solved || (record ? `Best: ${record}` : (tally ?? ""));
 }
 
 function dayInWords({ games, streak }: Day): string {

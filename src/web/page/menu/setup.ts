@@ -64,10 +64,13 @@ class Setup {
   }
 
   private show(): void {
-    const { scene, description, record, saved, fields, choice } = this.offer;
+    const { scene, description, record, tally, saved, fields, choice } = this.offer;
     this.thumbnail.show("Ok" in scene ? scene.Ok : null);
     setText(this.description, description);
-    setText(this.record, joined(record && `Best: ${record}`, saved && `Unfinished: ${saved.progress}`));
+    setText(
+      this.record,
+      joined(record && `Best: ${record}`, tally, saved && `Unfinished: ${saved.progress}`),
+    );
     fill(this.problem, ["Err" in scene && explanation(scene.Err)]);
     this.resume.hidden = saved === null;
     setText(this.start, saved ? "New game" : "Play");
