@@ -88,8 +88,11 @@ end
 
 -- The piece where it would land.
 function pieces.dropped(game, piece)
-  local lower = pieces.moved(game, piece, 0, 1)
-  return lower and pieces.dropped(game, lower) or piece
+  local lower = pieces.shifted(piece, 0, 1)
+  while pieces.fits(game, lower) do
+    lower.y = lower.y + 1
+  end
+  return pieces.shifted(lower, 0, -1)
 end
 
 -- Two rows of four tiles that show a kind in the panel. They are blank for no kind.

@@ -1,3 +1,4 @@
+local hint = require("hint")
 local pieces = require("pieces")
 local well = require("well")
 
@@ -85,7 +86,7 @@ function rules.move(game, dx, dy)
 end
 
 ---@param game Game
----@param name "drop"|"turn"|"turn_back"|"hold"
+---@param name "drop"|"turn"|"back"|"hold"
 function rules.action(game, name)
   local state, piece = game.state, game.state.piece
   if name == "drop" then
@@ -132,5 +133,7 @@ end
 function rules.floor(x)
   return { bg = x % 2 == 0 and "#171a2b" or "#1c2034" }
 end
+
+rules.hint = hint
 
 return rules

@@ -1,3 +1,5 @@
+local hint = require("hint")
+
 local rules = {}
 
 -- The box of a player is the tile 1 or 2.
@@ -92,5 +94,7 @@ end
 function rules.floor()
   return { bg = "#f6f1e4" }
 end
+
+rules.hint = hint
 
 return rules

@@ -92,7 +92,9 @@ end
 
 ---@param game Game
 function rules.lose(game)
-  return game:count(CRASHED) > 0
+  if game:find(CRASHED) then return true end
+  local x, y = game:find(HEAD) -- `--board` can be anything.
+  assert(x and DIRECTIONS[game:tag(x, y)] and game:find(TAIL), "a board needs a snake, such as 3:3 2:3 1:3")
 end
 
 -- A part is joined to the one that it leads to, and to the one that leads to it.
@@ -113,7 +115,7 @@ function rules.look(tile, x, y, game)
   end
   local look = { join = table.concat(sides, " ") }
   if tile == HEAD then
-    look.label, look.name = heading.face, "head going " .. heading.name
+    look.art, look.label, look.name = heading.name, heading.face, "head going " .. heading.name
   end
   return look
 end

@@ -8,7 +8,7 @@ local rules = {}
 -- So typing is a turn, but only a guess changes the board and counts as a move.
 local LENGTH, UNMARKED = 5, 0
 local NAMES = { "absent", "elsewhere", "right" }
-local USUAL = { colours = { "#5f6368", "#c9a227", "#3f8f45" }, squares = { "⬛", "🟨", "🟩" } }
+local USUAL = { colours = { "#5f6368", "#e0bd45", "#6fb567" }, squares = { "⬛", "🟨", "🟩" } }
 local HIGH_CONTRAST = { colours = { "#3a3a3c", "#85c0f9", "#f5793a" }, squares = { "⬛", "🟦", "🟧" } }
 
 -- Only the hooks that draw may call this, since the option is cosmetic.
