@@ -81,7 +81,10 @@ fn follow(section: &str, keeps_cases: bool) {
                     scratch.run(line.strip_prefix("tilemod ").unwrap()).succeeds();
                 }
             }
-            "text" => scratch.write("my-game/levels.txt", block),
+            "text" => {
+                let name = if section.contains("`words.txt`") { "words" } else { "levels" };
+                scratch.write(&format!("my-game/{name}.txt"), block);
+            }
             _ => {}
         }
     }
