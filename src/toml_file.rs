@@ -61,6 +61,18 @@ pub fn parse_text<'de, D: Deserializer<'de>, T>(
     parse(&String::deserialize(deserializer)?).map_err(|error| de::Error::custom(error.summary()))
 }
 
+/// Deserialises a list of exactly two items. serde's own arrays let TOML drop any further ones without a word.
+pub fn pair<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<[T; 2]>, D::Error> {
+    Vec::deserialize(deserializer)?.try_into().map(Some).map_err(|items: Vec<T>| {
+        de::Error::custom(format!(
+            "expected a list of 2, found one of {}; write exactly two items",
+            items.len()
+        ))
+    })
+}
+
 /// Returns the offending name and the expected ones, which serde's messages put in backticks.
 fn names(message: &str) -> (&str, Vec<&str>) {
     let mut names = message.split('`').skip(1).step_by(2);
@@ -96,6 +108,8 @@ fn explain(message: &str, line: &str) -> Diagnostic {
         Diagnostic::new(format!("the key `{name}` is missing")).help(format!("add `{name} = ...`"))
     } else if message.starts_with("invalid type") || message.starts_with("invalid value") {
         wrong_type(message, line)
+    } else if message.starts_with("wanted string or table") {
+        Diagnostic::new("expected one of a few words").help("write the word in \"quotes\"")
     } else if let Some((cause, fix)) = message.split_once("; ") {
         // This is one of our own errors, which came through serde as its summary.
         Diagnostic::new(cause).help(fix)

@@ -161,12 +161,12 @@ fn validate(script: &Script) -> Result<()> {
         manifest.words.players.as_ref().map(|_| ("`players`", "players", Hook::Player)),
     ];
     if let Some((what, key, hook)) = needs.into_iter().flatten().find(|&(.., hook)| !script.has(hook)) {
-        return Err(Diagnostic::new(format!(
-            "mod.toml has {what}, but rules.lua has no `{}` hook",
-            hook.name()
-        ))
-        .help(format!("add `{}`", hook.definition()))
-        .at_key(&source, 0, key));
+        let mut fix = format!("add `{}`", hook.definition());
+        if hook == Hook::Write {
+            fix += &format!(", or `{}` for a game with no cursor", Hook::Type.definition());
+        }
+        let cause = format!("mod.toml has {what}, but rules.lua has no `{}` hook", hook.name());
+        return Err(Diagnostic::new(cause).help(fix).at_key(&source, 0, key));
     }
     if script.has(Hook::Write) && manifest.symbols.is_empty() {
         let error = Diagnostic::new("no key leads to the `write` hook")

@@ -44,6 +44,7 @@ pub struct Case {
     /// What the mod is expected to say about the last command, which is "" for nothing.
     pub said: Option<String>,
     /// Where the last command is expected to move the cursor, as `[x, y]`.
+    #[serde(deserialize_with = "toml_file::pair")]
     pub cursor: Option<[usize; 2]>,
     /// The expected state. Only the keys that are given are compared.
     #[serde(deserialize_with = "state")]

@@ -11,7 +11,7 @@ const MAX_SYMBOLS: usize = 64;
 
 /// `symbols` as it is written.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "`symbols` is text, like \"123\", or a list of rows, like [\"qwe\", \"asd\"]")]
+#[serde(untagged, expecting = "`symbols` is text or a list of rows; write \"123\" or [\"qwe\", \"asd\"]")]
 pub enum RawSymbols {
     All(String),
     Rows(Vec<String>),

@@ -15,9 +15,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::state::TableKey;
 use crate::engine::{Board, Lattice, Player, Shape, Size, Tile};
 use crate::text::{count, grouped, precise_clock, printable, shorten};
-
-/// The keys that move up-right and down-left on a hex board.
-pub const HEX_KEYS: [char; 2] = ['e', 'z'];
+use crate::toml_file;
 
 /// How many characters of an option's value a description shows.
 const MAX_VALUE_LENGTH: usize = 64;
@@ -258,6 +256,7 @@ pub struct Words {
     pub drag: Option<Word>,
     pub write: Option<Word>,
     /// The names of the two sides.
+    #[serde(deserialize_with = "toml_file::pair")]
     pub players: Option<[String; 2]>,
 }
 

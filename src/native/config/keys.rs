@@ -10,7 +10,6 @@ use toml::Spanned;
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::engine::Direction::{self, Down, DownLeft, Left, Right, Up, UpRight};
-use crate::mods::HEX_KEYS;
 
 /// A key on the keyboard. Letters are in lower case, and stand for the capital letter too.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,8 +66,8 @@ const CONTROLS: [(&str, Control, &[Key]); 30] = [
     ("right", Control::Move(Right), &[Key::Arrow(Right), Key::Char('d'), Key::Char('l')]),
     ("up", Control::Move(Up), &[Key::Arrow(Up), Key::Char('w'), Key::Char('k')]),
     ("down", Control::Move(Down), &[Key::Arrow(Down), Key::Char('s'), Key::Char('j')]),
-    ("up_right", Control::Move(UpRight), &[Key::Char(HEX_KEYS[0])]),
-    ("down_left", Control::Move(DownLeft), &[Key::Char(HEX_KEYS[1])]),
+    ("up_right", Control::Move(UpRight), &[Key::Char('e')]),
+    ("down_left", Control::Move(DownLeft), &[Key::Char('z')]),
     ("cursor_left", Control::Cursor(Left), &[Key::ShiftArrow(Left)]),
     ("cursor_right", Control::Cursor(Right), &[Key::ShiftArrow(Right)]),
     ("cursor_up", Control::Cursor(Up), &[Key::ShiftArrow(Up)]),
