@@ -104,7 +104,8 @@ export class Painter {
   drawPreview(preview: PreviewCell[]): void {
     const { context, stamps } = this;
     context.globalAlpha = PREVIEW_OPACITY;
-    for (const { cell, tile, floor } of preview) {
+    for (const { cell, tile, floor: newFloor } of preview) {
+      const floor = newFloor ?? this.scene.floor(cell);
       const box = this.grid.box(cell);
       const setting = this.setting(cell, false, floor);
       this.moveTo(box);
