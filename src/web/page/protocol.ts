@@ -566,6 +566,7 @@ export interface TileBox {
   rows: (Sprite | null)[][];
   /** What it shows in place of tiles, if anything. */
   text: string;
+  is_shared: boolean;
 }
 
 export interface BoardStyle {

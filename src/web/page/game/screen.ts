@@ -235,7 +235,7 @@ export class GameScreen {
       showCosmetics: () => showCosmetics(this.app),
       share: async () => {
         const result = await this.app.client.ask({ type: "share" });
-        await share(result.text, linkToDeal(result));
+        await share(this.update.view.ending?.shared ?? result.text, linkToDeal(result));
       },
       download: () => downloadGame(this.app.client),
       nextTheme: () => this.app.themes.pickNext(),
