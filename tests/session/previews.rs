@@ -58,6 +58,13 @@ fn previews(player: &mut Player) -> usize {
     size.cells().filter(|&cell| !preview(player, [Hover(Some(cell.into()))]).is_empty()).count()
 }
 
+/// No cell has a preview, though a click at `x`, `y` is a turn.
+#[track_caller]
+fn assert_secret(player: &mut Player, (x, y): (usize, usize), case: &str) {
+    assert_eq!(previews(player), 0, "{case}");
+    assert_eq!(player.makes([Tap(at(x, y), Left)]).reply()["changed"], true, "{case}");
+}
+
 #[test]
 fn the_preview_follows_the_cursor_and_the_pointer() {
     let mut player = playing("", DROP);
@@ -195,11 +202,7 @@ fn a_mine_is_never_given_away_wherever_it_is_kept_and_however_it_was_laid() {
                 function rules.look(tile) if tile < 0 then return {{ label = '#', shade = 1 }} end end
                 function rules.click(game, x, y) if game:get(x, y) < 0 then game:set(x, y, is_mine(game, x, y) and 9 or 1) end end"
             );
-            assert_eq!(
-                previews(playing(BOXES, &lua).does("action 1")),
-                0,
-                "{place}\n{at_setup} / {at_action}"
-            );
+            assert_secret(playing(BOXES, &lua).does("action 1"), (1, 1), &format!("{place}\n{at_setup} / {at_action}"));
         }
     }
 }
@@ -230,7 +233,7 @@ fn what_a_level_hides_is_not_given_away() {
             function rules.click(game, x, y) if game:get(x, y) == 3 then game:set(x, y, 0) end end",
         ),
     ] {
-        assert_eq!(previews(&mut playing("", &format!("{cards} {hooks}"))), 0, "{kind}");
+        assert_secret(&mut playing("", &format!("{cards} {hooks}")), (1, 3), kind);
     }
 }
 
@@ -241,7 +244,9 @@ fn a_drag_does_not_tell_whether_two_covered_cards_match() {
         function rules.drag(game, x, y, to_x, to_y)
           if game:get(x, y) == game:get(to_x, to_y) then game:set(x, y, 0); game:set(to_x, to_y, 0) end
         end";
-    assert_eq!(preview(&mut playing("", lua), [Press(Some(at(1, 1))), Move(at(3, 1))]), "");
+    let mut player = playing("", lua);
+    assert_eq!(preview(&mut player, [Press(Some(at(1, 1))), Move(at(3, 1))]), "");
+    assert_eq!(player.makes([Release(at(3, 1), Left)]).view().moves, 1);
 }
 
 #[test]
@@ -249,7 +254,7 @@ fn the_last_cover_keeps_its_secret_in_a_resumed_game() {
     let lua = "function rules.setup(game) game:set(1, 1, -1); game:set(2, 1, -2) end
         function rules.look(tile) if tile < 0 then return { label = '?', shade = 1 } end end
         function rules.click(game, x, y) game:set(x, y, math.abs(game:get(x, y))) end";
-    assert_eq!(previews(playing("", lua).does("click 1 1").opens(Launch::Saved(1))), 0);
+    assert_secret(playing("", lua).does("click 1 1").opens(Launch::Saved(1)), (2, 1), "resumed");
 }
 
 #[test]
@@ -260,7 +265,7 @@ fn a_card_from_a_hidden_deck_is_not_shown_even_after_it_has_been_copied() {
             function rules.action(game) game.state.held = table.remove(game.state.deck) end
             function rules.click(game, x, y) game:set(x, y, {take} or 9) end"
         );
-        assert_eq!(previews(playing(BOXES, &lua).does("action 1")), 0, "{take}");
+        assert_secret(playing(BOXES, &lua).does("action 1"), (1, 1), take);
     }
 }
 
