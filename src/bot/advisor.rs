@@ -118,9 +118,7 @@ impl Bot {
     /// Whether this bot was made for `variant`. Keep a bot for as long as that holds, because it remembers its
     /// plan and what the hooks have answered.
     pub fn is_for(&self, variant: &Variant) -> bool {
-        let own = self.script.variant();
-        Arc::ptr_eq(&own.module, &variant.module)
-            && (own.size, &own.options) == (variant.size, &variant.options)
+        self.script.is_for(variant)
     }
 
     /// Suggests what to play at the end of `game`. If the hint is empty, [`Suggestion::excuse`] says why.

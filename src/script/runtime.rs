@@ -97,6 +97,13 @@ impl Script {
         &self.variant
     }
 
+    /// Whether it was loaded with the very files, size and options of `variant`.
+    pub fn is_for(&self, variant: &Variant) -> bool {
+        let own = &self.variant;
+        Arc::ptr_eq(&own.module, &variant.module)
+            && (own.size, &own.options) == (variant.size, &variant.options)
+    }
+
     /// The mode that the script was loaded in.
     pub fn mode(&self) -> Mode {
         self.mode

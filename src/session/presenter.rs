@@ -108,12 +108,13 @@ impl Presenter {
             return Vec::new();
         };
         let action = action_to_choose(self.cursor.carried_box, &scene, play);
-        self.previewer.get_or_insert_with(|| Previewer::new(play)).preview(play, action, input)
+        self.previewer = self.previewer.take().or_else(|| Previewer::new(play));
+        self.previewer.as_mut().map(|it| it.preview(play, action, input)).unwrap_or_default()
     }
 
     /// Forgets what is known of previews, after the game or the way that it is drawn has become another.
-    pub fn forget_previews(&mut self) {
-        self.previewer = None;
+    pub fn forget_previews(&mut self, play: &Play) {
+        self.previewer = self.previewer.take().and_then(|it| it.for_next_game(play));
     }
 
     /// Puts the cursor where `game:move_cursor` has said in `motion`. On a hole, that request is dropped.

@@ -40,9 +40,9 @@ pub struct PreviewCell {
 
 /// Works out the previews of one game, and remembers the last.
 pub(super) struct Previewer {
-    /// A Lua of its own, so that nothing is printed, and the game's own is left alone. It is `None` once previews
-    /// have been ruled out.
-    script: Option<Rc<Script>>,
+    /// A Lua of its own, so that nothing is printed, and the game's own is left alone.
+    script: Rc<Script>,
+    is_ruled_out: bool,
     secrets: Secrets,
     /// The covers of the opening position. The last cover of a game has no other left to be compared with.
     first_covers: Option<Covers>,
@@ -63,21 +63,31 @@ struct Study {
 }
 
 impl Previewer {
-    pub fn new(play: &Play) -> Self {
-        let script = Script::load_without_levels(play.variant(), Mode::Bot).ok();
-        Self { script, secrets: Secrets::default(), first_covers: None, study: None, last: None }
+    /// Returns `None` if the mod does not load.
+    pub fn new(play: &Play) -> Option<Self> {
+        Some(Self::with(Script::load_without_levels(play.variant(), Mode::Bot).ok()?, Secrets::default()))
+    }
+
+    fn with(script: Rc<Script>, secrets: Secrets) -> Self {
+        Self { script, secrets, is_ruled_out: false, first_covers: None, study: None, last: None }
+    }
+
+    /// A previewer for another game under the same rules, which is spared the sample games of [`Secrets`].
+    pub fn for_next_game(mut self, play: &Play) -> Option<Self> {
+        self.secrets.new_game();
+        self.script.is_for(play.variant()).then(|| Self::with(self.script, self.secrets))
     }
 
     /// The preview of `input`, after `action` if there is one. It is empty if the mod fails, which the player will
     /// hear of on playing it.
     pub fn preview(&mut self, play: &Play, action: Option<Input>, input: Input) -> Vec<PreviewCell> {
-        let Some(script) = self.script.clone() else { return Vec::new() };
+        let script = self.script.clone();
         let is_studied = |study: &Study| study.position == *play.position() && study.action == action;
-        if !self.study.as_ref().is_some_and(is_studied) {
+        if !self.is_ruled_out && !self.study.as_ref().is_some_and(is_studied) {
             (self.study, self.last) = (self.study(&script, play, action), None);
         }
         let Some(study) = &self.study else {
-            self.script = None;
+            self.is_ruled_out = true;
             return Vec::new();
         };
         self.last.take_if(|(last, _)| *last != input);

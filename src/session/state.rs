@@ -314,7 +314,7 @@ impl Session {
                     .set_cosmetic_option(&name, &typed)
                     .map_err(Alert::titled("This option stays as it is"))?;
                 self.ending = None;
-                self.presenter.forget_previews();
+                self.presenter.forget_previews(&self.play);
                 self.presenter.show(&self.play, &Motion::default(), None, self.time.uptime);
             }
             Command::Leave => self.is_left = true,
@@ -504,7 +504,7 @@ impl Session {
     fn begin_game(&mut self) {
         self.game_number += 1;
         self.presenter.cursor.cancel_drag();
-        self.presenter.forget_previews();
+        self.presenter.forget_previews(&self.play);
         self.has_agreed_to_help = false;
         (self.ticker, self.said) = (Ticker::AT_START, None);
         self.was_reviewed = self.play.id().is_some_and(|id| self.settings.reviewed.contains(&id));

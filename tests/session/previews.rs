@@ -3,7 +3,7 @@
 use tilemod::engine::Button::Left;
 use tilemod::engine::{Direction, Spot};
 use tilemod::session::Gesture::{self, *};
-use tilemod::session::{Launch, Request};
+use tilemod::session::{Command, Launch, Request};
 
 use crate::Player;
 
@@ -152,6 +152,20 @@ fn pieces_that_dice_have_dealt_have_previews_even_from_a_hidden_bag() {
 }
 
 #[test]
+fn previews_follow_an_edit_and_a_cosmetic_option() {
+    let manifest = "[options]\nmark = { default = false, cosmetic = true }";
+    let look = "function rules.look(tile) if tile > 0 and options.mark then return { label = 'x' } end end";
+    let mut player = playing(manifest, &format!("{DROP} {look}"));
+    assert_eq!(over(&mut player, 1, 1), "1 4=1");
+    player.session().apply(Command::SetOption("mark".into(), "true".into())).unwrap();
+    assert_eq!(over(&mut player, 1, 1), "1 4=x");
+    let edited =
+        "rules.move = nil function rules.setup() end function rules.click(game, x, y) game:set(x, y, 7) end";
+    player.edits("[board]\npreview = true", edited);
+    assert_eq!(over(player.does("reload"), 1, 1), "1 1=7");
+}
+
+#[test]
 fn reversi_has_previews() {
     let lua = "function rules.setup(game) game:set(2, 2, 1) game:set(3, 3, 1) game:set(2, 3, 2) game:set(3, 2, 2) end
         function rules.player(game) return game.moves % 2 + 1 end function rules.result() end
@@ -202,7 +216,11 @@ fn a_mine_is_never_given_away_wherever_it_is_kept_and_however_it_was_laid() {
                 function rules.look(tile) if tile < 0 then return {{ label = '#', shade = 1 }} end end
                 function rules.click(game, x, y) if game:get(x, y) < 0 then game:set(x, y, is_mine(game, x, y) and 9 or 1) end end"
             );
-            assert_secret(playing(BOXES, &lua).does("action 1"), (1, 1), &format!("{place}\n{at_setup} / {at_action}"));
+            assert_secret(
+                playing(BOXES, &lua).does("action 1"),
+                (1, 1),
+                &format!("{place}\n{at_setup} / {at_action}"),
+            );
         }
     }
 }
