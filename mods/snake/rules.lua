@@ -28,7 +28,7 @@ end
 function rules.setup(game)
   if game.width < 4 then error("The snake needs at least four columns.", 0) end
   for x, part in ipairs({ TAIL, BODY, HEAD }) do
-    place(game, x, (game.height + 1) // 2, part, RIGHT)
+    place(game, x + game.width // 6, (game.height + 1) // 2, part, RIGHT)
   end
   game.state.turns = {}
   game:spawn()

@@ -8,8 +8,12 @@ local rules = {}
 -- So typing is a turn, but only a guess changes the board and counts as a move.
 local LENGTH, UNMARKED = 5, 0
 local NAMES = { "absent", "elsewhere", "right" }
-local USUAL = { colours = { "#5f6368", "#e0bd45", "#6fb567" }, squares = { "⬛", "🟨", "🟩" } }
-local HIGH_CONTRAST = { colours = { "#3a3a3c", "#85c0f9", "#f5793a" }, squares = { "⬛", "🟦", "🟧" } }
+local USUAL = { colours = { "#5f6368", "#e0bd45", "#6fb567" }, squares = { "⬛", "🟨", "🟩" }, signs = {} }
+local HIGH_CONTRAST = {
+  colours = { "#3a3a3c", "#85c0f9", "#f5793a" },
+  squares = { "⬛", "🟦", "🟧" },
+  signs = { "", "?", "=" }, -- These work without any colours.
+}
 
 -- Only the hooks that draw may call this, since the option is cosmetic.
 local function style()
@@ -82,7 +86,12 @@ function rules.look(mark, x, y, game)
   local letter = (game.state.rows[y] or ""):sub(x, x)
   if letter == "" then return end
   if mark == UNMARKED then return { label = letter, name = letter, shade = 1 } end
-  return { label = letter, name = letter .. " " .. NAMES[mark], bg = style().colours[mark] }
+  return {
+    label = letter,
+    name = letter .. " " .. NAMES[mark],
+    bg = style().colours[mark],
+    corner = style().signs[mark],
+  }
 end
 
 -- A key has the colour of the best mark that its letter has had.
