@@ -105,7 +105,7 @@ function rules.keypad(symbol, game)
       best = math.max(best, game:get(x, y))
     end
   end
-  if best ~= UNMARKED then return { bg = style().colours[best], name = symbol .. " " .. NAMES[best] } end
+  if best ~= UNMARKED then return { bg = style().colours[best], name = NAMES[best] } end
 end
 
 -- At the end, the marks without the letters are the result to share.
