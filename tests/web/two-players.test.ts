@@ -64,7 +64,7 @@ test("friends are chosen in the options, a finger previews and slides, and a win
   await page.getByText("Friend", { exact: true }).tap();
   await page.getByRole("radiogroup", { name: "You play" }).waitFor({ state: "detached" });
   await tab.press("Play");
-  await page.getByText("Red to play").waitFor();
+  await page.locator(".turn", { hasText: "Red to play" }).waitFor();
 
   const bottoms = async (): Promise<string[]> =>
     Promise.all([1, 2].map(async (x) => tab.colourAt(await tab.centreOf({ x: x + 0.33, y: 6 }))));

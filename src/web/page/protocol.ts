@@ -566,7 +566,6 @@ export interface TileBox {
   rows: (Sprite | null)[][];
   /** What it shows in place of tiles, if anything. */
   text: string;
-  is_shared: boolean;
 }
 
 export interface BoardStyle {

@@ -31,8 +31,9 @@ export class Panel {
   /** Draws the boxes. Their elements are kept for as long as they fit, so that one can keep the focus. */
   draw(view: View, theme: Theme, isResized = false): void {
     const boxes = view.scene.panel;
-    // What is shared is on the result's card too.
-    this.element.hidden &&= boxes.every((box) => box.is_shared && view.over);
+    const isOnResultCard = ({ text }: TileBox): boolean =>
+      text !== "" && !!view.ending?.shared?.includes(text);
+    this.element.hidden &&= boxes.every(isOnResultCard);
     const drawn = JSON.stringify([boxes, theme, view.game_number]);
     if (drawn === this.drawn && !isResized) return;
     this.drawn = drawn;
