@@ -10,7 +10,6 @@ use crate::engine::turn::{Opening, Spawning};
 use crate::engine::{Board, EMPTY, Tile};
 use crate::mods::cases::{self, Case};
 use crate::mods::{Look, Sides, TESTS, Variant, Versus};
-use crate::play::Play;
 use crate::script::{Mode, Script};
 use crate::session::{Command, Session};
 
@@ -97,7 +96,7 @@ fn compare(case: &Case, session: &Session, source: &Source) -> Result<()> {
         differs("moves", case.moves, position.moves),
         differs("won", case.won, position.won),
         differs("over", case.over, position.over),
-        differs("status", case.status.clone(), play.script().status(position)?),
+        differs("status", case.status.clone(), play.script().status_at(position, session.cursor_cell())?),
         differs_or_lacks("player", case.player, position.player),
         differs_or_lacks("result", case.result, position.result),
         differs_or_lacks("pace", case.pace, position.pace.map(|pace| pace.duration().as_millis() as u64)),
@@ -110,7 +109,7 @@ fn compare(case: &Case, session: &Session, source: &Source) -> Result<()> {
         (actual != Some(expected))
             .then(|| ("expect_state", format!("`{key}` in the state is {shown}, not {expected}")))
     });
-    let in_looks = wrong_looks(case, play)?;
+    let in_looks = wrong_looks(case, session)?;
     let (keys, differences): (Vec<&str>, Vec<String>) =
         differences.into_iter().flatten().chain(in_state).chain(in_looks).unzip();
     let Some(key) = keys.first() else { return Ok(()) };
@@ -122,11 +121,13 @@ fn compare(case: &Case, session: &Session, source: &Source) -> Result<()> {
 }
 
 /// Each difference comes with the key of the case that it is about.
-fn wrong_looks(case: &Case, play: &Play) -> Result<Vec<(&'static str, String)>> {
+fn wrong_looks(case: &Case, session: &Session) -> Result<Vec<(&'static str, String)>> {
     if case.looks.is_empty() && case.keypad.is_empty() {
         return Ok(Vec::new());
     }
-    let (board, appearance) = (&play.position().board, play.script().appearance(play.position()));
+    let play = session.play();
+    let (board, appearance) =
+        (&play.position().board, play.script().appearance_at(play.position(), session.cursor_cell()));
     appearance.drawn?;
     let mut differences = Vec::new();
     for (spot, expected) in &case.looks {

@@ -88,6 +88,7 @@ fn run_steps(
     script.lint()?;
     validate(&script)?;
     findings.warnings.extend(script.warnings());
+    findings.warnings.extend(preview_without_hints(variant)?);
     findings.warnings.extend(misnamed_side(&script)?);
     let (cases, games, levels) =
         (Cases::read(variant)?, playtest::games(&script), levels_to_search(&script)?);
@@ -205,6 +206,16 @@ fn misnamed_side(script: &Script) -> Result<Option<Diagnostic>> {
         let error = Diagnostic::new(format!("`clue` never gets the side \"{wrong}\""));
         Some(error.help(format!("write \"{right}\"")).at_line(&source, line, Some(wrong)))
     }))
+}
+
+/// `hints = false` declares a secret, which a preview could give away.
+fn preview_without_hints(variant: &Variant) -> Result<Option<Diagnostic>> {
+    if !variant.manifest().preview || variant.manifest().hints {
+        return Ok(None);
+    }
+    let error = Diagnostic::new("there are no previews, as `hints = false` says that the game has a secret")
+        .help("delete one of the two; to turn off only the search, let a `hint` hook return \"none\"");
+    Ok(Some(error.at_key(&variant.module.files.source(MANIFEST)?, 0, "preview")))
 }
 
 /// The author may not know that the game hides anything.

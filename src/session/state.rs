@@ -19,7 +19,7 @@ use super::{
 use crate::bot::{Suggestion, Task};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{Opening, Spawning};
-use crate::engine::{Direction, Input, Motion, Rules};
+use crate::engine::{Cell, Direction, Input, Motion, Rules};
 use crate::mods::{Mod, Variant};
 use crate::play::{Game, GameId, Play, Report, SavedGames, has_levels};
 use crate::script::{Hook, Script};
@@ -756,6 +756,11 @@ impl Session {
     /// The game itself, with all that is hidden from the player. It is for exports and tests, not for drawing.
     pub fn play(&self) -> &Play {
         &self.play
+    }
+
+    /// The cell that `game:cursor()` gives.
+    pub(crate) fn cursor_cell(&self) -> Option<Cell> {
+        self.presenter.cursor_cell(&self.play)
     }
 
     /// What the last command did.

@@ -156,3 +156,22 @@ fn a_case_plays_both_sides_and_sees_what_the_last_command_did() {
         check(&case).exits(1).says(&["tests.toml", &cause]);
     }
 }
+
+#[test]
+fn a_case_is_drawn_with_its_cursor() {
+    let hooks = "function rules.click(game, x, y) game:set(x, y, 2) game:move_cursor(x + 1, y) end
+        function rules.status(game) return table.concat({ game:cursor() }, ' ') end
+        function rules.look(_, x, _, game) return { note = x == game:cursor() and 'here' } end";
+    let scratch = with_puzzle("", hooks);
+    scratch.write(
+        "mods/mine/tests.toml",
+        "[[case]]\nplay = 'click 1 3'\nstatus = '2 3'\nlooks.'2 3'.note = 'here'",
+    );
+    scratch.run("check mine").succeeds();
+}
+
+#[test]
+fn check_warns_of_previews_that_can_never_show() {
+    let scratch = with_mod("board.preview = true\ngoal.hints = false", "function rules.click() end");
+    scratch.run("check mine").succeeds().says(&["warning", "no previews"]);
+}
