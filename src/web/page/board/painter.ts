@@ -7,6 +7,7 @@ import {
   DIRECTIONS,
   type Grid,
   grown,
+  isSame,
   isTarget,
   latticeWidth,
   listLines,
@@ -24,7 +25,7 @@ const SWELL = 0.17;
 const FIRST_SIZE = 0.3;
 
 /** How much of a preview shows. */
-const PREVIEW_OPACITY = 0.45;
+const PREVIEW_OPACITY = 0.55;
 /** The directions of lines on a square board, clockwise. */
 const COMPASS: Direction[] = [
   "right",
@@ -110,11 +111,19 @@ export class Painter {
       const setting = this.setting(cell, false, floor);
       this.moveTo(box);
       // The floor fades what is there now, unless the new tile does that.
-      if (this.renderer.palette.fill(tile) === null)
+      const [old, oldFloor] = [this.scene.tile(cell), this.scene.floor(cell)];
+      const isNewFloor = JSON.stringify(floor) !== JSON.stringify(oldFloor);
+      if (this.renderer.palette.fill(tile) === null && (isNewFloor || isMarked(old) || !isSeeThrough(old))) {
         stamps.rendererFor(box).drawFloor(context, floor, setting);
+      }
       stamps.stamp(context, tile, box, setting);
     }
     context.globalAlpha = 1;
+    // The corners of a lattice stay on top of its edges.
+    for (const cell of preview.length > 0 && this.scene.style.lattice !== null ? this.cells : []) {
+      const isKept = cell.x % 2 === 0 && cell.y % 2 === 0 && !preview.some((it) => isSame(it.cell, cell));
+      if (isKept) this.drawTile(cell, this.scene.tiles, this.grid.box(cell));
+    }
     context.resetTransform();
   }
 
