@@ -10,8 +10,8 @@ use super::heuristic::{self, Ranks};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Effect, Spawning};
 use crate::engine::{
-    Board, Cell, Dice, Draft, EMPTY, Input, Odds, Piece, Position, Purpose, Rules, Size, Sliding, State,
-    TickPace, Tile, Turn,
+    Board, Cell, Dice, Draft, EMPTY, Input, Odds, Piece, Position, Purpose, Rules, Size, Slide, Sliding,
+    State, TickPace, Tile, Turn,
 };
 use crate::script::{Hint, Hook, Script, instructions_used};
 
@@ -52,7 +52,7 @@ impl Played<'_> {
         self.position_at(self.last_step)
     }
 
-    /// The position at `step`, in which the inputs since the last tick have [taken their time](spend_input_time).
+    /// The position at `step`, in which the inputs since the last tick have [taken their time](time_after_input).
     pub(super) fn timed_position_at(&self, script: &Script, step: usize) -> Result<Position> {
         let mut position = self.position_at(step)?;
         // A tick that is no turn leaves no trace in the game, so the bot would wait for it for ever.
@@ -61,7 +61,7 @@ impl Played<'_> {
                 if position.pace.is_none() || (self.turn_at)(earlier)?.input == Some(Input::Tick) {
                     break;
                 }
-                spend_input_time(&mut position);
+                position.pace = time_after_input(position.pace);
             }
         }
         Ok(position)
@@ -226,12 +226,12 @@ pub(super) fn with_own_dice(position: &Position) -> Position {
     Position { dice: Dice(!position.moves.cast_unsigned()), ..position.clone() }
 }
 
-/// In the bot's own positions, `pace` is the time that is left until the tick. Once that is too short for another
-/// input, it is `None`. No hook can read it, and the next tick sets it again.
-pub(super) fn spend_input_time(position: &mut Position) {
-    let left = position.pace.map(|pace| pace.duration().saturating_sub(INPUT_TIME));
-    position.pace =
-        left.filter(|&left| left >= INPUT_TIME).map(|left| TickPace::from(left.as_millis() as u16));
+/// What is left of the `time` until a tick after one more input, or `None` if that is too short for another.
+///
+/// In the bot's own positions, `pace` counts down so. No hook can read it, and the next tick sets it again.
+pub fn time_after_input(time: Option<TickPace>) -> Option<TickPace> {
+    let left = time?.duration().saturating_sub(INPUT_TIME);
+    (left >= INPUT_TIME).then(|| TickPace::from(left.as_millis() as u16))
 }
 
 /// The tick, if the bot has no time for any other input.
@@ -259,7 +259,9 @@ pub(super) struct LuaModel<'a> {
     board_only: bool,
     /// Whether to list no inputs but the directions.
     pub arrows_only: bool,
-    /// Whether inputs [take time](spend_input_time). In a proof they take none, because the rules set no such limit.
+    /// Whether a direction is the engine's own slide, even in a mod with the hook `move`.
+    pub skips_move_hook: bool,
+    /// Whether inputs [take time](time_after_input). In a proof they take none, because the rules set no such limit.
     pub is_timed: bool,
     /// The first error, or a cancellation.
     pub error: Option<Diagnostic>,
@@ -289,6 +291,7 @@ impl<'a> LuaModel<'a> {
             ranks: Rc::default(),
             board_only: false,
             arrows_only: false,
+            skips_move_hook: false,
             is_timed: true,
             error: None,
             spent: 0,
@@ -360,7 +363,8 @@ impl<'a> LuaModel<'a> {
     pub fn only_slides(&self) -> bool {
         let has_any = |hooks: &[Hook]| hooks.iter().any(|&hook| self.script.has(hook));
         !self.judges_whole_turns()
-            && !has_any(&[Hook::Move, Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player])
+            && !has_any(&[Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player])
+            && (self.skips_move_hook || !self.script.has(Hook::Move))
             && (self.arrows_only || !self.script.has(Hook::Action))
     }
 
@@ -397,10 +401,16 @@ impl<'a> LuaModel<'a> {
             if self.due_tick(node).is_some() {
                 return None;
             }
-            spend_input_time(&mut game.position);
+            game.position.pace = time_after_input(node.pace);
         }
         self.spent += copy_effort(node);
-        let effect = self.call(|script| turn::act(script, &mut game, input));
+        let effect = match *input {
+            Input::Move(direction) if self.skips_move_hook => self.call(|script| {
+                let has_slid = game.slide(script, direction, Slide::default())?;
+                has_slid.then(|| game.count_move().map(|()| Effect::Moved)).transpose()
+            }),
+            _ => self.call(|script| turn::act(script, &mut game, input)),
+        };
         self.has_rolled |= game.position.dice != node.dice;
         Some(Afterstate { game, effect: effect?? })
     }

@@ -1,6 +1,7 @@
 //! `tilemod check`: loads a mod, runs its cases, plays test games, searches its levels and looks over its names.
 
 mod cases;
+mod picker;
 mod playtest;
 
 use std::collections::BTreeMap;

@@ -1,11 +1,12 @@
 //! Plays seeded random games, to find mistakes that the cases miss.
 
+use super::picker::Picker;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening, Spawning};
-use crate::engine::{Button, Cell, Dice, Direction, Input, InputKinds, Position, Purpose, Rules, Size};
+use crate::engine::{Position, Purpose, Rules, Spot};
 use crate::mods::{OptionValue, Variant};
 use crate::play::has_levels;
-use crate::script::{Hook, Mode, Script, instructions_used};
+use crate::script::{Mode, Script};
 use crate::text::shell_word;
 
 /// The number of games with the mod's default options.
@@ -16,8 +17,6 @@ const MAX_OTHER_GAMES: usize = 40;
 const INPUTS: usize = 400;
 const SMALL_BOARD: usize = 100;
 const MAX_FRAMES_DRAWN: usize = 4;
-/// Hints are asked for until they have cost this many instructions, since each may be a whole search.
-const INSTRUCTIONS_FOR_HINTS: usize = 2_000_000;
 
 pub(super) struct TestGame {
     variant: Variant,
@@ -38,8 +37,16 @@ fn other_variants(script: &Script) -> impl Iterator<Item = Variant> {
     let levels = std::iter::successors(variant.next().filter(|_| has_levels(script)), Variant::next)
         .take_while(move |level| level.check_level(count).is_ok());
     let listed = variant.manifest().options.iter().flat_map(move |(name, spec)| {
+        let limits = spec.min.into_iter().chain(spec.max);
         let values = match spec.default {
             OptionValue::Boolean(default) => vec![OptionValue::Boolean(!default)],
+            // A player may change a cosmetic number in any game, so its limits are tried.
+            OptionValue::Integer(_) if spec.cosmetic && spec.choices.is_empty() => {
+                limits.map(|limit| OptionValue::Integer(limit as i64)).collect()
+            }
+            OptionValue::Float(_) if spec.cosmetic && spec.choices.is_empty() => {
+                limits.map(OptionValue::Float).collect()
+            }
             _ => spec.choices.iter().filter(|choice| **choice != spec.default).cloned().collect(),
         };
         values
@@ -118,10 +125,10 @@ fn play_in_both(
     let opening = Opening { seed, ..Opening::default() };
     let mut position = turn::begin(script, &opening)?;
     same(Some(&position), Some(&turn::begin(reference, &opening)?))?;
-    show(script, &position)?;
 
     let size = position.board.size();
     let mut picker = Picker::new(script.input_kinds(), size, seed);
+    show(script, &position, &mut picker)?;
     for _ in 0..INPUTS * SMALL_BOARD / size.area().clamp(SMALL_BOARD, 10 * SMALL_BOARD) {
         if position.over {
             break;
@@ -147,14 +154,23 @@ fn play_in_both(
                 continue;
             }
         }
-        show(script, &position)?;
+        show(script, &position, &mut picker)?;
     }
     Ok(())
 }
 
 /// Calls the hooks that are not part of a turn.
-fn show(script: &Script, position: &Position) -> Result<(), Failure> {
-    script.appearance(position).drawn?;
+fn show(script: &Script, position: &Position, picker: &mut Picker) -> Result<(), Failure> {
+    let appearance = script.appearance(position);
+    appearance.drawn?;
+    if appearance.reads_cursor
+        && let Some(cell) = picker.cursor(script, position)
+    {
+        let unseen = |error: Diagnostic| {
+            Failure::Unseen(error.context(format_args!("with the cursor at {}", Spot::from(cell))))
+        };
+        script.appearance_at(position, Some(cell)).drawn.map_err(unseen)?;
+    }
     script.with_budget(Purpose::Play, || script.evaluate(position)).map(drop).map_err(Failure::Unseen)
 }
 
@@ -166,80 +182,4 @@ fn same(one: Option<&Position>, other: Option<&Position>) -> Result<(), Failure>
         Diagnostic::new("the same seed and inputs gave two different games")
             .help("look for `tostring` of a table or function, or `#` on a table with holes"),
     ))
-}
-
-/// Picks the inputs of a test game: what a player might try, whether the mod expects it or not.
-struct Picker {
-    dice: Dice,
-    size: Size,
-    keys: Vec<Input>,
-    /// The keys, then the clicks.
-    keys_and_clicks: Vec<Input>,
-    spent_on_hints: usize,
-}
-
-impl Picker {
-    fn new(kinds: &InputKinds, size: Size, seed: u64) -> Self {
-        let keys: Vec<Input> = kinds.keys().collect();
-        let keys_and_clicks = kinds.keys().chain(kinds.all_clicks(size)).collect();
-        Self { dice: Dice(!seed), size, keys, keys_and_clicks, spent_on_hints: 0 }
-    }
-
-    /// Hints and listed inputs get a share, since chance alone would seldom get far in a puzzle.
-    fn pick(&mut self, script: &Script, position: &Position) -> Result<Input> {
-        if script.has(Hook::Hint) && self.spent_on_hints < INSTRUCTIONS_FOR_HINTS {
-            let (hint, spent) =
-                script.with_budget(Purpose::Probe, || Ok((script.hint(position)?, instructions_used())))?;
-            self.spent_on_hints += spent;
-            if let Some(input) = hint.input.filter(|_| self.tosses_heads()) {
-                return Ok(input);
-            }
-        }
-        if script.has(Hook::Inputs) && self.tosses_heads() {
-            let listed = script.with_budget(Purpose::Probe, || script.inputs(position))?.unwrap_or_default();
-            if let Some(input) = one_of(&listed, &mut self.dice) {
-                return Ok(input);
-            }
-        }
-        Ok(self.any(script.input_kinds()))
-    }
-
-    fn any(&mut self, kinds: &InputKinds) -> Input {
-        if kinds.drags && self.tosses_heads() {
-            return self.drag();
-        }
-        if !kinds.symbols.is_empty() && self.tosses_heads() {
-            let writes: Vec<Input> = kinds.writes(self.cell()).collect();
-            return one_of(&writes, &mut self.dice).expect("there is a symbol");
-        }
-        // Keys get half of the tries, or the many clicks would drown them.
-        let inputs =
-            if self.keys.is_empty() || self.tosses_heads() { &self.keys_and_clicks } else { &self.keys };
-        match one_of(inputs, &mut self.dice) {
-            Some(input) => input,
-            None if kinds.drags || !kinds.symbols.is_empty() => self.any(kinds),
-            None => Input::Move(Direction::Left),
-        }
-    }
-
-    /// Half of the drags go to a neighbour, because most of a player's drags do.
-    fn drag(&mut self) -> Input {
-        let (from, anywhere) = (self.cell(), self.cell());
-        let neighbour =
-            one_of(&Direction::STRAIGHT, &mut self.dice).and_then(|side| self.size.neighbour(from, side));
-        let to = neighbour.filter(|_| self.tosses_heads()).unwrap_or(anywhere);
-        Input::drag(from, to, if self.tosses_heads() { Button::Left } else { Button::Right })
-    }
-
-    fn cell(&mut self) -> Cell {
-        self.size.cell_at(self.dice.below(self.size.area() as u64) as usize)
-    }
-
-    fn tosses_heads(&mut self) -> bool {
-        self.dice.below(2) == 0
-    }
-}
-
-fn one_of<T: Clone>(items: &[T], dice: &mut Dice) -> Option<T> {
-    (!items.is_empty()).then(|| items[dice.below(items.len() as u64) as usize].clone())
 }

@@ -128,3 +128,38 @@ fn a_clue_for_a_side_that_does_not_exist_gets_a_warning() {
     let scratch = with_mod("", "function rules.clue(side) if side == 'top' then return 1 end end");
     scratch.run("check mine").succeeds().says(&["rules.lua:4", "never gets the side \"top\""]);
 }
+
+#[test]
+fn the_test_games_reach_what_only_time_two_players_a_word_or_the_screen_would() {
+    let letters = "[board]\nsymbols = 'abcdefghijklmnopqrstuvwxyz'\n[actions]\nguess = { key = 'enter' }";
+    let typing = "function rules.setup(game) game.state.row = '' end
+        function rules.type(game, letter)
+          game.state.row = letter == '' and game.state.row:sub(1, -2) or (game.state.row .. letter):sub(1, 4)
+        end";
+    let turns = "function rules.player(game) return 1 + game.moves % 2 end function rules.result() end";
+    let cosmetic = |spec| format!("[options]\nglow = {{ {spec}, cosmetic = true }}");
+    for (manifest, hooks) in [
+        ("", "function rules.tick(game) game.score = game.score + 1 assert(game.moves < 40, 'boom') end"),
+        ("", &format!("{turns} function rules.after(game) assert(rules.player(game) == 1, 'boom') end")),
+        (
+            letters,
+            &format!(
+                "{typing} local word = string.char(119, 111, 114, 100)
+                local setup = rules.setup function rules.setup(game) setup(game) game.state.answer = word end
+                function rules.action(game) assert(game.state.row ~= word, 'boom') end"
+            ),
+        ),
+        (
+            letters,
+            &format!(
+                "{typing} function rules.action() end
+                function rules.keypad(_, game) assert(game.state.row == '', 'boom') end"
+            ),
+        ),
+        ("", "function rules.click() end function rules.status(game) assert(not game:cursor(), 'boom') end"),
+        (&cosmetic("default = false"), "function rules.status() assert(not options.glow, 'boom') end"),
+        (&cosmetic("default = 1, max = 9"), "function rules.status() assert(options.glow < 9, 'boom') end"),
+    ] {
+        with_mod(manifest, hooks).run("check mine").exits(1).says(&["boom", "test game"]);
+    }
+}

@@ -6,7 +6,7 @@ mod findings;
 pub use findings::{Basis, Mistake, Outlook, Review, Severity};
 
 use super::advisor::{Bot, Nets};
-use super::model::{Played, spend_input_time};
+use super::model::{Played, time_after_input};
 use super::ratings::Scale;
 pub use super::ratings::{Grade, Grades};
 use super::solve::{self, Answer, Distances};
@@ -308,10 +308,9 @@ impl Playouts<'_> {
             }
             let (turn, _) = turn::play(&*self.bot.script, position, &input, Spawning::On)?;
             let Some(turn) = turn else { return Ok(Fate::Unknown) };
-            *position = turn.position;
-            if input != Input::Tick {
-                spend_input_time(position);
-            }
+            let pace =
+                if input == Input::Tick { turn.position.pace } else { time_after_input(position.pace) };
+            *position = Position { pace, ..turn.position };
             if position.won && !self.start.won {
                 return Ok(Fate::Escaped);
             } else if position.over {
