@@ -2,15 +2,17 @@
 //! know such a secret.
 //!
 //! A deal or a turn is made again with other dice. If two outcomes look the same on the screen but differ inside,
-//! the dice have decided something that the player was not shown. A sliding game is then searched with made-up
-//! secrets in place of the real ones, which is called determinization. Any other game is not searched.
+//! the dice have decided something that the player was not shown. A game that slides or ticks is then searched with
+//! made-up secrets in place of the real ones, which is called determinization. Any other game is not searched.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
+use indexmap::IndexSet;
+
 use super::model::{Effort, LuaModel, Model, Played, random_index};
 use crate::diagnostic::Result;
-use crate::engine::state::{TableKey, Value};
+use crate::engine::state::{Table, TableKey, Value, is_list};
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{
     Board, Dice, Direction, Draft, EMPTY, Input, Player, Position, Purpose, Rules, State, Tile,
@@ -102,11 +104,14 @@ impl Secrets {
         Ok(&self.findings(script)?.secrets)
     }
 
-    /// A secret that rules out a search. What a sliding game keeps in its state, such as a deck, lies in the future,
-    /// and so can be made up. Made-up mines or cards would contradict the board, and give confident, wrong hints.
+    /// A secret that rules out a search. What a game that slides or ticks keeps in its state, such as a deck or a bag of
+    /// pieces, lies in the future, and so can be made up. Made-up mines, cards or words would contradict the board, and
+    /// give confident, wrong hints.
     pub fn blocking_search(&mut self, script: &Script) -> Result<Option<Secret>> {
-        let slides = script.merges() && !script.input_kinds().has_cursor();
-        let can_be_made_up = |secret: &Secret| slides && matches!(secret, Secret::Field(_));
+        let kinds = script.input_kinds();
+        let hides_the_future =
+            (script.merges() || kinds.ticks) && !kinds.has_cursor() && kinds.typed.is_empty();
+        let can_be_made_up = |secret: &Secret| hides_the_future && matches!(secret, Secret::Field(_));
         Ok(self.findings(script)?.secrets.iter().find(|secret| !can_be_made_up(secret)).cloned())
     }
 
@@ -120,6 +125,10 @@ impl Secrets {
         }
         let (secrets, observation) =
             (self.findings(script)?.secrets.clone(), Observation::of(script, position)?);
+        if script.input_kinds().ticks {
+            return with_entries_of(script, position, &self.sample_states, &secrets, &observation)
+                .map(Vec::from_iter);
+        }
         let (mut found, mut dice) = (Vec::new(), Dice(position.moves.cast_unsigned()));
         for _ in 0..self.sample_states.len() {
             let donor = &self.sample_states[random_index(self.sample_states.len(), &mut dice)];
@@ -264,6 +273,59 @@ fn with_state_of(
     Ok(Some(changed))
 }
 
+/// Gives each secret field the first value from `donors` that changes nothing on the screen. A list gets one for each
+/// entry, since its first entries may be on show as the next pieces. The result stays the same while a piece falls, so
+/// the search can keep to its plan.
+fn with_entries_of(
+    script: &Script,
+    position: &Position,
+    donors: &[State],
+    secrets: &BTreeSet<Secret>,
+    observation: &Observation,
+) -> Result<Option<Position>> {
+    let mut made_up = position.clone();
+    // Returns whether any of the choices fits.
+    let mut replace = |key: &TableKey, index: Option<&TableKey>, choices: &[&Value]| -> Result<bool> {
+        for &choice in choices {
+            let mut table = made_up.state.table().clone();
+            match (table.get_mut(key), index) {
+                (Some(Value::Table(list)), Some(index)) => list.insert(index.clone(), choice.clone()),
+                _ => table.insert(key.clone(), choice.clone()),
+            };
+            let changed = Position { state: State::new(table), ..position.clone() };
+            if Observation::of(script, &changed)? == *observation {
+                made_up = changed;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    };
+    for secret in secrets {
+        let Secret::Field(key) = secret else { continue };
+        let values: IndexSet<&Value> = donors.iter().filter_map(|donor| donor.table().get(key)).collect();
+        let Some(list) = position.state.table().get(key).and_then(as_list) else {
+            if !replace(key, None, &Vec::from_iter(values))? {
+                return Ok(None);
+            }
+            continue;
+        };
+        let entries: IndexSet<&Value> =
+            values.into_iter().filter_map(as_list).flat_map(Table::values).collect();
+        let mut entries = Vec::from_iter(entries);
+        for index in list.keys() {
+            if !replace(key, Some(index), &entries)? {
+                return Ok(None);
+            }
+            entries.rotate_left(1);
+        }
+    }
+    Ok(Some(made_up))
+}
+
+fn as_list(value: &Value) -> Option<&Table> {
+    if let Value::Table(table) = value { is_list(table).then_some(table) } else { None }
+}
+
 /// Repeats a turn or the deal with other dice, and returns what differs between outcomes that look the same.
 fn hidden_by_dice(
     script: &Script,
@@ -371,11 +433,13 @@ struct Observation {
     cells: Vec<[Look; 2]>,
     clues: Vec<Look>,
     panel: Vec<PanelBox>,
+    keypad: Vec<(char, Look)>,
 }
 
 impl Observation {
     fn of(script: &Script, position: &Position) -> Result<Self> {
-        let Appearance { looks, floor, clues, panel, status, drawn, .. } = script.appearance(position);
+        let Appearance { looks, floor, clues, panel, status, keypad, drawn, .. } =
+            script.appearance(position);
         if let Some(error) = drawn.err().filter(|error| error.is_interruption()) {
             return Err(error);
         }
@@ -395,13 +459,14 @@ impl Observation {
                 .cloned()
                 .collect(),
             panel,
+            keypad,
         })
     }
 
     /// Whether the two are the same, apart from their clues.
     fn is_like(&self, other: &Self) -> bool {
-        (self.figures, &self.status, &self.cells, &self.panel)
-            == (other.figures, &other.status, &other.cells, &other.panel)
+        (self.figures, &self.status, &self.cells, &self.panel, &self.keypad)
+            == (other.figures, &other.status, &other.cells, &other.panel, &other.keypad)
     }
 
     /// Whether each number and text in `value` is one of the clues.

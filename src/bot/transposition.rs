@@ -7,6 +7,10 @@ use crate::engine::state::TableKey;
 use crate::engine::{Board, Dice, Input, Piece, Position, State, TickPace, Tile};
 use crate::script::{ReadSet, Script};
 
+/// A search stops once it has this many distinct states, which take about a kilobyte each. Typing or a timer makes
+/// new ones so cheaply that the limit on effort would not bound the memory.
+pub(super) const MAX_STATES: usize = 400_000;
+
 /// Two positions have the same key exactly if they differ only in counts that the rules do not read. A key is no
 /// hash, so a proof can rest on it. It is small, because it holds only the cells that differ from the first board.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -46,6 +50,11 @@ impl Keys {
         let (cells, dice) = (self.changed_cells(&position.board), position.dice.0 ^ self.first.dice.0);
         let fields: KeyFields = (cells, state, counts, position.won, position.over, dice, position.pace);
         Key(postcard::to_allocvec(&fields).expect("numbers can always be written").into())
+    }
+
+    /// How many distinct states it has stored.
+    pub fn states(&self) -> usize {
+        self.states.len()
     }
 
     /// Stores each distinct state once, and returns its index.
@@ -107,6 +116,11 @@ impl PositionTable {
 
     pub fn len(&self) -> usize {
         self.positions.len()
+    }
+
+    /// How many distinct states it has stored.
+    pub fn states(&self) -> usize {
+        self.keys.states()
     }
 
     /// Returns the position's number, and whether it was stored. A known position is stored again only if

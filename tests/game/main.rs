@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod bot_ticks;
 mod choices;
 mod daily;
 mod damage;

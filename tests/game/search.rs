@@ -187,3 +187,33 @@ fn a_tile_that_is_tagged_as_a_wall_in_mid_game_is_judged_like_any_other_wall() {
     });
     assert_eq!(by_tag, by_tile);
 }
+
+#[test]
+fn power_ups_are_kept_until_the_arrows_cannot_go_on() {
+    let stock = "function rules.setup(game) game.state.left = 3 game:spawn() game:spawn() end";
+    let spend = "if game.state.left > 0 then game.state.left = game.state.left - 1";
+    let bomb = format!("function rules.action(game) {spend} game:set(1, 1, 0) game:set(2, 1, 0) end end");
+    let slide = "function rules.move(game, dx, dy) game:slide(dx, dy) end";
+    let hammer = format!("{slide} function rules.click(game, x, y) {spend} game:set(x, y, 0) end end");
+    let (small, action) = ("[board]\nwidth = 3\nheight = 2", "[actions]\nbomb = { key = 'b' }");
+    let plain = |turns| score(&sim_mine(small, stock, &format!("--games 1 --max-moves {turns}")));
+    for (manifest, power_up) in [(format!("{small}\n{action}"), bomb), (small.to_owned(), hammer)] {
+        let hooks = format!("{stock}\n{power_up}");
+        let with = |turns| score(&sim_mine(&manifest, &hooks, &format!("--games 1 --max-moves {turns}")));
+        assert_eq!(with(20), plain(20), "{power_up}");
+        assert!(with(500) > plain(500), "{power_up}");
+    }
+}
+
+#[test]
+fn a_power_up_is_used_before_a_slide_that_would_lose() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "[actions]\nbomb = { key = 'b' }",
+        "function rules.action(game) if not game.state.used then game.state.used = true game:set(1, 1, 0) game:set(2, 1, 0) end end
+        function rules.lose(game) return game:count(0) == 0 end",
+    );
+    let hint = |board| scratch.end(&format!("--mod mine --board '{board}'"), &["hint"])["hint"].clone();
+    assert_eq!(hint("4 8 16 / 32 64 ."), "action bomb");
+    assert_ne!(hint("4 8 . / . . ."), "action bomb");
+}

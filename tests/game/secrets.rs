@@ -189,3 +189,31 @@ fn a_deck_that_can_be_counted_keeps_its_hints() {
         assert!(reply["legal"].as_array().unwrap().contains(&reply["hint"]), "{reply}");
     }
 }
+
+#[test]
+fn the_bot_does_not_know_the_word_of_a_typing_game() {
+    let scratch = Scratch::new();
+    let hangman = "rules.spawn, rules.merge = nil
+        function rules.type(game, letter)
+          local at = letter ~= '' and word(game):find(letter)
+          if at then game:set(at, 1, letter:byte()) else game.state.misses = game.state.misses + 1 end
+        end
+        function rules.win(game) return game:count(0) == 0 end
+        function rules.lose(game) return game.state.misses > 1 end";
+    for (kept, read) in
+        [("WORDS[math.random(3)]", "game.state.word"), ("math.random(3)", "WORDS[game.state.word]")]
+    {
+        for clock in ["", "function rules.tick(game) game.state.misses = game.state.misses + 1 end"] {
+            let hooks = format!(
+                "local WORDS = {{ 'cat', 'dog', 'hen' }} local function word(game) return {read} end
+                function rules.setup(game) game.state = {{ word = {kept}, misses = 0 }} end\n{hangman}\n{clock}"
+            );
+            scratch.write_mod("[board]\nwidth = 3\nheight = 1\nsymbols = 'acdeghnot'", &hooks);
+            assert_eq!(scratch.end("--mod mine", &["hint"])["hint"], Value::Null, "{hooks}");
+            scratch
+                .run("sim --mod mine --games 3 --bot search")
+                .succeeds()
+                .says(&["`game.state.word`", "at random"]);
+        }
+    }
+}

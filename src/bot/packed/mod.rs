@@ -43,7 +43,7 @@ macro_rules! in_fitting_model {
 
 impl FastPath {
     pub fn new(script: &Rc<Script>) -> Self {
-        let ruled_out_by = [Hook::Move, Hook::After, Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player];
+        let ruled_out_by = [Hook::After, Hook::Inputs, Hook::Tick, Hook::Type, Hook::Player];
         let has_more = ruled_out_by.into_iter().any(|hook| script.has(hook));
         let allowed = script.input_kinds().arrows && !has_more && script.mode() != Mode::Reference;
         Self { script: allowed.then(|| script.clone()), cache: None }
@@ -63,7 +63,7 @@ impl FastPath {
         }
     }
 
-    /// The algorithm gets no inputs but the directions. After `None`, it must forget what it has gathered in this run.
+    /// The algorithm gets no inputs but the engine's own slides. After `None`, it must forget what it has gathered in this run.
     pub fn run<A: Algorithm>(&mut self, position: &Position, algorithm: &mut A) -> Option<A::Output> {
         in_fitting_model!(self, position, |model, node| algorithm.run(model, node))
     }
@@ -87,8 +87,11 @@ impl FastPath {
     }
 
     fn has_every_input(&self) -> bool {
-        let kinds = self.script.as_ref().map(|script| script.input_kinds());
-        kinds.is_some_and(|kinds| !kinds.has_cursor() && kinds.actions.is_empty())
+        self.script.as_ref().is_some_and(|script| {
+            !script.has(Hook::Move)
+                && !script.input_kinds().has_cursor()
+                && script.input_kinds().actions.is_empty()
+        })
     }
 
     fn cache_for(&mut self, size: Size) -> Option<&mut Cache> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::moves::{Inputs, MOVE_EFFORT, Move, MoveGenerator};
 use super::weights::Weights;
 use crate::bot::model::Effort;
-use crate::bot::transposition::{Key, Keys};
+use crate::bot::transposition::{Key, Keys, MAX_STATES};
 use crate::engine::{Input, Position, Rules};
 use crate::script::{Hook, ReadSet};
 
@@ -118,7 +118,10 @@ impl BeamSearch<'_, '_, '_> {
     fn widen(&mut self, inputs: Inputs, effort: Effort) -> Result<Plan, RolledDice> {
         let (script, began) = (self.generator.model.script, self.generator.spent);
         let is_for_points = self.objective == Objective::Points;
-        let max_moves = if script.has(Hook::Win) && !self.start.won { usize::MAX } else { HORIZON };
+        // Ticks may bring points for ever, so a line for points would have no end.
+        let is_endless = is_for_points && script.has(Hook::Tick);
+        let max_moves =
+            if script.has(Hook::Win) && !self.start.won && !is_endless { usize::MAX } else { HORIZON };
         let complete = Beam { inputs, weights: None, width: COMPLETE_WIDTH, max_moves };
         self.generator.allow(if is_for_points { MOVE_EFFORT } else { effort * 2 / 3 });
         let (mut best, _) = self.pass(complete)?;
@@ -245,7 +248,7 @@ impl Pass<'_, '_, '_> {
                 (best_value, best_depth) = (leader.value, depth);
             }
             let is_stalled = self.beam.weights.is_some() && depth > best_depth + PATIENCE;
-            let is_last = self.generator.must_stop() || is_stalled || depth >= self.beam.max_moves;
+            let is_last = self.must_stop() || is_stalled || depth >= self.beam.max_moves;
             if !self.is_for_points {
                 self.consider(Merit { gain: leader.value - start_value, ..Merit::default() }, &leader.step);
             } else if is_last && leader.position.score > self.start.score {
@@ -290,7 +293,7 @@ impl Pass<'_, '_, '_> {
                     next.push(Candidate { value: self.value(&after), position: after, step });
                 }
             }
-            if self.generator.must_stop() {
+            if self.must_stop() {
                 self.is_complete = false;
                 break;
             } else if next.len() > 4 * self.beam.width {
@@ -299,6 +302,10 @@ impl Pass<'_, '_, '_> {
         }
         self.keep_best(&mut next);
         Ok(next)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.generator.must_stop() || self.keys.states() > MAX_STATES
     }
 
     fn value(&mut self, position: &Position) -> f64 {

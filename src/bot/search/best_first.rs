@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::bot::model::{Effort, LuaModel, Model};
-use crate::bot::transposition::PositionTable;
+use crate::bot::transposition::{MAX_STATES, PositionTable};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Input, InputKinds, Position, Rules};
@@ -18,6 +18,8 @@ use crate::script::{Hook, ReadSet, Script};
 pub(in crate::bot) const PROOF_EFFORT: Effort = 150_000_000;
 /// A proof may spend its effort divided by this number before it has to keep pace with the first pass.
 const HEAD_START_DIVISOR: Effort = 16;
+/// A search with more than the usual effort may store one state for each this much of it.
+const EFFORT_PER_STATE: Effort = 2_000;
 /// `evaluate` is multiplied by this to give a whole number.
 const EVALUATE_PRECISION: f64 = 1024.0;
 
@@ -240,6 +242,7 @@ impl Pass {
     ) -> Option<Outcome> {
         // If the moves can fall, a win is the shortest only once every position has been expanded.
         let stops_at_a_win = !(self.is_proof && model.script.may_lower_moves());
+        let max_states = MAX_STATES.max((self.search.effort / EFFORT_PER_STATE) as usize);
         self.add(model, start, None);
         while let Some(Reverse((priority, number))) = self.open.pop() {
             let position = self.table.position(number);
@@ -249,7 +252,9 @@ impl Pass {
             } else if position.won || is_stale {
                 continue;
             }
-            if !self.expand(model, number, &position, limit(self.expanded)) {
+            if self.table.states() > max_states
+                || !self.expand(model, number, &position, limit(self.expanded))
+            {
                 // After a trusting pass gives up, other searches may find a better win than its first.
                 let win = self.solution(false).filter(|_| self.is_proof);
                 return Some(win.map_or(Outcome::GaveUp, Outcome::Win));

@@ -2,6 +2,7 @@
 //!
 //! | The game | The algorithm |
 //! | --- | --- |
+//! | has pieces that fall and pile up | breadth-first search for the best place to land |
 //! | has no chance | beam search, and best-first search to prove that there is no win |
 //! | has few moves, and seldom rolls dice | breadth-first search with novelty pruning |
 //! | has few moves, and either an `evaluate` or merges like those of 2048 | expectimax |
@@ -10,7 +11,9 @@
 mod beam;
 mod best_first;
 mod expectimax;
+mod falling;
 mod moves;
+mod power_ups;
 mod pruning;
 mod rollouts;
 mod weights;
@@ -24,12 +27,10 @@ pub(super) use best_first::{
 };
 pub(super) use expectimax::{Evaluator, Expectimax};
 pub(super) use moves::MOVE_EFFORT;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::heuristic::Ranks;
-use super::model::{
-    Algorithm, CALL, Effort, LuaModel, Model, copy_effort, is_idle, random_index, with_own_dice,
-};
+use super::model::{Algorithm, Effort, LuaModel, Model, is_idle, random_index, with_own_dice};
 use super::packed::FastPath;
 use super::ratings::{Ratings, Scale};
 use super::transposition::{Key, Keys};
@@ -39,12 +40,12 @@ use crate::mods::Best;
 use crate::script::{Hook, Mode, ReadSet, Script};
 use beam::{BeamSearch, Objective, RolledDice};
 use expectimax::Heuristic;
+use falling::Falling;
 use moves::{Inputs, Move, MoveGenerator, Profile};
+use power_ups::{SLIDING_EFFORT, rate_slides};
 use rollouts::Rollouts;
 use weights::Weights;
 
-/// The effort for a move of a game that only slides. It buys 20,000 inputs on a small board.
-const SLIDING_EFFORT: Effort = 20_000 * CALL;
 const PLAN_EFFORT: Effort = 200 * MOVE_EFFORT;
 /// After a plan has ended without a win, searching as hard again would be in vain.
 const REPLAN_EFFORT: Effort = 12 * MOVE_EFFORT;
@@ -53,6 +54,8 @@ const REPLAN_EFFORT: Effort = 12 * MOVE_EFFORT;
 const LOW_BRANCHING: f64 = 12.0;
 /// If at most this share of the moves roll dice, a plan will usually hold.
 const RARE_CHANCE: f64 = 0.2;
+/// Where more than this share do, tiles may pile up, but the moves do not steer a falling piece.
+const MAX_CHANCE_OF_FALLING: f64 = 0.5;
 
 /// The novelty search gets the effort of this many moves. If it fails, it rests for as many turns.
 const NOVELTY_MOVES: u64 = 16;
@@ -69,7 +72,10 @@ const MAX_IDLE_TURNS: usize = 24;
 pub(super) struct Searcher {
     /// The mod without any caching, on which costs are measured.
     reference: Option<Rc<Script>>,
+    /// These three are found out once, from a deal of the bot's own.
     weights: Option<Weights>,
+    has_power_ups: Option<bool>,
+    falling: Option<Option<Falling>>,
     /// All that it has spent outside the packed model.
     pub spent: Effort,
     /// These two are made from the first position of a game that the bot is asked about.
@@ -84,8 +90,12 @@ struct Memory {
     line: Option<PlannedLine>,
     /// The positions that the bot has been asked about since the score last changed.
     visited: Vec<Position>,
-    /// Whether a plan has met dice that the profile did not see.
-    has_met_chance: bool,
+    /// Whether the beams have proved useless, mostly by meeting dice that the profile did not see.
+    has_given_up_beams: bool,
+    /// Whether the hook `move` has been seen to do anything but slide.
+    has_own_moves: bool,
+    /// It goes on learning during the game.
+    falling: Option<Falling>,
     /// For how many more turns the novelty search rests.
     novelty_rest: u64,
 }
@@ -110,19 +120,43 @@ impl Searcher {
         }
         script.forget_reads();
         let mut model = LuaModel::new(script);
-        let ratings = self.search(&mut model, fast_path, &with_own_dice(position))?;
+        let here = &with_own_dice(position);
+        model.ranks = self.ranks.get_or_insert_with(|| Rc::new(Ranks::new(script, here))).clone();
+        model.arrows_only =
+            model.ranks.merges_climb && *self.has_power_ups.get_or_insert_with(|| power_ups::exist(script));
+        let ratings = if model.arrows_only {
+            self.search_with_power_ups(&mut model, fast_path, here)?
+        } else {
+            self.search(&mut model, fast_path, here)?
+        };
         self.spent += model.spent;
         model.check().map(|()| ratings)
     }
 
+    fn search_with_power_ups(
+        &mut self,
+        model: &mut LuaModel,
+        fast_path: &mut FastPath,
+        here: &Position,
+    ) -> Result<Ratings> {
+        self.memory.has_own_moves = self.memory.has_own_moves || !power_ups::arrows_only_slide(model, here);
+        model.skips_move_hook = !self.memory.has_own_moves;
+        let mut ratings =
+            if model.is_stuck(here) { Ratings::default() } else { self.search(model, fast_path, here)? };
+        if ratings.best().is_none_or(|slide| power_ups::may_lose(model, here, slide))
+            && let Some((best, value)) = power_ups::best_use(model, fast_path, here)
+            && ratings.best_value().is_none_or(|of_slide| value > of_slide)
+        {
+            self.memory.follow(model, here, &Vec::from_iter(best.inputs().cloned()));
+            ratings.values.push((best.first_input().clone(), value));
+        }
+        Ok(ratings)
+    }
+
     fn search(&mut self, model: &mut LuaModel, fast_path: &mut FastPath, here: &Position) -> Result<Ratings> {
         let script = model.script;
-        model.ranks = self.ranks.get_or_insert_with(|| Rc::new(Ranks::new(script, here))).clone();
         if model.only_slides() && model.ranks.merges_climb && first_turn_rolls_dice(model, here) {
-            fast_path.set_ranks(&model.ranks, here.board.size());
-            let budget = (SLIDING_EFFORT / (CALL + copy_effort(here))) as usize;
-            let mut search = Expectimax { evaluator: Heuristic, budget };
-            let values = fast_path.run(here, &mut search).unwrap_or_else(|| search.run(model, here.clone()));
+            let values = rate_slides(model, fast_path, here, SLIDING_EFFORT);
             return Ok(Ratings { scale: Scale::Heuristic, values });
         }
 
@@ -130,7 +164,10 @@ impl Searcher {
             Some(reference) => reference,
             unloaded => unloaded.insert(Script::load(script.variant(), Mode::Reference)?),
         };
-        let profile = self.profile.get_or_insert_with(|| Profile::new(model, reference, here));
+        let profile = self.profile.get_or_insert_with(|| {
+            self.memory.falling = self.falling.get_or_insert_with(|| Falling::detect(script)).clone();
+            Profile::new(model, reference, here)
+        });
         let mut generator = MoveGenerator::new(model, profile);
         let planned = self.memory.plan(&mut generator, here);
         let weights = || *self.weights.get_or_insert_with(|| Weights::choose(script, reference));
@@ -141,12 +178,22 @@ impl Searcher {
 impl Memory {
     /// Decides on a line to follow, unless there is too much chance for one.
     fn plan(&mut self, generator: &mut MoveGenerator, here: &Position) -> Option<Ratings> {
-        let Profile { chance, branching, .. } = *generator.profile;
-        if chance == 0.0 && !self.has_met_chance {
+        let Profile { chance, branching, has_ends, .. } = *generator.profile;
+        if let Some(falling) = self.falling.as_mut().filter(|_| chance <= MAX_CHANCE_OF_FALLING)
+            && let Some(line) = falling.place(generator, here)
+        {
+            return Some(self.follow(generator.model, here, &line));
+        }
+        // While time passes, having nothing to gain is no reason to stop: there may be a loss to put off.
+        let must_survive = has_ends && generator.model.script.has(Hook::Tick);
+        if chance == 0.0 && !self.has_given_up_beams {
             match self.plan_by_beams(generator, here) {
+                Ok(ratings) if must_survive && ratings == Ratings::default() => {
+                    self.has_given_up_beams = true
+                }
                 Ok(ratings) => return Some(ratings),
                 Err(RolledDice) if first_turn_rolls_dice(generator.model, here) => return None,
-                Err(RolledDice) => self.has_met_chance = true,
+                Err(RolledDice) => self.has_given_up_beams = true,
             }
         }
         if chance > RARE_CHANCE || branching > LOW_BRANCHING || generator.model.script.has(Hook::Evaluate) {
@@ -221,7 +268,10 @@ impl Memory {
         if moves.is_empty() {
             moves = generator.record_moves(here, Inputs::All);
         }
-        self.avoid_repetition(here, &mut moves);
+        // Where time passes anyway, going back is no way to put things off, and may be the only way to safety.
+        if !moves.iter().any(|it| it.input == Input::Tick) {
+            self.avoid_repetition(here, &mut moves);
+        }
 
         let (model, profile) = (&*generator.model, &*generator.profile);
         let has_evaluate = model.script.has(Hook::Evaluate);
@@ -349,34 +399,32 @@ fn can_survive(generator: &mut MoveGenerator, start: &Position) -> bool {
 /// A line of play that has been decided on. It serves for as long as the game keeps to it, even after an undo.
 struct PlannedLine {
     keys: Keys,
-    /// Each position of the line, and the input to play there.
-    steps: Vec<(Key, Input)>,
+    /// Each position of the line, and the input to play there. If the line passes a position twice, the later input
+    /// is kept, which leaves out the loop.
+    steps: FxHashMap<Key, Input>,
     end: Key,
 }
 
 impl PlannedLine {
     fn new(model: &mut LuaModel, start: &Position, line: &[Input]) -> Self {
-        let mut keys =
-            Keys::new(model.script, &without_dice(start), model.script.reads().with(ReadSet::SCORE));
-        let (mut end, mut steps) = (keys.of(&without_dice(start)), Vec::new());
+        let mut keys = Keys::new(model.script, &as_planned(start), model.script.reads().with(ReadSet::SCORE));
+        let (mut end, mut steps) = (keys.of(&as_planned(start)), FxHashMap::default());
         for (input, next) in model.play_line(start, line) {
-            steps.push((std::mem::replace(&mut end, keys.of(&without_dice(&next))), input));
+            steps.insert(std::mem::replace(&mut end, keys.of(&as_planned(&next))), input);
         }
         Self { keys, steps, end }
     }
 
     fn input_at(&mut self, position: &Position) -> Option<&Input> {
-        let here = self.keys.of(&without_dice(position));
-        // If the line passes a position twice, the later input leaves out the loop.
-        self.steps.iter().rfind(|(key, _)| *key == here).map(|(_, input)| input)
+        self.steps.get(&self.keys.of(&as_planned(position)))
     }
 
     fn ends_at(&mut self, position: &Position) -> bool {
-        self.keys.of(&without_dice(position)) == self.end
+        self.keys.of(&as_planned(position)) == self.end
     }
 }
 
-/// A plan is made with other dice than the game's, so its keys must ignore them.
-fn without_dice(position: &Position) -> Position {
-    Position { dice: Dice::default(), ..position.clone() }
+/// A plan is made with other dice than the game's, and a person keeps another pace, so its keys must ignore both.
+fn as_planned(position: &Position) -> Position {
+    Position { dice: Dice::default(), pace: None, ..position.clone() }
 }

@@ -130,11 +130,11 @@ impl<'a, 's> MoveGenerator<'a, 's> {
         let visible = |position: &Position| (position.board.clone(), position.score, position.moves);
         let has_evaluate = self.model.script.has(Hook::Evaluate);
         let mut positions = FxHashSet::from_iter([(visible(start), start.state.clone())]);
-        let mut visible_results = FxHashSet::default();
+        let (mut visible_results, is_tick_due) = (FxHashSet::default(), self.model.due_tick(start).is_some());
         self.moves(start, inputs, |after, has_selected| {
             let is_board_new = after.board != start.board;
-            if !is_board_new && after.dice != start.dice {
-                // Two different bets may happen to come out alike.
+            // Two different bets may happen to come out alike. A tick that is due is a move even if it does nothing.
+            if !is_board_new && (after.dice != start.dice || is_tick_due) {
                 return true;
             }
             let looks_old = is_board_new && !visible_results.insert(visible(after));
@@ -195,7 +195,9 @@ impl<'a, 's> MoveGenerator<'a, 's> {
         for input in shuffled(&inputs, dice) {
             let Some(after) = self.play(start, input) else { continue };
             if !is_selection(start, input, &after) {
-                results.push(after);
+                // Time passes too. Otherwise a rollout could put every danger off until it has ended.
+                let tick = self.model.script.input_kinds().tick().filter(|tick| tick != input && !after.over);
+                results.push(tick.and_then(|tick| self.play(&after, &tick)).unwrap_or(after));
             } else if self.profile.max_selections == 1 && !dead_ends.contains(&after.state) {
                 let later_inputs = self.list(&after, Some(input), Inputs::Pruned);
                 let end = |later| self.play(&after, later).filter(|end| !is_selection(&after, later, end));
