@@ -97,7 +97,8 @@ impl Tally {
         let (wins, draws, losses) = (self.wins, self.draws, self.losses());
         let [one, two] = Player::BOTH.map(|side| variant.manifest().words.player(side));
         (wins + draws + losses > 0).then(|| match variant.versus.opponent {
-            Opponent::Friend => format!("{one} won {wins}, {two} won {losses}, {draws} drawn"),
+            Opponent::Friend if draws == 0 => format!("Wins: {one} {wins}, {two} {losses}"),
+            Opponent::Friend => format!("Wins: {one} {wins}, {two} {losses}. Draws: {draws}"),
             _ => format!("{wins} won, {draws} drawn, {losses} lost"),
         })
     }

@@ -150,9 +150,10 @@ impl Game {
         self.variant.manifest().is_timed() && !self.is_decided(position)
     }
 
-    /// Whether playing on from `position` can still set a record.
+    /// Whether playing on from `position` can still set a record. Help costs friends nothing.
     pub fn has_record_at_stake(&self, position: &Position) -> bool {
-        !self.assisted && !self.is_repeat(position) && !self.is_decided(position)
+        let is_between_friends = self.contest_at(position).is_some_and(Contest::is_between_friends);
+        !self.assisted && !self.is_repeat(position) && !self.is_decided(position) && !is_between_friends
     }
 
     /// Keeps the result at `position` if it is final and honest, so that later help or an undo cannot spoil it.

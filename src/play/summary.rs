@@ -221,11 +221,11 @@ impl Summary {
         }
     }
 
-    /// Adds the opponent of a game for two to `setting`: "5x5, against hard".
+    /// Puts the opponent of a game for two before `setting`: "against hard, 5x5".
     pub fn with_opponent(&self, setting: String) -> String {
         match self.contest.map(|contest| contest.versus.opponent.phrase()) {
             Some(opponent) if setting.is_empty() => opponent.to_owned(),
-            Some(opponent) => format!("{setting}, {opponent}"),
+            Some(opponent) => format!("{opponent}, {setting}"),
             None => setting,
         }
     }

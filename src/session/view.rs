@@ -6,13 +6,12 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Command, Cursor, Pace, PreviewCell, Question, Scene, Step};
-use crate::bot::review::{self, Grades};
+use super::{Command, Cursor, Ending, Pace, PreviewCell, Question, Scene, Step};
+use crate::bot::review::Grades;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Cell, Input, InputKinds, Outcome, Player};
-use crate::mods::{Best, Opponent, Variant};
-use crate::play::{Contest, GameId, Level, Play, Records, Start, Store, has_levels};
-use crate::text::{clock, count, grouped};
+use crate::engine::{Cell, Input, InputKinds, Player};
+use crate::mods::{Opponent, Variant};
+use crate::play::{GameId, Play, Records};
 
 /// A game as the player may see it. It shows nothing that the mod hides.
 #[derive(Clone, Serialize)]
@@ -175,152 +174,4 @@ pub enum BotView {
     Playing {
         pace: Pace,
     },
-}
-
-/// The card that says how a game went.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Ending {
-    pub title: String,
-    pub remark: Option<String>,
-    /// Each figure with its unit. The one that the game is ranked by comes first.
-    pub figures: Vec<(String, &'static str)>,
-    /// A sentence for each record that the game has set.
-    pub new_records: Vec<&'static str>,
-    /// Whether the last turn won the game. A game that was won earlier and is over now is not a win here.
-    pub is_win: bool,
-    /// Whether that turn has just been played, and not redone or resumed.
-    pub is_fresh_win: bool,
-    /// Whether it was the last level, or the last one that was unsolved.
-    pub ends_levels: bool,
-    pub can_be_reviewed: bool,
-    /// The result as lines of text that the player can pass on, if the mod gives one.
-    pub shared: Option<String>,
-}
-
-impl Ending {
-    /// This reads the history, so the session works it out only once for each ending.
-    pub(super) fn of(play: &Play, scene: &Scene, is_fresh: bool, store: Option<&dyn Store>) -> Self {
-        let (game, is_win) = (play.game(), play.has_just_won());
-        let levels = store.filter(|_| is_win).and_then(|store| solved_levels(play, store));
-        let (title, remark) = match levels {
-            Some((1, 1)) => ("All solved!", Some("Well done!".to_owned())),
-            Some((solved, all)) if solved == all => {
-                ("All solved!", Some(format!("That is all {}. Well done!", count(all, "level"))))
-            }
-            Some((solved, all)) => ("The last level!", Some(format!("{solved} of {all} solved"))),
-            None if game.is_bot_played => (if is_win { "The bot wins" } else { "Game over" }, None),
-            None if is_win => ("You win!", None),
-            None => ("Game over", play.position().won.then(|| "You won on the way.".to_owned())),
-        };
-        let (title, remark) = match play.summary().contest {
-            Some(contest) if levels.is_none() => (contest_title(play, contest), tally_line(play)),
-            _ => (title.to_owned(), remark),
-        };
-        let (best, new_records) = (play.variant().manifest().best, new_records(play));
-        let record = play.records().unassisted.by(best).filter(|_| !new_records.contains(&best));
-        let may_be_reviewed = game.daily.is_none() || !game.has_record_at_stake(play.position());
-        Self {
-            title,
-            remark,
-            figures: figures(play)
-                .into_iter()
-                .chain(record.map(|record| (best.figure(record), "best")))
-                .collect(),
-            new_records: new_records.into_iter().map(praise).collect(),
-            is_win,
-            is_fresh_win: is_win && is_fresh,
-            ends_levels: levels.is_some(),
-            can_be_reviewed: may_be_reviewed
-                && review::is_possible(play.variant(), &game.so_far()) == Ok(true),
-            shared: shared_result(play, scene),
-        }
-    }
-}
-
-fn contest_title(play: &Play, contest: Contest) -> String {
-    match contest.result() {
-        Some(Outcome::Win(side)) if contest.is_between_friends() || !play.is_won() => {
-            format!("{} wins", play.variant().manifest().words.player(side))
-        }
-        Some(Outcome::Win(_)) => {
-            if play.game().is_bot_played { "The bot wins" } else { "You win!" }.to_owned()
-        }
-        Some(Outcome::Draw) | None => "A draw".to_owned(),
-    }
-}
-
-/// Like "Against hard: 3 won, 1 drawn, 2 lost".
-fn tally_line(play: &Play) -> Option<String> {
-    let words = play.records().tally.words(play.variant())?;
-    Some(match play.variant().versus.opponent {
-        Opponent::Friend => words,
-        opponent => format!("Against {opponent}: {words}"),
-    })
-}
-
-fn figures(play: &Play) -> Vec<(String, &'static str)> {
-    let (manifest, position) = (play.variant().manifest(), play.position());
-    let is_for_points = manifest.best == Best::Score && !position.has_two_players();
-    let points = (is_for_points || position.score != 0).then(|| (grouped(position.score), "points"));
-    let moves = Some((grouped(position.moves), if position.moves == 1 { "move" } else { "moves" }));
-    let moves = moves.filter(|_| position.pace.is_none() || manifest.best == Best::Moves);
-    let time = Some(match play.summary().results().by(Best::Time) {
-        Some(time) if manifest.is_timed() => (Best::Time.figure(time), "played"),
-        _ => (clock(play.game().played), "played"),
-    });
-    let in_order = match manifest.best {
-        Best::Score => [points, moves, time],
-        Best::Moves => [moves, time, points],
-        Best::Time => [time, moves, points],
-    };
-    in_order.into_iter().flatten().collect()
-}
-
-/// The text of the boxes that the mod shares, under a line like "Words, 2026-12-31" that tells a friend what to play.
-fn shared_result(play: &Play, scene: &Scene) -> Option<String> {
-    let (game, position) = (play.game(), play.position());
-    let boxes = scene.panel.iter().filter(|shown| shown.is_shared && !shown.text.is_empty());
-    let texts: Vec<&str> = boxes.map(|shown| shown.text.as_str()).collect();
-    let mut heading = vec![game.variant.manifest().title.clone(), game.variant.setting().words()];
-    match game.daily {
-        Some(daily) => heading[1] = daily.date.to_string(),
-        None => heading.extend(game.is_random(position).then(|| format!("seed {}", game.seed))),
-    }
-    heading.retain(|part| !part.is_empty());
-    let remarks = [
-        (game.is_bot_played, " (by the bot)"),
-        (game.is_repeat(position), " (seen before)"),
-        (game.assisted, " (with help)"),
-    ];
-    let remark = remarks.into_iter().find(|&(applies, _)| applies).map_or("", |(_, remark)| remark);
-    (position.over && !texts.is_empty())
-        .then(|| format!("{}{remark}\n{}", heading.join(", "), texts.join("\n")))
-}
-
-/// The rankings that the player is shown in which this game has set a record.
-fn new_records(play: &Play) -> Vec<Best> {
-    let (manifest, records, game) = (play.variant().manifest(), play.other_records(), play.summary());
-    let second = manifest.best.second().filter(|_| manifest.is_timed());
-    [manifest.best].into_iter().chain(second).filter(|&best| records.is_beaten_by(&game, best)).collect()
-}
-
-fn praise(ranking: Best) -> &'static str {
-    match ranking {
-        Best::Score => "Your best score!",
-        Best::Moves => "Your fewest moves!",
-        Best::Time => "Your best time!",
-    }
-}
-
-/// How many levels are solved and how many there are, if this win was on the last level or the last unsolved one.
-fn solved_levels(play: &Play, store: &dyn Store) -> Option<(usize, usize)> {
-    let (script, variant) = (play.script(), play.variant());
-    if !has_levels(script) || play.game().start == Start::Board || play.game().is_bot_played {
-        return None;
-    }
-    let levels = Level::saved(&play.other_games(), variant, script.levels(), store).ok()?;
-    let own_level = &variant.options[variant.manifest().next.as_ref()?];
-    let (all, before) = (levels.len(), levels.iter().filter(|level| level.is_solved).count());
-    let solved = levels.iter().filter(|level| level.is_solved || level.value == *own_level).count();
-    (script.next_level().is_none() || (solved == all && before < all)).then_some((solved, all))
 }

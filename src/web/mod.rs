@@ -11,6 +11,7 @@ mod store;
 mod update;
 #[cfg(target_family = "wasm")]
 mod wasm;
+mod wish;
 
 pub use choice::PageGame;
 pub use editor::EditorData;

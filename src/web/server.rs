@@ -11,9 +11,10 @@ use serde_json::value::{RawValue, to_raw_value};
 use super::bot::{self, Thinker};
 use super::choice::{Catalogue, Change, Choice, PageGame, PageMods};
 use super::editor::{self, Draft};
-use super::menu::{self, Wish};
+use super::menu;
 use super::store::{BrowserStore, Changes, News};
 use super::update::OpenGame;
+use super::wish::{self, Wish};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::play::{self, Game, GameId, Store, export};
 use crate::session::{Alert, Command, Field, Gesture, Host, Session, Settings, Time};
@@ -154,7 +155,7 @@ impl Server {
                 json(game?.update(time, catalogue, |it| it.receive(suggestion)))
             }
             Request::Describe => json(game?.words()),
-            Request::Share => json(menu::share(game?.play(), catalogue)),
+            Request::Share => json(wish::share(game?.play(), catalogue)),
             Request::Close => {
                 self.game = None;
                 json(())

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::bot;
 use super::choice::{Catalogue, Choice};
-use super::menu::Wish;
+use super::wish::Wish;
 use crate::engine::{Button, Cell, Direction, Input, Spot};
 use crate::play::{GameId, Play};
 use crate::session::{Alert, Badge, BotView, Figure, Scene, Session, Step, Time, View};

@@ -95,6 +95,8 @@ fn a_game_that_is_left_open_for_another_is_lost_until_it_is_finished() {
 #[test]
 fn friends_count_by_side_and_may_take_moves_back() {
     let mut player = against(Opponent::Friend);
+    player.settings.ask_before_help = true;
+    begin(&mut player, Opponent::Friend, Side::One);
     assert_eq!(play(&mut player, "up, new, right, undo, left").ending(), "Red wins");
     assert_eq!(figures(&mut player), "Red won 1 Yellow won 0 Drawn 0");
 }

@@ -386,7 +386,7 @@ fn a_page_keeps_the_opponent_and_a_link_may_name_one() {
         json!(["friend", "friend"])
     );
     assert_eq!(
-        page.lists("history")[0]["setting"].as_str().map(|it| it.ends_with("with a friend")),
+        page.lists("history")[0]["setting"].as_str().map(|it| it.starts_with("with a friend")),
         Some(true)
     );
     for (opponent, expected) in [(json!(null), &id), (json!("friend"), &id), (json!("hard"), &Value::Null)] {

@@ -183,7 +183,8 @@ impl Screen for StatisticsPage {
     }
 
     fn help(&self, keys: Vec<(String, String)>) -> Card {
-        let note = "Only games without help count as finished or won. One that you left or restarted is no loss. \
+        let note = "Only games without help count as finished or won. One that you left or restarted is no loss, \
+            except against the computer, where a loss with help counts too. \
             An average is of your last 5 or 12 wins, leaving out the fastest and the slowest.";
         Card::new("Statistics").pairs(keys).gap().text(Tone::Muted, note)
     }
