@@ -10,6 +10,9 @@ import { askForPersistence, Database, failureOf, type GameToWrite } from "./stor
 const RETRY_FACTOR = 10;
 const LONGEST_RETRY_WAIT_MS = 60_000;
 
+/** While time runs, turns are collected this long for one write, since each write stores the game's row again. */
+const COLLECTING_MS = 400;
+
 const FORKED = notice(
   "This game was also played in another tab",
   "from here on, this tab's moves are saved as a game of their own",
@@ -42,7 +45,7 @@ export class Saves {
   private failure: Failure | null = null;
   private retryAt = 0;
   /** The write that nobody waits for. It stays here if it has failed, until a `save` has dealt with that. */
-  private background: { done: Promise<void>; hasFailed: boolean } | null = null;
+  private background: { done: Promise<void>; hasFailed: boolean; hurry(): void } | null = null;
   private wasLost = false;
   private hasAskedForPersistence = false;
   /** What the wasm has yet to be told. */
@@ -126,13 +129,17 @@ export class Saves {
   async saveSoon(open: number | null): Promise<void> {
     if (this.failure || this.background?.hasFailed) return this.save(open);
     if (this.background || this.unsaved.size === 0) return;
-    const background = { done: Promise.resolve(), hasFailed: false };
+    const background = { done: Promise.resolve(), hasFailed: false, hurry: (): void => {} };
+    const hurried = new Promise<void>((resolve) => {
+      background.hurry = resolve;
+    });
     const work = async (): Promise<void> => {
       while (this.unsaved.size > 0 && !background.hasFailed) {
         background.hasFailed = await this.writeGames().then(
           (conflicts) => conflicts.length > 0,
           () => true,
         );
+        await Promise.race([hurried, new Promise((resolve) => setTimeout(resolve, COLLECTING_MS))]);
       }
       if (!background.hasFailed) this.background = null;
     };
@@ -154,6 +161,7 @@ export class Saves {
   }
 
   private async finishBackground(): Promise<void> {
+    this.background?.hurry();
     await this.background?.done;
     this.background = null;
   }
