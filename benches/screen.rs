@@ -153,7 +153,7 @@ mod measure {
         }
     }
 
-    /// For each tick, the milliseconds by which the time since the frame before exceeds the pace.
+    /// For each tick, the milliseconds from when it is due until its frame has come.
     fn tick_lateness() -> Vec<f64> {
         let scratch = Scratch::new();
         let rules = "rules.spawn = nil function rules.setup() end function rules.pace() return 100 end
@@ -161,10 +161,14 @@ mod measure {
         scratch.write_mod("[board]\nwidth = 20\nheight = 15", rules);
         let mut session = Session::start(command(&scratch, "--mod mine"), 80, 24);
         first_frame(&mut session);
-        session.press("x").shows("+1").with(Output::clear);
+        session.with(Output::clear);
+        let started = Instant::now();
+        session.press("x");
         sleep(Duration::from_secs(10));
+        // The first frame answers the key, and each of the others shows one tick.
         let frames = session.with(|output| output.frames.clone());
-        frames.windows(2).map(|pair| milliseconds(pair[0], pair[1]) - 100.0).collect()
+        let late = |(tick, &at): (usize, &Instant)| milliseconds(started, at) - 100.0 * tick as f64;
+        frames.iter().enumerate().skip(1).map(late).collect()
     }
 
     /// Milliseconds on a processor in the two seconds after `keys`, by Linux's account of every thread.

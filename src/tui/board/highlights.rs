@@ -57,9 +57,6 @@ pub struct Highlights {
 
 impl Highlights {
     pub(super) fn draw(&self, canvas: &mut Canvas, painter: Painter) {
-        for changed in self.preview.iter().filter(|changed| painter.shows(changed.cell)) {
-            painter.draw_preview(canvas, changed);
-        }
         for &cell in &self.evidence {
             Highlight::Evidence.draw_on_cell(canvas, painter, cell);
         }

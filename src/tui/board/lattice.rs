@@ -51,6 +51,7 @@ impl ThinCell<'_> {
         let (sides, inks): (Vec<_>, Vec<_>) = Direction::STRAIGHT.into_iter().filter_map(edge).unzip();
         match inks.first() {
             Some(&ink) => self.draw_line(canvas, &sides, ink),
+            None if self.is_bold => canvas.fill(self.rect, palette.theme.empty),
             None => self.draw_dot(canvas, "·", palette.visible(palette.theme.board, bg)),
         }
     }

@@ -241,6 +241,12 @@ impl BoardView {
     /// Draws `highlights` on the board that has just been drawn.
     pub fn draw_highlights(&self, canvas: &mut Canvas, highlights: &Highlights) {
         if let Some(painter) = self.painter() {
+            // A preview is of the position at rest.
+            highlights
+                .preview
+                .iter()
+                .filter(|_| !self.is_moving)
+                .for_each(|it| painter.draw_preview(canvas, it));
             highlights.draw(canvas, painter);
         }
     }

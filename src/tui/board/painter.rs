@@ -118,6 +118,9 @@ impl<'a> Painter<'a> {
     /// Draws what a cell would look like after an input, over what it looks like now.
     pub fn draw_preview(self, canvas: &mut Canvas, PreviewCell { cell, tile: sprite, floor }: &PreviewCell) {
         let (palette, cell, tile) = (canvas.palette, *cell, self.geometry.tile(*cell));
+        if self.scene.is_hole(cell) {
+            return;
+        }
         canvas.faintly(tile.intersection(self.geometry.clip()), PREVIEW_OPACITY, |canvas| {
             self.draw_floor(canvas, cell, floor.as_ref(), sprite);
             self.draw_sprite(canvas, sprite, cell, tile);

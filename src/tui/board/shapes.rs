@@ -92,11 +92,14 @@ pub fn draw_lines(canvas: &mut Canvas, sprite: &Sprite, tile: PixelRect, spacing
     if spacing.has_thin_lines {
         return draw_lines_as_text(canvas, sprite, tile, spacing, fg);
     }
-    let thickness = tile.height / LINE_THICKNESS_DIVISOR;
-    let centre = tile.grown(-(tile.width - thickness) / 2, -(tile.height - thickness) / 2);
     // A line ends at the tile's edge, or in the middle of the gap.
     let reach = tile.grown((spacing.gap_x + 1) / 2, (spacing.gap_y + 1) / 2);
     for side in sprite.lines.iter() {
+        // A square that is drawn along a diagonal leaves a trace twice as wide as itself.
+        let divisor =
+            LINE_THICKNESS_DIVISOR * if side.is_diagonal() && spacing.shape == Shape::Square { 2 } else { 1 };
+        let thickness = (tile.height / divisor).max(1);
+        let centre = tile.grown(-(tile.width - thickness) / 2, -(tile.height - thickness) / 2);
         // On a hex board, the neighbours up and down are at a slant already.
         let (dx, dy) = spacing.step(match (spacing.shape, side) {
             (Shape::Hex, UpLeft) => Up,

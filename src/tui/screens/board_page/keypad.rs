@@ -74,6 +74,11 @@ impl Keypad {
         }
     }
 
+    /// Whether `width` is too little for the rows that the mod has chosen, even if the keys touch.
+    pub fn is_wider_than(&self, width: u16) -> bool {
+        self.rows.len() > 1 && usize::from(self.height(width, false)) > self.rows.len()
+    }
+
     fn width_at(&self, pitch: u16) -> u16 {
         let width = |row: &Vec<KeyCap>| row.iter().map(|cap| cap.width_at(pitch) + 1).sum::<u16>();
         self.rows.iter().map(width).max().unwrap_or(0).saturating_sub(1)

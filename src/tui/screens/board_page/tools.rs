@@ -43,6 +43,9 @@ pub struct Tools<'a> {
 impl Tools<'_> {
     /// The rows that the board has to leave for the tools at this width, if that is wide enough at all.
     pub fn reserved_height(&self, width: u16) -> Option<u16> {
+        if self.keypad.is_some_and(|keypad| keypad.is_wider_than(width)) {
+            return None;
+        }
         Some(flow_height(self.panel.reserved.iter().copied(), width)? + self.keypad_height(width, false))
     }
 

@@ -30,7 +30,7 @@ pub fn page<'a>(view: &'a View, keymap: &Keymap<GameAction>, is_untouched: bool)
         selection: view.cursor.drag_from.zip(view.cursor.spot.cell(view.scene.size)),
         hint,
         evidence,
-        preview: view.preview.clone(),
+        preview: if view.has_more_steps { Vec::new() } else { view.preview.clone() },
     };
     let is_playing = view.ending.is_none() && !view.is_hidden;
     BoardPage {

@@ -180,6 +180,10 @@ impl GameScreen {
                 shared.notice = Some("Reloaded".to_owned());
             }
         }
+        // A cosmetic option may give the tiles labels of another width.
+        if self.options.is_some() {
+            self.board.measure_again();
+        }
         match &self.view.ending {
             Some(ending) => self.is_confetti_due |= ending.is_fresh_win && before.ending.is_none(),
             None => (self.is_confetti_due, self.confetti) = (false, None),
