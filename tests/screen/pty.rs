@@ -22,6 +22,7 @@ pub const ENTER: &str = "\r";
 /// As a terminal reports them, and what it adds while they are held and the mouse moves.
 pub const LEFT_BUTTON: u8 = 0;
 pub const RIGHT_BUTTON: u8 = 2;
+const NO_BUTTON: u8 = 3;
 const MOVING: u8 = 32;
 
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -187,6 +188,11 @@ impl Session {
     pub fn hold(&mut self, button: u8, from: (u16, u16), to: (u16, u16)) -> &mut Self {
         self.report_mouse(button, from, 'M');
         if from == to { self } else { self.report_mouse(button + MOVING, to, 'M') }
+    }
+
+    /// Moves the pointer with no button held.
+    pub fn hover(&mut self, at: (u16, u16)) -> &mut Self {
+        self.report_mouse(NO_BUTTON + MOVING, at, 'M')
     }
 
     pub fn release(&mut self, button: u8, at: (u16, u16)) -> &mut Self {

@@ -61,12 +61,13 @@ fn act(session: &mut Session, random: &mut StdRng) {
     let button = if random.random_ratio(1, 4) { RIGHT_BUTTON } else { LEFT_BUTTON };
     match random.random_range(0..100) {
         0..28 => session.press([LEFT, RIGHT, UP, DOWN][random.random_range(0..4)]),
-        28..34 => session.press(["e", "z", "m", "i", "g", "4", "\x12"][random.random_range(0..7)]),
+        28..34 => session.press(["e", "z", "m", "i", "g", "4", "\x12", "\x0f"][random.random_range(0..8)]),
         34..38 => session.press(&random.random_range(0..10).to_string()),
         38..48 => session.press([" ", ENTER, "f", "y"][random.random_range(0..4)]),
         48..68 => session.press(&random.random_range(' '..='~').to_string()),
         68..76 => session.press(OTHER_KEYS[random.random_range(0..OTHER_KEYS.len())]),
-        76..84 => session.drag_with(button, from, from),
+        76..78 => session.hover(from),
+        78..84 => session.drag_with(button, from, from),
         84..89 => session.drag_with(button, from, to),
         89..91 => session.hold(button, from, to),
         91..92 => session.release(button, to),
