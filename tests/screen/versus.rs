@@ -48,5 +48,5 @@ fn the_menu_and_the_history_tell_how_games_against_an_opponent_went() {
     let scratch = nim("");
     scratch.play("--mod mine --opponent hard --save", &["right"]);
     let mut menu = open_80x24(&scratch, "");
-    menu.press("/mine\r").shows("1 lost").press("2").shows("hard").shows("lost");
+    menu.press("/mine\r").shows("1 lost").press("2").shows("vs hard").shows("lost");
 }

@@ -166,7 +166,8 @@ impl Metrics {
     /// A lattice whose faces are that many `rows` high, and about square.
     fn lattice(&self, rows: i32, palette: &Palette) -> Spacing {
         let is_bold = rows >= ROWS_FOR_BOLD_EDGES && palette.has_pixels();
-        let width = (ROW * rows + 1).max(self.label.max(self.text).min(SHORTEST_NUMBER));
+        // Small type needs a middle column, whereas a diagonal of pixels is only straight in a square.
+        let width = (ROW * rows + i32::from(!is_bold)).max(self.label.max(self.text).min(SHORTEST_NUMBER));
         Spacing {
             thin_width: Some(if is_bold { ROW } else { 1 }),
             has_outlines: false,

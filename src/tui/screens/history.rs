@@ -64,11 +64,15 @@ fn mark(game: &Summary) -> &'static str {
 fn figures(game: &Summary, names: &Names) -> [String; 2] {
     let time = names.time(game);
     let moves = count(abbreviated(game.moves, 4), "move");
-    match names.manifest(game).map_or(game.best, |manifest| manifest.best) {
-        _ if game.contest.is_some_and(Contest::is_between_friends) && game.over => {
-            [game.outcome_in_words(names.manifest(game)), moves]
+    match game.contest {
+        Some(contest) if contest.is_between_friends() && game.over => {
+            return [game.outcome_in_words(names.manifest(game)), moves];
         }
-        _ if game.contest.is_some() => [moves, time],
+        // The game's name leaves no room for this in a usual window.
+        Some(contest) => return [format!("vs {}", contest.versus.opponent), moves],
+        None => {}
+    }
+    match names.manifest(game).map_or(game.best, |manifest| manifest.best) {
         Best::Score if game.has_ticks => [count(abbreviated(game.score, 5), "point"), time],
         Best::Score if game.merges => {
             [count(abbreviated(game.score, 5), "point"), format!("tile {}", abbreviated(game.top_tile, 5))]
