@@ -12,7 +12,12 @@ use crate::mods::Opponent;
 use crate::script::{Mode, Script};
 
 /// The effort of `hard`, which is about a second.
-const FULL_EFFORT: Effort = 70_000_000;
+const FULL_EFFORT: Effort = 60_000_000;
+
+/// The effort binds in a slow game, and the iterations in a quick one, where the effort alone would buy perfect play.
+const EASY: Limits = Limits { effort: FULL_EFFORT / 25, iterations: 15, oversight: 0.5 };
+const MEDIUM: Limits = Limits { effort: FULL_EFFORT / 6, iterations: 150, oversight: 0.0 };
+const HARD: Limits = Limits { effort: FULL_EFFORT, iterations: u32::MAX, oversight: 0.0 };
 
 /// How many of a player's own last turns it remembers. After this many that show nothing, it plays at random. A mod
 /// may offer no end of such turns, and a search that sees a loss would play them for ever.
@@ -29,19 +34,15 @@ pub(super) struct Strength {
 
 impl Strength {
     /// It looks only at its own next turn.
-    pub const GREEDY: Self = Self::new(FULL_EFFORT / 5, 0, 0.0, 0.0);
+    pub const GREEDY: Self = Self { limits: Some(Limits { iterations: 0, ..MEDIUM }), hint_chance: 0.0 };
 
     pub fn of(level: Opponent) -> Self {
         match level {
             Opponent::Random | Opponent::Friend => Self { limits: None, hint_chance: 0.0 },
-            Opponent::Easy => Self::new(FULL_EFFORT / 25, 20, 0.4, 0.5),
-            Opponent::Medium => Self::new(FULL_EFFORT / 5, 150, 0.0, 0.9),
-            Opponent::Hard => Self::new(FULL_EFFORT, u32::MAX, 0.0, 1.0),
+            Opponent::Easy => Self { limits: Some(EASY), hint_chance: 0.5 },
+            Opponent::Medium => Self { limits: Some(MEDIUM), hint_chance: 0.9 },
+            Opponent::Hard => Self { limits: Some(HARD), hint_chance: 1.0 },
         }
-    }
-
-    const fn new(effort: Effort, iterations: u32, oversight: f64, hint_chance: f64) -> Self {
-        Self { limits: Some(Limits { effort, iterations, oversight }), hint_chance }
     }
 }
 

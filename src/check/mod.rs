@@ -117,7 +117,7 @@ fn run_steps(
     findings.warnings.extend(first_results(&levels, MAX_LEVEL_WARNINGS, &progress, |(name, level)| {
         Some(impossible(level, effort).unwrap_or_else(Some)?.context(format_args!("level {name}")))
     })?);
-    findings.warnings.extend(secret_without_hints(variant, script.has(Hook::Hint))?);
+    findings.warnings.extend(secret_without_hints(variant, &script)?);
     Ok(())
 }
 
@@ -220,12 +220,13 @@ fn preview_without_hints(variant: &Variant) -> Result<Option<Diagnostic>> {
 }
 
 /// The author may not know that the game hides anything.
-fn secret_without_hints(variant: &Variant, has_hint: bool) -> Result<Option<Diagnostic>> {
-    if !variant.manifest().hints || has_hint {
+fn secret_without_hints(variant: &Variant, script: &Script) -> Result<Option<Diagnostic>> {
+    if !variant.manifest().hints || script.has(Hook::Hint) {
         return Ok(None);
     }
+    let also = if script.has(Hook::Player) { " and the opponent plays at random" } else { "" };
     Ok(Bot::new(variant)?.secret()?.map(|secret| {
-        Diagnostic::new(format!("there are no hints, as {secret}"))
+        Diagnostic::new(format!("there are no hints{also}, as {secret}"))
             .help("show it, or write a `hint` hook; if no rule reads a field, list it under `counters`")
     }))
 }

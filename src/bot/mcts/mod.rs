@@ -79,26 +79,23 @@ struct Search<'a, 's> {
 impl Search<'_, '_> {
     fn run(&mut self, iterations: u32) {
         for _ in 0..iterations {
-            let root = &self.tree.nodes[ROOT];
-            if self.simulation.must_stop() || root.edges.len() <= 1 || self.tree.select(ROOT).is_none() {
+            if self.simulation.must_stop() || self.is_decided() {
                 return;
             }
-            match root.proof {
-                Some(Proof { distance: 0, .. }) => return,
-                Some(_) => {
-                    let limit = QUICKER_WIN_FACTOR * self.simulation.model.spent;
-                    self.simulation.limit = self.simulation.limit.min(limit);
-                }
-                // One move is left, and it has been looked at.
-                None if self.tree.losing_edges(root) + 1 == root.edges.len()
-                    && root.edges.iter().all(|edge| edge.visits > 0) =>
-                {
-                    return;
-                }
-                None => {}
+            if self.tree.nodes[ROOT].proof.is_some() {
+                let limit = QUICKER_WIN_FACTOR * self.simulation.model.spent;
+                self.simulation.limit = self.simulation.limit.min(limit);
             }
             self.iterate();
         }
+    }
+
+    /// Whether searching on could not change the choice, or only between two losses.
+    fn is_decided(&self) -> bool {
+        let root = &self.tree.nodes[ROOT];
+        let wins_at_once = root.proof.is_some_and(|proof| proof.distance == 0);
+        let is_forced = self.tree.losing_edges(root) + 1 >= root.edges.len();
+        wins_at_once || is_forced || self.tree.select(ROOT).is_none()
     }
 
     fn iterate(&mut self) {

@@ -213,7 +213,7 @@ impl Tree {
         let usual = node.mean.unwrap_or(0.0);
         let amaf = (edge.amaf_total + usual) / (edge.amaf_count + 1.0);
         let visits = f64::from(edge.visits);
-        let amaf_weight = (RAVE_VISITS / (3.0 * visits + RAVE_VISITS + 1e-9)).sqrt();
+        let amaf_weight = (RAVE_VISITS / (3.0 * visits + RAVE_VISITS)).sqrt();
         let by_rollouts = amaf_weight * amaf + (1.0 - amaf_weight) * self.mean(node, edge).unwrap_or(usual);
         let value = MINIMAX_WEIGHT * self.minimax(node, edge) + (1.0 - MINIMAX_WEIGHT) * by_rollouts;
         sign(node.player()) * value + edge.bonus
