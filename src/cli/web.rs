@@ -59,7 +59,7 @@ pub fn run(args: &WebArgs, folders: &Folders) -> Result<()> {
 
     let games: Vec<PageGame> = chosen
         .iter()
-        .map(|game| PageGame { variant: Portable::without_unused_scripts(&game.variant), fit: game.fit })
+        .map(|game| PageGame { variant: Portable::without_unused_files(&game.variant), fit: game.fit })
         .collect();
     let editable = args.editor.then(|| install::files_to_share(&chosen[0].variant.module)).transpose()?;
     let editor = editable.as_ref().map(|files| EditorData::new(&games[0], files));

@@ -78,6 +78,13 @@ impl DataFiles {
             || (name != MANIFEST && !is_script(name) && self.patterns.iter().any(fits))
     }
 
+    /// Returns whether this file counts only because a name is computed from its first letter on, as in `read(name)`.
+    /// That fits the author's notes as well as the mod's data.
+    pub fn is_only_guessed(&self, name: &str) -> bool {
+        let patterns = self.patterns.iter().filter(|(start, _)| !start.is_empty()).cloned().collect();
+        self.includes(name) && !Self { names: self.names.clone(), patterns }.includes(name)
+    }
+
     /// Returns the text of the file that a script calls `written`.
     pub fn text(&self, files: &Files, written: &str) -> Result<String> {
         let name = path_in_mod(written);

@@ -33,7 +33,7 @@ pub struct Mod {
     /// The canonical path of its folder or zip.
     path: Option<String>,
     provenance: OnceLock<Option<Provenance>>,
-    data_files: DataFiles,
+    pub(super) data_files: DataFiles,
 }
 
 impl Mod {

@@ -1,6 +1,6 @@
 //! A variant with all the files that it needs, as data that can leave this process.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -15,6 +15,7 @@ use super::scripts::required_scripts;
 use super::variant::Variant;
 use super::versus::Versus;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::text::decode;
 
 /// A variant as JSON exports and web pages hold it, so its fields are part of those formats. It has no path in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,8 +59,8 @@ impl Portable {
         }
     }
 
-    /// Like [`new`](Self::new), but without the scripts that nothing requires, such as an old draft.
-    pub fn without_unused_scripts(variant: &Variant) -> Self {
+    /// Like [`new`](Self::new), but without the files that nothing leads to, such as an old draft or notes.
+    pub fn without_unused_files(variant: &Variant) -> Self {
         let mut portable = Self::new(variant);
         if let Some(mut used) = required_scripts(&variant.module.files) {
             let chosen = variant.options.values().filter_map(|value| match value {
@@ -72,7 +73,28 @@ impl Portable {
                 !is_script(name) || used.contains(name.as_str()) || variant.module.may_read(name)
             });
         }
+        portable.drop_unnamed_data(variant);
         portable
+    }
+
+    /// A script can only compute a name from words that it has. So a file is of no use if a word of its name is nowhere
+    /// in the options, or in the files that are certain to be used.
+    fn drop_unnamed_data(&mut self, variant: &Variant) {
+        let (module, manifest) = (&variant.module, variant.manifest());
+        let is_chosen = |name: &str| variant.options.values().any(|value| value.to_string() == name);
+        let is_guessed = |name: &str| {
+            module.data_files.is_only_guessed(name)
+                && !is_chosen(name)
+                && manifest.own_files().all(|(_, own)| own != name)
+        };
+        let certain =
+            module.files.iter().filter(|(name, _)| self.files.contains_key(*name) && !is_guessed(name));
+        let texts = certain
+            .map(|(_, bytes)| decode(bytes))
+            .chain(variant.options.values().map(OptionValue::to_string));
+        let known: HashSet<String> = texts.flat_map(|text| words_of(&text)).collect();
+        self.files
+            .retain(|name, _| !is_guessed(name) || words_of(name).iter().all(|word| known.contains(word)));
     }
 
     /// Opens the mod, and checks the size and options against it. This runs none of its Lua.
@@ -113,4 +135,9 @@ impl PortableFile {
             Self::Bytes { base64 } => BASE64_STANDARD.decode(base64).map_err(Diagnostic::new),
         }
     }
+}
+
+/// The runs of letters in `text`, in lower case.
+fn words_of(text: &str) -> Vec<String> {
+    text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

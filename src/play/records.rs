@@ -54,7 +54,8 @@ impl Records {
         let old = self.unassisted.best_with(game.earlier);
         let can_count =
             !game.assisted && !game.is_repeat && game.start != Start::Board && game.contest.is_none();
-        can_count && old.best_with(game.results()).by(ranking) != old.by(ranking)
+        let has_scored = ranking != Best::Score || game.score != 0 || old.by(ranking).is_some();
+        can_count && has_scored && old.best_with(game.results()).by(ranking) != old.by(ranking)
     }
 }
 

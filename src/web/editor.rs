@@ -89,7 +89,7 @@ impl Draft {
         script.lint()?;
         session.describe().1.map_err(|error| script.with_log(error))?;
 
-        let game = PageGame { variant: Portable::without_unused_scripts(&variant), fit };
+        let game = PageGame { variant: Portable::without_unused_files(&variant), fit };
         let all_files = has_editor.then(|| variant.module.files.with_all()).transpose()?;
         let editor = all_files.map(|files| EditorData::new(&game, &files));
         let data =

@@ -100,6 +100,20 @@ fn only_the_files_that_it_may_read_go_into_a_game_or_a_page() {
 }
 
 #[test]
+fn a_page_leaves_out_the_notes_even_if_every_name_is_computed() {
+    let files: [(&str, &[u8]); 4] =
+        [("index.txt", b"part2"), ("part2.txt", b"2"), ("de.txt", b"3"), ("diary.txt", b"private")];
+    let scratch = showing(
+        "options.language = { default = 'index', choices = ['index', 'de'] }",
+        "read(read('index.txt') .. '.txt') .. read(options.language .. '.txt')",
+        &files,
+    );
+    scratch.run("web mine -o page.html").succeeds();
+    assert!(!read(&scratch, "page.html").contains("diary.txt"));
+    assert_eq!(scratch.json("--mod page.html --set language=de")["status"], "23");
+}
+
+#[test]
 fn a_name_that_is_all_computed_may_be_that_of_any_text() {
     let files: [(&str, &[u8]); 3] = [("a.txt", b"1"), ("shot.png", b"\x89PNG"), ("README.md", b"")];
     let scratch = showing("options.name = 'a.txt'", "read(options.name)", &files);
