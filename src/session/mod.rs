@@ -6,7 +6,6 @@
 mod assistant;
 mod command;
 mod computer;
-mod covers;
 mod cursor;
 mod description;
 mod ending;
@@ -28,7 +27,6 @@ mod state;
 mod statistics;
 mod targets;
 mod ticker;
-mod trial;
 mod view;
 mod words;
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::preview::Previewer;
+use super::preview::{Previewer, deselects};
 use super::sprite::Face;
 use super::targets::Targets;
-use super::{Animation, Cursor, Gesture, PreviewCell, Scene, Step, cell_to_follow, trial, visible_events};
+use super::{Animation, Cursor, Gesture, PreviewCell, Scene, Step, cell_to_follow, visible_events};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Cell, Input, Motion, Rules};
 use crate::play::Play;
@@ -156,5 +156,5 @@ fn targets<'a>(scene: &'a Scene, play: &'a Play) -> Targets<'a> {
 /// The action of the panel's box with that index, unless the box is chosen already and its action would undo that.
 fn action_to_choose(index: Option<usize>, scene: &Scene, play: &Play) -> Option<Input> {
     let action = Input::Action(scene.action_of_box(index?)?.clone());
-    (!trial::deselects(play.script(), play.position(), &action)).then_some(action)
+    (!deselects(play.script(), play.position(), &action)).then_some(action)
 }

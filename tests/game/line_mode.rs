@@ -202,3 +202,39 @@ fn help_has_examples_and_shells_have_completions() {
         scratch.run(&format!("completions {shell}")).succeeds().says(&["history", "max-moves"]);
     }
 }
+
+#[test]
+fn only_the_command_tick_lets_time_pass_and_the_game_is_assisted() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "",
+        "function rules.tick(game) game.score = game.score + 1 game:say('Tock') end
+        function rules.pace(game) return 300 - 1000 * game.score end",
+    );
+    let replies = scratch.play("--mod mine --seed 1 --save", &["tick", "look"]);
+    let told = |reply: &serde_json::Value| json!([reply["pace"], reply["moves"], reply["said"]]);
+    assert_eq!(
+        replies.iter().map(told).collect::<Vec<_>>(),
+        [json!([300, 0, null]), json!([20, 0, "Tock"]), json!([20, 0, null])]
+    );
+    scratch.play("--mod mine --seed 2 --save", &ARROWS);
+    let history = scratch.json("history");
+    assert_eq!(json!([history[0]["assisted"], history[1]["assisted"]]), json!([true, true]));
+}
+
+#[test]
+fn a_reply_is_about_the_persons_command_and_lists_the_answers() {
+    let scratch = Scratch::new();
+    scratch.write_mod(
+        "words.players = ['Red', 'Yellow']",
+        "rules.win, rules.spawn = nil, nil
+        function rules.player(game) return game.score % 3 == 0 and 1 or 2 end
+        function rules.result() end
+        function rules.move(game, dx) if dx > 0 then game:add_to('score', 1) game:say('Turn ' .. game.score) end end",
+    );
+    let reply = scratch.end("--mod mine --opponent random", &["right"]);
+    let told = ["gained", "said", "answered", "score", "player"].map(|key| &reply[key]);
+    assert_eq!(json!(told), json!([1, "Turn 1", ["right", "right"], 3, 1]));
+    let plain = scratch.run_with("--mod mine --opponent random --plain", "right");
+    plain.succeeds().says(&["Turn 1\nYellow plays right, then right.\n"]);
+}

@@ -1,10 +1,10 @@
 //! Plays inputs on a copy of a position, to see what they would do before the player has made them.
 
-use super::sprite::Face;
 use crate::engine::state::{Table, Value};
 use crate::engine::turn::{self, Effect};
 use crate::engine::{Cell, Draft, Input, Position, Purpose, Rules};
 use crate::script::Script;
+use crate::session::sprite::Face;
 
 /// A cell whose tile or tag would change, and how it would look then.
 pub(super) type Change = (Cell, Face);
@@ -58,7 +58,7 @@ impl Trial<'_> {
 ///
 /// Such an action undoes itself when it is played twice, and it leaves less set in the state, since mods write
 /// "nothing is chosen" as `nil`, `false`, 0 or "".
-pub(super) fn deselects(script: &Script, position: &Position, action: &Input) -> bool {
+pub fn deselects(script: &Script, position: &Position, action: &Input) -> bool {
     fn count_set(table: &Table) -> usize {
         let count = |value: &Value| match value {
             Value::Boolean(false) | Value::Integer(0) => 0,

@@ -11,19 +11,24 @@
 //!
 //! Nothing can find a secret that no dice have dealt and that belongs to no cell. A mod declares it with `hints = false`.
 
+mod covers;
+mod trial;
+
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::covers::Covers;
+use self::covers::Covers;
+use self::trial::{Change, Trial};
 use super::sprite::{Face, Sprite};
-use super::trial::{Change, Trial};
 use crate::bot::{Secret, Secrets};
 use crate::engine::state::TableKey;
 use crate::engine::{Cell, Direction, Input, Position, Purpose, Rules, State};
 use crate::play::Play;
 use crate::script::{Appearance, Mode, Script};
+
+pub(super) use trial::deselects;
 
 /// In a state with a secret, only this many other fields are tested for being shown. The rest count as hidden.
 const MAX_FIELDS_TESTED: usize = 32;

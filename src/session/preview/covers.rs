@@ -5,11 +5,11 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::sprite::Face;
 use super::trial::Trial;
 use crate::engine::{Board, Button, Cell, Direction, Input, Lattice, Piece, Position, Rules, Size};
 use crate::mods::Sides;
 use crate::script::{Script, instructions_used};
+use crate::session::sprite::Face;
 
 /// At most this many of the pieces that look alike are tried in each other's place.
 const MAX_TWINS: usize = 8;
