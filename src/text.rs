@@ -1,15 +1,14 @@
 //! Decoding the text that people save, and formatting text that is safe to show.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead};
 
-use encoding_rs::UTF_8;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, and makes every line end in `\n`.
 ///
 /// Any other encoding could only be guessed, so it is an error. The error holds the text as far as it can be read.
 pub fn try_decode(bytes: &[u8]) -> Result<String, String> {
-    let (text, is_malformed) = decode_unicode(bytes);
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
     // UTF-16 without its mark is often valid UTF-8, but then it has a NUL beside its first letter.
     let is_wrong = is_malformed || text.chars().take(2).any(|c| c == '\0');
     if is_wrong { Err(normalise(&text)) } else { Ok(normalise(&text)) }
@@ -24,35 +23,7 @@ pub fn decode(bytes: &[u8]) -> String {
 ///
 /// A script must not be read this way, since Lua counts that as two line ends.
 pub fn decode_data(bytes: &[u8]) -> String {
-    normalise(&decode_unicode(bytes).0.replace("\r\r\n", "\n"))
-}
-
-/// Decodes UTF-8, or what a byte order mark names, and says whether anything had to be replaced.
-///
-/// `encoding_rs` does the same, but it would bring the tables of all its encodings into a web page.
-fn decode_unicode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            let text = String::from_utf8_lossy(rest);
-            let is_malformed = matches!(text, Cow::Owned(_));
-            (text, is_malformed)
-        }
-    }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (Cow<'_, str>, bool) {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    match String::from_utf16(&units) {
-        Ok(text) if odd_byte.is_empty() => (text.into(), false),
-        _ => {
-            // An odd byte after the first half of a surrogate pair is one mistake, and not two.
-            let is_cut = !odd_byte.is_empty() && !matches!(units.last(), Some(0xd800..=0xdbff));
-            ((String::from_utf16_lossy(&units) + if is_cut { "\u{fffd}" } else { "" }).into(), true)
-        }
-    }
+    normalise(&UTF_8.decode(bytes).0.replace("\r\r\n", "\n"))
 }
 
 /// Returns whether decoded text shows signs of another encoding: a NUL, or a character that could not be read.
@@ -62,22 +33,13 @@ pub fn is_garbled(text: &str) -> bool {
 
 /// Decodes a file as the release that stored it did. This is only for migrating saved games and exports.
 pub(crate) fn decode_legacy(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes).0,
-        [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes).0,
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => decode_unicode(bytes).0,
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(_) => bytes.iter().copied().map(from_windows_1252).collect(),
-        },
+    let encoding = match bytes {
+        [1..=0x7f, 0, ..] => UTF_16LE,
+        [0, 1..=0x7f, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
-    normalise(&text)
-}
-
-/// Windows-1252 is the start of Unicode, except for the 32 bytes from 0x80 on.
-fn from_windows_1252(byte: u8) -> char {
-    const EXCEPTIONS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    byte.checked_sub(0x80).and_then(|nth| EXCEPTIONS.chars().nth(nth.into())).unwrap_or(byte.into())
+    normalise(&encoding.decode(bytes).0)
 }
 
 /// Converts line ends, and drops a repeated byte order mark and the Ctrl-Z that DOS programs end a file with.
@@ -211,31 +173,12 @@ fn windows_quoted(word: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::windows_quoted;
 
     #[test]
     fn a_word_stays_one_word_in_the_shells_of_windows() {
         assert_eq!(windows_quoted(r"C:\Bob's mods\a&b"), r#""C:\Bob's mods\a&b""#);
         assert_eq!(windows_quoted(r".\my mod\"), r#"".\my mod\\""#);
         assert_eq!(windows_quoted(r"C:\Bob's\$(calc)"), r"'C:\Bob''s\$(calc)'");
-    }
-
-    #[test]
-    fn decoding_agrees_with_the_encoding_standard() {
-        let every_byte: Vec<u8> = (0..=255).collect();
-        let decoded: String = every_byte.iter().copied().map(from_windows_1252).collect();
-        assert_eq!(decoded, encoding_rs::WINDOWS_1252.decode(&every_byte).0);
-
-        let telling = [0x00, 0x41, 0x80, 0xc3, 0xd8, 0xdc, 0xf0];
-        for mark in [&[][..], &[0xff, 0xfe], &[0xfe, 0xff], &[0xef, 0xbb, 0xbf]] {
-            for (length, number) in
-                (0..=5).flat_map(|length| (0..7_usize.pow(length)).map(move |it| (length, it)))
-            {
-                let rest = (0..length).map(|place| telling[number / 7_usize.pow(place) % 7]);
-                let bytes: Vec<u8> = mark.iter().copied().chain(rest).collect();
-                let (text, _, is_malformed) = UTF_8.decode(&bytes);
-                assert_eq!(decode_unicode(&bytes), (text, is_malformed), "{bytes:x?}");
-            }
-        }
     }
 }
