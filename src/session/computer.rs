@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::bot::Task;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Dice, Input};
+use crate::engine::Input;
 use crate::play::Game;
 
 /// The least time between a turn and the answer to it, so that the player can follow each.
@@ -53,9 +53,7 @@ impl Computer {
             return None;
         }
         self.stage = Stage::Requested;
-        // The same seed and turn give the same dice, which have nothing to do with the game's own.
-        let seed = Dice(Dice(!game.seed).bits() ^ game.step as u64).bits();
-        Some(Task::Answer { level: game.variant.versus.opponent, seed })
+        Some(Task::Answer { level: game.variant.versus.opponent, seed: game.seed })
     }
 
     /// Takes what the bot has chosen.

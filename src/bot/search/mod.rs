@@ -2,7 +2,6 @@
 //!
 //! | The game | The algorithm |
 //! | --- | --- |
-//! | has pieces that fall and pile up | breadth-first search for the best place to land |
 //! | has no chance | beam search, and best-first search to prove that there is no win |
 //! | has few moves, and seldom rolls dice | breadth-first search with novelty pruning |
 //! | has few moves, and either an `evaluate` or merges like those of 2048 | expectimax |
@@ -11,7 +10,6 @@
 mod beam;
 mod best_first;
 mod expectimax;
-mod falling;
 mod moves;
 mod power_ups;
 mod pruning;
@@ -40,7 +38,6 @@ use crate::mods::Best;
 use crate::script::{Hook, Mode, ReadSet, Script};
 use beam::{BeamSearch, Objective, RolledDice};
 use expectimax::Heuristic;
-use falling::Falling;
 use moves::{Inputs, Move, MoveGenerator, Profile};
 use power_ups::{SLIDING_EFFORT, rate_slides};
 use rollouts::Rollouts;
@@ -54,8 +51,6 @@ const REPLAN_EFFORT: Effort = 12 * MOVE_EFFORT;
 const LOW_BRANCHING: f64 = 12.0;
 /// If at most this share of the moves roll dice, a plan will usually hold.
 const RARE_CHANCE: f64 = 0.2;
-/// Where more than this share do, tiles may pile up, but the moves do not steer a falling piece.
-const MAX_CHANCE_OF_FALLING: f64 = 0.5;
 
 /// The novelty search gets the effort of this many moves. If it fails, it rests for as many turns.
 const NOVELTY_MOVES: u64 = 16;
@@ -72,10 +67,9 @@ const MAX_IDLE_TURNS: usize = 24;
 pub(super) struct Searcher {
     /// The mod without any caching, on which costs are measured.
     reference: Option<Rc<Script>>,
-    /// These three are found out once, from a deal of the bot's own.
+    /// These two are found out once, from a deal of the bot's own.
     weights: Option<Weights>,
     has_power_ups: Option<bool>,
-    falling: Option<Option<Falling>>,
     /// All that it has spent outside the packed model.
     pub spent: Effort,
     /// These two are made from the first position of a game that the bot is asked about.
@@ -94,8 +88,6 @@ struct Memory {
     has_given_up_beams: bool,
     /// Whether the hook `move` has been seen to do anything but slide.
     has_own_moves: bool,
-    /// It goes on learning during the game.
-    falling: Option<Falling>,
     /// For how many more turns the novelty search rests.
     novelty_rest: u64,
 }
@@ -164,10 +156,7 @@ impl Searcher {
             Some(reference) => reference,
             unloaded => unloaded.insert(Script::load(script.variant(), Mode::Reference)?),
         };
-        let profile = self.profile.get_or_insert_with(|| {
-            self.memory.falling = self.falling.get_or_insert_with(|| Falling::detect(script)).clone();
-            Profile::new(model, reference, here)
-        });
+        let profile = self.profile.get_or_insert_with(|| Profile::new(model, reference, here));
         let mut generator = MoveGenerator::new(model, profile);
         let planned = self.memory.plan(&mut generator, here);
         let weights = || *self.weights.get_or_insert_with(|| Weights::choose(script, reference));
@@ -179,11 +168,6 @@ impl Memory {
     /// Decides on a line to follow, unless there is too much chance for one.
     fn plan(&mut self, generator: &mut MoveGenerator, here: &Position) -> Option<Ratings> {
         let Profile { chance, branching, has_ends, .. } = *generator.profile;
-        if let Some(falling) = self.falling.as_mut().filter(|_| chance <= MAX_CHANCE_OF_FALLING)
-            && let Some(line) = falling.place(generator, here)
-        {
-            return Some(self.follow(generator.model, here, &line));
-        }
         // While time passes, having nothing to gain is no reason to stop: there may be a loss to put off.
         let must_survive = has_ends && generator.model.script.has(Hook::Tick);
         if chance == 0.0 && !self.has_given_up_beams {
