@@ -1,5 +1,6 @@
 //! Reads TOML into a type, with errors in the words of someone editing the file.
 
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::de::{self, DeserializeOwned};
@@ -40,9 +41,21 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T> {
             return error
                 .at(source, start.map_or(span.clone(), |at| span.start + at..span.start + at + key.len()));
         }
+        if message.starts_with("wanted string or table") {
+            return not_a_word::<T>(&source.text, span.clone()).at(source, span);
+        }
         let line = source.text.get(..span.start).map_or(0, |before| before.matches('\n').count());
         explain(message, source.text.lines().nth(line).unwrap_or_default()).at(source, span)
     })
+}
+
+/// The error for a value at `span` that should be one of a few words. serde lists those only for a wrong word.
+fn not_a_word<T: DeserializeOwned>(text: &str, span: Range<usize>) -> Diagnostic {
+    let with_wrong_word = format!("{}'?'{}", &text[..span.start], &text[span.end..]);
+    let error = toml::from_str::<T>(&with_wrong_word).err();
+    let words: Vec<String> =
+        error.iter().flat_map(|error| names(error.message()).1).map(|word| format!("\"{word}\"")).collect();
+    Diagnostic::new("expected one of a few words").help(format!("write one of {}", words.join(", ")))
 }
 
 /// Deserialises a value from its text form. serde carries an error only as text, so that is passed as its summary,
@@ -108,8 +121,6 @@ fn explain(message: &str, line: &str) -> Diagnostic {
         Diagnostic::new(format!("the key `{name}` is missing")).help(format!("add `{name} = ...`"))
     } else if message.starts_with("invalid type") || message.starts_with("invalid value") {
         wrong_type(message, line)
-    } else if message.starts_with("wanted string or table") {
-        Diagnostic::new("expected one of a few words").help("write the word in \"quotes\"")
     } else if let Some((cause, fix)) = message.split_once("; ") {
         // This is one of our own errors, which came through serde as its summary.
         Diagnostic::new(cause).help(fix)

@@ -3,19 +3,20 @@
 mod cases;
 mod picker;
 mod playtest;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::bot::Effort;
 use crate::bot::solve::{Answer, solve_without_dice};
-use crate::bot::{Bot, Effort};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Board, Dice, Draft, Position, Purpose, Rules};
-use crate::mods::{MANIFEST, Mod, RULES, Variant};
+use crate::mods::{MANIFEST, Mod, Variant};
 use crate::play::{Level, has_levels};
-use crate::script::{Hook, Mode, Script, code_lines, instructions_used};
+use crate::script::{Hook, Mode, Script, instructions_used};
 use crate::text::{count, shell_word};
 use cases::Cases;
 
@@ -89,8 +90,8 @@ fn run_steps(
     script.lint()?;
     validate(&script)?;
     findings.warnings.extend(script.warnings());
-    findings.warnings.extend(preview_without_hints(variant)?);
-    findings.warnings.extend(misnamed_side(&script)?);
+    findings.warnings.extend(warnings::preview_without_hints(variant)?);
+    findings.warnings.extend(warnings::misnamed_side(&script)?);
     let (cases, games, levels) =
         (Cases::read(variant)?, playtest::games(&script), levels_to_search(&script)?);
     progress(Progress::Begun(cases.list.len() + games.len() + levels.len()));
@@ -117,7 +118,9 @@ fn run_steps(
     findings.warnings.extend(first_results(&levels, MAX_LEVEL_WARNINGS, &progress, |(name, level)| {
         Some(impossible(level, effort).unwrap_or_else(Some)?.context(format_args!("level {name}")))
     })?);
-    findings.warnings.extend(secret_without_hints(variant, &script)?);
+    findings.warnings.extend(warnings::pace_in_seconds(&script)?);
+    findings.warnings.extend(warnings::turns_of_two(&script)?);
+    findings.warnings.extend(warnings::secret_without_hints(variant, &script)?);
     Ok(())
 }
 
@@ -194,41 +197,6 @@ fn validate(script: &Script) -> Result<()> {
         return Err(script.at_hook(error, Hook::Levels));
     }
     Ok(())
-}
-
-/// A `clue` that waits for the side "top" would never give a clue.
-fn misnamed_side(script: &Script) -> Result<Option<Diagnostic>> {
-    let source = script.variant().module.files.source(RULES)?;
-    Ok(code_lines(&source.text).filter(|_| script.has(Hook::Clue)).find_map(|(line, code)| {
-        let code = code.replace('\'', "\"").replace(' ', "");
-        let is_compared = |name: &str| code.contains(&format!("=\"{name}\"")) && code.contains("side");
-        let (wrong, right) =
-            [("top", "up"), ("bottom", "down")].into_iter().find(|(wrong, _)| is_compared(wrong))?;
-        let error = Diagnostic::new(format!("`clue` never gets the side \"{wrong}\""));
-        Some(error.help(format!("write \"{right}\"")).at_line(&source, line, Some(wrong)))
-    }))
-}
-
-/// `hints = false` declares a secret, which a preview could give away.
-fn preview_without_hints(variant: &Variant) -> Result<Option<Diagnostic>> {
-    if !variant.manifest().preview || variant.manifest().hints {
-        return Ok(None);
-    }
-    let error = Diagnostic::new("there are no previews, as `hints = false` says that the game has a secret")
-        .help("delete one of the two; to turn off only the search, let a `hint` hook return \"none\"");
-    Ok(Some(error.at_key(&variant.module.files.source(MANIFEST)?, 0, "preview")))
-}
-
-/// The author may not know that the game hides anything.
-fn secret_without_hints(variant: &Variant, script: &Script) -> Result<Option<Diagnostic>> {
-    if !variant.manifest().hints || script.has(Hook::Hint) {
-        return Ok(None);
-    }
-    let also = if script.has(Hook::Player) { " and the opponent plays at random" } else { "" };
-    Ok(Bot::new(variant)?.secret()?.map(|secret| {
-        Diagnostic::new(format!("there are no hints{also}, as {secret}"))
-            .help("show it, or write a `hint` hook; if no rule reads a field, list it under `counters`")
-    }))
 }
 
 /// The effort of `solve` for all levels together. It takes about half a second.

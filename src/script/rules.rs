@@ -167,8 +167,7 @@ impl Rules for Script {
     }
 
     fn pace(&self, game: &Position) -> Result<TickPace> {
-        let pace = self.ask_hook(Hook::Pace, game, |pace| values::pace(&self.invoke(pace, GAME)?));
-        Ok(pace?.unwrap_or(TickPace::USUAL))
+        Ok(self.wanted_pace(game)?.map_or(TickPace::USUAL, TickPace::from_millis))
     }
 
     fn inputs(&self, game: &Position) -> Result<Option<Vec<Input>>> {
@@ -189,6 +188,11 @@ impl Rules for Script {
 }
 
 impl Script {
+    /// The milliseconds that `pace` returns, before they are kept within the limits. Call it inside [`Rules::with_budget`].
+    pub fn wanted_pace(&self, game: &Position) -> Result<Option<f64>> {
+        self.ask_hook(Hook::Pace, game, |pace| values::pace(&self.invoke(pace, GAME)?))
+    }
+
     #[inline(never)]
     fn ask_wall(&self, piece: Piece, game: &Position) -> Result<bool> {
         let listed = self.variant.manifest().walls.contains(&piece.tile);
@@ -291,7 +295,11 @@ impl Script {
             if text.contains(".0") { error.help("`/` makes 4.0 of a 4; divide with `//`") } else { error }
         };
         let input = Input::parse(&text).map_err(quoted)?;
-        let input = input.ok_or_else(|| Diagnostic::unknown("input", &text, Input::VERBS))?;
+        let input = input.ok_or_else(|| {
+            let error = Diagnostic::unknown("input", &text, Input::VERBS);
+            let is_action = self.input_kinds().actions.iter().any(|name| **name == *text);
+            if is_action { error.help(format!("write \"action {text}\"")) } else { error }
+        })?;
         let missing = match input {
             Input::Drag(..) if !self.has(Hook::Drag) => Hook::Drag,
             Input::Write { .. } if !self.has(Hook::Write) => Hook::Write,

@@ -8,7 +8,7 @@ use mlua::{Table, Value};
 use super::errors::ZERO_DIVISOR;
 use super::proxy;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::{Cell, EMPTY, MAX_NUMBER, Merge, Odds, Outcome, Piece, Player, Size, Slide, TickPace};
+use crate::engine::{Cell, EMPTY, MAX_NUMBER, Merge, Odds, Outcome, Piece, Player, Size, Slide};
 use crate::text::{printable, shorten};
 
 const LONGEST_STATUS: usize = 1_000;
@@ -219,8 +219,8 @@ pub fn outcome(value: &Value) -> Result<Option<Outcome>> {
 }
 
 /// Reads the answer of `pace`.
-pub fn pace(value: &Value) -> Result<TickPace> {
-    float(value).filter(|millis| !millis.is_nan()).map(TickPace::from_millis).ok_or_else(|| {
+pub fn pace(value: &Value) -> Result<f64> {
+    float(value).filter(|millis| !millis.is_nan()).ok_or_else(|| {
         wrong("the answer", "a number", value)
             .help("return the milliseconds until the next tick, like `return 200`")
     })

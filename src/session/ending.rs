@@ -75,7 +75,7 @@ fn contest_title(play: &Play, contest: Contest) -> String {
             format!("{} wins", play.variant().manifest().words.player(side))
         }
         Some(Outcome::Win(_)) => {
-            if play.game().is_bot_played { "The bot wins" } else { "You win!" }.to_owned()
+            if play.game().is_bot_played { "The bot wins for you" } else { "You win!" }.to_owned()
         }
         Some(Outcome::Draw) | None => "A draw".to_owned(),
     }

@@ -131,3 +131,12 @@ fn it_searches_with_a_made_up_future_in_place_of_a_hidden_one() {
     };
     assert_eq!([rocks(1), rocks(0)], [4, 0]);
 }
+
+#[test]
+fn a_game_whose_moves_take_many_turns_has_no_review() {
+    let scratch = Scratch::new();
+    scratch.play("--mod snake --seed 1 --save", &["tick"; 12]);
+    let guess = ["type c", "type r", "type a", "type n", "type e", "action guess"];
+    assert_eq!(scratch.end("--mod words --seed 1 --save", &guess.repeat(6))["over"], true);
+    assert_eq!(["review 1", "review 2"].map(|it| scratch.json(it)["method"].take()), ["none", "none"]);
+}

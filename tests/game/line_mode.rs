@@ -9,7 +9,7 @@ use crate::common::{ARROWS, Scratch};
 #[test]
 fn a_reply_has_the_documented_keys() {
     let expected = json!({"mod": "classic", "seed": 7, "action": "left", "changed": true, "gained": 4, "score": 4, "moves": 1,
-        "after_move": [[4, 0]], "board": [[4, 2]], "won": false, "over": true, "legal": [], "status": ""});
+        "after_move": [[4, 0]], "board": [[4, 2]], "won": false, "over": true, "legal": [], "status": "", "said": null});
     assert_eq!(Scratch::new().end("--seed 7 --set four_chance=0 --board '2 2'", &["A"]), expected);
 }
 

@@ -92,7 +92,7 @@ fn it_goes_by_the_odds_and_not_by_the_games_dice() {
     ] {
         let hooks = format!("{hooks} function rules.status(game) return tostring(game.state.result) end");
         let scratch = mod_for_two("", &hooks);
-        for seed in 1..=8 {
+        for seed in 1..=30 {
             assert!(
                 opening(&scratch, "medium", seed)[0].as_str().unwrap().starts_with("click 2 1"),
                 "{seed}"

@@ -175,3 +175,18 @@ fn check_warns_of_previews_that_can_never_show() {
     let scratch = with_mod("board.preview = true\ngoal.hints = false", "function rules.click() end");
     scratch.run("check mine").succeeds().says(&["warning", "no previews"]);
 }
+
+#[test]
+fn check_warns_of_a_turn_that_never_passes_a_missing_pass_and_a_pace_in_seconds() {
+    let table = "function rules.player() return 1 end function rules.result(game) return game:count(1) == 3 and 1 end => player 2 never had a turn
+        function rules.player(game) return 1 + game:count(1) % 2 end function rules.result() end => had no move
+        function rules.tick() end function rules.pace() return 0.5 end => for 0.5 seconds, return 500";
+    for [hooks, warning] in rows_of(table) {
+        let fills_a_row = "function rules.click(game, x) game:set(x, 1, 1) end";
+        with_puzzle("", &format!("{fills_a_row} {hooks}"))
+            .run("check mine")
+            .succeeds()
+            .says(&["warning", &warning]);
+    }
+    assert!(!Scratch::new().run("check four boxes snake").succeeds().err.contains("warning"));
+}

@@ -54,7 +54,7 @@ fn in_the_manifest() {
         [board]\nwidth = 3\nheight = 3\nlattice = "all"\n[presets]\nBig = { size = "6x7" } => "6x7" => cannot be 6x7 => 7x7
         [board]\nshape = "hex"\nlattice = "all" => "all" => a hex board cannot => leave out
         [board]\nlattice = "dots" => "dots" => unknown value => edges, faces, all
-        [board]\nlattice = true => true => one of a few words => "quotes"
+        [board]\nlattice = true => true => one of a few words => "edges", "faces", "all"
         [board]\nsymbols = 123 => 123 => text or a list of rows => write "123"
         [words]\nplayers = ["a", "b", "c"] => ["a", "b", "c"] => a list of 2 => exactly two
         [board]\npreview = true => preview = true => no `click` hook => rules.click

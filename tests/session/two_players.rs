@@ -75,6 +75,14 @@ fn a_game_that_was_left_on_the_computers_turn_goes_on_with_its_answer() {
 }
 
 #[test]
+fn what_the_mod_says_about_the_computers_turn_comes_with_its_name() {
+    let hooks = format!("{TURNS} function rules.move(game) game:add_to('score', 1) game:say('Pass') end");
+    let mut player = playing(&hooks, Opponent::Random, Side::One);
+    assert_eq!(player.does("left").view().said.unwrap(), "Pass");
+    assert_eq!(player.lets_the_computer_play().view().said.unwrap(), "Yellow: Pass");
+}
+
+#[test]
 fn friends_play_both_sides_and_undo_one_turn() {
     let mut player = playing(TURNS, Opponent::Friend, Side::One);
     assert_eq!(

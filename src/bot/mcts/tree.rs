@@ -7,6 +7,8 @@ use crate::engine::{Input, Outcome, Player, Position};
 
 /// The weight of UCT's exploration term.
 const EXPLORATION: f64 = 0.3;
+/// The same for a turn that rolls dice. It is larger, or bad luck at the first tries would rule out the best bet.
+const EXPLORATION_WITH_DICE: f64 = 1.2;
 /// The move that is played is the one with the best lower bound: its value, less this over the root of its visits.
 const CAUTION: f64 = 0.4;
 /// RAVE's equivalence parameter: after this many visits, an edge's own mean counts as much as its AMAF mean.
@@ -142,7 +144,8 @@ impl Tree {
         // The platform's logarithm could differ in its last digit.
         let log_visits = pxfm::f_log(f64::from(visits + 2));
         let bound = |edge: &Edge| {
-            self.value(node, edge) + EXPLORATION * (log_visits / f64::from(edge.visits + 1)).sqrt()
+            let exploration = if edge.rolls_dice { EXPLORATION_WITH_DICE } else { EXPLORATION };
+            self.value(node, edge) + exploration * (log_visits / f64::from(edge.visits + 1)).sqrt()
         };
         let open = node.edges.iter().enumerate().filter(|(_, edge)| self.proof(node, edge).is_none());
         open.map(|(index, edge)| (index, bound(edge))).max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)

@@ -6,7 +6,7 @@ mod findings;
 pub use findings::{Basis, Mistake, Outlook, Review, Severity};
 
 use super::advisor::{Bot, Nets};
-use super::model::{Played, time_after_input};
+use super::model::Played;
 use super::ratings::Scale;
 pub use super::ratings::{Grade, Grades};
 use super::solve::{self, Answer, Distances};
@@ -14,7 +14,7 @@ use crate::diagnostic::Result;
 use crate::engine::turn::{self, Spawning};
 use crate::engine::{Dice, Input, Position, Purpose, Rules, Turn};
 use crate::mods::Variant;
-use crate::script::Hook;
+use crate::script::{Hook, Mode, Script};
 
 /// A puzzle's review holds all its turns in memory, so it takes no more than this.
 const MAX_PUZZLE_TURNS: usize = 20_000;
@@ -48,19 +48,25 @@ impl Methods {
         let (end, is_puzzle) = (game.end()?, variant.manifest().best.is_puzzle());
         let has_chance = end.dice != game.position_at(0)?.dice;
         let ends_in_a_win = end.won && !game.position_at(game.last_step - 1)?.won;
-        // With ticks, one move is spread over many turns, and most of those are not the player's.
-        let has_ticks = end.pace.is_some();
         Ok(Self {
-            by_solver: is_puzzle && end.won && !has_chance && !has_ticks,
-            by_grades: !is_puzzle && has_chance && !has_ticks,
+            by_solver: is_puzzle && end.won && !has_chance,
+            by_grades: !is_puzzle && has_chance,
             by_ending: end.over && !ends_in_a_win,
         })
     }
 }
 
+/// Whether each turn is a whole move of the one player. With ticks or typing, a move is spread over many turns.
+fn has_single_moves(variant: &Variant, game: &Played) -> Result<bool> {
+    let end = game.end()?;
+    let may_type = !variant.manifest().symbols.is_empty();
+    let is_typed = may_type && Script::load_without_levels(variant, Mode::Bot)?.has(Hook::Type);
+    Ok(!end.has_two_players() && end.pace.is_none() && !is_typed)
+}
+
 /// Whether a review would have a way to judge this game.
 pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
-    if game.last_step == 0 || game.end()?.has_two_players() {
+    if game.last_step == 0 || !has_single_moves(variant, game)? {
         return Ok(false);
     }
     let Methods { by_solver, by_grades, by_ending } = Methods::of(variant, game)?;
@@ -75,7 +81,7 @@ pub fn is_possible(variant: &Variant, game: &Played) -> Result<bool> {
 pub fn review(variant: &Variant, game: &Played, nets: &dyn Nets, listener: Listener) -> Result<Review> {
     if game.last_step == 0 {
         return Ok(Review::without_mistakes(Basis::Empty));
-    } else if game.end()?.has_two_players() {
+    } else if !has_single_moves(variant, game)? {
         return Ok(Review::without_mistakes(Basis::Unsuited));
     }
     let mut bot = Bot::with_nets(variant, nets)?;
@@ -229,7 +235,7 @@ fn by_ending(bot: &mut Bot, game: &Played, is_graded: &[bool], listener: Listene
         if is_graded.get(step) == Some(&true) {
             continue;
         }
-        let start = game.timed_position_at(&bot.script, step - 1)?;
+        let start = game.position_at(step - 1)?;
         let hint = bot.suggest(&start, None)?.hint;
         let (Some(better), Some(played)) = (hint.input, (game.turn_at)(step)?.input) else {
             review.basis = Basis::Ending { remark: hint.why.filter(|_| turns_back == 1) };
@@ -308,9 +314,7 @@ impl Playouts<'_> {
             }
             let (turn, _) = turn::play(&*self.bot.script, position, &input, Spawning::On)?;
             let Some(turn) = turn else { return Ok(Fate::Unknown) };
-            let pace =
-                if input == Input::Tick { turn.position.pace } else { time_after_input(position.pace) };
-            *position = Position { pace, ..turn.position };
+            *position = turn.position;
             if position.won && !self.start.won {
                 return Ok(Fate::Escaped);
             } else if position.over {

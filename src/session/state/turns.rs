@@ -98,6 +98,13 @@ impl Session {
         let report =
             self.advance(&input).and_then(|it| if it.changed { Ok(it) } else { Err(computer::no_turn()) });
         let report = report.map_err(|error| Alert { title: OPPONENT_FAILED, error })?;
+        // An action, such as a pass, may leave nothing to see.
+        let action = if let Input::Action(name) = &input { Some(name.replace('_', " ")) } else { None };
+        if let Some(news) = report.motion.said.clone().or(action) {
+            let variant = self.play.variant();
+            self.said =
+                Some(format!("{}: {news}", variant.manifest().words.player(variant.versus.side.other())));
+        }
         // A script gets one reply, about its own command, when all the answers are in.
         if self.settings.is_interactive {
             self.last = (Some(Command::Input(input.clone())), report);

@@ -144,7 +144,7 @@ impl History {
 fn may_be_reviewed(game: &Summary, names: &Names) -> bool {
     let may_search = names.manifest(game).is_none_or(|manifest| manifest.hints);
     let is_of_interest = (game.over && !game.won) || (may_search && (game.won || !game.best.is_puzzle()));
-    is_of_interest && game.contest.is_none()
+    is_of_interest && game.contest.is_none() && !game.has_ticks
 }
 
 impl Live for History {}
