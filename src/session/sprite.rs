@@ -22,7 +22,7 @@ pub struct Sprite {
     pub background: Background,
     /// The colour of the label and the lines, if the mod chose one.
     pub fg: Option<Rgb>,
-    /// Its picture, with the name that it has in [`BoardStyle::art`].
+    /// Its picture, with the name that it has in [`BoardStyle::art`](super::BoardStyle::art).
     pub art: Option<(String, Arc<Art>)>,
     /// Small text, such as pencil marks.
     pub note: String,
