@@ -240,7 +240,7 @@ pub struct SimArgs {
     /// In a game for two, who plays the other side [default: random]
     #[arg(long, value_parser = computer_levels(), ignore_case = true)]
     pub opponent: Option<Opponent>,
-    /// Stop a game after this many turns [default: 100000; 1000 if anyone searches a game for two]
+    /// Stop a game after this many turns [default: 100000; 10000 with ticks; 1000 if anyone searches a game for two]
     #[arg(long, value_name = "N")]
     pub max_moves: Option<u64>,
     /// How many threads; the figures do not depend on it [default: one for each core]

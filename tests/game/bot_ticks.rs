@@ -72,6 +72,7 @@ fn a_game_that_ticks_for_ever_is_checked_and_cannot_be_trained() {
     scratch.run("check mine").succeeds();
     scratch.run("train --mod mine").exits(1).says(&["time passes"]);
     assert_eq!(scratch.json("sim --mod mine --games 2 --max-moves 50")["stopped"], 2);
+    assert_eq!(scratch.json("sim --mod mine --games 1")["moves"], 10_000);
 }
 
 #[test]

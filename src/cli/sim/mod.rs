@@ -24,12 +24,14 @@ use crate::native::Folders;
 use crate::native::nets::NetCache;
 use crate::native::player_files;
 use crate::play::fresh_seed;
-use crate::script::Cancel;
+use crate::script::{Cancel, Hook, Mode, Script};
 use crate::session::{is_for_two, require_two_players};
 use report::Run;
 
-/// The defaults of `--max-moves`. In a game for two, a turn of the search takes up to a second.
+/// The defaults of `--max-moves`. In a game for two, a turn of the search takes up to a second. Many games
+/// with ticks never end.
 const MAX_TURNS: u64 = 100_000;
+const MAX_TURNS_WITH_TICKS: u64 = 10_000;
 const MAX_SEARCHED_TURNS_FOR_TWO: u64 = 1_000;
 /// How many times its `--seconds` a run may take, to finish the games under way.
 const OVERTIME: u32 = 20;
@@ -102,7 +104,13 @@ fn plan(args: &SimArgs, folders: &Folders) -> Result<Plan> {
         bail!(Diagnostic::new(cause).help("use --bot search").wrong_usage());
     }
     let plan = Plan { variant, board, strategy: args.bot, opponent, max_turns: MAX_TURNS };
-    let usual = if searches(&plan) && opponent.is_some() { MAX_SEARCHED_TURNS_FOR_TWO } else { MAX_TURNS };
+    let usual = if searches(&plan) && opponent.is_some() {
+        MAX_SEARCHED_TURNS_FOR_TWO
+    } else if Script::load(&plan.variant, Mode::Bot).is_ok_and(|script| script.has(Hook::Tick)) {
+        MAX_TURNS_WITH_TICKS
+    } else {
+        MAX_TURNS
+    };
     Ok(Plan { max_turns: args.max_moves.unwrap_or(usual), ..plan })
 }
 
