@@ -31,5 +31,5 @@ mod tests;
 mod transposition;
 
 pub use advisor::{Bot, FoundNet, Nets, NoNets, Suggestion, Task};
-pub use model::{Effort, Played, time_after_input};
+pub use model::{Effort, INPUT_TIME, Played, time_after_input};
 pub use secrets::{Secret, Secrets};

@@ -33,7 +33,7 @@ const MAX_SPAWN_TILES: usize = 4;
 /// The limit for a mod that does not list its inputs. Only drags reach it.
 const MAX_INPUTS: usize = 1_000_000;
 /// In a game with ticks the bot must not be quicker than a person, so each of its inputs takes this long.
-const INPUT_TIME: Duration = Duration::from_millis(50);
+pub const INPUT_TIME: Duration = Duration::from_millis(50);
 
 /// A game that has been played. Its turns are read one at a time, since there may be very many.
 pub struct Played<'a> {

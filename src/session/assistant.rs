@@ -7,13 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{BotView, Pace};
-use crate::bot::{Bot, Nets, NoNets, Suggestion, Task};
+use crate::bot::{Bot, INPUT_TIME, Nets, NoNets, Suggestion, Task};
 use crate::diagnostic::Result;
 use crate::engine::{Input, TickPace};
 use crate::play::Game;
-
-/// In a game with ticks, the bot takes this long over each of its other inputs.
-const INPUT_TIME: Duration = Duration::from_millis(50);
 
 /// A position that a session wants the bot to think about. It can be sent to another thread.
 pub struct BotRequest {

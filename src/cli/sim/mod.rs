@@ -25,7 +25,7 @@ use crate::native::nets::NetCache;
 use crate::native::player_files;
 use crate::play::fresh_seed;
 use crate::script::{Cancel, Hook, Mode, Script};
-use crate::session::{is_for_two, require_two_players};
+use crate::session::require_two_players;
 use report::Run;
 
 /// The defaults of `--max-moves`. In a game for two, a turn of the search takes up to a second. Many games
@@ -98,7 +98,10 @@ fn plan(args: &SimArgs, folders: &Folders) -> Result<Plan> {
     } else if let Strategy::Level(level) = args.bot {
         require_two_players(&variant, &format!("--bot {level}"))?;
     }
-    let opponent = args.opponent.or((is_for_two(&variant) == Some(true)).then_some(Opponent::Random));
+    // A mod that fails to load is reported when it is played, with what it has printed.
+    let script = Script::load(&variant, Mode::Bot).ok();
+    let has = |hook| script.as_ref().is_some_and(|script| script.has(hook));
+    let opponent = args.opponent.or(has(Hook::Player).then_some(Opponent::Random));
     if args.bot == Strategy::Learned && opponent.is_some() {
         let cause = format!("`{}` is a game for two, which cannot be learnt", variant.manifest().name);
         bail!(Diagnostic::new(cause).help("use --bot search").wrong_usage());
@@ -106,7 +109,7 @@ fn plan(args: &SimArgs, folders: &Folders) -> Result<Plan> {
     let plan = Plan { variant, board, strategy: args.bot, opponent, max_turns: MAX_TURNS };
     let usual = if searches(&plan) && opponent.is_some() {
         MAX_SEARCHED_TURNS_FOR_TWO
-    } else if Script::load(&plan.variant, Mode::Bot).is_ok_and(|script| script.has(Hook::Tick)) {
+    } else if has(Hook::Tick) {
         MAX_TURNS_WITH_TICKS
     } else {
         MAX_TURNS
