@@ -9,15 +9,15 @@ local AXES = { grid.cell(1, 0), grid.cell(0, 1) }
 local LONGEST_CHAIN = 6
 
 -- Whether the box in `cell` can never be pushed, except onto a dead square.
----@param game Game
+---@param has_box fun(cell: Cell): boolean?
 ---@param cell Cell
 ---@param waiting table<Cell, boolean> The boxes that cannot move before this one does.
 ---@param length integer How many boxes the chain has, with this one.
 ---@return boolean
-local function is_frozen(game, cell, waiting, length)
+local function is_frozen(has_box, cell, waiting, length)
   local function stays(near)
     if waiting[near] then return true end
-    return length < LONGEST_CHAIN and game:get(grid.xy(near)) == room.BOX and is_frozen(game, near, waiting, length + 1)
+    return length < LONGEST_CHAIN and has_box(near) and is_frozen(has_box, near, waiting, length + 1)
   end
   local function is_blocked(step)
     local before, after = cell - step, cell + step
@@ -36,7 +36,23 @@ end
 ---@param cell Cell
 ---@return boolean
 function deadlock.is_stuck(game, cell)
-  return not room.is_goal[cell] and is_frozen(game, cell, {}, 1)
+  local function has_box(near)
+    return game:get(grid.xy(near)) == room.BOX
+  end
+  return not room.is_goal[cell] and is_frozen(has_box, cell, {}, 1)
+end
+
+-- Whether the box that has just been pushed to `cell` is stuck, or stays on a goal where it leaves a neighbour stuck.
+---@param has_box fun(cell: Cell): boolean?
+---@param cell Cell
+---@return boolean
+function deadlock.follows_push(has_box, cell)
+  if not is_frozen(has_box, cell, {}, 1) then return false end
+  for _, step in ipairs(grid.STEPS) do
+    local near = cell + step
+    if has_box(near) and not room.is_goal[near] and is_frozen(has_box, near, {}, 1) then return true end
+  end
+  return not room.is_goal[cell]
 end
 
 -- The boxes that can never reach a goal.

@@ -59,6 +59,23 @@ room.pushes = grid.flood(room.goals, function(cell, step)
   return not room.is_wall(cell) and not room.is_wall(cell + step)
 end)
 
+-- Where the boxes and the player stand: in the game, or without one, at the start of the level.
+---@param game Game?
+---@return Cell[] boxes
+---@return Cell? player
+function room.pieces(game)
+  local boxes, player = {}, nil
+  for y = 1, room.height do
+    for x = 1, room.width do
+      local cell = grid.cell(x, y)
+      local tile = game and game:get(x, y) or room.tiles[cell]
+      if tile == room.BOX then table.insert(boxes, cell) end
+      if tile == room.PLAYER then player = cell end
+    end
+  end
+  return boxes, player
+end
+
 -- Whether the game is played within this level's walls. With `--board`, it may be anywhere.
 ---@param game Game
 ---@return boolean

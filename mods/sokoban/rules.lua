@@ -146,8 +146,15 @@ function rules.hint(game)
   if #boxes > 0 then
     return "none", ("The lit %s can never reach a goal. Undo."):format(#boxes == 1 and "box" or "boxes"), boxes
   end
+  if not room.holds(game) or game:count(PLAYER) ~= 1 or game:count(BOX) ~= #room.goals then return end
   local box, target = solution.next_line(game)
-  if not box then return end
+  if not box then
+    -- The solver searches while it loads, so we load it only when it is needed.
+    local line, is_lost = require("solver").next_line(game)
+    if is_lost then return "none", "There is no way to win from here. Undo." end
+    if not line then return end
+    box, target = line.box, line.target
+  end
   local x, y = grid.xy(box)
   return ("drag %d %d %d %d"):format(x, y, grid.xy(target)), "A solution goes on with this box.", { { x = x, y = y } }
 end

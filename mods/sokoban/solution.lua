@@ -1,5 +1,4 @@
--- Finds the next push of the solution that comes with a level. tilemod's search cannot solve the hardest rooms, and
--- it gives single steps, where a player wants to know which box to move.
+-- Finds the next push of the solution that comes with a level. It needs no search, and may be the shortest.
 local grid = require("grid")
 local room = require("room")
 
@@ -11,24 +10,13 @@ local STEPS = { l = grid.cell(-1, 0), r = grid.cell(1, 0), u = grid.cell(0, -1),
 ---@field box Cell
 ---@field step Step
 
----@return table<Cell, boolean> has_box
----@return Cell? player
-local function start()
-  local has_box, player = {}, nil
-  for y = 1, room.height do
-    for x = 1, room.width do
-      local cell = grid.cell(x, y)
-      if room.tiles[cell] == room.BOX then has_box[cell] = true end
-      if room.tiles[cell] == room.PLAYER then player = cell end
-    end
-  end
-  return has_box, player
-end
-
 -- The pushes of the level's solution. There are none if it does not solve the level.
 ---@return Push[]
 local function read_pushes()
-  local pushes, has_box, player = {}, start()
+  local pushes, has_box, boxes, player = {}, {}, room.pieces()
+  for _, box in ipairs(boxes) do
+    has_box[box] = true
+  end
   for letter in room.solution:lower():gmatch(".") do
     local step = STEPS[letter]
     player = player + step
@@ -75,8 +63,8 @@ end
 ---@return Cell? box
 ---@return Cell? target
 function solution.next_line(game)
-  local first = #PUSHES > 0 and game:count(room.PLAYER) == 1 and place_in_solution(game)
-  if not first or not room.holds(game) or game:count(room.BOX) ~= #room.goals then return nil end
+  local first = #PUSHES > 0 and place_in_solution(game)
+  if not first then return nil end
   local box, step = PUSHES[first].box, PUSHES[first].step
   local target = box
   for number = first, #PUSHES do

@@ -107,36 +107,69 @@ fn a_file_without_a_level_is_refused() {
     }
 }
 
-#[test]
-fn hints_solve_the_last_level_in_par() {
-    let (scratch, game) = (Scratch::new(), "--mod sokoban --set level=72");
-    let mut played: Vec<String> = Vec::new();
-    let end = loop {
+/// Plays `first`, and then hints until there is none. Returns the last reply.
+fn follow_hints(scratch: &Scratch, game: &str, first: &[&str]) -> Value {
+    let mut played: Vec<String> = first.iter().map(|&command| command.to_owned()).collect();
+    loop {
         let commands: Vec<&str> = played.iter().map(String::as_str).chain(["hint"]).collect();
         let reply = scratch.end(game, &commands);
         match reply["hint"].as_str() {
             Some(hint) if hint.starts_with("drag") && played.len() < 100 => played.push(hint.to_owned()),
-            _ => break reply,
+            _ => return reply,
         }
-    };
+    }
+}
+
+#[test]
+fn hints_solve_the_last_level_in_par() {
+    let end = follow_hints(&Scratch::new(), "--mod sokoban --set level=72", &[]);
     assert_eq!(json!([end["won"], end["moves"]]), json!([true, 159]));
 }
 
 #[test]
 fn a_hint_follows_only_a_solution_that_works_and_fits() {
     let scratch = Scratch::new();
+    // The solution goes the long way round, so that its hints differ from the solver's.
     for (solution, played, hint) in [
-        ("rRR", &[][..], "drag 3 1 5 1"),
-        ("rRR", &["down"], "drag 3 1 5 1"),
-        ("rRR", &["right", "right"], "drag 4 1 5 1"),
-        ("rR", &[], "right"),
-        ("lrRR", &[], "right"),
-        ("rRRR", &[], "right"),
+        ("urDldRRdrU", &[][..], "drag 3 3 3 4"),
+        ("urDldRRdrU", &["down"], "drag 3 3 3 4"),
+        ("urDldRRdrU", &["lurd urD"], "drag 3 4 5 4"),
+        ("urDldRRdrU", &["right"], "drag 4 3 5 3"),
+        ("urD", &[], "drag 3 3 5 3"),
+        ("lrurDldRRdrU", &[], "drag 3 3 5 3"),
+        ("urDldRRdrUU", &[], "drag 3 3 5 3"),
     ] {
-        scratch.write("a.xsb", format!("@-$-.\n--###\nSolution: {solution}\n"));
+        let room = "#######\n#-----#\n#@$-.-#\n#-----#\n#-----#\n#######";
+        scratch.write("a.xsb", format!("{room}\nSolution: {solution}\n"));
         let reply = scratch.end("--mod sokoban --set collection=a.xsb", &[played, &["hint"]].concat());
         assert_eq!(reply["hint"], hint, "{solution}");
     }
+}
+
+#[test]
+fn hints_win_from_a_position_that_no_solution_passes() {
+    let scratch = Scratch::new();
+    scratch.write("a.xsb", "########\n#------#\n#-@$-$-#\n#------#\n#.----.#\n########\n");
+    let end = follow_hints(&scratch, "--mod sokoban --set collection=a.xsb", &["right"]);
+    assert_eq!(end["won"], true);
+}
+
+#[test]
+fn a_hint_knows_a_dead_end_in_which_no_box_is_stuck() {
+    let scratch = Scratch::new();
+    // Each box can be pushed to the nearer goal, but neither can pass the other.
+    scratch.write("a.xsb", "#########\n#@$-$-..#\n#########\n");
+    let hinted = scratch.run_with("--mod sokoban --set collection=a.xsb", "hint");
+    hinted.says(&["There is no way to win from here. Undo."]);
+}
+
+#[test]
+fn a_room_with_many_boxes_and_no_solution_in_its_file_is_solved() {
+    let scratch = Scratch::new();
+    let (boxes, floor) = ("#--$-$-$-$--#\n", "#-----------#\n");
+    let (wall, goals) = ("#############\n", "#@-........-#\n");
+    scratch.write("a.xsb", [wall, floor, boxes, floor, boxes, floor, goals, wall].concat());
+    assert_eq!(scratch.json("solve --mod sokoban --set collection=a.xsb")["result"], "solved");
 }
 
 #[test]
