@@ -172,7 +172,7 @@ fn by_solver(bot: &mut Bot, game: &Played, listener: Listener) -> Result<Option<
     }
     Ok(Some(Review {
         basis: Basis::Solved { moves: win.moves, fewest, is_proved },
-        mistakes: detours(&turns, &distances, &hinted_steps(bot, &turns)?),
+        mistakes: detours(bot, &turns, &distances)?,
         outlooks: distances
             .steps
             .iter()
@@ -182,24 +182,21 @@ fn by_solver(bot: &mut Bot, game: &Played, listener: Listener) -> Result<Option<
     }))
 }
 
-/// Whether each step's move is the hint's. The search is asked only for as long as the player has followed it, since
-/// each departure would cost it a new plan.
-fn hinted_steps(bot: &mut Bot, turns: &[Turn]) -> Result<Vec<bool>> {
-    let (mut is_hinted, mut has_followed) = (vec![false], true);
-    for (before, turn) in turns.iter().zip(&turns[1..]) {
-        let hint = if has_followed {
-            bot.suggest(&before.position, None)?.hint
-        } else {
-            bot.script.with_budget(Purpose::Probe, || bot.script.hint(&before.position))?
-        };
-        has_followed &= hint.input == turn.input;
-        is_hinted.push(hint.input == turn.input);
+/// The first step that is not the hint's. The search is asked no further, since each departure costs it a new plan.
+fn first_departure(bot: &mut Bot, turns: &[Turn]) -> Result<usize> {
+    for step in 1..turns.len() {
+        if bot.suggest(&turns[step - 1].position, None)?.hint.input != turns[step].input {
+            return Ok(step);
+        }
     }
-    Ok(is_hinted)
+    Ok(turns.len())
 }
 
-/// Consecutive wasteful turns are one mistake.
-fn detours(turns: &[Turn], Distances { steps, .. }: &Distances, is_hinted: &[bool]) -> Vec<Mistake> {
+/// Consecutive wasteful turns are one mistake, unless the first was the hint. A mod's `hint` may be a whole search,
+/// so it is asked about no other turn.
+fn detours(bot: &mut Bot, turns: &[Turn], Distances { steps, .. }: &Distances) -> Result<Vec<Mistake>> {
+    let (departure, script) = (first_departure(bot, turns)?, &bot.script);
+    let hint = |turn: &Turn| script.with_budget(Purpose::Probe, || script.hint(&turn.position));
     let best_total = |step: usize| turns[step].position.moves + steps[step].moves;
     let (mut mistakes, mut step) = (Vec::new(), 1);
     while step < turns.len() {
@@ -209,7 +206,8 @@ fn detours(turns: &[Turn], Distances { steps, .. }: &Distances, is_hinted: &[boo
         if let (Some(played), Some(better)) = (turns[step].input.clone(), steps[step - 1].first_input.clone())
             && wasted > 0
             && played != better
-            && !is_hinted[step]
+            && step >= departure
+            && hint(&turns[step - 1])?.input != turns[step].input
         {
             let severity = if wasted >= BLUNDER_MOVES { Severity::Blunder } else { Severity::Doubtful };
             let goes_back =
@@ -222,7 +220,7 @@ fn detours(turns: &[Turn], Distances { steps, .. }: &Distances, is_hinted: &[boo
             step += 1;
         }
     }
-    mistakes
+    Ok(mistakes)
 }
 
 /// Judges a lost game by going back to the last position that had an escape. The move that was played there is a
