@@ -6,10 +6,11 @@
 //! | `opponent [GAMES [MOD...]]` | Each level against the one below, in games for two |
 //! | `tic-tac-toe` | Whether any line of play beats `hard` |
 //! | `review` | How long the review of a game of `classic` takes, and which planted blunders it finds |
-//! | `train [MOVES]` | Training `classic`, and the games that it then plays |
+//! | `train` | The speed of training on one thread and on two |
+//! | `learn [MOD MOVES]` | A long training on two threads, and the games that the net then plays |
 //! | `solve FILE` | The solver on a Sokoban collection |
 //!
-//! Without a part, it runs all but the last.
+//! Without a part, it runs all but the last two.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -33,7 +34,9 @@ const REVIEWED_MOVES: usize = 1000;
 const REVIEWED_GAMES: u64 = 10;
 const TURNS_BETWEEN_BLUNDERS: usize = 50;
 const LEAST_TOP_TILE: i64 = 128;
-const TRAINING_MOVES: &str = "60000000";
+const TRAINED_MODS: [&str; 4] = ["classic", "fibonacci", "5x5", "hex"];
+const SHORT_TRAINING: u64 = 30_000_000;
+const LONG_TRAINING: u64 = 900_000_000;
 const LEARNED_GAMES: u32 = 100;
 const TIME_PER_LEVEL: Duration = Duration::from_secs(10);
 const POLLING: Duration = Duration::from_millis(10);
@@ -47,7 +50,7 @@ fn main() {
             opponent(MATCH_GAMES, &GAMES_FOR_TWO);
             tic_tac_toe();
             review();
-            train(TRAINING_MOVES);
+            training_speed();
         }
         ["search"] => search(MODS, SEARCH_GAMES, SEARCH_TURNS),
         ["search", folder] => search(folder, SEARCH_GAMES, SEARCH_TURNS),
@@ -57,13 +60,14 @@ fn main() {
         ["opponent", games, ref mods @ ..] => opponent(games, mods),
         ["tic-tac-toe"] => tic_tac_toe(),
         ["review"] => review(),
-        ["train"] => train(TRAINING_MOVES),
-        ["train", moves] => train(moves),
+        ["train"] => training_speed(),
+        ["learn"] => learn("classic", LONG_TRAINING),
+        ["learn", name, moves] => learn(name, moves.parse().unwrap()),
         ["solve", file] => solve(file),
         _ => {
             eprintln!(
                 "the parts are: search [FOLDER [GAMES TURNS]], opponent [GAMES [MOD...]], tic-tac-toe, review, \
-                 train [MOVES], solve FILE"
+                 train, learn [MOD MOVES], solve FILE"
             );
             std::process::exit(2);
         }
@@ -216,24 +220,47 @@ fn review() {
     println!("{found} of {planted} planted blunders found; {blamed} of {hinted} hinted moves flagged");
 }
 
-fn train(moves: &str) {
-    let (scratch, began) = (Scratch::new(), Instant::now());
-    let mut command = scratch.command(&format!("train --mod classic --moves {moves}"));
-    let mut training = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let mut peak = None;
-    while training.try_wait().unwrap().is_none() {
-        peak = peak_kilobytes(&training).or(peak);
-        std::thread::sleep(POLLING);
-    }
-    assert!(training.wait().unwrap().success());
-    let memory = peak.map(|kilobytes| format!(", {} MB", kilobytes * 1024 / 1_000_000)).unwrap_or_default();
-    println!("training for {moves} moves, and the trial: {:.0} s{memory}", began.elapsed().as_secs_f64());
+/// A training from scratch, up to when the net has been written. The trial is left out.
+struct Training {
+    seconds: f64,
+    peak_kilobytes: Option<u64>,
+    curve: String,
+}
 
-    let games = format!("sim --mod classic --bot learned --seed 1 --threads 1 --games {LEARNED_GAMES}");
+fn train(scratch: &Scratch, name: &str, moves: u64, threads: u32) -> Training {
+    let mut command = scratch.command(&format!("train --mod {name} --moves {moves} --threads {threads}"));
+    let (mut process, began) = (command.spawn().unwrap(), Instant::now());
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let curve: Vec<String> = lines.by_ref().take_while(|line| !line.starts_with("Kept")).collect();
+    let (seconds, peak_kilobytes) = (began.elapsed().as_secs_f64(), peak_kilobytes(&process));
+    assert!(curve.iter().any(|line| line.contains("MEAN SCORE")), "{name} has not been trained");
+    process.kill().unwrap();
+    process.wait().unwrap();
+    Training { seconds, peak_kilobytes, curve: curve.join("\n") }
+}
+
+fn training_speed() {
+    for name in TRAINED_MODS {
+        let [one, two] = [1, 2].map(|threads| train(&Scratch::new(), name, SHORT_TRAINING, threads).seconds);
+        let millions = SHORT_TRAINING as f64 / 1e6 / one;
+        println!(
+            "training {name}: {millions:.2} million moves a second, and {:.2}x on two threads",
+            one / two
+        );
+    }
+}
+
+fn learn(name: &str, moves: u64) {
+    let scratch = Scratch::new();
+    let Training { seconds, peak_kilobytes, curve } = train(&scratch, name, moves, 2);
+    let memory = peak_kilobytes.map(|it| format!(", {} MB", it * 1024 / 1_000_000)).unwrap_or_default();
+    println!("{curve}\n{seconds:.0} s{memory}");
+
+    let games = format!("sim --mod {name} --bot learned --seed 1 --threads 2 --games {LEARNED_GAMES}");
     let result = scratch.json(&games);
-    let (score, time) = (figure(&result, "mean_score"), milliseconds_a_turn(&result));
+    let (score, time) = (figure(&result, "mean_score"), 2.0 * milliseconds_a_turn(&result));
     println!(
-        "{LEARNED_GAMES} games: mean score {score:.0}, {time:.2} ms a turn, top tiles {}",
+        "{LEARNED_GAMES} games: mean score {score:.0}, {time:.2} ms a turn on each thread, top tiles {}",
         result["top_tiles"]
     );
 }

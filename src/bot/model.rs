@@ -121,6 +121,9 @@ pub(super) trait Model {
     fn status(node: &Self::Node) -> Status;
 
     fn top_tile(node: &Self::Node) -> Tile;
+
+    /// The engine's position for a node of the game that began at `start`.
+    fn position(&self, node: &Self::Node, start: &Position) -> Position;
 }
 
 /// Work that can be done in any model. It is a trait because a closure cannot be generic.
@@ -568,5 +571,9 @@ impl Model for LuaModel<'_> {
 
     fn top_tile(node: &Position) -> Tile {
         node.board.max()
+    }
+
+    fn position(&self, node: &Position, _: &Position) -> Position {
+        node.clone()
     }
 }

@@ -284,6 +284,9 @@ pub struct TrainArgs {
     /// Learn from N more moves; 0 only holds the trial against the search [default: about a minute's worth]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_NUMBER as u64))]
     pub moves: Option<u64>,
+    /// How many threads; only one gives the same net every time [default: one for each core, up to 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
 }
 
 /// The arguments that choose a front end.

@@ -1,26 +1,34 @@
 //! `tilemod train`.
 
 use std::io::{IsTerminal, stderr};
+use std::iter::repeat_with;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
 
 use super::args::TrainArgs;
 use super::output::{say, say_table, warn};
 use super::progress::Progress;
-use super::threads::{INTERRUPTED, Interrupt};
+use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
 use crate::bot::learn::{Net, NetUse, Period, Trainer, Trial, Unsuited};
 use crate::bot::sim::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{OptionValue, Variant};
 use crate::native::Folders;
 use crate::native::nets::NetCache;
+use crate::script::Cancel;
 use crate::text::{count, grouped, shell_word};
 
 /// How many lines of progress are written if standard error is no terminal.
 const REPORTS: u64 = 10;
-/// The net is also written each time after this many moves, in case the process is killed.
-const MOVES_PER_CHECKPOINT: u64 = 25_000_000;
+/// The net is also written at about this interval, in case the process is killed.
+const MINUTES_PER_CHECKPOINT: u64 = 2;
+/// More threads would mean a longer default training, and so a longer trial, which has only one.
+const MAX_DEFAULT_THREADS: usize = 4;
+/// Each thread breaks off its last game, so one with fewer moves than this might finish none.
+const MIN_MOVES_PER_THREAD: u64 = 5_000;
 const BAR_WIDTH: f64 = 30.0;
 
 /// Trains the net further, and then holds a trial against the search.
@@ -28,7 +36,7 @@ pub fn run(args: &TrainArgs, folders: &Folders) -> Result<ExitCode> {
     let (variant, cache) = (args.variant.variant(folders)?, NetCache::in_folder(&folders.cache));
     cache.check_writable()?;
     let interrupt = Interrupt::listen()?;
-    match interrupt.watch(None, |cancel| cancel.run(|| train(args, &variant, &cache)))? {
+    match interrupt.watch(None, |cancel| cancel.run(|| train(args, &variant, &cache, cancel)))? {
         Err(error)
             if interrupt.is_pressed() && error.downcast_ref().is_some_and(Diagnostic::is_interruption) =>
         {
@@ -58,23 +66,33 @@ pub fn read_net(cache: &NetCache, variant: &Variant, purpose: NetUse) -> Option<
     cache.read(variant, purpose).map_err(warn).ok().flatten()
 }
 
-fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache) -> Result<()> {
-    let mut trainer = match read_net(cache, variant, NetUse::Training) {
-        Some(net) => Trainer::resume(variant, net)?,
-        None => Trainer::begin(variant)?.map_err(|why| cannot_learn(variant, why))?,
-    };
-    let (moves, before) = (args.moves.unwrap_or(trainer.net().default_moves()), trainer.net().moves());
-    say(heading(variant, trainer.net(), moves))?;
+fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache, cancel: &Cancel) -> Result<()> {
+    let net = Arc::new(match read_net(cache, variant, NetUse::Training) {
+        Some(net) => net,
+        None => Net::new(variant)?.map_err(|why| cannot_learn(variant, why))?,
+    });
+    let threads = args.threads.map_or(cores().min(MAX_DEFAULT_THREADS), usize::from) as u64;
+    let moves_per_minute = net.default_moves(threads.min(cores() as u64));
+    let (moves, before) = (args.moves.unwrap_or(moves_per_minute), net.moves());
+    say(heading(variant, &net, moves))?;
     if moves == 0 && before == 0 {
         bail!(Diagnostic::new("there is no net yet to hold a trial for").help("give --moves above 0"));
     }
 
+    let training = Training {
+        variant,
+        net: &net,
+        cache,
+        moves,
+        moves_per_checkpoint: MINUTES_PER_CHECKPOINT * moves_per_minute,
+        done: AtomicU64::new(0),
+        progress: Progress::new("moves", Some(moves)),
+    };
     // What has been learnt is kept whatever ends the training, even a mistake in the mod.
-    let played = play(&mut trainer, moves, |net| cache.write(variant, net).map(drop));
-    let net = trainer.net();
+    let played = training.run(threads.min(moves / MIN_MOVES_PER_THREAD).max(1), cancel);
     if net.moves() > before {
-        let path = cache.write(variant, net)?;
-        chart(net.curve())?;
+        let path = cache.write(variant, &net)?;
+        chart(&net.curve())?;
         say(format_args!("\nKept {} of training in {}", in_moves(net.moves()), path.display()))?;
     }
     played?;
@@ -83,10 +101,10 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache) -> Result<()> {
     if !stderr().is_terminal() {
         warn("Playing against the search");
     }
-    let (net, trial) = trainer.hold_trial(|| progress.add(1))?;
+    let trial = Trial::hold(variant, &net, || progress.add(1))?;
     drop(progress);
     cache.write(variant, &net)?;
-    report(&trial)
+    report(&trial, net.is_proven())
 }
 
 fn cannot_learn(variant: &Variant, why: Unsuited) -> Diagnostic {
@@ -115,28 +133,59 @@ fn heading(variant: &Variant, net: &Net, moves: u64) -> String {
     format!("{title}{}: {doing}\nThe net has {}", choices.unwrap_or_default(), net.describe())
 }
 
-fn play(
-    trainer: &mut Trainer,
+/// What the threads of one training share.
+struct Training<'a> {
+    variant: &'a Variant,
+    net: &'a Net,
+    cache: &'a NetCache,
     moves: u64,
-    checkpoint: impl Fn(&Net) -> Result<(), Diagnostic>,
-) -> Result<(), Diagnostic> {
-    let (progress, is_piped, mut done) = (Progress::new("moves", Some(moves)), !stderr().is_terminal(), 0);
-    while done < moves {
-        let before = done;
-        done += trainer.play(moves - done)?;
-        let has_passed = |step: u64| done / step > before / step && done < moves;
-        let score =
-            trainer.net().recent_score().map(|it| format!(", scoring {}", rounded(it))).unwrap_or_default();
-        if is_piped && has_passed(moves.div_ceil(REPORTS)) {
-            warn(format_args!("{} of {}{score}", grouped(done.cast_signed()), in_moves(moves)));
-        }
-        progress.set_label(format!("moves{score}"));
-        progress.add(done - before);
-        if has_passed(MOVES_PER_CHECKPOINT) {
-            checkpoint(trainer.net())?;
-        }
+    moves_per_checkpoint: u64,
+    done: AtomicU64,
+    progress: Progress,
+}
+
+impl Training<'_> {
+    /// Splits the moves evenly among the threads. The first error stops them all.
+    fn run(self, threads: u64, cancel: &Cancel) -> Result<(), Diagnostic> {
+        let (next_share, failure) = (AtomicU64::new(0), OnceLock::new());
+        let work = || {
+            let mut trainer = Trainer::new(self.variant, self.net)?;
+            let shares =
+                repeat_with(|| next_share.fetch_add(1, Relaxed)).take_while(|&share| share < threads);
+            for mut left in shares.map(|share| (self.moves + share) / threads) {
+                while left > 0 {
+                    let moves = trainer.play(left)?;
+                    left -= moves;
+                    self.count(moves)?;
+                }
+            }
+            Ok(())
+        };
+        on_threads(threads as usize, || {
+            if let Err(error) = cancel.run(work) {
+                failure.get_or_init(|| error);
+                cancel.cancel();
+            }
+        })?;
+        failure.into_inner().map_or(Ok(()), Err)
     }
-    Ok(())
+
+    /// Shows the progress after an episode, and writes the net if that is due.
+    fn count(&self, moves: u64) -> Result<(), Diagnostic> {
+        let done = self.done.fetch_add(moves, Relaxed) + moves;
+        let has_passed = |step: u64| done / step > (done - moves) / step && done < self.moves;
+        let score =
+            self.net.recent_score().map(|it| format!(", scoring {}", rounded(it))).unwrap_or_default();
+        if has_passed(self.moves.div_ceil(REPORTS)) && !stderr().is_terminal() {
+            warn(format_args!("{} of {}{score}", grouped(done.cast_signed()), in_moves(self.moves)));
+        }
+        self.progress.set_label(format!("moves{score}"));
+        self.progress.add(moves);
+        if has_passed(self.moves_per_checkpoint) {
+            self.cache.write(self.variant, self.net)?;
+        }
+        Ok(())
+    }
 }
 
 fn rounded(score: f64) -> String {
@@ -166,7 +215,7 @@ fn chart(curve: &[Period]) -> Result<()> {
     Ok(())
 }
 
-fn report(Trial { net, search, max_turns, is_won }: &Trial) -> Result<()> {
+fn report(Trial { net, search, max_turns }: &Trial, is_won: bool) -> Result<()> {
     let row =
         |name: &str, games: &Tally| [name.to_owned(), games.wins.to_string(), rounded(games.scores.mean())];
     say(format_args!("\nTrial: {} each, from seed {}", count(net.games, "game"), Trial::FIRST_SEED))?;

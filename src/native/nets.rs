@@ -102,7 +102,7 @@ impl NetCache {
 
     fn unwritable(&self, error: &io::Error) -> Diagnostic {
         Diagnostic::new(format!("cannot keep a net in {}: {}", self.0.display(), error.kind()))
-            .help("make that folder writable, with 300 MB free, or set TILEMOD_HOME to another")
+            .help("make that folder writable, with 600 MB free, or set TILEMOD_HOME to another")
     }
 }
 

@@ -22,7 +22,7 @@ fn with_mod(manifest: &str, hooks: &str) -> Scratch {
 }
 
 fn train(scratch: &Scratch, moves: u32) -> String {
-    scratch.run(&format!("train --mod mine --moves {moves}")).succeeds().out
+    scratch.run(&format!("train --mod mine --moves {moves} --threads 1")).succeeds().out
 }
 
 fn sim(scratch: &Scratch, bot: &str, more: &str) -> Value {
@@ -71,14 +71,43 @@ fn the_same_commands_give_the_same_net_and_a_second_run_goes_on() {
 }
 
 #[test]
+fn threads_share_the_moves_and_one_net() {
+    let scratch = with_mod(SMALL, "");
+    scratch.run("train --mod mine --moves 40001 --threads 3").succeeds().says(&["Kept 40,001 moves"]);
+    assert!(mean_score(&scratch, "learned", 6) > 4.0 * mean_score(&scratch, "random", 100));
+}
+
+#[test]
+fn a_lost_game_is_restarted_from_its_middle_but_counts_once() {
+    let games = |ending: &str, manifest: &str| {
+        let hooks = format!(
+            "function rules.merge() return 2, 0 end
+            function rules.after(game) game.score = game.score + 1 end
+            function rules.{ending}(game) return game.moves == 250 end"
+        );
+        let out = train(&with_mod(&format!("{SMALLEST}\n{manifest}"), &hooks), 4500);
+        let rows =
+            out.lines().filter(|line| line.contains('#')).map(|line| Vec::from_iter(line.split_whitespace()));
+        rows.inspect(|row| assert_eq!(row[4], "250")).map(|row| row[1].parse::<u32>().unwrap()).sum::<u32>()
+    };
+    // A game of 250 moves is played again from move 100, and then from move 200.
+    assert_eq!(games("lose", ""), 4500 / (250 + 150 + 50));
+    assert_eq!(games("win", "[goal]\nkeep_playing = false"), 4500 / 250);
+}
+
+#[test]
 fn it_learns_the_same_where_lua_has_to_play_each_turn() {
-    let curve = |hooks| {
-        let out = train(&with_mod(SMALLEST, hooks), 1000);
+    let curve_on = |board, moves, hooks| {
+        let out = train(&with_mod(board, hooks), moves);
         out[..out.find("Kept").unwrap()].to_owned()
     };
+    let (curve, by_lua) =
+        (|hooks| curve_on(SMALLEST, 1000, hooks), "function rules.move(game, dx, dy) game:slide(dx, dy) end");
+    // Only on the larger board are games long enough to be restarted.
+    assert_eq!(curve_on(SMALL, 4000, ""), curve_on(SMALL, 4000, by_lua));
     let packed = curve("");
     // The second leaves the packed world only in the middle of a game, and the third has a turn that moves nothing.
-    assert_eq!(packed, curve("function rules.move(game, dx, dy) game:slide(dx, dy) end"));
+    assert_eq!(packed, curve(by_lua));
     assert_eq!(packed, curve("function rules.lose(game) return game:max() >= 16 and game.moves < 0 end"));
     let manifest = format!("{SMALLEST}\n[actions]\nmode = {{ key = 'm' }}");
     let dithering = with_mod(&manifest, "function rules.action(game) game.state.on = not game.state.on end");
@@ -154,7 +183,10 @@ fn a_win_that_ends_the_game_is_not_put_off_for_points() {
 #[test]
 fn games_without_an_end_are_stopped() {
     let scratch = with_mod(SMALLEST, "function rules.merge() return 2, 1 end");
-    scratch.run("train --mod mine --moves 31000").succeeds().says(&["no end in sight", "has not proved"]);
+    scratch
+        .run("train --mod mine --moves 31000 --threads 1")
+        .succeeds()
+        .says(&["no end in sight", "has not proved"]);
 }
 
 #[test]
@@ -264,7 +296,11 @@ fn a_cache_that_cannot_be_written_is_an_error_before_any_work() {
 fn a_hook_that_fails_is_named_and_what_was_learnt_is_kept() {
     let scratch =
         with_mod(SMALL, "function rules.win(game) if game:max() >= 256 then error('too big') end end");
-    scratch.run("train --mod mine --moves 999999").exits(1).says(&["too big", "in `win`", "Kept "]);
+    for threads in [1, 3] {
+        let ran = scratch.run(&format!("train --mod mine --moves 999999999 --threads {threads}"));
+        ran.exits(1).says(&["too big", "in `win`"]);
+        assert_eq!(nets(&scratch).len(), 1);
+    }
 }
 
 #[cfg(unix)]

@@ -4,16 +4,17 @@ use std::fmt::{self, Display};
 
 use rustc_hash::FxHashSet;
 
-use super::net::{Coherence, History, Net, Speed};
-use super::network::{Codes, NTupleNetwork};
+use super::net::{History, Net, Speed};
+use super::network::{Codes, NTupleNetwork, zeros};
 use super::tuples::{Geometry, Layout, MAX_CELLS, Symmetry};
+use crate::bot::advisor::Bot;
 use crate::bot::model::{Effort, LuaModel, Model, random_index};
-use crate::bot::packed::FastPath;
 use crate::bot::secrets::Secret;
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Board, Dice, Piece, Position, Purpose, Rules, Size};
-use crate::script::Script;
+use crate::mods::Variant;
+use crate::script::{Hook, Script};
 
 /// How often training samples an input that rolls dice itself.
 pub(super) const DICE_SAMPLES: usize = 4;
@@ -29,6 +30,9 @@ const TESTED_TURNS: usize = 800;
 const MIN_TESTED_POSITIONS: usize = 10;
 /// By how many standard deviations two counts may differ and still be put down to chance.
 const TOLERANCE: f64 = 4.5;
+
+/// On the fast path the rules cost next to nothing, so more games teach more than further features would.
+const MAX_PACKED_FEATURES: usize = 48;
 
 /// The effort that takes about a millisecond.
 const MILLISECOND: Effort = 50_000;
@@ -61,8 +65,20 @@ impl Display for Unsuited {
     }
 }
 
-/// Makes a net that knows nothing yet.
-pub(super) fn new_net(script: &Script, fast_path: &mut FastPath) -> Result<Result<Net, Unsuited>> {
+impl Net {
+    /// Makes a net that knows nothing yet, or says why the mod cannot be learnt.
+    pub fn new(variant: &Variant) -> Result<Result<Self, Unsuited>> {
+        let mut bot = Bot::new(variant)?;
+        if bot.script.has(Hook::Player) {
+            return Ok(Err(Unsuited::TwoPlayers));
+        } else if let Some(secret) = bot.secret()? {
+            return Ok(Err(Unsuited::Secret(secret)));
+        }
+        bot.audited(design)
+    }
+}
+
+fn design(Bot { script, fast_path, .. }: &mut Bot) -> Result<Result<Net, Unsuited>> {
     let unsuited = |why: &str| Ok(Err(Unsuited::Other(why.to_owned())));
     if script.input_kinds().ticks {
         return unsuited("time passes in it, and a net cannot see how much is left until a tick");
@@ -98,17 +114,15 @@ pub(super) fn new_net(script: &Script, fast_path: &mut FastPath) -> Result<Resul
     script.with_budget(Purpose::Probe, || Ok(()))?;
 
     let codes = Codes::new(&games.pieces);
-    let layout = Layout::new(&geometry, &symmetries, codes.capacity);
+    let is_packed = fast_path.play_at_random(first, 0, MAX_GAME_LENGTH as u64).is_some();
+    let max_features = if is_packed { MAX_PACKED_FEATURES } else { usize::MAX };
+    let layout = Layout::new(&geometry, &symmetries, codes.capacity, max_features);
     if layout.tuples.is_empty() {
         return unsuited("no two of its open cells are neighbours");
     }
-    let is_packed = fast_path.play_at_random(first, 0, MAX_GAME_LENGTH as u64).is_some();
     let history = History { speed: games.speed(&layout, is_packed), ..History::default() };
-    Ok(Ok(Net {
-        coherences: vec![Coherence::default(); layout.weights()],
-        network: NTupleNetwork::new(layout, codes),
-        history,
-    }))
+    let coherences = zeros(layout.weights());
+    Ok(Ok(Net { network: NTupleNetwork::new(layout, codes), coherences, history: history.into() }))
 }
 
 /// What happened in the random games.

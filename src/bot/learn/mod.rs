@@ -18,13 +18,11 @@ use super::advisor::Bot;
 use super::model::{Algorithm, GameResult, Model};
 use super::sim::{Plan, Simulator, Strategy, Tally};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::engine::Rules;
 use crate::engine::turn::{self, Opening};
+use crate::engine::{Dice, Position, Rules};
 use crate::mods::Variant;
-use crate::script::Hook;
 use design::DICE_SAMPLES;
-use net::Coherence;
-use network::{Codes, Encoder, NTupleNetwork, prefetch};
+use network::{Encoder, NTupleNetwork, prefetch};
 use tuples::MAX_CELLS;
 
 /// How much a board's target goes by what really followed it, rather than by the next board's value.
@@ -37,55 +35,53 @@ const MAX_MOVES_WITHOUT_GAIN: u64 = 1_000;
 const MAX_EMPTY_GAMES: u32 = 10_000;
 /// It is far from the seeds of the trial, and from those that people type.
 const FIRST_TRAINING_SEED: u64 = 1 << 62;
+/// A lost episode is restarted from its middle, to the nearest multiple of this many turns, unless it is shorter.
+/// Otherwise the hard positions, which come late, would be too rare to learn (Matsuzaki, 2017).
+const RESTART_INTERVAL: u64 = 100;
+/// After this many restarts in a row, a new game begins.
+const MAX_RESTARTS: usize = 10;
 
-/// Trains one net. It has its own Lua, so make it on the thread that will use it.
-pub struct Trainer {
+/// Trains a net. Several trainers can share one: they take no locks on its weights, since an update that is lost now
+/// and then does no harm. Each has its own Lua, so make it on the thread that will use it.
+pub struct Trainer<'a> {
     bot: Bot,
-    net: Net,
+    net: &'a Net,
     episode: Episode,
+    /// How often the present game has been restarted.
+    restarts: usize,
     empty_games: u32,
 }
 
-/// The afterstates of one game.
+/// The afterstates from the opening of a game, or from a restart, to the end.
 #[derive(Default)]
 struct Episode {
     /// Their coded boards, one after another.
     boards: Vec<u8>,
     scores: Vec<i64>,
+    /// The positions from which it can be restarted.
+    restart_points: Vec<Position>,
 }
 
-impl Trainer {
-    /// Starts with a net that knows nothing, or says why the mod cannot be learnt.
-    pub fn begin(variant: &Variant) -> Result<Result<Self, Unsuited>> {
-        let mut bot = Bot::new(variant)?;
-        if bot.script.has(Hook::Player) {
-            return Ok(Err(Unsuited::TwoPlayers));
-        } else if let Some(secret) = bot.secret()? {
-            return Ok(Err(Unsuited::Secret(secret)));
-        }
-        let net = bot.audited(|bot| design::new_net(&bot.script, &mut bot.fast_path))?;
-        Ok(net.map(|net| Self { bot, net, episode: Episode::default(), empty_games: 0 }))
+impl<'a> Trainer<'a> {
+    /// `net` is for this variant, and either new or read for [`NetUse::Training`].
+    pub fn new(variant: &Variant, net: &'a Net) -> Result<Self> {
+        Ok(Self { bot: Bot::new(variant)?, net, episode: Episode::default(), restarts: 0, empty_games: 0 })
     }
 
-    /// Goes on with a net of this variant that was read for [`NetUse::Training`].
-    pub fn resume(variant: &Variant, net: Net) -> Result<Self> {
-        Ok(Self { bot: Bot::new(variant)?, net, episode: Episode::default(), empty_games: 0 })
-    }
-
-    /// The net as it is now.
-    pub fn net(&self) -> &Net {
-        &self.net
-    }
-
-    /// Learns from one game of at most `max_moves`, and returns its length. A game that fails or is cancelled
+    /// Learns from one episode of at most `max_moves`, and returns its length. An episode that fails or is cancelled
     /// teaches nothing.
     pub fn play(&mut self, max_moves: u64) -> Result<u64> {
-        let Net { network, history, .. } = &mut self.net;
-        let opening = Opening { seed: FIRST_TRAINING_SEED.wrapping_add(history.games), ..Opening::default() };
-        let (codes, max_moves) = (network.codes.clone(), max_moves.min(MAX_GAME_LENGTH));
-        let mut game = SelfPlay { network, codes, episode: &mut self.episode, max_moves };
-        let result = self.bot.audited(|bot| {
-            let start = turn::begin(&*bot.script, &opening)?;
+        let Self { bot, net, episode, .. } = self;
+        let seed = FIRST_TRAINING_SEED + net.history().count_episode();
+        let middle = episode.restart_points.get(episode.restart_points.len().saturating_sub(1) / 2);
+        let restart = middle.map(|middle| Position { dice: Dice(seed), ..middle.clone() });
+        let max_moves = max_moves.min(MAX_GAME_LENGTH);
+        let result = bot.audited(|bot| {
+            let start = match &restart {
+                Some(restart) => restart.clone(),
+                None => turn::begin(&*bot.script, &Opening { seed, ..Opening::default() })?,
+            };
+            let mut game = SelfPlay { network: &net.network, start: &start, episode, max_moves };
             bot.fast_path.run_for_net(&bot.script, &start, &mut game)
         })?;
 
@@ -94,27 +90,33 @@ impl Trainer {
             return Err(Diagnostic::new("game after game has no move that changes the board")
                 .help("see how they begin with `tilemod --plain`"));
         }
+        let mut history = net.history();
         history.is_proven = false;
-        history.games += 1;
         history.moves += result.turns;
         history.best_score = history.best_score.max(result.status.score);
-        // The score says nothing if the end of the training has broken the game off.
-        if !result.cut_short || max_moves == MAX_GAME_LENGTH {
+        // The score says nothing after a restart, or if the end of the training has broken the game off.
+        if restart.is_none() && (!result.cut_short || max_moves == MAX_GAME_LENGTH) {
             history.add_to_curve(&result);
         }
-        let ends_in_a_win = result.status.won && !self.bot.script.keeps_playing();
+        let ends_in_a_win = result.status.won && !bot.script.keeps_playing();
         let final_score = if ends_in_a_win { history.winning_score() } else { result.status.score as f64 };
+        drop(history);
+
+        self.restarts = if restart.is_some() { self.restarts + 1 } else { 0 };
+        if result.cut_short || ends_in_a_win || self.restarts == MAX_RESTARTS {
+            episode.restart_points.clear();
+        }
         self.learn((!result.cut_short).then_some(final_score));
         Ok(result.turns)
     }
 
     /// Goes backwards through the episode, and moves each board's value towards what followed it. Without a
     /// `final_score`, the last board keeps its value.
-    fn learn(&mut self, final_score: Option<f64>) {
-        let (Net { network, coherences, .. }, Episode { boards, scores }) = (&mut self.net, &self.episode);
+    fn learn(&self, final_score: Option<f64>) {
+        let (Net { network, coherences, .. }, Episode { boards, scores, .. }) = (self.net, &self.episode);
         let (cells, features) = (network.layout.cells(), network.layout.features());
-        let locate = |network: &NTupleNetwork, coherences: &[Coherence], turn: usize, indexes: &mut [u32]| {
-            let mut board = [0; MAX_CELLS];
+        let mut board = [0; MAX_CELLS];
+        let mut locate = |turn: usize, indexes: &mut [u32]| {
             board[..cells].copy_from_slice(&boards[turn * cells..][..cells]);
             network.locate(&board, indexes);
             indexes.iter().for_each(|&index| prefetch(coherences, index));
@@ -122,12 +124,12 @@ impl Trainer {
         let Some(last) = scores.len().checked_sub(1) else { return };
         let (mut indexes, mut earlier_indexes) = (vec![0; features], vec![0; features]);
         let mut steps = vec![0.0; features];
-        locate(network, coherences, last, &mut indexes);
+        locate(last, &mut indexes);
         let mut target =
             final_score.map_or(network.value(&indexes), |score| (score - scores[last] as f64) as f32);
         for turn in (0..=last).rev() {
             let earlier = turn.saturating_sub(1);
-            locate(network, coherences, earlier, &mut earlier_indexes);
+            locate(earlier, &mut earlier_indexes);
             let before = network.value(&indexes);
             let error = target - before;
             for (&index, step) in indexes.iter().zip(&mut steps) {
@@ -145,23 +147,12 @@ impl Trainer {
             std::mem::swap(&mut indexes, &mut earlier_indexes);
         }
     }
-
-    /// Ends the training with a trial against the search, and returns the net with the verdict recorded. `progress`
-    /// is called after each game that both have played.
-    pub fn hold_trial(self, progress: impl FnMut()) -> Result<(Net, Trial)> {
-        let net = Arc::new(self.net);
-        let trial = Trial::hold(self.bot.script.variant(), &net, progress)?;
-        let mut net = Arc::into_inner(net).expect("the trial's players are gone");
-        net.history.is_proven = trial.is_won;
-        Ok((net, trial))
-    }
 }
 
-/// Plays one game greedily by the net. It needs no exploration, because chance brings variety enough.
+/// Plays one episode greedily by the net. It needs no exploration, because chance brings variety enough.
 struct SelfPlay<'a> {
-    network: &'a mut NTupleNetwork,
-    /// The network's codes before the game, since a game on the fast path may have to be played again.
-    codes: Codes,
+    network: &'a NTupleNetwork,
+    start: &'a Position,
     episode: &'a mut Episode,
     max_moves: u64,
 }
@@ -171,9 +162,7 @@ impl Algorithm for SelfPlay<'_> {
 
     fn run<M: Model>(&mut self, model: &mut M, mut node: M::Node) -> GameResult {
         let Self { network, episode, .. } = self;
-        network.codes.clone_from(&self.codes);
-        episode.boards.clear();
-        episode.scores.clear();
+        **episode = Episode::default();
         let (cells, features, mut encoder) =
             (network.layout.cells(), network.layout.features(), Encoder::new());
         let (mut choices, mut indexes, mut rewards) = (Vec::new(), Vec::new(), Vec::new());
@@ -187,7 +176,7 @@ impl Algorithm for SelfPlay<'_> {
                 for sample in if samples.is_empty() { std::slice::from_ref(&after) } else { &samples } {
                     let start = rewards.len() * features;
                     indexes.resize(indexes.len().max(start + features), 0);
-                    let board = encoder.encode(model.pieces(sample), |piece| network.codes.assign(piece));
+                    let board = encoder.encode(model.pieces(sample), |piece| network.codes().assign(piece));
                     network.locate(board, &mut indexes[start..]);
                     rewards.push((M::score(sample) - score) as f32);
                 }
@@ -203,9 +192,11 @@ impl Algorithm for SelfPlay<'_> {
                 cut_short = true;
                 break;
             }
-            episode
-                .boards
-                .extend(&encoder.encode(model.pieces(&best), |it| network.codes.assign(it))[..cells]);
+            if turns > 0 && turns % RESTART_INTERVAL == 0 && turns - last_gain < RESTART_INTERVAL {
+                episode.restart_points.push(model.position(&node, self.start));
+            }
+            let board = encoder.encode(model.pieces(&best), |piece| network.codes().assign(piece));
+            episode.boards.extend(&board[..cells]);
             episode.scores.push(M::score(&best));
             node = model.finish(best);
             turns += 1;
@@ -232,8 +223,6 @@ pub struct Trial {
     pub search: Tally,
     /// A game was stopped after this many turns.
     pub max_turns: u64,
-    /// Whether the net has proved better.
-    pub is_won: bool,
 }
 
 impl Trial {
@@ -252,9 +241,10 @@ impl Trial {
     /// A net that scores more may win one game fewer in this many.
     const GAMES_PER_FORGIVEN_LOSS: u64 = 10;
 
-    /// Goes on until the result is clear, or until it has cost a fair share of what the training did.
-    fn hold(variant: &Variant, net: &Arc<Net>, mut progress: impl FnMut()) -> Result<Self> {
-        let speed = net.history.speed;
+    /// Goes on until the result is clear, or until it has cost a fair share of what the training did, and records the
+    /// verdict in the net. `progress` is called after each game that both have played.
+    pub fn hold(variant: &Variant, net: &Arc<Net>, mut progress: impl FnMut()) -> Result<Self> {
+        let speed = net.history().speed;
         let effort = net.moves().saturating_mul(speed.training_move) / Self::EFFORT_DIVISOR;
         let total_turns = (effort / speed.search_move.max(1)).max(Self::MIN_TOTAL_TURNS);
         let max_turns = (total_turns / Self::MIN_GAMES).min(MAX_GAME_LENGTH);
@@ -267,11 +257,11 @@ impl Trial {
         let (mut extra_points, mut extra_wins) = (Vec::new(), Vec::new());
         loop {
             let seed = Self::FIRST_SEED + trial.net.games;
-            let (net, search) = (by_net.play(seed)?, by_search.play(seed)?);
-            trial.net.add(&net);
+            let (learned, search) = (by_net.play(seed)?, by_search.play(seed)?);
+            trial.net.add(&learned);
             trial.search.add(&search);
-            extra_points.push((net.status.score - search.status.score) as f64);
-            extra_wins.push(f64::from(net.status.won) - f64::from(search.status.won));
+            extra_points.push((learned.status.score - search.status.score) as f64);
+            extra_wins.push(f64::from(learned.status.won) - f64::from(search.status.won));
             progress();
 
             let (games, lead_in_wins) = (trial.net.games, t_statistic(&extra_wins));
@@ -281,7 +271,8 @@ impl Trial {
             let is_clear = lead.abs() >= Self::CLEAR_LEAD && games >= Self::GAMES_FOR_A_CLEAR_LEAD;
             if is_clear || trial.search.turns.max(trial.net.turns) >= total_turns || games == Self::MAX_GAMES
             {
-                return Ok(Self { is_won: lead >= Self::WINNING_LEAD, ..trial });
+                net.history().is_proven = lead >= Self::WINNING_LEAD;
+                return Ok(trial);
             }
         }
     }

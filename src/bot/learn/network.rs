@@ -1,6 +1,10 @@
 //! An n-tuple network: the value of a board is a sum of weights, each of which is looked up by a few of its cells.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::tuples::{Layout, MAX_CELLS};
@@ -15,9 +19,11 @@ pub(super) type CodedBoard = [u8; MAX_CELLS];
 
 pub(super) struct NTupleNetwork {
     pub layout: Layout,
-    pub codes: Codes,
+    codes: Mutex<Codes>,
+    /// A feature's codes are the digits of a number in this base.
+    base: u32,
     /// The tuples' tables, one after another.
-    pub weights: Vec<f32>,
+    pub weights: Vec<AtomicF32>,
     /// The features are grouped by their number of cells, so that the loop over the cells is unrolled.
     features: (Features<6>, Features<4>, Features<3>, Features<2>),
 }
@@ -36,7 +42,12 @@ impl NTupleNetwork {
     pub fn new(layout: Layout, codes: Codes) -> Self {
         let features =
             (Features::of(&layout), Features::of(&layout), Features::of(&layout), Features::of(&layout));
-        Self { weights: vec![0.0; layout.weights()], layout, codes, features }
+        let weights = zeros(layout.weights());
+        Self { layout, base: codes.capacity.into(), codes: Mutex::new(codes), weights, features }
+    }
+
+    pub fn codes(&self) -> MutexGuard<'_, Codes> {
+        self.codes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fills `indexes` with the index of each feature's weight for `board`, and starts to fetch those weights.
@@ -53,7 +64,7 @@ impl NTupleNetwork {
     pub fn value(&self, indexes: &[u32]) -> f32 {
         // In a single sum, each addition would wait for the one before.
         let (groups, rest) = indexes.as_chunks::<4>();
-        let weight = |&index: &u32| self.weights[index as usize];
+        let weight = |&index: &u32| self.weights[index as usize].get();
         let mut sums = [0.0; 4];
         for group in groups {
             sums.iter_mut().zip(group).for_each(|(sum, index)| *sum += weight(index));
@@ -63,11 +74,32 @@ impl NTupleNetwork {
 
     /// Adds its step, times `factor`, to the weight at each of `indexes`.
     #[inline]
-    pub fn adjust(&mut self, indexes: &[u32], steps: &[f32], factor: f32) {
+    pub fn adjust(&self, indexes: &[u32], steps: &[f32], factor: f32) {
         for (&index, step) in indexes.iter().zip(steps) {
-            self.weights[index as usize] += factor * step;
+            let weight = &self.weights[index as usize];
+            weight.set(weight.get() + factor * step);
         }
     }
+}
+
+/// A number that threads can share. Its loads and stores are as quick as ordinary ones.
+#[derive(Default)]
+pub(super) struct AtomicF32(AtomicU32);
+
+impl AtomicF32 {
+    #[inline(always)]
+    pub fn get(&self) -> f32 {
+        f32::from_bits(self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: f32) {
+        self.0.store(value.to_bits(), Relaxed);
+    }
+}
+
+pub(super) fn zeros<T: Default>(length: usize) -> Vec<T> {
+    (0..length).map(|_| T::default()).collect()
 }
 
 impl<const CELLS: usize> Features<CELLS> {
@@ -91,7 +123,7 @@ impl<const CELLS: usize> Features<CELLS> {
         indexes: &'a mut [u32],
     ) -> &'a mut [u32] {
         let (own, rest) = indexes.split_at_mut(self.0.len());
-        let base = u32::from(network.codes.capacity);
+        let base = network.base;
         for (index, feature) in own.iter_mut().zip(&self.0) {
             let digits = feature.cells.iter().map(|&cell| u32::from(board[usize::from(cell)]));
             let number = digits.fold(0u32, |number, digit| number.wrapping_mul(base).wrapping_add(digit));
@@ -122,7 +154,7 @@ impl Detail {
 }
 
 /// Small numbers for the kinds of piece, given out in the order in which training meets them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Codes {
     detail: Detail,
     /// How many codes there can be. It is odd, so that every cell of a tuple counts in a table that wraps around.
@@ -163,34 +195,35 @@ impl Codes {
     }
 }
 
-/// Turns boards into codes, through a direct-mapped cache of the pieces that it has met.
+/// Turns boards into codes, through a set-associative cache of the pieces that it has met.
 pub(super) struct Encoder {
-    cache: [(Piece, u8); 256],
+    cache: [[(Piece, u8); 4]; 128],
     board: CodedBoard,
 }
 
 impl Encoder {
     pub fn new() -> Self {
-        Self { cache: [(Piece::NONE, 0); 256], board: [0; MAX_CELLS] }
+        Self { cache: [[(Piece::NONE, 0); 4]; 128], board: [0; MAX_CELLS] }
     }
 
     /// `code` must always give the same answer for the same piece.
     #[inline(always)]
-    pub fn encode(
-        &mut self,
-        pieces: impl Iterator<Item = Piece>,
-        mut code: impl FnMut(Piece) -> u8,
-    ) -> &CodedBoard {
-        const FIBONACCI_HASH: u64 = 0x9e37_79b9_7f4a_7c15;
+    pub fn encode(&mut self, pieces: impl Iterator<Item = Piece>, code: impl Fn(Piece) -> u8) -> &CodedBoard {
         pieces.enumerate().for_each(|(cell, piece)| {
-            let hash = (piece.tile ^ piece.tag << 24).cast_unsigned().wrapping_mul(FIBONACCI_HASH);
-            let entry = &mut self.cache[(hash >> 56) as usize];
-            if entry.0 != piece {
-                *entry = (piece, code(piece));
-            }
-            self.board[cell % MAX_CELLS] = entry.1;
+            let set = &mut self.cache[FxBuildHasher.hash_one(piece) as usize % self.cache.len()];
+            self.board[cell % MAX_CELLS] = match set.iter().find(|(known, _)| *known == piece) {
+                Some(&(_, code)) => code,
+                None => Self::remember(set, piece, code(piece)),
+            };
         });
         &self.board
+    }
+
+    #[cold]
+    fn remember(set: &mut [(Piece, u8)], piece: Piece, code: u8) -> u8 {
+        set.rotate_right(1);
+        set[0] = (piece, code);
+        code
     }
 }
 

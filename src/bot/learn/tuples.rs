@@ -9,23 +9,26 @@ use crate::text::count;
 /// With this limit, a cell's index fits in a byte.
 pub(super) const MAX_CELLS: usize = 256;
 /// Training takes 12 bytes for each weight.
-const MAX_WEIGHTS: usize = 22 << 20;
+const MAX_WEIGHTS: usize = 34 << 20;
 /// A table for six cells cannot hold every combination. Few of them ever occur, so its index wraps around.
-const MAX_TABLE: usize = 1 << 22;
+const MAX_TABLE: usize = 1 << 23;
 
 /// `x` and `y`.
 type Point = (i64, i64);
 
-/// These learn quickly, and cover the boards that the large patterns have not seen yet.
-const SMALL_PATTERNS: [&[Point]; 4] = [
-    &[(0, 0), (1, 0)],
+/// The more useful patterns come first. The small ones learn quickly, and cover the boards that the large ones have not
+/// seen yet.
+const PATTERNS: [&[Point]; 6] = [
+    &[(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)],
     &[(0, 0), (1, 0), (2, 0)],
-    &[(0, 0), (1, 0), (2, 0), (3, 0)],
+    &[(0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1)],
     &[(0, 0), (1, 0), (0, 1), (1, 1)],
+    &[(0, 0), (1, 0), (2, 0), (3, 0)],
+    &[(0, 0), (1, 0)],
 ];
-/// The more useful pattern comes first.
-const LARGE_PATTERNS: [&[Point]; 2] =
-    [&[(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)], &[(0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (1, 1)]];
+/// The first patterns cover the board, so they are laid in full even if that takes too many features.
+const ESSENTIAL_PATTERNS: usize = 2;
+const LARGE: usize = 6;
 /// More large tuples would leave each too small a table.
 const MAX_LARGE_TUPLES: usize = 12;
 const MAX_LARGE_FEATURES: usize = 60;
@@ -146,17 +149,21 @@ fn orientations(shape: Shape) -> Vec<Orientation> {
 
 impl Layout {
     /// Lays each pattern on the board in every way that it fits. `codes` is the number of codes that a cell can have.
-    pub fn new(board: &Geometry, symmetries: &[Symmetry], codes: u8) -> Self {
-        let mut tuples = Vec::new();
-        for pattern in LARGE_PATTERNS {
-            let more = board.tuples(pattern, symmetries, codes);
-            let total = tuples.len() + more.len();
-            if total <= MAX_LARGE_TUPLES && total * symmetries.len() <= MAX_LARGE_FEATURES {
-                tuples.extend(more);
+    pub fn new(board: &Geometry, symmetries: &[Symmetry], codes: u8, max_features: usize) -> Self {
+        let (mut tuples, mut large) = (Vec::new(), 0);
+        for (rank, pattern) in PATTERNS.into_iter().enumerate() {
+            let mut more = board.tuples(pattern, symmetries, codes);
+            if rank >= ESSENTIAL_PATTERNS {
+                more.truncate((max_features / symmetries.len()).saturating_sub(tuples.len()));
             }
+            if pattern.len() == LARGE {
+                large += more.len();
+                if large > MAX_LARGE_TUPLES || large * symmetries.len() > MAX_LARGE_FEATURES {
+                    continue;
+                }
+            }
+            tuples.extend(more);
         }
-        tuples
-            .extend(SMALL_PATTERNS.into_iter().flat_map(|pattern| board.tuples(pattern, symmetries, codes)));
         let mut layout = Self { width: board.size.width(), height: board.size.height(), tuples };
         let mut largest = MAX_TABLE;
         while layout.weights() > MAX_WEIGHTS {

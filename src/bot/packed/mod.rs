@@ -335,4 +335,10 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
     fn top_tile(node: &Node<WORDS>) -> Tile {
         if node.max == NO_TILE { EMPTY } else { node.max }
     }
+
+    fn position(&self, node: &Node<WORDS>, start: &Position) -> Position {
+        let (Node { score, moves, dice, won, over, .. }, mut board) = (*node, start.board.clone());
+        board.size().cells().zip(self.pieces(node)).for_each(|(cell, piece)| board.put(cell, piece));
+        Position { board, score, moves, dice, won, over, ..start.clone() }
+    }
 }
