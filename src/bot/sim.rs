@@ -1,10 +1,11 @@
 //! Plays many games, and sums up their results. A game depends only on its seed, so threads can share the work.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::advisor::Bot;
 use super::heuristic::Ranks;
@@ -12,13 +13,13 @@ use super::learn::Net;
 pub use super::model::GameResult;
 use super::model::{LuaModel, Model, Status, play_out, with_own_dice};
 use super::opponent::{self, Streak, Strength};
+use super::search::shuffled;
 use super::secrets::Secret;
-use super::transposition::{Key, Keys};
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening, Spawning};
 use crate::engine::{self, Board, Dice, Input, Outcome, Position, Tile};
 use crate::mods::{Opponent, Variant};
-use crate::script::{Hook, Mode, ReadSet, Script};
+use crate::script::{Hook, Mode};
 
 /// The largest number of games that JSON can count exactly.
 pub const MOST_GAMES: u64 = 1 << 53;
@@ -118,15 +119,11 @@ fn play(bot: &mut Bot, plan: &Plan, seed: u64) -> Result<GameResult> {
     {
         return Ok(result);
     }
-    bot.searcher.new_game();
-    bot.secrets.new_game();
-    let greedy = (plan.strategy == Strategy::Greedy).then(|| Greedy::new(&script, &start));
-    let mut player = Player { bot, strategy: plan.strategy, greedy, last_turn: None };
     let mut model = LuaModel::new(&script);
-    let result = play_out(&mut model, start, seed, plan.max_turns, |model, position| {
-        let choice = player.choose(model, position).map_err(|error| model.error = Some(error));
-        model.act(position, &choice.ok()??)
-    });
+    let result = match plan.strategy {
+        Strategy::Random => play_out(&mut model, start, seed, plan.max_turns, |_, _| None),
+        _ => play_alone(bot, plan, &mut model, start, seed)?,
+    };
     model.check()?;
     script.audit().map(|()| result)
 }
@@ -165,99 +162,74 @@ fn play_against(
     })
 }
 
-/// Chooses the inputs of a game for one.
-struct Player<'a> {
-    bot: &'a mut Bot,
-    /// It changes to `Random` when the search gives the game up.
-    strategy: Strategy,
-    greedy: Option<Greedy>,
-    /// The previous position, and the input that was played there unless it was a random one.
-    last_turn: Option<(Position, Option<Input>)>,
-}
-
-impl Player<'_> {
-    /// Returns `None` for a random turn.
-    fn choose(&mut self, model: &mut LuaModel, position: &Position) -> Result<Option<Input>> {
-        if self.strategy == Strategy::Random {
-            return Ok(None);
-        }
-        self.test_last_turn(model, position)?;
-        let bot = &mut *self.bot;
-        let choice = match &mut self.greedy {
-            None if self.strategy == Strategy::Search => bot.choose(position, None)?,
-            None => bot.rate_fairly(position)?.best().cloned(),
-            Some(greedy) => {
-                let fair = bot.secrets.determinizations(&bot.script, position)?;
-                fair.first().and_then(|position| greedy.choose(model, position))
+/// Plays a game for one by any strategy but the random one.
+fn play_alone(
+    bot: &mut Bot,
+    plan: &Plan,
+    model: &mut LuaModel,
+    mut position: Position,
+    seed: u64,
+) -> Result<GameResult> {
+    bot.searcher.new_game();
+    bot.secrets.new_game();
+    if plan.strategy == Strategy::Greedy {
+        model.ranks = Rc::new(Ranks::new(model.script, &with_own_dice(&position)));
+    }
+    let (mut dice, mut turns, mut visited) = (Dice(Dice(seed).bits()), 0, FxHashSet::default());
+    let (mut has_given_up, mut random_move) = (false, Vec::new().into_iter());
+    while turns < plan.max_turns && !position.over {
+        let mut choice = match plan.strategy {
+            _ if has_given_up => random_move.next(),
+            Strategy::Greedy => {
+                let fair = bot.secrets.determinizations(model.script, &position)?;
+                fair.first().and_then(|position| choose_greedily(model, position, &mut visited))
             }
+            Strategy::Learned => bot.rate_fairly(&position)?.best().cloned(),
+            _ => bot.choose(&position, None)?,
         };
         // A mod with a secret may have a hint again after a guess.
-        if choice.is_none() && self.greedy.is_none() && !bot.secrets.exist(&bot.script)? {
-            self.strategy = Strategy::Random;
+        if choice.is_none() && plan.strategy != Strategy::Greedy && !bot.secrets.exist(model.script)? {
+            random_move = bot.searcher.random_move(model, &position, &mut dice).into_iter();
+            let Some(first) = random_move.next() else { break };
+            (has_given_up, choice) = (true, Some(first));
         }
-        self.last_turn = Some((position.clone(), choice.clone()));
-        Ok(choice)
+        let play = |model: &mut LuaModel, input: &Input| Some((model.play(&position, input)?, input.clone()));
+        let chosen = choice.and_then(|input| play(model, &input));
+        let turn =
+            chosen.or_else(|| shuffled(&model.inputs(&position), &mut dice).find_map(|it| play(model, it)));
+        let Some((after, input)) = turn else { break };
+        // A turn that has rolled dice may have dealt a secret.
+        if after.dice != position.dice && !has_given_up {
+            bot.secrets.test_turn(model.script, &position, &input, &after)?;
+        }
+        (position, turns) = (after, turns + 1);
     }
-
-    /// A turn that has rolled dice may have dealt a secret.
-    fn test_last_turn(&mut self, model: &mut LuaModel, after: &Position) -> Result<()> {
-        let last_turn = self.last_turn.take().filter(|(before, _)| before.dice != after.dice);
-        let Some((before, input)) = last_turn else { return Ok(()) };
-        let input = input.or_else(|| {
-            model
-                .inputs(&before)
-                .iter()
-                .find(|input| model.play(&before, input).as_ref() == Some(after))
-                .cloned()
-        });
-        input.map_or(Ok(()), |input| self.bot.secrets.test_turn(model.script, &before, &input, after))
-    }
+    let cut_short = turns == plan.max_turns && !position.over && !model.is_stuck(&position);
+    let (status, top_tile) = (LuaModel::status(&position), position.board.max());
+    Ok(GameResult { status, top_tile, turns, cut_short, is_draw: false })
 }
 
-/// Takes the turn that looks best at once.
-struct Greedy {
-    ranks: Rc<Ranks>,
-    keys: Keys,
-    /// The positions since the dice were last rolled. The best-looking turn would often lead straight back.
-    visited: FxHashSet<Key>,
-    dice: Dice,
-}
-
-impl Greedy {
-    fn new(script: &Script, start: &Position) -> Self {
-        let (ranks, keys) =
-            (Ranks::new(script, &with_own_dice(start)), Keys::new(script, start, ReadSet::SCORE));
-        Self { ranks: Rc::new(ranks), keys, visited: FxHashSet::default(), dice: start.dice }
-    }
-
-    /// Returns `None` if no turn that changes the board or the score leads to a new position.
-    fn choose(&mut self, model: &mut LuaModel, position: &Position) -> Option<Input> {
-        if self.dice != position.dice {
-            (self.dice, self.keys) = (position.dice, Keys::new(model.script, position, ReadSet::SCORE));
-            self.visited.clear();
+/// The turn that looks best at once, of those that lead to a new board or score. `visited` has a hash of each so far,
+/// since the best-looking turn would often lead straight back.
+fn choose_greedily(model: &mut LuaModel, position: &Position, visited: &mut FxHashSet<u64>) -> Option<Input> {
+    // The same board is a new one if dice have been rolled since.
+    let hash = |it: &Position| FxBuildHasher.hash_one((&it.board, it.score, position.dice.0));
+    visited.insert(hash(position));
+    let trusts_heuristic = model.ranks.merges_climb || model.script.has(Hook::Evaluate);
+    let (before, mut best) = (with_own_dice(position), None);
+    for input in model.inputs(&before).iter() {
+        let Some(afterstate) = model.act(&before, input) else { continue };
+        if visited.contains(&hash(afterstate.position())) {
+            continue;
         }
-        self.visited.insert(self.keys.of(position));
-        model.ranks = self.ranks.clone();
-        let trusts_heuristic = self.ranks.merges_climb || model.script.has(Hook::Evaluate);
-        let (before, mut best) = (with_own_dice(position), None);
-        for input in model.inputs(&before).iter() {
-            let Some(afterstate) = model.act(&before, input) else { continue };
-            let after = afterstate.position();
-            let is_idle = after.board == before.board && after.score == before.score;
-            let is_visited = after.dice == before.dice
-                && self.visited.contains(&self.keys.of(&Position { dice: position.dice, ..after.clone() }));
-            if is_idle || is_visited {
-                continue;
-            }
-            let (heuristic, end) = (model.heuristic(&afterstate), model.finish(afterstate));
-            let value =
-                (end.won && !before.won, !end.over, if trusts_heuristic { 0 } else { end.score }, heuristic);
-            if best.as_ref().is_none_or(|(highest, _)| value > *highest) {
-                best = Some((value, input.clone()));
-            }
+        let (heuristic, end) = (model.heuristic(&afterstate), model.finish(afterstate));
+        let value =
+            (end.won && !before.won, !end.over, if trusts_heuristic { 0 } else { end.score }, heuristic);
+        if best.as_ref().is_none_or(|(highest, _)| value > *highest) {
+            best = Some((value, input.clone()));
         }
-        best.map(|(_, input)| input)
     }
+    best.map(|(_, input)| input)
 }
 
 /// The figures of many games. All are whole numbers, so the order of the games cannot change them.

@@ -13,8 +13,7 @@ pub(super) const MAX_STATES: usize = 400_000;
 
 /// Two positions have the same key exactly if they differ only in counts that the rules do not read. A key is no
 /// hash, so a proof can rest on it. It is small, because it holds only the cells that differ from the first board.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Key(Box<[u8]>);
+type Key = Box<[u8]>;
 
 /// A cell's index, tile and tag.
 type ChangedCell = (usize, Tile, i64);
@@ -22,39 +21,92 @@ type ChangedCell = (usize, Tile, i64);
 /// dice and the pace. It has no player, so it suits only games for one.
 type KeyFields = (Vec<ChangedCell>, usize, (Option<i64>, Option<i64>), bool, bool, u64, Option<TickPace>);
 
-/// Makes the keys of one search.
-pub(super) struct Keys {
+/// A transposition table that forgets nothing. It numbers positions and inputs from 0, in the order they are added.
+pub(super) struct PositionTable {
     first: Position,
-    counters: Vec<TableKey>,
+    reads: fn(&Script) -> ReadSet,
     /// The counts that are part of a key.
-    reads: ReadSet,
+    keyed: ReadSet,
+    counters: Vec<TableKey>,
+    positions: IndexMap<Key, Counts, FxBuildHasher>,
     states: IndexSet<State, FxBuildHasher>,
+    inputs: IndexSet<Input, FxBuildHasher>,
 }
 
-impl Keys {
-    /// Makes keys for the positions that follow from `first`, under rules that read only the counts in `reads`.
-    pub fn new(script: &Script, first: &Position, reads: ReadSet) -> Self {
+/// The parts of a position that its key may leave out.
+struct Counts {
+    score: i64,
+    moves: i64,
+    /// The index of the whole state, with its counters.
+    state: usize,
+}
+
+impl PositionTable {
+    /// A table that holds `first`, for the positions that follow from it. `reads` says which counts tell them apart.
+    pub fn new(script: &Script, first: &Position, reads: fn(&Script) -> ReadSet) -> Self {
         let counters = script.variant().manifest().counters.clone();
-        let reads = ReadSet { counters: reads.counters || counters.is_empty(), ..reads };
-        Self { first: first.clone(), counters, reads, states: IndexSet::default() }
+        let keyed = reads(script).with(ReadSet { counters: counters.is_empty(), ..ReadSet::default() });
+        let (positions, states, inputs) = Default::default();
+        let mut table = Self { first: first.clone(), reads, keyed, counters, positions, states, inputs };
+        table.add(first, false);
+        table
     }
 
-    /// Whether the keys include all of `reads`. If not, the keys that have been made are invalid.
-    pub fn cover(&self, reads: ReadSet) -> bool {
-        self.reads.with(reads) == self.reads
+    /// Whether the rules have since read a count that the keys leave out.
+    pub fn is_outdated(&self, script: &Script) -> bool {
+        self.keyed.with((self.reads)(script)) != self.keyed
     }
 
-    pub fn of(&mut self, position: &Position) -> Key {
-        let state = self.intern(&self.without_counters(&position.state));
-        let counts = (self.reads.score.then_some(position.score), self.reads.moves.then_some(position.moves));
-        let (cells, dice) = (self.changed_cells(&position.board), position.dice.0 ^ self.first.dice.0);
-        let fields: KeyFields = (cells, state, counts, position.won, position.over, dice, position.pace);
-        Key(postcard::to_allocvec(&fields).expect("numbers can always be written").into())
+    pub fn len(&self) -> usize {
+        self.positions.len()
     }
 
     /// How many distinct states it has stored.
     pub fn states(&self) -> usize {
         self.states.len()
+    }
+
+    /// Returns the position's number, and whether it was stored. A known position is stored again only if
+    /// `keep_shorter` is set and it has been reached in fewer moves.
+    pub fn add(&mut self, position: &Position, keep_shorter: bool) -> (usize, bool) {
+        let key = self.key(position);
+        if let Some((number, _, known)) = self.positions.get_full(&key)
+            && !(keep_shorter && position.moves < known.moves)
+        {
+            return (number, false);
+        }
+        let state = self.intern(&position.state);
+        let counts = Counts { score: position.score, moves: position.moves, state };
+        (self.positions.insert_full(key, counts).0, true)
+    }
+
+    pub fn position(&self, number: usize) -> Position {
+        let (bytes, &Counts { score, moves, state }) =
+            self.positions.get_index(number).expect("a number that `add` gave");
+        let (cells, .., won, over, dice, pace): KeyFields =
+            postcard::from_bytes(bytes).expect("written by `key`");
+        let mut board = self.first.board.clone();
+        for (index, tile, tag) in cells {
+            board.put(board.size().cell_at(index), Piece { tile, tag });
+        }
+        let (state, dice) = (self.states[state].clone(), Dice(dice ^ self.first.dice.0));
+        Position { board, score, moves, state, dice, won, over, pace, ..self.first }
+    }
+
+    pub fn add_input(&mut self, input: &Input) -> u32 {
+        self.inputs.get_index_of(input).unwrap_or_else(|| self.inputs.insert_full(input.clone()).0) as u32
+    }
+
+    pub fn input(&self, number: u32) -> Input {
+        self.inputs[number as usize].clone()
+    }
+
+    fn key(&mut self, position: &Position) -> Key {
+        let state = self.intern(&self.without_counters(&position.state));
+        let counts = (self.keyed.score.then_some(position.score), self.keyed.moves.then_some(position.moves));
+        let (cells, dice) = (self.changed_cells(&position.board), position.dice.0 ^ self.first.dice.0);
+        let fields: KeyFields = (cells, state, counts, position.won, position.over, dice, position.pace);
+        postcard::to_allocvec(&fields).expect("numbers can always be written").into()
     }
 
     /// Stores each distinct state once, and returns its index.
@@ -78,83 +130,10 @@ impl Keys {
     }
 
     fn without_counters(&self, state: &State) -> State {
-        if self.reads.counters {
+        if self.keyed.counters {
             return state.clone();
         }
         let kept = state.table().iter().filter(|(name, _)| !self.counters.contains(name));
         State::new(kept.map(|(name, value)| (name.clone(), value.clone())).collect())
-    }
-}
-
-/// A transposition table that forgets nothing. It numbers positions and inputs from 0, in the order they are added.
-pub(super) struct PositionTable {
-    keys: Keys,
-    reads: fn(&Script) -> ReadSet,
-    positions: IndexMap<Key, Counts, FxBuildHasher>,
-    inputs: IndexSet<Input, FxBuildHasher>,
-}
-
-/// The parts of a position that its key may leave out.
-struct Counts {
-    score: i64,
-    moves: i64,
-    /// The index of the whole state, with its counters.
-    state: usize,
-}
-
-impl PositionTable {
-    /// A table for the positions that follow from `first`. `reads` says which counts tell positions apart.
-    pub fn new(script: &Script, first: &Position, reads: fn(&Script) -> ReadSet) -> Self {
-        let keys = Keys::new(script, first, reads(script));
-        Self { keys, reads, positions: IndexMap::default(), inputs: IndexSet::default() }
-    }
-
-    /// Whether the rules have since read a count that the keys leave out.
-    pub fn is_outdated(&self, script: &Script) -> bool {
-        !self.keys.cover((self.reads)(script))
-    }
-
-    pub fn len(&self) -> usize {
-        self.positions.len()
-    }
-
-    /// How many distinct states it has stored.
-    pub fn states(&self) -> usize {
-        self.keys.states()
-    }
-
-    /// Returns the position's number, and whether it was stored. A known position is stored again only if
-    /// `keep_shorter` is set and it has been reached in fewer moves.
-    pub fn add(&mut self, position: &Position, keep_shorter: bool) -> (usize, bool) {
-        let key = self.keys.of(position);
-        if let Some((number, _, known)) = self.positions.get_full(&key)
-            && !(keep_shorter && position.moves < known.moves)
-        {
-            return (number, false);
-        }
-        let state = self.keys.intern(&position.state);
-        let counts = Counts { score: position.score, moves: position.moves, state };
-        (self.positions.insert_full(key, counts).0, true)
-    }
-
-    pub fn position(&self, number: usize) -> Position {
-        let (Key(bytes), &Counts { score, moves, state }) =
-            self.positions.get_index(number).expect("a number that `add` gave");
-        let (cells, .., won, over, dice, pace): KeyFields =
-            postcard::from_bytes(bytes).expect("written by `Keys`");
-        let mut board = self.keys.first.board.clone();
-        for (index, tile, tag) in cells {
-            board.put(board.size().cell_at(index), Piece { tile, tag });
-        }
-        let (state, dice) = (self.keys.states[state].clone(), Dice(dice ^ self.keys.first.dice.0));
-        Position { board, score, moves, state, dice, won, over, pace, ..self.keys.first }
-    }
-
-    pub fn add_input(&mut self, input: &Input) -> u32 {
-        self.inputs.get_index_of(input).unwrap_or_else(|| self.inputs.insert_full(input.clone()).0) as u32
-    }
-
-    pub fn input(&self, number: u32) -> Input {
-        self.inputs[number as usize].clone()
     }
 }

@@ -1,5 +1,7 @@
 //! The search, on games that are nothing like 2048.
 
+use std::io::{BufRead, BufReader, Write};
+
 use serde_json::Value;
 
 use crate::common::{Scratch, WALK};
@@ -35,6 +37,107 @@ fn it_scores_far_more_than_random_play_in_games_of_chance() {
 fn it_solves_puzzles_that_have_no_evaluate() {
     for name in ["flood", "pegs"] {
         assert_eq!(sim_kind(name, "search", "--games 1 --max-moves 40")["wins"], 1, "{name}");
+    }
+}
+
+/// The ways to keep the selected peg: the body of `selected(game)`, and that of `select(game, x, y, is_on)`.
+const IN_STATE: [&str; 2] = [
+    "return game.state.x, game.state.y",
+    "game.state.x, game.state.y = is_on and x or nil, is_on and y or nil",
+];
+const IN_A_TILE: [&str; 2] = ["return game:find(3)", "game:set(x, y, is_on and 3 or 1)"];
+const IN_A_TAG: [&str; 2] = [
+    "for x, y in game:cells() do if game:tag(x, y) == 1 then return x, y end end",
+    "game:set_tag(x, y, is_on and 1 or 0)",
+];
+
+/// This one also marks the holes that are two cells away.
+const WITH_TARGETS: [&str; 2] = [
+    "return game:find(3)",
+    "game:set(x, y, is_on and 3 or 1)
+    for _, to in ipairs({ { x - 2, y }, { x + 2, y }, { x, y - 2 }, { x, y + 2 } }) do
+      if game:get(to[1], to[2]) == (is_on and 0 or 4) then game:set(to[1], to[2], is_on and 4 or 0) end
+    end",
+];
+
+/// English peg solitaire, with the last peg in the centre. Any second click ends the selection.
+fn with_solitaire([selected, select]: [&str; 2], more: &str) -> Scratch {
+    let hooks = format!(
+        "rules.spawn, rules.merge = nil, nil
+        local function selected(game) {selected} end
+        local function select(game, x, y, is_on) {select} end
+        function rules.setup(game)
+          for x, y in game:cells() do game:set(x, y, (math.abs(x - 4) < 2 or math.abs(y - 4) < 2) and 1 or -1) end
+          game:set(4, 4, 0)
+        end
+        local function jump(game, x, y, to_x, to_y)
+          if (to_x - x) ^ 2 + (to_y - y) ^ 2 ~= 4 or game:get(x, y) ~= 1 or game:get(to_x, to_y) ~= 0 then return end
+          if game:get((x + to_x) // 2, (y + to_y) // 2) ~= 1 then return end
+          game:set((x + to_x) // 2, (y + to_y) // 2, 0)
+          game:move(x, y, to_x, to_y)
+        end
+        function rules.click(game, x, y)
+          local from_x, from_y = selected(game)
+          if from_x then
+            select(game, from_x, from_y, false)
+            jump(game, from_x, from_y, x, y)
+          elseif game:get(x, y) == 1 then
+            select(game, x, y, true)
+          end
+        end
+        function rules.win(game) return game:count(1) + game:count(3) == 1 and game:get(4, 4) == 1 end
+        {more}"
+    );
+    let scratch = Scratch::new();
+    scratch.write_mod("[board]\nwidth = 7\nheight = 7\n[goal]\nkeep_playing = false", &hooks);
+    scratch
+}
+
+const SIM_ONCE: &str = "sim --mod mine --seed 1 --bot search --games 1 --max-moves 300";
+
+#[test]
+fn it_wins_peg_solitaire_however_that_is_written() {
+    for (selection, more) in [
+        (IN_STATE, "function rules.after(game) game:add_to('score', 1) end"),
+        (WITH_TARGETS, ""),
+        (IN_A_TAG, ""),
+        (IN_STATE, "rules.click, rules.drag = nil, jump"),
+    ] {
+        assert_eq!(with_solitaire(selection, more).json(SIM_ONCE)["wins"], 1, "{selection:?} {more}");
+    }
+}
+
+#[test]
+fn hints_win_peg_solitaire_after_the_player_has_picked_a_peg_that_cannot_jump() {
+    let scratch = with_solitaire(IN_A_TILE, "");
+    let mut child = scratch.command("--mod mine --json").spawn().unwrap();
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines().skip(1);
+    let mut send = |command: &str| {
+        writeln!(child.stdin.as_mut().unwrap(), "{command}").unwrap();
+        serde_json::from_str::<Value>(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    let mut reply = send("click 3 1");
+    for _ in 0..63 {
+        let hinted = send("hint");
+        reply = send(hinted["hint"].as_str().unwrap());
+    }
+    child.wait().unwrap();
+    assert_eq!(reply["won"], true);
+}
+
+#[test]
+fn solve_wins_peg_solitaire() {
+    assert_eq!(with_solitaire(IN_STATE, "").json("solve --mod mine")["moves"], 31);
+}
+
+#[test]
+fn it_plays_moves_and_not_selections_where_there_is_no_win() {
+    for selection in [IN_STATE, IN_A_TILE] {
+        // Each of three pairs can jump once.
+        let pairs =
+            "function rules.setup(game) for y = 1, 7, 3 do game:set(1, y, 1) game:set(2, y, 1) end end";
+        let result = with_solitaire(selection, pairs).json(SIM_ONCE);
+        assert_eq!([&result["wins"], &result["moves"], &result["stopped"]], [0, 6, 0], "{selection:?}");
     }
 }
 

@@ -1,14 +1,12 @@
 //! Beam search, for games without chance. It tries a complete breadth-first search, then ever wider beams until one
 //! finds a line, and then one more beam for a better line.
 
-use rustc_hash::FxHashSet;
-
-use super::moves::{Inputs, MOVE_EFFORT, Move, MoveGenerator};
+use super::moves::{Inputs, MOVE_EFFORT, Move, MoveGenerator, Profile};
 use super::weights::Weights;
-use crate::bot::model::Effort;
-use crate::bot::transposition::{Key, Keys, MAX_STATES};
+use crate::bot::model::{Effort, LuaModel};
+use crate::bot::transposition::{MAX_STATES, PositionTable};
 use crate::engine::{Input, Position, Rules};
-use crate::script::{Hook, ReadSet};
+use crate::script::{Hook, ReadSet, Script};
 
 /// A puzzle with at most this many positions at each depth is searched completely, which gives a shortest win.
 const COMPLETE_WIDTH: usize = 2_000;
@@ -24,18 +22,34 @@ const MAX_CELLS: usize = 500_000;
 const HORIZON: usize = 100;
 /// A beam stops after this many moves without a better position.
 const PATIENCE: usize = 150;
+/// The profile learns from this many positions of a pass, since the walk of a slow game sees too few to prune by.
+const RECORDED_POSITIONS: usize = 16;
 /// Improving a line gets the effort of one move for each of its inputs, within these limits.
 const MIN_IMPROVEMENT_MOVES: usize = 8;
 const MAX_IMPROVEMENT_MOVES: usize = 40;
 
-/// Each width is tried with both: one for games that clear the board, and one for games that build large groups.
-const WEIGHTS: [Weights; 2] = [
+/// Each width is tried with these. They suit games of captures, which strand a tile that is far from the others, games
+/// that clear the board, and games that build large groups.
+const WEIGHTS: [Weights; 3] = [
+    Weights { scatter: -1.0, ..Weights::SCORE_ONLY },
     Weights { empty_cells: 2.0, pairs: 1.0, perimeter: -0.5, ..Weights::SCORE_ONLY },
     Weights { groups: 0.15, ..Weights::SCORE_ONLY },
 ];
 
 /// The search has stopped because a move rolled dice.
-pub(super) struct RolledDice;
+pub(in crate::bot) struct RolledDice;
+
+/// The inputs of a win, if the search finds one.
+pub(in crate::bot) fn find_win_by_beams(
+    model: &mut LuaModel,
+    start: &Position,
+    effort: Effort,
+) -> Result<Option<Vec<Input>>, RolledDice> {
+    let mut profile = Profile::new(model, start);
+    let generator = &mut MoveGenerator::new(model, &mut profile);
+    let plan = BeamSearch { generator, start, objective: Objective::Win }.run(effort)?;
+    Ok(plan.merit.wins.then_some(plan.line))
+}
 
 /// What a line is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -120,8 +134,8 @@ impl BeamSearch<'_, '_, '_> {
         let is_for_points = self.objective == Objective::Points;
         // Ticks may bring points for ever, so a line for points would have no end.
         let is_endless = is_for_points && script.has(Hook::Tick);
-        let max_moves =
-            if script.has(Hook::Win) && !self.start.won && !is_endless { usize::MAX } else { HORIZON };
+        let may_win = script.has(Hook::Win) && !self.start.won && !is_endless;
+        let max_moves = if may_win { usize::MAX } else { HORIZON };
         let complete = Beam { inputs, weights: None, width: COMPLETE_WIDTH, max_moves };
         self.generator.allow(if is_for_points { MOVE_EFFORT } else { effort * 2 / 3 });
         let (mut best, _) = self.pass(complete)?;
@@ -130,7 +144,13 @@ impl BeamSearch<'_, '_, '_> {
         }
 
         self.generator.limit = began + effort;
-        let all_weights = if script.has(Hook::Evaluate) { &WEIGHTS[..1] } else { &WEIGHTS };
+        // If selections counted as moves, marking a straggler would pass for capturing it.
+        let captures = inputs != Inputs::AllTurns && !self.generator.profile.captured_tiles.is_empty();
+        let all_weights = match script.has(Hook::Evaluate) {
+            true => &WEIGHTS[1..2],
+            false if captures => &WEIGHTS,
+            false => &WEIGHTS[1..],
+        };
         let mut width = (FIRST_BEAM_MOVES / self.generator.profile.branching.max(1.0)).ceil() as usize;
         loop {
             let mut results = Vec::new();
@@ -145,7 +165,9 @@ impl BeamSearch<'_, '_, '_> {
                 }
             }
             let most_promising = results.into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-            if let Some((_, beam, cost)) = most_promising.filter(|_| self.is_enough(&best)) {
+            // Where each move captures, a line with some points is no reason to stop looking for a win.
+            let is_good = if captures && may_win { best.merit.wins } else { self.is_enough(&best) };
+            if let Some((_, beam, cost)) = most_promising.filter(|_| is_good) {
                 return self.improve(best, beam, cost);
             } else if self.generator.must_stop() || width >= self.max_width() {
                 return Ok(best);
@@ -177,15 +199,13 @@ impl BeamSearch<'_, '_, '_> {
     fn pass(&mut self, beam: Beam) -> Result<(Plan, f64), RolledDice> {
         let (script, start) = (self.generator.model.script, self.start);
         let is_for_points = self.objective == Objective::Points;
-        let reads = script.reads().with(ReadSet { score: is_for_points, ..ReadSet::default() });
-        let mut keys = Keys::new(script, start, reads);
+        let reads = if is_for_points { |it: &Script| it.reads().with(ReadSet::SCORE) } else { Script::reads };
         let mut pass = Pass {
             generator: self.generator,
             beam,
             start,
             is_for_points,
-            visited: FxHashSet::from_iter([keys.of(start)]),
-            keys,
+            visited: PositionTable::new(script, start, reads),
             tree: vec![Step::default()],
             best: Default::default(),
             max_gain: 0.0,
@@ -197,8 +217,8 @@ impl BeamSearch<'_, '_, '_> {
         let steps =
             std::iter::successors(Some(last), |step| (step.parent > 0).then(|| &pass.tree[step.parent]));
         let steps: Vec<&Step> = steps.collect();
-        let line = steps.iter().rev().flat_map(|step| step.selections.iter().chain(&step.input));
-        let is_complete = pass.is_complete && pass.keys.cover(script.reads());
+        let line = steps.iter().rev().flat_map(|step| &step.inputs);
+        let is_complete = pass.is_complete && !pass.visited.is_outdated(script);
         let promise = match self.objective {
             Objective::Win if merit.wins => -(steps.len() as f64),
             Objective::Win => f64::NEG_INFINITY,
@@ -212,8 +232,7 @@ impl BeamSearch<'_, '_, '_> {
 #[derive(Clone, Default)]
 struct Step {
     parent: usize,
-    selections: Vec<Input>,
-    input: Option<Input>,
+    inputs: Vec<Input>,
 }
 
 struct Candidate {
@@ -228,8 +247,7 @@ struct Pass<'r, 'a, 's> {
     start: &'r Position,
     /// If so, the pass goes on after its first win, for a win with more points.
     is_for_points: bool,
-    keys: Keys,
-    visited: FxHashSet<Key>,
+    visited: PositionTable,
     tree: Vec<Step>,
     best: (Merit, Step),
     max_gain: f64,
@@ -270,19 +288,24 @@ impl Pass<'_, '_, '_> {
     fn expand(&mut self, layer: &[(usize, Position)]) -> Result<Vec<Candidate>, RolledDice> {
         let mut next = Vec::new();
         for (parent, position) in layer {
-            let mut lookups = 0;
-            let moves = self.generator.moves(position, self.beam.inputs, |after, _| {
+            // At the start, the player may have made a selection that has to be taken back.
+            let may_deselect = *parent == 0
+                && self.beam.inputs == Inputs::Pruned
+                && self.generator.profile.max_selections > 0;
+            let (inputs, mut lookups) = (if may_deselect { Inputs::All } else { self.beam.inputs }, 0);
+            let moves = self.generator.moves(position, inputs, |after, _| {
                 lookups += 1;
-                after.dice != position.dice || self.visited.insert(self.keys.of(after))
+                after.dice != position.dice || self.visited.add(after, false).1
             });
             self.generator.spent += lookups * self.generator.profile.costs.lookup;
-            for found in moves {
-                if found.rolls_dice() {
-                    return Err(RolledDice);
-                }
-                let Move { selections, input, after, .. } = found;
-                let (step, merit) =
-                    (Step { parent: *parent, selections, input: Some(input) }, self.merit(&after));
+            if *parent < RECORDED_POSITIONS && self.beam.inputs == Inputs::Pruned {
+                self.generator.record(position, &moves);
+            }
+            if moves.iter().any(Move::rolls_dice) {
+                return Err(RolledDice);
+            }
+            for Move { inputs, after, .. } in moves {
+                let (step, merit) = (Step { parent: *parent, inputs }, self.merit(&after));
                 if self.is_for_points {
                     self.consider(merit, &step);
                 } else if merit.wins {
@@ -305,7 +328,7 @@ impl Pass<'_, '_, '_> {
     }
 
     fn must_stop(&self) -> bool {
-        self.generator.must_stop() || self.keys.states() > MAX_STATES
+        self.generator.must_stop() || self.visited.states() > MAX_STATES
     }
 
     fn value(&mut self, position: &Position) -> f64 {
@@ -327,6 +350,10 @@ impl Pass<'_, '_, '_> {
     fn keep_best(&mut self, candidates: &mut Vec<Candidate>) {
         self.is_complete &= candidates.len() <= self.beam.width;
         candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        // Mirror images are equally scattered, and would fill the beam with copies of a few positions.
+        if candidates.len() > self.beam.width && self.beam.weights.is_some_and(|it| it.scatter != 0.0) {
+            candidates.dedup_by_key(|it| it.value);
+        }
         candidates.truncate(self.beam.width);
     }
 }

@@ -16,7 +16,7 @@ use crate::script::{Hook, ReadSet, Script};
 
 /// The usual effort for a proof.
 pub(in crate::bot) const PROOF_EFFORT: Effort = 150_000_000;
-/// A proof may spend its effort divided by this number before it has to keep pace with the first pass.
+/// A pass may spend its effort divided by this number before it has to keep pace.
 const HEAD_START_DIVISOR: Effort = 16;
 /// A search with more than the usual effort may store one state for each this much of it.
 const EFFORT_PER_STATE: Effort = 2_000;
@@ -34,6 +34,17 @@ pub enum Answer {
     Winless,
     /// No win was found, but there may be one.
     Unknown,
+}
+
+impl Answer {
+    /// Verifies a search's win, and passes on any failure of the mod.
+    pub(in crate::bot) fn checked(self, model: &mut LuaModel, start: &Position) -> Result<Self> {
+        model.check()?;
+        model.script.audit()?;
+        let Self::Solved(Solution { inputs, is_shortest, .. }) = self else { return Ok(self) };
+        let win = Solution::verify(model.script, start, inputs)?;
+        Ok(win.map_or(Self::Unknown, |win| Self::Solved(Solution { is_shortest, ..win })))
+    }
 }
 
 /// A way to win, which has been played to check it.
@@ -72,72 +83,47 @@ impl Solution {
 /// Finds out whether a mod with a `win` can be won however the dice fall, by searching every position. Proving that
 /// there is no win may take more than `effort`.
 pub fn solve_without_dice(script: &Script, start: &Position, effort: Effort) -> Result<Answer> {
-    if start.over && !start.won {
-        return Ok(Answer::Impossible);
-    }
-    let search =
-        BestFirst { order: Order::FewestMoves, effort, proof_effort: PROOF_EFFORT, goal: Goal::SureWin };
+    let search = BestFirst { goal: Goal::SureWin, effort, proof_effort: PROOF_EFFORT, moves_to_beat: None };
     let mut model = LuaModel::new(script);
-    search.run(&mut model, start).into_answer(&mut model, start)
+    search.run(&mut model, start).checked(&mut model, start)
 }
 
 /// The settings of a search.
 #[derive(Clone, Copy)]
 pub(in crate::bot) struct BestFirst {
-    pub order: Order,
     pub goal: Goal,
     /// For the pass that trusts the mod.
     pub effort: Effort,
     pub proof_effort: Effort,
+    /// The moves of a known win. The search gives up once it is too slow to get that far.
+    pub moves_to_beat: Option<i64>,
 }
 
-/// Which position is expanded next.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::bot) enum Order {
-    /// Uniform-cost search. Its first win is a shortest one.
-    FewestMoves,
-    /// Greedy search by the mod's `evaluate`. It finds some win much sooner.
-    BestEvaluation,
-}
-
+/// What a search looks for.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::bot) enum Goal {
-    /// The shortest win with the game's own dice.
+    /// The shortest win with the game's own dice, by uniform-cost search.
     ShortestWin,
-    /// Any win that needs no luck. The search gives up as soon as an input rolls dice.
+    /// Any win with the game's own dice. A greedy search by the mod's `evaluate` finds one much sooner.
+    AnyWin,
+    /// Any win that needs no luck, by uniform-cost search. It gives up as soon as an input rolls dice.
     SureWin,
 }
 
-/// How a search has ended.
-pub(in crate::bot) enum Outcome {
-    Win(Solution),
-    /// Every reachable position has been expanded.
-    NoWin,
-    /// There is no win if the mod can be trusted, but a proof would take too long.
-    ProbablyNoWin,
-    GaveUp,
-}
-
-impl Outcome {
-    /// Verifies a win, and passes on any failure of the mod.
-    pub fn into_answer(self, model: &mut LuaModel, start: &Position) -> Result<Answer> {
-        model.check()?;
-        model.script.audit()?;
-        Ok(match self {
-            Self::Win(Solution { inputs, is_shortest, .. }) => Solution::verify(model.script, start, inputs)?
-                .map_or(Answer::Unknown, |win| Answer::Solved(Solution { is_shortest, ..win })),
-            Self::NoWin => Answer::Impossible,
-            Self::ProbablyNoWin | Self::GaveUp => Answer::Unknown,
-        })
-    }
-}
-
 impl BestFirst {
-    /// `NoWin` and `is_shortest` are proved. A failure of the mod is left in `model`.
-    pub fn run(self, model: &mut LuaModel, start: &Position) -> Outcome {
-        let (trusting, positions) = self.pass(model, start, false, |_| self.effort);
+    /// `Impossible` and `is_shortest` are proved. A failure of the mod is left in `model`.
+    pub fn run(self, model: &mut LuaModel, start: &Position) -> Answer {
+        if start.over && !start.won {
+            return Answer::Impossible;
+        }
+        // A move seldom costs less to search than the one before it, so a search that falls behind stays behind.
+        let pace = |_, moves: i64| {
+            let share = self.moves_to_beat.map_or(1.0, |known| (moves as f64 / known as f64).min(1.0));
+            (self.effort / HEAD_START_DIVISOR).max((share * self.effort as f64) as Effort)
+        };
+        let (trusting, positions) = self.pass(model, start, false, pace);
         let makes_a_claim =
-            matches!(trusting, Outcome::NoWin | Outcome::Win(Solution { is_shortest: true, .. }));
+            matches!(trusting, Answer::Impossible | Answer::Solved(Solution { is_shortest: true, .. }));
         if !makes_a_claim || (is_trust_harmless(model.script) && !model.script.may_lower_moves()) {
             return trusting;
         }
@@ -146,53 +132,54 @@ impl BestFirst {
         let effort = self.proof_effort;
         let per_position = effort / positions.max(1);
         let allowance =
-            |expanded| effort.min(effort / HEAD_START_DIVISOR + per_position.saturating_mul(expanded));
+            |expanded, _| effort.min(effort / HEAD_START_DIVISOR + per_position.saturating_mul(expanded));
         model.is_timed = false;
-        let (proved, _) = Self { order: Order::FewestMoves, ..self }.pass(model, start, true, allowance);
+        let goal = if self.goal == Goal::AnyWin { Goal::ShortestWin } else { self.goal };
+        let (proved, _) = Self { goal, ..self }.pass(model, start, true, allowance);
         model.is_timed = true;
         match (trusting, proved) {
             // The proof's win may take more inputs between two ticks than the bot gets.
-            (trusting, Outcome::Win(proved)) if model.script.has(Hook::Tick) => match trusting {
-                Outcome::Win(win) => Outcome::Win(Solution {
+            (trusting, Answer::Solved(proved)) if model.script.has(Hook::Tick) => match trusting {
+                Answer::Solved(win) => Answer::Solved(Solution {
                     is_shortest: proved.is_shortest && proved.moves == win.moves,
                     ..win
                 }),
-                _ => Outcome::GaveUp,
+                _ => Answer::Unknown,
             },
-            (_, Outcome::Win(win)) if win.is_shortest => Outcome::Win(win),
-            (Outcome::Win(win), other) => {
+            (_, Answer::Solved(win)) if win.is_shortest => Answer::Solved(win),
+            (Answer::Solved(win), other) => {
                 // An unlisted input that fails spoils the proof, but the win stands.
                 model.error.take_if(|error| !error.is_interruption());
                 let win = Solution { is_shortest: false, ..win };
-                Outcome::Win(if let Outcome::Win(other) = other { win.or_shorter(other) } else { win })
+                Answer::Solved(if let Answer::Solved(other) = other { win.or_shorter(other) } else { win })
             }
-            (_, Outcome::GaveUp) => Outcome::ProbablyNoWin,
             (_, proved) => proved,
         }
     }
 
-    /// Also returns the number of positions that it has expanded. `allowance` gives the effort for such a number.
+    /// Also returns the number of positions that it has expanded. `allowance` gives the effort for such a number, and
+    /// for the moves of the next position.
     fn pass(
         self,
         model: &mut LuaModel,
         start: &Position,
         is_proof: bool,
-        allowance: impl Fn(u64) -> Effort,
-    ) -> (Outcome, u64) {
+        allowance: impl Fn(u64, i64) -> Effort,
+    ) -> (Answer, u64) {
         let (began, reads) = (model.spent, if is_proof { Script::possible_reads } else { Script::reads });
         loop {
             let mut pass = Pass {
                 search: self,
                 is_proof,
                 table: PositionTable::new(model.script, start, reads),
-                parents: Vec::new(),
-                open: BinaryHeap::new(),
+                parents: vec![None],
+                open: BinaryHeap::from([Reverse((start.moves, 0))]),
                 expanded: 0,
-                best_win: None,
+                best_win: start.won.then_some((start.moves, 0)),
                 have_moves_fallen: false,
             };
-            if let Some(outcome) = pass.run(model, start, |expanded| began + allowance(expanded)) {
-                return (outcome, pass.expanded);
+            if let Some(answer) = pass.run(model, |expanded, moves| began + allowance(expanded, moves)) {
+                return (answer, pass.expanded);
             }
         }
     }
@@ -239,42 +226,36 @@ struct Pass {
 
 impl Pass {
     /// Returns `None` if it must start again with other keys. `limit` gives the most that the model may have spent.
-    fn run(
-        &mut self,
-        model: &mut LuaModel,
-        start: &Position,
-        limit: impl Fn(u64) -> Effort,
-    ) -> Option<Outcome> {
+    fn run(&mut self, model: &mut LuaModel, limit: impl Fn(u64, i64) -> Effort) -> Option<Answer> {
         // If the moves can fall, a win is the shortest only once every position has been expanded.
         let stops_at_a_win = !(self.is_proof && model.script.may_lower_moves());
         let max_states = MAX_STATES.max((self.search.effort / EFFORT_PER_STATE) as usize);
-        self.add(model, start, None);
         while let Some(Reverse((priority, number))) = self.open.pop() {
             let position = self.table.position(number);
-            let is_stale = self.search.order == Order::FewestMoves && priority > position.moves;
+            let is_stale = self.search.goal != Goal::AnyWin && priority > position.moves;
             if position.won && stops_at_a_win {
                 break;
             } else if position.won || is_stale {
                 continue;
             }
             if self.table.states() > max_states
-                || !self.expand(model, number, &position, limit(self.expanded))
+                || !self.expand(model, number, &position, limit(self.expanded, position.moves))
             {
                 // After a trusting pass gives up, other searches may find a better win than its first.
                 let win = self.solution(false).filter(|_| self.is_proof);
-                return Some(win.map_or(Outcome::GaveUp, Outcome::Win));
+                return Some(win.map_or(Answer::Unknown, Answer::Solved));
             } else if self.table.is_outdated(model.script) {
                 return None;
             } else if self.best_win.is_some() && self.search.goal == Goal::SureWin {
-                return self.solution(false).map(Outcome::Win);
+                return self.solution(false).map(Answer::Solved);
             }
         }
-        Some(self.solution(self.search.order == Order::FewestMoves).map_or(Outcome::NoWin, Outcome::Win))
+        Some(self.solution(self.search.goal != Goal::AnyWin).map_or(Answer::Impossible, Answer::Solved))
     }
 
     /// Plays each input, and returns whether the search may go on.
     fn expand(&mut self, model: &mut LuaModel, number: usize, position: &Position, limit: Effort) -> bool {
-        let may_roll = self.search.goal == Goal::ShortestWin;
+        let may_roll = self.search.goal != Goal::SureWin;
         let may_go_on =
             |it: &LuaModel| it.spent <= limit && it.error.is_none() && (may_roll || !it.has_rolled);
         let (listed, all_kinds);
@@ -294,7 +275,7 @@ impl Pass {
             let Some(next) = model.play(position, &input) else { continue };
             self.have_moves_fallen |= next.moves < position.moves;
             if next.won || !next.over {
-                self.add(model, &next, Some((number, &input)));
+                self.add(model, &next, number, &input);
             }
         }
         self.expanded += 1;
@@ -302,21 +283,19 @@ impl Pass {
     }
 
     /// Records a path to `position`, unless an equally good one is known.
-    fn add(&mut self, model: &mut LuaModel, position: &Position, parent: Option<(usize, &Input)>) {
+    fn add(&mut self, model: &mut LuaModel, position: &Position, parent: usize, input: &Input) {
         // If the moves can fall, taking each shorter path might never end. A proof then has the moves in its keys.
-        let keep_shorter = self.search.order == Order::FewestMoves && !self.have_moves_fallen;
+        let keep_shorter = self.search.goal != Goal::AnyWin && !self.have_moves_fallen;
         let (number, true) = self.table.add(position, keep_shorter) else { return };
         self.parents.resize(self.table.len(), None);
-        self.parents[number] = parent.map(|(parent, input)| (parent as u32, self.table.add_input(input)));
+        self.parents[number] = Some((parent as u32, self.table.add_input(input)));
         if position.won && self.best_win.is_none_or(|(moves, _)| position.moves < moves) {
             self.best_win = Some((position.moves, number));
         }
-        let priority = match self.search.order {
-            Order::FewestMoves => position.moves,
-            Order::BestEvaluation if position.won => i64::MIN,
-            Order::BestEvaluation => {
-                (-EVALUATE_PRECISION * model.evaluate(position).unwrap_or_default()) as i64
-            }
+        let priority = match self.search.goal {
+            Goal::ShortestWin | Goal::SureWin => position.moves,
+            Goal::AnyWin if position.won => i64::MIN,
+            Goal::AnyWin => (-EVALUATE_PRECISION * model.evaluate(position).unwrap_or_default()) as i64,
         };
         self.open.push(Reverse((priority, number)));
     }

@@ -19,24 +19,22 @@ mod weights;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+pub(super) use beam::{RolledDice, find_win_by_beams};
 pub use best_first::{Answer, Solution, solve_without_dice};
-pub(super) use best_first::{
-    BestFirst, Goal, Order, Outcome, PROOF_EFFORT, are_keys_exact, is_trust_harmless,
-};
+pub(super) use best_first::{BestFirst, Goal, PROOF_EFFORT, are_keys_exact, is_trust_harmless};
 pub(super) use expectimax::{Evaluator, Expectimax};
-pub(super) use moves::MOVE_EFFORT;
-use rustc_hash::{FxHashMap, FxHashSet};
+pub(super) use moves::{MOVE_EFFORT, shuffled};
+use rustc_hash::FxHashSet;
 
 use super::heuristic::Ranks;
 use super::model::{Algorithm, Effort, LuaModel, Model, is_idle, random_index, with_own_dice};
 use super::packed::FastPath;
 use super::ratings::{Ratings, Scale};
-use super::transposition::{Key, Keys};
 use crate::diagnostic::Result;
 use crate::engine::{Dice, Input, Position};
 use crate::mods::Best;
-use crate::script::{Hook, Mode, ReadSet, Script};
-use beam::{BeamSearch, Objective, RolledDice};
+use crate::script::{Hook, Script};
+use beam::{BeamSearch, Objective};
 use expectimax::Heuristic;
 use moves::{Inputs, Move, MoveGenerator, Profile};
 use power_ups::{SLIDING_EFFORT, rate_slides};
@@ -65,8 +63,6 @@ const MAX_IDLE_TURNS: usize = 24;
 /// Rates the moves of one variant.
 #[derive(Default)]
 pub(super) struct Searcher {
-    /// The mod without any caching, on which costs are measured.
-    reference: Option<Rc<Script>>,
     /// These two are found out once, from a deal of the bot's own.
     weights: Option<Weights>,
     has_power_ups: Option<bool>,
@@ -81,7 +77,9 @@ pub(super) struct Searcher {
 /// What the search remembers from one turn of a game to the next.
 #[derive(Default)]
 struct Memory {
-    line: Option<PlannedLine>,
+    /// The line of play that has been decided on: each position, with the input to play there, and then its end. It
+    /// serves for as long as the game keeps to it, even after an undo.
+    line: Vec<(Position, Option<Input>)>,
     /// The positions that the bot has been asked about since the score last changed.
     visited: Vec<Position>,
     /// Whether the beams have proved useless, mostly by meeting dice that the profile did not see.
@@ -107,7 +105,7 @@ impl Searcher {
     ) -> Result<Ratings> {
         if position.over {
             return Ok(Ratings::default());
-        } else if let Some(input) = self.memory.line.as_mut().and_then(|line| line.input_at(position)) {
+        } else if let Some((_, Some(input))) = self.memory.step_at(position) {
             return Ok(Ratings::only(Some(input)));
         }
         script.forget_reads();
@@ -117,12 +115,23 @@ impl Searcher {
         model.arrows_only =
             model.ranks.merges_climb && *self.has_power_ups.get_or_insert_with(|| power_ups::exist(script));
         let ratings = if model.arrows_only {
-            self.search_with_power_ups(&mut model, fast_path, here)?
+            self.search_with_power_ups(&mut model, fast_path, here)
         } else {
-            self.search(&mut model, fast_path, here)?
+            self.search(&mut model, fast_path, here)
         };
+        // The profile may be that of a dead end, which says nothing about the game after an undo.
+        self.profile.take_if(|_| ratings.values.is_empty());
         self.spent += model.spent;
         model.check().map(|()| ratings)
+    }
+
+    /// The inputs of a random move. There are none if nothing is left but selections.
+    pub fn random_move(&mut self, model: &mut LuaModel, here: &Position, dice: &mut Dice) -> Vec<Input> {
+        let profile = self.profile.get_or_insert_with(|| Profile::new(model, here));
+        let mut generator = MoveGenerator::new(model, profile);
+        generator.allow(MOVE_EFFORT);
+        let found = generator.sample(here, 1, dice).pop();
+        found.or_else(|| generator.record_moves(here, Inputs::All).pop()).map_or(Vec::new(), |it| it.inputs)
     }
 
     fn search_with_power_ups(
@@ -130,37 +139,33 @@ impl Searcher {
         model: &mut LuaModel,
         fast_path: &mut FastPath,
         here: &Position,
-    ) -> Result<Ratings> {
+    ) -> Ratings {
         self.memory.has_own_moves = self.memory.has_own_moves || !power_ups::arrows_only_slide(model, here);
         model.skips_move_hook = !self.memory.has_own_moves;
         let mut ratings =
-            if model.is_stuck(here) { Ratings::default() } else { self.search(model, fast_path, here)? };
+            if model.is_stuck(here) { Ratings::default() } else { self.search(model, fast_path, here) };
         if ratings.best().is_none_or(|slide| power_ups::may_lose(model, here, slide))
             && let Some((best, value)) = power_ups::best_use(model, fast_path, here)
             && ratings.best_value().is_none_or(|of_slide| value > of_slide)
         {
-            self.memory.follow(model, here, &Vec::from_iter(best.inputs().cloned()));
+            self.memory.follow(model, here, &best.inputs);
             ratings.values.push((best.first_input().clone(), value));
         }
-        Ok(ratings)
+        ratings
     }
 
-    fn search(&mut self, model: &mut LuaModel, fast_path: &mut FastPath, here: &Position) -> Result<Ratings> {
+    fn search(&mut self, model: &mut LuaModel, fast_path: &mut FastPath, here: &Position) -> Ratings {
         let script = model.script;
         if model.only_slides() && model.ranks.merges_climb && first_turn_rolls_dice(model, here) {
             let values = rate_slides(model, fast_path, here, SLIDING_EFFORT);
-            return Ok(Ratings { scale: Scale::Heuristic, values });
+            return Ratings { scale: Scale::Heuristic, values };
         }
 
-        let reference = match &mut self.reference {
-            Some(reference) => reference,
-            unloaded => unloaded.insert(Script::load(script.variant(), Mode::Reference)?),
-        };
-        let profile = self.profile.get_or_insert_with(|| Profile::new(model, reference, here));
+        let profile = self.profile.get_or_insert_with(|| Profile::new(model, here));
         let mut generator = MoveGenerator::new(model, profile);
         let planned = self.memory.plan(&mut generator, here);
-        let weights = || *self.weights.get_or_insert_with(|| Weights::choose(script, reference));
-        Ok(planned.unwrap_or_else(|| self.memory.rate_next_move(&mut generator, weights, here)))
+        let weights = || *self.weights.get_or_insert_with(|| Weights::choose(script));
+        planned.unwrap_or_else(|| self.memory.rate_next_move(&mut generator, weights, here))
     }
 }
 
@@ -206,14 +211,14 @@ impl Memory {
             false if has_evaluate => Objective::Evaluation,
             _ => Objective::Points,
         };
-        let is_dead_end = self.line.as_mut().is_some_and(|line| line.ends_at(here));
+        let is_dead_end = self.step_at(here).is_some();
         let effort = if is_dead_end { REPLAN_EFFORT } else { PLAN_EFFORT };
         let plan = BeamSearch { generator, start: here, objective }.run(effort)?;
         let has_failed = objective == Objective::Win && !plan.merit.wins;
         Ok(if has_failed && plan.is_complete {
             self.prove_no_win(generator.model, here)
-        } else if has_failed && !has_evaluate {
-            // The weights may lead to a win, but they are no reason to believe that a win is nearer.
+        } else if has_failed && !has_evaluate && generator.profile.captured_tiles.is_empty() {
+            // The weights may lead to a win, but they show progress only in a game of captures.
             self.follow(generator.model, here, &[])
         } else {
             self.follow(generator.model, here, &plan.line)
@@ -235,8 +240,16 @@ impl Memory {
     }
 
     fn follow(&mut self, model: &mut LuaModel, here: &Position, line: &[Input]) -> Ratings {
-        self.line = Some(PlannedLine::new(model, here, line));
+        let (inputs, later): (Vec<_>, Vec<_>) = model.play_line(here, line).into_iter().unzip();
+        let inputs = inputs.into_iter().map(Some).chain([None]);
+        self.line = [here].into_iter().chain(&later).map(as_planned).zip(inputs).collect();
         Ratings::only(line.first())
+    }
+
+    /// If the line passes the position twice, this is the later step, which leaves out the loop.
+    fn step_at(&self, position: &Position) -> Option<&(Position, Option<Input>)> {
+        let position = as_planned(position);
+        self.line.iter().rfind(|(planned, _)| *planned == position)
     }
 
     /// Rates one move at a time, in a game with too much chance for a plan. `weights` is called only if it is needed.
@@ -246,14 +259,14 @@ impl Memory {
         weights: impl FnOnce() -> Weights,
         here: &Position,
     ) -> Ratings {
-        (self.line, generator.spent) = (None, 0);
+        (self.line, generator.spent) = (Vec::new(), 0);
         generator.allow(MOVE_EFFORT);
         let mut moves = generator.record_moves(here, Inputs::AllFirst);
         if moves.is_empty() {
             moves = generator.record_moves(here, Inputs::All);
         }
         // Where time passes anyway, going back is no way to put things off, and may be the only way to safety.
-        if !moves.iter().any(|it| it.input == Input::Tick) {
+        if !moves.iter().any(|it| *it.last_input() == Input::Tick) {
             self.avoid_repetition(here, &mut moves);
         }
 
@@ -276,8 +289,8 @@ impl Memory {
         if scale == Scale::Random && !ranked.is_empty() {
             ranked = vec![ranked[random_index(ranked.len(), &mut Dice(here.dice.0))]];
         }
-        if let Some((best, _)) = ranked.first().filter(|(best, _)| !best.selections.is_empty()) {
-            self.follow(generator.model, here, &Vec::from_iter(best.inputs().cloned()));
+        if let Some((best, _)) = ranked.first().filter(|(best, _)| best.inputs.len() > 1) {
+            self.follow(generator.model, here, &best.inputs);
         }
         let mut first_inputs = FxHashSet::default();
         ranked.retain(|(it, _)| first_inputs.insert(it.first_input()));
@@ -316,7 +329,7 @@ fn rate_by_expectimax(generator: &mut MoveGenerator, moves: &[Move], here: &Posi
     let (has_evaluate, costs) = (generator.model.script.has(Hook::Evaluate), &generator.profile.costs);
     let budget = (MOVE_EFFORT / (costs.turn + costs.evaluation)) as usize;
     let mut values = Expectimax { evaluator: Heuristic, budget }.run(generator.model, here.clone());
-    values.retain(|(input, _)| moves.iter().any(|it| it.input == *input));
+    values.retain(|(input, _)| moves.iter().any(|it| it.first_input() == input));
     if values.is_empty() {
         return Ratings::only(moves.first().map(Move::first_input));
     }
@@ -328,19 +341,6 @@ fn first_turn_rolls_dice(model: &mut LuaModel, here: &Position) -> bool {
     first.is_some_and(|after| after.dice != here.dice)
 }
 
-/// The inputs of a win in a game without chance, if the beam search finds one.
-pub(super) fn find_win_by_beams(
-    model: &mut LuaModel,
-    start: &Position,
-    effort: Effort,
-) -> Result<Option<Vec<Input>>> {
-    let reference = Script::load(model.script.variant(), Mode::Reference)?;
-    let mut profile = Profile::new(model, &reference, start);
-    let generator = &mut MoveGenerator::new(model, &mut profile);
-    let plan = BeamSearch { generator, start, objective: Objective::Win }.run(effort);
-    Ok(plan.ok().filter(|plan| plan.merit.wins).map(|plan| plan.line))
-}
-
 /// Finds the way to the nearest win or points, for games like Snake in which those are far apart. It searches breadth
 /// first, but only through novel positions, which put a tile on a cell where it has not been yet.
 fn find_nearest_gain(generator: &mut MoveGenerator, start: &Position) -> Option<Vec<Input>> {
@@ -349,7 +349,7 @@ fn find_nearest_gain(generator: &mut MoveGenerator, start: &Position) -> Option<
     while let Some((position, line)) = queue.pop_front().filter(|_| !generator.must_stop()) {
         for found in generator.distinct_moves(&position, Inputs::Pruned) {
             let (after, known) = (&found.after, seen.len());
-            let line = || line.iter().chain(found.inputs()).cloned().collect::<Vec<Input>>();
+            let line = || [&line[..], &found.inputs].concat();
             let cells = after.board.tiles().iter().zip(position.board.tiles()).enumerate();
             seen.extend(
                 cells.filter(|(_, (new, old))| new != old).map(|(cell, (&new, _))| (after.score, cell, new)),
@@ -380,35 +380,7 @@ fn can_survive(generator: &mut MoveGenerator, start: &Position) -> bool {
     false
 }
 
-/// A line of play that has been decided on. It serves for as long as the game keeps to it, even after an undo.
-struct PlannedLine {
-    keys: Keys,
-    /// Each position of the line, and the input to play there. If the line passes a position twice, the later input
-    /// is kept, which leaves out the loop.
-    steps: FxHashMap<Key, Input>,
-    end: Key,
-}
-
-impl PlannedLine {
-    fn new(model: &mut LuaModel, start: &Position, line: &[Input]) -> Self {
-        let mut keys = Keys::new(model.script, &as_planned(start), model.script.reads().with(ReadSet::SCORE));
-        let (mut end, mut steps) = (keys.of(&as_planned(start)), FxHashMap::default());
-        for (input, next) in model.play_line(start, line) {
-            steps.insert(std::mem::replace(&mut end, keys.of(&as_planned(&next))), input);
-        }
-        Self { keys, steps, end }
-    }
-
-    fn input_at(&mut self, position: &Position) -> Option<&Input> {
-        self.steps.get(&self.keys.of(&as_planned(position)))
-    }
-
-    fn ends_at(&mut self, position: &Position) -> bool {
-        self.keys.of(&as_planned(position)) == self.end
-    }
-}
-
-/// A plan is made with other dice than the game's, and a person keeps another pace, so its keys must ignore both.
+/// A plan is made with other dice than the game's, and a person keeps another pace, so it must ignore both.
 fn as_planned(position: &Position) -> Position {
     Position { dice: Dice::default(), pace: None, ..position.clone() }
 }

@@ -1,20 +1,20 @@
 //! Generates the moves of any game, and profiles the game by a short random walk.
 //!
-//! A *selection* is a turn that changes only `game.state` and rolls no dice, such as picking a piece up. A tick
-//! is never one. A *move* is any other turn, together with the selections that lead up to it. So a search cannot get
-//! lost among selections.
+//! A *selection* is a turn that rolls no dice, and only changes `game.state` or [marks a tile](find_marks), as picking
+//! a piece up does. A tick is never one. A *move* is any other turn, together with the selections that lead up to it.
+//! So a search cannot get lost among selections.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pruning::Pruning;
 use crate::bot::model::{Afterstate, CALL, Effort, LuaModel, Model, is_idle, random_index};
 use crate::diagnostic::Result;
-use crate::engine::turn::{self, Effect, Spawning};
-use crate::engine::{Dice, Draft, Input, Position, Purpose, Rules, State};
-use crate::script::{Hook, Script, instructions_used};
+use crate::engine::turn::{self, Effect, Opening, Spawning};
+use crate::engine::{Button, Cell, Dice, Draft, EMPTY, Input, Piece, Position, Purpose, Rules, Tile};
+use crate::script::{Hook, Mode, Script, instructions_used};
 
 /// The average effort for choosing one move: about 20 ms.
 pub(in crate::bot) const MOVE_EFFORT: Effort = 1_800_000;
@@ -44,20 +44,20 @@ const UNMEASURABLE_CALL: Effort = 1_000_000;
 
 #[derive(Clone)]
 pub(super) struct Move {
-    pub selections: Vec<Input>,
-    pub input: Input,
+    /// The selections, and then the input that completes the move.
+    pub inputs: Vec<Input>,
     /// The position after the selections.
     pub before: Position,
     pub after: Position,
 }
 
 impl Move {
-    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
-        self.selections.iter().chain([&self.input])
+    pub fn first_input(&self) -> &Input {
+        &self.inputs[0]
     }
 
-    pub fn first_input(&self) -> &Input {
-        self.selections.first().unwrap_or(&self.input)
+    pub fn last_input(&self) -> &Input {
+        &self.inputs[self.inputs.len() - 1]
     }
 
     pub fn rolls_dice(&self) -> bool {
@@ -115,19 +115,26 @@ impl<'a, 's> MoveGenerator<'a, 's> {
     /// Like [`distinct_moves`](Self::distinct_moves), but the profile learns from them.
     pub fn record_moves(&mut self, start: &Position, inputs: Inputs) -> Vec<Move> {
         let moves = self.distinct_moves(start, inputs);
+        self.record(start, &moves);
+        moves
+    }
+
+    /// Lets the profile learn from the moves of a position.
+    pub fn record(&mut self, start: &Position, moves: &[Move]) {
         let Profile { max_selections, pruning, .. } = &mut *self.profile;
-        *max_selections = moves.iter().map(|it| it.selections.len()).fold(*max_selections, usize::max);
+        *max_selections = moves.iter().map(|it| it.inputs.len() - 1).fold(*max_selections, usize::max);
         if !self.model.script.has(Hook::Inputs) && self.model.due_tick(start).is_none() {
-            moves.iter().for_each(|it| pruning.record(&it.before.board, &it.selections, &it.input));
+            moves.iter().for_each(|it| pruning.record(&start.board, &it.inputs));
             pruning.update(&self.model.inputs(start));
         }
-        moves
     }
 
     /// One move for each result. Two moves whose selections show only in the state count as one, unless the mod has
     /// an `evaluate` that could tell them apart.
     pub fn distinct_moves(&mut self, start: &Position, inputs: Inputs) -> Vec<Move> {
-        let visible = |position: &Position| (position.board.clone(), position.score, position.moves);
+        // Marking a tile may add to the count of moves, which must not make each change of mind a new position.
+        let has_marks = !self.profile.marks.is_empty();
+        let visible = |it: &Position| (it.board.clone(), it.score, if has_marks { 0 } else { it.moves });
         let has_evaluate = self.model.script.has(Hook::Evaluate);
         let mut positions = FxHashSet::from_iter([(visible(start), start.state.clone())]);
         let (mut visible_results, is_tick_due) = (FxHashSet::default(), self.model.due_tick(start).is_some());
@@ -166,12 +173,12 @@ impl<'a, 's> MoveGenerator<'a, 's> {
                 let after =
                     self.act(&before, input).filter(|it| is_new(it.position(), !selections.is_empty()));
                 let Some(after) = after.map(|after| self.model.finish(after)) else { continue };
-                if inputs == Inputs::AllTurns || !is_selection(&before, input, &after) {
-                    let (selections, input, before) = (selections.clone(), input.clone(), before.clone());
-                    moves.push(Move { selections, input, before, after });
+                let played = [&selections[..], std::slice::from_ref(input)].concat();
+                if inputs == Inputs::AllTurns || !self.is_selection(&before, input, &after) {
+                    moves.push(Move { inputs: played, before: before.clone(), after });
                 } else if selections.len() < max_selections && queued < MAX_SELECTIONS {
                     queued += 1;
-                    queue.push_back(([&selections[..], std::slice::from_ref(input)].concat(), after));
+                    queue.push_back((played, after));
                 }
             }
             next = queue.pop_front();
@@ -179,38 +186,56 @@ impl<'a, 's> MoveGenerator<'a, 's> {
         moves
     }
 
-    /// The results of `count` random moves. If a move can take several selections, all the moves have to be listed
-    /// anyway, so all are returned.
-    pub fn sample(&mut self, start: &Position, count: usize, dice: &mut Dice) -> Vec<Position> {
+    /// Up to `count` random moves. If a move can take several selections, all the moves have to be listed anyway, so
+    /// all are returned.
+    pub fn sample(&mut self, start: &Position, count: usize, dice: &mut Dice) -> Vec<Move> {
         if self.profile.max_selections > 1 {
             let (mut moves, mut seen) = (self.distinct_moves(start, Inputs::Pruned), FxHashSet::default());
             // Of the moves that look alike, the first has the fewest selections.
-            moves.retain(|Move { input, after, .. }| {
-                seen.insert((input.clone(), after.board.clone(), after.score, after.over))
+            moves.retain(|it @ Move { after, .. }| {
+                seen.insert((it.last_input().clone(), after.board.clone(), after.score, after.over))
             });
-            return shuffled(&moves, dice).map(|it| it.after.clone()).collect();
+            return shuffled(&moves, dice).cloned().collect();
         }
-        let (mut results, mut dead_ends) = (Vec::new(), Vec::<State>::new());
+        let (mut moves, mut dead_ends) = (Vec::new(), Vec::new());
         let (inputs, mut later_dice) = (self.list(start, None, Inputs::Pruned), Dice(dice.bits()));
         for input in shuffled(&inputs, dice) {
             let Some(after) = self.play(start, input) else { continue };
-            if !is_selection(start, input, &after) {
+            if !self.is_selection(start, input, &after) {
                 // Time passes too. Otherwise a rollout could put every danger off until it has ended.
                 let tick = self.model.script.input_kinds().tick().filter(|tick| tick != input && !after.over);
-                results.push(tick.and_then(|tick| self.play(&after, &tick)).unwrap_or(after));
-            } else if self.profile.max_selections == 1 && !dead_ends.contains(&after.state) {
-                let later_inputs = self.list(&after, Some(input), Inputs::Pruned);
-                let end = |later| self.play(&after, later).filter(|end| !is_selection(&after, later, end));
-                match shuffled(&later_inputs, &mut later_dice).find_map(end) {
-                    Some(end) => results.push(end),
-                    None => dead_ends.push(after.state),
+                let after = tick.and_then(|tick| self.play(&after, &tick)).unwrap_or(after);
+                moves.push(Move { inputs: vec![input.clone()], before: start.clone(), after });
+            } else if self.profile.max_selections == 1 && !dead_ends.contains(&after) {
+                let (later_inputs, before) = (self.list(&after, Some(input), Inputs::Pruned), after);
+                let complete = |last: &Input| {
+                    let after =
+                        self.play(&before, last).filter(|it| !self.is_selection(&before, last, it))?;
+                    Some(Move { inputs: vec![input.clone(), last.clone()], before: before.clone(), after })
+                };
+                match shuffled(&later_inputs, &mut later_dice).find_map(complete) {
+                    Some(found) => moves.push(found),
+                    None => dead_ends.push(before),
                 }
             }
-            if results.len() == count {
+            if moves.len() == count {
                 break;
             }
         }
-        results
+        moves
+    }
+
+    fn is_selection(&self, before: &Position, input: &Input, after: &Position) -> bool {
+        let marks = &self.profile.marks;
+        let unmarked = |piece| marks.get(&piece).copied().unwrap_or(piece);
+        let is_same = |cell| unmarked(before.board.piece(cell)) == unmarked(after.board.piece(cell));
+        let only_marks = || {
+            (after.score, after.won, after.over) == (before.score, before.won, false)
+                && before.board.size().cells().all(is_same)
+        };
+        *input != Input::Tick
+            && after.dice == before.dice
+            && if marks.is_empty() { is_idle(before, after) } else { only_marks() }
     }
 
     fn act(&mut self, position: &Position, input: &Input) -> Option<Afterstate> {
@@ -244,12 +269,32 @@ impl<'a, 's> MoveGenerator<'a, 's> {
     }
 }
 
-fn is_selection(before: &Position, input: &Input, after: &Position) -> bool {
-    *input != Input::Tick && after.dice == before.dice && is_idle(before, after)
+/// Finds the pieces by which a game shows a selection on the board, each with the piece that it stands for. Such marks
+/// come with a click, are not in the deal, and are gone once another click has changed the board.
+///
+/// It plays a deal of its own, in which nothing is selected yet. A failure there is no fault of the real game.
+fn find_marks(script: &Script) -> Option<FxHashMap<Piece, Piece>> {
+    let start = script.input_kinds().clicks.then(|| turn::begin(script, &Opening::default()))?.ok()?;
+    let (cells, dealt) = (|| start.board.size().cells(), |cell| start.board.piece(cell));
+    let after_clicks = |before: &Position| {
+        let (mut model, click) =
+            (LuaModel::new(script), |cell: Cell| Input::Click(cell.into(), Button::Left));
+        let turns =
+            cells().map_while(|it| (model.spent < MOVE_EFFORT).then(|| model.play(before, &click(it))));
+        Vec::from_iter(turns.flatten().filter(|after| after.board != before.board))
+    };
+    let marked = after_clicks(&start);
+    let changes = marked.iter().flat_map(|it| cells().map(|cell| (it.board.piece(cell), dealt(cell))));
+    let marks = FxHashMap::from_iter(changes.filter(|(mark, piece)| mark != piece));
+    let first = marked.first().filter(|_| cells().all(|cell| !marks.contains_key(&dealt(cell))))?;
+    let loses_a_mark = |later: &Position| {
+        cells().any(|cell| ![dealt(cell), later.board.piece(cell)].contains(&first.board.piece(cell)))
+    };
+    after_clicks(first).iter().all(loses_a_mark).then_some(marks)
 }
 
 /// Shuffles only as far as the result is read.
-fn shuffled<'a, T>(all: &'a [T], dice: &mut Dice) -> impl Iterator<Item = &'a T> {
+pub(in crate::bot) fn shuffled<'a, T>(all: &'a [T], dice: &mut Dice) -> impl Iterator<Item = &'a T> {
     let mut left: Vec<&T> = all.iter().collect();
     std::iter::from_fn(move || (!left.is_empty()).then(|| left.swap_remove(random_index(left.len(), dice))))
 }
@@ -268,18 +313,27 @@ pub(super) struct Profile {
     pub loses_points: bool,
     /// Whether a game has ended during the walk.
     pub has_ends: bool,
+    /// The tiles of which each move takes one off the board, if the game is of that kind.
+    pub captured_tiles: Vec<Tile>,
+    marks: FxHashMap<Piece, Piece>,
     /// The most selections that a move has needed. This and `pruning` go on learning during the game.
     pub max_selections: usize,
     pruning: Pruning,
 }
 
 impl Profile {
-    /// `reference` is the same mod, loaded as a [`Mode::Reference`](crate::script::Mode::Reference).
-    pub fn new(model: &mut LuaModel, reference: &Script, start: &Position) -> Self {
+    /// A failure is left in `model`.
+    pub fn new(model: &mut LuaModel, start: &Position) -> Self {
+        // The costs are measured without any caching.
+        let loaded = Script::load(model.script.variant(), Mode::Reference);
+        let Ok(reference) = &loaded.map_err(|error| model.error = Some(error)) else {
+            return Self::default();
+        };
         let inputs = model.inputs(start);
         let tries: Vec<_> =
             spread(&inputs, FIRST_MEASURED_INPUTS).map(|it| (start.clone(), it.clone())).collect();
-        let mut profile = Self { costs: Costs::measure(reference, start, &tries), ..Self::default() };
+        let marks = find_marks(reference).unwrap_or_default();
+        let mut profile = Self { costs: Costs::measure(reference, start, &tries), marks, ..Self::default() };
         let mut generator = MoveGenerator::new(model, &mut profile);
         let visited = Self::walk(&mut generator, start);
 
@@ -289,8 +343,8 @@ impl Profile {
             generator.allow(MOVE_EFFORT / MEASURED_POSITIONS as Effort);
             generator.distinct_moves(position, Inputs::Pruned);
         }
-        profile.costs = Costs::measure(reference, start, &generator.log.unwrap_or_default());
-        profile
+        let costs = Costs::measure(reference, start, &generator.log.unwrap_or_default());
+        Self { costs, captured_tiles: captured_tiles(&visited), ..profile }
     }
 
     /// Plays at random, and returns the positions on the way. It takes its statistics from all the moves of as many
@@ -301,18 +355,21 @@ impl Profile {
         for step in 0..WALK_STEPS {
             let is_first = position.is_none();
             let here = position.unwrap_or_else(|| Position { dice: Dice(dice.bits()), ..start.clone() });
-            let results = if generator.spent <= step * WALK_EFFORT / WALK_STEPS {
+            let moves = if generator.spent <= step * WALK_EFFORT / WALK_STEPS {
                 generator.allow(WALK_EFFORT / 2);
                 let moves = generator.record_moves(&here, Inputs::All);
                 listed_positions += 1;
                 gains.extend(moves.iter().map(|it| (it.after.score - it.before.score) as f64));
                 rolls.extend(moves.iter().filter(|_| !is_first).map(|it| f64::from(it.rolls_dice())));
                 generator.profile.has_ends |= moves.is_empty() || moves.iter().any(|it| it.after.over);
-                moves.into_iter().map(|it| it.after).filter(|after| !after.over).collect()
+                moves.into_iter().filter(|it| !it.after.over).collect()
             } else {
                 generator.sample(&here, 1, &mut dice)
             };
-            position = results.get(random_index(results.len(), &mut dice)).filter(|it| !it.over).cloned();
+            position = moves
+                .get(random_index(moves.len(), &mut dice))
+                .map(|it| it.after.clone())
+                .filter(|it| !it.over);
             visited.push(here);
             if generator.spent > 2 * WALK_EFFORT {
                 break;
@@ -326,6 +383,17 @@ impl Profile {
         profile.loses_points = gains.iter().sum::<f64>() < 0.0;
         visited
     }
+}
+
+fn captured_tiles(walk: &[Position]) -> Vec<Tile> {
+    let moves = || walk.iter().zip(&walk[1..]).filter(|(before, after)| after.moves > before.moves);
+    let loss = |tile, (before, after): (&Position, &Position)| {
+        before.board.count(tile) as i64 - after.board.count(tile) as i64
+    };
+    let mut tiles = BTreeSet::from_iter(walk[0].board.tiles().iter().copied().filter(|&tile| tile != EMPTY));
+    tiles.retain(|&tile| moves().all(|it| loss(tile, it) >= 0) && moves().any(|it| loss(tile, it) > 0));
+    let takes_one = moves().all(|it| tiles.iter().map(|&tile| loss(tile, it)).sum::<i64>() == 1);
+    if takes_one { Vec::from_iter(tiles) } else { Vec::new() }
 }
 
 /// The mean effort of each step of a search, so that a slow game is searched less far.

@@ -51,11 +51,8 @@ pub(super) fn exist(script: &Script) -> bool {
         }
         let slide = slides.swap_remove(random_index(slides.len(), &mut dice));
         let (slid, next) = (slide.position().board.clone(), model.finish(slide));
-        if slid
-            .size()
-            .cells()
-            .any(|cell| slid.get(cell) != EMPTY && slid.piece(cell) != next.board.piece(cell))
-        {
+        let has_changed = |cell| slid.get(cell) != EMPTY && slid.piece(cell) != next.board.piece(cell);
+        if slid.size().cells().any(has_changed) {
             return false;
         }
         has_rolled |= next.dice != position.dice;

@@ -53,11 +53,11 @@ pub(super) struct Pruning {
 }
 
 impl Pruning {
-    /// Records a move on `board` whose result no earlier inputs gave.
-    pub fn record(&mut self, board: &Board, selections: &[Input], last: &Input) {
-        let mut previous = None;
-        for input in selections.iter().chain([last]) {
-            let kinds = if previous.is_none() { &mut self.first_kinds } else { &mut self.later_kinds };
+    /// Records a move from `board` whose result no earlier inputs gave.
+    pub fn record(&mut self, board: &Board, inputs: &[Input]) {
+        let [selections @ .., last] = inputs else { return };
+        for (index, input) in inputs.iter().enumerate() {
+            let kinds = if index == 0 { &mut self.first_kinds } else { &mut self.later_kinds };
             kinds.insert(kind(input));
             if let Some(cell) = clicked_cell(board, input) {
                 self.clicks += 1;
@@ -65,13 +65,13 @@ impl Pruning {
                     *is_refuted |= is_duplicate(board, cell);
                 }
             }
-            if let Some(offset) = offset(previous, input) {
-                self.offset_sightings += 1;
-                if self.offsets.len() <= MAX_OFFSETS && !self.offsets.contains(&offset) {
-                    self.offsets.push(offset);
-                }
+        }
+        // Only the last selection counts, since one before it may just have put another piece down.
+        if let Some(offset) = offset(selections.last(), last) {
+            self.offset_sightings += 1;
+            if self.offsets.len() <= MAX_OFFSETS && !self.offsets.contains(&offset) {
+                self.offsets.push(offset);
             }
-            previous = Some(input);
         }
         // In a position where the selection has already been made, the last input begins the move.
         self.first_kinds.insert(kind(last));

@@ -116,7 +116,7 @@ impl<'r, 'a, 's> Rollouts<'r, 'a, 's> {
         let mut position = Position { dice, ..first.after.clone() };
         if first.rolls_dice() {
             let before = Position { dice, ..start.clone() };
-            position = self.generator.play(&before, &first.input).unwrap_or(before);
+            position = self.generator.play(&before, first.last_input()).unwrap_or(before);
         }
         let (mut value, mut mean, mut share) = (self.value(start, &position), 0.0, 1.0);
         for _ in 0..self.length {
@@ -126,7 +126,7 @@ impl<'r, 'a, 's> Rollouts<'r, 'a, 's> {
             mean += share * (1.0 - DISCOUNT) * value;
             share *= DISCOUNT;
             let choices = self.generator.sample(&position, BREADTH, &mut policy_dice);
-            let rated = choices.into_iter().map(|next| (self.value(start, &next), next));
+            let rated = choices.into_iter().map(|it| (self.value(start, &it.after), it.after));
             (value, position) = rated.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_else(|| {
                 let stuck = Position { over: true, ..position.clone() };
                 (self.value(start, &stuck), stuck)

@@ -4,7 +4,7 @@ use super::moves::{MOVE_EFFORT, MoveGenerator, Profile};
 use crate::bot::model::{Effort, LuaModel};
 use crate::bot::ratings::ROLLOUT_END;
 use crate::engine::turn::{self, Opening};
-use crate::engine::{Board, Dice, EMPTY, Position, Rules, Shape};
+use crate::engine::{Board, Dice, EMPTY, Piece, Position, Rules, Shape, Tile};
 use crate::script::{Hook, Script};
 
 /// A clear board with equal tiles together. That suits most games, so other weights must do clearly better.
@@ -35,13 +35,15 @@ pub(super) struct Weights {
     pub pairs: f64,
     /// For each group of connected equal tiles, times the square of its size.
     pub groups: f64,
+    /// For each tile that can be captured, times the sixth power of its distance from the centre of them all.
+    pub scatter: f64,
     /// For an end without a win.
     pub loss: f64,
 }
 
 impl Weights {
     pub const SCORE_ONLY: Self =
-        Self { empty_cells: 0.0, perimeter: 0.0, pairs: 0.0, groups: 0.0, loss: -ROLLOUT_END };
+        Self { empty_cells: 0.0, perimeter: 0.0, pairs: 0.0, groups: 0.0, scatter: 0.0, loss: -ROLLOUT_END };
 
     /// The mod's `evaluate` if it has one, and otherwise the weighted features.
     pub fn value(&self, generator: &mut MoveGenerator, position: &Position) -> f64 {
@@ -59,15 +61,18 @@ impl Weights {
         if self.groups != 0.0 {
             value += self.groups * squared_group_sizes(board, shape) as f64;
         }
+        if self.scatter != 0.0 {
+            value += self.scatter * scatter(board, &generator.profile.captured_tiles);
+        }
         value
     }
 
     /// Chooses the weights for a game of chance, by a little greedy play with each candidate. It plays a deal of its
     /// own, so the answer is the same for every game of a variant. A failure there is no fault of the real game.
-    pub fn choose(script: &Script, reference: &Script) -> Self {
+    pub fn choose(script: &Script) -> Self {
         let Ok(start) = turn::begin(script, &Opening::default()) else { return DEFAULT };
         let mut model = LuaModel::new(script);
-        let mut profile = Profile::new(&mut model, reference, &start);
+        let mut profile = Profile::new(&mut model, &start);
         let mut generator = MoveGenerator::new(&mut model, &mut profile);
         let (mut weights, mut best) = (DEFAULT, DEFAULT.test(&mut generator, &start));
         let threshold = best.reward_per_game() + MARGIN * best.reward_per_game().abs();
@@ -91,11 +96,14 @@ impl Weights {
         while !generator.must_stop() {
             // Without this charge, a start that has no move would be tried for ever.
             generator.spent += generator.profile.costs.evaluation;
-            let choices = generator.sample(&position, TEST_BREADTH, &mut dice);
-            let final_scores = choices.iter().filter(|it| it.over).map(|it| it.score);
+            let moves = generator.sample(&position, TEST_BREADTH, &mut dice);
+            let final_scores = moves.iter().filter(|it| it.after.over).map(|it| it.after.score);
             let (offer, worst_end) =
                 (final_scores.clone().max(), final_scores.min().unwrap_or(position.score));
-            let rated = choices.into_iter().map(|it| ((it.won, !it.over, self.value(generator, &it)), it));
+            let rated = moves
+                .into_iter()
+                .map(|it| it.after)
+                .map(|it| ((it.won, !it.over, self.value(generator, &it)), it));
             let best = rated.reduce(|a, b| if b.0 > a.0 { b } else { a });
             let next = best.map_or_else(|| Position { over: true, ..position.clone() }, |(_, next)| next);
             result.reward += SURVIVAL_REWARD + points_value(generator.profile, next.score - position.score);
@@ -133,40 +141,40 @@ fn points_value(profile: &Profile, points: i64) -> f64 {
     points as f64 / if profile.points_per_move > 0.0 { profile.points_per_move } else { 1.0 }
 }
 
-/// Visits each two neighbours that hold the same tile, with that tile and their indexes.
-fn each_equal_pair(board: &Board, shape: Shape, mut visit: impl FnMut(i64, usize, usize)) {
-    let (size, tiles) = (board.size(), board.tiles());
-    for line in shape.axes().flat_map(|axis| size.lines(axis)) {
-        let pairs = line.indexes(size).zip(line.indexes(size).skip(1));
-        pairs.filter(|&(a, b)| tiles[a] == tiles[b]).for_each(|(a, b)| visit(tiles[a], a, b));
-    }
+/// The power is high because one straggler is enough to spoil a win. It divides only at the end, so that mirror images
+/// get exactly the same value.
+fn scatter(board: &Board, tiles: &[Tile]) -> f64 {
+    let cells = Vec::from_iter(tiles.iter().flat_map(|&tile| board.find(tile)));
+    let (x, y) = cells.iter().fold((0, 0), |(x, y), cell| (x + cell.x, y + cell.y));
+    let square = |at: usize, sum| ((cells.len() * at).abs_diff(sum) as u128).pow(2);
+    let total: u128 = cells.iter().map(|cell| (square(cell.x, x) + square(cell.y, y)).pow(3)).sum();
+    total as f64 / (cells.len().max(1) as u128).pow(6) as f64
 }
 
 fn perimeter_and_pairs(board: &Board, shape: Shape) -> (usize, usize) {
-    let (mut empty_pairs, mut pairs) = (0, 0);
-    each_equal_pair(board, shape, |tile, _, _| if tile == EMPTY { empty_pairs += 1 } else { pairs += 1 });
+    let (size, tiles, mut empty_pairs, mut pairs) = (board.size(), board.tiles(), 0, 0);
+    for line in shape.axes().flat_map(|axis| size.lines(axis)) {
+        for (a, b) in line.indexes(size).zip(line.indexes(size).skip(1)) {
+            empty_pairs += usize::from(tiles[a] == tiles[b] && tiles[a] == EMPTY);
+            pairs += usize::from(tiles[a] == tiles[b] && tiles[a] != EMPTY);
+        }
+    }
     (shape.directions().len() * board.count(EMPTY) - 2 * empty_pairs, pairs)
 }
 
-/// Finds the groups by union-find.
 fn squared_group_sizes(board: &Board, shape: Shape) -> usize {
-    fn root(parents: &mut [usize], mut cell: usize) -> usize {
-        while parents[cell] != cell {
-            parents[cell] = parents[parents[cell]];
-            cell = parents[cell];
+    let (mut left, mut stack, mut total) = (board.clone(), Vec::new(), 0);
+    for first in board.size().cells() {
+        let mut size = 0;
+        stack.push(first);
+        while let Some(cell) = stack.pop() {
+            if left.get(cell) != EMPTY && left.get(cell) == board.get(first) {
+                left.put(cell, Piece::NONE);
+                size += 1;
+                stack.extend(shape.directions().iter().filter_map(|&to| board.size().neighbour(cell, to)));
+            }
         }
-        cell
+        total += size * size;
     }
-    let tiles = board.tiles();
-    let (mut parents, mut sizes) = (Vec::from_iter(0..tiles.len()), vec![0; tiles.len()]);
-    each_equal_pair(board, shape, |tile, a, b| {
-        if tile != EMPTY {
-            let (a, b) = (root(&mut parents, a), root(&mut parents, b));
-            parents[a] = b;
-        }
-    });
-    (0..tiles.len())
-        .filter(|&cell| tiles[cell] != EMPTY)
-        .for_each(|cell| sizes[root(&mut parents, cell)] += 1);
-    sizes.iter().map(|size| size * size).sum()
+    total
 }

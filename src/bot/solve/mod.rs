@@ -2,21 +2,20 @@
 
 mod shortcuts;
 
-use rustc_hash::FxHashSet;
-
 use super::advisor::Bot;
-use super::model::{Effort, LuaModel, play_out, random_index};
+use super::model::{Effort, LuaModel, random_index};
 pub use super::search::{Answer, Solution, solve_without_dice};
-use super::search::{BestFirst, Goal, MOVE_EFFORT, Order, Outcome, PROOF_EFFORT, find_win_by_beams};
-use super::transposition::Keys;
+use super::search::{BestFirst, Goal, MOVE_EFFORT, PROOF_EFFORT, RolledDice, find_win_by_beams};
+use super::transposition::PositionTable;
 use crate::diagnostic::Result;
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Dice, Input, Position};
 use crate::mods::Variant;
 use crate::script::{Hook, ReadSet};
+use shortcuts::shorten;
 pub(super) use shortcuts::{Distances, distances_to_win};
 
-/// The uniform-cost search gets the lesser effort if a win is already known, or if `evaluate` may lead to one.
+/// The uniform-cost search gets the lesser effort if a win was easy to find, or if `evaluate` may lead to one.
 /// So it does in a game with ticks, which are no moves: it may never get past the positions that waiting leads to.
 const UNIFORM_COST_EFFORT: Effort = 800_000_000;
 const GUIDED_UNIFORM_COST_EFFORT: Effort = 50_000_000;
@@ -27,8 +26,6 @@ const GUIDED_BEAM_EFFORT: Effort = 20 * MOVE_EFFORT;
 const ANY_WIN_EFFORT: Effort = 400_000_000;
 const SHORTCUT_EFFORT: Effort = 15_000_000;
 
-/// This many random turns show whether a game has chance.
-const TURNS_TO_DETECT_CHANCE: u64 = 50;
 /// How many turns the bot may play in a game of chance.
 const MAX_TURNS_TO_PLAY: u64 = 5_000;
 /// It takes back this many turns after its first loss, twice as many after the second, and so on.
@@ -36,10 +33,7 @@ const TURNS_TO_BACKTRACK: usize = 4;
 
 /// Solves the game that `opening` deals. All its limits of effort are multiplied by `factor`.
 pub fn solve(variant: &Variant, opening: &Opening, factor: u64) -> Result<Answer> {
-    Bot::new(variant)?.audited(|bot| {
-        let start = turn::begin(&*bot.script, opening)?;
-        answer(bot, &start, factor)
-    })
+    Bot::new(variant)?.audited(|bot| answer(bot, &turn::begin(&*bot.script, opening)?, factor))
 }
 
 /// Like [`solve`], for a game that stands at `start`.
@@ -47,84 +41,60 @@ pub(super) fn solve_from(variant: &Variant, start: &Position) -> Result<Answer> 
     Bot::new(variant)?.audited(|bot| answer(bot, start, 1))
 }
 
+/// Tries each method in turn.
 fn answer(bot: &mut Bot, start: &Position, factor: u64) -> Result<Answer> {
-    let script = bot.script.clone();
+    let script = &*bot.script.clone();
     if !script.has(Hook::Win) {
         return Ok(Answer::Winless);
-    } else if start.over && !start.won {
-        return Ok(Answer::Impossible);
     }
     script.forget_reads();
-    let mut model = LuaModel::new(&script);
-    try_each_method(bot, &mut model, start, factor)?.into_answer(&mut model, start)
-}
-
-fn try_each_method(bot: &mut Bot, model: &mut LuaModel, start: &Position, factor: u64) -> Result<Outcome> {
-    let (script, has_evaluate) = (model.script, model.script.has(Hook::Evaluate));
-    let verify =
-        |line: Option<Vec<Input>>| line.map_or(Ok(None), |line| Solution::verify(script, start, line));
-    let mut known = verify(follow_hints(model, start, factor * ANY_WIN_EFFORT))?;
-    if known.is_none() && has_chance(model, start) {
-        known = verify(play_and_backtrack(bot, model, start, factor)?)?;
-    }
-
-    let effort = if has_evaluate || known.is_some() || script.has(Hook::Tick) {
-        GUIDED_UNIFORM_COST_EFFORT
-    } else {
-        UNIFORM_COST_EFFORT
-    };
-    let uniform_cost = BestFirst {
-        order: Order::FewestMoves,
-        goal: Goal::ShortestWin,
-        effort: factor * effort,
-        proof_effort: factor * PROOF_EFFORT,
-    };
-    match (uniform_cost.run(model, start), known) {
-        (Outcome::Win(win), Some(known)) => return Ok(Outcome::Win(win.or_shorter(known))),
-        (_, Some(known)) => return Ok(Outcome::Win(known)),
-        (Outcome::GaveUp, None) => {}
-        (outcome, None) => return Ok(outcome),
-    }
-
-    // Beams find short wins, but only where the way is fairly straight.
-    let effort = if has_evaluate { GUIDED_BEAM_EFFORT } else { BEAM_EFFORT };
-    if let Some(win) = verify(find_win_by_beams(model, start, factor * effort)?)? {
-        return Ok(Outcome::Win(win));
-    } else if !has_evaluate {
-        return Ok(Outcome::GaveUp);
-    }
-
-    let greedy = BestFirst { order: Order::BestEvaluation, effort: factor * ANY_WIN_EFFORT, ..uniform_cost };
-    Ok(match greedy.run(model, start) {
-        Outcome::Win(win) if !win.is_shortest => {
-            Outcome::Win(shortcuts::shorten(model, start, win, factor * SHORTCUT_EFFORT))
+    let (model, has_evaluate) = (&mut LuaModel::new(script), script.has(Hook::Evaluate));
+    let mut line = follow_hints(model, start, factor * ANY_WIN_EFFORT);
+    let mut is_guided = has_evaluate || line.is_some() || script.has(Hook::Tick);
+    if line.is_none() && !start.over {
+        // Beams find short wins, but only where the way is fairly straight.
+        let effort = if has_evaluate { GUIDED_BEAM_EFFORT } else { BEAM_EFFORT };
+        match find_win_by_beams(model, start, factor * effort) {
+            Ok(found) => line = found,
+            Err(RolledDice) => {
+                line = play_and_backtrack(bot, model, start, factor)?;
+                is_guided |= line.is_some();
+            }
         }
-        other => other,
-    })
+    }
+    let known = line.map_or(Ok(None), |line| Solution::verify(script, start, line))?;
+
+    let uniform_cost = BestFirst {
+        goal: Goal::ShortestWin,
+        effort: factor * if is_guided { GUIDED_UNIFORM_COST_EFFORT } else { UNIFORM_COST_EFFORT },
+        proof_effort: factor * PROOF_EFFORT,
+        moves_to_beat: known.as_ref().filter(|_| !is_guided).map(|win| win.moves),
+    };
+    let greedy = BestFirst { goal: Goal::AnyWin, effort: factor * ANY_WIN_EFFORT, ..uniform_cost };
+    let answer = match (uniform_cost.run(model, start), known) {
+        (Answer::Solved(win), Some(known)) => Answer::Solved(win.or_shorter(known)),
+        (_, Some(known)) => Answer::Solved(known),
+        (Answer::Unknown, None) if has_evaluate => {
+            shorten(greedy.run(model, start), model, start, factor * SHORTCUT_EFFORT)
+        }
+        (answer, None) => answer,
+    };
+    answer.checked(model, start)
 }
 
 /// The mod's own way to a win, if its hints lead to one.
 fn follow_hints(model: &mut LuaModel, start: &Position, effort: Effort) -> Option<Vec<Input>> {
-    let (mut keys, mut visited) = (Keys::new(model.script, start, ReadSet::default()), FxHashSet::default());
+    let mut visited = PositionTable::new(model.script, start, |_| ReadSet::default());
     let (mut position, mut line, limit) = (start.clone(), Vec::new(), model.spent + effort);
     while !position.won {
-        if position.over || model.spent > limit || !visited.insert(keys.of(&position)) {
+        if position.over || model.spent > limit {
             return None;
         }
-        let (input, after) = model.follow_hint(&position)?;
+        let (input, after) = model.follow_hint(&position).filter(|(_, after)| visited.add(after, false).1)?;
         position = after;
         line.push(input);
     }
     Some(line)
-}
-
-fn has_chance(model: &mut LuaModel, start: &Position) -> bool {
-    let mut has_rolled = false;
-    play_out(model, start.clone(), 0, TURNS_TO_DETECT_CHANCE, |_, position| {
-        has_rolled |= position.dice != start.dice;
-        None
-    });
-    has_rolled
 }
 
 /// Lets the bot play a game of chance, and takes some turns back whenever it loses.

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use crate::bot::advisor::Bot;
 use crate::bot::model::{Effort, LuaModel, Model};
-use crate::bot::search::{Solution, are_keys_exact, is_trust_harmless};
+use crate::bot::search::{Answer, Solution, are_keys_exact, is_trust_harmless};
 use crate::bot::transposition::PositionTable;
 use crate::diagnostic::Result;
 use crate::engine::{Input, Position, Turn};
@@ -56,10 +56,13 @@ pub(in crate::bot) fn distances_to_win(
     })
 }
 
-/// Cuts the detours out of a solution.
-pub(super) fn shorten(model: &mut LuaModel, start: &Position, win: Solution, effort: Effort) -> Solution {
+/// Cuts the detours out of a win that may have some.
+pub(super) fn shorten(answer: Answer, model: &mut LuaModel, start: &Position, effort: Effort) -> Answer {
+    let Answer::Solved(win @ Solution { is_shortest: false, .. }) = answer else { return answer };
     let line = model.play_line(start, &win.inputs);
-    Graph::around(model, start, &line, effort, &|_| ()).play_path(model, 0, start).unwrap_or(win)
+    Answer::Solved(
+        Graph::around(model, start, &line, effort, &|_| ()).play_path(model, 0, start).unwrap_or(win),
+    )
 }
 
 /// A turn. Its positions and its input go by their numbers in the graph's table.
@@ -77,7 +80,6 @@ type Length = (i64, u32);
 struct Graph {
     table: PositionTable,
     edges: Vec<Edge>,
-    wins: Vec<usize>,
     /// The numbers of the line's positions.
     line: Vec<usize>,
     /// For each position from which a win is known, the length of the shortest path and its first edge.
@@ -121,10 +123,9 @@ impl Graph {
     }
 
     fn of_line(script: &Script, start: &Position, line: &[(Input, Position)]) -> Self {
-        let mut table = PositionTable::new(script, start, Script::reads);
-        table.add(start, false);
-        let (edges, wins, paths) = Default::default();
-        let mut graph = Self { table, edges, wins, line: vec![0], paths, is_complete: true };
+        let table = PositionTable::new(script, start, Script::reads);
+        let mut graph =
+            Self { table, edges: Vec::new(), line: vec![0], paths: vec![None], is_complete: true };
         let (mut from, mut before) = (0, start);
         for (input, after) in line {
             (from, before) = (graph.add_edge(from, before, input, after), after);
@@ -136,8 +137,8 @@ impl Graph {
     /// Returns the number of `after`.
     fn add_edge(&mut self, from: usize, before: &Position, input: &Input, after: &Position) -> usize {
         let (to, is_new) = self.table.add(after, false);
-        if is_new && after.won {
-            self.wins.push(to);
+        if is_new {
+            self.paths.push(after.won.then_some(((0, 0), None)));
         }
         self.is_complete &= after.moves >= before.moves;
         let moves = (after.moves - before.moves).clamp(0, u32::MAX.into()) as u32;
@@ -175,12 +176,8 @@ impl Graph {
     /// Dijkstra's algorithm, backwards from the wins.
     fn find_shortest_paths(&mut self) {
         self.edges.sort_by_key(|edge| edge.to);
-        self.paths = vec![None; self.table.len()];
-        let mut open = BinaryHeap::new();
-        for &win in &self.wins {
-            self.paths[win] = Some(((0, 0), None));
-            open.push(Reverse(((0, 0), win as u32)));
-        }
+        let wins = (0..).zip(&self.paths).filter(|(_, path)| path.is_some());
+        let mut open = BinaryHeap::from_iter(wins.map(|(win, _)| Reverse(((0, 0), win))));
         while let Some(Reverse(((moves, turns), to))) = open.pop() {
             let first = self.edges.partition_point(|edge| edge.to < to);
             for edge in self.edges[first..].iter().take_while(|edge| edge.to == to) {
