@@ -21,6 +21,8 @@ use crate::script::{Mode, Script};
 
 const TRIPLES: &str = "rules.merge = nil
     function rules.merge_run(run) if run[1] == run[2] and run[2] == run[3] then return 3, 3 * run[1] end end";
+const MANY_KINDS: &str =
+    "function rules.spawn() local odds = {} for n = 1, 20 do odds[1 << n] = 1 end return odds end";
 
 fn variant(manifest: &str, rules: &str) -> Variant {
     let mut files = Files::new("test");
@@ -96,7 +98,13 @@ fn odd_but_pure_hooks_take_the_shortcut_and_agree() {
             "[board]\nshape = 'hex'\nwalls = [-1]",
             "function rules.setup(game) game:set(1, 1, -1) game:spawn() end",
         ),
-        ("", "function rules.spawn() local odds = {} for n = 1, 20 do odds[1 << n] = 1 end return odds end"),
+        ("", MANY_KINDS),
+        ("[board]\nshape = 'hex'", MANY_KINDS),
+        (
+            "",
+            "function rules.spawn() return { [2] = 30, [1 - (1 << 53)] = 1, [(1 << 53) - 1] = 1 } end
+              function rules.merge(a, b) if a == b and math.abs(a) < 999 then return a + b end end",
+        ),
         ("", TRIPLES),
         ("[board]\nshape = 'hex'\nwalls = [12]", TRIPLES),
         ("[goal]\nkeep_playing = false", "function rules.win(game) return game:max() >= 8 end"),

@@ -6,27 +6,50 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use super::grid::{Line, code_at, line_with};
 use crate::bot::heuristic::Ranks;
 use crate::diagnostic::Result;
 use crate::engine::{
-    Board, Cell, Dice, Direction, Draft, EMPTY, Odds, Piece, Position, Purpose, Rules, Size, Slide, Tile,
-    slide_line,
+    Board, Cell, Dice, Direction, Draft, EMPTY, MAX_NUMBER, Odds, Piece, Position, Purpose, Rules, Size,
+    Slide, Tile, slide_line,
 };
 use crate::script::{Access, Script};
 
-/// The largest tile of an empty board. It is less than any real tile.
-pub(super) const NO_TILE: Tile = Tile::MIN;
+/// A tile with its code in the lowest byte. These compare as their tiles do, except that an empty cell is the least.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct CodedTile(u64);
 
-/// What the hooks answer while the largest tile is `max`.
-#[derive(Clone, Default)]
+impl CodedTile {
+    pub const NONE: Self = Self(0);
+    /// It is greater than any tile, so a grid's largest tile shows whether the slide of any line was unknown.
+    pub const UNKNOWN: Self = Self(u64::MAX);
+    /// It makes every tile positive.
+    const OFFSET: Tile = MAX_NUMBER + 1;
+
+    pub fn code(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub fn tile(self) -> Tile {
+        if self == Self::NONE { EMPTY } else { (self.0 / CODES) as Tile - Self::OFFSET }
+    }
+}
+
+/// A line or a grid after a slide, with the points and its largest tile.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slid<Cells> {
+    pub cells: Cells,
+    pub points: i64,
+    pub max: CodedTile,
+}
+
+/// What the hooks answer for one largest tile.
 pub(super) struct HookAnswers {
-    max: Tile,
-    pub odds: Option<Rc<Odds>>,
-    /// For each tile of the odds, its code and the tile itself. An empty cell is [`NO_TILE`].
-    pub spawned: Rc<[(u8, Tile)]>,
+    pub odds: Option<Odds>,
+    /// The tiles of the odds.
+    pub spawned: Vec<CodedTile>,
     pub win: bool,
     pub lose: bool,
 }
@@ -39,18 +62,16 @@ pub(super) struct Cache {
     /// The tile of each code. Code 0 is the empty cell.
     tiles: Vec<Tile>,
     /// One table for each direction. On a square board, columns use the rows' tables.
-    slides: [Slides; 4],
+    /// A small entry has the line after the slide, and above that the slide's place in `results`.
+    slides: [Table<u32, Slid<Line>>; 4],
+    /// The points and the largest tile of the small slides. Place 0 and the free places have an unknown one.
+    results: Box<[(i64, CodedTile); MAX_RESULTS]>,
     /// The heuristic values, in one table for each length of line.
-    values: Vec<LineValues>,
+    values: [Table<i32, i64>; 8],
     column_offset: usize,
     ranks: Rc<Ranks>,
-    by_max: FxHashMap<Tile, HookAnswers>,
-    /// The last entry of `by_max` that was used. At first its `max` is one that no board has.
-    current: HookAnswers,
-}
-
-fn no_values(size: Size) -> Vec<LineValues> {
-    (0..size.width().max(size.height())).map(|_| LineValues::default()).collect()
+    /// By the code of the largest tile.
+    hook_answers: Box<[Option<HookAnswers>; CODES as usize]>,
 }
 
 impl Cache {
@@ -61,37 +82,38 @@ impl Cache {
             is_invalid: false,
             tiles: vec![EMPTY],
             slides: Default::default(),
-            values: no_values(size),
+            results: Box::new([(0, CodedTile::UNKNOWN); _]),
+            values: Default::default(),
             column_offset: usize::from(size.width() != size.height()),
             ranks: Rc::default(),
-            by_max: FxHashMap::default(),
-            current: HookAnswers::default(),
+            hook_answers: Box::new([const { None }; _]),
         }
     }
 
     pub fn set_ranks(&mut self, ranks: &Rc<Ranks>) {
         if !Rc::ptr_eq(&self.ranks, ranks) && self.ranks != *ranks {
-            self.values = no_values(self.size);
+            self.values = Default::default();
         }
         self.ranks = ranks.clone();
     }
 
-    pub fn code(&mut self, Piece { tile, tag }: Piece) -> u8 {
-        self.is_invalid |= tag != 0;
-        if let Some(code) = self.tiles.iter().position(|&known| known == tile) {
-            return code as u8;
-        }
-        if self.tiles.len() > usize::from(u8::MAX) {
-            self.is_invalid = true;
-            return 0;
-        }
-        self.tiles.push(tile);
-        (self.tiles.len() - 1) as u8
+    pub fn encode(&mut self, Piece { tile, tag }: Piece) -> CodedTile {
+        let code = self.tiles.iter().position(|&known| known == tile).unwrap_or_else(|| {
+            self.tiles.push(tile);
+            self.tiles.len() - 1
+        }) as u64;
+        self.is_invalid |= tag != 0 || code >= CODES;
+        CodedTile(if code == 0 || code >= CODES {
+            0
+        } else {
+            (tile + CodedTile::OFFSET) as u64 * CODES + code
+        })
     }
 
+    /// The pieces in the first `length` cells of `line`.
     #[inline(always)]
-    pub fn piece(&self, code: u8) -> Piece {
-        Piece::plain(self.tiles[usize::from(code)])
+    pub fn pieces(&self, line: Line, length: usize) -> impl Iterator<Item = Piece> {
+        (0..length).map(move |x| Piece::plain(self.tiles[usize::from(code_at(line, x))]))
     }
 
     /// The direction whose table serves for this one.
@@ -100,41 +122,40 @@ impl Cache {
         direction as usize & (1 | self.column_offset << 1)
     }
 
+    /// Looks up the slides of small lines. Any line that is unknown gives an empty one and [`CodedTile::UNKNOWN`].
     #[inline(always)]
-    pub fn slide(&mut self, table: usize, line: u64, side: usize) -> SlidLine {
-        match self.slides[table % 4].small(line, side) {
-            Some(slid) => slid,
-            None => self.other_slide(table, line, side),
+    pub fn small_slides(&self, table: usize, side: usize) -> Option<impl Fn(Line) -> Slid<Line>> {
+        let entries = self.slides[table % 4].small.get(..1 << (4 * side.min(MAX_SMALL_LINE)))?;
+        Some(move |line| {
+            let entry =
+                index(line, side).and_then(|index| entries.get(index)).map_or(0, |&entry| entry as usize);
+            let (points, max) = self.results[entry >> SMALL_BITS];
+            Slid { cells: (entry % entries.len()) as Line, points, max }
+        })
+    }
+
+    #[inline(always)]
+    pub fn slide(&mut self, table: usize, line: Line, side: usize) -> Slid<Line> {
+        (self.small_slides(table, side).map(|look_up| look_up(line)))
+            .filter(|slid| slid.max != CodedTile::UNKNOWN)
+            .or_else(|| self.slides[table].hashed.get(&line).copied())
+            .unwrap_or_else(|| self.compute_slide(table, line, side))
+    }
+
+    #[inline(always)]
+    pub fn value(&mut self, line: Line, length: usize, side: usize) -> i64 {
+        match index(line, side).and_then(|index| self.values[length - 1].small.get(index)) {
+            None | Some(0) => self.other_value(line, length, side),
+            Some(&value) => value.into(),
         }
     }
 
-    #[inline(never)]
-    fn other_slide(&mut self, table: usize, line: u64, side: usize) -> SlidLine {
-        self.slides[table]
-            .hashed(line)
-            .unwrap_or_else(|| self.compute_slide(line, Direction::ALL[table], side))
-    }
-
     #[inline(always)]
-    pub fn value(&mut self, line: u64, length: usize, side: usize) -> i64 {
-        self.values[length - 1].small(line, side).unwrap_or_else(|| self.other_value(line, length, side))
-    }
-
-    #[inline(never)]
-    fn other_value(&mut self, line: u64, length: usize, side: usize) -> i64 {
-        self.values[length - 1].hashed(line).unwrap_or_else(|| self.compute_value(line, length, side))
-    }
-
-    #[inline(always)]
-    pub fn hook_answers(&mut self, max: Tile) -> &HookAnswers {
-        if self.current.max != max {
-            self.change_max(max);
+    pub fn hook_answers(&mut self, max: CodedTile) -> &HookAnswers {
+        if self.hook_answers[usize::from(max.code())].is_none() {
+            self.ask_hooks(max);
         }
-        &self.current
-    }
-
-    fn unpack(&self, line: u64, length: usize) -> Vec<Piece> {
-        line.to_le_bytes()[..length].iter().map(|&code| self.piece(code)).collect()
+        self.hook_answers[usize::from(max.code())].as_ref().expect("they have been asked")
     }
 
     /// Asks the mod about a scratch game with this largest tile. The answer holds for every game,
@@ -149,7 +170,7 @@ impl Cache {
             return None;
         }
         let mut scratch = Position::new(Board::empty(self.size), Dice::default());
-        scratch.board.put(Cell::default(), Piece::plain(if max == NO_TILE { EMPTY } else { max }));
+        scratch.board.put(Cell::default(), Piece::plain(max));
         let script = &*self.script;
         let (answer, touched) =
             script.track_access(|| script.with_budget(Purpose::Probe, || question(script, &scratch)));
@@ -158,179 +179,102 @@ impl Cache {
     }
 
     #[cold]
-    fn compute_slide(&mut self, line: u64, direction: Direction, side: usize) -> SlidLine {
+    fn compute_slide(&mut self, table: usize, line: Line, side: usize) -> Slid<Line> {
+        let direction = Direction::ALL[table];
         let length = if direction.is_vertical() { self.size.height() } else { self.size.width() };
-        let (mut pieces, mut points) = (self.unpack(line, length), 0);
-        let turn = |pieces: &mut [Piece]| {
-            if direction.is_forward() {
-                pieces.reverse()
-            }
-        };
-        turn(&mut pieces);
-        self.ask(NO_TILE, Access::Nothing, |script, scratch| {
+        let (mut pieces, mut points) = (Vec::from_iter(self.pieces(line, length)), 0);
+        if direction.is_forward() {
+            pieces.reverse();
+        }
+        self.ask(EMPTY, Access::Nothing, |script, scratch| {
             slide_line(&mut pieces, Slide::default(), script, scratch, |_, _, merge| {
                 points += merge.map_or(0, |merge| merge.points)
             })
         });
-        turn(&mut pieces);
-        let max =
-            pieces.iter().map(|piece| piece.tile).filter(|&tile| tile != EMPTY).max().unwrap_or(NO_TILE);
-        let slid = SlidLine {
-            line: pieces.iter().rfold(0, |line, &piece| line << 8 | u64::from(self.code(piece))),
-            points,
-            max,
-        };
-        self.slides[direction as usize].insert(line, side, slid);
+        let mut slid = Slid { cells: 0, points, max: CodedTile::NONE };
+        for (nth, piece) in pieces.into_iter().enumerate() {
+            let (tile, x) = (self.encode(piece), if direction.is_forward() { length - 1 - nth } else { nth });
+            (slid.cells, slid.max) = (slid.cells | line_with(x, tile.code()), slid.max.max(tile));
+        }
+        let fits = |result: (i64, CodedTile)| result == (points, slid.max) || result.1 == CodedTile::UNKNOWN;
+        if let Some(index) = index(line, side)
+            && slid.cells < SMALL_LINES
+            && let Some(place) = (1..MAX_RESULTS).find(|&place| fits(self.results[place]))
+        {
+            self.results[place] = (points, slid.max);
+            self.slides[table].insert_small(index, side, (place as u32) << SMALL_BITS | slid.cells as u32);
+        } else {
+            self.slides[table].insert_hashed(line, slid);
+        }
         slid
     }
 
-    #[cold]
-    fn compute_value(&mut self, line: u64, length: usize, side: usize) -> i64 {
-        let value = self.ranks.line_value(self.unpack(line, length).into_iter(), &[]);
-        self.values[length - 1].insert(line, side, value);
+    #[inline(never)]
+    fn other_value(&mut self, line: Line, length: usize, side: usize) -> i64 {
+        if let Some(&value) = self.values[length - 1].hashed.get(&line) {
+            return value;
+        }
+        let value = self.ranks.line_value(self.pieces(line, length), &[]);
+        match (index(line, side), i32::try_from(value)) {
+            (Some(index), Ok(small)) if small != 0 => {
+                self.values[length - 1].insert_small(index, length, small)
+            }
+            _ => self.values[length - 1].insert_hashed(line, value),
+        }
         value
     }
 
-    #[inline(never)]
-    fn change_max(&mut self, max: Tile) {
-        if let Some(known) = self.by_max.get(&max) {
-            self.current = known.clone();
-        } else {
-            let cache = self.ask(max, Access::MaxTile, |script, scratch| {
-                Ok((script.spawn(&mut Draft::new(scratch))?, script.win(scratch)?, script.lose(scratch)?))
-            });
-            let (odds, win, lose) = cache.unwrap_or_default();
-            let tiles = odds.iter().flat_map(|odds| odds.tiles());
-            let spawned = tiles
-                .map(|&tile| (self.code(Piece::plain(tile)), if tile == EMPTY { NO_TILE } else { tile }))
-                .collect();
-            self.current = HookAnswers { max, odds, spawned, win, lose };
-            self.by_max.insert(max, self.current.clone());
-        }
+    #[cold]
+    fn ask_hooks(&mut self, max: CodedTile) {
+        let answers = self.ask(max.tile(), Access::MaxTile, |script, scratch| {
+            Ok((script.spawn(&mut Draft::new(scratch))?, script.win(scratch)?, script.lose(scratch)?))
+        });
+        let (odds, win, lose) = answers.unwrap_or_default();
+        let tiles = odds.iter().flat_map(|odds| odds.tiles());
+        let spawned = tiles.map(|&tile| self.encode(Piece::plain(tile))).collect();
+        let odds = odds.map(Rc::unwrap_or_clone);
+        self.hook_answers[usize::from(max.code())] = Some(HookAnswers { odds, spawned, win, lose });
     }
 }
 
-const MAX_SMALL_LINE: usize = 5;
-/// The bits that a small line may have: the low half of each byte.
-const SMALL_CODES: u64 = 0x0f_0f0f_0f0f;
-const INDEX_BITS: usize = 4 * MAX_SMALL_LINE;
-/// The bits of an entry beside its index can number this many results.
-const MAX_RESULTS: usize = (1 << (32 - INDEX_BITS)) - 1;
-
+const CODES: u64 = 1 << u8::BITS;
+pub(super) const MAX_SMALL_LINE: usize = 5;
+const SMALL_BITS: usize = 4 * MAX_SMALL_LINE;
+const SMALL_LINES: Line = 1 << SMALL_BITS;
+/// The bits of an entry beside its line can number this many results.
+const MAX_RESULTS: usize = 1 << (32 - SMALL_BITS);
 /// A hash table that gets this big starts again: on a big board, lines hardly ever repeat.
 const MAX_HASHED_LINES: usize = 100_000;
 
-/// The index of a small line. The third cell goes in the lowest bits, because the ends of a line are often empty or
-/// holes, and so lines that differ in the middle should lie close together.
+/// The index of a small line. Of five cells the third goes in the lowest bits, because the ends of a line are often
+/// empty or holes, and so lines that differ in the middle should lie close together.
 #[inline(always)]
-fn index(line: u64, side: usize) -> Option<usize> {
-    let is_small = side <= MAX_SMALL_LINE && line & !SMALL_CODES == 0;
-    is_small.then_some((line >> 16 | line << 4) as usize % (1 << INDEX_BITS))
-}
-
-/// The inverse of [`index`], for the index in the low bits of `entry`.
-#[inline(always)]
-fn line_at(entry: u32) -> u64 {
-    let index = u64::from(entry) % (1 << INDEX_BITS);
-    (index << 16 | index >> 4) & SMALL_CODES
+fn index(line: Line, side: usize) -> Option<usize> {
+    let middle_first = line & !0xffff | Line::from((line as u16).swap_bytes());
+    let index = if side == MAX_SMALL_LINE { middle_first } else { line };
+    (side <= MAX_SMALL_LINE && line < SMALL_LINES).then_some(index as usize)
 }
 
 /// The answers for small lines by index, where 0 means unknown, and the other answers by line.
+#[derive(Default)]
 struct Table<Small, Other> {
-    /// It grows as it is needed.
+    /// It is empty until it is needed.
     small: Vec<Small>,
-    hashed: FxHashMap<u64, Other>,
-}
-
-impl<Small, Other> Default for Table<Small, Other> {
-    fn default() -> Self {
-        Self { small: Vec::new(), hashed: FxHashMap::default() }
-    }
+    hashed: FxHashMap<Line, Other>,
 }
 
 impl<Small: Copy + Default, Other: Copy> Table<Small, Other> {
-    #[inline(always)]
-    fn small(&self, line: u64, side: usize) -> Option<Small> {
-        self.small.get(index(line, side)?).copied()
-    }
-
-    fn hashed(&self, line: u64) -> Option<Other> {
-        self.hashed.get(&line).copied()
-    }
-
-    fn insert_small(&mut self, index: usize, answer: Small) {
-        if index >= self.small.len() {
-            self.small.resize((index + 1).next_power_of_two(), Small::default());
+    fn insert_small(&mut self, index: usize, length: usize, answer: Small) {
+        if self.small.is_empty() {
+            self.small = vec![Small::default(); 1 << (4 * length.max(4))];
         }
         self.small[index] = answer;
     }
 
-    fn insert_hashed(&mut self, line: u64, answer: Other) {
+    fn insert_hashed(&mut self, line: Line, answer: Other) {
         if self.hashed.len() == MAX_HASHED_LINES {
             self.hashed.clear();
         }
         self.hashed.insert(line, answer);
-    }
-}
-
-/// A line after a slide.
-#[derive(Clone, Copy)]
-pub(super) struct SlidLine {
-    pub line: u64,
-    pub points: i64,
-    pub max: Tile,
-}
-
-/// The slides in one direction.
-#[derive(Default)]
-struct Slides {
-    /// A small entry has the index of the line after the slide, and above that a place in `results`, from 1.
-    table: Table<u32, SlidLine>,
-    /// Points, and the largest tile.
-    results: IndexSet<(i64, Tile)>,
-}
-
-impl Slides {
-    #[inline(always)]
-    pub fn small(&self, line: u64, side: usize) -> Option<SlidLine> {
-        let entry = self.table.small(line, side)?;
-        let &(points, max) = self.results.get_index((entry as usize >> INDEX_BITS).wrapping_sub(1))?;
-        Some(SlidLine { line: line_at(entry), points, max })
-    }
-
-    pub fn hashed(&self, line: u64) -> Option<SlidLine> {
-        self.table.hashed(line)
-    }
-
-    pub fn insert(&mut self, line: u64, side: usize, slid: SlidLine) {
-        match (index(line, side), index(slid.line, side)) {
-            (Some(before), Some(after)) if self.results.len() < MAX_RESULTS => {
-                let (result, _) = self.results.insert_full((slid.points, slid.max));
-                self.table.insert_small(before, ((result + 1) << INDEX_BITS | after) as u32);
-            }
-            _ => self.table.insert_hashed(line, slid),
-        }
-    }
-}
-
-/// The heuristic values of the lines of one length.
-#[derive(Default)]
-struct LineValues(Table<i32, i64>);
-
-impl LineValues {
-    #[inline(always)]
-    pub fn small(&self, line: u64, side: usize) -> Option<i64> {
-        self.0.small(line, side).filter(|&value| value != 0).map(i64::from)
-    }
-
-    pub fn hashed(&self, line: u64) -> Option<i64> {
-        self.0.hashed(line)
-    }
-
-    pub fn insert(&mut self, line: u64, side: usize, value: i64) {
-        match (index(line, side), i32::try_from(value)) {
-            (Some(index), Ok(small)) if small != 0 => self.0.insert_small(index, small),
-            _ => self.0.insert_hashed(line, value),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! The packed model: the fast path for mods that only slide, merge and spawn.
 //!
-//! A cell is a byte and a line is a word, and what a line slides into is looked up. Every answer first comes from the
+//! A cell is a code and a line is a word, and what a line slides into is looked up. Every answer first comes from the
 //! engine and the mod. If one turns out to depend on more of the game than is kept here, the work is thrown away and
 //! done again through Lua. So the fast path never changes a result.
 
@@ -13,10 +13,10 @@ use std::rc::Rc;
 use super::heuristic::Ranks;
 use super::model::{Algorithm, GameResult, LuaModel, Model, Status, play_out, sample_spawns};
 use crate::diagnostic::Result;
-use crate::engine::{Dice, Direction, EMPTY, Input, MAX_NUMBER, Piece, Position, Rules, Shape, Size, Tile};
+use crate::engine::{Dice, Direction, Input, MAX_NUMBER, Piece, Position, Rules, Shape, Size, Tile};
 use crate::script::{Hook, Mode, Script};
-use cache::{Cache, NO_TILE};
-use grid::{Cells, Grid};
+use cache::{Cache, CodedTile, MAX_SMALL_LINE, Slid};
+use grid::{Cells, Grid, Line, line_with};
 
 /// Runs work in the packed model. A method returns `None` if the work has to be done through Lua instead.
 pub(super) struct FastPath {
@@ -31,11 +31,11 @@ macro_rules! in_fitting_model {
         let size = $position.board.size();
         let cache = $fast_path.cache_for(size)?;
         let result = match (cache.script.input_kinds().shape, size.width().max(size.height())) {
-            (Shape::Square, ..=4) => PackedModel::<2, false>::enter(cache, $position, |$model, $node| $work),
-            (Shape::Square, 5) => PackedModel::<5, false>::enter(cache, $position, |$model, $node| $work),
-            (Shape::Square, _) => PackedModel::<8, false>::enter(cache, $position, |$model, $node| $work),
-            (Shape::Hex, ..=5) => PackedModel::<5, true>::enter(cache, $position, |$model, $node| $work),
-            (Shape::Hex, _) => PackedModel::<8, true>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Square, ..=4) => PackedModel::<1, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Square, 5) => PackedModel::<3, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Square, _) => PackedModel::<4, false>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Hex, ..=5) => PackedModel::<3, true>::enter(cache, $position, |$model, $node| $work),
+            (Shape::Hex, _) => PackedModel::<4, true>::enter(cache, $position, |$model, $node| $work),
         };
         $fast_path.if_valid(result)
     }};
@@ -130,15 +130,14 @@ struct Node<const WORDS: usize> {
     grid: Grid<WORDS>,
     score: i64,
     moves: i64,
-    /// The largest tile, or [`NO_TILE`].
-    max: Tile,
+    /// The largest tile.
+    max: CodedTile,
     dice: Dice,
     won: bool,
     over: bool,
 }
 
 impl<'a, const WORDS: usize, const HEX: bool> PackedModel<'a, WORDS, HEX> {
-    const SHAPE: Shape = if HEX { Shape::Hex } else { Shape::Square };
     const SIDE: usize = Grid::<WORDS>::SIDE;
 
     fn enter<T>(
@@ -147,12 +146,13 @@ impl<'a, const WORDS: usize, const HEX: bool> PackedModel<'a, WORDS, HEX> {
         work: impl FnOnce(&mut Self, Node<WORDS>) -> T,
     ) -> T {
         let Position { ref board, score, moves, dice, won, over, .. } = *position;
-        let (mut grid, mut cells) = (Grid::EMPTY, Grid::EMPTY);
+        let (mut grid, mut cells, mut max) = (Grid::EMPTY, Grid::EMPTY, CodedTile::NONE);
         for cell in board.size().cells() {
-            grid.put(cell, cache.code(board.piece(cell)));
-            cells.put(cell, 1);
+            let tile = cache.encode(board.piece(cell));
+            grid.put_row(cell.y, line_with(cell.x, tile.code()));
+            cells.put_row(cell.y, line_with(cell.x, 1));
+            max = max.max(tile);
         }
-        let max = Some(board.max()).filter(|&max| max != EMPTY).unwrap_or(NO_TILE);
         // Far from the limit, counting moves needs no check.
         cache.is_invalid |= moves > MAX_NUMBER / 2;
         let keep_playing = cache.script.keeps_playing();
@@ -163,42 +163,55 @@ impl<'a, const WORDS: usize, const HEX: bool> PackedModel<'a, WORDS, HEX> {
         )
     }
 
-    /// Returns the grid after the slide, the points and the largest tile, or `None` if nothing moves.
+    /// Returns `None` if nothing moves.
     #[inline(always)]
-    fn slide_straight(
-        &mut self,
-        grid: Grid<WORDS>,
-        direction: Direction,
-    ) -> Option<(Grid<WORDS>, i64, Tile)> {
-        let before = grid.transposed_if(direction.is_vertical());
-        let (mut after, mut points, mut max) = (Grid::EMPTY, 0, NO_TILE);
-        let table = self.cache.slide_table(direction);
-        for y in 0..Self::SIDE {
-            let slid = self.cache.slide(table, before.row(y), Self::SIDE);
-            after.put_row(y, slid.line);
-            (points, max) = (points + slid.points, max.max(slid.max));
+    fn slide(&mut self, grid: Grid<WORDS>, direction: Direction) -> Option<Slid<Grid<WORDS>>> {
+        // A diagonal is never longer than a row, so it is pushed to the end of one and slides as that would.
+        let (table, pushes) = match direction {
+            Direction::DownLeft if HEX => (Direction::Left, Some(&self.pushes[0])),
+            Direction::UpRight if HEX => (Direction::Right, Some(&self.pushes[1])),
+            _ => (direction, None),
+        };
+        let table = self.cache.slide_table(table);
+        // Usually every line is small and known. A slide that assumes so calls nothing, and stays in registers.
+        // It empties any other line, so if it finds that nothing moves, it is right.
+        if let Some(grid) = grid.if_only_low().filter(|_| Self::SIDE <= MAX_SMALL_LINE)
+            && let Some(look_up) = self.cache.small_slides(table, Self::SIDE)
+            && let slid = Self::slide_lines(grid, direction, pushes, look_up)?
+            && slid.max != CodedTile::UNKNOWN
+        {
+            return Some(slid);
         }
-        after.differs_from(&before).then(|| (after.transposed_if(direction.is_vertical()), points, max))
+        Self::slide_lines(grid, direction, pushes, |line| self.cache.slide(table, line, Self::SIDE))
     }
 
-    /// A diagonal is never longer than a row, so it is pushed to the end of one and slides as that would.
+    /// Slides the diagonals if there are `pushes` for them, and otherwise the rows or the columns.
     #[inline(always)]
-    fn slide_diagonally(
-        &mut self,
+    fn slide_lines(
         grid: Grid<WORDS>,
         direction: Direction,
-    ) -> Option<(Grid<WORDS>, i64, Tile)> {
-        let (mut diagonals, mut points, mut max) = (grid.diagonals(), 0, NO_TILE);
-        let is_rightwards = direction == Direction::UpRight;
-        let table = self.cache.slide_table(if is_rightwards { Direction::Right } else { Direction::Left });
-        let pushes = self.pushes[usize::from(is_rightwards)];
-        for (line, push) in diagonals.iter_mut().zip(pushes).take(2 * Self::SIDE - 1) {
-            let slid = self.cache.slide(table, line.rotate_left(push.into()), Self::SIDE);
-            *line = slid.line.rotate_right(push.into());
+        pushes: Option<&[u8; 16]>,
+        mut look_up: impl FnMut(Line) -> Slid<Line>,
+    ) -> Option<Slid<Grid<WORDS>>> {
+        let (mut points, mut max) = (0, CodedTile::NONE);
+        let mut add = |slid: Slid<Line>| {
             (points, max) = (points + slid.points, max.max(slid.max));
+            slid.cells
+        };
+        if let Some(&pushes) = pushes {
+            let mut diagonals = grid.diagonals();
+            for (line, push) in diagonals.iter_mut().zip(pushes).take(2 * Self::SIDE - 1) {
+                *line = add(look_up(line.rotate_left(push.into()))).rotate_right(push.into());
+            }
+            let cells = Grid::from_diagonals(&diagonals);
+            return cells.differs_from(&grid).then_some(Slid { cells, points, max });
         }
-        let after = Grid::from_diagonals(&diagonals);
-        after.differs_from(&grid).then_some((after, points, max))
+        let (before, mut after) = (grid.transposed_if(direction.is_vertical()), Grid::EMPTY);
+        for (y, &row) in before.rows()[..Self::SIDE].iter().enumerate() {
+            after.put_row(y, add(look_up(row)));
+        }
+        let cells = after.transposed_if(direction.is_vertical());
+        after.differs_from(&before).then_some(Slid { cells, points, max })
     }
 
     #[inline(always)]
@@ -217,7 +230,7 @@ fn columns_of_diagonal(size: Size, sum: usize) -> (usize, usize) {
 }
 
 fn pushes(size: Size) -> [[u8; 16]; 2] {
-    let bits = |cells: usize| (cells % 8 * 8) as u8;
+    let bits = |cells: usize| (cells % 16 * 4) as u8;
     [
         from_fn(|sum| bits(columns_of_diagonal(size, sum).0.wrapping_neg())),
         from_fn(|sum| bits(size.width() - 1 - columns_of_diagonal(size, sum).1)),
@@ -226,8 +239,8 @@ fn pushes(size: Size) -> [[u8; 16]; 2] {
 
 impl<const WORDS: usize> Node<WORDS> {
     #[inline(always)]
-    fn with(mut self, empty: &Cells<WORDS>, cell: usize, (code, tile): (u8, Tile)) -> Self {
-        self.grid = self.grid.with(empty, cell, code);
+    fn with(mut self, empty: &Cells<WORDS>, cell: usize, tile: CodedTile) -> Self {
+        self.grid = self.grid.with(empty, cell, tile.code());
         self.max = self.max.max(tile);
         self
     }
@@ -242,27 +255,21 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
 
     #[inline(always)]
     fn inputs(&mut self, _: &Node<WORDS>) -> Self::Inputs {
-        Self::SHAPE.directions()
+        (if HEX { Shape::Hex } else { Shape::Square }).directions()
     }
 
     #[inline(always)]
     fn act(&mut self, node: &Node<WORDS>, &direction: &Direction) -> Option<Node<WORDS>> {
-        let (grid, points, max) = if HEX && direction.is_diagonal() {
-            self.slide_diagonally(node.grid, direction)?
-        } else {
-            self.slide_straight(node.grid, direction)?
-        };
+        let Slid { cells: grid, points, max } = self.slide(node.grid, direction)?;
         let score = node.score + points;
-        if score.abs() > MAX_NUMBER {
-            self.cache.is_invalid = true;
-        }
+        self.cache.is_invalid |= score.abs() > MAX_NUMBER;
         Some(Node { grid, score, moves: node.moves + 1, max, ..*node })
     }
 
     #[inline(always)]
     fn finish(&mut self, mut node: Node<WORDS>) -> Node<WORDS> {
         let (empty, cache) = (node.grid.empty_cells(&self.cells), self.cache.hook_answers(node.max));
-        if let Some(odds) = cache.odds.as_deref().filter(|_| empty.count() > 0) {
+        if let Some(odds) = cache.odds.as_ref().filter(|_| empty.count() > 0) {
             let (cell, tile) = odds.draw(empty.count(), &mut node.dice);
             node = node.with(&empty, cell, cache.spawned[tile]);
         }
@@ -272,7 +279,7 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
     fn outcomes(&mut self, after: &Node<WORDS>, outcomes: &mut Vec<(f64, Node<WORDS>)>) {
         let (empty, cache, first) =
             (after.grid.empty_cells(&self.cells), self.cache.hook_answers(after.max), outcomes.len());
-        match cache.odds.as_deref().filter(|_| empty.count() > 0) {
+        match cache.odds.as_ref().filter(|_| empty.count() > 0) {
             Some(odds) => sample_spawns(odds, empty.count(), |cell, tile, chance| {
                 outcomes.push((chance, after.with(&empty, cell, cache.spawned[tile])))
             }),
@@ -285,22 +292,19 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
 
     #[inline(always)]
     fn heuristic(&mut self, after: &Node<WORDS>) -> f64 {
-        let (rows, columns, size) = (after.grid, after.grid.transposed_if(true), self.cache.size);
-        let mut value = 0;
-        for index in 0..Self::SIDE {
-            if index < size.height() {
-                value += self.cache.value(rows.row(index), size.width(), Self::SIDE);
-            }
-            if index < size.width() {
-                value += self.cache.value(columns.row(index), size.height(), Self::SIDE);
-            }
+        let (grid, size, mut value) = (after.grid, self.cache.size, 0);
+        for &row in &grid.rows()[..size.height()] {
+            value += self.cache.value(row, size.width(), Self::SIDE);
+        }
+        for &column in &grid.transposed_if(true).rows()[..size.width()] {
+            value += self.cache.value(column, size.height(), Self::SIDE);
         }
         if HEX {
-            for (sum, line) in rows.diagonals().into_iter().enumerate().take(size.width() + size.height() - 1)
+            for (sum, line) in grid.diagonals().into_iter().enumerate().take(size.width() + size.height() - 1)
             {
+                // A line has the same value from either end.
                 let (first, last) = columns_of_diagonal(size, sum);
-                let from_the_top = (line << (8 * (7 - last))).swap_bytes();
-                value += self.cache.value(from_the_top, last + 1 - first, Self::SIDE);
+                value += self.cache.value(line >> (4 * first), last + 1 - first, Self::SIDE);
             }
         }
         value as f64
@@ -316,10 +320,9 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
 
     #[inline(always)]
     fn pieces(&self, after: &Node<WORDS>) -> impl Iterator<Item = Piece> {
-        let size = self.cache.size;
-        let codes = (0..size.height())
-            .flat_map(move |y| after.grid.row(y).to_le_bytes().into_iter().take(size.width()));
-        codes.map(|code| self.cache.piece(code))
+        let width = self.cache.size.width().min(Self::SIDE);
+        let rows = after.grid.rows().into_iter().take(self.cache.size.height());
+        rows.flat_map(move |row| self.cache.pieces(row, width))
     }
 
     #[inline(always)]
@@ -333,7 +336,7 @@ impl<const WORDS: usize, const HEX: bool> Model for PackedModel<'_, WORDS, HEX> 
     }
 
     fn top_tile(node: &Node<WORDS>) -> Tile {
-        if node.max == NO_TILE { EMPTY } else { node.max }
+        node.max.tile()
     }
 
     fn position(&self, node: &Node<WORDS>, start: &Position) -> Position {
