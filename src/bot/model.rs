@@ -414,7 +414,7 @@ impl<'a> LuaModel<'a> {
                 let has_slid = game.slide(script, direction, Slide::default())?;
                 has_slid.then(|| game.count_move().map(|()| Effect::Moved)).transpose()
             }),
-            _ => self.call(|script| turn::act(script, &mut game, input)),
+            _ => self.call(|script| turn::act_from(script, node, &mut game, input)),
         };
         self.has_rolled |= game.position.dice != node.dice;
         Some(Afterstate { game, effect: effect?? })

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Cell, Line, Size};
+use super::{Cell, Direction, Line, Size};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text::{count, shorten};
 
@@ -144,34 +144,27 @@ impl Board {
         }
     }
 
-    /// Copies the pieces of `line` into `pieces`, which must be as long as the line.
+    /// Appends the pieces of `line` to `pieces`.
     #[inline]
-    pub fn read_line(&self, line: Line, pieces: &mut [Piece]) {
-        let tiles = &*self.tiles;
-        for (piece, index) in pieces.iter_mut().zip(line.indexes(self.size)) {
-            *piece = Piece::plain(tiles[index]);
-        }
-        if let Some(tags) = &self.tags {
-            for (piece, index) in pieces.iter_mut().zip(line.indexes(self.size)) {
-                piece.tag = tags.get(&index).copied().unwrap_or(0);
-            }
+    pub fn read_line(&self, line: Line, pieces: &mut Vec<Piece>) {
+        match self.tags {
+            None => pieces.extend(line.indexes(self.size).map(|index| Piece::plain(self.tiles[index]))),
+            Some(_) => pieces.extend(line.cells().map(|cell| self.piece(cell))),
         }
     }
 
-    /// Like [`put`](Self::put) for each cell of the line.
-    #[inline]
-    pub fn put_line(&mut self, line: Line, pieces: &[Piece]) {
-        let tiles = Arc::make_mut(&mut self.tiles);
-        let mut has_tags = self.tags.is_some();
-        for (piece, index) in pieces.iter().zip(line.indexes(self.size)) {
-            tiles[index] = piece.tile;
-            has_tags |= piece.tag != 0;
-        }
-        if has_tags {
-            for (piece, index) in pieces.iter().zip(line.indexes(self.size)) {
-                self.put_tag(index, piece.tag);
+    /// Replaces every piece. They are listed as the [lines](Size::lines) in `direction` have them.
+    pub fn put_lines(&mut self, direction: Direction, pieces: &[Piece]) {
+        let (tiles, mut tags, mut pieces) = (Arc::make_mut(&mut self.tiles), BTreeMap::new(), pieces.iter());
+        for line in self.size.lines(direction) {
+            for (index, piece) in line.indexes(self.size).zip(&mut pieces) {
+                tiles[index] = piece.tile;
+                if piece.tag != 0 {
+                    tags.insert(index, piece.tag);
+                }
             }
         }
+        self.tags = (!tags.is_empty()).then(|| Arc::new(tags));
     }
 
     fn put_tag(&mut self, index: usize, tag: i64) {
@@ -194,6 +187,17 @@ impl Board {
     /// The first cell that holds `tile`, row by row.
     pub fn first(&self, tile: Tile) -> Option<Cell> {
         self.tiles.iter().position(|&held| held == tile).map(|index| self.size.cell_at(index))
+    }
+
+    /// The cell that holds `tile` after `n` others that do, row by row.
+    pub fn nth(&self, tile: Tile, n: usize) -> Option<Cell> {
+        // Counting is quicker than branching on each tile, which cannot be foreseen.
+        let mut seen = 0;
+        let is_reached = |&held: &Tile| {
+            seen += usize::from(held == tile);
+            seen > n
+        };
+        self.tiles.iter().position(is_reached).map(|index| self.size.cell_at(index))
     }
 
     /// The number of cells that hold `tile`.

@@ -179,29 +179,27 @@ impl Draft {
 
     /// Slides every tile and adds the points. Returns whether the board changed.
     pub fn slide(&mut self, rules: &impl Sliding, direction: Direction, how: Slide) -> Result<bool> {
-        let before = self.position.clone();
-        let size = before.board.size();
-        let (mut travels, mut points) = (Vec::new(), 0);
-        let mut longest = vec![Piece::NONE; size.width().max(size.height())];
+        let (before, size) = (&self.position, self.position.board.size());
+        let (mut pieces, mut travels, mut points) = (Vec::with_capacity(size.area()), Vec::new(), 0);
         for line in size.lines(direction) {
-            let (pieces, travels_before) = (&mut longest[..line.cells().len()], travels.len());
-            before.board.read_line(line, pieces);
-            slide_line(pieces, how, rules, &before, |from, to, merge| {
+            let start = pieces.len();
+            before.board.read_line(line, &mut pieces);
+            slide_line(&mut pieces[start..], how, rules, before, |from, to, merge| {
                 let (from, to) = (line.cell(from), line.cell(to));
                 if travels.is_empty() {
-                    travels.reserve(size.area().min(USUAL_TRAVELS));
+                    travels = Vec::with_capacity(size.area().min(USUAL_TRAVELS));
                 }
                 travels.push(Travel { piece: before.board.piece(from), from, to, merged: merge.is_some() });
                 points += merge.map_or(0, |merge| i128::from(merge.points));
-                self.track(|tracker| track_travel(tracker, from, to, merge));
+                if let Some(recorder) = &mut self.recorder {
+                    recorder.track(|tracker| track_travel(tracker, from, to, merge));
+                }
             })?;
-            if travels.len() > travels_before {
-                self.position.board.put_line(line, pieces);
-            }
         }
         self.position.score = add("score", self.position.score, points)?;
         let changed = !travels.is_empty();
         if changed {
+            self.position.board.put_lines(direction, &pieces);
             self.slid = Some((direction, travels));
         }
         Ok(changed)
@@ -212,7 +210,7 @@ impl Draft {
         let empty_cells = self.position.board.count(EMPTY);
         if empty_cells > 0 {
             let (nth, tile) = odds.draw(empty_cells, &mut self.position.dice);
-            let cell = self.position.board.find(EMPTY).nth(nth).expect("drawn below the count");
+            let cell = self.position.board.nth(EMPTY, nth).expect("drawn below the count");
             self.set(cell, odds.tiles()[tile]);
         }
     }

@@ -144,6 +144,9 @@ impl State {
 
     /// A copy of this state in which the top-level entries of `other` are added or replace its own.
     pub fn overlaid(&self, other: &Self) -> Self {
+        if other.0.is_none() {
+            return self.clone();
+        }
         Self::new(self.table().clone().into_iter().chain(other.table().clone()).collect())
     }
 }

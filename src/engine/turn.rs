@@ -150,7 +150,7 @@ pub fn play(
     }
     let mut game = Draft::recorded(before);
     let after_move = rules.with_budget(Purpose::Play, || {
-        let Some(effect) = act(rules, &mut game, &input)? else { return Ok(None) };
+        let Some(effect) = act_from(rules, before, &mut game, &input)? else { return Ok(None) };
         let after_move = game.position.board.clone();
         finish(rules, &mut game, effect, spawning)?;
         Ok(Some(after_move))
@@ -177,12 +177,21 @@ pub fn boards_on_the_way(rules: &impl Rules, before: &Position, input: &Input) -
 /// The first step of a turn: hands the input to the rules and counts the move. Returns `None` if it was no
 /// turn.
 pub fn act(rules: &impl Rules, game: &mut Draft, input: &Input) -> Result<Option<Effect>> {
-    let before = game.position.clone();
+    act_from(rules, &game.position.clone(), game, input)
+}
+
+/// Like [`act`], for a draft that was made from `before`. It saves a copy.
+pub fn act_from(
+    rules: &impl Rules,
+    before: &Position,
+    game: &mut Draft,
+    input: &Input,
+) -> Result<Option<Effect>> {
     rules.act(game, input)?;
     if matches!(input, Input::Tick) {
         game.position.pace = Some(rules.pace(&game.position)?);
         // The dice count too. If they were put back, the next tick would roll the same, for ever.
-        return Ok((game.position != before).then_some(Effect::Ticked));
+        return Ok((game.position != *before).then_some(Effect::Ticked));
     }
     let now = &game.position;
     if now.board != before.board {
@@ -261,7 +270,7 @@ pub fn listed_inputs(rules: &impl Rules, position: &Position) -> Result<Option<V
 /// An input that fails counts as possible, so that the player sees its error on playing it. An interruption
 /// says nothing about the input, so it is passed on.
 fn is_possible(rules: &impl Rules, position: &Position, input: &Input) -> Result<bool> {
-    match act(rules, &mut Draft::new(position), input) {
+    match act_from(rules, position, &mut Draft::new(position), input) {
         Ok(effect) => Ok(effect.is_some()),
         Err(error) if error.is_interruption() => Err(error),
         Err(_) => Ok(true),
