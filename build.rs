@@ -2,7 +2,7 @@
 
 use std::env;
 
-/// The folder of `portable.h`.
+/// The folder of `portable.h` and `counting.h`.
 const HEADERS: &str = "src/script/lua";
 /// The main thread runs Lua, and has this much stack on Linux and macOS. On Windows it would have 1 MiB.
 const STACK_SIZE: usize = 8 << 20;
@@ -25,7 +25,8 @@ fn main() {
 /// mlua could do this too, but not with `portable.h`, which makes a game the same on every system.
 fn compile_lua() {
     println!("cargo::rerun-if-changed={HEADERS}/portable.h");
-    let flags = format!("{} -I{HEADERS} -DLUA_USER_H=<portable.h>", env::var("CFLAGS").unwrap_or_default());
+    println!("cargo::rerun-if-changed={HEADERS}/counting.h");
+    let flags = format!("{} -I{HEADERS} -DLUA_USER_H=<counting.h>", env::var("CFLAGS").unwrap_or_default());
     // SAFETY: there is no other thread yet.
     unsafe { env::set_var("CFLAGS", flags) };
     let mut build = lua_src::Build::new();

@@ -296,3 +296,18 @@ pub(super) fn out_of_memory() -> Diagnostic {
 pub(super) fn stopped(how: impl Display) -> Diagnostic {
     METER.with(|meter| Diagnostic::new(format!("the mod `{}` was stopped {how}", meter.mod_name.borrow())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `counting.h` has a hand in this, and the web page counts without it.
+    #[test]
+    fn every_instruction_counts_once() {
+        let lua = Lua::new();
+        let _budget = Budget::start(&lua, &"test".into(), false);
+        // Each round is a move, a call, a return and the step of the loop.
+        lua.load("local function f() end for _ = 1, 1000000 do f() end").exec().unwrap();
+        assert_eq!(instructions_used(), 4_000_000);
+    }
+}
