@@ -73,7 +73,9 @@ fn raising_text(lua: &Lua, function: Function) -> Result<Function> {
 }
 
 /// The Rust side of a [`fast_function`].
-pub type Body = fn(&Script, &Arguments) -> Result<Answer>;
+pub trait Body: Fn(&Script, &Arguments) -> Result<Answer> + Copy + 'static {}
+
+impl<F: Fn(&Script, &Arguments) -> Result<Answer> + Copy + 'static> Body for F {}
 
 /// What a [`fast_function`] returns to Lua.
 pub enum Answer {
@@ -154,15 +156,13 @@ impl Arguments<'_> {
 /// The upvalues of a fast function: its [`Context`], and the function that raises [`FAILURE`].
 const CONTEXT: c_int = ffi::lua_upvalueindex(1);
 const RAISE: c_int = ffi::lua_upvalueindex(2);
-/// An iterator over the cells has the number of steps that it has taken in place of `RAISE`.
-const STEPS: c_int = ffi::lua_upvalueindex(2);
 
 #[derive(Clone, Copy)]
-struct Context {
+struct Context<B> {
     /// The script owns its Lua, and so outlives every call.
     script: *const Script,
     method: Option<&'static str>,
-    body: Body,
+    body: B,
 }
 
 thread_local! {
@@ -171,29 +171,60 @@ thread_local! {
 }
 
 /// A Lua function that calls `body` without mlua in between. `method` is its name, if it is a method of `game`.
-pub fn fast_function(script: &Rc<Script>, method: Option<&'static str>, body: Body) -> Result<Function> {
+///
+/// Each body has its own C function, in which the compiler knows what kind of answer it gives.
+pub fn fast_function<B: Body>(
+    script: &Rc<Script>,
+    method: Option<&'static str>,
+    body: B,
+) -> Result<Function> {
     let context = Context { script: Rc::as_ptr(script), method, body };
+    // SAFETY: the function that is made has the context that `call_fast` expects.
+    with_context(script, call_fast::<B>, &|state| unsafe { stack::push_data(state, context) })
+}
+
+/// Like [`fast_function`], for a method of `game`.
+pub fn fast_method(
+    script: &Rc<Script>,
+    name: &'static str,
+    body: impl Body,
+) -> Result<(&'static str, Function)> {
+    Ok((name, fast_function(script, Some(name), body)?))
+}
+
+fn with_context(
+    script: &Rc<Script>,
+    call: ffi::lua_CFunction,
+    push_context: &dyn Fn(*mut lua_State),
+) -> Result<Function> {
     let raise = function(script, |_, ()| FAILURE.take().map_or(Ok(()), Err))?;
-    // SAFETY: Lua aligns a userdata for a pointer. It goes below `raise`, the one value on the stack.
+    // SAFETY: the context goes below `raise`, the one value on the stack.
     Ok(unsafe {
         script.lua().exec_raw(raise, |state| {
-            ffi::lua_newuserdatauv(state, size_of::<Context>(), 0).cast::<Context>().write(context);
+            push_context(state);
             ffi::lua_insert(state, -2);
-            ffi::lua_pushcclosure(state, call_fast, 2);
+            ffi::lua_pushcclosure(state, call, 2);
         })
     }?)
 }
 
-unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
-    // SAFETY: Lua calls this as the closure that `fast_function` made. Wherever Lua can raise an error, the
-    // answer owns nothing.
+unsafe extern "C-unwind" fn call_fast<B: Body>(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua calls this as the closure that `fast_function` made.
     unsafe {
-        let Context { script, method, body } = *ffi::lua_touserdata(state, CONTEXT).cast();
-        let lua = (*script).lua();
+        let Context::<B> { script, method, body } = *ffi::lua_touserdata(state, CONTEXT).cast();
         let answer = match method {
             Some(name) if ffi::lua_type(state, 1) != ffi::LUA_TLIGHTUSERDATA => Err(called_with_a_dot(name)),
-            _ => body(&*script, &Arguments { lua, state }),
+            _ => body(&*script, &Arguments { lua: (*script).lua(), state }),
         };
+        push_answer(state, &*script, answer)
+    }
+}
+
+/// Returns how many values it has pushed. A web page has no room for a copy in each fast function.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+unsafe fn push_answer(state: *mut lua_State, script: &Script, answer: Result<Answer>) -> c_int {
+    // SAFETY: the caller is `call_fast`. Wherever Lua can raise an error, the answer owns nothing.
+    unsafe {
         match answer {
             Ok(Answer::Nothing) => return 0,
             Ok(Answer::Nil) => ffi::lua_pushnil(state),
@@ -204,16 +235,15 @@ unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
                 stack::push_cell(state, cell);
                 return 2;
             }
-            Ok(Answer::Table(table)) => stack::push_table(lua, state, &table),
+            Ok(Answer::Table(table)) => stack::push_table(script.lua(), state, &table),
             Ok(Answer::AllCells) => {
-                ffi::lua_pushvalue(state, CONTEXT);
-                ffi::lua_pushinteger(state, 0);
-                ffi::lua_pushcclosure(state, next_cell, 2);
+                stack::push_data(state, AllCells { script, index: 0 });
+                ffi::lua_pushcclosure(state, next_cell, 1);
             }
             Ok(Answer::Neighbours { x, y, diagonal }) => {
-                neighbours::push_iterator(state, &*script, x, y, diagonal)
+                neighbours::push_iterator(state, script, x, y, diagonal)
             }
-            Ok(Answer::Region(region)) => region.push_cells(state, &*script),
+            Ok(Answer::Region(region)) => region.push_cells(state, script),
             Err(error) => {
                 FAILURE.set(Some(error));
                 ffi::lua_pushvalue(state, RAISE);
@@ -224,22 +254,28 @@ unsafe extern "C-unwind" fn call_fast(state: *mut lua_State) -> c_int {
     }
 }
 
+/// The upvalue of an iterator over the cells.
+#[derive(Clone, Copy)]
+struct AllCells<'a> {
+    script: &'a Script,
+    /// The index of the next cell.
+    index: usize,
+}
+
 unsafe extern "C-unwind" fn next_cell(state: *mut lua_State) -> c_int {
     budget::charge(COST_OF_A_CELL);
-    // SAFETY: Lua calls this as the closure that `call_fast` made.
+    // SAFETY: Lua calls this as the closure that `push_answer` made. The script owns its Lua, and so is alive.
     unsafe {
-        let script = &*(*ffi::lua_touserdata(state, CONTEXT).cast::<Context>()).script;
-        let index = ffi::lua_tointeger(state, STEPS) as usize;
+        let AllCells { script, index } = &mut *ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast();
         let step = script.calls.read(Access::Anything, |game| {
             let board = &game.position.board;
-            Ok(board.tiles().get(index).map(|&tile| (board.size().cell_at(index), tile)))
+            Ok(board.tiles().get(*index).map(|&tile| (board.size().cell_at(*index), tile)))
         });
         let Some((cell, tile)) = step.ok().flatten() else {
             ffi::lua_pushnil(state);
             return 1;
         };
-        ffi::lua_pushinteger(state, index as i64 + 1);
-        ffi::lua_copy(state, -1, STEPS);
+        *index += 1;
         stack::push_cell(state, cell);
         ffi::lua_pushinteger(state, tile);
         3

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{IntoLuaMulti, LightUserData, Table, Value};
 
-use super::binding::{Answer, Arguments, Body, fast_function, function, method};
+use super::binding::{Answer, Arguments, fast_function, fast_method, function, method};
 use super::budget;
 use super::calls::Access;
 use super::hook::Hook;
@@ -24,27 +24,28 @@ const FIELDS: [&str; 7] = ["width", "height", "score", "moves", "state", "won", 
 /// The cost, in instructions, of shuffling one item.
 const COST_OF_A_SWAP: i64 = 20;
 
-/// The methods that mods call in their inner loops.
-const FAST_METHODS: [(&str, Body); 13] = [
-    ("get", |script, arguments| read_piece(script, arguments, |piece| piece.tile)),
-    ("tag", |script, arguments| read_piece(script, arguments, |piece| piece.tag)),
-    ("set", set),
-    ("set_tag", set_tag),
-    ("move", |script, arguments| change_two_cells(script, arguments, "move a tile", Draft::move_tile)),
-    ("swap", |script, arguments| change_two_cells(script, arguments, "swap tiles", Draft::swap)),
-    ("cells", |_, _| Ok(Answer::AllCells)),
-    ("find", find),
-    ("count", count),
-    ("max", max),
-    ("neighbours", neighbours),
-    ("region", region),
-    ("cursor", cursor),
-];
+/// The capacity of the tables in which Lua looks up each method. With room to spare, hardly any two names collide.
+const ROOM_FOR_METHODS: usize = 512;
 
 /// `game` is a light userdata, and all of those share one metatable.
 pub fn install(script: &Rc<Script>) -> Result<()> {
     let lua = script.lua();
-    let methods = lua.create_table_from([
+    let methods = lua.create_table_with_capacity(0, ROOM_FOR_METHODS)?;
+    for (name, method) in [
+        // Mods call these in their inner loops.
+        fast_method(script, "get", get)?,
+        fast_method(script, "tag", tag)?,
+        fast_method(script, "set", set)?,
+        fast_method(script, "set_tag", set_tag)?,
+        fast_method(script, "move", move_tile)?,
+        fast_method(script, "swap", swap)?,
+        fast_method(script, "cells", cells)?,
+        fast_method(script, "find", find)?,
+        fast_method(script, "count", count)?,
+        fast_method(script, "max", max)?,
+        fast_method(script, "neighbours", neighbours)?,
+        fast_method(script, "region", region)?,
+        fast_method(script, "cursor", cursor)?,
         method(script, "slide", slide)?,
         method(script, "slid", slid)?,
         method(script, "travels", travels)?,
@@ -58,15 +59,14 @@ pub fn install(script: &Rc<Script>) -> Result<()> {
         method(script, "skip_spawn", skip_spawn)?,
         method(script, "skip_count", skip_count)?,
         method(script, "move_cursor", move_cursor)?,
-    ])?;
-    for (name, body) in FAST_METHODS {
-        methods.set(name, fast_function(script, Some(name), body)?)?;
+    ] {
+        methods.set(name, method)?;
     }
     methods.set_metatable(Some(
         lua.create_table_from([("__index", fast_function(script, None, read_field)?)])?,
     ))?;
 
-    let metatable = lua.create_table()?;
+    let metatable = lua.create_table_with_capacity(0, ROOM_FOR_METHODS)?;
     metatable.set("__index", methods)?;
     metatable.set("__newindex", fast_function(script, None, write_field)?)?;
     metatable.set("__tostring", function(script, |script, ()| board(script, Board::to_string))?)?;
@@ -185,6 +185,15 @@ fn read_piece(script: &Script, arguments: &Arguments, part: impl Fn(Piece) -> i6
     })
 }
 
+#[inline]
+fn get(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    read_piece(script, arguments, |piece| piece.tile)
+}
+
+fn tag(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    read_piece(script, arguments, |piece| piece.tag)
+}
+
 fn set(script: &Script, arguments: &Arguments) -> Result<Answer> {
     script.calls.write("set a tile", |game| {
         game.set(cell(game, arguments, 2)?, arguments.number(4, "a tile")?);
@@ -210,6 +219,18 @@ fn change_two_cells(
         change(game, cell(game, arguments, 2)?, cell(game, arguments, 4)?);
         Ok(Answer::Nothing)
     })
+}
+
+fn move_tile(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    change_two_cells(script, arguments, "move a tile", Draft::move_tile)
+}
+
+fn swap(script: &Script, arguments: &Arguments) -> Result<Answer> {
+    change_two_cells(script, arguments, "swap tiles", Draft::swap)
+}
+
+fn cells(_: &Script, _: &Arguments) -> Result<Answer> {
+    Ok(Answer::AllCells)
 }
 
 fn find(script: &Script, arguments: &Arguments) -> Result<Answer> {

@@ -42,22 +42,22 @@ fn take_step(script: &Script, steps: &mut u8, x: i64, y: i64) -> Option<(Cell, T
     found.ok().flatten()
 }
 
-/// The upvalues of an iterator.
-const SCRIPT: c_int = ffi::lua_upvalueindex(1);
-const X: c_int = ffi::lua_upvalueindex(2);
-const Y: c_int = ffi::lua_upvalueindex(3);
-const STEPS_LEFT: c_int = ffi::lua_upvalueindex(4);
+/// The upvalue of an iterator.
+#[derive(Clone, Copy)]
+struct Neighbours<'a> {
+    script: &'a Script,
+    x: i64,
+    y: i64,
+    steps_left: u8,
+}
 
 /// Pushes an iterator over the neighbours of `x` and `y`.
 pub unsafe fn push_iterator(state: *mut lua_State, script: &Script, x: i64, y: i64, diagonal: bool) {
     budget::charge(COST_OF_A_CELL);
     // SAFETY: the caller was called by Lua, and has most of its 20 slots free.
     unsafe {
-        ffi::lua_pushlightuserdata(state, std::ptr::from_ref(script).cast_mut().cast());
-        for number in [x, y, steps(script, diagonal).into()] {
-            ffi::lua_pushinteger(state, number);
-        }
-        ffi::lua_pushcclosure(state, next_neighbour, 4);
+        stack::push_data(state, Neighbours { script, x, y, steps_left: steps(script, diagonal) });
+        ffi::lua_pushcclosure(state, next_neighbour, 1);
     }
 }
 
@@ -65,15 +65,12 @@ unsafe extern "C-unwind" fn next_neighbour(state: *mut lua_State) -> c_int {
     budget::charge(COST_OF_A_CELL);
     // SAFETY: Lua calls this as the closure that `push_iterator` made. The script owns its Lua, and so is alive.
     unsafe {
-        let script = &*ffi::lua_touserdata(state, SCRIPT).cast::<Script>();
-        let [x, y, steps] = [X, Y, STEPS_LEFT].map(|upvalue| ffi::lua_tointeger(state, upvalue));
-        let mut steps = steps as u8;
-        let Some((cell, tile)) = take_step(script, &mut steps, x, y) else {
+        let Neighbours { script, x, y, steps_left } =
+            &mut *ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast();
+        let Some((cell, tile)) = take_step(script, steps_left, *x, *y) else {
             ffi::lua_pushnil(state);
             return 1;
         };
-        ffi::lua_pushinteger(state, steps.into());
-        ffi::lua_replace(state, STEPS_LEFT);
         stack::push_cell(state, cell);
         ffi::lua_pushinteger(state, tile);
         3

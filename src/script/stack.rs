@@ -73,6 +73,12 @@ pub unsafe fn push_cell(state: *mut lua_State, cell: Cell) {
     }
 }
 
+/// Pushes a userdata that holds `data`.
+pub unsafe fn push_data<T: Copy>(state: *mut lua_State, data: T) {
+    // SAFETY: the caller has a free slot, and may raise an error. Lua aligns a userdata for any of its numbers.
+    unsafe { ffi::lua_newuserdatauv(state, size_of::<T>(), 0).cast::<T>().write(data) }
+}
+
 /// A C function with these upvalues. No script can reach them, since scripts have no `debug`.
 pub fn closure(
     lua: &Lua,
