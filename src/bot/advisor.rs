@@ -198,10 +198,8 @@ impl Bot {
     /// The hint for a position. `game` is the game that led there, if it should be tested for secrets.
     pub(super) fn suggest(&mut self, position: &Position, game: Option<&Played>) -> Result<Suggestion> {
         if let Some(tick) = due_tick(&self.script, position) {
-            return Ok(Suggestion {
-                hint: Hint { input: Some(tick), ..Hint::default() },
-                ..Suggestion::default()
-            });
+            let hint = Hint { input: Some(tick), ..Hint::default() };
+            return Ok(Suggestion { hint, ..Suggestion::default() });
         }
         self.audited(|bot| {
             let hint = bot.script.with_budget(Purpose::Probe, || bot.script.hint(position))?;

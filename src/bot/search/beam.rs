@@ -286,19 +286,17 @@ impl Pass<'_, '_, '_> {
 
     /// Returns the best new positions one move on, best first. Returns none after a win that ends the pass.
     fn expand(&mut self, layer: &[(usize, Position)]) -> Result<Vec<Candidate>, RolledDice> {
-        let mut next = Vec::new();
+        let (mut next, is_pruned) = (Vec::new(), self.beam.inputs == Inputs::Pruned);
         for (parent, position) in layer {
             // At the start, the player may have made a selection that has to be taken back.
-            let may_deselect = *parent == 0
-                && self.beam.inputs == Inputs::Pruned
-                && self.generator.profile.max_selections > 0;
+            let may_deselect = is_pruned && *parent == 0 && self.generator.profile.max_selections > 0;
             let (inputs, mut lookups) = (if may_deselect { Inputs::All } else { self.beam.inputs }, 0);
             let moves = self.generator.moves(position, inputs, |after, _| {
                 lookups += 1;
                 after.dice != position.dice || self.visited.add(after, false).1
             });
             self.generator.spent += lookups * self.generator.profile.costs.lookup;
-            if *parent < RECORDED_POSITIONS && self.beam.inputs == Inputs::Pruned {
+            if is_pruned && *parent < RECORDED_POSITIONS {
                 self.generator.record(position, &moves);
             }
             if moves.iter().any(Move::rolls_dice) {

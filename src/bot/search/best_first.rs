@@ -103,7 +103,7 @@ pub(in crate::bot) struct BestFirst {
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::bot) enum Goal {
     /// The shortest win with the game's own dice, by uniform-cost search.
-    ShortestWin,
+    FewestMoves,
     /// Any win with the game's own dice. A greedy search by the mod's `evaluate` finds one much sooner.
     AnyWin,
     /// Any win that needs no luck, by uniform-cost search. It gives up as soon as an input rolls dice.
@@ -134,7 +134,7 @@ impl BestFirst {
         let allowance =
             |expanded, _| effort.min(effort / HEAD_START_DIVISOR + per_position.saturating_mul(expanded));
         model.is_timed = false;
-        let goal = if self.goal == Goal::AnyWin { Goal::ShortestWin } else { self.goal };
+        let goal = if self.goal == Goal::AnyWin { Goal::FewestMoves } else { self.goal };
         let (proved, _) = Self { goal, ..self }.pass(model, start, true, allowance);
         model.is_timed = true;
         match (trusting, proved) {
@@ -293,7 +293,7 @@ impl Pass {
             self.best_win = Some((position.moves, number));
         }
         let priority = match self.search.goal {
-            Goal::ShortestWin | Goal::SureWin => position.moves,
+            Goal::FewestMoves | Goal::SureWin => position.moves,
             Goal::AnyWin if position.won => i64::MIN,
             Goal::AnyWin => (-EVALUATE_PRECISION * model.evaluate(position).unwrap_or_default()) as i64,
         };

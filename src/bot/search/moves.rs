@@ -253,6 +253,7 @@ impl<'a, 's> MoveGenerator<'a, 's> {
 
     fn list(&mut self, position: &Position, selection: Option<&Input>, inputs: Inputs) -> Rc<[Input]> {
         let Profile { pruning, costs, max_selections, .. } = &*self.profile;
+        let prunes_here = inputs == Inputs::AllFirst && selection.is_some() && *max_selections > 0;
         match inputs {
             _ if self.model.due_tick(position).is_some() => self.model.inputs(position),
             _ if self.model.script.has(Hook::Inputs) => {
@@ -260,11 +261,8 @@ impl<'a, 's> MoveGenerator<'a, 's> {
                 self.model.inputs(position)
             }
             Inputs::Keys => self.model.script.input_kinds().keys().collect(),
-            Inputs::Pruned => pruning.inputs(selection, &position.board),
-            Inputs::AllFirst if selection.is_some() && *max_selections > 0 => {
-                pruning.inputs(selection, &position.board)
-            }
-            Inputs::AllFirst | Inputs::All | Inputs::AllTurns => self.model.inputs(position),
+            _ if inputs == Inputs::Pruned || prunes_here => pruning.inputs(selection, &position.board),
+            _ => self.model.inputs(position),
         }
     }
 }
@@ -415,11 +413,11 @@ pub(super) struct Costs {
 
 impl Costs {
     fn measure(script: &Script, position: &Position, tries: &[(Position, Input)]) -> Self {
-        let (turns, misses): (Vec<_>, Vec<_>) =
-            spread(tries, 8 * MEASURED_CALLS).partition(|(position, input)| {
-                let act = || turn::act(script, &mut Draft::new(position), input);
-                matches!(script.with_budget(Purpose::Probe, act), Ok(Some(effect)) if effect != Effect::BoardUnchanged)
-            });
+        let changes_board = |(position, input): &&(Position, Input)| {
+            let act = || turn::act(script, &mut Draft::new(position), input);
+            matches!(script.with_budget(Purpose::Probe, act), Ok(Some(it)) if it != Effect::BoardUnchanged)
+        };
+        let (turns, misses): (Vec<_>, Vec<_>) = spread(tries, 8 * MEASURED_CALLS).partition(changes_board);
         let play = |(position, input): &&(Position, Input)| {
             let mut game = Draft::new(position);
             let effect = turn::act(script, &mut game, input)?;

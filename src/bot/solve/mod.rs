@@ -12,7 +12,6 @@ use crate::engine::turn::{self, Opening};
 use crate::engine::{Dice, Input, Position};
 use crate::mods::Variant;
 use crate::script::{Hook, ReadSet};
-use shortcuts::shorten;
 pub(super) use shortcuts::{Distances, distances_to_win};
 
 /// The uniform-cost search gets the lesser effort if a win was easy to find, or if `evaluate` may lead to one.
@@ -65,7 +64,7 @@ fn answer(bot: &mut Bot, start: &Position, factor: u64) -> Result<Answer> {
     let known = line.map_or(Ok(None), |line| Solution::verify(script, start, line))?;
 
     let uniform_cost = BestFirst {
-        goal: Goal::ShortestWin,
+        goal: Goal::FewestMoves,
         effort: factor * if is_guided { GUIDED_UNIFORM_COST_EFFORT } else { UNIFORM_COST_EFFORT },
         proof_effort: factor * PROOF_EFFORT,
         moves_to_beat: known.as_ref().filter(|_| !is_guided).map(|win| win.moves),
@@ -75,7 +74,7 @@ fn answer(bot: &mut Bot, start: &Position, factor: u64) -> Result<Answer> {
         (Answer::Solved(win), Some(known)) => Answer::Solved(win.or_shorter(known)),
         (_, Some(known)) => Answer::Solved(known),
         (Answer::Unknown, None) if has_evaluate => {
-            shorten(greedy.run(model, start), model, start, factor * SHORTCUT_EFFORT)
+            shortcuts::shorten(greedy.run(model, start), model, start, factor * SHORTCUT_EFFORT)
         }
         (answer, None) => answer,
     };
