@@ -31,6 +31,8 @@ const MIN_TESTED_POSITIONS: usize = 10;
 /// By how many standard deviations two counts may differ and still be put down to chance.
 const TOLERANCE: f64 = 4.5;
 
+/// Training takes 4 bytes for each feature and each turn of a game.
+const MAX_FEATURES: usize = 600;
 /// On the fast path the rules cost next to nothing, so more games teach more than further features would.
 const MAX_PACKED_FEATURES: usize = 48;
 
@@ -115,7 +117,7 @@ fn design(Bot { script, fast_path, .. }: &mut Bot) -> Result<Result<Net, Unsuite
 
     let codes = Codes::new(&games.pieces);
     let is_packed = fast_path.play_at_random(first, 0, MAX_GAME_LENGTH as u64).is_some();
-    let max_features = if is_packed { MAX_PACKED_FEATURES } else { usize::MAX };
+    let max_features = if is_packed { MAX_PACKED_FEATURES } else { MAX_FEATURES };
     let layout = Layout::new(&geometry, &symmetries, codes.capacity, max_features);
     if layout.tuples.is_empty() {
         return unsuited("no two of its open cells are neighbours");

@@ -8,6 +8,7 @@ mod net;
 mod network;
 mod tuples;
 
+use std::iter::once;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,7 +24,6 @@ use crate::engine::{Dice, Position, Rules};
 use crate::mods::Variant;
 use design::DICE_SAMPLES;
 use network::{Encoder, NTupleNetwork, prefetch};
-use tuples::MAX_CELLS;
 
 /// How much a board's target goes by what really followed it, rather than by the next board's value.
 const LAMBDA: f32 = 0.5;
@@ -40,6 +40,10 @@ const FIRST_TRAINING_SEED: u64 = 1 << 62;
 const RESTART_INTERVAL: u64 = 100;
 /// After this many restarts in a row, a new game begins.
 const MAX_RESTARTS: usize = 10;
+/// Small tuples have few weights, so they soon settle, and threads that all write them keep each other waiting. So
+/// beside large tuples they learn only from every nth turn, where n grows with the training up to this stride.
+const MAX_STRIDE: u64 = 8;
+const MOVES_PER_STRIDE: u64 = 2_000_000;
 
 /// Trains a net. Several trainers can share one: they take no locks on its weights, since an update that is lost now
 /// and then does no harm. Each has its own Lua, so make it on the thread that will use it.
@@ -55,8 +59,8 @@ pub struct Trainer<'a> {
 /// The afterstates from the opening of a game, or from a restart, to the end.
 #[derive(Default)]
 struct Episode {
-    /// Their coded boards, one after another.
-    boards: Vec<u8>,
+    /// The indexes of their weights, one afterstate after another.
+    indexes: Vec<u32>,
     scores: Vec<i64>,
     /// The positions from which it can be restarted.
     restart_points: Vec<Position>,
@@ -113,38 +117,36 @@ impl<'a> Trainer<'a> {
     /// Goes backwards through the episode, and moves each board's value towards what followed it. Without a
     /// `final_score`, the last board keeps its value.
     fn learn(&self, final_score: Option<f64>) {
-        let (Net { network, coherences, .. }, Episode { boards, scores, .. }) = (self.net, &self.episode);
-        let (cells, features) = (network.layout.cells(), network.layout.features());
-        let mut board = [0; MAX_CELLS];
-        let mut locate = |turn: usize, indexes: &mut [u32]| {
-            board[..cells].copy_from_slice(&boards[turn * cells..][..cells]);
-            network.locate(&board, indexes);
-            indexes.iter().for_each(|&index| prefetch(coherences, index));
-        };
+        let (Net { network, coherences, .. }, Episode { indexes, scores, .. }) = (self.net, &self.episode);
+        let (features, large_features) = (network.layout.features(), network.large_features());
+        let indexes_at = |turn: usize| &indexes[turn * features..][..features];
+        let stride = (1 + self.net.moves() / MOVES_PER_STRIDE).min(MAX_STRIDE) as usize;
         let Some(last) = scores.len().checked_sub(1) else { return };
-        let (mut indexes, mut earlier_indexes) = (vec![0; features], vec![0; features]);
-        let mut steps = vec![0.0; features];
-        locate(last, &mut indexes);
+        let mut steps = Vec::new();
         let mut target =
-            final_score.map_or(network.value(&indexes), |score| (score - scores[last] as f64) as f32);
+            final_score.map_or(network.value(indexes_at(last)), |score| (score - scores[last] as f64) as f32);
         for turn in (0..=last).rev() {
-            let earlier = turn.saturating_sub(1);
-            locate(earlier, &mut earlier_indexes);
-            let before = network.value(&indexes);
-            let error = target - before;
-            for (&index, step) in indexes.iter().zip(&mut steps) {
-                *step = coherences[index as usize].step(error / features as f32);
+            let (indexes, earlier) = (indexes_at(turn), turn.saturating_sub(1));
+            for &index in indexes_at(earlier) {
+                prefetch(&network.weights, index);
+                prefetch(coherences, index);
             }
-            network.adjust(&indexes, &steps, 1.0);
-            let mut change = network.value(&indexes) - before;
+            let before = network.value(indexes);
+            let error = target - before;
+            let updated = if turn % stride == 0 || large_features == 0 { features } else { large_features };
+            steps.clear();
+            steps.extend(
+                indexes[..updated].iter().map(|&it| coherences[it as usize].step(error / features as f32)),
+            );
+            network.adjust(indexes, &steps, 1.0);
+            let mut change = network.value(indexes) - before;
             // Features that see the same codes share a weight, which then overshoots. The values would diverge.
             if change.abs() > error.abs() {
-                network.adjust(&indexes, &steps, error / change - 1.0);
+                network.adjust(indexes, &steps, error / change - 1.0);
                 change = error;
             }
             let reward = (scores[turn] - scores[earlier]) as f32;
             target = reward + LAMBDA * target + (1.0 - LAMBDA) * (before + change);
-            std::mem::swap(&mut indexes, &mut earlier_indexes);
         }
     }
 }
@@ -162,9 +164,10 @@ impl Algorithm for SelfPlay<'_> {
 
     fn run<M: Model>(&mut self, model: &mut M, mut node: M::Node) -> GameResult {
         let Self { network, episode, .. } = self;
-        **episode = Episode::default();
-        let (cells, features, mut encoder) =
-            (network.layout.cells(), network.layout.features(), Encoder::new());
+        episode.indexes.clear();
+        episode.scores.clear();
+        episode.restart_points.clear();
+        let (features, mut encoder) = (network.layout.features(), Encoder::new());
         let (mut choices, mut indexes, mut rewards) = (Vec::new(), Vec::new(), Vec::new());
         let (mut turns, mut last_gain, mut cut_short) = (0, 0, false);
         while !M::status(&node).over && turns - last_gain < MAX_MOVES_WITHOUT_GAIN {
@@ -173,20 +176,21 @@ impl Algorithm for SelfPlay<'_> {
             for input in model.inputs(&node).iter() {
                 let Some(after) = model.act(&node, input) else { continue };
                 let (samples, first) = (model.resample(&node, input, &after, DICE_SAMPLES), rewards.len());
-                for sample in if samples.is_empty() { std::slice::from_ref(&after) } else { &samples } {
+                for sample in once(&after).chain(&samples) {
                     let start = rewards.len() * features;
                     indexes.resize(indexes.len().max(start + features), 0);
                     let board = encoder.encode(model.pieces(sample), |piece| network.codes().assign(piece));
                     network.locate(board, &mut indexes[start..]);
                     rewards.push((M::score(sample) - score) as f32);
                 }
-                choices.push((after, first..rewards.len()));
+                // If there are samples, the input is judged by them alone.
+                choices.push((after, first, first + samples.len().min(1)..rewards.len()));
             }
-            let value =
-                |sample: usize| rewards[sample] + network.value(&indexes[sample * features..][..features]);
+            let indexes_of = |sample: usize| &indexes[sample * features..][..features];
+            let value = |sample: usize| rewards[sample] + network.value(indexes_of(sample));
             let mean = |samples: Range<usize>| samples.clone().map(value).sum::<f32>() / samples.len() as f32;
-            let rated = choices.drain(..).map(|(after, samples)| (mean(samples), after));
-            let Some((_, best)) = rated.max_by(|(a, _), (b, _)| a.total_cmp(b)) else { break };
+            let rated = choices.drain(..).map(|(after, own, samples)| (mean(samples), after, own));
+            let Some((_, best, own)) = rated.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             rewards.clear();
             if turns == self.max_moves {
                 cut_short = true;
@@ -195,8 +199,7 @@ impl Algorithm for SelfPlay<'_> {
             if turns > 0 && turns % RESTART_INTERVAL == 0 && turns - last_gain < RESTART_INTERVAL {
                 episode.restart_points.push(model.position(&node, self.start));
             }
-            let board = encoder.encode(model.pieces(&best), |piece| network.codes().assign(piece));
-            episode.boards.extend(&board[..cells]);
+            episode.indexes.extend(indexes_of(own));
             episode.scores.push(M::score(&best));
             node = model.finish(best);
             turns += 1;

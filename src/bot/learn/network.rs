@@ -50,6 +50,11 @@ impl NTupleNetwork {
         self.codes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// How many of the features have six cells. They come first.
+    pub fn large_features(&self) -> usize {
+        self.features.0.0.len()
+    }
+
     /// Fills `indexes` with the index of each feature's weight for `board`, and starts to fetch those weights.
     #[inline]
     pub fn locate(&self, board: &CodedBoard, indexes: &mut [u32]) {
