@@ -12,7 +12,7 @@ use super::args::TrainArgs;
 use super::output::{say, say_table, warn};
 use super::progress::Progress;
 use super::threads::{INTERRUPTED, Interrupt, cores, on_threads};
-use crate::bot::learn::{Net, NetUse, Period, Trainer, Trial, Unsuited};
+use crate::bot::learn::{Net, NetUse, Period, Trainer, Trial};
 use crate::bot::sim::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::mods::{OptionValue, Variant};
@@ -69,7 +69,7 @@ pub fn read_net(cache: &NetCache, variant: &Variant, purpose: NetUse) -> Option<
 fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache, cancel: &Cancel) -> Result<()> {
     let net = Arc::new(match read_net(cache, variant, NetUse::Training) {
         Some(net) => net,
-        None => Net::new(variant)?.map_err(|why| cannot_learn(variant, why))?,
+        None => Net::new(variant)?,
     });
     let threads = args.threads.map_or(cores().min(MAX_DEFAULT_THREADS), usize::from) as u64;
     let moves_per_minute = net.default_moves(threads.min(cores() as u64));
@@ -105,17 +105,6 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache, cancel: &Cancel)
     drop(progress);
     cache.write(variant, &net)?;
     report(&trial, net.is_proven())
-}
-
-fn cannot_learn(variant: &Variant, why: Unsuited) -> Diagnostic {
-    let help = match why {
-        Unsuited::Secret(_) => "write a `hint` hook, which `tilemod sim --bot search` then plays",
-        Unsuited::TwoPlayers => "the opponent needs no training; an `evaluate` hook can make it stronger",
-        _ => "hints, `tilemod solve` and `tilemod sim --bot search` need no training",
-    };
-    Diagnostic::new(format!("cannot learn `{}`: {why}", variant.manifest().name))
-        .note("learning suits games like 2048, with chance, points and all that matters on the board")
-        .help(help)
 }
 
 fn in_moves(moves: u64) -> String {

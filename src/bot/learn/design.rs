@@ -1,7 +1,5 @@
 //! Designs a net for a mod from a few random games: whether it can be learnt, its symmetries, and how fast it plays.
 
-use std::fmt::{self, Display};
-
 use rustc_hash::FxHashSet;
 
 use super::net::{History, Net, Speed};
@@ -9,8 +7,7 @@ use super::network::{Codes, NTupleNetwork, zeros};
 use super::tuples::{Geometry, Layout, MAX_CELLS, Symmetry};
 use crate::bot::advisor::Bot;
 use crate::bot::model::{Effort, LuaModel, Model, random_index};
-use crate::bot::secrets::Secret;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::turn::{self, Opening};
 use crate::engine::{Board, Dice, Piece, Position, Purpose, Rules, Size};
 use crate::mods::Variant;
@@ -44,44 +41,31 @@ const WEIGHTS_PER_INSTRUCTION: usize = 7;
 /// Learning from a board costs as much as this many evaluations.
 const EVALUATIONS_PER_UPDATE: usize = 3;
 
-/// Why a mod cannot be learnt.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Unsuited {
-    /// A net would learn from what the player cannot see.
-    Secret(Secret),
-    /// A net knows no opponent.
-    TwoPlayers,
-    /// Any other reason, as a clause.
-    Other(String),
-}
-
-impl Display for Unsuited {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Secret(secret) => write!(f, "{secret}, and a net would learn from what is hidden"),
-            Self::TwoPlayers => {
-                f.write_str("it is a game for two players, and a net learns only to score alone")
-            }
-            Self::Other(why) => f.write_str(why),
-        }
-    }
-}
-
 impl Net {
     /// Makes a net that knows nothing yet, or says why the mod cannot be learnt.
-    pub fn new(variant: &Variant) -> Result<Result<Self, Unsuited>> {
+    pub fn new(variant: &Variant) -> Result<Self> {
         let mut bot = Bot::new(variant)?;
         if bot.script.has(Hook::Player) {
-            return Ok(Err(Unsuited::TwoPlayers));
+            let why = "it is a game for two players, and a net learns only to score alone";
+            let help = "the opponent needs no training; an `evaluate` hook can make it stronger";
+            return Err(cannot_learn(variant, why).help(help));
         } else if let Some(secret) = bot.secret()? {
-            return Ok(Err(Unsuited::Secret(secret)));
+            let why = format!("{secret}, and a net would learn from what is hidden");
+            let help = "write a `hint` hook, which `tilemod sim --bot search` then plays";
+            return Err(cannot_learn(variant, &why).help(help));
         }
         bot.audited(design)
     }
 }
 
-fn design(Bot { script, fast_path, .. }: &mut Bot) -> Result<Result<Net, Unsuited>> {
-    let unsuited = |why: &str| Ok(Err(Unsuited::Other(why.to_owned())));
+fn cannot_learn(variant: &Variant, why: &str) -> Diagnostic {
+    Diagnostic::new(format!("cannot learn `{}`: {why}", variant.manifest().name))
+        .note("learning suits games like 2048, with chance, points and all that matters on the board")
+}
+
+fn design(Bot { script, fast_path, .. }: &mut Bot) -> Result<Net> {
+    let help = "hints, `tilemod solve` and `tilemod sim --bot search` need no training";
+    let unsuited = |why: &str| Err(cannot_learn(script.variant(), why).help(help));
     if script.input_kinds().ticks {
         return unsuited("time passes in it, and a net cannot see how much is left until a tick");
     }
@@ -124,7 +108,7 @@ fn design(Bot { script, fast_path, .. }: &mut Bot) -> Result<Result<Net, Unsuite
     }
     let history = History { speed: games.speed(&layout, is_packed), ..History::default() };
     let coherences = zeros(layout.weights());
-    Ok(Ok(Net { network: NTupleNetwork::new(layout, codes), coherences, history: history.into() }))
+    Ok(Net { network: NTupleNetwork::new(layout, codes), coherences, history: history.into() })
 }
 
 /// What happened in the random games.
@@ -196,12 +180,13 @@ impl RandomGames {
     fn speed(&self, layout: &Layout, is_packed: bool) -> Speed {
         let per_move =
             |total: usize| (total + DICE_SAMPLES * self.rolling_turns).div_ceil(self.positions.len());
-        let (inputs, turns) = (per_move(self.inputs), per_move(self.turns));
+        let (inputs, turns, cells) =
+            (per_move(self.inputs), per_move(self.turns), layout.width * layout.height);
         let evaluating =
             |boards: usize| (boards * layout.features()).div_ceil(WEIGHTS_PER_INSTRUCTION) as Effort;
         let (rules, net_move, search_move) = if is_packed {
-            let search_move = if layout.cells() <= 16 { MILLISECOND / 4 } else { 2 * MILLISECOND };
-            ((inputs * layout.cells() / PACKED_CELLS_PER_INSTRUCTION) as Effort, MILLISECOND, search_move)
+            let search_move = if cells <= 16 { MILLISECOND / 4 } else { 2 * MILLISECOND };
+            ((inputs * cells / PACKED_CELLS_PER_INSTRUCTION) as Effort, MILLISECOND, search_move)
         } else {
             (self.effort * inputs as Effort / self.inputs as Effort, 10 * MILLISECOND, 10 * MILLISECOND)
         };

@@ -12,7 +12,6 @@ use std::iter::once;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use design::Unsuited;
 pub use net::{BadNet, Net, NetUse, Period};
 
 use super::advisor::Bot;
@@ -36,7 +35,7 @@ const MAX_EMPTY_GAMES: u32 = 10_000;
 /// It is far from the seeds of the trial, and from those that people type.
 const FIRST_TRAINING_SEED: u64 = 1 << 62;
 /// A lost episode is restarted from its middle, to the nearest multiple of this many turns, unless it is shorter.
-/// Otherwise the hard positions, which come late, would be too rare to learn (Matsuzaki, 2017).
+/// Otherwise the hard positions, which come late, would be too rare to learn.
 const RESTART_INTERVAL: u64 = 100;
 /// After this many restarts in a row, a new game begins.
 const MAX_RESTARTS: usize = 10;
@@ -134,10 +133,9 @@ impl<'a> Trainer<'a> {
             let before = network.value(indexes);
             let error = target - before;
             let updated = if turn % stride == 0 || large_features == 0 { features } else { large_features };
+            let share = error / features as f32;
             steps.clear();
-            steps.extend(
-                indexes[..updated].iter().map(|&it| coherences[it as usize].step(error / features as f32)),
-            );
+            steps.extend(indexes[..updated].iter().map(|&index| coherences[index as usize].step(share)));
             network.adjust(indexes, &steps, 1.0);
             let mut change = network.value(indexes) - before;
             // Features that see the same codes share a weight, which then overshoots. The values would diverge.
@@ -207,13 +205,8 @@ impl Algorithm for SelfPlay<'_> {
                 last_gain = turns;
             }
         }
-        GameResult {
-            status: M::status(&node),
-            top_tile: M::top_tile(&node),
-            turns,
-            cut_short,
-            is_draw: false,
-        }
+        let (status, top_tile) = (M::status(&node), M::top_tile(&node));
+        GameResult { status, top_tile, turns, cut_short, is_draw: false }
     }
 }
 

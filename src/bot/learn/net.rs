@@ -168,7 +168,7 @@ impl Net {
 
     /// Whether it knows boards of this size.
     pub fn fits(&self, size: Size) -> bool {
-        self.network.layout.fits(size)
+        (self.network.layout.width, self.network.layout.height) == (size.width(), size.height())
     }
 
     /// Its tuples and symmetries, in words.
@@ -270,13 +270,6 @@ type Header = (String, Layout, Codes, History);
 /// A file, and the checksum of the bytes so far. A net is too large to be held in memory as bytes as well.
 struct Checksummed<F>(F, Hasher);
 
-impl<F: Write> Checksummed<F> {
-    fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.1.update(bytes);
-        self.0.write_all(bytes)
-    }
-}
-
 impl<F: Read> Checksummed<F> {
     fn fill(&mut self, bytes: &mut [u8]) -> Option<()> {
         self.0.read_exact(bytes).ok().map(|()| self.1.update(bytes))
@@ -290,11 +283,12 @@ impl<F: Read> Checksummed<F> {
 
 impl Net {
     /// Writes a net that is in training. `rules` is any text that identifies the rules, size and options.
-    pub fn write(&self, rules: &str, file: impl Write) -> io::Result<()> {
+    pub fn write(&self, rules: &str, mut file: impl Write) -> io::Result<()> {
         let header = (rules, &self.network.layout, self.network.codes().clone(), self.history().clone());
         let header = postcard::to_allocvec(&header).map_err(io::Error::other)?;
-        let (mut file, mut entries) = (Checksummed(file, Hasher::new()), Vec::new());
-        file.put(&[&MAGIC[..], &(header.len() as u32).to_le_bytes(), &header].concat())?;
+        let (mut checksum, mut entries) = (Hasher::new(), Vec::new());
+        let mut put = |bytes: &[u8]| file.write_all(bytes).map(|()| checksum.update(bytes));
+        put(&[&MAGIC[..], &(header.len() as u32).to_le_bytes(), &header].concat())?;
         for (weights, coherences) in self.network.weights.chunks(GROUP).zip(self.coherences.chunks(GROUP)) {
             let mut bitmap = 0u64;
             entries.clear();
@@ -302,11 +296,11 @@ impl Net {
                 bitmap |= 1 << bit;
                 entries.extend([weight.to_le_bytes(), coherences[bit].to_bytes()]);
             }
-            file.put(&bitmap.to_le_bytes())?;
-            file.put(entries.as_flattened())?;
+            put(&bitmap.to_le_bytes())?;
+            put(entries.as_flattened())?;
         }
-        file.put(&file.1.clone().finalize().to_le_bytes())?;
-        file.0.flush()
+        file.write_all(&checksum.finalize().to_le_bytes())?;
+        file.flush()
     }
 
     /// Reads a net, if it was written with the same `rules`.

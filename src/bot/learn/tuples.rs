@@ -57,8 +57,8 @@ pub(super) struct Tuple {
 /// The tuples of a net.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Layout {
-    width: usize,
-    height: usize,
+    pub width: usize,
+    pub height: usize,
     pub tuples: Vec<Tuple>,
 }
 
@@ -173,14 +173,6 @@ impl Layout {
         layout
     }
 
-    pub fn fits(&self, size: Size) -> bool {
-        (self.width, self.height) == (size.width(), size.height())
-    }
-
-    pub fn cells(&self) -> usize {
-        self.width * self.height
-    }
-
     pub fn weights(&self) -> usize {
         self.tuples.iter().fold(0, |sum, tuple| sum.saturating_add(tuple.weights))
     }
@@ -196,10 +188,7 @@ impl Layout {
             tuple.weights.is_power_of_two()
                 && tuple.placements.iter().all(|it| matches!(it.len(), 2 | 3 | 4 | 6))
         };
-        self.width.saturating_mul(self.height) <= MAX_CELLS
-            && self.features() > 0
-            && self.weights() <= MAX_WEIGHTS
-            && self.tuples.iter().all(is_valid)
+        self.features() > 0 && self.weights() <= MAX_WEIGHTS && self.tuples.iter().all(is_valid)
     }
 
     /// For example, "16 tuples of up to 6 cells, with 8 symmetries".
