@@ -71,7 +71,7 @@ fn train(args: &TrainArgs, variant: &Variant, cache: &NetCache, cancel: &Cancel)
         Some(net) => net,
         None => Net::new(variant)?,
     });
-    let threads = args.threads.map_or(cores().min(MAX_DEFAULT_THREADS), usize::from) as u64;
+    let threads = args.threads.map_or(cores().min(MAX_DEFAULT_THREADS), usize::from).min(4 * cores()) as u64;
     let moves_per_minute = net.default_moves(threads.min(cores() as u64));
     let (moves, before) = (args.moves.unwrap_or(moves_per_minute), net.moves());
     say(heading(variant, &net, moves))?;
@@ -208,7 +208,7 @@ fn report(Trial { net, search, max_turns }: &Trial, is_won: bool) -> Result<()> 
     let row =
         |name: &str, games: &Tally| [name.to_owned(), games.wins.to_string(), rounded(games.scores.mean())];
     say(format_args!("\nTrial: {} each, from seed {}", count(net.games, "game"), Trial::FIRST_SEED))?;
-    say_table(["BOT", "WON", "MEAN SCORE"], vec![row("learned", net), row("search", search)])?;
+    say_table(["BOT", "WINS", "MEAN SCORE"], vec![row("learned", net), row("search", search)])?;
     if net.cut_short + search.cut_short > 0 {
         say(format_args!(
             "Games were stopped at {}; more training brings a longer trial.",

@@ -25,8 +25,8 @@ const MAGIC: [u8; 14] = *b"tilemod net 3\n";
 const MAX_HEADER_BYTES: usize = 1 << 20;
 const GROUP: usize = u64::BITS as usize;
 
-/// The effort of a training for which no length is given: about a minute.
-const DEFAULT_TRAINING_EFFORT: Effort = 3_000_000_000;
+/// The effort on each core of a training for which no length is given. With the trial, it takes about a minute.
+const DEFAULT_TRAINING_EFFORT: Effort = 2_000_000_000;
 /// The reward for each turn of having won, and for a win that ends the game, as shares of the best score in training.
 const WIN_REWARD: f64 = 0.02;
 const FINAL_WIN_REWARD: f64 = 0.5;
