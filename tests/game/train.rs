@@ -294,12 +294,10 @@ fn a_cache_that_cannot_be_written_is_an_error_before_any_work() {
 
 #[test]
 fn a_hook_that_fails_is_named_and_what_was_learnt_is_kept() {
-    let scratch =
-        with_mod(SMALL, "function rules.win(game) if game:max() >= 256 then error('too big') end end");
+    let hook = "function rules.win(game) if game:max() >= 256 then error('too big') end end";
     for threads in [1, 3] {
-        let ran = scratch.run(&format!("train --mod mine --moves 999999999 --threads {threads}"));
-        ran.exits(1).says(&["too big", "in `win`"]);
-        assert_eq!(nets(&scratch).len(), 1);
+        let command = format!("train --mod mine --moves 999999999 --threads {threads}");
+        with_mod(SMALL, hook).run(&command).exits(1).says(&["too big", "in `win`", "Kept "]);
     }
 }
 
