@@ -73,6 +73,8 @@ test("the first hint only nudges, and a screen reader learns which cell is lit",
   );
   const tab = await chromium.open(t, scratch.page("mine"), { ...PHONE, reducedMotion: "reduce" });
   const [message, words] = [tab.page.locator(".message"), tab.page.getByLabel("The game in words")];
+  // The first words are always those of the opening, and the test is quick enough to get ahead of them.
+  await words.getByText("Score 0").waitFor();
   await tab.press("Hint");
   await tab.dialog("Take a hint?").getByRole("button", { name: "Hint" }).tap();
   await message.getByText("Look at the lit cell.").waitFor();
